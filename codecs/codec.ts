@@ -1,0 +1,35 @@
+import type { Limits } from '../core/limits.ts';
+import type { LevelInfo } from '../core/report.ts';
+import type { SourceInfo } from '../core/source.ts';
+import type { Image } from '../core/texture.ts';
+
+/** What a reader may be told beside the file's bytes. */
+export interface ReadOptions {
+  limits: Limits;
+}
+
+/** One family of input files. Every failure is a `TexkilnError` that names the cause and the remedy. */
+export interface Reader {
+  /** Decoding runs JavaScript or WASM for long, so the engine calls it on a worker thread. */
+  blocking: boolean;
+  recognises(bytes: Uint8Array): boolean;
+  /** Reads the header alone, and allocates nothing in proportion to the sizes that it claims. */
+  inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
+  /** Returns `images[level][layer]`. The caller has checked `info` against the limits. */
+  decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]>;
+}
+
+/** A file as a list of pieces. Most are views of the texture's own levels, so nothing is assembled. */
+export interface EncodedFile {
+  contentType: string;
+  pieces: Uint8Array[];
+  /** Largest level first. */
+  levels: LevelInfo[];
+}
+
+export interface WriteOptions {
+  /** Text for the file's metadata, by key. */
+  metadata: Record<string, string>;
+  /** Supercompresses the layers of one level into one Zstandard frame, away from the event loop. */
+  compress?: (layers: Uint8Array[]) => Promise<Uint8Array>;
+}

@@ -1,0 +1,42 @@
+/** Every error code, with the HTTP status that the service answers it with. Codes are stable. */
+export const ERROR_STATUS = {
+  'bad-option': 400,
+  'bad-request': 400,
+  'not-found': 404,
+  'over-limit': 413,
+  'unknown-file-type': 415,
+  'unsupported-file': 415,
+  'broken-file': 422,
+  'non-finite': 422,
+  'out-of-range': 422,
+  'strict-warning': 422,
+  'oracle-mismatch': 500,
+  internal: 500,
+  'backend-unavailable': 503,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+/** A failure that the caller can act on. The message gives the value, the limit and the remedy. */
+export class TexkilnError extends Error {
+  override readonly name = 'TexkilnError';
+  readonly code: ErrorCode;
+  /** JSON that belongs to the failure, such as the `report` of an `oracle-mismatch`. */
+  readonly data: Record<string, unknown>;
+
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options: { cause?: unknown; data?: Record<string, unknown> } = {},
+  ) {
+    super(message, 'cause' in options ? { cause: options.cause } : undefined);
+    this.code = code;
+    this.data = options.data ?? {};
+  }
+}
+
+/** Something that did not stop the job: a stable code and a sentence. */
+export interface Warning {
+  code: string;
+  message: string;
+}

@@ -1,0 +1,116 @@
+/** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
+export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
+
+export interface Format {
+  name: FormatName;
+  vkName: string;
+  vkFormat: number;
+  encoding: Encoding;
+  /** Bytes a texel. */
+  bytes: number;
+  channels: number;
+  /** Width of each channel, in RGBA order. `shared-exponent` keeps its exponent in the top 5 bits. */
+  bits: readonly number[];
+  /** Position of each channel's lowest bit in the little-endian texel, in RGBA order. */
+  offsets: readonly number[];
+}
+
+type Row = readonly [vkName: string, vkFormat: number, encoding: Encoding];
+
+// A Vulkan name spells out the layout: channels from the lowest byte up, or from the highest bit down
+// in a PACK32 format.
+const ROWS = {
+  r8unorm: ['R8_UNORM', 9, 'unorm'],
+  r8snorm: ['R8_SNORM', 10, 'snorm'],
+  r8uint: ['R8_UINT', 13, 'uint'],
+  r8sint: ['R8_SINT', 14, 'sint'],
+  rg8unorm: ['R8G8_UNORM', 16, 'unorm'],
+  rg8snorm: ['R8G8_SNORM', 17, 'snorm'],
+  rg8uint: ['R8G8_UINT', 20, 'uint'],
+  rg8sint: ['R8G8_SINT', 21, 'sint'],
+  rgba8unorm: ['R8G8B8A8_UNORM', 37, 'unorm'],
+  rgba8snorm: ['R8G8B8A8_SNORM', 38, 'snorm'],
+  rgba8uint: ['R8G8B8A8_UINT', 41, 'uint'],
+  rgba8sint: ['R8G8B8A8_SINT', 42, 'sint'],
+  'rgba8unorm-srgb': ['R8G8B8A8_SRGB', 43, 'srgb'],
+  bgra8unorm: ['B8G8R8A8_UNORM', 44, 'unorm'],
+  'bgra8unorm-srgb': ['B8G8R8A8_SRGB', 50, 'srgb'],
+  rgb10a2unorm: ['A2B10G10R10_UNORM_PACK32', 64, 'unorm'],
+  rgb10a2uint: ['A2B10G10R10_UINT_PACK32', 68, 'uint'],
+  r16unorm: ['R16_UNORM', 70, 'unorm'],
+  r16snorm: ['R16_SNORM', 71, 'snorm'],
+  r16uint: ['R16_UINT', 74, 'uint'],
+  r16sint: ['R16_SINT', 75, 'sint'],
+  r16float: ['R16_SFLOAT', 76, 'float'],
+  rg16unorm: ['R16G16_UNORM', 77, 'unorm'],
+  rg16snorm: ['R16G16_SNORM', 78, 'snorm'],
+  rg16uint: ['R16G16_UINT', 81, 'uint'],
+  rg16sint: ['R16G16_SINT', 82, 'sint'],
+  rg16float: ['R16G16_SFLOAT', 83, 'float'],
+  rgba16unorm: ['R16G16B16A16_UNORM', 91, 'unorm'],
+  rgba16snorm: ['R16G16B16A16_SNORM', 92, 'snorm'],
+  rgba16uint: ['R16G16B16A16_UINT', 95, 'uint'],
+  rgba16sint: ['R16G16B16A16_SINT', 96, 'sint'],
+  rgba16float: ['R16G16B16A16_SFLOAT', 97, 'float'],
+  r32uint: ['R32_UINT', 98, 'uint'],
+  r32sint: ['R32_SINT', 99, 'sint'],
+  r32float: ['R32_SFLOAT', 100, 'float'],
+  rg32uint: ['R32G32_UINT', 101, 'uint'],
+  rg32sint: ['R32G32_SINT', 102, 'sint'],
+  rg32float: ['R32G32_SFLOAT', 103, 'float'],
+  rgba32uint: ['R32G32B32A32_UINT', 107, 'uint'],
+  rgba32sint: ['R32G32B32A32_SINT', 108, 'sint'],
+  rgba32float: ['R32G32B32A32_SFLOAT', 109, 'float'],
+  rg11b10ufloat: ['B10G11R11_UFLOAT_PACK32', 122, 'ufloat'],
+  rgb9e5ufloat: ['E5B9G9R9_UFLOAT_PACK32', 123, 'shared-exponent'],
+} as const satisfies Record<string, Row>;
+
+export type FormatName = keyof typeof ROWS;
+
+export const FORMAT_NAMES = Object.keys(ROWS) as FormatName[];
+
+function describe(name: FormatName): Format {
+  const [vkName, vkFormat, encoding] = ROWS[name];
+  const fields = [...vkName.split('_')[0].matchAll(/([RGBAE])(\d+)/g)];
+  if (vkName.endsWith('PACK32')) fields.reverse();
+  const bits: number[] = [];
+  const offsets: number[] = [];
+  let position = 0;
+  for (const [, letter, width] of fields) {
+    const channel = 'RGBA'.indexOf(letter);
+    if (channel >= 0) {
+      bits[channel] = Number(width);
+      offsets[channel] = position;
+    }
+    position += Number(width);
+  }
+  return { name, vkName, vkFormat, encoding, bytes: position / 8, channels: bits.length, bits, offsets };
+}
+
+export const FORMATS = Object.fromEntries(FORMAT_NAMES.map((name) => [name, describe(name)])) as Record<
+  FormatName,
+  Format
+>;
+
+export function isFloat({ encoding }: Format): boolean {
+  return encoding === 'float' || encoding === 'ufloat' || encoding === 'shared-exponent';
+}
+
+export function isInteger({ encoding }: Format): boolean {
+  return encoding === 'uint' || encoding === 'sint';
+}
+
+export function isSigned({ encoding }: Format): boolean {
+  return encoding === 'snorm' || encoding === 'sint' || encoding === 'float';
+}
+
+/** The format that reads the same bits in another encoding, if the table has one. */
+export function reinterpreted(format: Format, encoding: Encoding): Format | undefined {
+  const layout = (row: Format): string => `${row.bits.join()}@${row.offsets.join()}`;
+  return Object.values(FORMATS).find((row) => row.encoding === encoding && layout(row) === layout(format));
+}
+
+/** The r, rg or rgba format of an encoding and channel width that has room for `channels` channels. */
+export function plainFormat(encoding: Encoding, bits: number, channels: number): Format {
+  return FORMATS[`${['r', 'rg', 'rgba', 'rgba'][channels - 1]}${bits}${encoding}` as FormatName];
+}

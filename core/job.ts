@@ -1,0 +1,56 @@
+import { TexkilnError } from './errors.ts';
+import { nearestName } from './nearest-name.ts';
+import { mips } from './operations/mips.ts';
+import type { Operation, Values } from './operations/operation.ts';
+
+export const OPERATIONS = { mips } satisfies Record<string, Operation>;
+
+export type OperationName = keyof typeof OPERATIONS;
+
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
+
+export type JobOf<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+
+/** An operation and its options, in one flat object. */
+export type Job = { [Name in OperationName]: JobOf<Name> }[OperationName];
+
+/** A job that has not been checked yet: values may be text, as they are in a query string. */
+export type JobSpec = Job | { op: string; [option: string]: unknown };
+
+function quote(value: unknown): string {
+  const text = typeof value === 'number' || typeof value === 'bigint' ? `${value}` : JSON.stringify(value);
+  return text?.length > 80 ? `${text.slice(0, 80)}…` : text;
+}
+
+/** Checks values against a group of options, and gives those that are set their types. */
+export function parseOptions<Options extends Operation['options']>(
+  owner: string,
+  options: Options,
+  given: Record<string, unknown>,
+): Values<Options> {
+  const values: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(options, name)) {
+      const nearest = nearestName(name, Object.keys(options));
+      throw new TexkilnError('bad-option', `${owner} has no option ${quote(name)}; did you mean ${nearest}?`);
+    }
+    const parsed = options[name].safeParse(value);
+    if (!parsed.success) {
+      throw new TexkilnError('bad-option', `${name} cannot be ${quote(value)}: ${parsed.error.issues[0].message}`);
+    }
+    if (parsed.data !== undefined) values[name] = parsed.data;
+  }
+  return values as Values<Options>;
+}
+
+export function parseJob(spec: unknown): Job {
+  if (typeof spec !== 'object' || spec === null || Array.isArray(spec)) {
+    throw new TexkilnError('bad-option', `a job is an object such as { "op": "mips" }, not ${quote(spec)}`);
+  }
+  const { op: name, ...given } = spec as Record<string, unknown>;
+  const op = OPERATION_NAMES.find((known) => typeof name === 'string' && known === name.toLowerCase());
+  if (!op) {
+    throw new TexkilnError('bad-option', `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`);
+  }
+  return { op, ...parseOptions(op, OPERATIONS[op].options, given) } as Job;
+}

@@ -1,0 +1,56 @@
+import type { Warning } from './errors.ts';
+import type { BackendName } from './operations/shared-options.ts';
+
+/** Where a level lies in the result's bytes. `byteLength` is as stored, so after any supercompression. */
+export interface LevelInfo {
+  width: number;
+  height: number;
+  layers: number;
+  offset: number;
+  byteLength: number;
+}
+
+export interface BadTexel {
+  layer: number;
+  x: number;
+  y: number;
+  /** Codes for normalized and integer formats, values for float formats. NaN and Inf are strings. */
+  expected: (number | string)[];
+  actual: (number | string)[];
+}
+
+export interface LevelVerdict {
+  level: number;
+  width: number;
+  height: number;
+  /** Texels checked, over all layers. */
+  texels: number;
+  mismatches: number;
+  /** The largest distance from the exact value, in codes (for floats, units in the last place). */
+  maxError: number;
+  /** The distance that was allowed at that texel. Correct rounding alone is 0.5. */
+  tolerance: number;
+  firstMismatches: BadTexel[];
+}
+
+export interface VerifyReport {
+  /** `not-independent`: the oracle made the result, so it cannot vouch for it. */
+  status: 'pass' | 'fail' | 'not-independent';
+  levels: LevelVerdict[];
+}
+
+export interface Report {
+  op: string;
+  /** The algorithm's versioned id. With the input and `options`, it determines the result. */
+  recipe: string;
+  /** Every option that shapes the result, with defaults filled in. */
+  options: Record<string, unknown>;
+  backend: BackendName;
+  warnings: Warning[];
+  /** Milliseconds in each stage that ran: plan, decode, compute, verify, encode. */
+  timings: Record<string, number>;
+  levels: LevelInfo[];
+  /** What the operation measured. */
+  figures: Record<string, unknown>;
+  verify?: VerifyReport;
+}

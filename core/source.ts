@@ -1,0 +1,25 @@
+import type { Warning } from './errors.ts';
+import type { TextureHeader } from './texture.ts';
+
+/**
+ * What a file's header says, read without decoding its texels.
+ *
+ * `format` is the one that holds the stored values unchanged. A picture's 8-bit values are `rgba8unorm`
+ * whatever its tags say, since the job's `role` decides what they mean. Missing colour channels are copies
+ * of grey and missing alpha is opaque, except that one-channel 16-bit and float files stay one-channel.
+ */
+export interface SourceInfo extends TextureHeader {
+  /** `png`, `jpeg`, `ktx2`, … */
+  fileType: string;
+  /** The file names its GPU format (KTX2, raw), unlike a picture, which only has a bit depth. */
+  declaresFormat: boolean;
+  /** False when the file stores no alpha and the decoder supplies an opaque one. */
+  hasAlpha: boolean;
+  /** What the file's tags say about the transfer function, where they say anything. */
+  taggedTransfer?: 'srgb' | 'linear' | 'other';
+  /** The embedded ICC profile. It has not been applied. */
+  icc?: Uint8Array;
+  /** EXIF orientation, 1 to 8. It has not been applied. */
+  orientation: number;
+  warnings: Warning[];
+}

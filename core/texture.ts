@@ -1,0 +1,68 @@
+import { FORMATS, type FormatName } from './formats.ts';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Shape extends Size {
+  format: FormatName;
+}
+
+/** One level of one layer: rows from the top, tightly packed, little-endian. */
+export interface Image extends Shape {
+  data: Uint8Array;
+}
+
+/** Colour primaries that a KTX2 file can name. Data has none. */
+export type Primaries = 'unspecified' | 'bt709' | 'display-p3' | 'adobe-rgb' | 'bt2020' | 'acescg';
+
+/** What a texture is, without its texels. The size is that of level 0. */
+export interface TextureHeader extends Shape {
+  levelCount: number;
+  /** Images in each level. A cube counts its six faces. */
+  layers: number;
+  /** Layers are faces, six a cube, in the order +X −X +Y −Y +Z −Z. */
+  cube: boolean;
+  /** An array, even if it has one element. */
+  array: boolean;
+  premultiplied: boolean;
+  primaries: Primaries;
+  /** The first row is the bottom of the picture. */
+  bottomUp: boolean;
+}
+
+export interface Texture extends TextureHeader {
+  /** `images[level][layer]`, largest level first. */
+  images: Image[][];
+}
+
+export function levelSize({ width, height }: Size, level: number): Size {
+  return { width: Math.max(1, width >> level), height: Math.max(1, height >> level) };
+}
+
+/** Levels from this size down to 1×1, itself included. */
+export function fullChainLength({ width, height }: Size): number {
+  return 32 - Math.clz32(Math.max(width, height));
+}
+
+export function rowBytes({ format, width }: Shape): number {
+  return width * FORMATS[format].bytes;
+}
+
+export function imageBytes(shape: Shape): number {
+  return rowBytes(shape) * shape.height;
+}
+
+/** Bytes of all levels and layers. */
+export function textureBytes(header: TextureHeader): number {
+  let bytes = 0;
+  for (let level = 0; level < header.levelCount; level++) {
+    bytes += imageBytes({ format: header.format, ...levelSize(header, level) }) * header.layers;
+  }
+  return bytes;
+}
+
+export function createImage({ format, width, height }: Shape): Image {
+  return { format, width, height, data: new Uint8Array(imageBytes({ format, width, height })) };
+}

@@ -1,0 +1,67 @@
+import type { JobSpec } from '../core/job.ts';
+import type { Limits } from '../core/limits.ts';
+import type { Report } from '../core/report.ts';
+import type { SourceInfo } from '../core/source.ts';
+
+/** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
+export type Input = Uint8Array | { name?: string; bytes: Uint8Array };
+
+export interface EngineOptions {
+  limits?: Partial<Limits>;
+  /** Worker threads for the `cpu` backend, the oracle and compression. The default is one a core. */
+  threads?: number;
+  /**
+   * The engine will run only a few jobs, so `backend: 'auto'` does not open a GPU where `cpu` takes the
+   * job: opening one takes longer than the job.
+   */
+  oneShot?: boolean;
+}
+
+export interface RunOptions {
+  /** Cancels the job: `run` rejects with the signal's reason, and there is no partial result. */
+  signal?: AbortSignal;
+}
+
+export interface Result {
+  readonly report: Report;
+  readonly contentType: string;
+  readonly byteLength: number;
+  /** The file in pieces of at most 1 MiB, for a stream or `writeFile`. Nothing is copied. */
+  chunks(): Iterable<Uint8Array>;
+  /** The whole file, as a copy. */
+  bytes(): Uint8Array<ArrayBuffer>;
+  /** A hex digest of the inputs and the recipe: the key for caches and ETags. */
+  key(): Promise<string>;
+}
+
+export interface AdapterReport {
+  description: string;
+  vendor: string;
+  architecture: string;
+  software: boolean;
+  maxBindingBytes: number;
+}
+
+export interface Capabilities {
+  version: string;
+  operations: string[];
+  formats: string[];
+  /** File types that can be read. */
+  inputs: string[];
+  limits: Limits;
+  backends: {
+    gpu: { available: true; adapter: AdapterReport } | { available: false; reason: string };
+    cpu: { available: true; threads: number };
+    reference: { available: true };
+  };
+}
+
+export interface Engine {
+  run(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<Result>;
+  /** Reads a file's header without decoding it. */
+  inspect(input: Input): Promise<SourceInfo>;
+  /** Opens the GPU, if it is not open yet, to report on it. */
+  capabilities(): Promise<Capabilities>;
+  /** Waits for running jobs, then frees the device and the threads. */
+  close(): Promise<void>;
+}

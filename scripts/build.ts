@@ -1,0 +1,57 @@
+// Embeds the WGSL, compiles the WASM kernels and bundles the entry points into dist/.
+
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+
+const ENTRY_POINTS = { index: 'engine/index.ts', worker: 'engine/threads/worker.ts', cli: 'cli/main.ts' };
+
+function filesIn(folder: string, extension: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(extension))
+    .map((name) => join(folder, name))
+    .toSorted();
+}
+
+/** Exports each kernel's text under its file name in camel case, so that GPU code needs no file system. */
+function embedWgsl(): void {
+  const lines = filesIn('engine/gpu', '.wgsl').map((path) => {
+    const name = basename(path, '.wgsl').replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+    return `export const ${name}: string = ${JSON.stringify(readFileSync(path, 'utf8'))};\n`;
+  });
+  writeFileSync('engine/gpu/wgsl.ts', `// Generated from the .wgsl files by scripts/build.ts.\n${lines.join('')}`);
+}
+
+async function compileWasm(): Promise<void> {
+  const folder = 'engine/cpu/assembly';
+  const hash = createHash('sha256');
+  for (const path of filesIn(folder, '')) hash.update(readFileSync(path));
+  const stamp = hash.digest('hex');
+  if (existsSync('dist/wasm/stamp') && readFileSync('dist/wasm/stamp', 'utf8') === stamp) return;
+
+  const { default: asc } = await import('assemblyscript/asc');
+  for (const target of ['simd', 'scalar']) {
+    const files = [`${folder}/index.ts`, '--config', `${folder}/asconfig.json`, '-o', `dist/wasm/${target}.wasm`];
+    const { error, stderr } = await asc.main([...files, '--target', target]);
+    if (error) throw new Error(stderr.toString(), { cause: error });
+  }
+  writeFileSync('dist/wasm/stamp', stamp);
+}
+
+mkdirSync('dist/wasm', { recursive: true });
+rmSync('dist/chunks', { recursive: true, force: true });
+embedWgsl();
+await compileWasm();
+await build({
+  entryPoints: ENTRY_POINTS,
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  logLevel: 'warning',
+});
