@@ -1,0 +1,22 @@
+import { execFileSync } from 'node:child_process';
+import { openAdapter } from '../../engine/gpu/dawn.ts';
+import { installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
+
+async function ensureAdapter() {
+  try {
+    return await openAdapter();
+  } catch {
+    console.log("No WebGPU adapter: fetching the distribution's software driver.");
+    await installSoftwareDriver();
+    return openAdapter();
+  }
+}
+
+export default async function setUp() {
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
+  // Without an adapter the tests that need none still run, and the GPU tests fail.
+  await ensureAdapter().then(
+    ({ description }) => console.log(`GPU tests run on ${description}.`),
+    (error) => console.error(`GPU tests will fail: ${error.message}`),
+  );
+}
