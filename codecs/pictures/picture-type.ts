@@ -1,0 +1,45 @@
+import type { FailOnOptions } from 'sharp';
+import { TexkilnError } from '../../core/errors.ts';
+import type { SourceInfo } from '../../core/source.ts';
+import type { Size } from '../../core/texture.ts';
+
+/** What a file says that sharp does not report, or gets wrong. */
+export interface PictureTags {
+  /** The size that the header claims, where sharp would call an absurd one corrupt. */
+  size?: Size;
+  transfer?: SourceInfo['taggedTransfer'];
+  premultiplied?: boolean;
+  animated?: boolean;
+  halfFloat?: boolean;
+  /** Bytes to change in a copy of the file, so that sharp returns the stored values. */
+  patches?: { offset: number; byte: number }[];
+}
+
+/** A file type that sharp decodes. */
+export interface PictureType {
+  name: string;
+  /** The name in messages. */
+  label: string;
+  /** The least serious complaint of the decoder that means damaged texels. */
+  failOn: FailOnOptions;
+  /** Lifts the decoder's own memory caps, where they refuse ordinary files. Our limits still hold. */
+  unlimited: boolean;
+  recognises(bytes: Uint8Array): boolean;
+  /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
+  readTags(bytes: Uint8Array): PictureTags;
+}
+
+export function brokenFile({ label }: PictureType, reason: string, cause?: unknown): TexkilnError {
+  return new TexkilnError(
+    'broken-file',
+    `the ${label} file is truncated or corrupt (${reason}); copy or export it again`,
+    { cause },
+  );
+}
+
+/** The meaning of an ITU-T H.273 transfer characteristics code. 2 is "unspecified". */
+export function cicpTransfer(code: number): SourceInfo['taggedTransfer'] {
+  if (code === 2) return undefined;
+  if (code === 13) return 'srgb';
+  return code === 8 ? 'linear' : 'other';
+}

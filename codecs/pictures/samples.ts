@@ -1,0 +1,78 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+/** Items between turns of the event loop: a few milliseconds of work. */
+const SLICE = 1 << 19;
+
+async function inSlices(count: number, work: (start: number, end: number) => void): Promise<void> {
+  for (let start = 0; start < count; start += SLICE) {
+    if (start > 0) await nextTurn();
+    work(start, Math.min(count, start + SLICE));
+  }
+}
+
+export async function copyBytes(bytes: Uint8Array): Promise<Uint8Array> {
+  const copy = new Uint8Array(bytes.length);
+  await inSlices(bytes.length, (start, end) => copy.set(bytes.subarray(start, end), start));
+  return copy;
+}
+
+/** Rescales, in place, samples that were shifted into the top `bits` of 16, so that white is 65535. */
+export async function scaleTo16Bits(bytes: Uint8Array, bits: number): Promise<void> {
+  const samples = new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
+  const white = 2 ** bits - 1;
+  const scaled = Uint16Array.from({ length: white + 1 }, (_, code) => Math.round((code * 0xffff) / white));
+  await inSlices(samples.length, (start, end) => {
+    for (let i = start; i < end; i++) samples[i] = scaled[samples[i] >> (16 - bits)];
+  });
+}
+
+/** The float16 that a float32 was widened from. Nothing needs rounding. */
+function halfBits(single: number): number {
+  const sign = (single >>> 16) & 0x8000;
+  const exponent = ((single >>> 23) & 0xff) - 127;
+  const fraction = single & 0x7f_ffff;
+  if (exponent > 15) return sign | 0x7c00 | (fraction >>> 13);
+  if (exponent >= -14) return sign | ((exponent + 15) << 10) | (fraction >>> 13);
+  return exponent < -24 ? sign : sign | ((fraction | 0x80_0000) >>> (-1 - exponent));
+}
+
+export async function narrowToHalves(bytes: Uint8Array): Promise<Uint8Array> {
+  const singles = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  const halves = new Uint16Array(singles.length);
+  await inSlices(singles.length, (start, end) => {
+    for (let i = start; i < end; i++) halves[i] = halfBits(singles[i]);
+  });
+  return new Uint8Array(halves.buffer);
+}
+
+/** Joins a grey and an alpha plane of float32 into RGBA. */
+export async function joinGreyAndAlpha(greyBytes: Uint8Array, alphaBytes: Uint8Array): Promise<Uint8Array> {
+  const [grey, alpha] = [greyBytes, alphaBytes].map(
+    (plane) => new Uint32Array(plane.buffer, plane.byteOffset, plane.length / 4),
+  );
+  const rgba = new Uint32Array(grey.length * 4);
+  await inSlices(grey.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      rgba[4 * i] = rgba[4 * i + 1] = rgba[4 * i + 2] = grey[i];
+      rgba[4 * i + 3] = alpha[i];
+    }
+  });
+  return new Uint8Array(rgba.buffer);
+}
+
+/** Keeps the first `keptBytes` of each texel. */
+export async function dropExtraChannels(
+  bytes: Uint8Array,
+  texels: number,
+  keptBytes: number,
+): Promise<Uint8Array> {
+  const stride = bytes.length / texels;
+  if (stride === keptBytes) return bytes;
+  const kept = new Uint8Array(texels * keptBytes);
+  await inSlices(texels, (start, end) => {
+    for (let i = start; i < end; i++) {
+      for (let byte = 0; byte < keptBytes; byte++) kept[i * keptBytes + byte] = bytes[i * stride + byte];
+    }
+  });
+  return kept;
+}

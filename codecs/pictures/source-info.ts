@@ -1,0 +1,76 @@
+import type { Metadata } from 'sharp';
+import type { Warning } from '../../core/errors.ts';
+import type { FormatName } from '../../core/formats.ts';
+import type { SourceInfo } from '../../core/source.ts';
+import { summariseProfile } from '../icc-profile.ts';
+import type { PictureTags, PictureType } from './picture-type.ts';
+
+function colourChannels({ space, channels }: Metadata): number {
+  if (space === 'cmyk') return 4;
+  return channels < 3 ? 1 : 3;
+}
+
+function storedFormat({ depth, channels, space }: Metadata, tags: PictureTags): FormatName {
+  const layout = channels === 1 ? 'r' : 'rgba';
+  if (depth === 'float') return tags.halfFloat ? `${layout}16float` : `${layout}32float`;
+  return depth === 'ushort' && space !== 'cmyk' ? `${layout}16unorm` : 'rgba8unorm';
+}
+
+function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: boolean): Warning[] {
+  const { space, channels, orientation = 1, pages = 1 } = metadata;
+  const warnings: Warning[] = [];
+  const warn = (code: string, message: string): number => warnings.push({ code, message });
+  if (space === 'cmyk') {
+    warn(
+      'cmyk-converted',
+      'the file is CMYK and was converted to 8-bit sRGB; save it as RGB to choose the colours',
+    );
+  }
+  if (foreignProfile) {
+    warn(
+      'icc-ignored',
+      'the file has an ICC profile that is not sRGB; its stored values are used unconverted',
+    );
+  }
+  if (orientation !== 1) {
+    warn(
+      'orientation-ignored',
+      `the file has EXIF orientation ${orientation}; its texels are used in stored order`,
+    );
+  }
+  if (tags.animated || pages > 1) {
+    warn('frames-ignored', 'the file has several frames or pages; only the first is read');
+  }
+  if (channels > colourChannels(metadata) + 1) {
+    warn(
+      'channels-ignored',
+      `the file has ${channels} channels; only its colour and the channel after it are read`,
+    );
+  }
+  return warnings;
+}
+
+export function describePicture(type: PictureType, metadata: Metadata, tags: PictureTags): SourceInfo {
+  // A CMYK profile is spent on the conversion to sRGB.
+  const icc = metadata.space === 'cmyk' ? undefined : metadata.icc;
+  const profile = icc && summariseProfile(icc);
+  return {
+    fileType: type.name,
+    format: storedFormat(metadata, tags),
+    width: metadata.width,
+    height: metadata.height,
+    levelCount: 1,
+    layers: 1,
+    cube: false,
+    array: false,
+    premultiplied: tags.premultiplied ?? false,
+    primaries: 'bt709',
+    bottomUp: false,
+    declaresFormat: false,
+    hasAlpha: metadata.channels > colourChannels(metadata),
+    taggedTransfer: tags.transfer ?? profile?.transfer,
+    icc,
+    orientation: metadata.orientation ?? 1,
+    warnings: warningsFor(metadata, tags, profile?.isSrgb === false),
+  };
+}

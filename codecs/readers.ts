@@ -1,0 +1,31 @@
+import { TexkilnError } from '../core/errors.ts';
+import type { Reader } from './codec.ts';
+import { describeForeignType } from './foreign-types.ts';
+import { avif } from './pictures/avif.ts';
+import { jpeg } from './pictures/jpeg.ts';
+import { png } from './pictures/png.ts';
+import { pictureReader } from './pictures/reader.ts';
+import { tiff } from './pictures/tiff.ts';
+import { webp } from './pictures/webp.ts';
+
+const READERS: Record<string, Reader> = {
+  png: pictureReader(png),
+  jpeg: pictureReader(jpeg),
+  webp: pictureReader(webp),
+  avif: pictureReader(avif),
+  tiff: pictureReader(tiff),
+};
+
+/** The file types that can be read, as `SourceInfo.fileType` names them. */
+export const INPUT_TYPES: string[] = Object.keys(READERS);
+
+/** The reader of a file, recognised by its bytes. */
+export function readerFor(bytes: Uint8Array): Reader {
+  const reader = Object.values(READERS).find((candidate) => candidate.recognises(bytes));
+  if (reader) return reader;
+  const found = bytes.length === 0 ? 'empty' : (describeForeignType(bytes) ?? 'not an image of a known type');
+  throw new TexkilnError(
+    bytes.length === 0 ? 'bad-request' : 'unknown-file-type',
+    `the input is ${found}; give a file of one of these types: ${INPUT_TYPES.join(', ')}`,
+  );
+}

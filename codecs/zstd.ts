@@ -1,0 +1,26 @@
+import type * as Zstd from '@bokuweb/zstd-wasm';
+import { TexkilnError } from '../core/errors.ts';
+
+/** The compressor's 2 GiB of memory hold the input, as much again for the output, and its tables. */
+const MAX_BYTES = 512 * 2 ** 20;
+
+let loading: Promise<typeof Zstd> | undefined;
+
+async function importZstd(): Promise<typeof Zstd> {
+  const zstd = await import('@bokuweb/zstd-wasm');
+  await zstd.init();
+  return zstd;
+}
+
+/** Compresses the layers of a level into one Zstandard frame. It blocks, so call it on a worker thread. */
+export async function compressZstd(layers: Uint8Array[], level: number): Promise<Uint8Array> {
+  const length = layers.reduce((sum, layer) => sum + layer.length, 0);
+  if (length > MAX_BYTES) {
+    throw new TexkilnError(
+      'over-limit',
+      `a level of ${length} bytes is over the ${MAX_BYTES} that zstd can take; leave zstd out`,
+    );
+  }
+  const { compress } = await (loading ??= importZstd());
+  return compress(layers.length === 1 ? layers[0] : Buffer.concat(layers), level);
+}
