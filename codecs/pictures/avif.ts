@@ -26,7 +26,8 @@ function box(parent: Uint8Array, type: string, skip = 0): Uint8Array {
 }
 
 function hasBrand(bytes: Uint8Array, brand: string): boolean {
-  return textAt(box(bytes, 'ftyp'), 0, 256).includes(brand);
+  const length = Math.min(viewOf(bytes).getUint32(0), 256);
+  return textAt(bytes.subarray(0, length), MAJOR_BRAND, length).includes(brand);
 }
 
 export const avif: PictureType = {

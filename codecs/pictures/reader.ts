@@ -68,9 +68,9 @@ async function decodeFloats({ open, metadata: { space, channels } }: Picture): P
 }
 
 function decodeIntegers({ open }: Picture, { format }: SourceInfo): Promise<Uint8Array> {
-  if (format === 'r16unorm') return open().toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
-  if (format === 'rgba16unorm')
-    return open().toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' }).toBuffer();
+  const { channels, bits } = FORMATS[format];
+  if (channels === 1) return open().toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
+  if (bits[0] === 16) return open().toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' }).toBuffer();
   return open().toColourspace('srgb').ensureAlpha().raw().toBuffer();
 }
 
@@ -80,7 +80,7 @@ async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo
   let data = await blamingFile(type, () =>
     depth === 'float' ? decodeFloats(picture) : decodeIntegers(picture, info),
   );
-  if (picture.tags.halfFloat) data = await narrowToHalves(data);
+  if (depth === 'float' && picture.tags.halfFloat) data = await narrowToHalves(data);
   if (picture.metadata.channels > 4)
     data = await dropExtraChannels(data, width * height, FORMATS[format].bytes);
   if (depth === 'ushort' && bitsPerSample < 16) await scaleTo16Bits(data, bitsPerSample);

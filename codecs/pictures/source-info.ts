@@ -12,7 +12,8 @@ function colourChannels({ space, channels }: Metadata): number {
 
 function storedFormat({ depth, channels, space }: Metadata, tags: PictureTags): FormatName {
   const layout = channels === 1 ? 'r' : 'rgba';
-  if (depth === 'float') return tags.halfFloat ? `${layout}16float` : `${layout}32float`;
+  if (tags.halfFloat) return `${layout}16float`;
+  if (depth === 'float') return `${layout}32float`;
   return depth === 'ushort' && space !== 'cmyk' ? `${layout}16unorm` : 'rgba8unorm';
 }
 

@@ -2,7 +2,16 @@ import { TexkilnError } from '../../core/errors.ts';
 import { hasSignature, viewOf } from '../file-bytes.ts';
 import { brokenFile, type PictureTags, type PictureType } from './picture-type.ts';
 
-const TAG = { width: 256, height: 257, bits: 258, photometric: 262, extraSamples: 338, sampleFormat: 339 };
+const TAG = {
+  width: 256,
+  height: 257,
+  bits: 258,
+  photometric: 262,
+  channels: 277,
+  predictor: 317,
+  extraSamples: 338,
+  sampleFormat: 339,
+};
 /** Bytes of each unsigned field type: BYTE, SHORT, LONG, LONG8. */
 const TYPE_BYTES: Partial<Record<number, number>> = { 1: 1, 3: 2, 4: 4, 16: 8 };
 const SAMPLE_FORMATS: Partial<Record<number, string>> = {
@@ -14,14 +23,18 @@ const SAMPLE_FORMATS: Partial<Record<number, string>> = {
 const READABLE_SAMPLES = /^((1|2|4|8|16)-bit unsigned|(16|32)-bit float)$/;
 /** White is zero, black is zero, RGB, palette, CMYK, YCbCr. */
 const READABLE_PHOTOMETRICS = [0, 1, 2, 3, 5, 6];
+const WHITE_IS_ZERO = 0;
+const BLACK_IS_ZERO = 1;
+const FLOAT_PREDICTOR = 3;
+const UNSIGNED = 1;
 const ASSOCIATED_ALPHA = 1;
 const UNASSOCIATED_ALPHA = 2;
 
 interface Field {
   /** The first of the field's values. */
   value: number;
-  /** Where that value's lowest byte lies in the file. */
-  lowByte: number;
+  /** Where the lowest byte of each of the first two values lies in the file. */
+  lowBytes: number[];
 }
 
 /** The fields in `TAG` of the first directory of a classic TIFF or a BigTIFF. */
@@ -47,7 +60,8 @@ function firstDirectory(bytes: Uint8Array): Map<number, Field> {
     if (!size || count === 0 || !Object.values(TAG).includes(tag)) continue;
     const slot = entry + 4 + wordBytes;
     const offset = count * size <= wordBytes ? slot : read(slot, wordBytes);
-    fields.set(tag, { value: read(offset, size), lowByte: littleEndian ? offset : offset + size - 1 });
+    const lowByte = littleEndian ? offset : offset + size - 1;
+    fields.set(tag, { value: read(offset, size), lowBytes: [lowByte, lowByte + size].slice(0, count) });
   }
   return fields;
 }
@@ -57,6 +71,22 @@ function unsupported(what: string): TexkilnError {
     'unsupported-file',
     `the TIFF file has ${what}; save it as grey or RGB with 8- or 16-bit unsigned or 16- or 32-bit float samples`,
   );
+}
+
+/** Says what libvips would misread in the file, if anything. */
+function obstacle(samples: string, value: (tag: number) => number): string | undefined {
+  const photometric = value(TAG.photometric);
+  if (!READABLE_SAMPLES.test(samples)) return `${samples} samples`;
+  if (!READABLE_PHOTOMETRICS.includes(photometric)) {
+    return `Lab, LogLuv or camera raw colour (photometric interpretation ${photometric})`;
+  }
+  if (photometric > BLACK_IS_ZERO) return undefined;
+  if (value(TAG.channels) > 2) return 'grey with several extra channels';
+  if (photometric === WHITE_IS_ZERO && samples.endsWith('float')) return 'inverted float grey';
+  const predictedHalves = samples === '16-bit float' && value(TAG.predictor) === FLOAT_PREDICTOR;
+  return predictedHalves
+    ? '16-bit float grey with a predictor (32-bit, or no predictor, can be read)'
+    : undefined;
 }
 
 export const tiff: PictureType = {
@@ -70,22 +100,27 @@ export const tiff: PictureType = {
     ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].some((signature) => hasSignature(bytes, signature)),
   readTags(bytes: Uint8Array): PictureTags {
     const fields = firstDirectory(bytes);
-    const value = (tag: number, fallback: number): number => fields.get(tag)?.value ?? fallback;
+    // Each field that may be left out defaults to 1.
+    const value = (tag: number): number => fields.get(tag)?.value ?? 1;
+    const overwrite = (tag: number, byte: number): { offset: number; byte: number }[] =>
+      fields.get(tag)?.lowBytes.map((offset) => ({ offset, byte })) ?? [];
     if (!fields.has(TAG.width)) throw brokenFile(tiff, 'it gives no width');
-    const samples = `${value(TAG.bits, 1)}-bit ${SAMPLE_FORMATS[value(TAG.sampleFormat, 1)] ?? 'complex'}`;
-    if (!READABLE_SAMPLES.test(samples)) throw unsupported(`${samples} samples`);
-    const photometric = value(TAG.photometric, 1);
-    if (!READABLE_PHOTOMETRICS.includes(photometric)) {
-      throw unsupported(`Lab, LogLuv or camera raw colour (photometric interpretation ${photometric})`);
-    }
+    const samples = `${value(TAG.bits)}-bit ${SAMPLE_FORMATS[value(TAG.sampleFormat)] ?? 'complex'}`;
+    const problem = obstacle(samples, value);
+    if (problem) throw unsupported(problem);
+
+    const halfFloat = samples === '16-bit float';
+    const premultiplied = fields.get(TAG.extraSamples)?.value === ASSOCIATED_ALPHA;
+    const patches = [];
     // libvips divides associated alpha out, which loses precision and any colour under zero alpha.
-    const alpha = fields.get(TAG.extraSamples);
-    const premultiplied = alpha?.value === ASSOCIATED_ALPHA;
+    if (premultiplied) patches.push(overwrite(TAG.extraSamples, UNASSOCIATED_ALPHA)[0]);
+    // sharp truncates grey halves to whole numbers. As integers, their bits come through.
+    if (halfFloat && value(TAG.channels) < 3) patches.push(...overwrite(TAG.sampleFormat, UNSIGNED));
     return {
-      size: { width: value(TAG.width, 0), height: value(TAG.height, 0) },
-      halfFloat: samples === '16-bit float',
+      size: { width: value(TAG.width), height: value(TAG.height) },
+      halfFloat,
       premultiplied,
-      patches: premultiplied ? [{ offset: alpha.lowByte, byte: UNASSOCIATED_ALPHA }] : undefined,
+      patches,
     };
   },
 };

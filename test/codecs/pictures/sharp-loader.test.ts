@@ -1,0 +1,13 @@
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { blockUnusedLoaders } from '../../../codecs/pictures/sharp-loader.ts';
+import { readPicture } from '../read-picture.ts';
+
+test('blocking leaves only the loaders that we use', async () => {
+  blockUnusedLoaders();
+  const image = sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } });
+  for (const type of ['png', 'jpeg', 'webp', 'avif', 'tiff'] as const) {
+    expect((await readPicture(await image.clone().toFormat(type).toBuffer())).info.fileType).toBe(type);
+  }
+  await expect(sharp(await image.gif().toBuffer()).metadata()).rejects.toThrow('unsupported image format');
+});

@@ -1,0 +1,100 @@
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { noise } from '../../../fixtures/content.ts';
+import { encodeTiff } from '../../../fixtures/tiff.ts';
+import { readPicture } from '../read-picture.ts';
+
+const FLOAT = { 339: [3] };
+const ALPHA = { 338: [2] };
+const ASSOCIATED = { 338: [1] };
+const PALETTE = { 262: [3], 320: Array.from({ length: 768 }, (_, i) => ((i + (i >> 8)) & 255) * 257) };
+const [u8, u16, f32] = [Uint8Array, Uint16Array, Float32Array].map(
+  (Type) =>
+    (...values: number[]) =>
+      new Type(values),
+);
+
+test.each([
+  ['8-bit grey', u8(9), {}, 'rgba8unorm', [9, 9, 9, 255]],
+  ['8-bit grey, white is zero', u8(9), { 262: [0] }, 'rgba8unorm', [246, 246, 246, 255]],
+  ['8-bit grey and alpha', u8(200, 50), ALPHA, 'rgba8unorm', [200, 200, 200, 50]],
+  [
+    'half grey and alpha',
+    u16(0x3555, 0x3800),
+    { 339: [3, 3], ...ALPHA },
+    'rgba16float',
+    [0x3555, 0x3555, 0x3555, 0x3800],
+  ],
+  ['8-bit RGBA', u8(1, 2, 3, 0), ALPHA, 'rgba8unorm', [1, 2, 3, 0]],
+  ['an unnamed fourth channel', u8(1, 2, 3, 4), { 338: [0] }, 'rgba8unorm', [1, 2, 3, 4]],
+  ['five channels', u8(1, 2, 3, 4, 5), { 338: [2, 0] }, 'rgba8unorm', [1, 2, 3, 4]],
+  ['five 16-bit channels', u16(1, 2, 3, 4, 5), { 338: [2, 0] }, 'rgba16unorm', [1, 2, 3, 4]],
+  ['a palette', u8(5), PALETTE, 'rgba8unorm', [5, 6, 7, 255]],
+  ['a private tag', u8(1, 2, 3), { 65000: [1] }, 'rgba8unorm', [1, 2, 3, 255]],
+  ['16-bit grey', u16(0x8001), {}, 'r16unorm', [0x8001]],
+  ['16-bit grey and alpha', u16(0x8001, 3), ALPHA, 'rgba16unorm', [0x8001, 0x8001, 0x8001, 3]],
+  ['16-bit RGB', u16(1, 0x8001, 65534), {}, 'rgba16unorm', [1, 0x8001, 65534, 65535]],
+  ['float grey', f32(-1e6), FLOAT, 'r32float', [-1e6]],
+  ['float grey and alpha', f32(300, 0.25), { ...FLOAT, ...ALPHA }, 'rgba32float', [300, 300, 300, 0.25]],
+  ['float RGB', f32(-2, 1e6, Infinity), FLOAT, 'rgba32float', [-2, 1e6, Infinity, 1]],
+  ['float RGBA', f32(NaN, 0.5, 4, 0), { ...FLOAT, ...ALPHA }, 'rgba32float', [NaN, 0.5, 4, 0]],
+  ['half RGB', u16(1, 0xc000, 0x7bff), FLOAT, 'rgba16float', [1, 0xc000, 0x7bff, 0x3c00]],
+] as const)('%s', async (_, samples, tags, format, expected) => {
+  const { info, values } = await readPicture(encodeTiff({ width: 1, height: 1, samples, tags }));
+  expect(info).toMatchObject({ fileType: 'tiff', format, premultiplied: false });
+  expect(values()).toEqual(expected);
+});
+
+test.each([1, 4])('every half that is a number keeps its bits, in %i channels', async (channels) => {
+  const numbers = Uint16Array.from({ length: 65536 }, (_, bits) => ((bits & 0x7fff) > 0x7c00 ? 0 : bits));
+  const tags = { ...FLOAT, ...(channels === 4 && ALPHA) };
+  for (let start = 0; start < numbers.length; start += 16384) {
+    const samples = numbers.slice(start, start + 16384);
+    const { values } = await readPicture(encodeTiff({ width: 128 / channels, height: 128, samples, tags }));
+    expect(values().findIndex((bits, i) => bits !== samples[i])).toBe(-1);
+  }
+});
+
+test.each([
+  [u8(10, 20, 30, 40), {}],
+  [u16(10, 20, 30, 0), {}],
+  [f32(0.25, 0.5, 2, 0.5), FLOAT],
+])('associated alpha stays premultiplied: %o', async (samples, tags) => {
+  const file = encodeTiff({ width: 1, height: 1, samples, tags: { ...tags, ...ASSOCIATED } });
+  const original = Buffer.from(file);
+  const { info, values } = await readPicture(file);
+  expect(info.premultiplied).toBe(true);
+  expect(values()).toEqual([...samples]);
+  expect(file).toEqual(original);
+});
+
+test.each([
+  { compression: 'lzw' },
+  { compression: 'deflate', tile: true },
+  { compression: 'packbits', bigtiff: true },
+])('saved with %j', async (options) => {
+  const file = await sharp(noise(9, 7), { raw: { width: 9, height: 7, channels: 4 } })
+    .tiff(options)
+    .toBuffer();
+  expect((await readPicture(file)).image.data).toEqual(noise(9, 7));
+});
+
+test.each([
+  ['16-bit signed', new Int16Array([-5]), { 339: [2] }],
+  ['32-bit unsigned', new Uint32Array([70_000]), {}],
+  ['64-bit float', new Float64Array([0.1]), FLOAT],
+  ['several extra channels', u8(200, 50, 7), { 262: [1], 338: [2, 0] }],
+  ['a predictor', u16(1), { ...FLOAT, 317: [3] }],
+  ['inverted float', f32(1), { ...FLOAT, 262: [0] }],
+  ['Lab', u8(1, 2, 3), { 262: [8] }],
+])('%s is refused by name', async (name, samples, tags) => {
+  await expect(readPicture(encodeTiff({ width: 1, height: 1, samples, tags }))).rejects.toMatchObject({
+    code: 'unsupported-file',
+    message: expect.stringContaining(name),
+  });
+});
+
+test('a strip that reaches past the end is a broken file', async () => {
+  const file = encodeTiff({ width: 32, height: 32, samples: noise(32, 32), tags: { ...ALPHA, 273: [2000] } });
+  await expect(readPicture(file)).rejects.toMatchObject({ code: 'broken-file' });
+});
