@@ -8,10 +8,13 @@ import { LOADER_NAME, type SoftwareDriver } from './software-driver.ts';
 const RTLD_LAZY = 0x1;
 const RTLD_NODELETE = 0x1000;
 
+const { Deno: deno } = globalThis as { Deno?: { dlopen(path: string, symbols: object): unknown } };
+
 /** Node closes a library that proves not to be an addon; RTLD_NODELETE keeps it in the process all the same. */
 function pinLibrary(path: string): boolean {
   try {
-    process.dlopen({ exports: {} }, path, RTLD_LAZY | RTLD_NODELETE);
+    if (deno) deno.dlopen(path, {});
+    else process.dlopen({ exports: {} }, path, RTLD_LAZY | RTLD_NODELETE);
     return true;
   } catch (error) {
     return error instanceof Error && error.message.includes('did not self-register');
