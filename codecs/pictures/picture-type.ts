@@ -11,6 +11,8 @@ export interface PictureTags {
   premultiplied?: boolean;
   animated?: boolean;
   halfFloat?: boolean;
+  /** Replaces the file type's own setting. */
+  failOn?: FailOnOptions;
   /** Bytes to change in a copy of the file, so that sharp returns the stored values. */
   patches?: { offset: number; byte: number }[];
 }

@@ -1,4 +1,5 @@
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
+import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -21,6 +22,13 @@ async function blamingFile<T>(type: PictureType, step: () => Promise<T>): Promis
     return await step();
   } catch (error) {
     const [reason] = (error as Error).message.replace('Input buffer has corrupt header: ', '').split('\n');
+    if (/not configured|not implemented|unsupported JPEG data precision/i.test(reason)) {
+      throw new TexkilnError(
+        'unsupported-file',
+        `the ${type.label} file uses a compression that cannot be read (${reason}); save it with a common one`,
+        { cause: error },
+      );
+    }
     throw brokenFile(type, reason.trim() || 'the decoder gave no reason', error);
   }
 }
@@ -47,7 +55,11 @@ async function openPicture(type: PictureType, bytes: Uint8Array, { limits }: Rea
     checkLimit(limits, 'maxSize', 'height', tags.size.height);
   }
   const [sharp, input] = await Promise.all([loadSharp(), patched(bytes, tags)]);
-  const options: SharpOptions = { failOn: type.failOn, unlimited: type.unlimited, limitInputPixels: false };
+  const options: SharpOptions = {
+    failOn: tags.failOn ?? type.failOn,
+    unlimited: type.unlimited,
+    limitInputPixels: false,
+  };
   const metadata = await blamingFile(type, () => sharp(input, options).metadata());
   const open = (): Sharp => sharp(input, { ...options, ignoreIcc: metadata.space !== 'cmyk' });
   return { tags, metadata, open };

@@ -9,6 +9,7 @@ const TAG = {
   photometric: 262,
   channels: 277,
   predictor: 317,
+  tileWidth: 322,
   extraSamples: 338,
   sampleFormat: 339,
 };
@@ -25,6 +26,7 @@ const READABLE_SAMPLES = /^((1|2|4|8|16)-bit unsigned|(16|32)-bit float)$/;
 const READABLE_PHOTOMETRICS = [0, 1, 2, 3, 5, 6];
 const WHITE_IS_ZERO = 0;
 const BLACK_IS_ZERO = 1;
+const CMYK = 5;
 const FLOAT_PREDICTOR = 3;
 const UNSIGNED = 1;
 const ASSOCIATED_ALPHA = 1;
@@ -80,6 +82,8 @@ function obstacle(samples: string, value: (tag: number) => number): string | und
   if (!READABLE_PHOTOMETRICS.includes(photometric)) {
     return `Lab, LogLuv or camera raw colour (photometric interpretation ${photometric})`;
   }
+  if (photometric === CMYK && samples.endsWith('float')) return 'float CMYK';
+  if (photometric === CMYK && value(TAG.bits) > 8 && value(TAG.channels) > 4) return '16-bit CMYK with alpha';
   if (photometric > BLACK_IS_ZERO) return undefined;
   if (value(TAG.channels) > 2) return 'grey with several extra channels';
   if (photometric === WHITE_IS_ZERO && samples.endsWith('float')) return 'inverted float grey';
@@ -92,7 +96,7 @@ function obstacle(samples: string, value: (tag: number) => number): string | und
 export const tiff: PictureType = {
   name: 'tiff',
   label: 'TIFF',
-  // libtiff warns about every private tag.
+  // libtiff warns about harmless slips, such as a missing ExtraSamples field.
   failOn: 'error',
   // The cap refuses a large image that is stored as one strip.
   unlimited: true,
@@ -116,11 +120,14 @@ export const tiff: PictureType = {
     if (premultiplied) patches.push(overwrite(TAG.extraSamples, UNASSOCIATED_ALPHA)[0]);
     // sharp truncates grey halves to whole numbers. As integers, their bits come through.
     if (halfFloat && value(TAG.channels) < 3) patches.push(...overwrite(TAG.sampleFormat, UNSIGNED));
+    // At any laxer setting, libvips passes over a damaged tile.
+    const failOn = fields.has(TAG.tileWidth) ? 'warning' : undefined;
     return {
       size: { width: value(TAG.width), height: value(TAG.height) },
       halfFloat,
       premultiplied,
       patches,
+      failOn,
     };
   },
 };

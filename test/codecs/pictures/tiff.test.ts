@@ -29,6 +29,7 @@ test.each([
   ['an unnamed fourth channel', u8(1, 2, 3, 4), { 338: [0] }, 'rgba8unorm', [1, 2, 3, 4]],
   ['five channels', u8(1, 2, 3, 4, 5), { 338: [2, 0] }, 'rgba8unorm', [1, 2, 3, 4]],
   ['five 16-bit channels', u16(1, 2, 3, 4, 5), { 338: [2, 0] }, 'rgba16unorm', [1, 2, 3, 4]],
+  ['CMYK and alpha', u8(0, 0, 0, 0, 9), { ...ALPHA, 262: [5] }, 'rgba8unorm', [255, 255, 255, 9]],
   ['a palette', u8(5), PALETTE, 'rgba8unorm', [5, 6, 7, 255]],
   ['a private tag', u8(1, 2, 3), { 65000: [1] }, 'rgba8unorm', [1, 2, 3, 255]],
   ['16-bit grey', u16(0x8001), {}, 'r16unorm', [0x8001]],
@@ -86,6 +87,9 @@ test.each([
   ['several extra channels', u8(200, 50, 7), { 262: [1], 338: [2, 0] }],
   ['a predictor', u16(1), { ...FLOAT, 317: [3] }],
   ['inverted float', f32(1), { ...FLOAT, 262: [0] }],
+  ['float CMYK', f32(0, 0, 0, 0), { ...FLOAT, 262: [5] }],
+  ['CMYK with alpha', u16(0, 0, 0, 0, 9), { ...ALPHA, 262: [5] }],
+  ['compression', u8(1), { 259: [50000] }],
   ['Lab', u8(1, 2, 3), { 262: [8] }],
 ])('%s is refused by name', async (name, samples, tags) => {
   await expect(readPicture(encodeTiff({ width: 1, height: 1, samples, tags }))).rejects.toMatchObject({
@@ -97,4 +101,16 @@ test.each([
 test('a strip that reaches past the end is a broken file', async () => {
   const file = encodeTiff({ width: 32, height: 32, samples: noise(32, 32), tags: { ...ALPHA, 273: [2000] } });
   await expect(readPicture(file)).rejects.toMatchObject({ code: 'broken-file' });
+});
+
+test.each([false, true])('damaged LZW data is a broken file (tiled: %s)', async (tile) => {
+  const source = sharp(noise(256, 256), { raw: { width: 256, height: 256, channels: 4 } });
+  const file = await source.tiff({ compression: 'lzw', tile }).toBuffer();
+  file.fill(255, 1000, 1060);
+  await expect(readPicture(file)).rejects.toMatchObject({ code: 'broken-file' });
+});
+
+test('a fourth channel that ExtraSamples leaves out is alpha', async () => {
+  const { values } = await readPicture(encodeTiff({ width: 1, height: 1, samples: u8(1, 2, 3, 4) }));
+  expect(values()).toEqual([1, 2, 3, 4]);
 });
