@@ -36,7 +36,10 @@ export function parseOptions<Options extends Operation['options']>(
     }
     const parsed = options[name].safeParse(value);
     if (!parsed.success) {
-      throw new TexkilnError('bad-option', `${name} cannot be ${quote(value)}: ${parsed.error.issues[0].message}`);
+      throw new TexkilnError(
+        'bad-option',
+        `${name} cannot be ${quote(value)}: ${parsed.error.issues[0].message}`,
+      );
     }
     if (parsed.data !== undefined) values[name] = parsed.data;
   }
@@ -50,7 +53,10 @@ export function parseJob(spec: unknown): Job {
   const { op: name, ...given } = spec as Record<string, unknown>;
   const op = OPERATION_NAMES.find((known) => typeof name === 'string' && known === name.toLowerCase());
   if (!op) {
-    throw new TexkilnError('bad-option', `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`);
+    throw new TexkilnError(
+      'bad-option',
+      `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`,
+    );
   }
   return { op, ...parseOptions(op, OPERATIONS[op].options, given) } as Job;
 }

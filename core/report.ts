@@ -19,6 +19,9 @@ export interface BadTexel {
   actual: (number | string)[];
 }
 
+/** How many bad texels a level's verdict lists. */
+export const LISTED_MISMATCHES = 8;
+
 export interface LevelVerdict {
   level: number;
   width: number;

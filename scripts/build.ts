@@ -20,7 +20,10 @@ function embedWgsl(): void {
     const name = basename(path, '.wgsl').replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase());
     return `export const ${name}: string = ${JSON.stringify(readFileSync(path, 'utf8'))};\n`;
   });
-  writeFileSync('engine/gpu/wgsl.ts', `// Generated from the .wgsl files by scripts/build.ts.\n${lines.join('')}`);
+  writeFileSync(
+    'engine/gpu/wgsl.ts',
+    `// Generated from the .wgsl files by scripts/build.ts.\n${lines.join('')}`,
+  );
 }
 
 async function compileWasm(): Promise<void> {
@@ -32,7 +35,13 @@ async function compileWasm(): Promise<void> {
 
   const { default: asc } = await import('assemblyscript/asc');
   for (const target of ['simd', 'scalar']) {
-    const files = [`${folder}/index.ts`, '--config', `${folder}/asconfig.json`, '-o', `dist/wasm/${target}.wasm`];
+    const files = [
+      `${folder}/index.ts`,
+      '--config',
+      `${folder}/asconfig.json`,
+      '-o',
+      `dist/wasm/${target}.wasm`,
+    ];
     const { error, stderr } = await asc.main([...files, '--target', target]);
     if (error) throw new Error(stderr.toString(), { cause: error });
   }

@@ -5,7 +5,10 @@ import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
 export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
   options: {
-    levels: integer(1, 16, { description: 'Number of levels, level 0 included.', defaultText: 'the full chain' }),
+    levels: integer(1, 16, {
+      description: 'Number of levels, level 0 included.',
+      defaultText: 'the full chain',
+    }),
     oddSizes: choice(
       ['area', 'bilinear', 'spd'],
       {

@@ -3,6 +3,9 @@ import { choice, flag, formatOption, integer } from '../option-types.ts';
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
 
+const ROLES = ['color', 'data'] as const;
+export type Role = (typeof ROLES)[number];
+
 /** How a job runs. None of these changes the recipe. */
 export const runOptions = {
   backend: choice(['auto', ...BACKEND_NAMES], {
@@ -15,7 +18,7 @@ export const runOptions = {
 
 /** How the input is read. */
 export const inputOptions = {
-  role: choice(['color', 'data'], {
+  role: choice(ROLES, {
     description:
       'What the values mean. color: 8- and 16-bit values are sRGB, floats are linear. ' +
       'data: no transfer function, and channels are independent.',

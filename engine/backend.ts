@@ -1,0 +1,19 @@
+import type { BackendName } from '../core/operations/shared-options.ts';
+import type { Outcome, Step } from '../core/steps.ts';
+import type { Image } from '../core/texture.ts';
+
+export interface ExecuteOptions {
+  signal?: AbortSignal;
+  /** Fill outputs with a pattern first, so that a skipped write cannot be hidden by an earlier result. */
+  poison?: boolean;
+  /** Use only the general kernels, one step at a time. */
+  general?: boolean;
+  /** Cut images into smaller bands than the backend needs. */
+  bandBytes?: number;
+}
+
+export interface Backend {
+  readonly name: BackendName;
+  /** Makes the images of `wanted` for one layer, and the tallies of every step on the way. */
+  execute(wanted: Step[], sources: Map<Step, Image>, options?: ExecuteOptions): Promise<Outcome>;
+}

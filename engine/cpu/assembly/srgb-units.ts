@@ -1,0 +1,13 @@
+// sRGB codes to linear light in 22-bit units and back, by the table that srgbUnitsTable describes.
+
+import { lookUp } from './window';
+
+export const SRGB_FULL_SCALE: u32 = 4184142;
+
+export function srgbToUnits(code: u32): u32 {
+  return lookUp(code);
+}
+
+export function unitsToSrgb(units: u32): u32 {
+  return (lookUp(256 + (units >> 10)) + (units & 1023)) >> 10;
+}

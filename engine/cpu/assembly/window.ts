@@ -1,0 +1,30 @@
+// Where the host has put a band in this instance's memory. Kernels allocate nothing.
+
+export let params: usize = 0;
+export let source: usize = 0;
+export let dest: usize = 0;
+/** Room for every source texel as four 32-bit numbers. */
+export let scratch: usize = 0;
+let table: usize = 0;
+
+export function bind(
+  paramsAt: usize,
+  tableAt: usize,
+  destAt: usize,
+  scratchAt: usize,
+  sourceAt: usize,
+): void {
+  params = paramsAt;
+  table = tableAt;
+  dest = destAt;
+  scratch = scratchAt;
+  source = sourceAt;
+}
+
+export function word(start: usize, index: u32): u32 {
+  return load<u32>(start + (index << 2));
+}
+
+export function lookUp(index: u32): u32 {
+  return word(table, index);
+}

@@ -1,0 +1,76 @@
+import { availableParallelism } from 'node:os';
+import { INPUT_TYPES } from '../codecs/readers.ts';
+import { TexkilnError } from '../core/errors.ts';
+import { FORMAT_NAMES } from '../core/formats.ts';
+import { OPERATION_NAMES, parseJob, parseOptions } from '../core/job.ts';
+import { DEFAULT_LIMITS, LARGEST_SIZE } from '../core/limits.ts';
+import { integer } from '../core/option-types.ts';
+import { VERSION } from '../core/version.ts';
+import { Backends } from './backends.ts';
+import { inspectFile } from './inputs.ts';
+import { runJob } from './run-job.ts';
+import { ThreadPool } from './threads/thread-pool.ts';
+import type { Capabilities, Engine, EngineOptions } from './types.ts';
+
+const SETTINGS = {
+  threads: integer(1, 1024, { description: 'Worker threads.' }),
+  maxSize: integer(1, LARGEST_SIZE, { description: 'Texels a side.' }),
+  maxLayers: integer(1, 2 ** 20, { description: 'Layers a job.' }),
+  maxUploadBytes: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Bytes of input a job.' }),
+  maxDecodedBytes: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Bytes of texels a job.' }),
+};
+
+/** Nothing is opened until a job needs it. An idle engine does not keep the process alive. */
+export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  const given = parseOptions('createEngine', SETTINGS, { ...options.limits, threads: options.threads });
+  const { threads: threadCount = availableParallelism(), ...ownLimits } = given;
+  const limits = { ...DEFAULT_LIMITS, ...ownLimits };
+  const threads = new ThreadPool(threadCount);
+  const backends = new Backends(threads, options.oneShot ?? false);
+  const running = new Set<Promise<unknown>>();
+  let closing: Promise<void> | undefined;
+
+  async function whileOpen<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (closing)
+      throw new TexkilnError('backend-unavailable', 'the engine is closed; make another with createEngine');
+    const promise = work();
+    running.add(promise);
+    try {
+      return await promise;
+    } finally {
+      running.delete(promise);
+    }
+  }
+
+  async function capabilities(): Promise<Capabilities> {
+    const gpu = await backends.gpu();
+    return {
+      version: VERSION,
+      operations: [...OPERATION_NAMES],
+      formats: [...FORMAT_NAMES],
+      inputs: [...INPUT_TYPES],
+      limits: { ...limits },
+      backends: {
+        gpu:
+          gpu instanceof TexkilnError
+            ? { available: false, reason: gpu.message }
+            : { available: true, adapter: gpu.adapter },
+        cpu: { available: true, threads: threadCount },
+        reference: { available: true },
+      },
+    };
+  }
+
+  async function close(): Promise<void> {
+    await Promise.allSettled(running);
+    await Promise.all([backends.close(), threads.close()]);
+  }
+
+  return {
+    run: (job, inputs, { signal } = {}) =>
+      whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, signal)),
+    inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),
+    capabilities: () => whileOpen(capabilities),
+    close: () => (closing ??= close()),
+  };
+}

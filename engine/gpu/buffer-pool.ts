@@ -1,0 +1,61 @@
+// WebGPU's usage bits, since a library should not install its globals.
+const MAP_READ = 0x1;
+const MAP_WRITE = 0x2;
+const COPY_SRC = 0x4;
+const COPY_DST = 0x8;
+const STORAGE = 0x80;
+
+const USAGES = {
+  storage: STORAGE | COPY_SRC | COPY_DST,
+  upload: MAP_WRITE | COPY_SRC,
+  readback: MAP_READ | COPY_DST,
+};
+
+/** Sizes come in four steps to each doubling, so that jobs of similar sizes share buffers. */
+function sizeClass(bytes: number): number {
+  const step = Math.max(4096, 2 ** (Math.floor(Math.log2(bytes)) - 2));
+  return Math.ceil(bytes / step) * step;
+}
+
+/** Keeps idle buffers up to a byte budget: a new buffer costs several times the transfer that it serves. */
+export class BufferPool {
+  readonly #device: GPUDevice;
+  readonly #budget: number;
+  /** The longest idle first. */
+  readonly #idle: GPUBuffer[] = [];
+  #idleBytes = 0;
+
+  constructor(device: GPUDevice, budget: number) {
+    this.#device = device;
+    this.#budget = budget;
+  }
+
+  /** A buffer of at least `bytes` bytes, holding whatever it last held. */
+  take(kind: keyof typeof USAGES, bytes: number): GPUBuffer {
+    const usage = USAGES[kind];
+    const size = Math.min(sizeClass(bytes), this.#device.limits.maxBufferSize);
+    const index = this.#idle.findLastIndex((buffer) => buffer.usage === usage && buffer.size === size);
+    if (index < 0) return this.#device.createBuffer({ label: `texkiln ${kind}`, size, usage });
+    this.#idleBytes -= size;
+    return this.#idle.splice(index, 1)[0];
+  }
+
+  /** The work that uses the buffer must have been submitted. It need not have finished. */
+  giveBack(buffer: GPUBuffer): void {
+    this.#idle.push(buffer);
+    this.#idleBytes += buffer.size;
+    this.#shrinkTo(this.#budget);
+  }
+
+  clear(): void {
+    this.#shrinkTo(0);
+  }
+
+  #shrinkTo(bytes: number): void {
+    while (this.#idleBytes > bytes) {
+      const oldest = this.#idle.shift()!;
+      this.#idleBytes -= oldest.size;
+      oldest.destroy();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+// Floats as their float32 bits. WGSL may flush denormals, assume that NaN and Inf never occur, and round
+// a conversion either way, so nothing here is left to the device's floats unless it is exact.
+
+const SIGN = vec4(0x80000000u);
+const MAGNITUDE = vec4(0x7fffffffu);
+const INFINITY = vec4(0x7f800000u);
+const QUIET_NAN = vec4(0x7fc00000u);
+const ONE_BITS = vec4(0x3f800000u);
+
+// How a magnitude is rounded. TO_ODD keeps a result fit to be rounded again, to fewer bits.
+const TO_EVEN = 0u;
+const TO_ZERO = 1u;
+const AWAY = 2u;
+const TO_ODD = 3u;
+
+fn is_nan(bits: vec4u) -> vec4<bool> {
+  return (bits & MAGNITUDE) > INFINITY;
+}
+
+fn is_finite(bits: vec4u) -> vec4<bool> {
+  return (bits & MAGNITUDE) < INFINITY;
+}
+
+fn is_negative(bits: vec4u) -> vec4<bool> {
+  return bits >= SIGN;
+}
+
+// A magnitude is significand × 2^(exponent − 150).
+fn exponent_of(magnitude: vec4u) -> vec4u {
+  return max(magnitude >> vec4(23u), vec4(1u));
+}
+
+fn significand_of(magnitude: vec4u) -> vec4u {
+  return magnitude - ((exponent_of(magnitude) - 1u) << vec4(23u));
+}
+
+// value ÷ 2^shift, rounded. A value that is shifted by more than 31 must be under 2^30.
+fn shift_round(value: vec4u, shift: vec4u, mode: vec4u) -> vec4u {
+  let bounded = min(shift, vec4(31u));
+  let whole = value >> bounded;
+  let rest = value - (whole << bounded);
+  let odd = whole & vec4(1u);
+  let inexact = rest != vec4(0u);
+  let up = ((mode == vec4(TO_EVEN)) & (2u * rest + odd > (vec4(1u) << bounded)))
+    | ((mode == vec4(AWAY)) & inexact)
+    | ((mode == vec4(TO_ODD)) & inexact & (odd == vec4(0u)));
+  return whole + vec4u(up);
+}
+
+// Half and the 11- and 10-bit floats share a 5-bit exponent with a bias of 15.
+fn fraction_bits(format: Format) -> vec4u {
+  return select(vec4(10u), vec4(6u, 6u, 5u, 5u), format.encoding == UFLOAT);
+}
+
+fn unpack_small_floats(fields: vec4u, fraction: vec4u) -> vec4u {
+  let aligned = (fields & vec4(0x7fffu)) << (23u - fraction);
+  let denormal = bitcast<vec4u>(vec4f(aligned) * 0x1p-37f);
+  var magnitude = select(aligned + (112u << 23u), denormal, aligned < vec4(1u << 23u));
+  magnitude = select(magnitude, aligned | INFINITY, aligned >= vec4(31u << 23u));
+  return magnitude | ((fields << vec4(16u)) & SIGN);
+}
+
+// A finite value saturates, unless it is rounded away from zero.
+fn pack_small_magnitudes(magnitude: vec4u, fraction: vec4u, mode: vec4u) -> vec4u {
+  let infinity = vec4(31u) << fraction;
+  let exponent = min(exponent_of(magnitude), vec4(113u));
+  let rebiased = magnitude - ((exponent - 1u) << vec4(23u));
+  let rounded = shift_round(rebiased, 136u - fraction - exponent, mode);
+  let finite = min(rounded, infinity - vec4u(mode != vec4(AWAY)));
+  let special = select(infinity, infinity | (infinity >> vec4(1u)), magnitude > INFINITY);
+  return select(special, finite, magnitude < INFINITY);
+}
+
+// Mantissas round half up, as Vulkan defines the format.
+fn shared_mantissas(magnitude: vec4u, exponent: u32) -> vec4u {
+  let halves = significand_of(magnitude) >> min(125u + exponent - exponent_of(magnitude), vec4(31u));
+  return (halves + 1u) >> vec4(1u);
+}
+
+fn pack_shared_exponent(bits: vec4u) -> vec4u {
+  const LARGEST = vec4(0x477f8000u); // 65408
+  let magnitude = select(vec4(0u), min(bits, LARGEST), (bits <= INFINITY) & IS_COLOUR);
+  let largest = max(magnitude.r, max(magnitude.g, magnitude.b));
+  // Adding half a mantissa step first carries into the exponent just where the mantissa would reach 512.
+  let exponent = max((largest + 0x4000u) >> 23u, 111u) - 111u;
+  return vec4(shared_mantissas(magnitude, exponent).rgb, exponent);
+}
+
+fn unpack_floats(format: Format, texel: vec4u) -> vec4u {
+  let fields = unpack_fields(format, texel);
+  if format.bits.x == 32u {
+    return fields;
+  }
+  if format.encoding == SHARED_EXPONENT {
+    return bitcast<vec4u>(vec4f(vec4(fields.rgb, 0u)) * bitcast<f32>((fields.a + 103u) << 23u));
+  }
+  return unpack_small_floats(fields, fraction_bits(format));
+}
+
+fn pack_floats(format: Format, bits: vec4u, mode: vec4u) -> vec4u {
+  let canonical = select(bits, QUIET_NAN, is_nan(bits));
+  var fields = canonical;
+  if format.encoding == SHARED_EXPONENT {
+    fields = pack_shared_exponent(bits);
+  } else if format.bits.x < 32u {
+    let magnitude = pack_small_magnitudes(canonical & MAGNITUDE, fraction_bits(format), mode);
+    let negated = select(magnitude | vec4(0x8000u), vec4(0u), format.encoding == UFLOAT);
+    fields = select(magnitude, negated, is_negative(canonical));
+  }
+  return pack_fields(format, fields);
+}
+
+// Alpha as a weight: 0 to 1, where NaN and anything under 2^-32 are 0.
+fn coverage_of(alpha: u32) -> f32 {
+  return bitcast<f32>(select(0u, min(alpha, ONE_BITS.x), alpha >= (95u << 23u) && alpha <= INFINITY.x));
+}

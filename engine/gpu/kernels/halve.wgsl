@@ -1,0 +1,68 @@
+// Up to six 2×2 steps in one dispatch. An invocation reduces 4×4 texels by two levels in registers, and
+// its workgroup does the rest in workgroup memory. Every level is made from the one before it as stored.
+//
+// It is joined to a part that defines `combine` for four texels and `prepare` for the workgroup, and to one
+// that defines `load_row`, `store` and `level_size`.
+
+// 16, or 8 on a device that allows fewer than 256 invocations a workgroup.
+override SIDE: u32;
+
+// The workgroup's texels of each level from the second on: 16² + 8² + 4² + 2² + 1.
+var<workgroup> tile: array<vec4u, 341>;
+
+// A level that is one texel wide or high stands in for its own missing neighbours.
+fn combine_within(size: vec2u, a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {
+  let right = select(b, a, size.x == 1u);
+  let below = select(c, a, size.y == 1u);
+  return combine(a, right, below, select(select(d, c, size.x == 1u), right, size.y == 1u));
+}
+
+fn emit(level: u32, xy: vec2u, texel: vec4u) {
+  if all(xy < level_size(level)) {
+    store(level, xy, texel);
+  }
+}
+
+// Texels past the edge of the image are computed from whatever was loaded, and never stored.
+@compute @workgroup_size(SIDE, SIDE)
+fn main(
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) index: u32,
+) {
+  let row0 = load_row(4u * id.xy);
+  let row1 = load_row(4u * id.xy + vec2(0u, 1u));
+  let row2 = load_row(4u * id.xy + vec2(0u, 2u));
+  let row3 = load_row(4u * id.xy + vec2(0u, 3u));
+  prepare(index);
+
+  let a = combine(row0[0], row0[1], row1[0], row1[1]);
+  let b = combine(row0[2], row0[3], row1[2], row1[3]);
+  let c = combine(row2[0], row2[1], row3[0], row3[1]);
+  let d = combine(row2[2], row2[3], row3[2], row3[3]);
+  emit(0u, 2u * id.xy, a);
+  emit(0u, 2u * id.xy + vec2(1u, 0u), b);
+  emit(0u, 2u * id.xy + vec2(0u, 1u), c);
+  emit(0u, 2u * id.xy + vec2(1u, 1u), d);
+
+  let second = combine_within(level_size(0u), a, b, c, d);
+  emit(1u, id.xy, second);
+  tile[index] = second;
+
+  var start = 0u;
+  var shift = firstLeadingBit(SIDE);
+  for (var level = 2u; level < params.level_count; level++) {
+    workgroupBarrier();
+    let above = 1u << shift;
+    let next = start + above * above;
+    shift--;
+    if index < (1u << (2u * shift)) {
+      let xy = vec2(index & ((1u << shift) - 1u), index >> shift);
+      let at = start + 2u * (xy.y * above + xy.x);
+      let texel = combine_within(level_size(level - 1u), tile[at], tile[at + 1u], tile[at + above], tile[at + above + 1u]);
+      emit(level, (group.xy << vec2(shift)) + xy, texel);
+      tile[next + index] = texel;
+    }
+    start = next;
+  }
+}

@@ -1,0 +1,67 @@
+// The weighted mean of float texels. NaN and Inf are tracked as flags, and never enter the arithmetic.
+
+const LARGEST = 0x1.fffffep127f;
+const PLUS_INFINITY = 1u;
+const MINUS_INFINITY = 2u;
+
+struct Sum {
+  total: vec4f,
+  low: vec4f,
+  high: vec4f,
+  // Both infinities together are NaN.
+  flags: vec4u,
+}
+
+fn accumulate(sum: Sum, bits: vec4u, weight: f32) -> Sum {
+  let finite = is_finite(bits);
+  let value = bitcast<vec4f>(select(vec4(0u), bits, finite));
+  let side = select(vec4(PLUS_INFINITY), vec4(MINUS_INFINITY), is_negative(bits) != vec4(weight < 0));
+  let flags = select(select(side, vec4(PLUS_INFINITY | MINUS_INFINITY), is_nan(bits)), vec4(0u), finite);
+  // An infinity bounds the range as the largest number does.
+  let bound = select(select(vec4(LARGEST), vec4(-LARGEST), is_negative(bits)), value, finite);
+  return Sum(sum.total + weight * value, min(sum.low, bound), max(sum.high, bound), sum.flags | flags);
+}
+
+fn reduce(level: u32, xy: vec2u) -> vec4u {
+  // Where weights ring, partial sums can pass the result, so they are kept at a quarter of their size.
+  let headroom = select(1f, 0.25, params.rings != 0u);
+  let scale = params.levels[level].inverse_total * headroom;
+  var plain = Sum(vec4(0f), vec4(LARGEST), vec4(-LARGEST), vec4(0u));
+  var weighted = plain;
+  var alpha_sum = 0f;
+  var alpha_range = vec2(1f, 0f);
+  for (var number = 0u; number < tap_count(level); number++) {
+    let tap = tap_at(level, xy, number);
+    if tap.weight == 0 {
+      continue;
+    }
+    let bits = unpack_floats(params.format, tap.texel);
+    let weight = f32(tap.weight) * scale;
+    plain = accumulate(plain, bits, weight);
+    let alpha = select(0f, coverage_of(bits.a), params.alpha_weighted != 0u);
+    alpha_range = vec2(min(alpha_range.x, alpha), max(alpha_range.y, alpha));
+    if alpha > 0 {
+      weighted = accumulate(weighted, bits, weight * alpha);
+      alpha_sum += weight * alpha;
+    }
+  }
+
+  var mean = clamp(plain.total, vec4(-LARGEST * headroom), vec4(LARGEST * headroom)) / headroom;
+  var flags = plain.flags;
+  // Holding the mean to its terms' range keeps a constant image constant.
+  let held = vec4(params.rings == 0u) | (plain.low == plain.high);
+  mean = select(mean, min(max(mean, plain.low), plain.high), held);
+  if alpha_range.x < alpha_range.y {
+    var colour = mean;
+    if alpha_sum > 0 {
+      colour = weighted.total / alpha_sum;
+      flags = vec4(weighted.flags.rgb, flags.a);
+    }
+    mean = vec4(min(max(colour, weighted.low), weighted.high).rgb, mean.a);
+  }
+  mean = select(mean, vec4(0f), (plain.low >= vec4(0f)) & (mean < vec4(0f)));
+
+  var special = select(INFINITY, INFINITY | SIGN, flags == vec4(MINUS_INFINITY));
+  special = select(special, QUIET_NAN, flags == vec4(PLUS_INFINITY | MINUS_INFINITY));
+  return pack_floats(params.format, select(special, bitcast<vec4u>(mean), flags == vec4(0u)), vec4(TO_EVEN));
+}

@@ -1,0 +1,58 @@
+// Any size to any other, by a table of taps for each axis. It is joined to a part that defines `reduce`.
+
+struct Level {
+  size: vec2u,
+  source_size: vec2u,
+  tap_counts: vec2u,
+  first_taps: vec2u,
+  offset: u32,
+  total_weight: u32,
+  inverse_total: f32,
+}
+
+struct Params {
+  format: Format,
+  level_count: u32,
+  alpha_weighted: u32,
+  max_channels: u32,
+  // Some weights are negative.
+  rings: u32,
+  levels: array<Level, 16>,
+  // Source index and weight.
+  taps: array<vec2i>,
+}
+
+@group(0) @binding(0) var<storage> params: Params;
+
+struct Tap {
+  texel: vec4u,
+  weight: i32,
+}
+
+fn tap_count(level: u32) -> u32 {
+  return params.levels[level].tap_counts.x * params.levels[level].tap_counts.y;
+}
+
+// The taps of an output texel, counted row by row.
+fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
+  let counts = params.levels[level].tap_counts;
+  let at = params.levels[level].first_taps + xy * counts + vec2(number % counts.x, number / counts.x);
+  let column = params.taps[at.x];
+  let row = params.taps[at.y];
+  let index = u32(row.x) * params.levels[level].source_size.x + u32(column.x);
+  let start = select(0u, params.levels[max(level, 1u) - 1u].offset, level > 0u);
+  return Tap(load_texel(params.format, start + index * params.format.bytes, level > 0u), column.y * row.y);
+}
+
+// Several levels are only ever given to a single workgroup, for which the barrier is a full hand-off.
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var level = 0u; level < params.level_count; level++) {
+    let size = params.levels[level].size;
+    for (var index = id.x; index < size.x * size.y; index += groups.x * WORKGROUP) {
+      let texel = reduce(level, vec2(index % size.x, index / size.x));
+      store_texel(params.format, params.levels[level].offset + index * params.format.bytes, texel);
+    }
+    storageBarrier();
+  }
+}

@@ -1,0 +1,10 @@
+// The public interface. Whatever is exported here is kept in every later release.
+
+export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
+export type { FormatName } from '../core/formats.ts';
+export type { Job, JobSpec } from '../core/job.ts';
+export type { Limits } from '../core/limits.ts';
+export type { BadTexel, LevelInfo, LevelVerdict, Report, VerifyReport } from '../core/report.ts';
+export type { SourceInfo } from '../core/source.ts';
+export { createEngine } from './create-engine.ts';
+export type { Capabilities, Engine, EngineOptions, Input, Result, RunOptions } from './types.ts';

@@ -1,0 +1,23 @@
+/** Maps items with at most `lanes` in progress. After a failure it starts no more, and waits for the rest. */
+export async function inLanes<Item, Value>(
+  items: readonly Item[],
+  lanes: number,
+  work: (item: Item, index: number) => Promise<Value>,
+): Promise<Value[]> {
+  const values: Value[] = [];
+  const failures: unknown[] = [];
+  let next = 0;
+  const lane = async (): Promise<void> => {
+    while (next < items.length && failures.length === 0) {
+      const index = next++;
+      try {
+        values[index] = await work(items[index], index);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(lanes, items.length) }, lane));
+  if (failures.length > 0) throw failures[0];
+  return values;
+}

@@ -1,0 +1,46 @@
+// The oracle, run on worker threads: as the judge of a result, and as the `reference` backend.
+
+import type { LevelVerdict } from '../core/report.ts';
+import { stepsFor, type Outcome, type Step } from '../core/steps.ts';
+import type { Image } from '../core/texture.ts';
+import type { Evidence } from '../oracle/judge.ts';
+import type { Backend, ExecuteOptions } from './backend.ts';
+import { copyForThread } from './threads/messages.ts';
+import type { ThreadPool } from './threads/thread-pool.ts';
+
+async function copyImages(images: Map<Step, Image>): Promise<Map<Step, Image>> {
+  const copies = new Map<Step, Image>();
+  for (const [step, image] of images) copies.set(step, { ...image, data: await copyForThread(image.data) });
+  return copies;
+}
+
+export function judgeOnThread(
+  threads: ThreadPool,
+  evidence: Evidence,
+  signal?: AbortSignal,
+): Promise<LevelVerdict[]> {
+  return threads.use(
+    async (thread) => thread.call('judge', [{ ...evidence, images: await copyImages(evidence.images) }]),
+    signal,
+  );
+}
+
+export function referenceBackend(threads: ThreadPool): Backend {
+  return {
+    name: 'reference',
+    async execute(
+      wanted: Step[],
+      sources: Map<Step, Image>,
+      { signal }: ExecuteOptions = {},
+    ): Promise<Outcome> {
+      const steps = stepsFor(wanted);
+      const [copies, outcome] = await threads.use(
+        async (thread) => thread.call('evaluate', [steps, wanted, await copyImages(sources)]),
+        signal,
+      );
+      const byOwnStep = <Value>(values: Map<Step, Value>): Map<Step, Value> =>
+        new Map([...values].map(([copy, value]) => [steps[copies.indexOf(copy)], value]));
+      return { images: byOwnStep(outcome.images), tallies: byOwnStep(outcome.tallies) };
+    },
+  };
+}

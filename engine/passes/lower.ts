@@ -1,0 +1,65 @@
+import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
+import { convertPass } from './convert.ts';
+import { halvePass, halvingKernel } from './halve.ts';
+import type { KernelName, Pass } from './pass.ts';
+import { resamplePass } from './resample.ts';
+
+/** Which steps a backend can make in one pass. */
+export interface Fusion {
+  halvingKernels: readonly KernelName[];
+  /** Levels in a halving pass. */
+  halvings: number;
+  /** A chain whose source has at most this many texels is finished in one pass, whatever its sizes. */
+  tailTexels: number;
+}
+
+/** Every step on its own, by the general kernels. */
+export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
+
+function sameRule(a: ResampleStep, b: ResampleStep): boolean {
+  return a.reduction === b.reduction && a.alphaWeighted === b.alphaWeighted && a.finite === b.finite;
+}
+
+/** `head` and the steps that shrink its result again and again. */
+function chainFrom(head: ResampleStep, steps: Step[]): ResampleStep[] {
+  const next = steps.find(
+    (step): step is ResampleStep =>
+      step.kind === 'resample' &&
+      step.inputs[0] === head &&
+      sameRule(head, step) &&
+      step.width === Math.max(1, head.width >> 1) &&
+      step.height === Math.max(1, head.height >> 1),
+  );
+  return next ? [head, ...chainFrom(next, steps)] : [head];
+}
+
+function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
+  const [head] = chain;
+  const { width, height } = head.inputs[0];
+  const kernel = halvingKernel(head);
+  const small = Math.max(width * height, 4 * head.width * head.height) <= fusion.tailTexels;
+  if (kernel && fusion.halvingKernels.includes(kernel) && width > 1 && height > 1) {
+    const end = chain.findIndex((step, level) => level === fusion.halvings || halvingKernel(step) !== kernel);
+    if (end < 0) return halvePass(kernel, chain);
+    if (!small) return halvePass(kernel, chain.slice(0, end));
+  }
+  return resamplePass(small ? chain : [head]);
+}
+
+/** The passes that make `outputs`, in an order in which they can run. */
+export function lower(outputs: Step[], fusion: Fusion): Pass[] {
+  const steps = stepsFor(outputs);
+  const passes: Pass[] = [];
+  for (const step of steps) {
+    if (step.kind === 'source' || passes.some((pass) => pass.outputs.includes(step))) continue;
+    switch (step.kind) {
+      case 'convert':
+        passes.push(convertPass(step));
+        break;
+      case 'resample':
+        passes.push(chainPass(chainFrom(step, steps), fusion));
+        break;
+    }
+  }
+  return passes;
+}

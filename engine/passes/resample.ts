@@ -1,0 +1,112 @@
+import { FORMATS, isFloat } from '../../core/formats.ts';
+import type { Reduction, ResampleStep } from '../../core/steps.ts';
+import {
+  floatBits,
+  formatWords,
+  layOut,
+  NO_TABLE,
+  rowCount,
+  type KernelName,
+  type Pass,
+  type Rows,
+} from './pass.ts';
+import { srgbUnitsTable } from './srgb-tables.ts';
+import { tapTable, type TapTable } from './taps.ts';
+
+const MAX_LEVELS = 16;
+const LEVEL_WORDS = 12;
+
+/** A bit for each channel that keeps its maximum. */
+export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max: 0b1111, minmax: 0b1010 };
+
+function kernelFor(step: ResampleStep): KernelName {
+  if (step.reduction !== 'average') return 'resampleFold';
+  return isFloat(FORMATS[step.format]) ? 'resampleFloats' : 'resampleUnits';
+}
+
+/** The taps of some output rows, renumbered to count only the source rows that they name. */
+function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
+  const pairs = table.pairs.slice(2 * table.count * first, 2 * table.count * (first + count));
+  const named = [...new Set(pairs.filter((_, at) => at % 2 === 0))].toSorted((a, b) => a - b);
+  const position = new Map(named.map((row, index) => [row, index]));
+  for (let at = 0; at < pairs.length; at += 2) pairs[at] = position.get(pairs[at])!;
+  const runs: Rows[] = [];
+  for (const row of named) {
+    const last = runs.at(-1);
+    if (last && last.first + last.count === row) last.count++;
+    else runs.push({ first: row, count: 1 });
+  }
+  return [{ ...table, pairs }, runs];
+}
+
+/**
+ * Any step by its tap tables. Given a chain of steps, one workgroup makes them all, one after the other:
+ * that is for the last small levels, and is never cut into bands.
+ */
+export function resamplePass(steps: ResampleStep[]): Pass {
+  const [head] = steps;
+  const [source] = head.inputs;
+  const format = FORMATS[head.format];
+  const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
+    tapTable(filter, wrap[0], input.width, width),
+    tapTable(filter, wrap[1], input.height, height),
+  ]);
+  const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
+
+  return {
+    kernel: kernelFor(head),
+    inputs: [source],
+    outputs: steps,
+    table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
+    taps: tables[0][0].count * tables[0][1].count,
+    rowAlignment: steps.length > 1 ? head.height : 1,
+    band(rows) {
+      const whole: [TapTable, Rows[]] = [tables[0][1], [{ first: 0, count: source.height }]];
+      const [firstRows, sourceRows] = rows.count === head.height ? whole : cutRows(tables[0][1], rows);
+      const regions = layOut(steps, [
+        rows,
+        ...steps.slice(1).map(({ height }) => ({ first: 0, count: height })),
+      ]);
+      const axes = tables.map(([x, y], level) => [x, level === 0 ? firstRows : y]);
+
+      const header = [
+        ...formatWords(format),
+        steps.length,
+        Number(head.alphaWeighted),
+        MAX_CHANNELS[head.reduction],
+        Number(rings),
+      ];
+      const tapsStart = header.length + MAX_LEVELS * LEVEL_WORDS;
+      const params = new Uint32Array(
+        tapsStart + axes.flat().reduce((sum, { pairs }) => sum + pairs.length, 0),
+      );
+      params.set(header);
+      let end = tapsStart;
+      for (const [level, [x, y]] of axes.entries()) {
+        const firstTaps = [x, y].map(({ pairs }) => {
+          params.set(pairs, end);
+          end += pairs.length;
+          return (end - pairs.length - tapsStart) / 2;
+        });
+        const { width, height } = steps[level].inputs[0];
+        const sourceSize = [width, level === 0 ? rowCount(sourceRows) : height];
+        const total = x.total * y.total;
+        const size = [steps[level].width, regions[level].count];
+        params.set(
+          [
+            ...size,
+            ...sourceSize,
+            x.count,
+            y.count,
+            ...firstTaps,
+            regions[level].offset,
+            total,
+            floatBits(1 / total),
+          ],
+          header.length + level * LEVEL_WORDS,
+        );
+      }
+      return { sourceRows, regions, params };
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// Kernels never evaluate the sRGB curve: `pow` differs between devices, and tables do not.
+
+import { floatBits } from './pass.ts';
+
+/**
+ * Linear light is counted in units of 1 / 4184142 = 1 / (255 · 12.92 · 1270). A code of the curve's straight
+ * part is then exactly 1270 units, so its ties are exact, and four texels times their alpha fit in 32 bits.
+ */
+const FULL_SCALE = 4184142;
+const BUCKET = 1024;
+
+function decode(encoded: number): number {
+  return encoded <= 0.04045 ? encoded / 12.92 : Math.pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+/** The fewest units that round to `code + 1`. A tie goes to the even code. */
+function threshold(code: number): number {
+  if (code < 10) return 1270 * code + 635 + (code % 2 === 0 ? 1 : 0);
+  return code < 255 ? Math.ceil(decode((code + 0.5) / 255) * FULL_SCALE) : Infinity;
+}
+
+let units: Uint32Array | undefined;
+
+/**
+ * 256 words of units by code, then a word for each bucket of 1024 units. A bucket holds at most one
+ * threshold, so the code of `u` is `(table[256 + (u >> 10)] + (u & 1023)) >> 10`.
+ */
+export function srgbUnitsTable(): Uint32Array {
+  if (units) return units;
+  units = new Uint32Array(256 + 4096);
+  for (let code = 0; code < 256; code++) units[code] = Math.round(decode(code / 255) * FULL_SCALE);
+  let code = 0;
+  let next = threshold(0);
+  for (let bucket = 0; bucket < 4096; bucket++) {
+    if (next <= bucket * BUCKET) next = threshold(++code);
+    units[256 + bucket] = code * BUCKET + Math.max(0, (bucket + 1) * BUCKET - next);
+  }
+  return units;
+}
+
+const floatTables = new Map<number, Uint32Array>();
+
+/**
+ * Float32 bits: the least value that rounds to each 8-bit code (256 words), the value of each 8-bit code
+ * (256 words), then the value of each code of `bits` bits.
+ */
+export function srgbFloatTable(bits: number): Uint32Array {
+  const known = floatTables.get(bits);
+  if (known) return known;
+  const table = new Uint32Array(512 + 2 ** bits);
+  const values = new Float32Array(table.buffer);
+  for (let code = 1; code < 256; code++) {
+    const boundary = decode((code - 0.5) / 255);
+    table[code] = floatBits(boundary) + (Math.fround(boundary) < boundary ? 1 : 0);
+    values[256 + code] = decode(code / 255);
+  }
+  const last = 2 ** bits - 1;
+  for (let code = 0; code <= last; code++) values[512 + code] = decode(code / last);
+  floatTables.set(bits, table);
+  return table;
+}

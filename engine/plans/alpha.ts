@@ -1,0 +1,62 @@
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
+import type { JobOf } from '../../core/job.ts';
+import type { Role } from '../../core/operations/shared-options.ts';
+import type { ConvertStep } from '../../core/steps.ts';
+import { noEffect, type Source } from './plan.ts';
+
+type AlphaJob = Pick<JobOf<'mips'>, 'alpha' | 'inputAlpha' | 'outputAlpha'>;
+
+export interface AlphaPlan {
+  options: Required<AlphaJob>;
+  /** Alpha is replaced by 1. */
+  opaque: boolean;
+  /** What the first conversion does to colour. */
+  first: ConvertStep['alpha'];
+  /** Means weight colour by alpha. Premultiplied colour is weighted already. */
+  weighted: boolean;
+  /** Each level is premultiplied last, and that does not feed the next level. */
+  premultiplyLast: boolean;
+  /** For the file's flag. */
+  premultiplied: boolean;
+  warnings: Warning[];
+}
+
+export function planAlpha(job: AlphaJob, source: Source, role: Role, format: Format): AlphaPlan {
+  const alpha = job.alpha ?? (role === 'color' && !isInteger(format) ? 'weighted' : 'independent');
+  const fileAlpha = source.premultiplied ? 'premultiplied' : 'straight';
+  const inputAlpha = job.inputAlpha === undefined || job.inputAlpha === 'auto' ? fileAlpha : job.inputAlpha;
+  const outputAlpha =
+    job.outputAlpha === undefined || job.outputAlpha === 'same' ? inputAlpha : job.outputAlpha;
+
+  const matters = source.hasAlpha && alpha !== 'opaque';
+  const changes = matters && inputAlpha !== outputAlpha;
+  const keepsAlpha = format.channels === 4;
+  if (
+    (isInteger(format) && alpha === 'weighted') ||
+    (changes && [format, FORMATS[source.format]].some(isInteger))
+  ) {
+    throw new TexkilnError(
+      'bad-option',
+      'integer formats have no alpha from 0 to 1 to weight or multiply by; leave out alpha and outputAlpha, or use a normalized format',
+    );
+  }
+
+  let first: AlphaPlan['first'] = 'keep';
+  if (changes && outputAlpha === 'straight') first = 'unpremultiply';
+  else if (changes && !keepsAlpha) first = 'premultiply';
+  return {
+    options: { alpha, inputAlpha, outputAlpha },
+    opaque: source.hasAlpha && alpha === 'opaque',
+    first,
+    weighted:
+      matters &&
+      keepsAlpha &&
+      alpha === 'weighted' &&
+      (inputAlpha === 'straight' || outputAlpha === 'straight'),
+    premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
+    premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
+    warnings:
+      job.alpha === 'weighted' && !keepsAlpha ? [noEffect('alpha', `${format.name} has no alpha`)] : [],
+  };
+}

@@ -1,0 +1,120 @@
+// From a source's stored values to a format: what the codes mean, and what had to change on the way.
+
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { FORMATS, isFloat, isInteger, plainFormat, reinterpreted, type Format } from '../../core/formats.ts';
+import type { Role } from '../../core/operations/shared-options.ts';
+import type { ChannelSource, ConvertStep, Step, Tally } from '../../core/steps.ts';
+import { levelSize } from '../../core/texture.ts';
+import type { Source } from './plan.ts';
+
+/** An image, and whether its colour codes are sRGB-encoded. Only 8-bit formats can say that themselves. */
+export interface Read {
+  step: Step;
+  srgb: boolean;
+}
+
+export type Changes = Partial<
+  Pick<ConvertStep, 'channels' | 'alpha' | 'rounding' | 'makeFinite' | 'measure'>
+>;
+
+/** A level of a source, with the meaning that `role` gives it. */
+export function readSource(source: Source, role: Role, level = 0, operand = 0): Read {
+  const own = FORMATS[source.format];
+  const srgb = role === 'color' && (own.encoding === 'unorm' || own.encoding === 'srgb');
+  const plain = own.encoding === 'srgb' ? reinterpreted(own, 'unorm')! : own;
+  const { name } = (srgb ? reinterpreted(own, 'srgb') : undefined) ?? plain;
+  return {
+    step: { kind: 'source', inputs: [], operand, level, format: name, ...levelSize(source, level) },
+    srgb,
+  };
+}
+
+export function asRead(step: Step): Read {
+  return { step, srgb: FORMATS[step.format].encoding === 'srgb' };
+}
+
+/** The format that holds a source unchanged. sRGB codes with no sRGB format of their own become half floats. */
+export function defaultFormat({ step, srgb }: Read): Format {
+  const own = FORMATS[step.format];
+  return srgb && own.encoding !== 'srgb' ? plainFormat('float', 16, own.channels) : own;
+}
+
+/** One channel is grey. Otherwise missing colour is 0, and missing alpha is 1. */
+export function ownChannels({ channels }: Format): ChannelSource[] {
+  if (channels === 1) return [0, 0, 0, 'one'];
+  return [0, 1, channels > 2 ? 2 : 'zero', channels > 3 ? 3 : 'one'];
+}
+
+/** The image in `format`, or the image itself where nothing would change. */
+export function converted({ step, srgb }: Read, format: Format, changes: Changes = {}): Step {
+  const own = FORMATS[step.format];
+  const convert: ConvertStep = {
+    kind: 'convert',
+    inputs: [step],
+    format: format.name,
+    width: step.width,
+    height: step.height,
+    decodeSrgb: srgb && !isInteger(format),
+    channels: changes.channels ?? ownChannels(own),
+    alpha: changes.alpha ?? 'keep',
+    rounding: changes.rounding ?? ['nearest', 'nearest', 'nearest', 'nearest'],
+    makeFinite: changes.makeFinite ?? false,
+    measure: changes.measure ?? false,
+  };
+  const mayHoldNonFinite = isFloat(own) && own.encoding !== 'shared-exponent';
+  const changesNonFinite = convert.makeFinite || convert.rounding.some((rounding) => rounding !== 'nearest');
+  const unchanged =
+    own === format &&
+    srgb === (format.encoding === 'srgb') &&
+    convert.alpha === 'keep' &&
+    format.bits.every((_, channel) => convert.channels[channel] === channel) &&
+    !(mayHoldNonFinite && changesNonFinite);
+  return unchanged ? step : convert;
+}
+
+/** A role and a format that disagree about the transfer function still work, but change the codes. */
+export function transferWarnings({ step, srgb }: Read, format: Format): Warning[] {
+  if (srgb && !isFloat(format) && !isInteger(format) && format.encoding !== 'srgb' && format.bits[0] < 16) {
+    const message = `${format.name} holds linear light, so dark colours will band; use an sRGB format, or role=data to keep the codes`;
+    return [{ code: 'linear-colour', message }];
+  }
+  const own = FORMATS[step.format];
+  if (!srgb && format.encoding === 'srgb' && !isFloat(own) && !isInteger(own)) {
+    const message = `the values were taken as linear and encoded for ${format.name}; give role=color if they are sRGB already`;
+    return [{ code: 'encoded-data', message }];
+  }
+  return [];
+}
+
+function texels(count: number): string {
+  return `${count} texel${count === 1 ? '' : 's'}`;
+}
+
+export function tallyWarnings(
+  tally: Tally,
+  format: Format,
+  nonFinite: 'clamp' | 'error' | 'keep',
+): Warning[] {
+  const warnings: Warning[] = [];
+  const found = `the input has ${texels(tally.nan)} with NaN and ${texels(tally.infinite)} with Inf`;
+  if (tally.nan + tally.infinite > 0) {
+    if (nonFinite === 'error')
+      throw new TexkilnError('non-finite', `${found}; mend them, or use nonFinite=clamp`);
+    if (nonFinite === 'clamp') {
+      warnings.push({
+        code: 'non-finite',
+        message: `${found}; NaN became 0, and ±Inf ±65504 or the format's limit`,
+      });
+    } else if (format.encoding !== 'float' && format.encoding !== 'ufloat') {
+      warnings.push({
+        code: 'non-finite',
+        message: `${found}, which ${format.name} cannot keep; NaN became 0, and Inf saturated`,
+      });
+    }
+  }
+  if (tally.clamped > 0) {
+    const message = `${texels(tally.clamped)} lay outside the range of ${format.name} and saturated; use a wider format to avoid that`;
+    warnings.push({ code: 'clamped', message });
+  }
+  return warnings;
+}

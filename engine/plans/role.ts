@@ -1,0 +1,76 @@
+// What a source's values mean when the job does not say, and the signs that this guess is wrong.
+
+import type { Warning } from '../../core/errors.ts';
+import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
+import type { Role } from '../../core/operations/shared-options.ts';
+import type { Image } from '../../core/texture.ts';
+import type { Source } from './plan.ts';
+
+const DATA_WORDS =
+  /^(normals?|normalmap|nrm|nor|rough|roughness|metal|metallic|metalness|orm|arm|ao|occlusion|height|heightmap|disp|displacement|bump|gloss|mask|depth)$/;
+const COLOUR_WORDS = /^(albedo|colou?r|basecolou?r|diffuse|diff|emissive|photo)$/;
+const SAMPLES = 1024;
+
+export function defaultRole(source: Source, format: Format | undefined): Role {
+  const own = FORMATS[source.format];
+  const holdsData = (candidate: Format): boolean => !isFloat(candidate) && candidate.encoding !== 'srgb';
+  if ((format && holdsData(format)) || (source.declaresFormat && holdsData(own))) return 'data';
+  // A 16-bit picture is mostly a height or normal map, unless it is bound for an sRGB format.
+  return own.encoding === 'unorm' && own.bits[0] === 16 && format?.encoding !== 'srgb' ? 'data' : 'color';
+}
+
+/** The last word that names a role decides: `metal_plate_diffuse` is colour. */
+function roleInName(name = ''): Role | undefined {
+  const stem = name.replace(/^.*[\\/]/, '').replace(/\.\w+$/, '');
+  const words = stem
+    .replaceAll(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  const word = words.findLast((candidate) => DATA_WORDS.test(candidate) || COLOUR_WORDS.test(candidate));
+  if (word === undefined) return undefined;
+  return DATA_WORDS.test(word) ? 'data' : 'color';
+}
+
+/** Red, green and blue from 0 to 1, spread over an 8- or 16-bit RGBA picture. */
+function sampleColours({ format, data, width, height }: Image): number[][] {
+  if (format !== 'rgba8unorm' && format !== 'rgba16unorm') return [];
+  const size = FORMATS[format].bytes / 4;
+  return Array.from({ length: Math.min(SAMPLES, width * height) }, (_, index) => {
+    const texel = Math.floor(((index * 0.6180339887) % 1) * width * height);
+    return [0, 1, 2].map((channel) => data[(4 * texel + channel + 1) * size - 1] / 255);
+  });
+}
+
+/** Nearly all texels are vectors of about unit length, and on average they point along +Z. */
+function looksLikeNormals(colours: number[][]): boolean {
+  const vectors = colours.map((colour) => colour.map((value) => 2 * value - 1));
+  const unit = vectors.filter(([x, y, z]) => z >= 0 && Math.abs(Math.hypot(x, y, z) - 1) < 0.12);
+  const mean = (axis: number): number =>
+    vectors.reduce((sum, vector) => sum + vector[axis], 0) / vectors.length;
+  return unit.length > 0.9 * vectors.length && Math.hypot(mean(0), mean(1)) < 0.15;
+}
+
+function signAgainst(role: Role, source: Source, image: Image): string | undefined {
+  const named = roleInName(source.name);
+  if (named === role) return undefined;
+  const colours = sampleColours(image);
+  if (role === 'color') {
+    if (named) return 'its name says it is data';
+    if (looksLikeNormals(colours)) return 'it looks like a normal map';
+    return source.taggedTransfer === 'linear' ? 'it is tagged as linear' : undefined;
+  }
+  if (named) return 'its name says it is colour';
+  const colourful = colours.some(([red, green, blue]) => red !== green || green !== blue);
+  if (!colourful || looksLikeNormals(colours) || source.taggedTransfer === 'linear') return undefined;
+  return 'it looks like a colour picture';
+}
+
+/** For a role that only the picture's bit depth chose. */
+export function doubtAboutRole(role: Role, source: Source, image: Image): Warning[] {
+  const sign =
+    source.declaresFormat || isFloat(FORMATS[source.format]) ? undefined : signAgainst(role, source, image);
+  if (!sign) return [];
+  const other = role === 'color' ? 'data' : 'color';
+  const message = `the image was taken as role=${role}, but ${sign}; give role=${other} if so, or role=${role} if not`;
+  return [{ code: 'role-guessed', message }];
+}

@@ -1,0 +1,45 @@
+import { setImmediate } from 'node:timers/promises';
+import { TexkilnError, type ErrorCode } from '../../core/errors.ts';
+
+const COPY_BYTES = 4 << 20;
+
+export interface TaskRequest {
+  task: string;
+  args: unknown[];
+}
+
+export type TaskReply = { value: unknown } | { error: unknown; code?: ErrorCode };
+
+/** A message keeps an error's text but not its class. */
+export function failureReply(error: unknown): TaskReply {
+  return error instanceof TexkilnError ? { error: error.message, code: error.code } : { error };
+}
+
+export function errorOf({ error, code }: { error: unknown; code?: ErrorCode }): unknown {
+  return code ? new TexkilnError(code, String(error)) : error;
+}
+
+/** The memory behind every typed array in a value, to be handed over instead of copied. */
+export function buffersIn(value: unknown): ArrayBuffer[] {
+  const seen = new Set<unknown>();
+  const found = new Set<ArrayBuffer>();
+  const visit = (part: unknown): void => {
+    if (typeof part !== 'object' || part === null || seen.has(part)) return;
+    seen.add(part);
+    if (!ArrayBuffer.isView(part)) (part instanceof Map ? [...part] : Object.values(part)).forEach(visit);
+    else if (part.buffer instanceof ArrayBuffer && part.byteLength === part.buffer.byteLength)
+      found.add(part.buffer);
+  };
+  visit(value);
+  return [...found];
+}
+
+/** A copy that a thread can be given. It is made in pieces, and the event loop runs between them. */
+export async function copyForThread(bytes: Uint8Array): Promise<Uint8Array> {
+  const copy = new Uint8Array(bytes.length);
+  for (let at = 0; at < bytes.length; at += COPY_BYTES) {
+    if (at > 0) await setImmediate();
+    copy.set(bytes.subarray(at, at + COPY_BYTES), at);
+  }
+  return copy;
+}

@@ -1,0 +1,44 @@
+// What a worker thread can be asked to do. Each task loads its code on first use, so that a thread starts fast.
+
+import type { ReadOptions } from '../../codecs/codec.ts';
+import type { LevelVerdict } from '../../core/report.ts';
+import type { SourceInfo } from '../../core/source.ts';
+import type { Outcome, Step } from '../../core/steps.ts';
+import type { Image } from '../../core/texture.ts';
+import type { Evidence } from '../../oracle/judge.ts';
+import { instantiate, type KernelCall } from '../cpu/wasm.ts';
+
+let runKernel: (call: KernelCall) => void;
+
+export const TASKS = {
+  loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): void {
+    runKernel = instantiate(module, memory);
+  },
+
+  runKernel(call: KernelCall): void {
+    runKernel(call);
+  },
+
+  async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
+    const { readerFor } = await import('../../codecs/readers.ts');
+    return readerFor(bytes).decode(bytes, info, options);
+  },
+
+  /** Steps are copied on the way here, so results go back by position in `steps`. */
+  async evaluate(steps: Step[], wanted: Step[], sources: Map<Step, Image>): Promise<[Step[], Outcome]> {
+    const { evaluate } = await import('../../oracle/evaluate.ts');
+    return [steps, evaluate(wanted, sources)];
+  },
+
+  async judge(evidence: Evidence): Promise<LevelVerdict[]> {
+    const { judge } = await import('../../oracle/judge.ts');
+    return judge(evidence);
+  },
+
+  async compress(layers: Uint8Array[], level: number): Promise<Uint8Array> {
+    const { compressZstd } = await import('../../codecs/zstd.ts');
+    return compressZstd(layers, level);
+  },
+};
+
+export type Tasks = typeof TASKS;

@@ -1,0 +1,111 @@
+import { Worker } from 'node:worker_threads';
+import { TexkilnError } from '../../core/errors.ts';
+import { builtFile } from '../built-file.ts';
+import { buffersIn, errorOf, type TaskReply } from './messages.ts';
+import type { Tasks } from './tasks.ts';
+
+type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>>;
+
+/** A worker thread that does one task at a time. It keeps the process alive only while it has one. */
+export class Thread {
+  alive = true;
+  // The parent's flags, such as --input-type or a loader, are not meant for this script.
+  readonly #worker = new Worker(builtFile('worker.js'), { execArgv: [] });
+  #settle: ((reply: TaskReply) => void) | undefined;
+
+  constructor() {
+    this.#worker.on('message', (reply: TaskReply) => this.#settle?.(reply));
+    this.#worker.on('error', (error: Error) => this.#died(error.message));
+    this.#worker.on('exit', (code) => this.#died(`exit code ${code}`));
+    this.#worker.unref();
+  }
+
+  #died(reason: string): void {
+    this.alive = false;
+    this.#settle?.({ code: 'internal', error: `a worker thread stopped (${reason}); run the job again` });
+  }
+
+  /** Whole typed arrays in `args` are handed over, and are empty here afterwards. */
+  async call<Name extends keyof Tasks>(task: Name, args: Parameters<Tasks[Name]>): Answer<Name> {
+    if (!this.alive) throw new TexkilnError('internal', 'a worker thread stopped; run the job again');
+    this.#worker.postMessage({ task, args }, buffersIn(args));
+    this.#worker.ref();
+    const reply = await new Promise<TaskReply>((resolve) => (this.#settle = resolve));
+    this.#settle = undefined;
+    // A thread that is being stopped must hold the process until it has, or `stop` would never settle.
+    if (this.alive) this.#worker.unref();
+    if ('error' in reply) throw errorOf(reply);
+    return reply.value as Awaited<Answer<Name>>;
+  }
+
+  async stop(): Promise<void> {
+    this.alive = false;
+    this.#worker.ref();
+    await this.#worker.terminate();
+  }
+}
+
+/** Up to `size` threads, started when they are needed and lent in the order of asking. */
+export class ThreadPool {
+  readonly size: number;
+  #idle: Thread[] = [];
+  #lent = 0;
+  readonly #waiting = new Set<() => void>();
+
+  constructor(size: number) {
+    this.size = size;
+  }
+
+  start(count: number): void {
+    while (this.#idle.length + this.#lent < Math.min(count, this.size)) this.#idle.push(new Thread());
+  }
+
+  /** Lends a thread to `work`. When `signal` fires the thread is stopped, and another takes its place. */
+  async use<Value>(work: (thread: Thread) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+    await this.#turn(signal);
+    let thread: Thread | undefined;
+    const stop = (): void => void thread?.stop();
+    try {
+      signal?.throwIfAborted();
+      this.#idle = this.#idle.filter(({ alive }) => alive);
+      thread = this.#idle.pop() ?? new Thread();
+      signal?.addEventListener('abort', stop);
+      return await work(thread);
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      if (thread?.alive) this.#idle.push(thread);
+      const [next] = this.#waiting;
+      if (next) next();
+      else this.#lent--;
+    }
+  }
+
+  async #turn(signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted();
+    if (this.#lent < this.size) {
+      this.#lent++;
+      return;
+    }
+    await new Promise<void>((resolve, reject) => {
+      const leave = (): void => {
+        this.#waiting.delete(proceed);
+        reject(signal?.reason);
+      };
+      const proceed = (): void => {
+        this.#waiting.delete(proceed);
+        signal?.removeEventListener('abort', leave);
+        resolve();
+      };
+      this.#waiting.add(proceed);
+      signal?.addEventListener('abort', leave, { once: true });
+    });
+  }
+
+  /** Call this when no thread is lent. */
+  async close(): Promise<void> {
+    await Promise.all(this.#idle.splice(0).map((thread) => thread.stop()));
+  }
+}

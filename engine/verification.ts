@@ -1,0 +1,30 @@
+import { TexkilnError } from '../core/errors.ts';
+import { LISTED_MISMATCHES, type LevelVerdict, type VerifyReport } from '../core/report.ts';
+
+function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
+  return {
+    ...(b.maxError > a.maxError ? b : a),
+    texels: a.texels + b.texels,
+    mismatches: a.mismatches + b.mismatches,
+    firstMismatches: [...a.firstMismatches, ...b.firstMismatches].slice(0, LISTED_MISMATCHES),
+  };
+}
+
+/** One report from each layer's verdicts. */
+export function verifyReport(layers: LevelVerdict[][]): VerifyReport {
+  const levels = layers[0].map((_, level) => layers.map((verdicts) => verdicts[level]).reduce(merge));
+  return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
+}
+
+export function mismatchError(report: VerifyReport, backend: string): TexkilnError {
+  const { level, firstMismatches } = report.levels.find(({ mismatches }) => mismatches > 0)!;
+  const [{ layer, x, y, expected, actual }] = firstMismatches;
+  const count = report.levels.reduce((sum, { mismatches }) => sum + mismatches, 0);
+  return new TexkilnError(
+    'oracle-mismatch',
+    `the ${backend} backend and the oracle differ at ${count} texel${count === 1 ? '' : 's'}, first at level ${level}, ` +
+      `layer ${layer}, (${x}, ${y}): expected [${expected.join(', ')}], got [${actual.join(', ')}]; ` +
+      'use another backend, and report this with the output of "texkiln doctor"',
+    { data: { report } },
+  );
+}

@@ -1,0 +1,54 @@
+import { FORMATS } from '../core/formats.ts';
+import { stepsFor, type Outcome, type Step } from '../core/steps.ts';
+import { createImage, type Image } from '../core/texture.ts';
+import { expectConvert, tallyConvert } from './convert.ts';
+import type { Expectation } from './expectation.ts';
+import { expectResample } from './resample.ts';
+import { quantize } from './rounding.ts';
+import { texelReader, texelWriter } from './texels.ts';
+
+/** What `step` should give for these images of its inputs. A source should equal its one image. */
+export function expectation(step: Step, inputs: Image[]): Expectation {
+  switch (step.kind) {
+    case 'source': {
+      const read = texelReader(inputs[0]);
+      return (x, y) => ({ value: read(x, y) });
+    }
+    case 'convert':
+      return expectConvert(step, inputs);
+    case 'resample':
+      return expectResample(step, inputs);
+  }
+}
+
+/** The image of `step`, correctly rounded. It and what it needs are added to `images` if they are missing. */
+export function imageOf(step: Step, images: Map<Step, Image>): Image {
+  const known = images.get(step);
+  if (known) return known;
+  const expected = expectation(
+    step,
+    step.inputs.map((input) => imageOf(input, images)),
+  );
+  const image = createImage(step);
+  const write = texelWriter(image);
+  for (let y = 0; y < step.height; y++) {
+    for (let x = 0; x < step.width; x++) {
+      const { value, rounding } = expected(x, y);
+      write(x, y, quantize(FORMATS[step.format], value, rounding));
+    }
+  }
+  images.set(step, image);
+  return image;
+}
+
+/** Runs the steps by their definitions: the `reference` backend. */
+export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
+  const images = new Map(sources);
+  const outcome: Outcome = { images: new Map(), tallies: new Map() };
+  for (const step of outputs) outcome.images.set(step, imageOf(step, images));
+  for (const step of stepsFor(outputs)) {
+    if (step.kind === 'convert')
+      outcome.tallies.set(step, tallyConvert(step, imageOf(step.inputs[0], images)));
+  }
+  return outcome;
+}

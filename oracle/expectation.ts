@@ -1,0 +1,21 @@
+import type { Rounding } from '../core/steps.ts';
+
+/** What one texel should be, in its format's numbers (codes or float values), before it is rounded. */
+export interface Exact {
+  value: number[];
+  /** How far each channel may lie from `value` before rounding. Without it, the result must be exact. */
+  margin?: number[];
+  rounding?: Rounding[];
+}
+
+/** A step's definition, applied to its inputs. */
+export type Expectation = (x: number, y: number) => Exact;
+
+/** A result in codes may round the other way only this near to a rounding boundary. */
+export const NEAR_TIE = 1 / 32;
+
+/** The relative error of one float32 operation. WGSL lets it round in either direction. */
+export const FLOAT_ERROR = 2 ** -23;
+
+/** What is lost when a device flushes one denormal to zero. */
+export const FLUSH_ERROR = 2 ** -126;

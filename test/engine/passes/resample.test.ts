@@ -1,0 +1,230 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../core/formats.ts';
+import { CpuBackend } from '../../../engine/cpu/cpu-backend.ts';
+import { resampled } from '../../../engine/plans/chain.ts';
+import {
+  AVERAGE,
+  chainOf,
+  execute,
+  expectSameBytes,
+  expectVerified,
+  imageFrom,
+  randomBits,
+  randomImage,
+  sourceOf,
+  texelsOf,
+  useBackends,
+} from '../../support/backends.ts';
+
+const backends = useBackends();
+const weighable = (format) => FORMATS[format].channels === 4 && !isInteger(FORMATS[format]);
+
+/** Both backends satisfy the oracle, and give the same bytes where that is promised. */
+async function expectAgreement(levels, image, options = {}, label = '') {
+  const gpu = await execute(backends.gpu, levels, image, options);
+  const cpu = await execute(backends.cpu, levels, image, options);
+  expectVerified(gpu, `gpu ${label}`);
+  if (isFloat(FORMATS[image.format]) && levels.at(-1).reduction === 'average')
+    expectVerified(cpu, `cpu ${label}`);
+  else expectSameBytes(gpu, cpu, label);
+  return { gpu, cpu };
+}
+
+describe.each(FORMAT_NAMES)('%s', (format) => {
+  const image = randomImage(format, 37, 22);
+
+  test('means at odd sizes match the oracle', async () => {
+    for (const filter of ['area', 'bilinear', 'spd']) {
+      for (const alphaWeighted of weighable(format) ? [false, true] : [false]) {
+        await expectAgreement(
+          chainOf(image, { filter, alphaWeighted }),
+          image,
+          { general: true },
+          `${filter} ${alphaWeighted}`,
+        );
+      }
+    }
+  });
+
+  test('folds of any bits match the oracle', async () => {
+    const bits = randomBits(format, 37, 22);
+    for (const reduction of ['min', 'max', 'minmax']) {
+      await expectAgreement(chainOf(bits, { reduction, finite: false }), bits, { general: true }, reduction);
+    }
+  });
+
+  test('wide filters match the oracle, down and up', async () => {
+    for (const [filter, wrap] of [
+      ['triangle', 'clamp'],
+      ['mitchell', 'mirror'],
+      ['lanczos3', 'repeat'],
+      ['kaiser', 'clamp'],
+    ]) {
+      const rule = { ...AVERAGE, filter, wrap: [wrap, 'repeat'], alphaWeighted: weighable(format) };
+      const small = resampled(sourceOf(image), { width: 11, height: 9 }, rule);
+      await expectAgreement([small, resampled(small, { width: 17, height: 9 }, rule)], image, {}, filter);
+    }
+  });
+});
+
+describe('the same bytes on gpu and cpu', () => {
+  const jobs = [
+    ['rgba8unorm', false],
+    ['rgba8unorm-srgb', true],
+    ['rgba8unorm-srgb', false],
+    ['rgba16unorm', false],
+    ['r16unorm', false],
+  ] as const;
+  const sizes = [
+    [1, 1],
+    [1, 128],
+    [128, 1],
+    [1, 37],
+    [37, 1],
+    [101, 103],
+    [255, 257],
+    [128, 8],
+    [1920, 1080],
+    [2048, 2048],
+  ];
+
+  describe.each(jobs)('%s, weighted by alpha: %s', (format, alphaWeighted) => {
+    test.each(sizes)('%i×%i', async (width, height) => {
+      const small = width * height < 1e5;
+      const image = (small ? randomImage : randomBits)(format, width, height);
+      const levels = chainOf(image, { alphaWeighted });
+      const gpu = await execute(backends.gpu, levels, image);
+      expectSameBytes(gpu, await execute(backends.cpu, levels, image));
+      if (small) expectVerified(gpu);
+    });
+  });
+
+  test('at random sizes, whole or in bands, tuned or general', async () => {
+    const side = fc.oneof(
+      fc.integer({ min: 1, max: 150 }),
+      fc.integer({ min: 1, max: 9 }).map((n) => 16 * n),
+    );
+    const filters = fc.constantFrom('area', 'bilinear', 'spd');
+    const property = fc.asyncProperty(
+      side,
+      side,
+      fc.constantFrom(...jobs),
+      filters,
+      fc.nat(),
+      async (width, height, [format, alphaWeighted], filter, seed) => {
+        const image = randomImage(format, width, height, seed);
+        const levels = chainOf(image, { filter, alphaWeighted });
+        const { gpu } = await expectAgreement(levels, image);
+        for (const backend of [backends.gpu, backends.cpu]) {
+          expectSameBytes(gpu, await execute(backend, levels, image, { general: true }), 'general');
+          expectSameBytes(gpu, await execute(backend, levels, image, { bandBytes: 3000 }), 'bands');
+        }
+      },
+    );
+    await fc.assert(property, { seed: 2026, numRuns: 60 });
+  });
+
+  test('at one and four threads, and without SIMD', async () => {
+    const others = [new CpuBackend(1), new CpuBackend(4), new CpuBackend(2, 'scalar')];
+    for (const [format, alphaWeighted] of jobs) {
+      const image = randomBits(format, 1030, 700);
+      const levels = chainOf(image, { alphaWeighted });
+      const expected = await execute(backends.cpu, levels, image);
+      for (const backend of others) expectSameBytes(expected, await execute(backend, levels, image), format);
+    }
+    await Promise.all(others.map((backend) => backend.close()));
+  });
+
+  test('in 200 runs on gpu', async () => {
+    const image = randomBits('rgba8unorm-srgb', 256, 256);
+    const levels = chainOf(image, { alphaWeighted: true });
+    const first = await execute(backends.gpu, levels, image);
+    for (let run = 1; run < 200; run++) expectSameBytes(first, await execute(backends.gpu, levels, image));
+  });
+});
+
+describe('the halving kernels give the bytes of the general ones', () => {
+  test.each([
+    ['bgra8unorm-srgb', { alphaWeighted: true }],
+    ['rgba8snorm', {}],
+    ['rgb10a2unorm', {}],
+    ['rgba32sint', {}],
+    ['rg32uint', {}],
+    ['rgba16float', { alphaWeighted: true }],
+    ['rgba32float', {}],
+    ['rg11b10ufloat', {}],
+    ['rgb9e5ufloat', {}],
+    ['r32float', { reduction: 'min' }],
+    ['rg16float', { reduction: 'minmax' }],
+    ['rgba8sint', { reduction: 'max' }],
+  ])('%s %o', async (format, rule) => {
+    for (const [width, height, filter] of [
+      [192, 128, 'area'],
+      [134, 70, 'area'],
+      [64, 2, 'area'],
+      [133, 75, 'spd'],
+    ] as const) {
+      const image = randomImage(format, width, height);
+      const levels = chainOf(image, { filter, ...rule });
+      const tuned = await execute(backends.gpu, levels, image);
+      expectVerified(tuned);
+      expectSameBytes(
+        tuned,
+        await execute(backends.gpu, levels, image, { general: true }),
+        `${width}×${height}`,
+      );
+    }
+  });
+});
+
+describe('float means', () => {
+  test.each(['rgba16float', 'rgba32float', 'rg11b10ufloat'])(
+    '%s of any bits: huge, denormal, NaN and Inf',
+    async (format) => {
+      const image = randomBits(format, 45, 38);
+      for (const filter of ['area', 'lanczos3']) {
+        for (const alphaWeighted of [false, weighable(format)]) {
+          await expectAgreement(
+            chainOf(image, { filter, alphaWeighted, finite: false }),
+            image,
+            {},
+            `${filter} ${alphaWeighted}`,
+          );
+        }
+      }
+    },
+  );
+
+  test.each([0.1, 1, 3.4028234e38])('a constant %d stays constant', async (value) => {
+    const image = imageFrom('r32float', 45, 38, () => [value]);
+    for (const filter of ['area', 'lanczos3']) {
+      const { gpu, cpu } = await expectAgreement(chainOf(image, { filter }), image);
+      const values = [...gpu.results, ...cpu.results].flatMap(texelsOf).flat();
+      expect(new Set(values)).toEqual(new Set([Math.fround(value)]));
+    }
+  });
+});
+
+test('every sRGB code survives a constant image', async () => {
+  const image = imageFrom('rgba8unorm-srgb', 768, 3, (x) => [Math.floor(x / 3), 0, 255, 255]);
+  const level = resampled(sourceOf(image), { width: 256, height: 1 }, AVERAGE);
+  const { gpu } = await expectAgreement([level], image);
+  expect(texelsOf(gpu.results[0]).map(([red]) => red)).toEqual(
+    Array.from({ length: 256 }, (_, code) => code),
+  );
+});
+
+describe('on a compatibility-mode device', () => {
+  const limited = useBackends({ featureLevel: 'compatibility' });
+
+  test.each([
+    [256, 192],
+    [135, 77],
+  ])('%i×%i has the same bytes', async (width, height) => {
+    const image = randomImage('rgba8unorm-srgb', width, height);
+    const levels = chainOf(image, { alphaWeighted: true });
+    expect(limited.gpu.pipelines.side).toBe(8);
+    expectSameBytes(await execute(limited.gpu, levels, image), await execute(limited.cpu, levels, image));
+  });
+});
