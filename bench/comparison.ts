@@ -1,0 +1,93 @@
+/** One way to do a scenario's work. */
+export interface Contender {
+  name: string;
+  /** Does the work once, untimed, and throws unless the output is right. May return other figures, such as memory. */
+  check(): Promise<Record<string, number> | void>;
+  /** Does the work once, and returns the milliseconds it took. */
+  sample(): Promise<number>;
+}
+
+export interface Contest {
+  contenders: Contender[];
+  /** The contenders that every time is divided by. */
+  baselines: string[];
+  /** What the figures were taken on, and how. */
+  method: string;
+  /** For work so slow that more rounds would take minutes. `method` should say so. */
+  maxRounds?: number;
+  close(): void | Promise<void>;
+}
+
+/** Nothing is set up until `open`, so a scenario that a filter leaves out costs nothing. */
+export interface Scenario {
+  name: string;
+  open(): Promise<Contest>;
+}
+
+export interface Row {
+  name: string;
+  medianMs: number;
+  samplesMs: number[];
+  ratios: Record<string, number>;
+  figures: Record<string, number>;
+}
+
+export interface Comparison {
+  name: string;
+  method: string;
+  rows: Row[];
+  /** Why each contender that failed its check has no row. */
+  failures: Record<string, string>;
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+export async function wallTime(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Each round starts with another contender, so that drift and warm caches favour none. */
+async function sampleInTurn(contenders: readonly Contender[], rounds: number): Promise<number[][]> {
+  const samples = contenders.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (let turn = 0; turn < contenders.length; turn++) {
+      const index = (round + turn) % contenders.length;
+      samples[index].push(await contenders[index].sample());
+    }
+  }
+  return samples;
+}
+
+export async function compare(scenario: Scenario, rounds: number): Promise<Comparison> {
+  const contest = await scenario.open();
+  try {
+    const figures = new Map<Contender, Record<string, number>>();
+    const failures: Record<string, string> = {};
+    for (const contender of contest.contenders) {
+      try {
+        figures.set(contender, (await contender.check()) ?? {});
+      } catch (error) {
+        failures[contender.name] = String(error);
+      }
+    }
+    const contenders = [...figures.keys()];
+    const samples = await sampleInTurn(contenders, Math.min(rounds, contest.maxRounds ?? rounds));
+    const medians = Object.fromEntries(contenders.map(({ name }, index) => [name, median(samples[index])]));
+    const baselines = contest.baselines.filter((baseline) => baseline in medians);
+    const rows = [...figures].map(([{ name }, measured], index) => ({
+      name,
+      medianMs: medians[name],
+      samplesMs: samples[index],
+      ratios: Object.fromEntries(baselines.map((baseline) => [baseline, medians[name] / medians[baseline]])),
+      figures: measured,
+    }));
+    return { name: scenario.name, method: contest.method, rows, failures };
+  } finally {
+    await contest.close();
+  }
+}

@@ -1,0 +1,68 @@
+import type { Step } from '../../core/steps.ts';
+import { imageBytes, levelSize, type Image } from '../../core/texture.ts';
+import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
+import { bindPass, fusionFor, record, type Dispatch } from '../../engine/gpu/passes.ts';
+import { Pipelines } from '../../engine/gpu/pipelines.ts';
+import { Session, type Slice } from '../../engine/gpu/session.ts';
+import { lower } from '../../engine/passes/lower.ts';
+import { alignUp } from '../../engine/passes/pass.ts';
+import { assertClose } from '../images.ts';
+import { inOneComputePass, type Workload } from './timer.ts';
+
+/** The steps of a mips job with default options, one a level. */
+function stepsOf(levels: Image[]): Step[] {
+  const [{ format, width, height }] = levels;
+  const steps: Step[] = [{ kind: 'source', inputs: [], operand: 0, level: 0, format, width, height }];
+  for (let level = 1; level < levels.length; level++) {
+    steps.push({
+      kind: 'resample',
+      inputs: [steps[level - 1]],
+      format,
+      ...levelSize(steps[0], level),
+      filter: 'area',
+      wrap: ['clamp', 'clamp'],
+      reduction: 'average',
+      alphaWeighted: format === 'rgba8unorm-srgb',
+      finite: true,
+    });
+  }
+  return steps;
+}
+
+/** The engine's own dispatches for the chain `expected`, on resident buffers. */
+export async function residentChain(device: GPUDevice, expected: Image[], inputs: number): Promise<Workload> {
+  const pipelines = new Pipelines(device);
+  const session = new Session(device, new BufferPool(device, 0));
+  const steps = stepsOf(expected);
+  const passes = lower(steps, fusionFor(pipelines));
+
+  const chains: { dispatches: Dispatch[]; slices: Map<Step, Slice> }[] = [];
+  while (chains.length < inputs) {
+    const slices = new Map([[steps[0], await session.upload([expected[0].data])]]);
+    const dispatches: Dispatch[] = [];
+    for (const pass of passes) {
+      const band = pass.band({ first: 0, count: pass.outputs[0].height });
+      const dispatch = await bindPass(session, pipelines, pass, band, [slices.get(pass.inputs[0])!]);
+      dispatches.push(dispatch);
+      for (const [index, output] of pass.outputs.entries()) {
+        const size = alignUp(imageBytes(output), 16);
+        slices.set(output, { buffer: dispatch.destination.buffer, offset: band.regions[index].offset, size });
+      }
+    }
+    chains.push({ dispatches, slices });
+  }
+
+  return {
+    name: 'texkiln',
+    record: inOneComputePass((compute, input) => {
+      for (const dispatch of chains[input].dispatches) record(compute, dispatch);
+    }),
+    async check(input) {
+      for (const [level, { data }] of expected.entries()) {
+        const into = new Uint8Array(data.length);
+        await session.download([{ ...chains[input].slices.get(steps[level])!, into }]);
+        assertClose(`level ${level}`, into, data);
+      }
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { program } from 'commander';
+import { compare, type Comparison, type Scenario } from './comparison.ts';
+import { table } from './table.ts';
+
+/** Imported after the build, which writes the embedded WGSL that the engine imports. */
+async function allScenarios(): Promise<Scenario[]> {
+  const sections = await Promise.all([
+    import('./sections/kernels.ts'),
+    import('./sections/engine.ts'),
+    import('./sections/cli.ts'),
+  ]);
+  return sections.flatMap((section) => section.scenarios);
+}
+
+const flags = program
+  .name('npm run bench --')
+  .argument(
+    '[filters...]',
+    'run the scenarios whose name holds all of one filter\'s comma-separated words: "kernels,4096"',
+  )
+  .option('--rounds <count>', 'timed rounds a scenario', Number, 7)
+  .option('--json <file>', 'write every sample to this file')
+  .option('--list', 'print the names of the scenarios')
+  .parse()
+  .opts<{ rounds: number; json?: string; list?: boolean }>();
+if (!Number.isInteger(flags.rounds) || flags.rounds < 1)
+  program.error('--rounds takes a whole number from 1 up');
+
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
+const filters = program.args.map((filter) => filter.split(','));
+const chosen = (await allScenarios()).filter(
+  ({ name }) => filters.length === 0 || filters.some((words) => words.every((word) => name.includes(word))),
+);
+if (chosen.length === 0)
+  program.error(`no scenario matches ${program.args.join(' ')}; --list prints their names`);
+
+if (flags.list) {
+  for (const { name } of chosen) console.log(name);
+} else {
+  const host = { node: process.versions.node, cpu: cpus()[0]?.model, cores: availableParallelism() };
+  console.log(
+    `Node ${host.node}, ${host.cores} cores of ${host.cpu}; medians of ${flags.rounds} interleaved rounds`,
+  );
+  const comparisons: Comparison[] = [];
+  for (const scenario of chosen) {
+    try {
+      const comparison = await compare(scenario, flags.rounds);
+      console.log(`\n${table(comparison)}`);
+      comparisons.push(comparison);
+      if (Object.keys(comparison.failures).length > 0) process.exitCode = 1;
+    } catch (error) {
+      console.error(`\n${scenario.name} was not timed:`, error);
+      process.exitCode = 1;
+    }
+    if (flags.json)
+      writeFileSync(flags.json, `${JSON.stringify({ host, rounds: flags.rounds, comparisons }, null, 2)}\n`);
+  }
+}

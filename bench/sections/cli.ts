@@ -1,0 +1,99 @@
+// Whole commands, from process start to the file on disk.
+
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { read } from 'ktx-parse';
+import type { Image } from '../../core/texture.ts';
+import { KTX } from '../../test/support/ktx.ts';
+import { wallTime, type Contender, type Contest, type Scenario } from '../comparison.ts';
+import { assertClose, CONTENT_NAMES, image, png } from '../images.ts';
+
+const run = promisify(execFile);
+
+/** Linux keeps a process's high-water mark only while it lives, so it is polled, in a run that is not timed. */
+async function peakMebibytes(program: string, args: string[]): Promise<number> {
+  const running = run(program, args);
+  let kibibytes = 0;
+  const poll = setInterval(() => {
+    try {
+      const status = readFileSync(`/proc/${running.child.pid}/status`, 'utf8');
+      kibibytes = Number(/VmHWM:\s+(\d+)/.exec(status)?.[1] ?? kibibytes);
+    } catch {
+      clearInterval(poll);
+    }
+  }, 1);
+  await running.finally(() => clearInterval(poll));
+  return kibibytes / 1024;
+}
+
+function command(
+  name: string,
+  [program, ...args]: string[],
+  output?: { path: string; check(file: Buffer): void },
+): Contender {
+  // Replacing a file costs more than writing a new one, and by how much depends on how it is replaced.
+  const clear = (): void => output && rmSync(output.path, { force: true });
+  return {
+    name,
+    check: async () => {
+      clear();
+      const peak = await peakMebibytes(program, args);
+      output?.check(readFileSync(output.path));
+      return { 'peak MiB': peak };
+    },
+    sample: () => {
+      clear();
+      return wallTime(() => run(program, args));
+    },
+  };
+}
+
+async function open(source: Image): Promise<Contest> {
+  const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
+  const [input, path] = [join(folder, 'in.png'), join(folder, 'out.ktx2')];
+  writeFileSync(input, await png(source));
+  const mips = ['dist/cli.js', 'mips', input, '-o', path];
+  await run(process.execPath, [...mips, '--verify']);
+  const verified = readFileSync(path);
+
+  // Its smaller levels are averaged in sRGB, so only level 0 can agree with ours.
+  const checkKtx = (file: Buffer): void => {
+    const { levels } = read(file);
+    assert.equal(levels.length, read(verified).levels.length);
+    assertClose('level 0', levels[0].levelData, source.data);
+  };
+  const create = [
+    'create',
+    '--format',
+    'R8G8B8A8_SRGB',
+    '--assign-tf',
+    'srgb',
+    '--generate-mipmap',
+    '--mipmap-filter',
+    'box',
+  ];
+  return {
+    method: 'wall time of the process, PNG file to KTX2 file',
+    baselines: ['ktx create', 'node, importing sharp'],
+    contenders: [
+      command('texkiln mips', [process.execPath, ...mips], {
+        path,
+        check: (file) => assertClose('the file', file, verified),
+      }),
+      command('ktx create', [KTX, ...create, input, path], { path, check: checkKtx }),
+      command('node, importing sharp', [process.execPath, '--input-type=module', '-e', "import 'sharp'"]),
+    ],
+    close: () => rmSync(folder, { recursive: true }),
+  };
+}
+
+export const scenarios: Scenario[] = [4096, 64].flatMap((side) =>
+  CONTENT_NAMES.map((content) => ({
+    name: `cli/${side}x${side}/${content}`,
+    open: () => open(image(content, side, side)),
+  })),
+);
