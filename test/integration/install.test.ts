@@ -1,0 +1,137 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import sharp from 'sharp';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { validKtx2 } from '../support/ktx.ts';
+
+const scratch = mkdtempSync(join(tmpdir(), 'texkiln-install-'));
+const source = join(scratch, 'source');
+
+// A user's shell has neither npm's own variables nor this checkout's programs.
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(?!config)|npm_config_local_prefix|NODE_ENV|GIT_)/.test(name),
+    ),
+  ),
+  PATH: process.env.PATH.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':'),
+};
+
+function run(cwd, program, args, timeout = 500_000) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env, timeout, encoding: 'utf8' });
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(' ')} failed:\n${stdout}${stderr}`, { cause: error });
+  return { stdout, stderr };
+}
+
+/** A repository of the working tree as it stands, so that the test sees what is not committed yet. */
+function commitWorkingTree() {
+  const { stdout } = run('.', 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(source, path));
+  const identity = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.invalid',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  run(source, 'git', ['init', '--quiet']);
+  run(source, 'git', ['add', '--all']);
+  run(source, 'git', [...identity, 'commit', '--quiet', '--message', 'Snapshot']);
+  return `git+${pathToFileURL(source).href}`;
+}
+
+function pack() {
+  run('.', 'npm', ['pack', '--pack-destination', scratch]);
+  return join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+}
+
+/** A 4×4 black and white checker, whose mean in linear light is the sRGB code 188. */
+function checker() {
+  const texels = Uint8Array.from({ length: 16 }, (_, i) => ((i + (i >> 2)) % 2) * 255);
+  return sharp(texels, { raw: { width: 4, height: 4, channels: 1 } }).png();
+}
+
+function expectCheckerChain(path) {
+  const { levels } = validKtx2(readFileSync(path));
+  expect(levels.map((level) => level.levelData.length)).toEqual([64, 16, 4]);
+  expect([...levels[2].levelData]).toEqual([188, 188, 188, 255]);
+}
+
+const SCRIPT = `
+import { readFile, writeFile } from 'node:fs/promises';
+import { createEngine } from 'texkiln';
+
+const engine = await createEngine();
+const result = await engine.run({ op: 'mips', verify: true, backend: process.argv[2] }, [await readFile('in.png')]);
+await writeFile(process.argv[2] + '.ktx2', result.chunks());
+await engine.close();
+console.log(result.report.backend, result.report.verify.status);
+`;
+
+const CONSUMER = `
+import { createEngine, TexkilnError } from 'texkiln';
+
+const engine = await createEngine({ threads: 1 });
+const result = await engine.run({ op: 'mips', oddSizes: 'spd' }, [new Uint8Array()]);
+export const bytes: Uint8Array = result.bytes();
+export const backend: 'gpu' | 'cpu' | 'reference' = result.report.backend;
+export const codeOf = (error: unknown): string => (error instanceof TexkilnError ? error.code : '');
+// @ts-expect-error: this compiles if the types have decayed to any.
+export const wrong: string = result.report.levels[0]?.width;
+`;
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+describe.each([
+  { name: 'tarball', locate: pack },
+  { name: 'git', locate: commitWorkingTree },
+])('installed from $name in an empty folder', ({ name, locate }) => {
+  const folder = join(scratch, name);
+
+  beforeAll(async () => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+    run(folder, 'npm', ['install', '--prefer-offline', locate()]);
+    await checker().toFile(join(folder, 'in.png'));
+  });
+
+  test('the command line makes a mip chain', () => {
+    run(folder, 'npx', ['--no', 'texkiln', 'mips', 'in.png', '-o', 'out.ktx2']);
+    expectCheckerChain(join(folder, 'out.ktx2'));
+  });
+
+  test.each(['cpu', 'gpu'])('the library makes one on %s, and the script exits by itself', (backend) => {
+    writeFileSync(join(folder, 'script.js'), SCRIPT);
+    expect(run(folder, process.execPath, ['script.js', backend], 60_000).stdout).toBe(`${backend} pass\n`);
+    expectCheckerChain(join(folder, `${backend}.ktx2`));
+  });
+
+  test.each([
+    ['nodenext', 'nodenext'],
+    ['esnext', 'bundler'],
+  ])('the types compile for a strict %s consumer, without skipLibCheck', (module, moduleResolution) => {
+    const compilerOptions = {
+      module,
+      moduleResolution,
+      target: 'es2023',
+      lib: ['es2023'],
+      types: ['node'],
+      typeRoots: [resolve('node_modules/@types')],
+      strict: true,
+      exactOptionalPropertyTypes: true,
+      noUncheckedIndexedAccess: true,
+      noEmit: true,
+    };
+    writeFileSync(join(folder, 'consumer.ts'), CONSUMER);
+    writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
+    expect(run(folder, resolve('node_modules/.bin/tsc'), []).stdout).toBe('');
+  });
+});
