@@ -1,0 +1,49 @@
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { TexkilnError } from '../core/errors.ts';
+import { checkLimit, type Limits } from '../core/limits.ts';
+import { FileError, usageError } from './failures.ts';
+
+/** Standard input or output, in place of a path. */
+export const STANDARD_STREAM = '-';
+
+/** `readFile` refuses more. */
+const LARGEST_READ = 2 ** 31 - 1;
+
+export function inputName(path: string): string {
+  return path === STANDARD_STREAM ? 'standard input' : path;
+}
+
+export function checkStandardInput(paths: string[]): void {
+  const count = paths.filter((path) => path === STANDARD_STREAM).length;
+  if (count > 1) throw usageError('- is given more than once, but standard input holds one file');
+  if (count === 1 && process.stdin.isTTY) throw usageError('standard input is a terminal; pipe a file in');
+}
+
+async function readBytes(path: string, limits: Limits): Promise<Uint8Array> {
+  const check = (size: number): void => checkLimit(limits, 'maxUploadBytes', 'file byte count', size);
+  if (path !== STANDARD_STREAM) {
+    const stats = await stat(path);
+    if (stats.isDirectory()) throw new Error('it is a folder; name the files in it');
+    check(stats.size);
+    if (stats.isFile() && stats.size <= LARGEST_READ) return readFile(path);
+  }
+  const stream: AsyncIterable<Buffer> = path === STANDARD_STREAM ? process.stdin : createReadStream(path);
+  const chunks: Buffer[] = [];
+  let total = 0;
+  for await (const chunk of stream) {
+    total += chunk.length;
+    check(total);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function readInput(path: string, limits: Limits): Promise<{ name: string; bytes: Uint8Array }> {
+  const name = inputName(path);
+  try {
+    return { name, bytes: await readBytes(path, limits) };
+  } catch (error) {
+    throw error instanceof TexkilnError ? error : new FileError(`read ${name}`, error);
+  }
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { OPERATION_NAMES } from '../core/job.ts';
+import { VERSION } from '../core/version.ts';
+import { reportFailure } from './failures.ts';
+import { addInfoCommand } from './info.ts';
+import { addOperationCommand } from './operation.ts';
+import { addServeCommand } from './serve.ts';
+import { StrictCommand } from './strict-command.ts';
+
+const program = new StrictCommand('texkiln')
+  .description('Turn images into GPU-ready textures.')
+  .version(VERSION)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
+  .exitOverride();
+
+for (const op of OPERATION_NAMES) addOperationCommand(program, op);
+addInfoCommand(program);
+addServeCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else reportFailure(error);
+}

@@ -1,0 +1,60 @@
+import { Option } from 'commander';
+import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.ts';
+import { usageError } from './failures.ts';
+import { type Flag, flagsOf, inFlagTerms } from './flags.ts';
+import { STANDARD_STREAM } from './input-files.ts';
+import { runTasks } from './run-tasks.ts';
+import type { StrictCommand } from './strict-command.ts';
+import { type Destination, planTasks, withInferredContainer } from './tasks.ts';
+
+type Arguments = Destination & { json?: boolean } & Record<string, unknown>;
+
+/** A longer list would bury the rest of the help. A wrong value's error has all of it. */
+const MAX_LISTED_CHOICES = 8;
+
+function optionFor({ long, description, defaultText, isSwitch, choices, range }: Flag): Option {
+  const more = choices.length > MAX_LISTED_CHOICES ? ', …' : '';
+  const values = range ?? choices.slice(0, MAX_LISTED_CHOICES).join(', ') + more;
+  const notes = [values, defaultText && `default: ${defaultText}`].filter(Boolean).join('; ');
+  const syntax = isSwitch ? long : `${long} <${range ? 'n' : 'value'}>`;
+  return new Option(syntax, notes ? `${description} (${notes})` : description);
+}
+
+function jobFrom(op: OperationName, options: Record<string, unknown>): Job {
+  try {
+    return parseJob({ op, ...options });
+  } catch (error) {
+    throw usageError(inFlagTerms((error as Error).message, OPERATIONS[op]));
+  }
+}
+
+async function run(op: OperationName, flags: Flag[], paths: string[], given: Arguments): Promise<void> {
+  const { output, outDir, json = false, ...options } = given;
+  const job = withInferredContainer(jobFrom(op, options), flags, output);
+  const tasks = planTasks(job, flags, paths, { output, outDir });
+  const outcomes = await runTasks(job, tasks, { quiet: json });
+  if (!json) return;
+  const text = JSON.stringify(outDir === undefined ? outcomes[0] : outcomes, null, 2);
+  if (tasks[0].output === STANDARD_STREAM) console.error(text);
+  else console.log(text);
+}
+
+export function addOperationCommand(program: StrictCommand, op: OperationName): void {
+  const flags = flagsOf(OPERATIONS[op]);
+  const command = program
+    .command(op)
+    .description(OPERATIONS[op].summary)
+    .argument('<inputs...>', 'Image files, or - for standard input.')
+    .option(
+      '-o, --output <file>',
+      'Where the result goes, or - for standard output. (default: beside the input)',
+    )
+    .option('--out-dir <folder>', 'Write one result for each input into this folder.')
+    .option('--json', 'Print the whole report as JSON.')
+    .action((paths: string[], given: Arguments) => run(op, flags, paths, given));
+  for (const flag of flags) {
+    const option = optionFor(flag);
+    command.addOption(option);
+    if (flag.isSwitch) command.valuedSwitches.add(option);
+  }
+}

@@ -1,0 +1,67 @@
+import { availableParallelism } from 'node:os';
+import { type Job, OPERATIONS } from '../core/job.ts';
+import type { Limits } from '../core/limits.ts';
+import type { Report } from '../core/report.ts';
+import type { Engine, Result } from '../engine/index.ts';
+import { about, type Failure, reportFailure } from './failures.ts';
+import { inFlagTerms } from './flags.ts';
+import { inputName, readInput, STANDARD_STREAM } from './input-files.ts';
+import { withEngine } from './one-shot-engine.ts';
+import { writeOutput } from './output-files.ts';
+import type { Task } from './tasks.ts';
+
+/** What `--json` prints for a task. */
+export type Outcome = Task & (Report | { error: Failure });
+
+/** Decoding one file takes one core, so files overlap; each one in flight holds its texels in memory. */
+const MAX_TASKS_AT_ONCE = 4;
+
+function summarize({ report, byteLength }: Result): string {
+  const { levels, options, backend, verify } = report;
+  const facts = [
+    levels.length > 0 && `${levels[0].width}×${levels[0].height}`,
+    options.format,
+    levels.length > 0 && `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
+    `${byteLength} bytes`,
+    `backend ${backend}`,
+    verify && `verify ${verify.status}`,
+  ];
+  return facts.filter((fact) => typeof fact === 'string').join(', ');
+}
+
+async function runTask(
+  engine: Engine,
+  limits: Limits,
+  job: Job,
+  task: Task,
+  quiet: boolean,
+): Promise<Outcome> {
+  const name = task.inputs.map(inputName).join(', ');
+  const reword = (message: string): string => about(name, inFlagTerms(message, OPERATIONS[job.op]));
+  try {
+    const inputs = [];
+    for (const path of task.inputs) inputs.push(await readInput(path, limits));
+    const result = await engine.run(job, inputs);
+    for (const { code, message } of result.report.warnings) {
+      console.error(`texkiln: warning: ${reword(message)} [${code}]`);
+    }
+    await writeOutput(task.output, result.chunks());
+    if (!quiet && task.output !== STANDARD_STREAM) console.log(`${task.output}: ${summarize(result)}`);
+    return { ...task, ...result.report };
+  } catch (error) {
+    return { ...task, error: reportFailure(error, reword) };
+  }
+}
+
+/** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
+export function runTasks(job: Job, tasks: Task[], { quiet }: { quiet: boolean }): Promise<Outcome[]> {
+  return withEngine(async (engine, { limits, threads = availableParallelism() }) => {
+    const outcomes: Outcome[] = [];
+    const waiting = tasks.entries();
+    const work = async (): Promise<void> => {
+      for (const [index, task] of waiting) outcomes[index] = await runTask(engine, limits, job, task, quiet);
+    };
+    await Promise.all(Array.from({ length: Math.min(threads, MAX_TASKS_AT_ONCE) }, work));
+    return outcomes;
+  });
+}

@@ -1,0 +1,43 @@
+import { Command, type Option, type ParseOptionsResult } from 'commander';
+import { nearestName } from '../core/nearest-name.ts';
+
+/** A command that names the nearest flag to any unknown one, refuses repeats, and takes `--switch=false`. */
+export class StrictCommand extends Command {
+  /** The switches whose text is checked later, by the job's schema. */
+  readonly valuedSwitches = new Set<Option>();
+
+  override createCommand(name?: string): StrictCommand {
+    return new StrictCommand(name);
+  }
+
+  override parseOptions(args: string[]): ParseOptionsResult {
+    if (this.commands.length > 0) return super.parseOptions(args);
+    const seen = new Set<Option>();
+    const once = (option: Option): void => {
+      if (seen.has(option)) this.error(`error: ${option.long} is given more than once; give it once`);
+      seen.add(option);
+    };
+    for (const option of this.options) this.on(`option:${option.name()}`, () => once(option));
+
+    const end = args.includes('--') ? args.indexOf('--') : args.length;
+    const rest = args.filter((arg, index) => {
+      const option = [...this.valuedSwitches].find(({ long }) => arg.startsWith(`${long}=`));
+      if (!option || index > end) return true;
+      once(option);
+      this.setOptionValue(option.attributeName(), arg.slice(arg.indexOf('=') + 1));
+      return false;
+    });
+
+    const parsed = super.parseOptions(rest);
+    const wantsHelp = parsed.unknown.some((arg) => arg === '-h' || arg === '--help');
+    if (parsed.unknown.length > 0 && !wantsHelp) this.#refuse(parsed.unknown[0]);
+    return parsed;
+  }
+
+  #refuse(arg: string): never {
+    const [typed] = arg.split('=');
+    const flags = [...this.options.flatMap(({ long }) => long ?? []), '--help'];
+    if (flags.includes(typed)) this.error(`error: ${typed} takes no value`);
+    this.error(`error: ${this.name()} has no flag ${typed}; did you mean ${nearestName(typed, flags)}?`);
+  }
+}

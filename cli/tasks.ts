@@ -1,0 +1,125 @@
+// Decides which inputs go to which output, and refuses a plan that would lose a file before any work is done.
+
+import { statSync, type BigIntStats } from 'node:fs';
+import { dirname, extname, join, parse, resolve } from 'node:path';
+import { type Job, OPERATIONS, parseJob } from '../core/job.ts';
+import { usageError } from './failures.ts';
+import type { Flag } from './flags.ts';
+import { checkStandardInput, STANDARD_STREAM } from './input-files.ts';
+
+export interface Destination {
+  output?: string;
+  outDir?: string;
+}
+
+/** One run of the engine. */
+export interface Task {
+  inputs: string[];
+  output: string;
+}
+
+/** Options that make one texture of several inputs. */
+const JOINING_OPTIONS = ['array', 'cube', 'combine'];
+/** Names that promise a file type, so that a KTX2 file under one would mislead. */
+const PICTURE_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx|basis)$/;
+
+function optionOf(job: Job, name: string): unknown {
+  return (job as Record<string, unknown>)[name];
+}
+
+/** An operation without containers gives JSON. */
+function containersOf(flags: Flag[]): string[] {
+  return flags.find(({ name }) => name === 'container')?.choices ?? [];
+}
+
+export function withInferredContainer(job: Job, flags: Flag[], output = ''): Job {
+  const containers = containersOf(flags);
+  if (containers.length === 0 || optionOf(job, 'container')) return job;
+  const extension = extname(output).slice(1).toLowerCase();
+  const container = extension === 'bin' ? 'raw' : extension;
+  if (containers.includes(container)) return parseJob({ ...job, container });
+  if (!PICTURE_EXTENSION.test(extension)) return job;
+  const known = containers.map((name) => `.${name}`).join(' or ');
+  throw usageError(`${job.op} cannot write a .${extension} file; end the output's name in ${known}`);
+}
+
+/** A path that cannot be examined fails later, when it is opened, and only for its own task. */
+function examine(path: string): BigIntStats | undefined {
+  try {
+    return path === STANDARD_STREAM ? undefined : statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Equal for two names of one file. macOS and Windows ignore case by default. */
+function identity(path: string): string {
+  const stats = examine(path);
+  if (stats?.isFile() && stats.ino !== 0n) return `${stats.dev}:${stats.ino}`;
+  return ['darwin', 'win32'].includes(process.platform) ? resolve(path).toLowerCase() : resolve(path);
+}
+
+function defaultOutput(input: string, op: string, extension: string, outDir?: string): string {
+  if (input === STANDARD_STREAM) {
+    if (outDir !== undefined) throw usageError('standard input has no name for --out-dir to use; give -o');
+    return STANDARD_STREAM;
+  }
+  if (extension === 'json' && outDir === undefined) return STANDARD_STREAM;
+  const stem = join(outDir ?? dirname(input), parse(input).name);
+  const plain = `${stem}.${extension}`;
+  return identity(plain) === identity(input) ? `${stem}.${op}.${extension}` : plain;
+}
+
+function checkDestination({ output, outDir }: Destination): void {
+  if (output !== undefined && outDir !== undefined) throw usageError('give -o or --out-dir, not both');
+  if (output === '' || outDir === '') throw usageError('the output path is empty');
+  if (output && (/[\\/]$/.test(output) || examine(output)?.isDirectory())) {
+    throw usageError(`-o names a file, but ${output} is a folder; use --out-dir`);
+  }
+  if (outDir && examine(outDir)?.isDirectory() === false) {
+    throw usageError(`--out-dir names a folder, but ${outDir} is a file; use -o`);
+  }
+}
+
+function checkOverwrites(tasks: Task[]): void {
+  const files = tasks.flatMap(({ inputs }) => inputs).filter((path) => path !== STANDARD_STREAM);
+  const read = new Set(files.map(identity));
+  const written = new Map<string, string>();
+  for (const { inputs, output } of tasks.filter((task) => task.output !== STANDARD_STREAM)) {
+    const id = identity(output);
+    if (read.has(id))
+      throw usageError(`${output} is an input, and would be overwritten; choose another output`);
+    if (written.has(id)) {
+      throw usageError(
+        `${written.get(id)} and ${inputs[0]} would both be written to ${output}; run them apart`,
+      );
+    }
+    written.set(id, inputs[0]);
+  }
+}
+
+export function planTasks(job: Job, flags: Flag[], paths: string[], destination: Destination): Task[] {
+  checkStandardInput(paths);
+  checkDestination(destination);
+  const { output, outDir } = destination;
+  const joined = JOINING_OPTIONS.some((name) => optionOf(job, name));
+  if (paths.length > 1 && !joined && outDir === undefined) {
+    const joining = JOINING_OPTIONS.filter((name) => name in OPERATIONS[job.op].options);
+    const remedies = ['--out-dir for one result each', ...joining.map((name) => `--${name}`)];
+    throw usageError(
+      `there are ${paths.length} inputs (${paths[0]}, ${paths[1]}); give ${remedies.join(', or ')}`,
+    );
+  }
+
+  const extension = (optionOf(job, 'container') as string | undefined) ?? containersOf(flags).at(0) ?? 'json';
+  const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
+  const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
+    inputs,
+    output: named ?? defaultOutput(inputs[0], job.op, extension, outDir),
+  }));
+  if (tasks[0].output === STANDARD_STREAM && extension !== 'json' && process.stdout.isTTY) {
+    throw usageError('standard output is a terminal; redirect it, or give -o a file');
+  }
+  checkOverwrites(tasks);
+  return tasks;
+}

@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from 'node:util';
+import { TexkilnError } from '../core/errors.ts';
+import { type Job, parseJob } from '../core/job.ts';
+
+export type Query = Record<string, string | string[]>;
+
+function checkAgreement(first: Job, second: Job, where: string): void {
+  const earlier = new Map<string, unknown>(Object.entries(first));
+  for (const [name, value] of Object.entries(second)) {
+    if (!earlier.has(name) || isDeepStrictEqual(earlier.get(name), value)) continue;
+    const [one, other] = [earlier.get(name), value].map((item) => JSON.stringify(item));
+    throw new TexkilnError(
+      'bad-option',
+      `${name} is ${one} in the URL but ${other} in ${where}; give it once`,
+    );
+  }
+}
+
+export function jobFromQuery(op: string, query: Query): Job {
+  const repeated = Object.keys(query).find((name) => Array.isArray(query[name]));
+  if (repeated !== undefined) {
+    throw new TexkilnError('bad-option', `${repeated} is in the query more than once; give it once`);
+  }
+  const job = parseJob({ op, ...query });
+  checkAgreement(parseJob({ op }), job, 'the query');
+  return job;
+}
+
+function parseSpec(bytes: Uint8Array): object {
+  const remedy = 'send a JSON object in UTF-8, such as {"levels": 4}';
+  let spec: unknown;
+  try {
+    spec = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (cause) {
+    const reason = (cause as Error).message;
+    throw new TexkilnError('bad-request', `the spec part is not JSON (${reason}); ${remedy}`, { cause });
+  }
+  if (typeof spec === 'object' && spec !== null && !Array.isArray(spec)) return spec;
+  throw new TexkilnError('bad-request', `the spec part is not an object; ${remedy}`);
+}
+
+/** Adds the options of a `spec` part to those of the URL. */
+export function withSpec(job: Job, bytes: Uint8Array): Job {
+  const spec = parseJob({ op: job.op, ...parseSpec(bytes) });
+  checkAgreement(job, spec, 'the spec part');
+  return parseJob({ ...job, ...spec });
+}

@@ -1,0 +1,116 @@
+import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
+import swaggerUi from '@fastify/swagger-ui';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { OPERATIONS } from '../core/job.ts';
+import type { Operation } from '../core/operations/operation.ts';
+import type { Option, OptionHelp } from '../core/option-types.ts';
+import { VERSION } from '../core/version.ts';
+import { PROBLEM_STATUS, PROBLEM_TYPE } from './problems.ts';
+import { REPORT_HEADERS } from './results.ts';
+
+const TEXT = { type: 'string' };
+const FILE = { type: 'string', format: 'binary' };
+const JSON_CONTENT = { 'application/json': { schema: { type: 'object' } } };
+
+const PROBLEM_SCHEMA = {
+  type: 'object',
+  required: ['type', 'title', 'status', 'code', 'detail'],
+  properties: {
+    type: TEXT,
+    title: TEXT,
+    status: { type: 'integer' },
+    code: { ...TEXT, enum: Object.keys(PROBLEM_STATUS) },
+    detail: { ...TEXT, description: 'The value at fault and the remedy.' },
+  },
+};
+
+const PROBLEM_RESPONSE = {
+  description: 'An RFC 9457 problem.',
+  content: { [PROBLEM_TYPE]: { schema: { $ref: '#/components/schemas/Problem' } } },
+};
+
+const RESULT_HEADERS = Object.fromEntries(
+  Object.entries({ ...REPORT_HEADERS, ETag: { description: 'A digest of the inputs and the recipe.' } }).map(
+    ([name, { description }]) => [name, { description, schema: TEXT }],
+  ),
+);
+
+function optionSchema(option: Option<unknown>): { description: string } {
+  const generated = z.toJSONSchema(option, { target: 'openapi-3.0', unrepresentable: 'any' });
+  const { description, defaultText, ...schema } = generated as typeof generated & OptionHelp;
+  return { ...schema, description: defaultText ? `${description} Default: ${defaultText}.` : description };
+}
+
+function operationPath(op: string, { summary, options }: Operation): object {
+  const schemas = Object.entries(options).map(([name, option]) => [name, optionSchema(option)] as const);
+  const form = {
+    type: 'object',
+    required: ['image'],
+    properties: {
+      spec: {
+        type: 'object',
+        additionalProperties: false,
+        properties: Object.fromEntries(schemas),
+        example: {},
+      },
+      image: { type: 'array', items: FILE, description: 'One part a layer or face, in order.' },
+    },
+  };
+  const files = { 'image/ktx2': { schema: FILE }, 'application/octet-stream': { schema: FILE } };
+  const post = {
+    operationId: op,
+    summary,
+    tags: ['operations'],
+    parameters: schemas.map(([name, { description, ...schema }]) => ({
+      name,
+      in: 'query',
+      description,
+      schema,
+    })),
+    requestBody: {
+      required: true,
+      description: 'The file under any Content-Type, or a form.',
+      content: { 'application/octet-stream': { schema: FILE }, 'multipart/form-data': { schema: form } },
+    },
+    responses: {
+      200: {
+        description: 'The result. With `Accept: multipart/mixed`, the report as JSON and then the result.',
+        headers: RESULT_HEADERS,
+        content: { ...('container' in options ? files : JSON_CONTENT), 'multipart/mixed': { schema: FILE } },
+      },
+      default: PROBLEM_RESPONSE,
+    },
+  };
+  return { post };
+}
+
+function statusPath(operationId: string, summary: string): object {
+  const responses = { 200: { description: summary, content: JSON_CONTENT }, default: PROBLEM_RESPONSE };
+  return { get: { operationId, summary, tags: ['status'], responses } };
+}
+
+function openApiDocument(): object {
+  const operations = Object.entries(OPERATIONS).map(([op, operation]) => [
+    `/v1/${op}`,
+    operationPath(op, operation),
+  ]);
+  return {
+    openapi: '3.0.3',
+    info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },
+    paths: {
+      ...Object.fromEntries(operations),
+      '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
+      '/healthz': statusPath('health', 'The process is alive'),
+      '/readyz': statusPath('readiness', 'The server takes jobs'),
+    },
+    components: { schemas: { Problem: PROBLEM_SCHEMA } },
+  };
+}
+
+export async function openApiRoutes(app: FastifyInstance): Promise<void> {
+  const document = openApiDocument() as StaticDocumentSpec['document'];
+  await app.register(swagger, { mode: 'static', specification: { document } });
+  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'texkiln API' } });
+  app.get('/openapi.json', () => document);
+}

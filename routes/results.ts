@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import type { FastifyReply } from 'fastify';
+import type { Report } from '../core/report.ts';
+import type { Result } from '../engine/index.ts';
+
+type Body = Pick<Result, 'contentType' | 'byteLength' | 'chunks'>;
+
+/** The headers that come from the report. One with nothing to say is left out. */
+export const REPORT_HEADERS: Record<string, { description: string; value: (report: Report) => string }> = {
+  'Texkiln-Backend': {
+    description: 'The backend that made the result.',
+    value: ({ backend }) => backend,
+  },
+  'Texkiln-Verify': {
+    description: 'With verify=true: pass or not-independent.',
+    value: ({ verify }) => verify?.status ?? '',
+  },
+  'Texkiln-Warnings': {
+    description: 'Warning codes, separated by commas.',
+    value: ({ warnings }) => [...new Set(warnings.map(({ code }) => code))].join(', '),
+  },
+  'Texkiln-Levels': {
+    description: 'JSON: the width, height, layers, offset and byteLength of each level in the file.',
+    value: ({ levels }) => (levels.length > 0 ? JSON.stringify(levels) : ''),
+  },
+  'Server-Timing': {
+    description: 'Milliseconds in each stage.',
+    value: ({ timings }) =>
+      Object.entries(timings)
+        .map(([stage, ms]) => `${stage};dur=${ms.toFixed(1)}`)
+        .join(', '),
+  },
+};
+
+function wantsReport(accept = ''): boolean {
+  return accept
+    .split(',')
+    .some((range) => /^\s*multipart\/mixed\s*(;|$)/i.test(range) && !/;\s*q=0(\.0*)?\s*(;|$)/i.test(range));
+}
+
+function withReport(result: Result): Body {
+  const boundary = randomUUID();
+  const opening = (name: string, type: string): string =>
+    `--${boundary}\r\nContent-Type: ${type}\r\nContent-Disposition: inline; name="${name}"\r\n\r\n`;
+  const report = `${opening('report', 'application/json')}${JSON.stringify(result.report)}\r\n`;
+  const head = Buffer.from(report + opening('result', result.contentType));
+  const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
+  return {
+    contentType: `multipart/mixed; boundary=${boundary}`,
+    byteLength: head.length + result.byteLength + tail.length,
+    *chunks(): Iterable<Uint8Array> {
+      yield head;
+      yield* result.chunks();
+      yield tail;
+    },
+  };
+}
+
+export async function sendResult(reply: FastifyReply, result: Result): Promise<FastifyReply> {
+  const key = await result.key();
+  for (const [name, { value }] of Object.entries(REPORT_HEADERS)) {
+    const text = value(result.report);
+    if (text) reply.header(name, text);
+  }
+  const mixed = wantsReport(reply.request.headers.accept);
+  const body = mixed ? withReport(result) : result;
+  return reply
+    .type(body.contentType)
+    .headers({
+      'Content-Length': body.byteLength,
+      // A report holds timings, so two answers with one are only equivalent.
+      ETag: `${mixed ? 'W/' : ''}"${key}"`,
+      Vary: 'Accept',
+    })
+    .send(Readable.from(body.chunks(), { objectMode: false }));
+}
