@@ -1,5 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 import { TexkilnError } from '../core/errors.ts';
+import { printError } from './messages.ts';
 
 /** A file that could not be read or written. */
 export class FileError extends Error {
@@ -24,12 +25,7 @@ export function reportFailure(error: unknown, reword = (message: string): string
   const detail = error instanceof Error ? error.message : String(error);
   const known = error instanceof TexkilnError;
   const code = known ? error.code : error instanceof FileError ? 'file-error' : 'internal';
-  console.error(`texkiln: ${error instanceof FileError ? detail : reword(detail)}`);
+  printError(error instanceof FileError ? detail : reword(detail));
   process.exitCode = Math.max(Number(process.exitCode ?? 0), code === 'bad-option' ? 2 : 1);
   return { code, detail, ...(known ? error.data : {}) };
-}
-
-/** Puts a file's name before a message that lacks it. */
-export function about(name: string, message: string): string {
-  return message.includes(name) ? message : `${name}: ${message}`;
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { SourceInfo } from '../core/source.ts';
 import { fullChainLength } from '../core/texture.ts';
-import { about, reportFailure } from './failures.ts';
+import { reportFailure } from './failures.ts';
 import { checkStandardInput, inputName, readInput } from './input-files.ts';
+import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 
 function describe(name: string, info: SourceInfo): string {
@@ -32,20 +33,19 @@ async function run(paths: string[], { json }: { json?: boolean }): Promise<void>
   await withEngine(async (engine, { limits }) => {
     for (const input of paths) {
       const name = inputName(input);
+      const reword = (message: string): string => about(name, message);
       try {
         const info = await engine.inspect(await readInput(input, limits));
-        for (const { code, message } of info.warnings) {
-          console.error(`texkiln: warning: ${about(name, message)} [${code}]`);
-        }
-        if (!json) console.log(describe(name, info));
+        for (const warning of info.warnings) printWarning(warning, reword);
+        if (!json) print(describe(name, info));
         const { icc, ...header } = info;
         entries.push({ input, ...header, iccBytes: icc?.length });
       } catch (error) {
-        entries.push({ input, error: reportFailure(error, (message) => about(name, message)) });
+        entries.push({ input, error: reportFailure(error, reword) });
       }
     }
   });
-  if (json) console.log(JSON.stringify(paths.length === 1 ? entries[0] : entries, null, 2));
+  if (json) printJson(paths.length === 1 ? entries[0] : entries);
 }
 
 export function addInfoCommand(program: Command): void {

@@ -2,8 +2,10 @@
 import { CommanderError } from 'commander';
 import { OPERATION_NAMES } from '../core/job.ts';
 import { VERSION } from '../core/version.ts';
+import { addDoctorCommand } from './doctor.ts';
 import { reportFailure } from './failures.ts';
 import { addInfoCommand } from './info.ts';
+import { outliveReaders } from './messages.ts';
 import { addOperationCommand } from './operation.ts';
 import { addServeCommand } from './serve.ts';
 import { StrictCommand } from './strict-command.ts';
@@ -16,8 +18,10 @@ const program = new StrictCommand('texkiln')
 
 for (const op of OPERATION_NAMES) addOperationCommand(program, op);
 addInfoCommand(program);
+addDoctorCommand(program);
 addServeCommand(program);
 
+outliveReaders();
 try {
   await program.parseAsync();
 } catch (error) {

@@ -3,6 +3,7 @@ import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.
 import { usageError } from './failures.ts';
 import { type Flag, flagsOf, inFlagTerms } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
+import { printJson } from './messages.ts';
 import { runTasks } from './run-tasks.ts';
 import type { StrictCommand } from './strict-command.ts';
 import { type Destination, planTasks, withInferredContainer } from './tasks.ts';
@@ -34,9 +35,8 @@ async function run(op: OperationName, flags: Flag[], paths: string[], given: Arg
   const tasks = planTasks(job, flags, paths, { output, outDir });
   const outcomes = await runTasks(job, tasks, { quiet: json });
   if (!json) return;
-  const text = JSON.stringify(outDir === undefined ? outcomes[0] : outcomes, null, 2);
-  if (tasks[0].output === STANDARD_STREAM) console.error(text);
-  else console.log(text);
+  const stream = tasks[0].output === STANDARD_STREAM ? process.stderr : process.stdout;
+  printJson(outDir === undefined ? outcomes[0] : outcomes, stream);
 }
 
 export function addOperationCommand(program: StrictCommand, op: OperationName): void {

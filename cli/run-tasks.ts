@@ -3,9 +3,10 @@ import { type Job, OPERATIONS } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Engine, Result } from '../engine/index.ts';
-import { about, type Failure, reportFailure } from './failures.ts';
+import { type Failure, reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { inputName, readInput, STANDARD_STREAM } from './input-files.ts';
+import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
 import type { Task } from './tasks.ts';
@@ -42,11 +43,9 @@ async function runTask(
     const inputs = [];
     for (const path of task.inputs) inputs.push(await readInput(path, limits));
     const result = await engine.run(job, inputs);
-    for (const { code, message } of result.report.warnings) {
-      console.error(`texkiln: warning: ${reword(message)} [${code}]`);
-    }
+    for (const warning of result.report.warnings) printWarning(warning, reword);
     await writeOutput(task.output, result.chunks());
-    if (!quiet && task.output !== STANDARD_STREAM) console.log(`${task.output}: ${summarize(result)}`);
+    if (!quiet && task.output !== STANDARD_STREAM) print(`${task.output}: ${summarize(result)}`);
     return { ...task, ...result.report };
   } catch (error) {
     return { ...task, error: reportFailure(error, reword) };
