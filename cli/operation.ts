@@ -14,8 +14,7 @@ type Arguments = Destination & { json?: boolean } & Record<string, unknown>;
 const MAX_LISTED_CHOICES = 8;
 
 function optionFor({ long, description, defaultText, isSwitch, choices, range }: Flag): Option {
-  const more = choices.length > MAX_LISTED_CHOICES ? ', …' : '';
-  const values = range ?? choices.slice(0, MAX_LISTED_CHOICES).join(', ') + more;
+  const values = choices.length > MAX_LISTED_CHOICES ? '' : (range ?? choices.join(', '));
   const notes = [values, defaultText && `default: ${defaultText}`].filter(Boolean).join('; ');
   const syntax = isSwitch ? long : `${long} <${range ? 'n' : 'value'}>`;
   return new Option(syntax, notes ? `${description} (${notes})` : description);

@@ -94,7 +94,7 @@ function openApiDocument(): object {
   const operations = Object.entries(OPERATIONS).map(([op, operation]) => [
     `/v1/${op}`,
     operationPath(op, operation),
-  ]);
+  ] as const);
   return {
     openapi: '3.0.3',
     info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },

@@ -45,7 +45,7 @@ export const SERVER_SETTINGS = {
 
 /** An empty variable counts as unset, as it does in a compose file. */
 function read<Settings extends Operation['options']>(settings: Settings, env: Environment): Values<Settings> {
-  const given = Object.keys(settings).map((name) => [name, env[name]?.trim() || undefined]);
+  const given = Object.keys(settings).map((name) => [name, env[name]?.trim() || undefined] as const);
   return parseOptions('the environment', settings, Object.fromEntries(given));
 }
 

@@ -29,7 +29,7 @@ export function workspace(files: Record<string, Uint8Array | string> = {}) {
     return child;
   }
 
-  async function run(line, { stdin = undefined, env = {} } = {}) {
+  async function run(line, { stdin, env }: { stdin?: Uint8Array; env?: object } = {}) {
     const child = start(line, env);
     child.stdin.end(stdin);
     const [bytes, stderr, [status]] = await Promise.all([

@@ -84,6 +84,17 @@ describe('a form', () => {
   });
 });
 
+test('a form cut at any byte before its closing boundary starts no job', async () => {
+  const whole = new Response(formOf(['image', png], ['spec', '{"levels":2}']));
+  const headers = { 'Content-Type': whole.headers.get('content-type') };
+  const bytes = new Uint8Array(await whole.arrayBuffer());
+  service.runs.length = 0;
+  for (let length = 0; length < bytes.length - '--\r\n'.length; length++) {
+    await expectProblem(await service.post('', bytes.subarray(0, length), headers), 400, 'bad-request');
+  }
+  expect(service.runs).toEqual([]);
+});
+
 describe('the upload limit', () => {
   test.each([
     ['a file', tooLarge],
