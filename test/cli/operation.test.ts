@@ -76,7 +76,7 @@ test('one bad file does not stop the others', async () => {
   expect(JSON.parse(stdout).map(({ error }) => error?.code)).toEqual([
     undefined,
     'broken-file',
-    'unknown-file-type',
+    'bad-request',
     'file-error',
     undefined,
   ]);

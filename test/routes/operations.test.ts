@@ -26,7 +26,7 @@ describe('bad input is refused, and the server goes on', () => {
   huge.writeUInt32BE(crc32(huge.subarray(12, 29)), 29);
 
   test.each([
-    ['empty', '', Buffer.alloc(0), 415, 'unknown-file-type', /empty/],
+    ['empty', '', Buffer.alloc(0), 400, 'bad-request', /empty/],
     ['truncated', '', png.subarray(0, png.length - 60), 422, 'broken-file', /png/i],
     ['not an image', '', Buffer.from('<html>a login page</html>'), 415, 'unknown-file-type', /png/i],
     ['a header that claims 100000²', '', huge, 413, 'over-limit', /100000.*TEXKILN_MAX_SIZE/],
