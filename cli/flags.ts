@@ -45,7 +45,7 @@ export function inFlagTerms(message: string, { options }: Operation): string {
   return message.replaceAll(words, (match: string, name: string, on: string | undefined, at: number) => {
     if (!Object.hasOwn(options, name)) return match;
     if (match !== name) return on ? longName(name) : `${longName(name)} `;
-    const isSubject = at === 0 && /^ (cannot|has no effect|needs|applies)\b/.test(message.slice(name.length));
+    const isSubject = at === 0 && /^ (cannot|has no effect|\d+)\b/.test(message.slice(name.length));
     return isSubject || /[A-Z]/.test(name) ? longName(name) : name;
   });
 }

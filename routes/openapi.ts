@@ -91,10 +91,9 @@ function statusPath(operationId: string, summary: string): object {
 }
 
 function openApiDocument(): object {
-  const operations = Object.entries(OPERATIONS).map(([op, operation]) => [
-    `/v1/${op}`,
-    operationPath(op, operation),
-  ] as const);
+  const operations = Object.entries(OPERATIONS).map(
+    ([op, operation]) => [`/v1/${op}`, operationPath(op, operation)] as const,
+  );
   return {
     openapi: '3.0.3',
     info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },

@@ -6,6 +6,7 @@ import { optionReference, REFERENCE_PATH } from '../../scripts/option-reference.
 
 test.each([
   ['levels cannot be "0"', '--levels cannot be "0"'],
+  ['levels 9 is more than 4', '--levels 9 is more than 4'],
   ['set role=data, or verify=true.', 'set --role data, or --verify.'],
   ['onlyLevel 9 is past the last of 4 levels', '--only-level 9 is past the last of 4 levels'],
   ['alpha is not stored in this format', 'alpha is not stored in this format'],
