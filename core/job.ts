@@ -58,5 +58,5 @@ export function parseJob(spec: unknown): Job {
       `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`,
     );
   }
-  return { op, ...parseOptions(op, OPERATIONS[op].options, given) } as Job;
+  return { op, ...parseOptions(op, OPERATIONS[op].options, given) };
 }

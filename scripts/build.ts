@@ -42,8 +42,8 @@ async function compileWasm(): Promise<void> {
       '-o',
       `dist/wasm/${target}.wasm`,
     ];
-    const { error, stderr } = await asc.main([...files, '--target', target]);
-    if (error) throw new Error(stderr.toString(), { cause: error });
+    const { error } = await asc.main([...files, '--target', target], { stderr: process.stderr });
+    if (error) throw error;
   }
   writeFileSync('dist/wasm/stamp', stamp);
 }

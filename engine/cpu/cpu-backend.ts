@@ -24,9 +24,9 @@ const BAND = { bytes: 1 << 20, work: 1 << 21 };
 /** A pass that reads no more texels than this takes less time than handing it to a thread. */
 const INLINE_WORK = 1 << 14;
 
-interface Window {
+interface Window<Done = Promise<void>> {
   memory: WebAssembly.Memory;
-  run(call: KernelCall): Promise<void> | void;
+  run(call: KernelCall): Done;
 }
 
 function workOf({ outputs: [{ width, height }], taps }: Pass): number {
@@ -35,7 +35,7 @@ function workOf({ outputs: [{ width, height }], taps }: Pass): number {
 
 /** Copies a band into a window, and returns the step that copies its result out. */
 function fill(
-  window: Window,
+  window: Window<unknown>,
   pass: Pass,
   band: Band,
   inputs: Image[],
@@ -83,7 +83,7 @@ export class CpuBackend implements Backend {
   readonly #threads: ThreadPool;
   readonly #module: WebAssembly.Module;
   readonly #windows = new WeakMap<Thread, Window>();
-  readonly #inline: Window & { run(call: KernelCall): void };
+  readonly #inline: Window<void>;
 
   constructor(threads: number, build?: Build) {
     this.#threads = new ThreadPool(threads);

@@ -46,7 +46,7 @@ export async function bindPass(
     sources[0],
     destination,
     session.words(pass.table),
-    sources.at(-1)!,
+    sources[sources.length - 1],
   ];
   const entries = resources.map((resource, binding) => ({ binding, resource }));
   const bindGroup = session.guarded(() =>

@@ -4,27 +4,25 @@ import { formatWords, type KernelName, type Pass } from '../passes/pass.ts';
 import { MAX_CHANNELS } from '../passes/resample.ts';
 import * as wgsl from './wgsl.ts';
 
-type Part = keyof typeof wgsl;
-
-const GENERAL: Part[] = ['texel', 'floatBits', 'buffers'];
-const HALVE: Part[] = ['texel', 'floatBits', 'halve', 'halveBuffers'];
+const GENERAL: string[] = [wgsl.texel, wgsl.floatBits, wgsl.buffers];
+const HALVE: string[] = [wgsl.texel, wgsl.floatBits, wgsl.halve, wgsl.halveBuffers];
 
 /** The .wgsl files that make up each kernel. */
-const PARTS: Record<KernelName | 'poison', Part[]> = {
-  convert: [...GENERAL, 'values', 'convert'],
-  resampleUnits: [...GENERAL, 'resample', 'wide', 'srgbUnits', 'resampleUnits'],
-  resampleFloats: [...GENERAL, 'resample', 'resampleFloats'],
-  resampleFold: [...GENERAL, 'resample', 'fold', 'resampleFold'],
-  halveUnorm8: [...HALVE, 'halveUnorm8'],
-  halveSrgb8: [...HALVE, 'srgbUnits', 'halveSrgb8'],
-  halveUnits: [...HALVE, 'halveUnits'],
-  halveFloats: [...HALVE, 'halveFloats'],
-  halveFold: [...HALVE, 'fold', 'halveFold'],
-  poison: ['poison'],
+const PARTS: Record<KernelName | 'poison', string[]> = {
+  convert: [...GENERAL, wgsl.values, wgsl.convert],
+  resampleUnits: [...GENERAL, wgsl.resample, wgsl.wide, wgsl.srgbUnits, wgsl.resampleUnits],
+  resampleFloats: [...GENERAL, wgsl.resample, wgsl.resampleFloats],
+  resampleFold: [...GENERAL, wgsl.resample, wgsl.fold, wgsl.resampleFold],
+  halveUnorm8: [...HALVE, wgsl.halveUnorm8],
+  halveSrgb8: [...HALVE, wgsl.srgbUnits, wgsl.halveSrgb8],
+  halveUnits: [...HALVE, wgsl.halveUnits],
+  halveFloats: [...HALVE, wgsl.halveFloats],
+  halveFold: [...HALVE, wgsl.fold, wgsl.halveFold],
+  poison: [wgsl.poison],
 };
 
 export const HALVING_KERNELS = (Object.keys(PARTS) as KernelName[]).filter((name) =>
-  PARTS[name].includes('halve'),
+  PARTS[name].includes(wgsl.halve),
 );
 
 const COMPUTE_STAGE = 0x4;
@@ -76,7 +74,7 @@ export class Pipelines {
   ): Promise<GPUComputePipeline> {
     let pipeline = this.#compiled.get(name + prelude);
     if (!pipeline) {
-      const code = [prelude, ...PARTS[name].map((part) => wgsl[part])].join('\n');
+      const code = [prelude, ...PARTS[name]].join('\n');
       pipeline = this.#device.createComputePipelineAsync({
         label: `texkiln ${name}`,
         layout: this.#device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),

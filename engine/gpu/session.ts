@@ -65,9 +65,9 @@ export class Session {
     try {
       return calls();
     } finally {
-      const popped = [this.device.popErrorScope(), this.device.popErrorScope()];
       // A scope fails only with the device, which the next transfer reports.
-      this.#errors.push(...popped.map((error) => error.catch(() => null)));
+      const pop = (): Promise<GPUError | null> => this.device.popErrorScope().catch(() => null);
+      this.#errors.push(pop(), pop());
     }
   }
 

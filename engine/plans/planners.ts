@@ -7,7 +7,7 @@ type Planner<Of> = (job: Of, sources: Source[]) => Plan;
 const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = { mips: planMips };
 
 export function planJob(job: Job, sources: Source[]): Plan {
-  const plan = (PLANNERS[job.op] as Planner<Job>)(job, sources);
+  const plan = PLANNERS[job.op](job, sources);
   const options = Object.fromEntries(Object.entries(plan.options).filter(([, value]) => value !== undefined));
   return { ...plan, options };
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../core/formats.ts';
 import { CpuBackend } from '../../../engine/cpu/cpu-backend.ts';
