@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { openAdapter } from '../../engine/gpu/dawn.ts';
 import { installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
 
@@ -13,7 +13,7 @@ async function ensureAdapter() {
 }
 
 export default async function setUp() {
-  spawnSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
   // Without an adapter the tests that need none still run, and the GPU tests fail.
   await ensureAdapter().then(
     ({ description }) => console.log(`GPU tests run on ${description}.`),
