@@ -32,17 +32,29 @@ const SOURCES: readonly DriverSource[] = [
 
 const BY_HAND = "install your system's Vulkan loader and lavapipe (Mesa 23 or newer), or use the cpu backend";
 
-/** Outside node_modules, which `npm ci` wipes. */
-export function driverLocation(): SoftwareDriver {
+function cacheFolder(): string | undefined {
   const configured = process.env.XDG_CACHE_HOME ?? '';
-  const cache = isAbsolute(configured) ? configured : join(homedir(), '.cache');
+  if (isAbsolute(configured)) return configured;
+  try {
+    const home = homedir();
+    return isAbsolute(home) ? join(home, '.cache') : undefined;
+  } catch {
+    // A container's user may have neither HOME nor an account.
+    return undefined;
+  }
+}
+
+/** Outside node_modules, which `npm ci` wipes. */
+function driverLocation(): SoftwareDriver | undefined {
+  const cache = cacheFolder();
+  if (cache === undefined) return undefined;
   const folder = join(cache, 'texkiln', `software-driver-${process.arch}`);
   return { folder, manifest: join(folder, MANIFEST_NAME) };
 }
 
 export function cachedDriver(): SoftwareDriver | undefined {
   const driver = driverLocation();
-  return existsSync(driver.manifest) ? driver : undefined;
+  return driver && existsSync(driver.manifest) ? driver : undefined;
 }
 
 async function run(
@@ -112,6 +124,11 @@ export async function installSoftwareDriver(
   sources: readonly DriverSource[] = SOURCES,
 ): Promise<SoftwareDriver> {
   const driver = driverLocation();
+  if (!driver)
+    throw new TexkilnError(
+      'backend-unavailable',
+      'there is no home folder to keep a driver in; set XDG_CACHE_HOME',
+    );
   if (existsSync(driver.manifest)) return driver;
   if (process.platform !== 'linux' || !existsSync('/etc/debian_version')) {
     const remedy =

@@ -10,7 +10,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { driverLocation, installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
+import { installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
 import { runScript } from '../support/run-script.ts';
 
 const OPEN = `
@@ -71,6 +71,6 @@ describe.runIf(existsSync('/etc/debian_version'))('the software driver', () => {
       code: 'backend-unavailable',
       message: expect.stringMatching(/could not fetch.*use the cpu backend/s),
     });
-    expect(readdirSync(dirname(driverLocation().folder))).toEqual([]);
+    expect(readdirSync(join(scratch, 'empty/texkiln'))).toEqual([]);
   });
 });
