@@ -1,11 +1,32 @@
+import type { FormatName } from '../core/formats.ts';
 import type { Limits } from '../core/limits.ts';
 import type { LevelInfo } from '../core/report.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
 
+export type DepthFormatName =
+  | 'depth16unorm'
+  | 'depth24plus'
+  | 'depth24plus-stencil8'
+  | 'depth32float'
+  | 'depth32float-stencil8';
+
+/** Describes a file that has no header: one level, layer after layer, rows from the top. */
+export interface RawLayout {
+  format: FormatName | DepthFormatName;
+  width: number;
+  height: number;
+  layers: number;
+  /** Bytes from the start of one row to the next. Rows are tight without it. */
+  rowPitch?: number;
+}
+
 /** What a reader may be told beside the file's bytes. */
 export interface ReadOptions {
   limits: Limits;
+  raw?: RawLayout;
+  /** The OpenEXR channels to read as R, G, B and A, by full name. */
+  channels?: string[];
 }
 
 /** One family of input files. Every failure is a `TexkilnError` that names the cause and the remedy. */

@@ -13,9 +13,11 @@ const FOREIGN_TYPES: [pattern: RegExp, description: string][] = [
   [/^BM.{4}\0{4}/s, 'a BMP'],
   [/^qoif/, 'a QOI image'],
   [/^\xabKTX 11/, 'a KTX 1 texture'],
-  [/^\xabKTX 20/, 'a KTX2 texture'],
+  [
+    /^.KTX 20/s,
+    'a KTX2 texture whose bytes were changed by a transfer as text (with curl, use --data-binary)',
+  ],
   [/^v\/1\x01/, 'an OpenEXR image'],
-  [/^#\?(RADIANCE|RGBE)/, 'a Radiance image'],
   [/^(\xff\n|\0\0\0\fJXL )/, 'a JPEG XL image'],
   [/^\0\0\0\fjP {2}/, 'a JPEG 2000 image'],
   [/^.{4}ftyp(he[iv].|mif1|msf1)/s, 'a HEIC image'],

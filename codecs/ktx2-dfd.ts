@@ -4,10 +4,10 @@ import type { Primaries, TextureHeader } from '../core/texture.ts';
 // Khronos Data Format Specification 1.3, "Basic Data Format Descriptor Block".
 const VERSION = 2;
 const MODEL_RGBSDA = 1;
-const TRANSFER = { linear: 1, srgb: 2 };
+export const TRANSFER = { linear: 1, srgb: 2 };
 const CHANNEL_IDS = [0, 1, 2, 15];
 const QUALIFIER = { linear: 0x10, exponent: 0x20, signed: 0x40, float: 0x80 };
-const PRIMARIES: Record<Primaries, number> = {
+export const PRIMARIES: Record<Primaries, number> = {
   unspecified: 0,
   bt709: 1,
   bt2020: 4,

@@ -3,11 +3,7 @@ import type { LevelInfo } from '../core/report.ts';
 import { levelSize, type Texture } from '../core/texture.ts';
 import type { EncodedFile, WriteOptions } from './codec.ts';
 import { dataFormatDescriptor } from './ktx2-dfd.ts';
-
-const IDENTIFIER = Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1');
-const LEVEL_INDEX_OFFSET = 80;
-const LEVEL_ENTRY_BYTES = 24;
-const SUPERCOMPRESSION = { none: 0, zstd: 2 };
+import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './ktx2/container.ts';
 
 function paddingAfter(length: number, alignment: number): number {
   return (alignment - (length % alignment)) % alignment;
@@ -60,7 +56,7 @@ function fileHead(texture: Texture, { metadata, compress }: WriteOptions): Buffe
     kvdByteLength: keyValues.length,
   };
   const header = Buffer.alloc(descriptorOffset);
-  header.set(IDENTIFIER);
+  header.write(IDENTIFIER, 'latin1');
   for (const [index, value] of Object.values(fields).entries()) {
     header.writeUInt32LE(value, IDENTIFIER.length + 4 * index);
   }

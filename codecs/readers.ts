@@ -1,31 +1,40 @@
 import { TexkilnError } from '../core/errors.ts';
-import type { Reader } from './codec.ts';
+import type { Reader, ReadOptions } from './codec.ts';
 import { describeForeignType } from './foreign-types.ts';
+import { ktx2Readers } from './ktx2/reader.ts';
 import { avif } from './pictures/avif.ts';
 import { jpeg } from './pictures/jpeg.ts';
 import { png } from './pictures/png.ts';
 import { pictureReader } from './pictures/reader.ts';
 import { tiff } from './pictures/tiff.ts';
 import { webp } from './pictures/webp.ts';
+import { radianceReader } from './radiance/reader.ts';
+import { rawReader } from './raw-reader.ts';
 
-const READERS: Record<string, Reader> = {
-  png: pictureReader(png),
-  jpeg: pictureReader(jpeg),
-  webp: pictureReader(webp),
-  avif: pictureReader(avif),
-  tiff: pictureReader(tiff),
+const READERS: Record<string, Reader[]> = {
+  png: [pictureReader(png)],
+  jpeg: [pictureReader(jpeg)],
+  webp: [pictureReader(webp)],
+  avif: [pictureReader(avif)],
+  tiff: [pictureReader(tiff)],
+  ktx2: ktx2Readers,
+  hdr: [radianceReader],
 };
 
 /** The file types that can be read, as `SourceInfo.fileType` names them. */
-export const INPUT_TYPES: string[] = Object.keys(READERS);
+export const INPUT_TYPES: string[] = [...Object.keys(READERS), 'raw'];
 
-/** The reader of a file, recognised by its bytes. */
-export function readerFor(bytes: Uint8Array): Reader {
-  const reader = Object.values(READERS).find((candidate) => candidate.recognises(bytes));
+/** The reader of a file, recognised by its bytes unless `options.raw` describes it. */
+export function readerFor(bytes: Uint8Array, options?: ReadOptions): Reader {
+  if (options?.raw) return rawReader;
+  const reader = Object.values(READERS)
+    .flat()
+    .find((candidate) => candidate.recognises(bytes));
   if (reader) return reader;
   const found = bytes.length === 0 ? 'empty' : (describeForeignType(bytes) ?? 'not an image of a known type');
   throw new TexkilnError(
     bytes.length === 0 ? 'bad-request' : 'unknown-file-type',
-    `the input is ${found}; give a file of one of these types: ${INPUT_TYPES.join(', ')}`,
+    `the input is ${found}; give a file of one of these types: ${Object.keys(READERS).join(', ')}, ` +
+      'or describe headerless texels with rawFormat, rawWidth and rawHeight',
   );
 }

@@ -1,5 +1,4 @@
 import type { FailOnOptions } from 'sharp';
-import { TexkilnError } from '../../core/errors.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Size } from '../../core/texture.ts';
 
@@ -29,14 +28,6 @@ export interface PictureType {
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
   readTags(bytes: Uint8Array): PictureTags;
-}
-
-export function brokenFile({ label }: PictureType, reason: string, cause?: unknown): TexkilnError {
-  return new TexkilnError(
-    'broken-file',
-    `the ${label} file is truncated or corrupt (${reason}); copy or export it again`,
-    { cause },
-  );
 }
 
 /** The meaning of an ITU-T H.273 transfer characteristics code. 2 is "unspecified". */

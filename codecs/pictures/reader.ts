@@ -5,7 +5,8 @@ import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
 import type { Reader, ReadOptions } from '../codec.ts';
-import { brokenFile, type PictureTags, type PictureType } from './picture-type.ts';
+import { brokenFile, withinFile } from '../refusals.ts';
+import type { PictureTags, PictureType } from './picture-type.ts';
 import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves, scaleTo16Bits } from './samples.ts';
 import { loadSharp } from './sharp-loader.ts';
 import { describePicture } from './source-info.ts';
@@ -29,15 +30,7 @@ async function blamingFile<T>(type: PictureType, step: () => Promise<T>): Promis
         { cause: error },
       );
     }
-    throw brokenFile(type, reason.trim() || 'the decoder gave no reason', error);
-  }
-}
-
-function readTags(type: PictureType, bytes: Uint8Array): PictureTags {
-  try {
-    return type.readTags(bytes);
-  } catch (error) {
-    throw error instanceof RangeError ? brokenFile(type, 'its header reaches past its end', error) : error;
+    throw brokenFile(type.label, reason.trim() || 'the decoder gave no reason', error);
   }
 }
 
@@ -49,7 +42,7 @@ async function patched(bytes: Uint8Array, { patches = [] }: PictureTags): Promis
 }
 
 async function openPicture(type: PictureType, bytes: Uint8Array, { limits }: ReadOptions): Promise<Picture> {
-  const tags = readTags(type, bytes);
+  const tags = withinFile(type.label, () => type.readTags(bytes));
   if (tags.size) {
     checkLimit(limits, 'maxSize', 'width', tags.size.width);
     checkLimit(limits, 'maxSize', 'height', tags.size.height);
@@ -96,7 +89,7 @@ async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo
   if (picture.metadata.channels > 4)
     data = await dropExtraChannels(data, width * height, FORMATS[format].bytes);
   if (depth === 'ushort' && bitsPerSample < 16) await scaleTo16Bits(data, bitsPerSample);
-  if (data.length !== imageBytes(info)) throw brokenFile(type, 'its texels do not match its header');
+  if (data.length !== imageBytes(info)) throw brokenFile(type.label, 'its texels do not match its header');
   // A plain view, since `Buffer.slice` does not copy as callers would expect.
   return { format, width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }

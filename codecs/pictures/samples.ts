@@ -1,14 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-
-/** Items between turns of the event loop: a few milliseconds of work. */
-const SLICE = 1 << 19;
-
-async function inSlices(count: number, work: (start: number, end: number) => void): Promise<void> {
-  for (let start = 0; start < count; start += SLICE) {
-    if (start > 0) await nextTurn();
-    work(start, Math.min(count, start + SLICE));
-  }
-}
+import { inSlices } from '../slices.ts';
 
 export async function copyBytes(bytes: Uint8Array): Promise<Uint8Array> {
   const copy = new Uint8Array(bytes.length);

@@ -1,6 +1,7 @@
 import { TexkilnError } from '../../core/errors.ts';
 import { hasSignature, viewOf } from '../file-bytes.ts';
-import { brokenFile, type PictureTags, type PictureType } from './picture-type.ts';
+import { brokenFile } from '../refusals.ts';
+import type { PictureTags, PictureType } from './picture-type.ts';
 
 const TAG = {
   width: 256,
@@ -108,7 +109,7 @@ export const tiff: PictureType = {
     const value = (tag: number): number => fields.get(tag)?.value ?? 1;
     const overwrite = (tag: number, byte: number): { offset: number; byte: number }[] =>
       fields.get(tag)?.lowBytes.map((offset) => ({ offset, byte })) ?? [];
-    if (!fields.has(TAG.width)) throw brokenFile(tiff, 'it gives no width');
+    if (!fields.has(TAG.width)) throw brokenFile(tiff.label, 'it gives no width');
     const samples = `${value(TAG.bits)}-bit ${SAMPLE_FORMATS[value(TAG.sampleFormat)] ?? 'complex'}`;
     const problem = obstacle(samples, value);
     if (problem) throw unsupported(problem);

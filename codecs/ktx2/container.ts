@@ -1,0 +1,143 @@
+// KTX File Format Specification 2.0, "File Structure". ktx-parse checks no bounds, so it is not used here.
+
+import { fullChainLength, levelSize, type Size } from '../../core/texture.ts';
+import { textAt, viewOf } from '../file-bytes.ts';
+import { brokenFile, unsupportedFile } from '../refusals.ts';
+import { refuseFormat, storedFormat, type StoredFormat } from './stored-formats.ts';
+
+export const LABEL = 'KTX2';
+export const IDENTIFIER = '\xabKTX 20\xbb\r\n\x1a\n';
+export const LEVEL_INDEX_OFFSET = 80;
+export const LEVEL_ENTRY_BYTES = 24;
+export const SUPERCOMPRESSION = { none: 0, zstd: 2, zlib: 3 };
+const FIELDS = [
+  'vkFormat',
+  'typeSize',
+  'pixelWidth',
+  'pixelHeight',
+  'pixelDepth',
+  'layerCount',
+  'faceCount',
+  'levelCount',
+  'supercompressionScheme',
+  'dfdByteOffset',
+  'dfdByteLength',
+  'kvdByteOffset',
+  'kvdByteLength',
+] as const;
+/** The most that a byte can expand to: a 4-byte Zstandard block gives 128 KiB, and 2 bits of deflate give 258 bytes. */
+const MAX_EXPANSION = { [SUPERCOMPRESSION.zstd]: 32_768, [SUPERCOMPRESSION.zlib]: 1032 };
+/** Real files have a handful of keys, and those that we read have short values. */
+const MAX_KEYS = 10_000;
+const MAX_ENTRY_BYTES = 64;
+
+type Header = Record<(typeof FIELDS)[number], number>;
+
+export interface Level extends Size {
+  stored: Uint8Array;
+  /** Bytes of all its layers, once inflated. */
+  byteLength: number;
+}
+
+export interface Container {
+  header: Header;
+  texel: StoredFormat;
+  layers: number;
+  levels: Level[];
+  descriptor: { primaries: number; transfer: number; premultiplied: boolean };
+  keys: Map<string, string>;
+}
+
+export function readHeader(bytes: Uint8Array): Header {
+  const view = viewOf(bytes);
+  return Object.fromEntries(
+    FIELDS.map((name, index) => [name, view.getUint32(IDENTIFIER.length + 4 * index, true)]),
+  ) as Header;
+}
+
+function section(bytes: Uint8Array, name: string, offset: number, length: number): Uint8Array {
+  if (offset + length > bytes.length) {
+    throw brokenFile(LABEL, `${name} ends at byte ${offset + length} of ${bytes.length}`);
+  }
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + offset, length);
+}
+
+function readKeys(data: Uint8Array): Map<string, string> {
+  const keys = new Map<string, string>();
+  for (let at = 0, count = 0; at + 4 <= data.length && count < MAX_KEYS; count++) {
+    const length = viewOf(data).getUint32(at, true);
+    if (at + 4 + length > data.length) throw brokenFile(LABEL, 'a key reaches past the end of the metadata');
+    const [key, value = ''] = textAt(data, at + 4, Math.min(length, MAX_ENTRY_BYTES)).split('\0');
+    keys.set(key, value);
+    at += 4 + 4 * Math.ceil(length / 4);
+  }
+  return keys;
+}
+
+function checkHeader({
+  pixelWidth,
+  pixelHeight,
+  pixelDepth,
+  faceCount,
+  levelCount,
+  supercompressionScheme,
+}: Header): void {
+  const size = `${pixelWidth}x${pixelHeight}`;
+  if (pixelDepth > 1) {
+    throw unsupportedFile(LABEL, `is a 3D texture (${size}x${pixelDepth})`, 'save its slices as an array');
+  }
+  if (!Object.values(SUPERCOMPRESSION).includes(supercompressionScheme)) {
+    throw unsupportedFile(
+      LABEL,
+      `has supercompression scheme ${supercompressionScheme}`,
+      'save it with zstd, zlib or none',
+    );
+  }
+  if (pixelWidth === 0) throw brokenFile(LABEL, 'its width is 0');
+  if (faceCount !== 1 && (faceCount !== 6 || pixelWidth !== pixelHeight)) {
+    throw brokenFile(LABEL, `it has ${faceCount} faces of ${size}`);
+  }
+  if (levelCount > fullChainLength({ width: pixelWidth, height: pixelHeight })) {
+    throw brokenFile(LABEL, `it has ${levelCount} levels, more than ${size} allows`);
+  }
+}
+
+function readLevel(bytes: Uint8Array, header: Header, level: number, bytesEach: number): Level {
+  const entry = (field: number): number =>
+    Number(viewOf(bytes).getBigUint64(LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * field, true));
+  const size = levelSize({ width: header.pixelWidth, height: header.pixelHeight }, level);
+  const stored = section(bytes, `level ${level}`, entry(0), entry(1));
+  const byteLength = size.width * size.height * bytesEach;
+  const scheme = header.supercompressionScheme;
+  const fits =
+    scheme === SUPERCOMPRESSION.none
+      ? stored.length === byteLength
+      : entry(2) === byteLength && byteLength <= stored.length * MAX_EXPANSION[scheme];
+  if (!fits)
+    throw brokenFile(
+      LABEL,
+      `the ${stored.length} bytes of level ${level} do not hold the ${byteLength} that its size needs`,
+    );
+  return { ...size, stored, byteLength };
+}
+
+/** Finds the parts of a file. The texel's size comes from vkFormat, since older writers leave bytesPlane0 at 0. */
+export function readContainer(bytes: Uint8Array): Container {
+  const header = readHeader(bytes);
+  const dfd = viewOf(section(bytes, 'its format descriptor', header.dfdByteOffset, header.dfdByteLength));
+  const [model, primaries, transfer, flags] = [12, 13, 14, 15].map((at) => dfd.getUint8(at));
+  const texel = storedFormat(header.vkFormat) ?? refuseFormat(header.vkFormat, model);
+  checkHeader(header);
+  const layers = Math.max(header.layerCount, 1) * header.faceCount;
+  return {
+    header,
+    texel,
+    layers,
+    // A levelCount of 0 asks the loader to make the mips, and stores level 0.
+    levels: Array.from({ length: Math.max(header.levelCount, 1) }, (_, level) =>
+      readLevel(bytes, header, level, layers * texel.bytes),
+    ),
+    descriptor: { primaries, transfer, premultiplied: (flags & 1) === 1 },
+    keys: readKeys(section(bytes, 'its metadata', header.kvdByteOffset, header.kvdByteLength)),
+  };
+}

@@ -1,0 +1,23 @@
+import { TexkilnError } from '../core/errors.ts';
+
+export function brokenFile(label: string, reason: string, cause?: unknown): TexkilnError {
+  return new TexkilnError(
+    'broken-file',
+    `the ${label} file is truncated or corrupt (${reason}); copy or export it again`,
+    { cause },
+  );
+}
+
+/** A sound file of a kind that is not read. `what` follows "the file". */
+export function unsupportedFile(label: string, what: string, remedy: string): TexkilnError {
+  return new TexkilnError('unsupported-file', `the ${label} file ${what}; ${remedy}`);
+}
+
+/** Runs a parser, and reports a read past the end of a `DataView` as the file's fault. */
+export function withinFile<T>(label: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof RangeError ? brokenFile(label, 'its header reaches past its end', error) : error;
+  }
+}
