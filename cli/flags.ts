@@ -1,6 +1,6 @@
 // A job's options as the command line spells them.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Operation } from '../core/operations/operation.ts';
 import type { OptionHelp } from '../core/option-types.ts';
 

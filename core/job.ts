@@ -1,9 +1,15 @@
 import { TexkilnError } from './errors.ts';
 import { nearestName } from './nearest-name.ts';
+import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
 import type { Operation, Values } from './operations/operation.ts';
+import { pack } from './operations/pack.ts';
 
-export const OPERATIONS = { mips } satisfies Record<string, Operation>;
+export const OPERATIONS = {
+  mips,
+  hiz,
+  pack,
+} satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;
 
@@ -34,7 +40,7 @@ export function parseOptions<Options extends Operation['options']>(
       const nearest = nearestName(name, Object.keys(options));
       throw new TexkilnError('bad-option', `${owner} has no option ${quote(name)}; did you mean ${nearest}?`);
     }
-    const parsed = options[name].safeParse(value);
+    const parsed = options[name].safeParse(value ?? undefined);
     if (!parsed.success) {
       throw new TexkilnError(
         'bad-option',
@@ -58,5 +64,5 @@ export function parseJob(spec: unknown): Job {
       `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`,
     );
   }
-  return { op, ...parseOptions(op, OPERATIONS[op].options, given) };
+  return { op, ...parseOptions(op, OPERATIONS[op].options, given) } as Job;
 }

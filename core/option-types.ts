@@ -1,6 +1,6 @@
 // The kinds of option. Each accepts its typed value and the text that a query string or a flag gives.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { FORMAT_NAMES, FORMATS, type FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 
@@ -69,4 +69,22 @@ export const VULKAN_ALIASES: Record<string, FormatName> = Object.fromEntries(
 
 export function formatOption(help: OptionHelp): Option<FormatName> {
   return choice(FORMAT_NAMES, help, VULKAN_ALIASES);
+}
+
+export function number(min: number, max: number, help: OptionHelp): Option<number> {
+  const error = `use a number from ${min} to ${max}`;
+  return option(z.number({ error }).min(min, { error }).max(max, { error }), decimal, help);
+}
+
+/** Text of a fixed form, in any case. `examples` completes "use …". */
+export function pattern(form: RegExp, examples: string, help: OptionHelp): Option<string> {
+  const error = `use ${examples}`;
+  return option(z.string({ error }).regex(form, { error }), (text) => text.toLowerCase().replaceAll(/\s/g, ''), help);
+}
+
+/** Names, as a list or separated by commas. */
+export function names(most: number, help: OptionHelp): Option<string[]> {
+  const error = `use 1 to ${most} names, separated by commas`;
+  const schema = z.array(z.string({ error }).min(1, { error }), { error }).min(1, { error }).max(most, { error });
+  return option(schema, (text) => text.split(',').map((name) => name.trim()), help);
 }

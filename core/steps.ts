@@ -10,6 +10,8 @@ export interface SourceStep extends Shape {
   /** Which input texture. Files that are stacked as layers are one. */
   operand: number;
   level: number;
+  /** This many layers, one below the other, as one tall image. */
+  stack?: number;
 }
 
 /** Where a channel comes from: a channel of the input, or a constant. */
@@ -57,7 +59,11 @@ export interface ResampleStep extends Shape {
   finite: boolean;
 }
 
-export type Step = SourceStep | ConvertStep | ResampleStep;
+// prettier-ignore
+export type Step =
+  | SourceStep
+  | ConvertStep
+  | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */
 export interface Tally {

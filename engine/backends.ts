@@ -1,9 +1,11 @@
 import { TexkilnError } from '../core/errors.ts';
 import type { BackendName } from '../core/operations/shared-options.ts';
+import { stepsFor } from '../core/steps.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { referenceBackend } from './oracle-threads.ts';
+import type { Plan } from './plans/plan.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 
 /** Opens each backend when a job first needs it, and chooses among them. */
@@ -27,20 +29,24 @@ export class Backends {
     return this.#gpu;
   }
 
-  /** `texels` is the size of the job's largest image. */
-  async choose(name: BackendName | 'auto', texels: number): Promise<Backend> {
-    if (name === 'reference') return referenceBackend(this.#threads);
-    if (name === 'gpu' || (name === 'auto' && !this.#oneShot)) {
+  /** `auto` takes the first that accepts the job: a hardware GPU, `cpu`, a software adapter, `reference`. */
+  async choose(name: BackendName | 'auto', plan: Pick<Plan, 'levels' | 'needsGpu'>): Promise<Backend> {
+    const { needsGpu } = plan;
+    if (name === 'cpu' && needsGpu) {
+      throw new TexkilnError('backend-unavailable', `backend=cpu declines the job: ${needsGpu}; use backend=auto, gpu or reference`);
+    }
+    if (name === 'gpu' || (name === 'auto' && (needsGpu || !this.#oneShot))) {
       const gpu = await this.gpu();
       if (gpu instanceof TexkilnError) {
         if (name === 'gpu') throw gpu;
-      } else if (name === 'gpu' || !gpu.adapter.software) {
+      } else if (name === 'gpu' || needsGpu || !gpu.adapter.software) {
         return gpu;
       }
     }
+    if (name === 'reference' || needsGpu) return referenceBackend(this.#threads);
     // Its threads are its own, so that a long check by the oracle holds up no kernel.
     this.#cpu ??= new CpuBackend(this.#threads.size);
-    this.#cpu.prepare(texels);
+    this.#cpu.prepare(Math.max(...stepsFor(plan.levels).map(({ width, height }) => width * height)));
     return this.#cpu;
   }
 

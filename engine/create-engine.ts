@@ -8,6 +8,7 @@ import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends.ts';
 import { inspectFile } from './inputs.ts';
+import { prepare } from './prepare.ts';
 import { runJob } from './run-job.ts';
 import { ThreadPool } from './threads/thread-pool.ts';
 import type { Capabilities, Engine, EngineOptions } from './types.ts';
@@ -67,8 +68,8 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   }
 
   return {
-    run: (job, inputs, { signal } = {}) =>
-      whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, signal)),
+    run: (job, inputs, runOptions) => whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
+    plan: (job, inputs, { parts } = {}) => whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),
     capabilities: () => whileOpen(capabilities),
     close: () => (closing ??= close()),

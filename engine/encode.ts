@@ -1,20 +1,32 @@
 import type { EncodedFile } from '../codecs/codec.ts';
 import { writeKtx2 } from '../codecs/ktx2-writer.ts';
+import { writePng } from '../codecs/png-writer.ts';
 import { writeRaw } from '../codecs/raw-writer.ts';
-import type { Texture } from '../core/texture.ts';
+import type { Image, Texture } from '../core/texture.ts';
 import type { Plan } from './plans/plan.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 
-export async function encode(
-  texture: Texture,
-  plan: Plan,
-  threads: ThreadPool,
-  signal?: AbortSignal,
-): Promise<EncodedFile> {
-  const { container, zstd } = plan.options;
-  if (container === 'raw') return writeRaw(texture);
+export interface Encoded extends EncodedFile {
+  /** What encoding measured. */
+  figures?: Record<string, unknown>;
+}
 
+function encodeJson(value: unknown): Encoded {
+  const text = JSON.stringify(value, undefined, 2);
+  return { contentType: 'application/json', pieces: [new TextEncoder().encode(`${text}\n`)], levels: [] };
+}
+
+function encodeExr(texture: Texture, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+  const [[image]] = texture.images;
+  return threads.use(async (thread) => {
+    const copy = { ...image, data: await copyForThread(image.data) };
+    return thread.call('writeExr', [{ ...texture, images: [[copy]] }]);
+  }, signal);
+}
+
+function encodeKtx2(texture: Texture, plan: Plan, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+  const { zstd } = plan.options;
   const compress = (layers: Uint8Array[]): Promise<Uint8Array> =>
     threads.use(async (thread) => {
       const copies: Uint8Array[] = [];
@@ -22,9 +34,22 @@ export async function encode(
       return thread.call('compress', [copies, Number(zstd)]);
     }, signal);
   // The writer has no version: a release that keeps a recipe keeps its bytes.
-  const metadata = {
-    KTXwriter: 'texkiln',
-    'texkiln.recipe': JSON.stringify({ id: plan.recipe, options: plan.options }),
-  };
+  const metadata = { KTXwriter: 'texkiln', 'texkiln.recipe': JSON.stringify({ id: plan.recipe, options: plan.options }) };
   return writeKtx2(texture, { metadata, compress: zstd === undefined ? undefined : compress });
+}
+
+/** The result's file, from `images[level][run]`, or from the figures where the result is JSON. */
+export async function encode(plan: Plan, images: Image[][], figures: unknown, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+  if (!plan.header) return encodeJson(figures);
+  const texture = { ...plan.header, images: (await plan.assemble?.(images)) ?? images };
+  switch (plan.options.container) {
+    case 'raw':
+      return writeRaw(texture);
+    case 'png':
+      return writePng(texture);
+    case 'exr':
+      return encodeExr(texture, threads, signal);
+    default:
+      return encodeKtx2(texture, plan, threads, signal);
+  }
 }

@@ -7,4 +7,4 @@ export type { Limits } from '../core/limits.ts';
 export type { BadTexel, LevelInfo, LevelVerdict, Report, VerifyReport } from '../core/report.ts';
 export type { SourceInfo } from '../core/source.ts';
 export { createEngine } from './create-engine.ts';
-export type { Capabilities, Engine, EngineOptions, Input, Result, RunOptions } from './types.ts';
+export type { Capabilities, Engine, EngineOptions, Input, JobPlan, Result, RunOptions } from './types.ts';

@@ -3,7 +3,8 @@
 import type { Reader, ReadOptions } from '../codecs/codec.ts';
 import { readerFor } from '../codecs/readers.ts';
 import { TexkilnError } from '../core/errors.ts';
-import { checkLimit, checkTextureLimits } from '../core/limits.ts';
+import { checkTextureLimits, type Limits } from '../core/limits.ts';
+import type { InputJob } from '../core/operations/shared-options.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
 import { copyForThread } from './threads/messages.ts';
@@ -14,44 +15,44 @@ export interface InputFile {
   name: string | undefined;
   bytes: Uint8Array;
   reader: Reader;
+  options: ReadOptions;
   info: SourceInfo;
 }
 
-export async function inspectFile(input: Input, options: ReadOptions): Promise<InputFile> {
-  const { name, bytes } = input instanceof Uint8Array ? { name: undefined, bytes: input } : { ...input };
-  if (!(bytes instanceof Uint8Array)) {
-    throw new TexkilnError(
-      'bad-request',
-      "an input is a file's bytes in a Uint8Array, or { name, bytes }; read the file first",
-    );
-  }
-  const reader = readerFor(bytes);
-  return { name, bytes, reader, info: await reader.inspect(bytes, options) };
+export function readOptionsOf(job: InputJob, limits: Limits): ReadOptions {
+  const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch, channels } = job;
+  if (format && width && height) return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
+  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch)) return { limits, channels };
+  throw new TexkilnError('bad-option', 'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
 }
 
-export async function inspectFiles(inputs: readonly Input[], options: ReadOptions): Promise<InputFile[]> {
-  if (!Array.isArray(inputs) || inputs.length !== 1) {
-    throw new TexkilnError('bad-request', 'a job takes a list of one input: give [bytes]');
-  }
-  const files = await Promise.all(inputs.map((input: Input) => inspectFile(input, options)));
-  const total = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  checkLimit(options.limits, 'maxUploadBytes', 'input byte count', total);
-  for (const { info } of files) checkTextureLimits(options.limits, info);
-  return files;
+export function named(input: Input): { name: string | undefined; bytes: Uint8Array } {
+  const { name, bytes } = input instanceof Uint8Array ? { name: undefined, bytes: input } : { ...input };
+  if (bytes instanceof Uint8Array) return { name, bytes };
+  throw new TexkilnError('bad-request', "an input is a file's bytes in a Uint8Array, or { name, bytes }; read the file first");
+}
+
+export async function inspectFile(input: Input, options: ReadOptions): Promise<InputFile> {
+  const { name, bytes } = named(input);
+  const reader = readerFor(bytes, options);
+  const info = await reader.inspect(bytes, options);
+  checkTextureLimits(options.limits, info);
+  return { name, bytes, reader, options, info };
 }
 
 /** Returns `images[level][layer]`. */
-export function decodeFile(
-  file: InputFile,
-  options: ReadOptions,
-  threads: ThreadPool,
-  signal?: AbortSignal,
-): Promise<Image[][]> {
+export function decodeFile({ bytes, reader, options, info }: InputFile, threads: ThreadPool, signal?: AbortSignal): Promise<Image[][]> {
   signal?.throwIfAborted();
-  if (!file.reader.blocking) return file.reader.decode(file.bytes, file.info, options);
-  return threads.use(
-    async (thread) =>
-      thread.call('decode', [await copyForThread(file.bytes), structuredClone(file.info), options]),
-    signal,
-  );
+  if (!reader.blocking) return reader.decode(bytes, info, options);
+  return threads.use(async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]), signal);
+}
+
+/** Among several inputs, a failure says which one it is about. */
+export async function about<Value>(label: string | undefined, work: Promise<Value>): Promise<Value> {
+  try {
+    return await work;
+  } catch (cause) {
+    if (label === undefined || !(cause instanceof TexkilnError)) throw cause;
+    throw new TexkilnError(cause.code, `${label}: ${cause.message}`, { cause });
+  }
 }

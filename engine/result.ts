@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { EncodedFile } from '../codecs/codec.ts';
 import type { Report } from '../core/report.ts';
-import type { Result } from './types.ts';
+import type { JobPlan, Result } from './types.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -13,12 +13,12 @@ function* chunksOf(pieces: Uint8Array[]): Generator<Uint8Array> {
 
 /** Input lengths come first, so that no two lists of inputs give the same stream of bytes. */
 export async function jobKey(
-  { recipe, options }: Pick<Report, 'recipe' | 'options'>,
+  identity: unknown,
   inputs: Uint8Array[],
 ): Promise<string> {
   const { createHash } = await import('node:crypto');
   const hash = createHash('sha256').update(
-    JSON.stringify([recipe, options, inputs.map(({ length }) => length)]),
+    JSON.stringify([identity, inputs.map(({ length }) => length)]),
   );
   for (const chunk of chunksOf(inputs)) {
     hash.update(chunk);
@@ -29,11 +29,8 @@ export async function jobKey(
 
 export function createResult(
   { contentType, pieces }: EncodedFile,
-  report: Report,
-  inputs: Uint8Array[],
-): Result {
+  report: Report, plan: JobPlan): Result {
   const byteLength = pieces.reduce((sum, { length }) => sum + length, 0);
-  let key: Promise<string> | undefined;
   return {
     report,
     contentType,
@@ -48,6 +45,6 @@ export function createResult(
       }
       return file;
     },
-    key: () => (key ??= jobKey(report, inputs)),
+    key: () => plan.key(),
   };
 }

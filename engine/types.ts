@@ -20,6 +20,16 @@ export interface EngineOptions {
 export interface RunOptions {
   /** Cancels the job: `run` rejects with the signal's reason, and there is no partial result. */
   signal?: AbortSignal;
+  /** Files that the operation takes beside its inputs, by the name of their multipart part. */
+  parts?: Record<string, Input>;
+}
+
+/** What a job will do, from its inputs' headers alone. */
+export interface JobPlan extends Pick<Report, 'recipe' | 'options' | 'warnings'> {
+  /** An upper estimate of the memory that its texels will take, beside the input files. */
+  memoryBytes: number;
+  /** The `key` that its result will have. */
+  key(): Promise<string>;
 }
 
 export interface Result {
@@ -58,6 +68,8 @@ export interface Capabilities {
 
 export interface Engine {
   run(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<Result>;
+  /** Checks a job and resolves its options, without decoding anything. */
+  plan(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<JobPlan>;
   /** Reads a file's header without decoding it. */
   inspect(input: Input): Promise<SourceInfo>;
   /** Opens the GPU, if it is not open yet, to report on it. */

@@ -1,5 +1,11 @@
 import { TexkilnError } from '../core/errors.ts';
 import { LISTED_MISMATCHES, type LevelVerdict, type VerifyReport } from '../core/report.ts';
+import type { Outcome } from '../core/steps.ts';
+import type { Backend } from './backend.ts';
+import { inLanes } from './lanes.ts';
+import { judgeOnThread } from './oracle-threads.ts';
+import type { Plan } from './plans/plan.ts';
+import type { ThreadPool } from './threads/thread-pool.ts';
 
 function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
   return {
@@ -11,9 +17,17 @@ function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
 }
 
 /** One report from each layer's verdicts. */
-export function verifyReport(layers: LevelVerdict[][]): VerifyReport {
+function verifyReport(layers: LevelVerdict[][]): VerifyReport {
   const levels = layers[0].map((_, level) => layers.map((verdicts) => verdicts[level]).reduce(merge));
   return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
+}
+
+export async function verifyOutcomes(plan: Plan, backend: Backend, outcomes: Outcome[], threads: ThreadPool, signal?: AbortSignal): Promise<VerifyReport> {
+  if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
+  const verdicts = await inLanes(outcomes, threads.size, ({ images }, layer) =>
+    judgeOnThread(threads, { levels: plan.levels, images, layer }, signal),
+  );
+  return verifyReport(verdicts);
 }
 
 export function mismatchError(report: VerifyReport, backend: string): TexkilnError {

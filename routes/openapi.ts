@@ -1,7 +1,7 @@
 import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { OPERATIONS } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import type { Option, OptionHelp } from '../core/option-types.ts';

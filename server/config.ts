@@ -1,6 +1,6 @@
 import { constants } from 'node:buffer';
 import { distance } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';

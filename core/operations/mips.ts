@@ -1,24 +1,16 @@
 import { choice, integer } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-options.ts';
 
 export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
   options: {
-    levels: integer(1, 16, {
-      description: 'Number of levels, level 0 included.',
-      defaultText: 'the full chain',
+    ...chainOptions,
+    baseLevel: integer(0, 15, { description: "Keep a KTX2 input's levels up to this one, and make the rest from it.", defaultText: '0' }),
+    reduction: choice(['average', 'min', 'max', 'minmax'], {
+      description: 'What a texel keeps of those that it covers. minmax: the minimum of R and B, the maximum of G and A.',
+      defaultText: 'average',
     }),
-    oddSizes: choice(
-      ['area', 'bilinear', 'spd'],
-      {
-        description:
-          "How an odd size is halved. area: by overlap, which keeps the image's mean. " +
-          'bilinear: as a render pass does. spd: 2×2 means, dropping the last row and column.',
-        defaultText: 'area',
-      },
-      { box: 'area', exact: 'bilinear' },
-    ),
     alpha: choice(['weighted', 'independent', 'opaque'], {
       description:
         'weighted: a texel gives colour in proportion to its alpha. independent: alpha is one more channel. ' +

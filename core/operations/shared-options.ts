@@ -1,4 +1,7 @@
-import { choice, flag, formatOption, integer } from '../option-types.ts';
+import { FORMAT_NAMES } from '../formats.ts';
+import { choice, flag, formatOption, integer, names, pattern, VULKAN_ALIASES } from '../option-types.ts';
+import { SIZE_RULE } from '../sizes.ts';
+import type { Values } from './operation.ts';
 
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
@@ -14,7 +17,16 @@ export const runOptions = {
   }),
   verify: flag({ description: 'Check every texel against the CPU oracle before anything is returned.' }),
   strict: flag({ description: 'Fail the job on any warning.' }),
+  maxBytes: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Refuse the job, before any work, if its texels would take more memory than this.' }),
 };
+
+const DEPTH_FORMATS = {
+  d16_unorm: 'depth16unorm',
+  x8_d24_unorm_pack32: 'depth24plus',
+  d24_unorm_s8_uint: 'depth24plus-stencil8',
+  d32_sfloat: 'depth32float',
+  d32_sfloat_s8_uint: 'depth32float-stencil8',
+} as const;
 
 /** How the input is read. */
 export const inputOptions = {
@@ -28,6 +40,39 @@ export const inputOptions = {
     description: "Whether the input's colour is already multiplied by alpha. auto: what the file says.",
     defaultText: 'auto',
   }),
+  cube: flag({ description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.', defaultText: 'what the file says' }),
+  array: flag({ description: 'The inputs are the layers of an array, even if there is only one.', defaultText: 'whether there are several' }),
+  channels: names(4, { description: 'Which channels of an EXR file to read, by their full names.', defaultText: 'R, G, B and A, or the only layer' }),
+  rawFormat: choice(
+    [...FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
+    { description: 'Texel format of an input that has no header: any format, or a depth format.' },
+    { ...VULKAN_ALIASES, ...DEPTH_FORMATS },
+  ),
+  rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
+  rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),
+  rawLayers: integer(1, 2 ** 31, { description: 'Layers in a raw input.', defaultText: '1' }),
+  rawRowPitch: integer(1, 2 ** 31, { description: 'Bytes from one row of a raw input to the next.', defaultText: 'tightly packed' }),
+};
+
+export type InputJob = Values<typeof inputOptions>;
+
+/** The sizes of a chain. */
+export const chainOptions = {
+  size: pattern(SIZE_RULE, 'same, half, pow2, pow2-nearest, max:N, multiple:N or WxH, such as 512x256', {
+    description: 'Size of level 0: same, half, pow2 (rounded down), pow2-nearest, max:N (the longer side at most N), multiple:N (rounded up) or WxH.',
+    defaultText: 'same',
+  }),
+  levels: integer(1, 16, { description: 'Number of levels, level 0 included.', defaultText: 'the full chain' }),
+  oddSizes: choice(
+    ['area', 'bilinear', 'spd'],
+    {
+      description:
+        "How an odd size is halved. area: by overlap, which keeps the image's mean. " +
+        'bilinear: as a render pass does. spd: 2×2 means, dropping the last row and column.',
+      defaultText: 'area',
+    },
+    { box: 'area', exact: 'bilinear' },
+  ),
 };
 
 /** How a texture is written. */
@@ -38,14 +83,14 @@ export const outputOptions = {
   }),
   outputAlpha: choice(['same', 'straight', 'premultiplied'], {
     description: "Whether the result's colour is multiplied by alpha, in linear light.",
-    defaultText: 'same',
+    defaultText: 'same; for colour in PNG straight, and in EXR premultiplied',
   }),
   nonFinite: choice(['clamp', 'error', 'keep'], {
     description: 'What happens to NaN and Inf. clamp: NaN becomes 0 and ±Inf ±65504, with a warning.',
     defaultText: 'clamp',
   }),
-  container: choice(['ktx2', 'raw'], {
-    description: 'File type of the result. raw: levels largest first, tightly packed, layers inside a level.',
+  container: choice(['ktx2', 'raw', 'png', 'exr'], {
+    description: 'File type of the result. raw: levels largest first, tightly packed, layers inside a level. png and exr hold one level.',
     defaultText: 'ktx2',
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),

@@ -46,7 +46,7 @@ function fill(
     band.params.byteLength,
     pass.table.byteLength,
     destinationBytes(pass, band),
-    FUSION.halvingKernels.includes(pass.kernel) ? 0 : 16 * rows * inputs[0].width,
+    band.scratchBytes ?? 0,
     ...inputs.map((input) => rows * rowBytes(input)),
   ];
   let end = WINDOW_START;
@@ -74,7 +74,7 @@ function fill(
     }
     return readTally(bytes.subarray(dest));
   };
-  return [{ kernel: pass.kernel, addresses }, empty];
+  return [{ kernel: pass.kernel.name, addresses }, empty];
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { builtFile } from '../built-file.ts';
-import type { KernelName } from '../passes/pass.ts';
 
 const PAGE = 65536;
 /** As in asconfig.json. A band of the widest image takes about a third of this. */
@@ -11,7 +10,7 @@ export const WINDOW_START = PAGE;
 
 /** A kernel and the addresses that `bind` in assembly/window.ts takes. */
 export interface KernelCall {
-  kernel: KernelName;
+  kernel: string;
   addresses: number[];
 }
 

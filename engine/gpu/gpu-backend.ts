@@ -3,6 +3,7 @@ import type { Outcome, Step } from '../../core/steps.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { lower, NO_FUSION } from '../passes/lower.ts';
+import type { Kernel } from '../passes/pass.ts';
 import type { AdapterReport } from '../types.ts';
 import { BufferPool } from './buffer-pool.ts';
 import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts';
@@ -18,6 +19,8 @@ const DESTINATION_SLACK = 8192;
 const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
 /** Texels read in one submit. */
 const SUBMIT_WORK = { hardware: 2 ** 27, software: 2 ** 25 };
+
+const POISON: Kernel = { name: 'poison', wgsl: ['poison'] };
 
 /** WGSL kernels on one device. */
 export class GpuBackend implements Backend {
@@ -72,7 +75,7 @@ export class GpuBackend implements Backend {
     };
     const passes = lower(wanted, options.general ? NO_FUSION : fusionFor(this.pipelines));
     try {
-      const poison = options.poison ? await this.pipelines.get('poison') : undefined;
+      const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
       const newSession = (): Session => this.newSession(options.signal);
       return await new Execution({ newSession, pipelines: this.pipelines, limits, poison }, sources).run(
         passes,

@@ -1,6 +1,7 @@
+import { HALVING_KERNELS } from '../passes/halve.ts';
 import type { Fusion } from '../passes/lower.ts';
 import { destinationBytes, TALLY_BYTES, type Band, type Pass } from '../passes/pass.ts';
-import { HALVING_KERNELS, type Pipelines } from './pipelines.ts';
+import type { Pipelines } from './pipelines.ts';
 import type { Session, Slice } from './session.ts';
 
 /** Invocations in a workgroup of the general kernels, which stride over their texels. */
@@ -24,13 +25,6 @@ function stridingWorkgroups(items: number): [number, number] {
   return [Math.min(Math.ceil(items / WORKGROUP), MAX_WORKGROUPS), 1];
 }
 
-function workgroupsFor({ kernel, outputs }: Pass, band: Band, side: number): [number, number] {
-  const [{ width }] = outputs;
-  const [{ count }] = band.regions;
-  if (HALVING_KERNELS.includes(kernel)) return [Math.ceil(width / (2 * side)), Math.ceil(count / (2 * side))];
-  return outputs.length > 1 ? [1, 1] : stridingWorkgroups(width * count);
-}
-
 /** Binds a band to `sources`, which hold the rows that it reads, and to a new destination. */
 export async function bindPass(
   session: Session,
@@ -39,7 +33,7 @@ export async function bindPass(
   band: Band,
   sources: Slice[],
 ): Promise<Dispatch> {
-  const pipeline = await pipelines.forPass(pass);
+  const pipeline = await pipelines.get(pass.kernel);
   const destination = session.storage(destinationBytes(pass, band));
   const resources = [
     session.words(band.params),
@@ -52,7 +46,8 @@ export async function bindPass(
   const bindGroup = session.guarded(() =>
     session.device.createBindGroup({ layout: pipelines.layout, entries }),
   );
-  return { pipeline, bindGroup, workgroups: workgroupsFor(pass, band, pipelines.side), destination };
+  const workgroups = band.workgroups ?? stridingWorkgroups(pass.outputs[0].width * band.regions[0].count);
+  return { pipeline, bindGroup, workgroups, destination };
 }
 
 export function record(compute: GPUComputePassEncoder, { pipeline, bindGroup, workgroups }: Dispatch): void {

@@ -1,6 +1,6 @@
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
 import type { ChannelSource, ConvertStep, Rounding } from '../../core/steps.ts';
-import { floatBits, formatWords, layOut, NO_TABLE, type Pass } from './pass.ts';
+import { floatBits, formatWords, GENERAL_PARTS, layOut, NO_TABLE, type Pass } from './pass.ts';
 import { srgbFloatTable } from './srgb-tables.ts';
 
 const CHANNEL_SOURCES: ChannelSource[] = [0, 1, 2, 3, 'zero', 'one'];
@@ -41,7 +41,7 @@ export function convertPass(step: ConvertStep): Pass {
   const route = routeOf(step, from, to);
   const decodes = step.decodeSrgb && route === 'through-floats';
   return {
-    kernel: 'convert',
+    kernel: { name: 'convert', wgsl: [...GENERAL_PARTS, 'values', 'convert'] },
     inputs: [source],
     outputs: [step],
     table: decodes || to.encoding === 'srgb' ? srgbFloatTable(decodes ? from.bits[0] : 1) : NO_TABLE,

@@ -2,13 +2,27 @@
 
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { ResampleStep } from '../../core/steps.ts';
-import { layOut, NO_TABLE, type KernelName, type Pass } from './pass.ts';
+import { formatWords, layOut, NO_TABLE, type Kernel, type Pass, type WgslPart } from './pass.ts';
+import { MAX_CHANNELS } from './resample.ts';
 import { srgbUnitsTable } from './srgb-tables.ts';
 
 const MAX_LEVELS = 6;
 
+/** The parts that define `combine` for each kernel. */
+const COMBINES = {
+  halveUnorm8: ['halveUnorm8'],
+  halveSrgb8: ['srgbUnits', 'halveSrgb8'],
+  halveUnits: ['halveUnits'],
+  halveFloats: ['halveFloats'],
+  halveFold: ['fold', 'halveFold'],
+} satisfies Record<string, WgslPart[]>;
+
+export type HalvingKernel = keyof typeof COMBINES;
+
+export const HALVING_KERNELS = Object.keys(COMBINES) as HalvingKernel[];
+
 /** The kernel for a step whose every texel comes from its own 2×2 block, if there is one. */
-export function halvingKernel(step: ResampleStep): KernelName | undefined {
+export function halvingKernel(step: ResampleStep): HalvingKernel | undefined {
   const [input] = step.inputs;
   const halves = (from: number, to: number): boolean =>
     to === Math.max(1, from >> 1) && (from % 2 === 0 || from === 1 || step.filter === 'spd');
@@ -24,11 +38,24 @@ export function halvingKernel(step: ResampleStep): KernelName | undefined {
   return format.encoding === 'unorm' && format.bits[0] === 8 ? 'halveUnorm8' : 'halveUnits';
 }
 
-export function halvePass(kernel: KernelName, steps: ResampleStep[]): Pass {
+/** The general kernels take their format as a parameter. A halving kernel is compiled for one. */
+function specialized(name: HalvingKernel, { format, alphaWeighted, reduction }: ResampleStep, side: number): Kernel {
+  const words = formatWords(FORMATS[format]);
+  const prelude = [
+    `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`,
+    `const ALPHA_WEIGHTED = ${alphaWeighted};`,
+    `const MAX_CHANNELS = ${MAX_CHANNELS[reduction]}u;`,
+    `const SIDE = ${side}u;`,
+  ];
+  return { name, wgsl: ['texel', 'floatBits', 'halve', 'halveBuffers', ...COMBINES[name]], prelude: prelude.join('\n') };
+}
+
+/** A GPU workgroup has `side` × `side` invocations, and makes up to log₂ `side` + 2 levels. */
+export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], side: number): Pass {
   const [head] = steps;
   const [source] = head.inputs;
   return {
-    kernel,
+    kernel: specialized(kernel, head, side),
     inputs: [source],
     outputs: steps,
     table: kernel === 'halveSrgb8' ? srgbUnitsTable() : NO_TABLE,
@@ -48,7 +75,8 @@ export function halvePass(kernel: KernelName, steps: ResampleStep[]): Pass {
       for (const [level, region] of regions.entries()) {
         params.set([steps[level].width, region.count, region.offset], 4 + 4 * level);
       }
-      return { sourceRows: [{ first: 2 * first, count: 2 * count }], regions, params };
+      const sourceRows = [{ first: 2 * first, count: 2 * count }];
+      return { sourceRows, regions, params, workgroups: [Math.ceil(head.width / (2 * side)), Math.ceil(count / (2 * side))] };
     },
   };
 }

@@ -1,12 +1,12 @@
 import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
 import { convertPass } from './convert.ts';
-import { halvePass, halvingKernel } from './halve.ts';
-import type { KernelName, Pass } from './pass.ts';
+import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
+import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
-  halvingKernels: readonly KernelName[];
+  halvingKernels: readonly HalvingKernel[];
   /** Levels in a halving pass. */
   halvings: number;
   /** A chain whose source has at most this many texels is finished in one pass, whatever its sizes. */
@@ -40,10 +40,22 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
   const small = Math.max(width * height, 4 * head.width * head.height) <= fusion.tailTexels;
   if (kernel && fusion.halvingKernels.includes(kernel) && width > 1 && height > 1) {
     const end = chain.findIndex((step, level) => level === fusion.halvings || halvingKernel(step) !== kernel);
-    if (end < 0) return halvePass(kernel, chain);
-    if (!small) return halvePass(kernel, chain.slice(0, end));
+    const side = 2 ** (fusion.halvings - 2);
+    if (end < 0) return halvePass(kernel, chain, side);
+    if (!small) return halvePass(kernel, chain.slice(0, end), side);
   }
   return resamplePass(small ? chain : [head]);
+}
+
+function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
+  switch (step.kind) {
+    case 'source':
+      return [];
+    case 'convert':
+      return [convertPass(step)];
+    case 'resample':
+      return [chainPass(chainFrom(step, steps), fusion)];
+  }
 }
 
 /** The passes that make `outputs`, in an order in which they can run. */
@@ -51,15 +63,7 @@ export function lower(outputs: Step[], fusion: Fusion): Pass[] {
   const steps = stepsFor(outputs);
   const passes: Pass[] = [];
   for (const step of steps) {
-    if (step.kind === 'source' || passes.some((pass) => pass.outputs.includes(step))) continue;
-    switch (step.kind) {
-      case 'convert':
-        passes.push(convertPass(step));
-        break;
-      case 'resample':
-        passes.push(chainPass(chainFrom(step, steps), fusion));
-        break;
-    }
+    if (!passes.some((pass) => pass.outputs.includes(step))) passes.push(...passesOf(step, steps, fusion));
   }
   return passes;
 }

@@ -4,17 +4,22 @@
 import type { Encoding, Format } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
 import { rowBytes } from '../../core/texture.ts';
+import type * as wgsl from '../gpu/wgsl.ts';
 
-export type KernelName =
-  | 'convert'
-  | 'resampleUnits'
-  | 'resampleFloats'
-  | 'resampleFold'
-  | 'halveUnorm8'
-  | 'halveSrgb8'
-  | 'halveUnits'
-  | 'halveFloats'
-  | 'halveFold';
+/** The name of a file in engine/gpu/kernels, in camel case. */
+export type WgslPart = keyof typeof wgsl;
+
+export interface Kernel {
+  /** The function that the WASM module exports, where `cpu` has the kernel. */
+  name: string;
+  /** The files that are joined into its shader, whose entry point is `main`. */
+  wgsl: WgslPart[];
+  /** WGSL constants that specialize the shader. Each distinct text is compiled once. */
+  prelude?: string;
+}
+
+/** What the general kernels start from: texels of any format in buffers. */
+export const GENERAL_PARTS: WgslPart[] = ['texel', 'floatBits', 'buffers'];
 
 export interface Rows {
   first: number;
@@ -32,10 +37,14 @@ export interface Band {
   /** One for each output. */
   regions: Region[];
   params: Uint32Array;
+  /** By default, enough workgroups of 128 for one invocation a texel of the first output. They stride. */
+  workgroups?: [x: number, y: number];
+  /** Working memory of the WASM kernel. */
+  scratchBytes?: number;
 }
 
 export interface Pass {
-  kernel: KernelName;
+  kernel: Kernel;
   inputs: Step[];
   outputs: Step[];
   /** Lookup tables, the same for every band. */

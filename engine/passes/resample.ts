@@ -2,11 +2,11 @@ import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Reduction, ResampleStep } from '../../core/steps.ts';
 import {
   floatBits,
-  formatWords,
+  formatWords, GENERAL_PARTS,
   layOut,
   NO_TABLE,
   rowCount,
-  type KernelName,
+  type Kernel, type WgslPart,
   type Pass,
   type Rows,
 } from './pass.ts';
@@ -19,9 +19,11 @@ const LEVEL_WORDS = 12;
 /** A bit for each channel that keeps its maximum. */
 export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max: 0b1111, minmax: 0b1010 };
 
-function kernelFor(step: ResampleStep): KernelName {
-  if (step.reduction !== 'average') return 'resampleFold';
-  return isFloat(FORMATS[step.format]) ? 'resampleFloats' : 'resampleUnits';
+function kernelFor(step: ResampleStep): Kernel {
+  const walk: WgslPart[] = [...GENERAL_PARTS, 'resample'];
+  if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: [...walk, 'fold', 'resampleFold'] };
+  if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: [...walk, 'resampleFloats'] };
+  return { name: 'resampleUnits', wgsl: [...walk, 'wide', 'srgbUnits', 'resampleUnits'] };
 }
 
 /** The taps of some output rows, renumbered to count only the source rows that they name. */
@@ -106,7 +108,8 @@ export function resamplePass(steps: ResampleStep[]): Pass {
           header.length + level * LEVEL_WORDS,
         );
       }
-      return { sourceRows, regions, params };
+      const scratchBytes = 16 * source.width * rowCount(sourceRows);
+      return { sourceRows, regions, params, scratchBytes, workgroups: steps.length > 1 ? [1, 1] : undefined };
     },
   };
 }

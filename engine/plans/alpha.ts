@@ -5,10 +5,12 @@ import type { Role } from '../../core/operations/shared-options.ts';
 import type { ConvertStep } from '../../core/steps.ts';
 import { noEffect, type Source } from './plan.ts';
 
-type AlphaJob = Pick<JobOf<'mips'>, 'alpha' | 'inputAlpha' | 'outputAlpha'>;
+type AlphaJob = Pick<JobOf<'mips'>, 'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container'>;
+
+const CONTAINER_ALPHA = { ktx2: undefined, raw: undefined, png: 'straight', exr: 'premultiplied' } as const;
 
 export interface AlphaPlan {
-  options: Required<AlphaJob>;
+  options: Required<Pick<AlphaJob, 'alpha' | 'inputAlpha' | 'outputAlpha'>>;
   /** Alpha is replaced by 1. */
   opaque: boolean;
   /** What the first conversion does to colour. */
@@ -23,11 +25,13 @@ export interface AlphaPlan {
 }
 
 export function planAlpha(job: AlphaJob, source: Source, role: Role, format: Format): AlphaPlan {
-  const alpha = job.alpha ?? (role === 'color' && !isInteger(format) ? 'weighted' : 'independent');
+  const averages = (job.reduction ?? 'average') === 'average';
+  const alpha = job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
   const fileAlpha = source.premultiplied ? 'premultiplied' : 'straight';
   const inputAlpha = job.inputAlpha === undefined || job.inputAlpha === 'auto' ? fileAlpha : job.inputAlpha;
-  const outputAlpha =
-    job.outputAlpha === undefined || job.outputAlpha === 'same' ? inputAlpha : job.outputAlpha;
+  // PNG and EXR have no flag: their colour is straight and premultiplied by definition.
+  const byContainer = role === 'color' && !isInteger(format) ? CONTAINER_ALPHA[job.container ?? 'ktx2'] : undefined;
+  const outputAlpha = job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 
   const matters = source.hasAlpha && alpha !== 'opaque';
   const changes = matters && inputAlpha !== outputAlpha;
@@ -38,7 +42,7 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
   ) {
     throw new TexkilnError(
       'bad-option',
-      'integer formats have no alpha from 0 to 1 to weight or multiply by; leave out alpha and outputAlpha, or use a normalized format',
+      'integer formats have no alpha from 0 to 1 to weight or multiply by; use alpha=independent and outputAlpha=same, or a normalized format',
     );
   }
 
@@ -50,13 +54,11 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     opaque: source.hasAlpha && alpha === 'opaque',
     first,
     weighted:
-      matters &&
-      keepsAlpha &&
-      alpha === 'weighted' &&
+      matters && keepsAlpha && averages && alpha === 'weighted' &&
       (inputAlpha === 'straight' || outputAlpha === 'straight'),
     premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
     premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
     warnings:
-      job.alpha === 'weighted' && !keepsAlpha ? [noEffect('alpha', `${format.name} has no alpha`)] : [],
+      job.alpha === 'weighted' && !(keepsAlpha && averages) ? [noEffect('alpha', averages ? `${format.name} has no alpha` : 'only means are weighted')] : [],
   };
 }

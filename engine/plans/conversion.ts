@@ -3,7 +3,7 @@
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, plainFormat, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import type { ChannelSource, ConvertStep, Step, Tally } from '../../core/steps.ts';
+import { addTallies, emptyTally, type ChannelSource, type ConvertStep, type Step, type Tally } from '../../core/steps.ts';
 import { levelSize } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
@@ -18,15 +18,15 @@ export type Changes = Partial<
 >;
 
 /** A level of a source, with the meaning that `role` gives it. */
-export function readSource(source: Source, role: Role, level = 0, operand = 0): Read {
+export function readSource(source: Source, role: Role, level = 0): Read {
   const own = FORMATS[source.format];
   const srgb = role === 'color' && (own.encoding === 'unorm' || own.encoding === 'srgb');
   const plain = own.encoding === 'srgb' ? reinterpreted(own, 'unorm')! : own;
   const { name } = (srgb ? reinterpreted(own, 'srgb') : undefined) ?? plain;
-  return {
-    step: { kind: 'source', inputs: [], operand, level, format: name, ...levelSize(source, level) },
-    srgb,
-  };
+  const made = source.steps?.[level];
+  // An image that earlier steps made keeps its codes too, whichever way they are now read.
+  if (made) return { step: name === made.format ? made : converted({ step: made, srgb }, FORMATS[name]), srgb };
+  return { step: { kind: 'source', inputs: [], operand: source.operand, level, format: name, ...levelSize(source, level) }, srgb };
 }
 
 export function asRead(step: Step): Read {
@@ -90,13 +90,19 @@ function texels(count: number): string {
   return `${count} texel${count === 1 ? '' : 's'}`;
 }
 
-export function tallyWarnings(
-  tally: Tally,
-  format: Format,
-  nonFinite: 'clamp' | 'error' | 'keep',
-): Warning[] {
+export type NonFinite = 'clamp' | 'error' | 'keep';
+
+export function tallyOf(tallies: Map<Step, Tally>, steps: Step[]): Tally {
+  return [...new Set(steps)].map((step) => tallies.get(step) ?? emptyTally()).reduce(addTallies);
+}
+
+export function nonFiniteCounts({ nan, infinite }: Tally): string {
+  return `the input has ${texels(nan)} with NaN and ${texels(infinite)} with Inf`;
+}
+
+export function tallyWarnings(tally: Tally, format: Format, nonFinite: NonFinite): Warning[] {
   const warnings: Warning[] = [];
-  const found = `the input has ${texels(tally.nan)} with NaN and ${texels(tally.infinite)} with Inf`;
+  const found = nonFiniteCounts(tally);
   if (tally.nan + tally.infinite > 0) {
     if (nonFinite === 'error')
       throw new TexkilnError('non-finite', `${found}; mend them, or use nonFinite=clamp`);

@@ -1,45 +1,60 @@
+// The options that choose what part of a chain is written, and in what file.
+
+import { EXR_FORMATS, PNG_FORMATS } from '../../codecs/container-formats.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { FORMATS, isFloat, plainFormat, type Format } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
-import type { outputOptions } from '../../core/operations/shared-options.ts';
+import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps.ts';
 import type { TextureHeader } from '../../core/texture.ts';
-import { noEffect, type Plan } from './plan.ts';
+import { unused, type Plan } from './plan.ts';
 
-type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLevel' | 'zstd'>;
+export type OutputJob = Pick<Values<typeof outputOptions>, 'format' | 'container' | 'onlyLevel' | 'zstd'>;
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
+type OutputPlan = Required<Pick<Plan, 'header' | 'levels' | 'runs' | 'options' | 'warnings'>>;
 
-/** Applies the options that choose what part of a chain is written, and how. */
-export function planOutput(
-  job: OutputJob,
-  chain: Step[],
-  traits: Traits,
-): Pick<Plan, 'header' | 'levels' | 'options' | 'warnings'> {
-  const { container = 'ktx2', onlyLevel } = job;
-  if (onlyLevel !== undefined && onlyLevel >= chain.length) {
-    throw new TexkilnError(
-      'bad-option',
-      `onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`,
-    );
+const PICTURE_FORMATS = { png: PNG_FORMATS, exr: EXR_FORMATS };
+
+/** The format that the job asks for, else `preferred`, or the nearest one that the container holds. */
+export function outputFormat({ format, container }: OutputJob, preferred: Format, role: Role): Format {
+  if (format) return FORMATS[format];
+  if ((container !== 'png' && container !== 'exr') || PICTURE_FORMATS[container].includes(preferred.name)) return preferred;
+  if (container === 'png') return role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, preferred.channels);
+  return plainFormat('float', isFloat(preferred) || role === 'color' ? 16 : 32, preferred.channels);
+}
+
+function checkPicture(container: 'png' | 'exr', { format }: Step, { layers }: Traits): void {
+  if (!PICTURE_FORMATS[container].includes(format)) {
+    const formats = PICTURE_FORMATS[container].join(', ');
+    throw new TexkilnError('bad-option', `container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`);
   }
-  const warnings: Warning[] = [];
-  const zstd = container === 'ktx2' ? job.zstd : undefined;
-  if (zstd !== job.zstd)
-    warnings.push(noEffect('zstd', `only KTX2 is supercompressed, and container is ${container}`));
+  if (layers > 1) {
+    throw new TexkilnError('bad-option', `container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`);
+  }
+}
+
+export function planOutput(job: OutputJob, chain: Step[], traits: Traits): OutputPlan {
+  const { container = 'ktx2' } = job;
+  let { onlyLevel } = job;
+  if (onlyLevel !== undefined && onlyLevel >= chain.length) {
+    throw new TexkilnError('bad-option', `onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`);
+  }
+  const warnings: Warning[] = container === 'ktx2' ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
+  if (container === 'png' || container === 'exr') {
+    checkPicture(container, chain[0], traits);
+    if (onlyLevel === undefined && chain.length > 1) {
+      onlyLevel = 0;
+      warnings.push({ code: 'one-level', message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel` });
+    }
+  }
 
   const levels = onlyLevel === undefined ? chain : [chain[onlyLevel]];
   const [{ format, width, height }] = levels;
   const { layers, cube, array, premultiplied, primaries, bottomUp } = traits;
-  const header = {
-    format,
-    width,
-    height,
-    levelCount: levels.length,
-    layers,
-    cube,
-    array,
-    premultiplied,
-    primaries,
-    bottomUp,
-  };
-  return { header, levels, options: { container, onlyLevel, zstd }, warnings };
+  if (cube && width !== height) {
+    throw new TexkilnError('bad-option', `a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`);
+  }
+  const header = { format, width, height, levelCount: levels.length, layers, cube, array, premultiplied, primaries, bottomUp };
+  const options = { container, onlyLevel, zstd: container === 'ktx2' ? job.zstd : undefined };
+  return { header, levels, runs: layers, options, warnings };
 }

@@ -7,6 +7,20 @@ import type { Image, TextureHeader } from '../../core/texture.ts';
 export interface Source extends SourceInfo {
   /** Of its first file. */
   name: string | undefined;
+  /** Its number among the job's sources. */
+  operand: number;
+  /** In a pipeline, the steps that make its levels. It is then not a file. */
+  steps?: Step[];
+}
+
+/** What a planner has beside the job. */
+export interface Operands {
+  /** One source, or one for each input when the job combines them. */
+  sources: Source[];
+  /** The parts that are images, by name. */
+  images: Record<string, Source | undefined>;
+  /** The other parts, by name. */
+  files: Record<string, Uint8Array | undefined>;
 }
 
 export interface Findings {
@@ -14,20 +28,42 @@ export interface Findings {
   figures: Record<string, unknown>;
 }
 
-/** Everything about a job that headers decide. The same steps run for each layer. */
+/** What running a plan's steps gave. */
+export interface Computed {
+  /** Level 0 of the first input's first layer, as it was decoded. */
+  firstImage: Image;
+  /** `images[level][run]` */
+  images: Image[][];
+  /** Summed over the runs. */
+  tallies: Map<Step, Tally>;
+}
+
+/** Everything about a job that headers decide. */
 export interface Plan {
   /** The algorithm's versioned id. A change to the bytes that it gives needs a new one. */
   recipe: string;
   /** Every option that shapes the result, with defaults filled in. */
   options: Record<string, unknown>;
   warnings: Warning[];
-  header: TextureHeader;
-  /** The step that makes each level of the result. */
+  /** The steps that make the result: for a texture, one for each level. */
   levels: Step[];
-  /** Looks at the decoded source and at the tallies, summed over layers. It may fail the job. */
-  conclude(firstImage: Image, tallies: Map<Step, Tally>): Findings;
+  /** How often the steps run: once for each layer of the source, or for each stack of layers that they read. */
+  runs: number;
+  /** The texture to write. Without one, the result is the figures of `conclude`, as JSON. */
+  header?: TextureHeader;
+  /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
+  assemble?(images: Image[][]): Promise<Image[][]>;
+  /** Why `cpu` declines the job. */
+  needsGpu?: string;
+  /** Runs on the event loop, so it only sums up. It may fail the job. */
+  conclude(computed: Computed): Findings;
 }
 
 export function noEffect(option: string, reason: string): Warning {
   return { code: 'no-effect', message: `${option} has no effect: ${reason}` };
+}
+
+/** A warning for each of these options that the job gives. */
+export function unused<Job extends object>(job: Job, names: (keyof Job & string)[], reason: string): Warning[] {
+  return names.filter((name) => job[name] !== undefined).map((name) => noEffect(name, reason));
 }

@@ -1,13 +1,17 @@
 import type { Job, JobOf, OperationName } from '../../core/job.ts';
+import { planHiz } from './hiz.ts';
 import { planMips } from './mips.ts';
-import type { Plan, Source } from './plan.ts';
+import { planPack } from './pack.ts';
+import type { Operands, Plan } from './plan.ts';
 
-type Planner<Of> = (job: Of, sources: Source[]) => Plan;
+type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
-const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = { mips: planMips };
+const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
+  mips: planMips,
+  hiz: planHiz,
+  pack: planPack,
+};
 
-export function planJob(job: Job, sources: Source[]): Plan {
-  const plan = PLANNERS[job.op](job, sources);
-  const options = Object.fromEntries(Object.entries(plan.options).filter(([, value]) => value !== undefined));
-  return { ...plan, options };
+export function planOperation(job: Job, operands: Operands): Plan {
+  return (PLANNERS[job.op] as Planner<Job>)(job, operands);
 }

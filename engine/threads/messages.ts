@@ -34,12 +34,16 @@ export function buffersIn(value: unknown): ArrayBuffer[] {
   return [...found];
 }
 
-/** A copy that a thread can be given. It is made in pieces, and the event loop runs between them. */
-export async function copyForThread(bytes: Uint8Array): Promise<Uint8Array> {
-  const copy = new Uint8Array(bytes.length);
+/** The event loop runs between the pieces. */
+export async function copyInPieces(bytes: Uint8Array, into: Uint8Array): Promise<Uint8Array> {
   for (let at = 0; at < bytes.length; at += COPY_BYTES) {
     if (at > 0) await setImmediate();
-    copy.set(bytes.subarray(at, at + COPY_BYTES), at);
+    into.set(bytes.subarray(at, at + COPY_BYTES), at);
   }
-  return copy;
+  return into;
+}
+
+/** A copy that a thread can be given. */
+export function copyForThread(bytes: Uint8Array): Promise<Uint8Array> {
+  return copyInPieces(bytes, new Uint8Array(bytes.length));
 }

@@ -3,7 +3,7 @@
 export let params: usize = 0;
 export let source: usize = 0;
 export let dest: usize = 0;
-/** Room for every source texel as four 32-bit numbers. */
+/** As many bytes as the band asks for. */
 export let scratch: usize = 0;
 let table: usize = 0;
 

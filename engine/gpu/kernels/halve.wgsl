@@ -2,10 +2,8 @@
 // its workgroup does the rest in workgroup memory. Every level is made from the one before it as stored.
 //
 // It is joined to a part that defines `combine` for four texels and `prepare` for the workgroup, and to one
-// that defines `load_row`, `store` and `level_size`.
-
-// 16, or 8 on a device that allows fewer than 256 invocations a workgroup.
-override SIDE: u32;
+// that defines `load_row`, `store` and `level_size`. SIDE is 16, or 8 on a device that allows fewer than 256
+// invocations a workgroup.
 
 // The workgroup's texels of each level from the second on: 16² + 8² + 4² + 2² + 1.
 var<workgroup> tile: array<vec4u, 341>;

@@ -1,0 +1,23 @@
+import { choice, formatOption } from '../option-types.ts';
+import type { Operation } from './operation.ts';
+import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-options.ts';
+
+export const hiz = {
+  summary: 'Make a Hi-Z pyramid of the first channel, conservative at every size and level',
+  options: {
+    reduction: choice(['min', 'max', 'minmax'], {
+      description: 'What each texel keeps. minmax: the minimum in R and the maximum in G. Give this or depth.',
+    }),
+    depth: choice(['standard', 'reversed'], {
+      description: 'The depth convention. standard: far is 1, so max. reversed: far is 0, so min.',
+    }),
+    ...chainOptions,
+    ...inputOptions,
+    ...outputOptions,
+    format: formatOption({
+      description: 'Texel format of the result. Depths that it cannot hold exactly are rounded outward.',
+      defaultText: 'r32float; rg32float for minmax',
+    }),
+    ...runOptions,
+  },
+} satisfies Operation;

@@ -1,0 +1,20 @@
+import { formatOption, integer } from '../option-types.ts';
+import type { Operation } from './operation.ts';
+import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+
+export const pack = {
+  summary: 'Convert to another texel format, packed HDR by default, and report what that cost',
+  options: {
+    levels: integer(1, 16, {
+      description: 'Number of levels. Those that the input lacks are made as mips makes them.',
+      defaultText: "the input's own",
+    }),
+    ...inputOptions,
+    ...outputOptions,
+    format: formatOption({
+      description: 'Texel format of the result, by its WebGPU or Vulkan name.',
+      defaultText: 'rgb9e5ufloat',
+    }),
+    ...runOptions,
+  },
+} satisfies Operation;

@@ -1,0 +1,61 @@
+import { TexkilnError } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
+import type { JobOf } from '../../core/job.ts';
+import { resolveSize } from '../../core/sizes.ts';
+import { extendChain, levelCountFor, type ResampleRule } from './chain.ts';
+import { converted, readSource, tallyOf } from './conversion.ts';
+import { checkFold, outward, outwardWarnings, roundsOutward, type Fold } from './folds.ts';
+import { outputFormat, planOutput } from './output.ts';
+import { unused, type Operands, type Plan } from './plan.ts';
+import { resized } from './resize.ts';
+
+function reductionOf({ reduction, depth }: JobOf<'hiz'>): Fold {
+  const implied = depth && (depth === 'standard' ? 'max' : 'min');
+  if (reduction && implied && reduction !== implied) {
+    throw new TexkilnError('bad-option', `depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`);
+  }
+  const chosen = reduction ?? implied;
+  if (chosen) return chosen;
+  throw new TexkilnError(
+    'bad-option',
+    'hiz needs depth=standard (far is 1), depth=reversed (far is 0) or reduction=min, max or minmax: a wrong guess would cull visible objects',
+  );
+}
+
+export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Plan {
+  const { size = 'same', nonFinite = 'clamp' } = job;
+  const reduction = reductionOf(job);
+  const format = outputFormat(job, FORMATS[reduction === 'minmax' ? 'rg32float' : 'r32float'], 'data');
+  checkFold(reduction, format, job.oddSizes);
+  if (!roundsOutward(format)) {
+    throw new TexkilnError('bad-option', `format ${format.name} cannot be rounded outward, so it would not be conservative; use r32float, r16float or r16unorm`);
+  }
+  if ((job.role ?? 'data') !== 'data') throw new TexkilnError('bad-option', `depth is data, not ${job.role}; leave out role=${job.role}`);
+
+  // Rounding is monotonic, so it makes no difference whether it comes before or after a fold.
+  const depth = converted(readSource(source, 'data'), format, { channels: [0, 0, 0, 0], rounding: outward(reduction) });
+  const rule: ResampleRule = { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+  const base = resized(depth, resolveSize(size, source), rule);
+  const levels = levelCountFor(base, job.levels);
+  const output = planOutput(job, extendChain([base], levels, rule), { ...source, premultiplied: false, primaries: 'unspecified' });
+  return {
+    ...output,
+    recipe: 'texkiln.hiz/1',
+    options: { reduction, format: format.name, size, levels, nonFinite, ...output.options },
+    warnings: [
+      ...unused(job, ['inputAlpha', 'outputAlpha'], 'depth has no alpha'),
+      ...(job.oddSizes === 'bilinear' ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps') : []),
+      ...output.warnings,
+    ],
+    conclude({ tallies }) {
+      const tally = tallyOf(tallies, [depth]);
+      if (tally.clamped > 0 && format.encoding !== 'float') {
+        throw new TexkilnError(
+          'out-of-range',
+          `${tally.clamped} of the depths lie outside the range of ${format.name}, so the pyramid could not bound them; use a float format`,
+        );
+      }
+      return { warnings: outwardWarnings(tally, format, nonFinite), figures: {} };
+    },
+  };
+}

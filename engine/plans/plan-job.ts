@@ -1,0 +1,19 @@
+import type { Job } from '../../core/job.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import type { Operands, Plan } from './plan.ts';
+import { planOperation } from './planners.ts';
+
+/** The options that say how the input files are read. They belong to the recipe of every operation. */
+function readingOptions(job: InputJob): InputJob {
+  const { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array } = job;
+  return { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array };
+}
+
+/** An operation's own plan, with what all operations share. */
+export function planJob(job: Job, operands: Operands): Plan {
+  const plan = planOperation(job, operands);
+  const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(([, value]) => value !== undefined);
+  const warnings = [...operands.sources.flatMap((source) => source.warnings), ...plan.warnings];
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };
+}

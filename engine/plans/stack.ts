@@ -1,0 +1,57 @@
+import { TexkilnError } from '../../core/errors.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import type { SourceInfo } from '../../core/source.ts';
+import type { Source } from './plan.ts';
+
+interface Stacked {
+  name: string | undefined;
+  info: SourceInfo;
+}
+
+/** What every layer must share. Colour tags may differ: they are not applied. */
+function layoutOf({ width, height, format, bottomUp }: SourceInfo): string {
+  return `${width}×${height} ${format}${bottomUp ? ', bottom row first' : ''}`;
+}
+
+function checkAlike(files: Stacked[]): void {
+  const label = (file: Stacked): string => file.name ?? `input ${files.indexOf(file) + 1}`;
+  const [first] = files;
+  const other = files.find(({ info }) => layoutOf(info) !== layoutOf(first.info));
+  if (other) {
+    throw new TexkilnError(
+      'bad-request',
+      `layers must be alike, but ${label(first)} is ${layoutOf(first.info)} and ${label(other)} is ${layoutOf(other.info)}; convert one of them first`,
+    );
+  }
+  const [premultiplied, straight] = [true, false].map((flag) => files.find(({ info }) => info.hasAlpha && info.premultiplied === flag));
+  if (premultiplied && straight) {
+    throw new TexkilnError('bad-request', `${label(premultiplied)} is premultiplied and ${label(straight)} is not; convert one of them first`);
+  }
+}
+
+/** The files' layers, in order, as one source. */
+export function stack(files: Stacked[], job: Pick<InputJob, 'cube' | 'array'>, operand: number): Source {
+  checkAlike(files);
+  const infos = files.map(({ info }) => info);
+  const [first] = infos;
+  const layers = infos.reduce((sum, info) => sum + info.layers, 0);
+  const cube = job.cube ?? infos.every((info) => info.cube);
+  if (cube && (layers % 6 !== 0 || first.width !== first.height)) {
+    throw new TexkilnError(
+      'bad-request',
+      `a cube is six square faces, and the input is ${layers} of ${first.width}×${first.height}; give them in the order +X −X +Y −Y +Z −Z`,
+    );
+  }
+  return {
+    ...first,
+    name: files[0].name,
+    operand,
+    layers,
+    cube,
+    array: layers > (cube ? 6 : 1) || (job.array ?? (first.array && cube === first.cube)),
+    levelCount: Math.min(...infos.map(({ levelCount }) => levelCount)),
+    hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
+    premultiplied: infos.some(({ premultiplied }) => premultiplied),
+    warnings: infos.flatMap(({ warnings }) => warnings),
+  };
+}
