@@ -15,7 +15,7 @@ export interface Flag extends OptionHelp {
   range?: string;
 }
 
-function longName(name: string): string {
+export function longName(name: string): string {
   return `--${name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 

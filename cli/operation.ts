@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.ts';
+import { type Job, type OperationName, OPERATIONS, parseJob, partsOf } from '../core/job.ts';
 import { usageError } from './failures.ts';
-import { type Flag, flagsOf, inFlagTerms } from './flags.ts';
+import { type Flag, flagsOf, inFlagTerms, longName } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 import { printJson } from './messages.ts';
 import { runTasks } from './run-tasks.ts';
@@ -28,11 +28,24 @@ function jobFrom(op: OperationName, options: Record<string, unknown>): Job {
   }
 }
 
+/** A part that shares an option's name is given by that flag, as a path: a value that ends in an extension. */
+function takeParts(op: OperationName, options: Record<string, unknown>): Record<string, string> {
+  const paths: Record<string, string> = {};
+  for (const name of Object.keys(partsOf(op))) {
+    const value = options[name];
+    if (typeof value !== 'string' || (name in OPERATIONS[op].options && !/\.[a-z]\w+$/i.test(value))) continue;
+    paths[name] = value;
+    delete options[name];
+  }
+  return paths;
+}
+
 async function run(op: OperationName, flags: Flag[], paths: string[], given: Arguments): Promise<void> {
   const { output, outDir, json = false, ...options } = given;
+  const parts = takeParts(op, options);
   const job = withInferredContainer(jobFrom(op, options), flags, output);
-  const tasks = planTasks(job, flags, paths, { output, outDir });
-  const outcomes = await runTasks(job, tasks, { quiet: json });
+  const tasks = planTasks(job, flags, paths, { output, outDir }, Object.values(parts));
+  const outcomes = await runTasks(job, tasks, { quiet: json, parts });
   if (!json) return;
   const stream = tasks[0].output === STANDARD_STREAM ? process.stderr : process.stdout;
   printJson(outDir === undefined ? outcomes[0] : outcomes, stream);
@@ -51,6 +64,9 @@ export function addOperationCommand(program: StrictCommand, op: OperationName): 
     .option('--out-dir <folder>', 'Write one result for each input into this folder.')
     .option('--json', 'Print the whole report as JSON.')
     .action((paths: string[], given: Arguments) => run(op, flags, paths, given));
+  for (const [name, { description }] of Object.entries(partsOf(op))) {
+    if (!(name in OPERATIONS[op].options)) command.option(`${longName(name)} <file>`, description);
+  }
   for (const flag of flags) {
     const option = optionFor(flag);
     command.addOption(option);

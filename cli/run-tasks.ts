@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { type Job, OPERATIONS } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
-import type { Engine, Result } from '../engine/index.ts';
+import type { Engine, Input, Result } from '../engine/index.ts';
 import { type Failure, reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { inputName, readInput, STANDARD_STREAM } from './input-files.ts';
@@ -13,6 +13,12 @@ import type { Task } from './tasks.ts';
 
 /** What `--json` prints for a task. */
 export type Outcome = Task & (Report | { error: Failure });
+
+interface TaskOptions {
+  quiet: boolean;
+  /** The path of each part. */
+  parts: Record<string, string>;
+}
 
 /** Decoding one file takes one core, so files overlap; each one in flight holds its texels in memory. */
 const MAX_TASKS_AT_ONCE = 4;
@@ -35,14 +41,16 @@ async function runTask(
   limits: Limits,
   job: Job,
   task: Task,
-  quiet: boolean,
+  { quiet, parts: partPaths }: TaskOptions,
 ): Promise<Outcome> {
   const name = task.inputs.map(inputName).join(', ');
   const reword = (message: string): string => about(name, inFlagTerms(message, OPERATIONS[job.op]));
   try {
     const inputs = [];
     for (const path of task.inputs) inputs.push(await readInput(path, limits));
-    const result = await engine.run(job, inputs);
+    const parts: Record<string, Input> = {};
+    for (const [part, path] of Object.entries(partPaths)) parts[part] = await readInput(path, limits);
+    const result = await engine.run(job, inputs, { parts });
     for (const warning of result.report.warnings) printWarning(warning, reword);
     await writeOutput(task.output, result.chunks());
     if (!quiet && task.output !== STANDARD_STREAM) print(`${task.output}: ${summarize(result)}`);
@@ -53,12 +61,12 @@ async function runTask(
 }
 
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
-export function runTasks(job: Job, tasks: Task[], { quiet }: { quiet: boolean }): Promise<Outcome[]> {
+export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
   return withEngine(async (engine, { limits, threads = availableParallelism() }) => {
     const outcomes: Outcome[] = [];
     const waiting = tasks.entries();
     const work = async (): Promise<void> => {
-      for (const [index, task] of waiting) outcomes[index] = await runTask(engine, limits, job, task, quiet);
+      for (const [index, task] of waiting) outcomes[index] = await runTask(engine, limits, job, task, options);
     };
     await Promise.all(Array.from({ length: Math.min(threads, MAX_TASKS_AT_ONCE) }, work));
     return outcomes;

@@ -81,8 +81,8 @@ function checkDestination({ output, outDir }: Destination): void {
   }
 }
 
-function checkOverwrites(tasks: Task[]): void {
-  const files = tasks.flatMap(({ inputs }) => inputs).filter((path) => path !== STANDARD_STREAM);
+function checkOverwrites(tasks: Task[], parts: string[]): void {
+  const files = [...tasks.flatMap(({ inputs }) => inputs), ...parts].filter((path) => path !== STANDARD_STREAM);
   const read = new Set(files.map(identity));
   const written = new Map<string, string>();
   for (const { inputs, output } of tasks.filter((task) => task.output !== STANDARD_STREAM)) {
@@ -98,7 +98,7 @@ function checkOverwrites(tasks: Task[]): void {
   }
 }
 
-export function planTasks(job: Job, flags: Flag[], paths: string[], destination: Destination): Task[] {
+export function planTasks(job: Job, flags: Flag[], paths: string[], destination: Destination, parts: string[] = []): Task[] {
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;
@@ -120,6 +120,6 @@ export function planTasks(job: Job, flags: Flag[], paths: string[], destination:
   if (tasks[0].output === STANDARD_STREAM && extension !== 'json' && process.stdout.isTTY) {
     throw usageError('standard output is a terminal; redirect it, or give -o a file');
   }
-  checkOverwrites(tasks);
+  checkOverwrites(tasks, parts);
   return tasks;
 }

@@ -2,7 +2,7 @@ import { TexkilnError } from './errors.ts';
 import { nearestName } from './nearest-name.ts';
 import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
-import type { Operation, Values } from './operations/operation.ts';
+import type { Operation, Part, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 
 export const OPERATIONS = {
@@ -22,6 +22,11 @@ export type Job = { [Name in OperationName]: JobOf<Name> }[OperationName];
 
 /** A job that has not been checked yet: values may be text, as they are in a query string. */
 export type JobSpec = Job | { op: string; [option: string]: unknown };
+
+export function partsOf(op: OperationName): Record<string, Part> {
+  const operation: Operation = OPERATIONS[op];
+  return operation.parts ?? {};
+}
 
 function quote(value: unknown): string {
   const text = typeof value === 'number' || typeof value === 'bigint' ? `${value}` : JSON.stringify(value);

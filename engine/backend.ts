@@ -8,6 +8,8 @@ export interface ExecuteOptions {
   poison?: boolean;
   /** Use only the general kernels, one step at a time. */
   general?: boolean;
+  /** Use the kernels that a hardware GPU takes, or those that a software adapter takes, on either. */
+  tiled?: boolean;
   /** Cut images into smaller bands than the backend needs. */
   bandBytes?: number;
 }

@@ -1,9 +1,8 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
 import { TexkilnError } from '../core/errors.ts';
-import { OPERATIONS, type Job } from '../core/job.ts';
+import { partsOf, type Job } from '../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../core/limits.ts';
-import type { Operation } from '../core/operations/operation.ts';
 import type { InputJob } from '../core/operations/shared-options.ts';
 import { stepsFor } from '../core/steps.ts';
 import { imageBytes, textureBytes } from '../core/texture.ts';
@@ -43,7 +42,7 @@ export async function prepare(job: Job, inputs: readonly Input[], limits: Limits
   if (!Array.isArray(inputs) || inputs.length === 0) {
     throw new TexkilnError('bad-request', 'a job takes a list of at least one input: give [bytes]');
   }
-  const { parts: declared = {} }: Operation = OPERATIONS[job.op];
+  const declared = partsOf(job.op);
   const parts = Object.entries(given).toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([part, input]) => ({ part, ...named(input) }));
   const stray = parts.find(({ part }) => !Object.hasOwn(declared, part));
   if (stray) {

@@ -42,7 +42,7 @@ function optionSchema(option: Option<unknown>): { description: string } {
   return { ...schema, description: defaultText ? `${description} Default: ${defaultText}.` : description };
 }
 
-function operationPath(op: string, { summary, options }: Operation): object {
+function operationPath(op: string, { summary, options, parts = {} }: Operation): object {
   const schemas = Object.entries(options).map(([name, option]) => [name, optionSchema(option)] as const);
   const form = {
     type: 'object',
@@ -55,9 +55,11 @@ function operationPath(op: string, { summary, options }: Operation): object {
         example: {},
       },
       image: { type: 'array', items: FILE, description: 'One part a layer or face, in order.' },
+      ...Object.fromEntries(Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }])),
     },
   };
-  const files = { 'image/ktx2': { schema: FILE }, 'application/octet-stream': { schema: FILE } };
+  const types = ['image/ktx2', 'application/octet-stream', 'image/png', 'image/x-exr'];
+  const files = Object.fromEntries(types.map((type) => [type, { schema: FILE }]));
   const post = {
     operationId: op,
     summary,

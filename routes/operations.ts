@@ -25,8 +25,8 @@ export async function operationRoutes(
   for (const op of OPERATION_NAMES) {
     app.post<{ Querystring: Query }>(`/v1/${op}`, async (request, reply) => {
       const signal = disconnection(reply.raw);
-      const { job, inputs } = await readUpload(reply, jobFromQuery(op, request.query), limits);
-      return sendResult(reply, await engine.run(job, inputs, { signal }));
+      const { job, inputs, parts } = await readUpload(reply, jobFromQuery(op, request.query), limits);
+      return sendResult(reply, await engine.run(job, inputs, { signal, parts }));
     });
   }
 }

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
-import type { Job } from '../core/job.ts';
+import { partsOf, type Job } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Input } from '../engine/index.ts';
 import { inviteUpload } from './early-answers.ts';
@@ -12,6 +12,7 @@ import { withSpec } from './job-spec.ts';
 export interface Upload {
   job: Job;
   inputs: Input[];
+  parts: Record<string, Input>;
 }
 
 const MAX_SPEC_BYTES = 2 ** 20;
@@ -66,15 +67,23 @@ function checkSpecSize(total: number): void {
   );
 }
 
-async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits): Promise<Upload> {
+async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits, partNames: string[]): Promise<Upload> {
   const inputs: { name?: string; bytes: Uint8Array }[] = [];
+  const parts: Upload['parts'] = {};
   let job: Job | undefined;
+  let received = 0;
   for await (const { fieldname, filename, file } of request.files()) {
+    const readFile = async (): Promise<{ name?: string; bytes: Uint8Array }> => {
+      const bytes = await collect(file, (total) => checkUploadSize(limits, received + total));
+      received += bytes.length;
+      return { name: filename || undefined, bytes };
+    };
     if (fieldname === 'image') {
       checkLimit(limits, 'maxLayers', 'image part count', inputs.length + 1);
-      const earlier = inputs.reduce((sum, { bytes }) => sum + bytes.length, 0);
-      const bytes = await collect(file, (total) => checkUploadSize(limits, earlier + total));
-      inputs.push({ name: filename || undefined, bytes });
+      inputs.push(await readFile());
+    } else if (partNames.includes(fieldname)) {
+      if (fieldname in parts) throw new TexkilnError('bad-request', `the form has two ${fieldname} parts; send one`);
+      parts[fieldname] = await readFile();
     } else if (fieldname === 'spec') {
       if (job) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
       job = withSpec(urlJob, await collect(file, checkSpecSize));
@@ -82,7 +91,8 @@ async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits): P
       throw new TexkilnError(
         'bad-request',
         `the form has a part named ${JSON.stringify(fieldname)}; ` +
-          'send each file as an "image" part, and options as JSON in a "spec" part or in the query',
+          'send each file as an "image" part, and options as JSON in a "spec" part or in the query' +
+          (partNames.length > 0 ? `; the other parts are ${partNames.join(', ')}` : ''),
       );
     }
   }
@@ -92,11 +102,11 @@ async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits): P
       'the form has no "image" part; add one, as with -F image=@wood.png',
     );
   }
-  return { job: job ?? urlJob, inputs };
+  return { job: job ?? urlJob, inputs, parts };
 }
 
 /** Reads the body: a bare file, or a form whose `spec` part adds to the options that the URL gave. */
-export async function readUpload(reply: FastifyReply, job: Job, limits: Limits): Promise<Upload> {
+export async function readUpload(reply: FastifyReply, job: Job, limits: Limits, partNames = Object.keys(partsOf(job.op))): Promise<Upload> {
   const { request } = reply;
   const announced = Number(request.headers['content-length'] ?? 0);
   const framing = request.isMultipart() ? MAX_SPEC_BYTES + limits.maxLayers * PART_FRAMING_BYTES : 0;
@@ -104,9 +114,9 @@ export async function readUpload(reply: FastifyReply, job: Job, limits: Limits):
   inviteUpload(reply.raw);
 
   if (!request.isMultipart()) {
-    return { job, inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))] };
+    return { job, inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))], parts: {} };
   }
-  return readForm(request, job, limits).catch((cause: Error) => {
+  return readForm(request, job, limits, partNames).catch((cause: Error) => {
     if (cause instanceof TexkilnError) throw cause;
     const detail = `the multipart body is malformed or cut short (${cause.message}); check its boundary`;
     throw new TexkilnError('bad-request', detail, { cause });

@@ -5,7 +5,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
-const ENTRY_POINTS = { index: 'engine/index.ts', worker: 'engine/threads/worker.ts', cli: 'cli/main.ts' };
+const ENTRY_POINTS = {
+  index: 'engine/index.ts',
+  worker: 'engine/threads/worker.ts',
+  cli: 'cli/main.ts',
+};
 
 function filesIn(folder: string, extension: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })

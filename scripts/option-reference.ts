@@ -3,7 +3,12 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Flag, flagsOf } from '../cli/flags.ts';
+import { FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
+import type { Operation } from '../core/operations/operation.ts';
+import { chainOptions, inputOptions, outputOptions, runOptions } from '../core/operations/shared-options.ts';
+
+const SHARED: Record<string, Operation['options']> = { Chain: chainOptions, Input: inputOptions, Output: outputOptions, Running: runOptions };
 
 export const REFERENCE_PATH = fileURLToPath(new URL('../docs/options.md', import.meta.url));
 
@@ -13,25 +18,39 @@ const INTRODUCTION = `# Options
 
 An option has one name as a query parameter (\`oddSizes=spd\`), in a \`spec\` part and in the library, and is a
 flag on the command line (\`--odd-sizes spd\`). Values are case-insensitive. An unknown option is an error that
-names the nearest known one.`;
+names the nearest known one. A part is a file beside the inputs: a multipart part of that name, a flag with a path,
+or an entry in the library's \`parts\`.`;
 
-function entry({ name, long, description, defaultText, isSwitch, choices, range }: Flag): string {
-  const values = range ?? (isSwitch ? ['true', 'false'] : choices).map((value) => `\`${value}\``).join(', ');
-  const fallback = defaultText ?? (isSwitch && '`false`');
-  const facts = [
-    `- Flag: \`${long}\``,
-    values && `- Values: ${values}`,
-    fallback && `- Default: ${fallback}`,
+function row({ name, description, defaultText, isSwitch, choices, range }: Flag): string {
+  const listed = (isSwitch ? ['true', 'false'] : choices).map((value) => `\`${value}\``).join(', ');
+  const values = range ?? (choices.length >= FORMAT_NAMES.length ? '[a format](#formats)' : listed);
+  return `| \`${name}\` | ${values} | ${defaultText ?? (isSwitch ? 'false' : '')} | ${description} |`;
+}
+
+function table(flags: Flag[]): string {
+  return ['| option | values | default | meaning |', '| --- | --- | --- | --- |', ...flags.map(row)].join('\n');
+}
+
+function section(op: string, { summary, options, parts = {} }: Operation): string[] {
+  const shares = (name: string): boolean => Object.values(SHARED).some((group) => group[name] === options[name]);
+  const own = Object.fromEntries(Object.entries(options).filter(([name]) => !shares(name)));
+  const groups = Object.keys(SHARED).filter((title) => Object.keys(SHARED[title]).some((name) => name in options && shares(name)));
+  const links = groups.map((title) => `[${title.toLowerCase()}](#${title.toLowerCase()})`).join(', ');
+  return [
+    `## ${op}`,
+    `${summary}. Shared options: ${links}.`,
+    table(flagsOf({ summary, options: own })),
+    ...Object.entries(parts).map(([name, { description }]) => `Part \`${name}\`: ${description}`),
   ];
-  return `### \`${name}\`\n\n${description}\n\n${facts.filter(Boolean).join('\n')}`;
 }
 
 export function optionReference(): string {
-  const sections = Object.entries(OPERATIONS).flatMap(([op, operation]) => [
-    `## ${op}`,
-    `${operation.summary}.`,
-    ...flagsOf(operation).map(entry),
-  ]);
+  const sections = [
+    ...Object.entries(OPERATIONS).flatMap(([op, operation]) => section(op, operation)),
+    ...Object.entries(SHARED).flatMap(([title, options]) => [`## ${title}`, table(flagsOf({ summary: title, options }))]),
+    '## Formats',
+    `${FORMAT_NAMES.map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
+  ];
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;
 }
 

@@ -17,8 +17,9 @@ export interface Dispatch {
   destination: Slice;
 }
 
-export function fusionFor({ side }: Pipelines): Fusion {
-  return { halvingKernels: HALVING_KERNELS, halvings: Math.log2(side) + 2, tailTexels: 32 * 32 };
+/** Without `tiled`, the halving kernels have no barriers, which cost a software adapter many times what they save. */
+export function fusionFor({ side }: Pipelines, tiled = true): Fusion {
+  return { halvingKernels: HALVING_KERNELS, halvings: tiled ? Math.log2(side) + 2 : 2, tailTexels: 32 * 32 };
 }
 
 function stridingWorkgroups(items: number): [number, number] {

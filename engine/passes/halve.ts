@@ -39,23 +39,26 @@ export function halvingKernel(step: ResampleStep): HalvingKernel | undefined {
 }
 
 /** The general kernels take their format as a parameter. A halving kernel is compiled for one. */
-function specialized(name: HalvingKernel, { format, alphaWeighted, reduction }: ResampleStep, side: number): Kernel {
+function specialized(name: HalvingKernel, { format, alphaWeighted, reduction }: ResampleStep, side: number, tiled: boolean): Kernel {
   const words = formatWords(FORMATS[format]);
   const prelude = [
     `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`,
     `const ALPHA_WEIGHTED = ${alphaWeighted};`,
     `const MAX_CHANNELS = ${MAX_CHANNELS[reduction]}u;`,
     `const SIDE = ${side}u;`,
+    `const TILED = ${tiled};`,
   ];
   return { name, wgsl: ['texel', 'floatBits', 'halve', 'halveBuffers', ...COMBINES[name]], prelude: prelude.join('\n') };
 }
 
-/** A GPU workgroup has `side` × `side` invocations, and makes up to log₂ `side` + 2 levels. */
-export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], side: number): Pass {
+/** `mostLevels` sizes the GPU's workgroups. An invocation makes two levels without any workgroup memory. */
+export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLevels: number): Pass {
+  const tiled = mostLevels > 2;
+  const side = tiled ? 2 ** (mostLevels - 2) : 8;
   const [head] = steps;
   const [source] = head.inputs;
   return {
-    kernel: specialized(kernel, head, side),
+    kernel: specialized(kernel, head, side, tiled),
     inputs: [source],
     outputs: steps,
     table: kernel === 'halveSrgb8' ? srgbUnitsTable() : NO_TABLE,

@@ -40,9 +40,8 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
   const small = Math.max(width * height, 4 * head.width * head.height) <= fusion.tailTexels;
   if (kernel && fusion.halvingKernels.includes(kernel) && width > 1 && height > 1) {
     const end = chain.findIndex((step, level) => level === fusion.halvings || halvingKernel(step) !== kernel);
-    const side = 2 ** (fusion.halvings - 2);
-    if (end < 0) return halvePass(kernel, chain, side);
-    if (!small) return halvePass(kernel, chain.slice(0, end), side);
+    if (end < 0) return halvePass(kernel, chain, fusion.halvings);
+    if (!small) return halvePass(kernel, chain.slice(0, end), fusion.halvings);
   }
   return resamplePass(small ? chain : [head]);
 }

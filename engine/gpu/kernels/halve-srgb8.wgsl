@@ -10,7 +10,11 @@ fn prepare(index: u32) {
 }
 
 fn linear(word: u32) -> vec3u {
-  return vec3(linear_units[word & 0xffu], linear_units[(word >> 8u) & 0xffu], linear_units[(word >> 16u) & 0xffu]);
+  let codes = (vec3(word) >> vec3(0u, 8u, 16u)) & vec3(0xffu);
+  if TILED {
+    return vec3(linear_units[codes.r], linear_units[codes.g], linear_units[codes.b]);
+  }
+  return srgb_to_units(codes);
 }
 
 fn combine(a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {

@@ -32,7 +32,9 @@ fn main(
   let row1 = load_row(4u * id.xy + vec2(0u, 1u));
   let row2 = load_row(4u * id.xy + vec2(0u, 2u));
   let row3 = load_row(4u * id.xy + vec2(0u, 3u));
-  prepare(index);
+  if TILED {
+    prepare(index);
+  }
 
   let a = combine(row0[0], row0[1], row1[0], row1[1]);
   let b = combine(row0[2], row0[3], row1[2], row1[3]);
@@ -45,6 +47,9 @@ fn main(
 
   let second = combine_within(level_size(0u), a, b, c, d);
   emit(1u, id.xy, second);
+  if !TILED {
+    return;
+  }
   tile[index] = second;
 
   var start = 0u;
