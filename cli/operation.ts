@@ -33,7 +33,8 @@ function takeParts(op: OperationName, options: Record<string, unknown>): Record<
   const paths: Record<string, string> = {};
   for (const name of Object.keys(partsOf(op))) {
     const value = options[name];
-    if (typeof value !== 'string' || (name in OPERATIONS[op].options && !/\.[a-z]\w+$/i.test(value))) continue;
+    if (typeof value !== 'string' || (name in OPERATIONS[op].options && !/\.[a-z]\w+$/i.test(value)))
+      continue;
     paths[name] = value;
     delete options[name];
   }

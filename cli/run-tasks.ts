@@ -66,7 +66,8 @@ export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise
     const outcomes: Outcome[] = [];
     const waiting = tasks.entries();
     const work = async (): Promise<void> => {
-      for (const [index, task] of waiting) outcomes[index] = await runTask(engine, limits, job, task, options);
+      for (const [index, task] of waiting)
+        outcomes[index] = await runTask(engine, limits, job, task, options);
     };
     await Promise.all(Array.from({ length: Math.min(threads, MAX_TASKS_AT_ONCE) }, work));
     return outcomes;

@@ -82,7 +82,9 @@ function checkDestination({ output, outDir }: Destination): void {
 }
 
 function checkOverwrites(tasks: Task[], parts: string[]): void {
-  const files = [...tasks.flatMap(({ inputs }) => inputs), ...parts].filter((path) => path !== STANDARD_STREAM);
+  const files = [...tasks.flatMap(({ inputs }) => inputs), ...parts].filter(
+    (path) => path !== STANDARD_STREAM,
+  );
   const read = new Set(files.map(identity));
   const written = new Map<string, string>();
   for (const { inputs, output } of tasks.filter((task) => task.output !== STANDARD_STREAM)) {
@@ -98,7 +100,13 @@ function checkOverwrites(tasks: Task[], parts: string[]): void {
   }
 }
 
-export function planTasks(job: Job, flags: Flag[], paths: string[], destination: Destination, parts: string[] = []): Task[] {
+export function planTasks(
+  job: Job,
+  flags: Flag[],
+  paths: string[],
+  destination: Destination,
+  parts: string[] = [],
+): Task[] {
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;

@@ -1,4 +1,5 @@
 import { TexkilnError } from './errors.ts';
+import type { FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
@@ -15,10 +16,13 @@ export type OperationName = keyof typeof OPERATIONS;
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
-export type JobOf<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+type Declared<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+
+/** A job as its planner sees it: `format` is the one that the steps make, before any compression. */
+export type JobOf<Name extends OperationName> = Declared<Name> & { format?: FormatName };
 
 /** An operation and its options, in one flat object. */
-export type Job = { [Name in OperationName]: JobOf<Name> }[OperationName];
+export type Job = { [Name in OperationName]: Declared<Name> }[OperationName];
 
 /** A job that has not been checked yet: values may be text, as they are in a query string. */
 export type JobSpec = Job | { op: string; [option: string]: unknown };

@@ -79,12 +79,19 @@ export function number(min: number, max: number, help: OptionHelp): Option<numbe
 /** Text of a fixed form, in any case. `examples` completes "use …". */
 export function pattern(form: RegExp, examples: string, help: OptionHelp): Option<string> {
   const error = `use ${examples}`;
-  return option(z.string({ error }).regex(form, { error }), (text) => text.toLowerCase().replaceAll(/\s/g, ''), help);
+  return option(
+    z.string({ error }).regex(form, { error }),
+    (text) => text.toLowerCase().replaceAll(/\s/g, ''),
+    help,
+  );
 }
 
 /** Names, as a list or separated by commas. */
 export function names(most: number, help: OptionHelp): Option<string[]> {
   const error = `use 1 to ${most} names, separated by commas`;
-  const schema = z.array(z.string({ error }).min(1, { error }), { error }).min(1, { error }).max(most, { error });
+  const schema = z
+    .array(z.string({ error }).min(1, { error }), { error })
+    .min(1, { error })
+    .max(most, { error });
   return option(schema, (text) => text.split(',').map((name) => name.trim()), help);
 }

@@ -1,10 +1,14 @@
 import { levelSize, type Size } from './texture.ts';
 
-export const SIZE_RULE = /^(same|half|pow2|pow2-nearest|(max|multiple):[1-9]\d{0,5}|[1-9]\d{0,5}x[1-9]\d{0,5})$/;
+export const SIZE_RULE =
+  /^(same|half|pow2|pow2-nearest|(max|multiple):[1-9]\d{0,5}|[1-9]\d{0,5}x[1-9]\d{0,5})$/;
 
 /** The size that a `size` option gives an image. */
 export function resolveSize(rule: string, size: Size): Size {
-  const eachSide = (side: (length: number) => number): Size => ({ width: side(size.width), height: side(size.height) });
+  const eachSide = (side: (length: number) => number): Size => ({
+    width: side(size.width),
+    height: side(size.height),
+  });
   const powerBelow = (length: number): number => 2 ** (31 - Math.clz32(length));
   const [name, argument] = rule.split(':');
   const n = Number(argument);

@@ -33,7 +33,10 @@ export class Backends {
   async choose(name: BackendName | 'auto', plan: Pick<Plan, 'levels' | 'needsGpu'>): Promise<Backend> {
     const { needsGpu } = plan;
     if (name === 'cpu' && needsGpu) {
-      throw new TexkilnError('backend-unavailable', `backend=cpu declines the job: ${needsGpu}; use backend=auto, gpu or reference`);
+      throw new TexkilnError(
+        'backend-unavailable',
+        `backend=cpu declines the job: ${needsGpu}; use backend=auto, gpu or reference`,
+      );
     }
     if (name === 'gpu' || (name === 'auto' && (needsGpu || !this.#oneShot))) {
       const gpu = await this.gpu();

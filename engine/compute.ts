@@ -1,6 +1,14 @@
 // From a prepared job to the images of its steps.
 
-import { addTallies, emptyTally, stepsFor, type Outcome, type SourceStep, type Step, type Tally } from '../core/steps.ts';
+import {
+  addTallies,
+  emptyTally,
+  stepsFor,
+  type Outcome,
+  type SourceStep,
+  type Step,
+  type Tally,
+} from '../core/steps.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
 import { about, decodeFile } from './inputs.ts';
@@ -16,9 +24,15 @@ const RUN_LANES = 4;
 /** `decoded[operand][level][layer]` */
 export type Decoded = Image[][][];
 
-export async function decodeSources({ files }: Prepared, threads: ThreadPool, signal?: AbortSignal): Promise<Decoded> {
+export async function decodeSources(
+  { files }: Prepared,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Decoded> {
   const all = files.flat();
-  const images = await inLanes(all, threads.size, (file, index) => about(labelOf(file, index, all.length), decodeFile(file, threads, signal)));
+  const images = await inLanes(all, threads.size, (file, index) =>
+    about(labelOf(file, index, all.length), decodeFile(file, threads, signal)),
+  );
   return files.map((layers) => {
     const textures = layers.map((file) => images[all.indexOf(file)]);
     const levelCount = Math.min(...textures.map(({ length }) => length));

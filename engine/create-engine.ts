@@ -68,8 +68,10 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   }
 
   return {
-    run: (job, inputs, runOptions) => whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
-    plan: (job, inputs, { parts } = {}) => whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
+    run: (job, inputs, runOptions) =>
+      whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
+    plan: (job, inputs, { parts } = {}) =>
+      whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),
     capabilities: () => whileOpen(capabilities),
     close: () => (closing ??= close()),

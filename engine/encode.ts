@@ -25,7 +25,12 @@ function encodeExr(texture: Texture, threads: ThreadPool, signal?: AbortSignal):
   }, signal);
 }
 
-function encodeKtx2(texture: Texture, plan: Plan, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+function encodeKtx2(
+  texture: Texture,
+  plan: Plan,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Encoded> {
   const { zstd } = plan.options;
   const compress = (layers: Uint8Array[]): Promise<Uint8Array> =>
     threads.use(async (thread) => {
@@ -34,12 +39,21 @@ function encodeKtx2(texture: Texture, plan: Plan, threads: ThreadPool, signal?: 
       return thread.call('compress', [copies, Number(zstd)]);
     }, signal);
   // The writer has no version: a release that keeps a recipe keeps its bytes.
-  const metadata = { KTXwriter: 'texkiln', 'texkiln.recipe': JSON.stringify({ id: plan.recipe, options: plan.options }) };
+  const metadata = {
+    KTXwriter: 'texkiln',
+    'texkiln.recipe': JSON.stringify({ id: plan.recipe, options: plan.options }),
+  };
   return writeKtx2(texture, { metadata, compress: zstd === undefined ? undefined : compress });
 }
 
 /** The result's file, from `images[level][run]`, or from the figures where the result is JSON. */
-export async function encode(plan: Plan, images: Image[][], figures: unknown, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+export async function encode(
+  plan: Plan,
+  images: Image[][],
+  figures: unknown,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Encoded> {
   if (!plan.header) return encodeJson(figures);
   const texture = { ...plan.header, images: (await plan.assemble?.(images)) ?? images };
   switch (plan.options.container) {

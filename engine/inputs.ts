@@ -20,16 +20,30 @@ export interface InputFile {
 }
 
 export function readOptionsOf(job: InputJob, limits: Limits): ReadOptions {
-  const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch, channels } = job;
-  if (format && width && height) return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
+  const {
+    rawFormat: format,
+    rawWidth: width,
+    rawHeight: height,
+    rawLayers,
+    rawRowPitch: rowPitch,
+    channels,
+  } = job;
+  if (format && width && height)
+    return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
   if (!(format ?? width ?? height ?? rawLayers ?? rowPitch)) return { limits, channels };
-  throw new TexkilnError('bad-option', 'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
+  throw new TexkilnError(
+    'bad-option',
+    'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options',
+  );
 }
 
 export function named(input: Input): { name: string | undefined; bytes: Uint8Array } {
   const { name, bytes } = input instanceof Uint8Array ? { name: undefined, bytes: input } : { ...input };
   if (bytes instanceof Uint8Array) return { name, bytes };
-  throw new TexkilnError('bad-request', "an input is a file's bytes in a Uint8Array, or { name, bytes }; read the file first");
+  throw new TexkilnError(
+    'bad-request',
+    "an input is a file's bytes in a Uint8Array, or { name, bytes }; read the file first",
+  );
 }
 
 export async function inspectFile(input: Input, options: ReadOptions): Promise<InputFile> {
@@ -41,10 +55,17 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
 }
 
 /** Returns `images[level][layer]`. */
-export function decodeFile({ bytes, reader, options, info }: InputFile, threads: ThreadPool, signal?: AbortSignal): Promise<Image[][]> {
+export function decodeFile(
+  { bytes, reader, options, info }: InputFile,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Image[][]> {
   signal?.throwIfAborted();
   if (!reader.blocking) return reader.decode(bytes, info, options);
-  return threads.use(async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]), signal);
+  return threads.use(
+    async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]),
+    signal,
+  );
 }
 
 /** Among several inputs, a failure says which one it is about. */

@@ -12,14 +12,9 @@ function* chunksOf(pieces: Uint8Array[]): Generator<Uint8Array> {
 }
 
 /** Input lengths come first, so that no two lists of inputs give the same stream of bytes. */
-export async function jobKey(
-  identity: unknown,
-  inputs: Uint8Array[],
-): Promise<string> {
+export async function jobKey(identity: unknown, inputs: Uint8Array[]): Promise<string> {
   const { createHash } = await import('node:crypto');
-  const hash = createHash('sha256').update(
-    JSON.stringify([identity, inputs.map(({ length }) => length)]),
-  );
+  const hash = createHash('sha256').update(JSON.stringify([identity, inputs.map(({ length }) => length)]));
   for (const chunk of chunksOf(inputs)) {
     hash.update(chunk);
     if (chunk.length === CHUNK_BYTES) await setImmediate();
@@ -27,9 +22,7 @@ export async function jobKey(
   return hash.digest('hex');
 }
 
-export function createResult(
-  { contentType, pieces }: EncodedFile,
-  report: Report, plan: JobPlan): Result {
+export function createResult({ contentType, pieces }: EncodedFile, report: Report, plan: JobPlan): Result {
   const byteLength = pieces.reduce((sum, { length }) => sum + length, 0);
   return {
     report,

@@ -27,10 +27,17 @@ export interface Resources {
 function failIfStrict(job: Job, warnings: Warning[]): void {
   if (!job.strict || warnings.length === 0) return;
   const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
-  throw new TexkilnError('strict-warning', `strict is set, and the job has warnings. ${list}`, { data: { warnings } });
+  throw new TexkilnError('strict-warning', `strict is set, and the job has warnings. ${list}`, {
+    data: { warnings },
+  });
 }
 
-export async function runJob({ limits, threads, backends }: Resources, job: Job, inputs: readonly Input[], { signal, parts }: RunOptions = {}): Promise<Result> {
+export async function runJob(
+  { limits, threads, backends }: Resources,
+  job: Job,
+  inputs: readonly Input[],
+  { signal, parts }: RunOptions = {},
+): Promise<Result> {
   const timings: Record<string, number> = {};
   const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
     signal?.throwIfAborted();
@@ -48,20 +55,36 @@ export async function runJob({ limits, threads, backends }: Resources, job: Job,
   });
   const { plan, summary } = prepared;
   const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
-  const outcomes = await stage('compute', () => compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }));
+  const outcomes = await stage('compute', () =>
+    compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
+  );
 
-  const verify = job.verify ? await stage('verify', () => verifyOutcomes(plan, backend, outcomes, threads, signal)) : undefined;
+  const verify = job.verify
+    ? await stage('verify', () => verifyOutcomes(plan, backend, outcomes, threads, signal))
+    : undefined;
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
 
   const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
   const findings = plan.conclude({ firstImage: decoded[0][0][0], images, tallies: sumTallies(outcomes) });
   const warnings = [...plan.warnings, ...findings.warnings];
-  failIfStrict(job, backend.name === 'reference' && job.backend !== 'reference' ? [...warnings, REFERENCE_WARNING] : warnings);
+  failIfStrict(
+    job,
+    backend.name === 'reference' && job.backend !== 'reference' ? [...warnings, REFERENCE_WARNING] : warnings,
+  );
   if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
   const file = await stage('encode', () => encode(plan, images, findings.figures, threads, signal));
   const { recipe, options } = plan;
   const figures = { ...findings.figures, ...file.figures };
-  const report: Report = { op: job.op, recipe, options, backend: backend.name, warnings, timings, levels: file.levels, figures };
+  const report: Report = {
+    op: job.op,
+    recipe,
+    options,
+    backend: backend.name,
+    warnings,
+    timings,
+    levels: file.levels,
+    figures,
+  };
   return createResult(file, verify ? { ...report, verify } : report, summary);
 }

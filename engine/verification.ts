@@ -22,7 +22,13 @@ function verifyReport(layers: LevelVerdict[][]): VerifyReport {
   return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
 }
 
-export async function verifyOutcomes(plan: Plan, backend: Backend, outcomes: Outcome[], threads: ThreadPool, signal?: AbortSignal): Promise<VerifyReport> {
+export async function verifyOutcomes(
+  plan: Plan,
+  backend: Backend,
+  outcomes: Outcome[],
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<VerifyReport> {
   if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
   const verdicts = await inLanes(outcomes, threads.size, ({ images }, layer) =>
     judgeOnThread(threads, { levels: plan.levels, images, layer }, signal),

@@ -9,7 +9,11 @@ export interface Exact {
 }
 
 /** A step's definition, applied to its inputs. */
-export type Expectation = (x: number, y: number) => Exact;
+export interface Expectation {
+  (x: number, y: number): Exact;
+  /** Where a full check would be too slow: how many texels to check, spread over the image. */
+  samples?: number;
+}
 
 /** A result in codes may round the other way only this near to a rounding boundary. */
 export const NEAR_TIE = 1 / 32;

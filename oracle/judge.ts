@@ -63,21 +63,25 @@ function forJson(texel: number[]): (number | string)[] {
   return texel.map((value) => (Number.isFinite(value) ? value + 0 : String(value)));
 }
 
-function compare(verdict: LevelVerdict, expected: Expectation, image: Image, layer: number): void {
+/** Returns how many texels it checked. */
+function compare(verdict: LevelVerdict, expected: Expectation, image: Image, layer: number): number {
   const format = FORMATS[image.format];
   const read = texelReader(image);
-  for (let y = 0; y < image.height; y++) {
-    for (let x = 0; x < image.width; x++) {
-      const exact = expected(x, y);
-      const actual = read(x, y);
-      recordError(verdict, format, exact, actual);
-      if (accepts(format, exact, actual)) continue;
-      if (verdict.mismatches++ < LISTED_MISMATCHES) {
-        const rounded = quantize(format, exact.value, exact.rounding);
-        verdict.firstMismatches.push({ layer, x, y, expected: forJson(rounded), actual: forJson(actual) });
-      }
-    }
+  const texels = image.width * image.height;
+  const checked = Math.min(expected.samples ?? texels, texels);
+  for (let sample = 0; sample < checked; sample++) {
+    // One texel from each equal stretch. The golden ratio keeps them out of any one column.
+    const index =
+      checked === texels ? sample : Math.floor(((sample + ((sample * 0.618034) % 1)) * texels) / checked);
+    const [x, y] = [index % image.width, Math.floor(index / image.width)];
+    const exact = expected(x, y);
+    const actual = read(x, y);
+    recordError(verdict, format, exact, actual);
+    if (accepts(format, exact, actual) || verdict.mismatches++ >= LISTED_MISMATCHES) continue;
+    const rounded = quantize(format, exact.value, exact.rounding);
+    verdict.firstMismatches.push({ layer, x, y, expected: forJson(rounded), actual: forJson(actual) });
   }
+  return checked;
 }
 
 /**
@@ -93,7 +97,8 @@ export function judge({ levels, images, layer }: Evidence): LevelVerdict[] {
       if (judged.has(step) || step.kind === 'source') continue;
       judged.add(step);
       const inputs = step.inputs.map((input) => imageOf(input, images));
-      compare(verdict, expectation(step, inputs), imageOf(step, images), layer);
+      const checked = compare(verdict, expectation(step, inputs), imageOf(step, images), layer);
+      if (step.width === width && step.height === height) verdict.texels = Math.min(verdict.texels, checked);
     }
     return verdict;
   });

@@ -55,7 +55,9 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation):
         example: {},
       },
       image: { type: 'array', items: FILE, description: 'One part a layer or face, in order.' },
-      ...Object.fromEntries(Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }])),
+      ...Object.fromEntries(
+        Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }]),
+      ),
     },
   };
   const types = ['image/ktx2', 'application/octet-stream', 'image/png', 'image/x-exr'];

@@ -67,7 +67,12 @@ function checkSpecSize(total: number): void {
   );
 }
 
-async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits, partNames: string[]): Promise<Upload> {
+async function readForm(
+  request: FastifyRequest,
+  urlJob: Job,
+  limits: Limits,
+  partNames: string[],
+): Promise<Upload> {
   const inputs: { name?: string; bytes: Uint8Array }[] = [];
   const parts: Upload['parts'] = {};
   let job: Job | undefined;
@@ -82,7 +87,8 @@ async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits, pa
       checkLimit(limits, 'maxLayers', 'image part count', inputs.length + 1);
       inputs.push(await readFile());
     } else if (partNames.includes(fieldname)) {
-      if (fieldname in parts) throw new TexkilnError('bad-request', `the form has two ${fieldname} parts; send one`);
+      if (fieldname in parts)
+        throw new TexkilnError('bad-request', `the form has two ${fieldname} parts; send one`);
       parts[fieldname] = await readFile();
     } else if (fieldname === 'spec') {
       if (job) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
@@ -106,7 +112,12 @@ async function readForm(request: FastifyRequest, urlJob: Job, limits: Limits, pa
 }
 
 /** Reads the body: a bare file, or a form whose `spec` part adds to the options that the URL gave. */
-export async function readUpload(reply: FastifyReply, job: Job, limits: Limits, partNames = Object.keys(partsOf(job.op))): Promise<Upload> {
+export async function readUpload(
+  reply: FastifyReply,
+  job: Job,
+  limits: Limits,
+  partNames = Object.keys(partsOf(job.op)),
+): Promise<Upload> {
   const { request } = reply;
   const announced = Number(request.headers['content-length'] ?? 0);
   const framing = request.isMultipart() ? MAX_SPEC_BYTES + limits.maxLayers * PART_FRAMING_BYTES : 0;
@@ -114,7 +125,11 @@ export async function readUpload(reply: FastifyReply, job: Job, limits: Limits, 
   inviteUpload(reply.raw);
 
   if (!request.isMultipart()) {
-    return { job, inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))], parts: {} };
+    return {
+      job,
+      inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))],
+      parts: {},
+    };
   }
   return readForm(request, job, limits, partNames).catch((cause: Error) => {
     if (cause instanceof TexkilnError) throw cause;

@@ -8,7 +8,12 @@ import { OPERATIONS } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { chainOptions, inputOptions, outputOptions, runOptions } from '../core/operations/shared-options.ts';
 
-const SHARED: Record<string, Operation['options']> = { Chain: chainOptions, Input: inputOptions, Output: outputOptions, Running: runOptions };
+const SHARED: Record<string, Operation['options']> = {
+  Chain: chainOptions,
+  Input: inputOptions,
+  Output: outputOptions,
+  Running: runOptions,
+};
 
 export const REFERENCE_PATH = fileURLToPath(new URL('../docs/options.md', import.meta.url));
 
@@ -28,13 +33,18 @@ function row({ name, description, defaultText, isSwitch, choices, range }: Flag)
 }
 
 function table(flags: Flag[]): string {
-  return ['| option | values | default | meaning |', '| --- | --- | --- | --- |', ...flags.map(row)].join('\n');
+  return ['| option | values | default | meaning |', '| --- | --- | --- | --- |', ...flags.map(row)].join(
+    '\n',
+  );
 }
 
 function section(op: string, { summary, options, parts = {} }: Operation): string[] {
-  const shares = (name: string): boolean => Object.values(SHARED).some((group) => group[name] === options[name]);
+  const shares = (name: string): boolean =>
+    Object.values(SHARED).some((group) => group[name] === options[name]);
   const own = Object.fromEntries(Object.entries(options).filter(([name]) => !shares(name)));
-  const groups = Object.keys(SHARED).filter((title) => Object.keys(SHARED[title]).some((name) => name in options && shares(name)));
+  const groups = Object.keys(SHARED).filter((title) =>
+    Object.keys(SHARED[title]).some((name) => name in options && shares(name)),
+  );
   const links = groups.map((title) => `[${title.toLowerCase()}](#${title.toLowerCase()})`).join(', ');
   return [
     `## ${op}`,
@@ -47,7 +57,10 @@ function section(op: string, { summary, options, parts = {} }: Operation): strin
 export function optionReference(): string {
   const sections = [
     ...Object.entries(OPERATIONS).flatMap(([op, operation]) => section(op, operation)),
-    ...Object.entries(SHARED).flatMap(([title, options]) => [`## ${title}`, table(flagsOf({ summary: title, options }))]),
+    ...Object.entries(SHARED).flatMap(([title, options]) => [
+      `## ${title}`,
+      table(flagsOf({ summary: title, options })),
+    ]),
     '## Formats',
     `${FORMAT_NAMES.map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
   ];

@@ -6,7 +6,8 @@ export const hiz = {
   summary: 'Make a Hi-Z pyramid of the first channel, conservative at every size and level',
   options: {
     reduction: choice(['min', 'max', 'minmax'], {
-      description: 'What each texel keeps. minmax: the minimum in R and the maximum in G. Give this or depth.',
+      description:
+        'What each texel keeps. minmax: the minimum in R and the maximum in G. Give this or depth.',
     }),
     depth: choice(['standard', 'reversed'], {
       description: 'The depth convention. standard: far is 1, so max. reversed: far is 0, so min.',

@@ -6,9 +6,13 @@ export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
   options: {
     ...chainOptions,
-    baseLevel: integer(0, 15, { description: "Keep a KTX2 input's levels up to this one, and make the rest from it.", defaultText: '0' }),
+    baseLevel: integer(0, 15, {
+      description: "Keep a KTX2 input's levels up to this one, and make the rest from it.",
+      defaultText: '0',
+    }),
     reduction: choice(['average', 'min', 'max', 'minmax'], {
-      description: 'What a texel keeps of those that it covers. minmax: the minimum of R and B, the maximum of G and A.',
+      description:
+        'What a texel keeps of those that it covers. minmax: the minimum of R and B, the maximum of G and A.',
       defaultText: 'average',
     }),
     alpha: choice(['weighted', 'independent', 'opaque'], {

@@ -19,4 +19,6 @@ export interface Operation {
 }
 
 /** The values of a group of options, each of them optional. */
-export type Values<Options extends Operation['options']> = { [Name in keyof Options]?: z.output<Options[Name]> };
+export type Values<Options extends Operation['options']> = {
+  [Name in keyof Options]?: z.output<Options[Name]>;
+};

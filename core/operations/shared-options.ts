@@ -17,7 +17,9 @@ export const runOptions = {
   }),
   verify: flag({ description: 'Check every texel against the CPU oracle before anything is returned.' }),
   strict: flag({ description: 'Fail the job on any warning.' }),
-  maxBytes: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Refuse the job, before any work, if its texels would take more memory than this.' }),
+  maxBytes: integer(1, Number.MAX_SAFE_INTEGER, {
+    description: 'Refuse the job, before any work, if its texels would take more memory than this.',
+  }),
 };
 
 const DEPTH_FORMATS = {
@@ -40,9 +42,18 @@ export const inputOptions = {
     description: "Whether the input's colour is already multiplied by alpha. auto: what the file says.",
     defaultText: 'auto',
   }),
-  cube: flag({ description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.', defaultText: 'what the file says' }),
-  array: flag({ description: 'The inputs are the layers of an array, even if there is only one.', defaultText: 'whether there are several' }),
-  channels: names(4, { description: 'Which channels of an EXR file to read, by their full names.', defaultText: 'R, G, B and A, or the only layer' }),
+  cube: flag({
+    description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.',
+    defaultText: 'what the file says',
+  }),
+  array: flag({
+    description: 'The inputs are the layers of an array, even if there is only one.',
+    defaultText: 'whether there are several',
+  }),
+  channels: names(4, {
+    description: 'Which channels of an EXR file to read, by their full names.',
+    defaultText: 'R, G, B and A, or the only layer',
+  }),
   rawFormat: choice(
     [...FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
     { description: 'Texel format of an input that has no header: any format, or a depth format.' },
@@ -51,7 +62,10 @@ export const inputOptions = {
   rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
   rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),
   rawLayers: integer(1, 2 ** 31, { description: 'Layers in a raw input.', defaultText: '1' }),
-  rawRowPitch: integer(1, 2 ** 31, { description: 'Bytes from one row of a raw input to the next.', defaultText: 'tightly packed' }),
+  rawRowPitch: integer(1, 2 ** 31, {
+    description: 'Bytes from one row of a raw input to the next.',
+    defaultText: 'tightly packed',
+  }),
 };
 
 export type InputJob = Values<typeof inputOptions>;
@@ -59,10 +73,14 @@ export type InputJob = Values<typeof inputOptions>;
 /** The sizes of a chain. */
 export const chainOptions = {
   size: pattern(SIZE_RULE, 'same, half, pow2, pow2-nearest, max:N, multiple:N or WxH, such as 512x256', {
-    description: 'Size of level 0: same, half, pow2 (rounded down), pow2-nearest, max:N (the longer side at most N), multiple:N (rounded up) or WxH.',
+    description:
+      'Size of level 0: same, half, pow2 (rounded down), pow2-nearest, max:N (the longer side at most N), multiple:N (rounded up) or WxH.',
     defaultText: 'same',
   }),
-  levels: integer(1, 16, { description: 'Number of levels, level 0 included.', defaultText: 'the full chain' }),
+  levels: integer(1, 16, {
+    description: 'Number of levels, level 0 included.',
+    defaultText: 'the full chain',
+  }),
   oddSizes: choice(
     ['area', 'bilinear', 'spd'],
     {
@@ -90,7 +108,8 @@ export const outputOptions = {
     defaultText: 'clamp',
   }),
   container: choice(['ktx2', 'raw', 'png', 'exr'], {
-    description: 'File type of the result. raw: levels largest first, tightly packed, layers inside a level. png and exr hold one level.',
+    description:
+      'File type of the result. raw: levels largest first, tightly packed, layers inside a level. png and exr hold one level.',
     defaultText: 'ktx2',
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),

@@ -73,7 +73,10 @@ export class GpuBackend implements Backend {
       bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
       work: SUBMIT_WORK[software ? 'software' : 'hardware'],
     };
-    const passes = lower(wanted, options.general ? NO_FUSION : fusionFor(this.pipelines, options.tiled ?? !software));
+    const passes = lower(
+      wanted,
+      options.general ? NO_FUSION : fusionFor(this.pipelines, options.tiled ?? !software),
+    );
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
       const newSession = (): Session => this.newSession(options.signal);

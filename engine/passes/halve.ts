@@ -39,7 +39,12 @@ export function halvingKernel(step: ResampleStep): HalvingKernel | undefined {
 }
 
 /** The general kernels take their format as a parameter. A halving kernel is compiled for one. */
-function specialized(name: HalvingKernel, { format, alphaWeighted, reduction }: ResampleStep, side: number, tiled: boolean): Kernel {
+function specialized(
+  name: HalvingKernel,
+  { format, alphaWeighted, reduction }: ResampleStep,
+  side: number,
+  tiled: boolean,
+): Kernel {
   const words = formatWords(FORMATS[format]);
   const prelude = [
     `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`,
@@ -48,7 +53,11 @@ function specialized(name: HalvingKernel, { format, alphaWeighted, reduction }: 
     `const SIDE = ${side}u;`,
     `const TILED = ${tiled};`,
   ];
-  return { name, wgsl: ['texel', 'floatBits', 'halve', 'halveBuffers', ...COMBINES[name]], prelude: prelude.join('\n') };
+  return {
+    name,
+    wgsl: ['texel', 'floatBits', 'halve', 'halveBuffers', ...COMBINES[name]],
+    prelude: prelude.join('\n'),
+  };
 }
 
 /** `mostLevels` sizes the GPU's workgroups. An invocation makes two levels without any workgroup memory. */
@@ -79,7 +88,12 @@ export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLeve
         params.set([steps[level].width, region.count, region.offset], 4 + 4 * level);
       }
       const sourceRows = [{ first: 2 * first, count: 2 * count }];
-      return { sourceRows, regions, params, workgroups: [Math.ceil(head.width / (2 * side)), Math.ceil(count / (2 * side))] };
+      return {
+        sourceRows,
+        regions,
+        params,
+        workgroups: [Math.ceil(head.width / (2 * side)), Math.ceil(count / (2 * side))],
+      };
     },
   };
 }

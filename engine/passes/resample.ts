@@ -2,11 +2,13 @@ import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Reduction, ResampleStep } from '../../core/steps.ts';
 import {
   floatBits,
-  formatWords, GENERAL_PARTS,
+  formatWords,
+  GENERAL_PARTS,
   layOut,
   NO_TABLE,
   rowCount,
-  type Kernel, type WgslPart,
+  type Kernel,
+  type WgslPart,
   type Pass,
   type Rows,
 } from './pass.ts';

@@ -26,12 +26,15 @@ export interface AlphaPlan {
 
 export function planAlpha(job: AlphaJob, source: Source, role: Role, format: Format): AlphaPlan {
   const averages = (job.reduction ?? 'average') === 'average';
-  const alpha = job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
+  const alpha =
+    job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
   const fileAlpha = source.premultiplied ? 'premultiplied' : 'straight';
   const inputAlpha = job.inputAlpha === undefined || job.inputAlpha === 'auto' ? fileAlpha : job.inputAlpha;
   // PNG and EXR have no flag: their colour is straight and premultiplied by definition.
-  const byContainer = role === 'color' && !isInteger(format) ? CONTAINER_ALPHA[job.container ?? 'ktx2'] : undefined;
-  const outputAlpha = job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
+  const byContainer =
+    role === 'color' && !isInteger(format) ? CONTAINER_ALPHA[job.container ?? 'ktx2'] : undefined;
+  const outputAlpha =
+    job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 
   const matters = source.hasAlpha && alpha !== 'opaque';
   const changes = matters && inputAlpha !== outputAlpha;
@@ -54,11 +57,16 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     opaque: source.hasAlpha && alpha === 'opaque',
     first,
     weighted:
-      matters && keepsAlpha && averages && alpha === 'weighted' &&
+      matters &&
+      keepsAlpha &&
+      averages &&
+      alpha === 'weighted' &&
       (inputAlpha === 'straight' || outputAlpha === 'straight'),
     premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
     premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
     warnings:
-      job.alpha === 'weighted' && !(keepsAlpha && averages) ? [noEffect('alpha', averages ? `${format.name} has no alpha` : 'only means are weighted')] : [],
+      job.alpha === 'weighted' && !(keepsAlpha && averages)
+        ? [noEffect('alpha', averages ? `${format.name} has no alpha` : 'only means are weighted')]
+        : [],
   };
 }

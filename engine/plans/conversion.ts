@@ -3,7 +3,14 @@
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, plainFormat, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import { addTallies, emptyTally, type ChannelSource, type ConvertStep, type Step, type Tally } from '../../core/steps.ts';
+import {
+  addTallies,
+  emptyTally,
+  type ChannelSource,
+  type ConvertStep,
+  type Step,
+  type Tally,
+} from '../../core/steps.ts';
 import { levelSize } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
@@ -25,8 +32,19 @@ export function readSource(source: Source, role: Role, level = 0): Read {
   const { name } = (srgb ? reinterpreted(own, 'srgb') : undefined) ?? plain;
   const made = source.steps?.[level];
   // An image that earlier steps made keeps its codes too, whichever way they are now read.
-  if (made) return { step: name === made.format ? made : converted({ step: made, srgb }, FORMATS[name]), srgb };
-  return { step: { kind: 'source', inputs: [], operand: source.operand, level, format: name, ...levelSize(source, level) }, srgb };
+  if (made)
+    return { step: name === made.format ? made : converted({ step: made, srgb }, FORMATS[name]), srgb };
+  return {
+    step: {
+      kind: 'source',
+      inputs: [],
+      operand: source.operand,
+      level,
+      format: name,
+      ...levelSize(source, level),
+    },
+    srgb,
+  };
 }
 
 export function asRead(step: Step): Read {

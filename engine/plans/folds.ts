@@ -15,7 +15,10 @@ export function checkFold(reduction: Fold, format: Format, oddSizes: string | un
     );
   }
   if (reduction === 'minmax' && format.channels === 1) {
-    throw new TexkilnError('bad-option', `reduction=minmax needs two channels, and ${format.name} has one; use an rg format`);
+    throw new TexkilnError(
+      'bad-option',
+      `reduction=minmax needs two channels, and ${format.name} has one; use an rg format`,
+    );
   }
 }
 
@@ -25,11 +28,17 @@ export function roundsOutward({ encoding }: Format): boolean {
 }
 
 export function outward(reduction: Fold): Rounding[] {
-  return [0, 1, 2, 3].map((channel) => (reduction === 'min' || (reduction === 'minmax' && channel % 2 === 0) ? 'down' : 'up'));
+  return [0, 1, 2, 3].map((channel) =>
+    reduction === 'min' || (reduction === 'minmax' && channel % 2 === 0) ? 'down' : 'up',
+  );
 }
 
 export function outwardWarnings(tally: Tally, format: Format, nonFinite: NonFinite): Warning[] {
-  const warnings = tallyWarnings(nonFinite === 'error' ? tally : { ...tally, nan: 0, infinite: 0 }, format, nonFinite);
+  const warnings = tallyWarnings(
+    nonFinite === 'error' ? tally : { ...tally, nan: 0, infinite: 0 },
+    format,
+    nonFinite,
+  );
   if (tally.nan === 0) return warnings;
   const message = `${nonFiniteCounts(tally)}; NaN became the value that hides nothing: the lowest in a minimum, the highest in a maximum`;
   return [{ code: 'non-finite', message }, ...warnings];

@@ -12,7 +12,10 @@ import { resized } from './resize.ts';
 function reductionOf({ reduction, depth }: JobOf<'hiz'>): Fold {
   const implied = depth && (depth === 'standard' ? 'max' : 'min');
   if (reduction && implied && reduction !== implied) {
-    throw new TexkilnError('bad-option', `depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`);
+    throw new TexkilnError(
+      'bad-option',
+      `depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`,
+    );
   }
   const chosen = reduction ?? implied;
   if (chosen) return chosen;
@@ -28,23 +31,42 @@ export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Pla
   const format = outputFormat(job, FORMATS[reduction === 'minmax' ? 'rg32float' : 'r32float'], 'data');
   checkFold(reduction, format, job.oddSizes);
   if (!roundsOutward(format)) {
-    throw new TexkilnError('bad-option', `format ${format.name} cannot be rounded outward, so it would not be conservative; use r32float, r16float or r16unorm`);
+    throw new TexkilnError(
+      'bad-option',
+      `format ${format.name} cannot be rounded outward, so it would not be conservative; use r32float, r16float or r16unorm`,
+    );
   }
-  if ((job.role ?? 'data') !== 'data') throw new TexkilnError('bad-option', `depth is data, not ${job.role}; leave out role=${job.role}`);
+  if ((job.role ?? 'data') !== 'data')
+    throw new TexkilnError('bad-option', `depth is data, not ${job.role}; leave out role=${job.role}`);
 
   // Rounding is monotonic, so it makes no difference whether it comes before or after a fold.
-  const depth = converted(readSource(source, 'data'), format, { channels: [0, 0, 0, 0], rounding: outward(reduction) });
-  const rule: ResampleRule = { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+  const depth = converted(readSource(source, 'data'), format, {
+    channels: [0, 0, 0, 0],
+    rounding: outward(reduction),
+  });
+  const rule: ResampleRule = {
+    filter: 'area',
+    wrap: ['clamp', 'clamp'],
+    reduction,
+    alphaWeighted: false,
+    finite: false,
+  };
   const base = resized(depth, resolveSize(size, source), rule);
   const levels = levelCountFor(base, job.levels);
-  const output = planOutput(job, extendChain([base], levels, rule), { ...source, premultiplied: false, primaries: 'unspecified' });
+  const output = planOutput(job, extendChain([base], levels, rule), {
+    ...source,
+    premultiplied: false,
+    primaries: 'unspecified',
+  });
   return {
     ...output,
     recipe: 'texkiln.hiz/1',
     options: { reduction, format: format.name, size, levels, nonFinite, ...output.options },
     warnings: [
       ...unused(job, ['inputAlpha', 'outputAlpha'], 'depth has no alpha'),
-      ...(job.oddSizes === 'bilinear' ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps') : []),
+      ...(job.oddSizes === 'bilinear'
+        ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps')
+        : []),
       ...output.warnings,
     ],
     conclude({ tallies }) {

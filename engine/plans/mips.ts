@@ -5,7 +5,17 @@ import { resolveSize } from '../../core/sizes.ts';
 import type { Step } from '../../core/steps.ts';
 import { planAlpha } from './alpha.ts';
 import { extendChain, levelCountFor, type ResampleRule } from './chain.ts';
-import { asRead, converted, defaultFormat, ownChannels, readSource, tallyOf, tallyWarnings, transferWarnings, type Changes } from './conversion.ts';
+import {
+  asRead,
+  converted,
+  defaultFormat,
+  ownChannels,
+  readSource,
+  tallyOf,
+  tallyWarnings,
+  transferWarnings,
+  type Changes,
+} from './conversion.ts';
 import { checkFold, outward, outwardWarnings, roundsOutward } from './folds.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { unused, type Operands, type Plan, type Source } from './plan.ts';
@@ -16,10 +26,16 @@ type MipsJob = Omit<JobOf<'mips'>, 'op'>;
 
 function checkBaseLevel(baseLevel: number, source: Source, resizes: boolean): void {
   if (baseLevel >= source.levelCount) {
-    throw new TexkilnError('bad-option', `baseLevel ${baseLevel} is past the input's last level; use 0 to ${source.levelCount - 1}`);
+    throw new TexkilnError(
+      'bad-option',
+      `baseLevel ${baseLevel} is past the input's last level; use 0 to ${source.levelCount - 1}`,
+    );
   }
   if (baseLevel > 0 && resizes) {
-    throw new TexkilnError('bad-option', "baseLevel keeps the input's levels, so they cannot have another size; give one of the two");
+    throw new TexkilnError(
+      'bad-option',
+      "baseLevel keeps the input's levels, so they cannot have another size; give one of the two",
+    );
   }
 }
 
@@ -29,7 +45,11 @@ export function planMips(job: MipsJob, { sources: [source] }: Operands, measure 
   const role = job.role ?? defaultRole(source, job.format && FORMATS[job.format]);
   const read = readSource(source, role);
   const own = defaultFormat(read);
-  const format = outputFormat(job, reduction === 'minmax' && own.channels === 1 ? plainFormat(own.encoding, own.bits[0], 2) : own, role);
+  const format = outputFormat(
+    job,
+    reduction === 'minmax' && own.channels === 1 ? plainFormat(own.encoding, own.bits[0], 2) : own,
+    role,
+  );
   const folds = reduction !== 'average';
   if (folds) checkFold(reduction, format, oddSizes);
   const bounds = folds && roundsOutward(format);
@@ -57,7 +77,8 @@ export function planMips(job: MipsJob, { sources: [source] }: Operands, measure 
   const keptLevel = (level: number): Step => {
     const working: Format = folds || sameSize(baseSize, source) ? format : workingFormat(read, format);
     const first = converted(readSource(source, role, level), working, changes);
-    const sized = level > 0 ? first : resized(first, baseSize, size === 'half' ? rule : { ...rule, filter: 'area' });
+    const sized =
+      level > 0 ? first : resized(first, baseSize, size === 'half' ? rule : { ...rule, filter: 'area' });
     const last = converted(asRead(sized), format);
     conversions.push(first, last);
     return last;
@@ -72,19 +93,35 @@ export function planMips(job: MipsJob, { sources: [source] }: Operands, measure 
   return {
     ...output,
     recipe: 'texkiln.mips/1',
-    options: { role, format: format.name, size, levels, baseLevel, reduction, oddSizes, ...alpha.options, nonFinite, ...output.options },
+    options: {
+      role,
+      format: format.name,
+      size,
+      levels,
+      baseLevel,
+      reduction,
+      oddSizes,
+      ...alpha.options,
+      nonFinite,
+      ...output.options,
+    },
     warnings: [
       ...transferWarnings(read, format),
       ...alpha.warnings,
       ...(job.levels === 1 && size !== 'half' ? unused(job, ['oddSizes'], 'no level is made') : []),
-      ...(folds && oddSizes === 'bilinear' ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps') : []),
+      ...(folds && oddSizes === 'bilinear'
+        ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps')
+        : []),
       ...output.warnings,
     ],
     conclude({ firstImage, tallies }) {
       const guessed = job.role === undefined && role === defaultRole(source, undefined);
       const tally = tallyOf(tallies, conversions);
       const changed = (bounds ? outwardWarnings : tallyWarnings)(tally, format, nonFinite);
-      return { warnings: [...(guessed ? doubtAboutRole(role, source, firstImage) : []), ...changed], figures: measure ? { ...tally } : {} };
+      return {
+        warnings: [...(guessed ? doubtAboutRole(role, source, firstImage) : []), ...changed],
+        figures: measure ? { ...tally } : {},
+      };
     },
   };
 }

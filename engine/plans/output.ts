@@ -18,18 +18,26 @@ const PICTURE_FORMATS = { png: PNG_FORMATS, exr: EXR_FORMATS };
 /** The format that the job asks for, else `preferred`, or the nearest one that the container holds. */
 export function outputFormat({ format, container }: OutputJob, preferred: Format, role: Role): Format {
   if (format) return FORMATS[format];
-  if ((container !== 'png' && container !== 'exr') || PICTURE_FORMATS[container].includes(preferred.name)) return preferred;
-  if (container === 'png') return role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, preferred.channels);
+  if ((container !== 'png' && container !== 'exr') || PICTURE_FORMATS[container].includes(preferred.name))
+    return preferred;
+  if (container === 'png')
+    return role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, preferred.channels);
   return plainFormat('float', isFloat(preferred) || role === 'color' ? 16 : 32, preferred.channels);
 }
 
 function checkPicture(container: 'png' | 'exr', { format }: Step, { layers }: Traits): void {
   if (!PICTURE_FORMATS[container].includes(format)) {
     const formats = PICTURE_FORMATS[container].join(', ');
-    throw new TexkilnError('bad-option', `container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`);
+    throw new TexkilnError(
+      'bad-option',
+      `container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`,
+    );
   }
   if (layers > 1) {
-    throw new TexkilnError('bad-option', `container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`);
+    throw new TexkilnError(
+      'bad-option',
+      `container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`,
+    );
   }
 }
 
@@ -37,14 +45,21 @@ export function planOutput(job: OutputJob, chain: Step[], traits: Traits): Outpu
   const { container = 'ktx2' } = job;
   let { onlyLevel } = job;
   if (onlyLevel !== undefined && onlyLevel >= chain.length) {
-    throw new TexkilnError('bad-option', `onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`);
+    throw new TexkilnError(
+      'bad-option',
+      `onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`,
+    );
   }
-  const warnings: Warning[] = container === 'ktx2' ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
+  const warnings: Warning[] =
+    container === 'ktx2' ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
   if (container === 'png' || container === 'exr') {
     checkPicture(container, chain[0], traits);
     if (onlyLevel === undefined && chain.length > 1) {
       onlyLevel = 0;
-      warnings.push({ code: 'one-level', message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel` });
+      warnings.push({
+        code: 'one-level',
+        message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel`,
+      });
     }
   }
 
@@ -52,9 +67,23 @@ export function planOutput(job: OutputJob, chain: Step[], traits: Traits): Outpu
   const [{ format, width, height }] = levels;
   const { layers, cube, array, premultiplied, primaries, bottomUp } = traits;
   if (cube && width !== height) {
-    throw new TexkilnError('bad-option', `a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`);
+    throw new TexkilnError(
+      'bad-option',
+      `a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`,
+    );
   }
-  const header = { format, width, height, levelCount: levels.length, layers, cube, array, premultiplied, primaries, bottomUp };
+  const header = {
+    format,
+    width,
+    height,
+    levelCount: levels.length,
+    layers,
+    cube,
+    array,
+    premultiplied,
+    primaries,
+    bottomUp,
+  };
   const options = { container, onlyLevel, zstd: container === 'ktx2' ? job.zstd : undefined };
   return { header, levels, runs: layers, options, warnings };
 }

@@ -12,7 +12,9 @@ function readingOptions(job: InputJob): InputJob {
 /** An operation's own plan, with what all operations share. */
 export function planJob(job: Job, operands: Operands): Plan {
   const plan = planOperation(job, operands);
-  const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(([, value]) => value !== undefined);
+  const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
+    ([, value]) => value !== undefined,
+  );
   const warnings = [...operands.sources.flatMap((source) => source.warnings), ...plan.warnings];
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
   return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };

@@ -64,6 +64,10 @@ export function noEffect(option: string, reason: string): Warning {
 }
 
 /** A warning for each of these options that the job gives. */
-export function unused<Job extends object>(job: Job, names: (keyof Job & string)[], reason: string): Warning[] {
+export function unused<Job extends object>(
+  job: Job,
+  names: (keyof Job & string)[],
+  reason: string,
+): Warning[] {
   return names.filter((name) => job[name] !== undefined).map((name) => noEffect(name, reason));
 }

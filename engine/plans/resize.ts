@@ -15,10 +15,13 @@ export function sameSize(a: Size, b: Size): boolean {
 /** A format to resize in that is no coarser than the source or the result, so that only the last rounding counts. */
 export function workingFormat({ step, srgb }: Read, target: Format): Format {
   const own = FORMATS[step.format];
-  const sameCodes = own.encoding === target.encoding && own.bits[0] === target.bits[0] && srgb === (own.encoding === 'srgb');
+  const sameCodes =
+    own.encoding === target.encoding && own.bits[0] === target.bits[0] && srgb === (own.encoding === 'srgb');
   if (sameCodes || isInteger(target)) return target;
   if (isFloat(own) || isFloat(target)) return plainFormat('float', 32, target.channels);
-  return isInteger(own) ? target : plainFormat(target.encoding === 'snorm' ? 'snorm' : 'unorm', 16, target.channels);
+  return isInteger(own)
+    ? target
+    : plainFormat(target.encoding === 'snorm' ? 'snorm' : 'unorm', 16, target.channels);
 }
 
 /**
@@ -28,6 +31,9 @@ export function workingFormat({ step, srgb }: Read, target: Format): Format {
 export function resized(input: Step, size: Size, rule: ResampleRule): Step {
   if (sameSize(input, size)) return input;
   const limit = rule.filter === 'area' ? MAX_AREA_RATIO : MAX_FILTER_RATIO;
-  const between = { width: Math.min(input.width, size.width * limit), height: Math.min(input.height, size.height * limit) };
+  const between = {
+    width: Math.min(input.width, size.width * limit),
+    height: Math.min(input.height, size.height * limit),
+  };
   return resampled(resized(input, between, { ...rule, filter: 'area' }), size, rule);
 }

@@ -23,9 +23,14 @@ function checkAlike(files: Stacked[]): void {
       `layers must be alike, but ${label(first)} is ${layoutOf(first.info)} and ${label(other)} is ${layoutOf(other.info)}; convert one of them first`,
     );
   }
-  const [premultiplied, straight] = [true, false].map((flag) => files.find(({ info }) => info.hasAlpha && info.premultiplied === flag));
+  const [premultiplied, straight] = [true, false].map((flag) =>
+    files.find(({ info }) => info.hasAlpha && info.premultiplied === flag),
+  );
   if (premultiplied && straight) {
-    throw new TexkilnError('bad-request', `${label(premultiplied)} is premultiplied and ${label(straight)} is not; convert one of them first`);
+    throw new TexkilnError(
+      'bad-request',
+      `${label(premultiplied)} is premultiplied and ${label(straight)} is not; convert one of them first`,
+    );
   }
 }
 

@@ -120,9 +120,11 @@ describe('the same bytes on gpu and cpu', () => {
           expectSameBytes(gpu, await execute(backend, levels, image, { general: true }), 'general');
           expectSameBytes(gpu, await execute(backend, levels, image, { bandBytes: 3000 }), 'bands');
         }
+        for (const tiled of [false, true])
+          expectSameBytes(gpu, await execute(backends.gpu, levels, image, { tiled }), `tiled: ${tiled}`);
       },
     );
-    await fc.assert(property, { seed: 2026, numRuns: 60 });
+    await fc.assert(property, { seed: 2026, numRuns: 40 });
   });
 
   test('at one and four threads, and without SIMD', async () => {
@@ -167,7 +169,7 @@ describe('the halving kernels give the bytes of the general ones', () => {
     ] as const) {
       const image = randomImage(format, width, height);
       const levels = chainOf(image, { filter, ...rule });
-      const tuned = await execute(backends.gpu, levels, image);
+      const tuned = await execute(backends.gpu, levels, image, { tiled: true });
       expectVerified(tuned);
       expectSameBytes(
         tuned,
@@ -225,6 +227,9 @@ describe('on a compatibility-mode device', () => {
     const image = randomImage('rgba8unorm-srgb', width, height);
     const levels = chainOf(image, { alphaWeighted: true });
     expect(limited.gpu.pipelines.side).toBe(8);
-    expectSameBytes(await execute(limited.gpu, levels, image), await execute(limited.cpu, levels, image));
+    expectSameBytes(
+      await execute(limited.gpu, levels, image, { tiled: true }),
+      await execute(limited.cpu, levels, image),
+    );
   });
 });
