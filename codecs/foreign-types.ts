@@ -17,7 +17,6 @@ const FOREIGN_TYPES: [pattern: RegExp, description: string][] = [
     /^.KTX 20/s,
     'a KTX2 texture whose bytes were changed by a transfer as text (with curl, use --data-binary)',
   ],
-  [/^v\/1\x01/, 'an OpenEXR image'],
   [/^(\xff\n|\0\0\0\fJXL )/, 'a JPEG XL image'],
   [/^\0\0\0\fjP {2}/, 'a JPEG 2000 image'],
   [/^.{4}ftyp(he[iv].|mif1|msf1)/s, 'a HEIC image'],

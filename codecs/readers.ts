@@ -1,5 +1,6 @@
 import { TexkilnError } from '../core/errors.ts';
 import type { Reader, ReadOptions } from './codec.ts';
+import { exrReader } from './exr/reader.ts';
 import { describeForeignType } from './foreign-types.ts';
 import { ktx2Readers } from './ktx2/reader.ts';
 import { avif } from './pictures/avif.ts';
@@ -10,6 +11,7 @@ import { tiff } from './pictures/tiff.ts';
 import { webp } from './pictures/webp.ts';
 import { radianceReader } from './radiance/reader.ts';
 import { rawReader } from './raw-reader.ts';
+import { tgaReader } from './tga/reader.ts';
 
 const READERS: Record<string, Reader[]> = {
   png: [pictureReader(png)],
@@ -19,6 +21,9 @@ const READERS: Record<string, Reader[]> = {
   tiff: [pictureReader(tiff)],
   ktx2: ktx2Readers,
   hdr: [radianceReader],
+  exr: [exrReader],
+  // Last, since it has no signature.
+  tga: [tgaReader],
 };
 
 /** The file types that can be read, as `SourceInfo.fileType` names them. */

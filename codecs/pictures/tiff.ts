@@ -27,6 +27,7 @@ const READABLE_SAMPLES = /^((1|2|4|8|16)-bit unsigned|(16|32)-bit float)$/;
 const READABLE_PHOTOMETRICS = [0, 1, 2, 3, 5, 6];
 const WHITE_IS_ZERO = 0;
 const BLACK_IS_ZERO = 1;
+const PALETTE = 3;
 const CMYK = 5;
 const FLOAT_PREDICTOR = 3;
 const UNSIGNED = 1;
@@ -85,6 +86,8 @@ function obstacle(samples: string, value: (tag: number) => number): string | und
   }
   if (photometric === CMYK && samples.endsWith('float')) return 'float CMYK';
   if (photometric === CMYK && value(TAG.bits) > 8 && value(TAG.channels) > 4) return '16-bit CMYK with alpha';
+  if (value(TAG.bits) < 8 && value(TAG.channels) > 1 && photometric !== PALETTE)
+    return `${value(TAG.bits)}-bit samples in several channels`;
   if (photometric > BLACK_IS_ZERO) return undefined;
   if (value(TAG.channels) > 2) return 'grey with several extra channels';
   if (photometric === WHITE_IS_ZERO && samples.endsWith('float')) return 'inverted float grey';
