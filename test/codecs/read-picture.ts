@@ -1,17 +1,22 @@
+import type { ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
 import { FORMATS } from '../../core/formats.ts';
-import { checkTextureLimits, DEFAULT_LIMITS as limits } from '../../core/limits.ts';
+import { checkTextureLimits, DEFAULT_LIMITS } from '../../core/limits.ts';
 
-/** Reads a file as the engine does. `values` are codes, float16 bits or float32 values. */
-export async function readPicture(bytes: Uint8Array) {
-  const reader = readerFor(bytes);
-  const info = await reader.inspect(bytes, { limits });
-  checkTextureLimits(limits, info);
-  const [[image]] = await reader.decode(bytes, info, { limits });
+/** Reads a file as the engine does. `values` are the first image's codes, float16 bits or float32 values. */
+export async function readPicture(bytes: Uint8Array, given: Partial<ReadOptions> = {}) {
+  const options = { limits: DEFAULT_LIMITS, ...given };
+  const reader = readerFor(bytes, options);
+  const info = await reader.inspect(bytes, options);
+  checkTextureLimits(options.limits, info);
+  const images = await reader.decode(bytes, info, options);
+  const [[image]] = images;
   const values = () => {
     const { buffer } = image.data.slice();
-    const [bits] = FORMATS[image.format].bits;
-    return [...(bits === 32 ? new Float32Array(buffer) : bits === 16 ? new Uint16Array(buffer) : image.data)];
+    const { bits, encoding } = FORMATS[image.format];
+    if (bits[0] === 32)
+      return [...(encoding === 'float' ? new Float32Array(buffer) : new Uint32Array(buffer))];
+    return [...(bits[0] === 16 ? new Uint16Array(buffer) : image.data)];
   };
-  return { info, image, values, warnings: info.warnings.map((warning) => warning.code) };
+  return { info, images, image, values, warnings: info.warnings.map((warning) => warning.code) };
 }

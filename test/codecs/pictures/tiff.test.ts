@@ -85,6 +85,7 @@ test.each([
   ['32-bit unsigned', new Uint32Array([70_000]), {}],
   ['64-bit float', new Float64Array([0.1]), FLOAT],
   ['several extra channels', u8(200, 50, 7), { 262: [1], 338: [2, 0] }],
+  ['4-bit samples in several channels', u8(0x5f), { ...ALPHA, 258: [4, 4], 277: [2] }],
   ['a predictor', u16(1), { ...FLOAT, 317: [3] }],
   ['inverted float', f32(1), { ...FLOAT, 262: [0] }],
   ['float CMYK', f32(0, 0, 0, 0), { ...FLOAT, 262: [5] }],
