@@ -9,6 +9,7 @@ import { outliveReaders } from './messages.ts';
 import { addOperationCommand } from './operation.ts';
 import { addServeCommand } from './serve.ts';
 import { StrictCommand } from './strict-command.ts';
+import { addVerifyCommand } from './verify.ts';
 
 const program = new StrictCommand('texkiln')
   .description('Turn images into GPU-ready textures.')
@@ -17,6 +18,7 @@ const program = new StrictCommand('texkiln')
   .exitOverride();
 
 for (const op of OPERATION_NAMES) addOperationCommand(program, op);
+addVerifyCommand(program);
 addInfoCommand(program);
 addDoctorCommand(program);
 addServeCommand(program);
