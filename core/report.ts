@@ -57,3 +57,28 @@ export interface Report {
   figures: Record<string, unknown>;
   verify?: VerifyReport;
 }
+
+/** Other options under which a candidate passes. */
+export interface Alternative {
+  options: Record<string, string>;
+  message: string;
+}
+
+/** Where one layer of one level differs from the oracle. */
+export interface Difference {
+  level: number;
+  layer: number;
+  /** Black: equal. Blue: different, but accepted. Red, and yellower with the error: a mismatch. */
+  png: Uint8Array;
+}
+
+/** The answer of `verify`. */
+export interface Verification extends VerifyReport, Pick<Report, 'op' | 'recipe' | 'options' | 'warnings'> {
+  /** What made the texels that were judged. */
+  backend: BackendName | 'candidate';
+  /** SHA-256 over the texels that were judged, in hex. Absent when none were. */
+  digest?: string;
+  /** For a candidate that fails: the smallest changes of options under which it passes. */
+  alternatives: Alternative[];
+  difference?: Difference;
+}

@@ -12,6 +12,7 @@ import { prepare } from './prepare.ts';
 import { runJob } from './run-job.ts';
 import { ThreadPool } from './threads/thread-pool.ts';
 import type { Capabilities, Engine, EngineOptions } from './types.ts';
+import { verifyJob } from './verify/verify-job.ts';
 
 const SETTINGS = {
   threads: integer(1, 1024, { description: 'Worker threads.' }),
@@ -70,6 +71,8 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   return {
     run: (job, inputs, runOptions) =>
       whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
+    verify: (job, inputs, runOptions) =>
+      whileOpen(() => verifyJob({ limits, threads, backends }, job, inputs, runOptions)),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),

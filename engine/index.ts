@@ -4,7 +4,15 @@ export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
 export type { FormatName } from '../core/formats.ts';
 export type { Job, JobSpec } from '../core/job.ts';
 export type { Limits } from '../core/limits.ts';
-export type { BadTexel, LevelInfo, LevelVerdict, Report, VerifyReport } from '../core/report.ts';
+export type { VerifySpec } from '../core/operations/verify.ts';
+export type {
+  BadTexel,
+  LevelInfo,
+  LevelVerdict,
+  Report,
+  Verification,
+  VerifyReport,
+} from '../core/report.ts';
 export type { SourceInfo } from '../core/source.ts';
 export { createEngine } from './create-engine.ts';
 export type { Capabilities, Engine, EngineOptions, Input, JobPlan, Result, RunOptions } from './types.ts';

@@ -1,16 +1,20 @@
 // The oracle, run on worker threads: as the judge of a result, and as the `reference` backend.
 
-import type { LevelVerdict } from '../core/report.ts';
 import { stepsFor, type Outcome, type Step } from '../core/steps.ts';
 import type { Image } from '../core/texture.ts';
 import type { Evidence } from '../oracle/judge.ts';
+import type { Judgement } from '../oracle/verdict.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 
+async function copyImage(image: Image): Promise<Image> {
+  return { ...image, data: await copyForThread(image.data) };
+}
+
 async function copyImages(images: Map<Step, Image>): Promise<Map<Step, Image>> {
   const copies = new Map<Step, Image>();
-  for (const [step, image] of images) copies.set(step, { ...image, data: await copyForThread(image.data) });
+  for (const [step, image] of images) copies.set(step, await copyImage(image));
   return copies;
 }
 
@@ -18,11 +22,12 @@ export function judgeOnThread(
   threads: ThreadPool,
   evidence: Evidence,
   signal?: AbortSignal,
-): Promise<LevelVerdict[]> {
-  return threads.use(
-    async (thread) => thread.call('judge', [{ ...evidence, images: await copyImages(evidence.images) }]),
-    signal,
-  );
+): Promise<Judgement[]> {
+  return threads.use(async (thread) => {
+    const images = await copyImages(evidence.images);
+    const candidate = evidence.candidate && (await Promise.all(evidence.candidate.map(copyImage)));
+    return thread.call('judge', [{ ...evidence, images, candidate }]);
+  }, signal);
 }
 
 export function referenceBackend(threads: ThreadPool): Backend {

@@ -1,6 +1,7 @@
 import type { JobSpec } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
-import type { Report } from '../core/report.ts';
+import type { VerifySpec } from '../core/operations/verify.ts';
+import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo } from '../core/source.ts';
 
 /** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
@@ -68,6 +69,11 @@ export interface Capabilities {
 
 export interface Engine {
   run(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<Result>;
+  /**
+   * Judges a job's result by the oracle, and returns only the report, also when it fails. `backend` defaults to
+   * `gpu`. With `parts.candidate` it judges that file instead, and `inputs` may be empty.
+   */
+  verify(job: VerifySpec, inputs: readonly Input[], options?: RunOptions): Promise<Verification>;
   /** Checks a job and resolves its options, without decoding anything. */
   plan(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<JobPlan>;
   /** Reads a file's header without decoding it. */

@@ -17,7 +17,7 @@ function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
 }
 
 /** One report from each layer's verdicts. */
-function verifyReport(layers: LevelVerdict[][]): VerifyReport {
+export function verifyReport(layers: LevelVerdict[][]): VerifyReport {
   const levels = layers[0].map((_, level) => layers.map((verdicts) => verdicts[level]).reduce(merge));
   return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
 }

@@ -2,9 +2,10 @@ import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { OPERATIONS } from '../core/job.ts';
+import { OPERATION_NAMES, OPERATIONS } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
-import type { Option, OptionHelp } from '../core/option-types.ts';
+import { verify } from '../core/operations/verify.ts';
+import { choice, type Option, type OptionHelp } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { PROBLEM_STATUS, PROBLEM_TYPE } from './problems.ts';
 import { REPORT_HEADERS } from './results.ts';
@@ -42,11 +43,11 @@ function optionSchema(option: Option<unknown>): { description: string } {
   return { ...schema, description: defaultText ? `${description} Default: ${defaultText}.` : description };
 }
 
-function operationPath(op: string, { summary, options, parts = {} }: Operation): object {
+function operationPath(op: string, { summary, options, parts = {} }: Operation, success?: object): object {
   const schemas = Object.entries(options).map(([name, option]) => [name, optionSchema(option)] as const);
   const form = {
     type: 'object',
-    required: ['image'],
+    required: 'candidate' in parts ? undefined : ['image'],
     properties: {
       spec: {
         type: 'object',
@@ -78,7 +79,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation):
       content: { 'application/octet-stream': { schema: FILE }, 'multipart/form-data': { schema: form } },
     },
     responses: {
-      200: {
+      200: success ?? {
         description: 'The result. With `Accept: multipart/mixed`, the report as JSON and then the result.',
         headers: RESULT_HEADERS,
         content: { ...('container' in options ? files : JSON_CONTENT), 'multipart/mixed': { schema: FILE } },
@@ -87,6 +88,23 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation):
     },
   };
   return { post };
+}
+
+/** It lists the options of the default operation. Another `op` takes its own. */
+function verifyPath(): object {
+  const op = choice(OPERATION_NAMES, {
+    description: 'The operation to check. Its options apply here too, but backend defaults to gpu.',
+    defaultText: 'mips',
+  });
+  const options = { op, ...verify.options, ...OPERATIONS.mips.options };
+  return operationPath(
+    'verify',
+    { ...verify, options },
+    {
+      description: 'The report, whether it passes or fails. With `Accept: image/png`, the difference image.',
+      content: { ...JSON_CONTENT, 'image/png': { schema: FILE } },
+    },
+  );
 }
 
 function statusPath(operationId: string, summary: string): object {
@@ -103,6 +121,7 @@ function openApiDocument(): object {
     info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },
     paths: {
       ...Object.fromEntries(operations),
+      '/v1/verify': verifyPath(),
       '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
       '/healthz': statusPath('health', 'The process is alive'),
       '/readyz': statusPath('readiness', 'The server takes jobs'),

@@ -8,7 +8,7 @@ import { sendResult } from './results.ts';
 import { acceptUploads, readUpload } from './uploads.ts';
 
 /** Watches the response, since a request also closes when its body has merely been read. */
-function disconnection(response: ServerResponse): AbortSignal {
+export function disconnection(response: ServerResponse): AbortSignal {
   const controller = new AbortController();
   if (response.destroyed) controller.abort();
   response.once('close', () => {

@@ -15,6 +15,10 @@ export interface Upload {
   parts: Record<string, Input>;
 }
 
+interface Body<Spec> extends Omit<Upload, 'job'> {
+  spec?: Spec;
+}
+
 const MAX_SPEC_BYTES = 2 ** 20;
 /** Room in a form's Content-Length for each part's boundary and headers. */
 const PART_FRAMING_BYTES = 1024;
@@ -67,15 +71,15 @@ function checkSpecSize(total: number): void {
   );
 }
 
-async function readForm(
+async function readForm<Spec>(
   request: FastifyRequest,
-  urlJob: Job,
   limits: Limits,
   partNames: string[],
-): Promise<Upload> {
+  readSpec: (bytes: Uint8Array) => Spec,
+): Promise<Body<Spec>> {
   const inputs: { name?: string; bytes: Uint8Array }[] = [];
   const parts: Upload['parts'] = {};
-  let job: Job | undefined;
+  let spec: Spec | undefined;
   let received = 0;
   for await (const { fieldname, filename, file } of request.files()) {
     const readFile = async (): Promise<{ name?: string; bytes: Uint8Array }> => {
@@ -91,8 +95,8 @@ async function readForm(
         throw new TexkilnError('bad-request', `the form has two ${fieldname} parts; send one`);
       parts[fieldname] = await readFile();
     } else if (fieldname === 'spec') {
-      if (job) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
-      job = withSpec(urlJob, await collect(file, checkSpecSize));
+      if (spec) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
+      spec = readSpec(await collect(file, checkSpecSize));
     } else {
       throw new TexkilnError(
         'bad-request',
@@ -102,22 +106,16 @@ async function readForm(
       );
     }
   }
-  if (inputs.length === 0) {
-    throw new TexkilnError(
-      'bad-request',
-      'the form has no "image" part; add one, as with -F image=@wood.png',
-    );
-  }
-  return { job: job ?? urlJob, inputs, parts };
+  return { spec, inputs, parts };
 }
 
-/** Reads the body: a bare file, or a form whose `spec` part adds to the options that the URL gave. */
-export async function readUpload(
+/** Reads the body: a bare file, or a form. `readSpec` sees a `spec` part as soon as it has come. */
+export async function readBody<Spec>(
   reply: FastifyReply,
-  job: Job,
   limits: Limits,
-  partNames = Object.keys(partsOf(job.op)),
-): Promise<Upload> {
+  partNames: string[],
+  readSpec: (bytes: Uint8Array) => Spec,
+): Promise<Body<Spec>> {
   const { request } = reply;
   const announced = Number(request.headers['content-length'] ?? 0);
   const framing = request.isMultipart() ? MAX_SPEC_BYTES + limits.maxLayers * PART_FRAMING_BYTES : 0;
@@ -126,14 +124,34 @@ export async function readUpload(
 
   if (!request.isMultipart()) {
     return {
-      job,
       inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))],
       parts: {},
     };
   }
-  return readForm(request, job, limits, partNames).catch((cause: Error) => {
+  return readForm(request, limits, partNames, readSpec).catch((cause: Error) => {
     if (cause instanceof TexkilnError) throw cause;
     const detail = `the multipart body is malformed or cut short (${cause.message}); check its boundary`;
     throw new TexkilnError('bad-request', detail, { cause });
   });
+}
+
+/** Reads a job's body. A `spec` part adds to the options that the URL gave. */
+export async function readUpload(
+  reply: FastifyReply,
+  job: Job,
+  limits: Limits,
+  partNames = Object.keys(partsOf(job.op)),
+): Promise<Upload> {
+  const {
+    spec = job,
+    inputs,
+    parts,
+  } = await readBody(reply, limits, partNames, (bytes) => withSpec(job, bytes));
+  if (inputs.length === 0) {
+    throw new TexkilnError(
+      'bad-request',
+      'the form has no "image" part; add one, as with -F image=@wood.png',
+    );
+  }
+  return { job: spec, inputs, parts };
 }

@@ -7,6 +7,7 @@ import { openApiRoutes } from '../routes/openapi.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
 import { statusRoutes } from '../routes/status.ts';
+import { verifyRoutes } from '../routes/verify.ts';
 
 export interface AppOptions {
   /** Stays the caller's to close. */
@@ -32,6 +33,7 @@ export async function buildApp({ engine, limits, logger }: AppOptions): Promise<
 
   statusRoutes(app, engine);
   await app.register(operationRoutes, { engine, limits });
+  await app.register(verifyRoutes, { engine, limits });
   await app.register(openApiRoutes);
   return app;
 }

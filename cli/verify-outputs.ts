@@ -1,0 +1,21 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { usageError } from './failures.ts';
+import { STANDARD_STREAM } from './input-files.ts';
+
+function identity(path: string): string {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(path);
+}
+
+/** Refuses, before any work, an output that would replace an input or another output, or mix with the report. */
+export function checkOutputs(outputs: (string | undefined)[], inputs: string[]): void {
+  const taken = new Set(inputs.map(identity));
+  for (const path of outputs.filter((output) => output !== undefined)) {
+    if (path === STANDARD_STREAM || path === '')
+      throw usageError('standard output holds the report; name a file');
+    if (taken.has(identity(path)))
+      throw usageError(`${path} is named twice, and would be overwritten; choose another file`);
+    taken.add(identity(path));
+  }
+}

@@ -1,0 +1,119 @@
+import { Option } from 'commander';
+import { OPERATION_NAMES, OPERATIONS, partsOf, type OperationName } from '../core/job.ts';
+import type { Operation } from '../core/operations/operation.ts';
+import { parseVerifySpec, verify } from '../core/operations/verify.ts';
+import { choice } from '../core/option-types.ts';
+import type { Input } from '../engine/index.ts';
+import { reportFailure, usageError } from './failures.ts';
+import { flagsOf, inFlagTerms, longName, type Flag } from './flags.ts';
+import { checkStandardInput, readInput } from './input-files.ts';
+import { print, printJson, printWarning } from './messages.ts';
+import { withEngine } from './one-shot-engine.ts';
+import { writeOutput } from './output-files.ts';
+import type { StrictCommand } from './strict-command.ts';
+import { checkOutputs } from './verify-outputs.ts';
+import { describeVerification } from './verify-text.ts';
+
+type Arguments = { op?: string; json?: boolean; difference?: string } & Record<string, unknown>;
+
+/** `--difference` takes a path, so it is declared apart. */
+const { difference: _, ...CRITERIA } = verify.options;
+const OP = choice(OPERATION_NAMES, { description: 'The operation to check.', defaultText: 'mips' });
+
+function withOptionsOf(op: OperationName): Operation {
+  return { ...verify, options: { op: OP, ...CRITERIA, ...OPERATIONS[op].options } };
+}
+
+/** A part that shares an option's name is given by that flag, as a path: a value that ends in an extension. */
+function partPaths(op: OperationName, options: Record<string, unknown>): [name: string, path: string][] {
+  return Object.keys({ ...verify.parts, ...partsOf(op) }).flatMap((name): [string, string][] => {
+    const value = options[name];
+    return typeof value === 'string' && (!(name in OPERATIONS[op].options) || /\.[a-z]\w+$/i.test(value))
+      ? [[name, value]]
+      : [];
+  });
+}
+
+async function verifyFiles(
+  op: OperationName,
+  paths: string[],
+  { json, difference, ...options }: Arguments,
+): Promise<void> {
+  const reword = (message: string): string => inFlagTerms(message, withOptionsOf(op));
+  const files = partPaths(op, options);
+  for (const [name] of files) delete options[name];
+  const { job, criteria } = parseVerifySpec({ ...options, difference: difference !== undefined });
+  if (paths.length === 0 && !files.some(([name]) => name === 'candidate'))
+    throw usageError('there is nothing to verify; give an image, --candidate or --suite');
+  if (paths.length > 1 && !['array', 'cube', 'combine'].some((name) => name in job))
+    throw usageError(
+      `there are ${paths.length} inputs; give --array or --cube, or name the file to judge with --candidate`,
+    );
+  if (criteria.differenceLevel !== undefined && difference === undefined)
+    throw usageError('--difference-level needs --difference, the file to write');
+  const read = [...paths, ...files.map(([, path]) => path)];
+  checkStandardInput(read);
+  checkOutputs([difference], read);
+
+  await withEngine(async (engine, { limits }) => {
+    const inputs: Input[] = [];
+    for (const path of paths) inputs.push(await readInput(path, limits));
+    const parts: Record<string, Input> = {};
+    for (const [name, path] of files) parts[name] = await readInput(path, limits);
+    const { difference: picture, ...report } = await engine.verify({ ...job, ...criteria }, inputs, {
+      parts,
+    });
+    if (report.status !== 'pass') process.exitCode = 1;
+    for (const warning of report.warnings) printWarning(warning, reword);
+    if (picture) await writeOutput(difference!, [picture.png]);
+    const written = picture && { level: picture.level, layer: picture.layer, file: difference };
+    if (json) return printJson({ ...report, difference: written });
+    print(describeVerification(report, reword));
+    if (written) print(`${difference}: the differences of level ${written.level}, layer ${written.layer}`);
+  });
+}
+
+async function run(paths: string[], given: Arguments): Promise<void> {
+  let op: OperationName = 'mips';
+  try {
+    op = parseVerifySpec({ op: given.op }).job.op;
+    await verifyFiles(op, paths, given);
+  } catch (error) {
+    const failure = reportFailure(error, (message) => inFlagTerms(message, withOptionsOf(op)));
+    if (given.json) printJson({ error: failure });
+  }
+}
+
+function addFlag(
+  command: StrictCommand,
+  { long, description, defaultText, isSwitch }: Flag,
+  hidden: boolean,
+): void {
+  if (command.options.some((option) => option.long === long)) return;
+  const option = new Option(isSwitch ? long : `${long} <value>`, `${description} (default: ${defaultText})`);
+  command.addOption(option.hideHelp(hidden));
+  if (isSwitch) command.valuedSwitches.add(option);
+}
+
+export function addVerifyCommand(program: StrictCommand): void {
+  const command = program
+    .command('verify')
+    .description(verify.summary)
+    .argument('[inputs...]', 'The source images, or - for standard input.')
+    .option('--candidate <file>', verify.parts.candidate.description)
+    .option('--difference <file>', 'Write a PNG that shows where a level differs.')
+    .option('--backend <name>', 'What computes the result: gpu, cpu or auto. (default: gpu)')
+    .option('--json', 'Print the whole report as JSON.')
+    .addHelpText(
+      'after',
+      '\nEvery flag of the operation applies too: see "texkiln mips --help" and the like.',
+    )
+    .action(run);
+  for (const flag of flagsOf({ ...verify, options: { op: OP, ...CRITERIA } })) addFlag(command, flag, false);
+  // Which operation is meant is not known until the line is parsed, so its job refuses the flags of others.
+  for (const op of OPERATION_NAMES) {
+    for (const flag of flagsOf(OPERATIONS[op])) addFlag(command, flag, true);
+    for (const [name, { description }] of Object.entries(partsOf(op)))
+      addFlag(command, { name, long: longName(name), description, isSwitch: false, choices: [] }, true);
+  }
+}

@@ -1,0 +1,64 @@
+// From the evidence of each run to a report.
+
+import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
+import { TexkilnError } from '../../core/errors.ts';
+import type { Criteria } from '../../core/operations/verify.ts';
+import type { Difference, Verification } from '../../core/report.ts';
+import type { Reduction } from '../../core/steps.ts';
+import type { Evidence } from '../../oracle/judge.ts';
+import type { Judgement } from '../../oracle/verdict.ts';
+import { inLanes } from '../lanes.ts';
+import { judgeOnThread } from '../oracle-threads.ts';
+import type { Plan } from '../plans/plan.ts';
+import type { ThreadPool } from '../threads/thread-pool.ts';
+import { verifyReport } from '../verification.ts';
+
+export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
+export type Ruling = Pick<Verification, 'status' | 'levels' | 'difference'>;
+
+function foldOf({ options, header }: Plan): Reduction | undefined {
+  return header && (['min', 'max', 'minmax'] as const).find((fold) => fold === options.reduction);
+}
+
+export function checkCriteria(plan: Plan, { match, differenceLevel = 0 }: Criteria): void {
+  if (match === 'conservative' && !foldOf(plan)) {
+    throw new TexkilnError(
+      'bad-option',
+      'match=conservative is for a pyramid of minima or maxima; use op=hiz, or reduction=min, max or minmax',
+    );
+  }
+  if (differenceLevel >= plan.levels.length) {
+    throw new TexkilnError(
+      'bad-option',
+      `differenceLevel ${differenceLevel} is past the last level; use 0 to ${plan.levels.length - 1}`,
+    );
+  }
+}
+
+/** The picture of the first layer that fails at that level. */
+async function differenceOf(layers: Judgement[][], chosen: number | undefined): Promise<Difference> {
+  const badLayer = (level: number): number => layers.findIndex((verdicts) => verdicts[level].mismatches > 0);
+  const level = chosen ?? layers[0].find((verdict) => badLayer(verdict.level) >= 0)?.level ?? 0;
+  const layer = Math.max(badLayer(level), 0);
+  const { width, height, picture } = layers[layer][level];
+  const sharp = await loadSharp();
+  const raw = { width, height, channels: 3 } as const;
+  return { level, layer, png: await sharp(picture, { raw, limitInputPixels: false }).png().toBuffer() };
+}
+
+export async function rule(
+  plan: Plan,
+  exhibits: Exhibit[],
+  { tolerance, match, difference, differenceLevel }: Criteria,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Ruling> {
+  const picture = difference ?? differenceLevel !== undefined;
+  const bounds = match === 'conservative' ? foldOf(plan) : undefined;
+  const layers = await inLanes(exhibits, threads.size, (exhibit, layer) =>
+    judgeOnThread(threads, { ...exhibit, levels: plan.levels, layer, tolerance, bounds, picture }, signal),
+  );
+  const drawn = picture ? { difference: await differenceOf(layers, differenceLevel) } : {};
+  for (const verdict of layers.flat()) delete verdict.picture;
+  return { ...verifyReport(layers), ...drawn };
+}

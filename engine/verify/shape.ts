@@ -1,0 +1,86 @@
+// How a candidate's bytes line up with the steps of a plan.
+
+import { TexkilnError } from '../../core/errors.ts';
+import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
+import { createImage, imageBytes, type Image, type TextureHeader } from '../../core/texture.ts';
+import type { Plan } from '../plans/plan.ts';
+import { copyInPieces } from '../threads/messages.ts';
+
+/** Bytes of each level, over all layers. */
+export function levelBytes({ levels, runs }: Plan): number[] {
+  return levels.map((level) => runs * imageBytes(level));
+}
+
+/** How many whole levels make up this length, if any number does. */
+export function rawLevelCount(levels: number[], length: number): number | undefined {
+  let total = 0;
+  const last = levels.findIndex((bytes) => (total += bytes) === length);
+  return last < 0 ? undefined : last + 1;
+}
+
+function describe({ width, height, format, levelCount, layers }: TextureHeader): string {
+  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
+  return `${width}×${height} ${format} with ${count(levelCount, 'level')} and ${count(layers, 'layer')}`;
+}
+
+/** An sRGB format and its plain twin hold the same codes. */
+function unlabelled(format: FormatName): FormatName {
+  return FORMATS[format].encoding === 'srgb' ? reinterpreted(FORMATS[format], 'unorm')!.name : format;
+}
+
+/** `candidate` is a KTX2 file's header, or the length of raw levels. */
+export function checkShape(plan: Plan, candidate: TextureHeader | number): void {
+  const header = plan.header!;
+  if (typeof candidate === 'number') {
+    const needed = levelBytes(plan).reduce((sum, bytes) => sum + bytes);
+    if (candidate === needed) return;
+    throw new TexkilnError(
+      'bad-request',
+      `the candidate is not a KTX2 file, and has ${candidate} bytes where raw levels of ${describe(header)} ` +
+        `have ${needed}; give its format, size and levels, and store levels largest first, tightly packed`,
+    );
+  }
+  const [given, made] = [candidate, header].map((shape) =>
+    describe({ ...shape, format: unlabelled(shape.format) }),
+  );
+  if (given === made) return;
+  throw new TexkilnError(
+    'bad-request',
+    `the candidate is ${describe(candidate)}, but the job makes ${describe(header)}; ` +
+      'give the inputs and options that the candidate was made with',
+  );
+}
+
+/** Raw levels as views, each in one piece: `asRuns` cuts them. */
+export function rawLevels(plan: Plan, bytes: Uint8Array): Image[][] {
+  let end = 0;
+  return levelBytes(plan).map((length, level) => {
+    const { format, width, height } = plan.levels[level];
+    end += length;
+    return [{ format, width, height: height * plan.runs, data: bytes.subarray(end - length, end) }];
+  });
+}
+
+async function joined(layers: Image[]): Promise<Uint8Array> {
+  if (layers.length === 1) return layers[0].data;
+  const { data } = createImage({ ...layers[0], height: layers[0].height * layers.length });
+  for (const [index, layer] of layers.entries())
+    await copyInPieces(layer.data, data.subarray(index * layer.data.length));
+  return data;
+}
+
+/** Turns `images[level][layer]` into `images[level][run]`. A run may make several layers, one below the other. */
+export async function asRuns(plan: Plan, images: Image[][]): Promise<Image[][]> {
+  const levels: Image[][] = [];
+  for (const [level, { format, width, height }] of plan.levels.entries()) {
+    const size = imageBytes({ format, width, height });
+    const all = images[level].length === plan.runs ? undefined : await joined(images[level]);
+    levels.push(
+      Array.from({ length: plan.runs }, (_, run) => {
+        const data = all?.subarray(run * size, (run + 1) * size) ?? images[level][run].data;
+        return { format, width, height, data };
+      }),
+    );
+  }
+  return levels;
+}

@@ -1,0 +1,79 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { TexkilnError } from '../core/errors.ts';
+import { OPERATION_NAMES, partsOf } from '../core/job.ts';
+import type { Limits } from '../core/limits.ts';
+import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
+import type { Engine, Verification } from '../engine/index.ts';
+import { jobFromQuery, withSpec, type Query } from './job-spec.ts';
+import { disconnection } from './operations.ts';
+import { acceptUploads, readBody } from './uploads.ts';
+
+/** The operation may be named after its parts have come, so the engine refuses those of another. */
+const PART_NAMES = [
+  ...new Set([verify.parts, ...OPERATION_NAMES.map(partsOf)].flatMap((parts) => Object.keys(parts))),
+];
+
+function objectIn(bytes: Uint8Array): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return typeof value === 'object' && !Array.isArray(value)
+      ? ((value ?? undefined) as Record<string, unknown>)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The options of the URL and of a `spec` part. Either may name the operation. */
+function specOf(query: Query, part: Uint8Array = Buffer.from('{}')): VerifySpec {
+  const given = objectIn(part);
+  const [urlCriteria, urlOptions] = splitCriteria(query);
+  const [partCriteria, partOptions] = splitCriteria(given ?? {});
+  const op = urlOptions.op ?? partOptions.op ?? 'mips';
+  // `withSpec` says what is wrong with a part that is not a JSON object.
+  const job = withSpec(
+    jobFromQuery(op as string, urlOptions),
+    given ? Buffer.from(JSON.stringify(partOptions)) : part,
+  );
+
+  const [first, second]: Record<string, unknown>[] = [urlCriteria, partCriteria].map(parseCriteria);
+  const clash = Object.keys(first).find((name) => name in second && first[name] !== second[name]);
+  if (clash)
+    throw new TexkilnError('bad-option', `${clash} differs between the URL and the spec part; give it once`);
+  return { ...job, ...first, ...second };
+}
+
+function send(
+  reply: FastifyReply,
+  { difference, ...report }: Verification,
+  asPicture: boolean,
+): FastifyReply {
+  reply.headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend, Vary: 'Accept' });
+  if (!difference) return reply.send(report);
+  const { png, ...place } = difference;
+  if (asPicture) return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(place)).send(png);
+  return reply.send({ ...report, difference: { ...place, png: Buffer.from(png).toString('base64') } });
+}
+
+export async function verifyRoutes(
+  app: FastifyInstance,
+  { engine, limits }: { engine: Engine; limits: Limits },
+): Promise<void> {
+  await acceptUploads(app);
+  app.post<{ Querystring: Query }>('/v1/verify', async (request, reply) => {
+    const signal = disconnection(reply.raw);
+    const { query, headers } = request;
+    // Where the operation is known already, a bad option is refused before the upload.
+    if (query.op !== undefined || !request.isMultipart()) specOf(query);
+    const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, bytes);
+    const { inputs, parts, spec = specOf(query) } = await readBody(reply, limits, PART_NAMES, readSpec);
+    if (inputs.length === 0 && !parts.candidate)
+      throw new TexkilnError(
+        'bad-request',
+        'the form has no "image" part and no "candidate" part; add one or both',
+      );
+    const asPicture = /^\s*image\/png\b/i.test(headers.accept ?? '');
+    const asked = asPicture ? { ...spec, difference: true } : spec;
+    return send(reply, await engine.verify(asked, inputs, { signal, parts }), asPicture);
+  });
+}
