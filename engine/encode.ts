@@ -1,5 +1,6 @@
 import type { EncodedFile } from '../codecs/codec.ts';
 import { writeKtx2 } from '../codecs/ktx2-writer.ts';
+import { writePng } from '../codecs/png-writer.ts';
 import { writeRaw } from '../codecs/raw-writer.ts';
 import type { Image, Texture } from '../core/texture.ts';
 import type { Plan } from './plans/plan.ts';
@@ -14,6 +15,14 @@ export interface Encoded extends EncodedFile {
 function encodeJson(value: unknown): Encoded {
   const text = JSON.stringify(value, undefined, 2);
   return { contentType: 'application/json', pieces: [new TextEncoder().encode(`${text}\n`)], levels: [] };
+}
+
+function encodeExr(texture: Texture, threads: ThreadPool, signal?: AbortSignal): Promise<Encoded> {
+  const [[image]] = texture.images;
+  return threads.use(async (thread) => {
+    const copy = { ...image, data: await copyForThread(image.data) };
+    return thread.call('writeExr', [{ ...texture, images: [[copy]] }]);
+  }, signal);
 }
 
 function encodeKtx2(
@@ -51,8 +60,9 @@ export async function encode(
     case 'raw':
       return writeRaw(texture);
     case 'png':
+      return writePng(texture);
     case 'exr':
-      throw new Error('this container has no writer');
+      return encodeExr(texture, threads, signal);
     default:
       return encodeKtx2(texture, plan, threads, signal);
   }

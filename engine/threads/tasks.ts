@@ -1,10 +1,10 @@
 // What a worker thread can be asked to do. Each task loads its code on first use, so that a thread starts fast.
 
-import type { ReadOptions } from '../../codecs/codec.ts';
+import type { EncodedFile, ReadOptions } from '../../codecs/codec.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Outcome, Step } from '../../core/steps.ts';
-import type { Image } from '../../core/texture.ts';
+import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { instantiate, type KernelCall } from '../cpu/wasm.ts';
 
@@ -33,6 +33,11 @@ export const TASKS = {
   async judge(evidence: Evidence): Promise<LevelVerdict[]> {
     const { judge } = await import('../../oracle/judge.ts');
     return judge(evidence);
+  },
+
+  async writeExr(texture: Texture): Promise<EncodedFile> {
+    const { writeExr } = await import('../../codecs/exr-writer.ts');
+    return writeExr(texture);
   },
 
   async compress(layers: Uint8Array[], level: number): Promise<Uint8Array> {
