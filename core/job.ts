@@ -5,11 +5,13 @@ import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
 import type { Operation, Part, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
+import { pipeline } from './operations/pipeline.ts';
 
 export const OPERATIONS = {
   mips,
   hiz,
   pack,
+  pipeline,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

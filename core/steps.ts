@@ -1,6 +1,7 @@
 // A job is lowered to a graph of steps, each of which makes one image from others. A step only says what
 // its image is. The oracle and each backend work that out in their own way.
 
+import type { HostStep } from './steps/host.ts';
 import type { Image, Shape } from './texture.ts';
 
 /** One level of an input, its bytes read as `format`. */
@@ -46,7 +47,17 @@ export type Wrap = 'clamp' | 'repeat' | 'mirror';
 /** `minmax` is the minimum of R and B and the maximum of G and A. */
 export type Reduction = 'average' | 'min' | 'max' | 'minmax';
 
-/** The input at another size, in the same format. A fold takes every texel that has a weight. */
+/** Texels are vectors. A component is stored as it is where it is signed, and otherwise as (v + 1) / 2. */
+export interface NormalRule {
+  signedInput: boolean;
+  signedOutput: boolean;
+  flipY: boolean;
+  /** Z is √(1 − X² − Y²), whatever is stored. */
+  rebuildZ: boolean;
+  renormalize: boolean;
+}
+
+/** The input at another size, in the same format unless it holds normals. A fold takes every texel that has a weight. */
 export interface ResampleStep extends Shape {
   kind: 'resample';
   inputs: [Step];
@@ -57,11 +68,13 @@ export interface ResampleStep extends Shape {
   alphaWeighted: boolean;
   /** The input holds no NaN and no Inf. */
   finite: boolean;
+  normals?: NormalRule;
 }
 
 // prettier-ignore
 export type Step =
   | SourceStep
+  | HostStep
   | ConvertStep
   | ResampleStep;
 
@@ -72,6 +85,8 @@ export interface Tally {
   clamped: number;
   /** Over the other texels: the largest change of a channel, relative to the texel's largest channel. */
   maxRelativeError: number;
+  /** Of a `count` or `coverage` step: texels that pass the alpha test. */
+  covered?: number;
 }
 
 /** What running steps gave, for one layer. */
@@ -90,14 +105,15 @@ export function addTallies(a: Tally, b: Tally): Tally {
     infinite: a.infinite + b.infinite,
     clamped: a.clamped + b.clamped,
     maxRelativeError: Math.max(a.maxRelativeError, b.maxRelativeError),
+    ...(b.covered !== undefined && { covered: (a.covered ?? 0) + b.covered }),
   };
 }
 
-/** Every step that `outputs` need, each after its inputs. */
-export function stepsFor(outputs: readonly Step[]): Step[] {
+/** Every step that `outputs` need, each after its inputs. The walk stops short of those that are `known`. */
+export function stepsFor(outputs: readonly Step[], known?: ReadonlyMap<Step, unknown>): Step[] {
   const ordered = new Set<Step>();
   const visit = (step: Step): void => {
-    if (ordered.has(step)) return;
+    if (ordered.has(step) || known?.has(step)) return;
     step.inputs.forEach(visit);
     ordered.add(step);
   };

@@ -4,6 +4,7 @@ import { stepsFor } from '../core/steps.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
+import { withHostSteps } from './host/with-host-steps.ts';
 import { referenceBackend } from './oracle-threads.ts';
 import type { Plan } from './plans/plan.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
@@ -43,14 +44,14 @@ export class Backends {
       if (gpu instanceof TexkilnError) {
         if (name === 'gpu') throw gpu;
       } else if (name === 'gpu' || needsGpu || !gpu.adapter.software) {
-        return gpu;
+        return withHostSteps(gpu, this.#threads);
       }
     }
     if (name === 'reference' || needsGpu) return referenceBackend(this.#threads);
     // Its threads are its own, so that a long check by the oracle holds up no kernel.
     this.#cpu ??= new CpuBackend(this.#threads.size);
     this.#cpu.prepare(Math.max(...stepsFor(plan.levels).map(({ width, height }) => width * height)));
-    return this.#cpu;
+    return withHostSteps(this.#cpu, this.#threads);
   }
 
   async close(): Promise<void> {

@@ -1,14 +1,18 @@
 import { FORMATS } from '../core/formats.ts';
-import { stepsFor, type Outcome, type Step } from '../core/steps.ts';
+import { emptyTally, stepsFor, type Outcome, type Step } from '../core/steps.ts';
+import { isHostStep } from '../core/steps/host.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectConvert, tallyConvert } from './convert.ts';
+import { countCovered } from './coverage.ts';
 import type { Expectation } from './expectation.ts';
+import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
 import { texelReader, texelWriter } from './texels.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
+  if (isHostStep(step)) return expectHostStep(step, inputs);
   switch (step.kind) {
     case 'source': {
       const read = texelReader(inputs[0]);
@@ -49,6 +53,9 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   for (const step of stepsFor(outputs)) {
     if (step.kind === 'convert')
       outcome.tallies.set(step, tallyConvert(step, imageOf(step.inputs[0], images)));
+    if (step.kind !== 'count' && step.kind !== 'coverage') continue;
+    const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
+    outcome.tallies.set(step, { ...emptyTally(), covered });
   }
   return outcome;
 }

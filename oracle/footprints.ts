@@ -73,7 +73,7 @@ function wide(filter: WideFilter, x: number, from: number, to: number): Tap[] {
   });
 }
 
-function wrapped(index: number, size: number, wrap: Wrap): number {
+export function wrapped(index: number, size: number, wrap: Wrap): number {
   if (wrap === 'clamp') return clamp(index, 0, size - 1);
   const tile = Math.floor(index / size);
   const inside = index - tile * size;

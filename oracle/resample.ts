@@ -3,6 +3,7 @@ import type { ResampleStep } from '../core/steps.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
 import { footprints } from './footprints.ts';
+import { meanNormal } from './normals.ts';
 import { clamp } from './rounding.ts';
 import { linearToSrgb, srgbToLinear } from './srgb.ts';
 import { texelReader } from './texels.ts';
@@ -131,6 +132,7 @@ export function expectResample(step: ResampleStep, [input]: Image[]): Expectatio
         samples.push({ texel: read(column.index, row.index), weight: row.weight * column.weight });
       }
     }
+    if (step.normals) return meanNormal(FORMATS[input.format], format, step.normals, samples);
     if (step.reduction !== 'average') return fold(format, samples, step.reduction);
     if (isInteger(format)) return integerAverage(format, samples);
     if (format.encoding === 'srgb') {

@@ -1,4 +1,4 @@
-import { choice, integer } from '../option-types.ts';
+import { choice, flag, integer, number, pattern } from '../option-types.ts';
 import type { Operation } from './operation.ts';
 import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-options.ts';
 
@@ -15,6 +15,50 @@ export const mips = {
         'What a texel keeps of those that it covers. minmax: the minimum of R and B, the maximum of G and A.',
       defaultText: 'average',
     }),
+    filter: choice(['box', 'triangle', 'mitchell', 'lanczos3', 'kaiser'], {
+      description: 'The filter for levels and for size. The last three are sharper, and ring a little.',
+      defaultText: 'box',
+    }),
+    wrap: pattern(
+      /^(clamp|repeat|mirror)(,(clamp|repeat|mirror))?$/,
+      'clamp, repeat or mirror, or one for each axis, as in repeat,clamp',
+      {
+        description:
+          'What lies past the edges: clamp, repeat or mirror, or one for each axis, as in repeat,clamp.',
+        defaultText: 'clamp',
+      },
+    ),
+    alphaCutoff: number(0, 1, {
+      description: "Keep level 0's share of texels whose alpha is at least this, at every level.",
+    }),
+    bleed: flag({ description: 'Give each transparent texel the colour of the nearest visible one.' }),
+    normalY: choice(['keep', 'flip'], {
+      description: 'flip: invert green, between the OpenGL and DirectX conventions.',
+      defaultText: 'keep',
+    }),
+    normalZ: choice(['keep', 'rebuild'], {
+      description: 'rebuild: work Z out from X and Y, for a two-channel map in an RGB file.',
+      defaultText: 'keep; rebuild in a two-channel format',
+    }),
+    normalRange: choice(['unsigned', 'signed'], {
+      description: 'Whether float normals run from 0 to 1 or from −1 to 1.',
+      defaultText: 'unsigned',
+    }),
+    roughness: pattern(/^[rgba]{1,4}$/, 'channel letters, such as g or rgb', {
+      description:
+        'The channels that hold perceptual roughness, such as g or rgb. They are widened by the normalMap part.',
+    }),
+    swizzle: pattern(/^[rgba01]{4}$/, 'four of r, g, b, a, 0 and 1, such as bgr1', {
+      description: 'Where each channel comes from: four of r, g, b, a, 0 and 1, such as bgr1.',
+    }),
+    combine: pattern(
+      /^([0-3]\.[rgba]|[01])(,([0-3]\.[rgba]|[01])){0,3}$/,
+      'an input and its channel, or 0 or 1, for each channel, as in 0.r,1.r,2.r',
+      {
+        description:
+          'Pack channels of several inputs, counted from 0, into one texture: 0.r,1.r,2.r takes the red of three.',
+      },
+    ),
     alpha: choice(['weighted', 'independent', 'opaque'], {
       description:
         'weighted: a texel gives colour in proportion to its alpha. independent: alpha is one more channel. ' +
@@ -24,5 +68,11 @@ export const mips = {
     ...inputOptions,
     ...outputOptions,
     ...runOptions,
+  },
+  parts: {
+    normalMap: {
+      description: 'The normal map whose spread widens roughness, against specular shimmer.',
+      image: true,
+    },
   },
 } satisfies Operation;

@@ -6,7 +6,7 @@ import type { Values } from './operation.ts';
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
 
-const ROLES = ['color', 'data'] as const;
+const ROLES = ['color', 'data', 'normal'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** How a job runs. None of these changes the recipe. */
@@ -35,13 +35,18 @@ export const inputOptions = {
   role: choice(ROLES, {
     description:
       'What the values mean. color: 8- and 16-bit values are sRGB, floats are linear. ' +
-      'data: no transfer function, and channels are independent.',
+      'data: no transfer function, and channels are independent. normal: vectors, which mips keeps at unit length.',
     defaultText: 'color; data for 16-bit input and for non-sRGB normalized or integer formats',
   }),
   inputAlpha: choice(['auto', 'straight', 'premultiplied'], {
     description: "Whether the input's colour is already multiplied by alpha. auto: what the file says.",
     defaultText: 'auto',
   }),
+  orient: choice(['stored', 'exif'], {
+    description: 'exif: turn the image as its EXIF orientation says.',
+    defaultText: 'stored',
+  }),
+  flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),
   cube: flag({
     description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.',
     defaultText: 'what the file says',

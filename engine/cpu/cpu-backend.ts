@@ -100,7 +100,7 @@ export class CpuBackend implements Backend {
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const images = new Map(sources);
     const tallies = new Map<Step, Tally>();
-    for (const pass of lower(wanted, options.general ? NO_FUSION : FUSION)) {
+    for (const pass of lower(wanted, options.general ? NO_FUSION : FUSION, sources)) {
       const inputs = pass.inputs.map((input) => images.get(input)!);
       const outputs = pass.outputs.map(createImage);
       const bands = bandRows(pass, { ...BAND, bytes: options.bandBytes ?? BAND.bytes });

@@ -76,6 +76,7 @@ export class GpuBackend implements Backend {
     const passes = lower(
       wanted,
       options.general ? NO_FUSION : fusionFor(this.pipelines, options.tiled ?? !software),
+      sources,
     );
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;

@@ -29,7 +29,7 @@ export function halvingKernel(step: ResampleStep): HalvingKernel | undefined {
   const boxLike = step.filter === 'area' || step.filter === 'bilinear' || step.filter === 'spd';
   const format = FORMATS[step.format];
   if (!boxLike || !halves(input.width, step.width) || !halves(input.height, step.height)) return undefined;
-  if (format.bytes < 4) return undefined;
+  if (format.bytes < 4 || step.normals) return undefined;
 
   if (step.reduction !== 'average') return 'halveFold';
   if (isFloat(format)) return step.finite ? 'halveFloats' : undefined;

@@ -1,4 +1,5 @@
 import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
+import { isHostStep } from '../../core/steps/host.ts';
 import { convertPass } from './convert.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
 import type { Pass } from './pass.ts';
@@ -17,7 +18,12 @@ export interface Fusion {
 export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
 
 function sameRule(a: ResampleStep, b: ResampleStep): boolean {
-  return a.reduction === b.reduction && a.alphaWeighted === b.alphaWeighted && a.finite === b.finite;
+  return (
+    a.reduction === b.reduction &&
+    a.alphaWeighted === b.alphaWeighted &&
+    a.finite === b.finite &&
+    a.normals === b.normals
+  );
 }
 
 /** `head` and the steps that shrink its result again and again. */
@@ -47,6 +53,7 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
 }
 
 function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
+  if (isHostStep(step)) throw new Error(`a ${step.kind} step has no kernel: run it through withHostSteps`);
   switch (step.kind) {
     case 'source':
       return [];
@@ -57,9 +64,9 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
   }
 }
 
-/** The passes that make `outputs`, in an order in which they can run. */
-export function lower(outputs: Step[], fusion: Fusion): Pass[] {
-  const steps = stepsFor(outputs);
+/** The passes that make `outputs` from the steps that are `known`, in an order in which they can run. */
+export function lower(outputs: Step[], fusion: Fusion, known?: ReadonlyMap<Step, unknown>): Pass[] {
+  const steps = stepsFor(outputs, known);
   const passes: Pass[] = [];
   for (const step of steps) {
     if (!passes.some((pass) => pass.outputs.includes(step))) passes.push(...passesOf(step, steps, fusion));

@@ -23,9 +23,19 @@ export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max
 
 function kernelFor(step: ResampleStep): Kernel {
   const walk: WgslPart[] = [...GENERAL_PARTS, 'resample'];
+  if (step.normals) return { name: 'resampleNormals', wgsl: [...walk, 'values', 'resampleNormals'] };
   if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: [...walk, 'fold', 'resampleFold'] };
   if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: [...walk, 'resampleFloats'] };
   return { name: 'resampleUnits', wgsl: [...walk, 'wide', 'srgbUnits', 'resampleUnits'] };
+}
+
+function flagsOf({ normals, reduction }: ResampleStep): number {
+  if (!normals) return MAX_CHANNELS[reduction];
+  const { signedInput, signedOutput, flipY, rebuildZ, renormalize } = normals;
+  return [signedInput, signedOutput, flipY, rebuildZ, renormalize].reduce(
+    (flags, on, bit) => flags | (Number(on) << bit),
+    0,
+  );
 }
 
 /** The taps of some output rows, renumbered to count only the source rows that they name. */
@@ -74,10 +84,11 @@ export function resamplePass(steps: ResampleStep[]): Pass {
       const axes = tables.map(([x, y], level) => [x, level === 0 ? firstRows : y]);
 
       const header = [
+        ...formatWords(FORMATS[source.format]),
         ...formatWords(format),
         steps.length,
         Number(head.alphaWeighted),
-        MAX_CHANNELS[head.reduction],
+        flagsOf(head),
         Number(rings),
       ];
       const tapsStart = header.length + MAX_LEVELS * LEVEL_WORDS;

@@ -5,7 +5,10 @@ import type { Role } from '../../core/operations/shared-options.ts';
 import type { ConvertStep } from '../../core/steps.ts';
 import { noEffect, type Source } from './plan.ts';
 
-type AlphaJob = Pick<JobOf<'mips'>, 'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container'>;
+type AlphaJob = Pick<
+  JobOf<'mips'>,
+  'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container' | 'bleed' | 'alphaCutoff'
+>;
 
 const CONTAINER_ALPHA = { ktx2: undefined, raw: undefined, png: 'straight', exr: 'premultiplied' } as const;
 
@@ -37,7 +40,11 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 
   const matters = source.hasAlpha && alpha !== 'opaque';
-  const changes = matters && inputAlpha !== outputAlpha;
+  // Bleeding and keeping coverage change colour or alpha alone, which only straight colour allows.
+  const cutsOut = format.channels === 4 && (job.bleed === true || job.alphaCutoff !== undefined);
+  const straightChain = inputAlpha === 'straight' || outputAlpha === 'straight' || cutsOut;
+  const changes =
+    matters && straightChain && (inputAlpha === 'premultiplied' || outputAlpha === 'premultiplied');
   const keepsAlpha = format.channels === 4;
   if (
     (isInteger(format) && alpha === 'weighted') ||
@@ -50,18 +57,13 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
   }
 
   let first: AlphaPlan['first'] = 'keep';
-  if (changes && outputAlpha === 'straight') first = 'unpremultiply';
+  if (changes && inputAlpha === 'premultiplied') first = 'unpremultiply';
   else if (changes && !keepsAlpha) first = 'premultiply';
   return {
     options: { alpha, inputAlpha, outputAlpha },
     opaque: source.hasAlpha && alpha === 'opaque',
     first,
-    weighted:
-      matters &&
-      keepsAlpha &&
-      averages &&
-      alpha === 'weighted' &&
-      (inputAlpha === 'straight' || outputAlpha === 'straight'),
+    weighted: matters && keepsAlpha && averages && alpha === 'weighted' && straightChain,
     premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
     premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
     warnings:

@@ -2,7 +2,10 @@ import { TexkilnError } from '../../core/errors.ts';
 import type { ResampleStep, Step } from '../../core/steps.ts';
 import { fullChainLength, levelSize, type Size } from '../../core/texture.ts';
 
-export type ResampleRule = Pick<ResampleStep, 'filter' | 'wrap' | 'reduction' | 'alphaWeighted' | 'finite'>;
+export type ResampleRule = Pick<
+  ResampleStep,
+  'filter' | 'wrap' | 'reduction' | 'alphaWeighted' | 'finite' | 'normals'
+>;
 
 export function resampled(input: Step, { width, height }: Size, rule: ResampleRule): ResampleStep {
   return { kind: 'resample', inputs: [input], format: input.format, width, height, ...rule };

@@ -34,15 +34,14 @@ export function readSource(source: Source, role: Role, level = 0): Read {
   // An image that earlier steps made keeps its codes too, whichever way they are now read.
   if (made)
     return { step: name === made.format ? made : converted({ step: made, srgb }, FORMATS[name]), srgb };
+  const { arrangement, operand } = source;
+  const { width, height } = levelSize(source, level);
+  const fileSize = arrangement?.transpose ? { width: height, height: width } : { width, height };
+  const file: Step = { kind: 'source', inputs: [], operand, level, format: name, ...fileSize };
   return {
-    step: {
-      kind: 'source',
-      inputs: [],
-      operand: source.operand,
-      level,
-      format: name,
-      ...levelSize(source, level),
-    },
+    step: arrangement
+      ? { kind: 'arrange', inputs: [file], format: name, width, height, ...arrangement }
+      : file,
     srgb,
   };
 }

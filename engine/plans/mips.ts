@@ -1,126 +1,135 @@
 import { TexkilnError } from '../../core/errors.ts';
-import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
-import type { JobOf } from '../../core/job.ts';
-import { resolveSize } from '../../core/sizes.ts';
+import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
-import { planAlpha } from './alpha.ts';
-import { extendChain, levelCountFor, type ResampleRule } from './chain.ts';
-import {
-  asRead,
-  converted,
-  defaultFormat,
-  ownChannels,
-  readSource,
-  tallyOf,
-  tallyWarnings,
-  transferWarnings,
-  type Changes,
-} from './conversion.ts';
-import { checkFold, outward, outwardWarnings, roundsOutward } from './folds.ts';
-import { outputFormat, planOutput } from './output.ts';
-import { unused, type Operands, type Plan, type Source } from './plan.ts';
+import { extendChain } from './chain.ts';
+import { packedChannels } from './channel-packing.ts';
+import { asRead, converted, ownChannels, readSource, tallyOf, tallyWarnings } from './conversion.ts';
+import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
+import { outward, outwardWarnings } from './folds.ts';
+import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
+import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
+import { planOutput } from './output.ts';
+import type { Operands, Plan, Source } from './plan.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
 import { defaultRole, doubtAboutRole } from './role.ts';
 
-type MipsJob = Omit<JobOf<'mips'>, 'op'>;
+/** A level of the input as a level of the result, and the conversions on the way. */
+function keptLevel(
+  job: MipsJob,
+  settings: MipsSettings,
+  source: Source,
+  level: number,
+  measure: boolean,
+): [Step, Step[]] {
+  const { role, format, size, alpha, rule, bounds } = settings;
+  const own = FORMATS[source.format];
+  const read = readSource(source, role, level);
+  const resizes = !sameSize(size, source);
+  const working = resizes && rule.reduction === 'average' ? workingFormat(read, format) : format;
+  const channels = ownChannels(own);
+  const changes = {
+    channels: alpha.opaque ? channels.with(3, 'one') : channels,
+    alpha: alpha.first,
+    rounding: bounds && rule.reduction !== 'average' ? outward(rule.reduction) : undefined,
+    makeFinite: rule.finite,
+    measure,
+  };
 
-function checkBaseLevel(baseLevel: number, source: Source, resizes: boolean): void {
-  if (baseLevel >= source.levelCount) {
+  let first = converted(read, working, changes);
+  let step = first;
+  if (role === 'normal') {
+    const cleaned =
+      isFloat(own) || alpha.opaque ? converted(read, FORMATS[read.step.format], changes) : read.step;
+    const recoded = recodedNormals(cleaned, working, job);
+    if (recoded) [first, step] = [cleaned, recoded];
+  }
+  if (job.bleed && settings.hasAlpha) step = bled(step, rule.wrap);
+  if (resizes) {
+    const filter = (job.filter ?? 'box') === 'box' && job.size !== 'half' ? 'area' : rule.filter;
+    step = resized(step, size, { ...rule, filter, normals: rule.normals && normalChainRule(working, job) });
+  }
+  const last =
+    (role === 'normal' &&
+      working !== format &&
+      recodedNormals(step, format, { normalRange: job.normalRange })) ||
+    converted(asRead(step), format);
+  return [last, [first, last]];
+}
+
+function withRoughness(job: MipsJob, chain: Step[], normalMap: Source | undefined): Step[] {
+  if (job.roughness === undefined && !normalMap) return chain;
+  if (job.roughness === undefined || !normalMap) {
     throw new TexkilnError(
       'bad-option',
-      `baseLevel ${baseLevel} is past the input's last level; use 0 to ${source.levelCount - 1}`,
+      'to widen roughness, give both a normalMap and its channels: roughness=g for a glTF map, or roughness=rgb for a grey one',
     );
   }
-  if (baseLevel > 0 && resizes) {
+  const format = FORMATS[chain[0].format];
+  checkPlainChannels('roughness', chain[0]);
+  const channels = [0, 1, 2, 3].filter(
+    (channel) => job.roughness?.includes('rgba'[channel]) && channel < format.channels,
+  );
+  if (channels.length === 0 || (format.encoding === 'srgb' && channels[0] < 3)) {
     throw new TexkilnError(
       'bad-option',
-      "baseLevel keeps the input's levels, so they cannot have another size; give one of the two",
+      `roughness=${job.roughness} names no linear channel of ${format.name}; use another channel, or role=data`,
     );
   }
+  return widenedRoughness(chain, normalMap, channels, job);
 }
 
 /** `measure` adds figures on what the conversion to the format cost. */
-export function planMips(job: MipsJob, { sources: [source] }: Operands, measure = false): Plan {
-  const { oddSizes = 'area', nonFinite = 'clamp', reduction = 'average', size = 'same', baseLevel = 0 } = job;
-  const role = job.role ?? defaultRole(source, job.format && FORMATS[job.format]);
-  const read = readSource(source, role);
-  const own = defaultFormat(read);
-  const format = outputFormat(
-    job,
-    reduction === 'minmax' && own.channels === 1 ? plainFormat(own.encoding, own.bits[0], 2) : own,
-    role,
-  );
-  const folds = reduction !== 'average';
-  if (folds) checkFold(reduction, format, oddSizes);
-  const bounds = folds && roundsOutward(format);
-  const alpha = planAlpha(job, source, role, format);
-  const baseSize = resolveSize(size, source);
-  const levels = levelCountFor(baseSize, job.levels);
-  checkBaseLevel(baseLevel, source, !sameSize(baseSize, source));
+export function planMips(job: MipsJob, { sources, images }: Operands, measure = false): Plan {
+  const source = packedChannels(sources, job);
+  const settings = mipsSettings(job, source);
+  const { role, format, levels, alpha, rule } = settings;
 
-  const channels = ownChannels(FORMATS[source.format]);
-  const changes: Changes = {
-    channels: alpha.opaque ? channels.with(3, 'one') : channels,
-    alpha: alpha.first,
-    rounding: bounds ? outward(reduction) : undefined,
-    makeFinite: !bounds && nonFinite !== 'keep',
-    measure,
-  };
-  const rule: ResampleRule = {
-    filter: folds ? 'area' : oddSizes,
-    wrap: ['clamp', 'clamp'],
-    reduction,
-    alphaWeighted: alpha.weighted,
-    finite: changes.makeFinite === true,
-  };
-  const conversions: Step[] = [];
-  const keptLevel = (level: number): Step => {
-    const working: Format = folds || sameSize(baseSize, source) ? format : workingFormat(read, format);
-    const first = converted(readSource(source, role, level), working, changes);
-    const sized =
-      level > 0 ? first : resized(first, baseSize, size === 'half' ? rule : { ...rule, filter: 'area' });
-    const last = converted(asRead(sized), format);
-    conversions.push(first, last);
-    return last;
-  };
-  const kept = Array.from({ length: Math.min(baseLevel + 1, levels) }, (_, level) => keptLevel(level));
-  const chain = extendChain(kept, levels, rule).map((level) =>
+  const kept = Array.from({ length: Math.min((job.baseLevel ?? 0) + 1, levels) }, (_, level) =>
+    keptLevel(job, settings, source, level, measure),
+  );
+  const chain = withRoughness(
+    job,
+    extendChain(
+      kept.map(([step]) => step),
+      levels,
+      rule,
+    ),
+    images.normalMap,
+  );
+  const coverage =
+    job.alphaCutoff !== undefined && settings.hasAlpha
+      ? withCoverage(chain, job.alphaCutoff, rule.wrap)
+      : undefined;
+  const finished = (coverage?.levels ?? chain).map((level) =>
     alpha.premultiplyLast ? converted(asRead(level), format, { alpha: 'premultiply' }) : level,
   );
 
   const primaries = role === 'color' ? source.primaries : 'unspecified';
-  const output = planOutput(job, chain, { ...source, premultiplied: alpha.premultiplied, primaries });
+  const output = planOutput(job, finished, { ...source, premultiplied: alpha.premultiplied, primaries });
   return {
     ...output,
     recipe: 'texkiln.mips/1',
-    options: {
-      role,
-      format: format.name,
-      size,
-      levels,
-      baseLevel,
-      reduction,
-      oddSizes,
-      ...alpha.options,
-      nonFinite,
-      ...output.options,
-    },
-    warnings: [
-      ...transferWarnings(read, format),
-      ...alpha.warnings,
-      ...(job.levels === 1 && size !== 'half' ? unused(job, ['oddSizes'], 'no level is made') : []),
-      ...(folds && oddSizes === 'bilinear'
-        ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps')
-        : []),
-      ...output.warnings,
-    ],
+    options: { ...settings.options, ...output.options },
+    warnings: [...settings.warnings, ...output.warnings],
     conclude({ firstImage, tallies }) {
-      const guessed = job.role === undefined && role === defaultRole(source, undefined);
-      const tally = tallyOf(tallies, conversions);
-      const changed = (bounds ? outwardWarnings : tallyWarnings)(tally, format, nonFinite);
+      const asStored = !source.steps;
+      const guessed =
+        asStored && job.role === undefined && !job.roughness && role === defaultRole(source, undefined);
+      const tally = tallyOf(
+        tallies,
+        kept.flatMap(([, conversions]) => conversions),
+      );
+      const warnings = [
+        ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
+        ...(asStored && role === 'normal' ? doubtAboutNormals(firstImage, job) : []),
+        ...(settings.bounds ? outwardWarnings : tallyWarnings)(tally, format, job.nonFinite ?? 'clamp'),
+      ];
       return {
-        warnings: [...(guessed ? doubtAboutRole(role, source, firstImage) : []), ...changed],
-        figures: measure ? { ...tally } : {},
+        warnings,
+        figures: {
+          ...(measure && tally),
+          ...(coverage && { coverage: coverage.reached(tallies, source.layers) }),
+        },
       };
     },
   };

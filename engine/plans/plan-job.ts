@@ -15,7 +15,6 @@ export function planJob(job: Job, operands: Operands): Plan {
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
     ([, value]) => value !== undefined,
   );
-  const warnings = [...operands.sources.flatMap((source) => source.warnings), ...plan.warnings];
-  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  const distinct = new Map(plan.warnings.map((warning) => [warning.message, warning]));
   return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };
 }

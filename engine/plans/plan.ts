@@ -1,6 +1,7 @@
 import type { Warning } from '../../core/errors.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Step, Tally } from '../../core/steps.ts';
+import type { Arrangement } from '../../core/steps/host.ts';
 import type { Image, TextureHeader } from '../../core/texture.ts';
 
 /** An input texture, before it is decoded. Files that are stacked as layers are one source. */
@@ -9,7 +10,9 @@ export interface Source extends SourceInfo {
   name: string | undefined;
   /** Its number among the job's sources. */
   operand: number;
-  /** In a pipeline, the steps that make its levels. It is then not a file. */
+  /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */
+  arrangement?: Arrangement;
+  /** The steps that make its levels, where it is not simply a file. */
   steps?: Step[];
 }
 

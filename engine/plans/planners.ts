@@ -1,17 +1,32 @@
 import type { Job, JobOf, OperationName } from '../../core/job.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import { arranged } from './arrangement.ts';
 import { planHiz } from './hiz.ts';
 import { planMips } from './mips.ts';
 import { planPack } from './pack.ts';
+import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
 const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
+  pipeline: (job, operands) => planPipeline(job, operands, planStep),
   mips: planMips,
   hiz: planHiz,
   pack: planPack,
 };
 
-export function planOperation(job: Job, operands: Operands): Plan {
+function planStep(job: Job, operands: Operands): Plan {
   return (PLANNERS[job.op] as Planner<Job>)(job, operands);
+}
+
+export function planOperation(job: Job, operands: Operands): Plan {
+  const { orient, flipY }: InputJob = job;
+  const sources = operands.sources.map((source) => arranged(source, job));
+  const images = Object.fromEntries(
+    Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, job)]),
+  );
+  const plan = planStep(job, { ...operands, sources, images });
+  const warnings = [...sources.flatMap((source) => source.warnings), ...plan.warnings];
+  return { ...plan, options: { ...plan.options, orient, flipY }, warnings };
 }

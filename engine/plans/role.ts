@@ -70,7 +70,7 @@ export function doubtAboutRole(role: Role, source: Source, image: Image): Warnin
   const sign =
     source.declaresFormat || isFloat(FORMATS[source.format]) ? undefined : signAgainst(role, source, image);
   if (!sign) return [];
-  const other = role === 'color' ? 'data' : 'color';
+  const other = role === 'color' ? 'data or role=normal' : 'color';
   const message = `the image was taken as role=${role}, but ${sign}; give role=${other} if so, or role=${role} if not`;
   return [{ code: 'role-guessed', message }];
 }

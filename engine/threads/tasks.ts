@@ -3,7 +3,8 @@
 import type { EncodedFile, ReadOptions } from '../../codecs/codec.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Outcome, Step } from '../../core/steps.ts';
+import type { Outcome, Step, Tally } from '../../core/steps.ts';
+import type { HostStep } from '../../core/steps/host.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { instantiate, type KernelCall } from '../cpu/wasm.ts';
@@ -28,6 +29,11 @@ export const TASKS = {
   async evaluate(steps: Step[], wanted: Step[], sources: Map<Step, Image>): Promise<[Step[], Outcome]> {
     const { evaluate } = await import('../../oracle/evaluate.ts');
     return [steps, evaluate(wanted, sources)];
+  },
+
+  async runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Tally]> {
+    const { runHostStep } = await import('../host/run-host-step.ts');
+    return runHostStep(step, inputs);
   },
 
   async judge(evidence: Evidence): Promise<LevelVerdict[]> {

@@ -10,7 +10,7 @@ import { word } from './window';
 const SIGN: u32 = 0x80000000;
 
 function inversion(pass: Resample, channel: u32): u32 {
-  return 0 - ((pass.maxChannels >> channel) & 1);
+  return 0 - ((pass.flags >> channel) & 1);
 }
 
 function keyOf(format: Format, pass: Resample, texel: usize, channel: u32): u32 {

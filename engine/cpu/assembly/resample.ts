@@ -3,14 +3,14 @@
 import { Format, FORMAT_BYTES } from './texel';
 import { dest, params, scratch, source } from './window';
 
-const TAPS_OFFSET: usize = 832;
+const TAPS_OFFSET: usize = 880;
 
 /** The options and the first level. The CPU makes one level a pass. */
 @unmanaged
 export class Resample {
   levelCount: u32;
   alphaWeighted: u32;
-  maxChannels: u32;
+  flags: u32;
   rings: u32;
   width: u32;
   height: u32;
@@ -46,7 +46,8 @@ export function resample(
   reduce: (format: Format, pass: Resample, columns: usize, rows: usize, out: usize) => void,
 ): void {
   const format = changetype<Format>(params);
-  const pass = changetype<Resample>(params + FORMAT_BYTES);
+  const destFormat = changetype<Format>(params + FORMAT_BYTES);
+  const pass = changetype<Resample>(params + 2 * FORMAT_BYTES);
   const texels = pass.sourceWidth * pass.sourceHeight;
   for (let index: u32 = 0; index < texels; index++) {
     unpack(format, pass, source + index * format.bytes, scratch + (index << 4));
@@ -54,9 +55,9 @@ export function resample(
   let out = dest + pass.offset;
   for (let y: u32 = 0; y < pass.height; y++) {
     const rows = params + TAPS_OFFSET + ((pass.firstRowTap + y * pass.rowTaps) << 3);
-    for (let x: u32 = 0; x < pass.width; x++, out += format.bytes) {
+    for (let x: u32 = 0; x < pass.width; x++, out += destFormat.bytes) {
       reduce(
-        format,
+        destFormat,
         pass,
         params + TAPS_OFFSET + ((pass.firstColumnTap + x * pass.columnTaps) << 3),
         rows,

@@ -5,8 +5,8 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
   for (var number = 0u; number < tap_count(level); number++) {
     let tap = tap_at(level, xy, number);
     if tap.weight != 0 {
-      least = min(least, fold_keys(params.format, tap.texel, params.max_channels));
+      least = min(least, fold_keys(params.format, tap.texel, params.flags));
     }
   }
-  return folded_texel(params.format, least, params.max_channels);
+  return folded_texel(params.format, least, params.flags);
 }

@@ -12,9 +12,12 @@ struct Level {
 
 struct Params {
   format: Format,
+  // The same, except for normals.
+  dest: Format,
   level_count: u32,
   alpha_weighted: u32,
-  max_channels: u32,
+  // For folds, the channels that keep their maximum. For normals, their rule.
+  flags: u32,
   // Some weights are negative.
   rings: u32,
   levels: array<Level, 16>,
@@ -51,7 +54,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let size = params.levels[level].size;
     for (var index = id.x; index < size.x * size.y; index += groups.x * WORKGROUP) {
       let texel = reduce(level, vec2(index % size.x, index / size.x));
-      store_texel(params.format, params.levels[level].offset + index * params.format.bytes, texel);
+      store_texel(params.dest, params.levels[level].offset + index * params.dest.bytes, texel);
     }
     storageBarrier();
   }

@@ -1,0 +1,23 @@
+import type { HostStep } from '../core/steps/host.ts';
+import type { Image } from '../core/texture.ts';
+import { expectCount, expectCoverage } from './coverage.ts';
+import type { Expectation } from './expectation.ts';
+import { expectArrange, expectBleed, expectMerge } from './moves.ts';
+import { expectRoughness } from './normals.ts';
+
+export function expectHostStep(step: HostStep, inputs: Image[]): Expectation {
+  switch (step.kind) {
+    case 'arrange':
+      return expectArrange(step, inputs);
+    case 'merge':
+      return expectMerge(step, inputs);
+    case 'bleed':
+      return expectBleed(step, inputs);
+    case 'count':
+      return expectCount(step, inputs);
+    case 'coverage':
+      return expectCoverage(step, inputs);
+    case 'roughness':
+      return expectRoughness(step, inputs);
+  }
+}
