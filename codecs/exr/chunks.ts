@@ -81,3 +81,10 @@ export function* chunksOf(
     }
   }
 }
+
+/** Finds a truncated file before anything is inflated. */
+export function checkChunks(bytes: Uint8Array, header: ExrHeader, part: Part, levelCount: number): void {
+  let total = 0;
+  for (const { data } of chunksOf(bytes, header, part, levelCount)) total += data.length;
+  if (total > bytes.length) throw brokenFile(LABEL, 'its chunks overlap');
+}

@@ -3,7 +3,7 @@ import type { SourceInfo } from '../../core/source.ts';
 import { createImage, levelSize, type Image } from '../../core/texture.ts';
 import { viewOf } from '../file-bytes.ts';
 import type { NamedChannel } from './channel-choice.ts';
-import { chunksOf, compressionOf, type Chunk, type Compression } from './chunks.ts';
+import { checkChunks, chunksOf, compressionOf, type Chunk, type Compression } from './chunks.ts';
 import { b44 } from './compression/b44.ts';
 import {
   blockBytes,
@@ -78,11 +78,13 @@ export function decodeChannels(
   chosen: NamedChannel[],
   info: SourceInfo,
 ): Image[][] {
+  const parts = [...new Set(chosen.map(({ part }) => part))];
+  for (const part of parts) checkChunks(bytes, header, part, info.levelCount);
   const images = Array.from({ length: info.levelCount }, (_, level) =>
     createImage({ format: info.format, ...levelSize(info, level) }),
   );
   const targets = images.map((image) => targetOf(image));
-  for (const part of new Set(chosen.map((named) => named.part))) {
+  for (const part of parts) {
     const sources = chosen.map(({ channel }) => part.channels.indexOf(channel));
     for (const chunk of chunksOf(bytes, header, part, info.levelCount)) {
       const planes = decompress(chunk, part);

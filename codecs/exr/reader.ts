@@ -14,6 +14,7 @@ import { unsupportedFile, withinFile } from '../refusals.ts';
 import { allChannels, chooseChannels, listNames, suffixOf, type NamedChannel } from './channel-choice.ts';
 import { chunkSize, compressionOf } from './chunks.ts';
 import { blockBytes } from './compression/block.ts';
+import { layerIsDisputed } from './dwa-layer-order.ts';
 import { LABEL, MAGIC, readHeader, type ExrHeader, type Part, type Window } from './header.ts';
 
 /** Channels that are not chosen are inflated too. Past this many times the file's size, they count against the limit. */
@@ -96,6 +97,12 @@ function warningsFor({ chosen, ignored }: Choice, { format, levelCount }: Source
     warn(
       'integers-converted',
       'integer channels were read as float32 beside float ones, which rounds values over 16777216; choose them alone to keep them',
+    );
+  }
+  if (chosen.some((named) => layerIsDisputed(named))) {
+    warn(
+      'layers-uncertain',
+      "versions of OpenEXR order this file's DWA layers differently, so an older one may have put another layer's colour here; save it with ZIP or PIZ to be sure",
     );
   }
   return warnings;

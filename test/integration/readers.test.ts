@@ -205,8 +205,8 @@ describe.each(['none', 'rle', 'zips', 'zip', 'piz', 'pxr24', 'b44', 'b44a', 'dwa
       expectSame(path, (await read(path, ['View.Depth.Z'])).image, 'View.Depth.Z');
     });
 
-    test('colour outside any layer, beside a layer that sorts before it', async () => {
-      const path = exr(`${picture(7)} --chnames R,G,B,AO.R,AO.G,AO.B,Z -d half`);
+    test('colour outside any layer is the default', async () => {
+      const path = exr(`${picture(7)} --chnames R,G,B,gloss.R,gloss.G,gloss.B,Z -d half`);
       const { image, warnings } = await read(path);
       expect(warnings).toEqual(['channels-ignored']);
       check(path, image, 'R,G,B,=1');

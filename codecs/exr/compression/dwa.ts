@@ -53,21 +53,17 @@ function rulesFor(channels: Channel[], data: Uint8Array): Rule[] {
   return rules;
 }
 
-/** Lossy channels in coded order: each layer's red, green and blue, by layer name, then the others one by one. */
+/** Lossy channels in coded order: each layer's red, green and blue (see dwa-layer-order.ts), then the others. */
 function lossyGroups(channels: Channel[], rules: Rule[]): Channel[][] {
   const lossy = new Set(channels.filter((_, index) => rules[index].scheme === 'lossy'));
   const layers = new Map<string, Channel[]>();
   for (const [index, channel] of channels.entries()) {
     const { colour } = rules[index];
-    if (colour < 0 || colour > 2 || !lossy.has(channel)) continue;
     const layer = layers.get(layerOf(channel.name)) ?? [];
-    layer[colour] = channel;
+    if (colour >= 0 && colour < 3 && lossy.has(channel)) layer[colour] = channel;
     layers.set(layerOf(channel.name), layer);
   }
-  const triples = [...layers]
-    .toSorted(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, layer]) => layer)
-    .filter((layer) => layer.flat().length === 3);
+  const triples = [...layers.values()].filter((layer) => layer.flat().length === 3);
   for (const channel of triples.flat()) lossy.delete(channel);
   return [...triples, ...[...lossy].map((channel) => [channel])];
 }
@@ -118,6 +114,7 @@ export const dwa: Decompressor = (data, block) => {
   const sizes = Object.fromEntries(
     FIELDS.map((name) => [name, Number(viewOf(take(8)).getBigUint64(0, true))]),
   ) as Sizes;
+  if (sizes.version > 0xff) throw damaged('DWA sizes');
   if (sizes.version !== 2)
     throw unsupportedFile(LABEL, `uses version ${sizes.version} of DWA`, 'save it again');
   const rules = rulesFor(channels, take(Math.max(0, viewOf(take(2)).getUint16(0, true) - 2)));

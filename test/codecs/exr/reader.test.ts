@@ -1,7 +1,9 @@
 // Compressions, tiles and parts are checked against OpenImageIO in test/integration/readers.test.ts.
 
+import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { VALUE_OF_HALF } from '../../../codecs/exr/halves.ts';
 import { encodeExr, words, type ExrOptions } from '../../../fixtures/exr.ts';
 import { readPicture } from '../read-picture.ts';
 
@@ -102,4 +104,31 @@ test('deep data is refused', async () => {
     code: 'unsupported-file',
     message: expect.stringContaining('deep data'),
   });
+});
+
+test('a truncated file is found before its first chunk is inflated', async () => {
+  const chunks: ExrOptions['chunks'] = [
+    [0, Buffer.of(1)],
+    [1, Buffer.of(1)],
+  ];
+  const file = encodeExr({
+    width: 1,
+    height: 2,
+    ...counted('Z'),
+    attributes: { compression: Buffer.of(2) },
+    chunks,
+  });
+  await expect(readPicture(file.subarray(0, -1))).rejects.toThrow('a chunk ends at byte');
+});
+
+test('DWA layers are in the order of OpenEXR 3.4, with a warning where 3.1 has another', async () => {
+  // From `exrmaketiled -z dwaa` of OpenEXR 3.4: RGB is (1, 2, 3) and the layer AO is (4, 5, 6).
+  const file = readFileSync(new URL('../../../fixtures/dwa-layers.exr', import.meta.url));
+  const { values, warnings } = await readPicture(file, { channels: ['R', 'B', 'AO.R', 'AO.B'] });
+  expect(
+    values()
+      .slice(0, 4)
+      .map((half) => Math.round(VALUE_OF_HALF[half])),
+  ).toEqual([1, 3, 4, 6]);
+  expect(warnings).toEqual(['layers-uncertain']);
 });
