@@ -119,4 +119,8 @@ export const outputOptions = {
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),
   zstd: integer(1, 22, { description: 'Supercompress a KTX2 file with Zstandard at this level.' }),
+  target: choice(['three', 'bevy', 'godot', 'gltf'], {
+    description:
+      'What will load the result. It chooses a default format that loads there, refuses one that does not, and orients the faces of envmap.',
+  }),
 };
