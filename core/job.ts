@@ -6,12 +6,14 @@ import { mips } from './operations/mips.ts';
 import type { Operation, Part, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
+import { stats } from './operations/stats.ts';
 
 export const OPERATIONS = {
   mips,
   hiz,
   pack,
   pipeline,
+  stats,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -3,6 +3,7 @@
 
 import type { HostStep } from './steps/host.ts';
 import type { Image, Shape } from './texture.ts';
+import type { StatsStep } from './steps/stats.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -76,6 +77,7 @@ export type Step =
   | SourceStep
   | HostStep
   | ConvertStep
+  | StatsStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

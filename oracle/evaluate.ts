@@ -9,6 +9,7 @@ import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
 import { texelReader, texelWriter } from './texels.ts';
+import { expectStats } from './stats.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -20,6 +21,8 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
     }
     case 'convert':
       return expectConvert(step, inputs);
+    case 'stats':
+      return expectStats(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

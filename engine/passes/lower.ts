@@ -4,6 +4,7 @@ import { convertPass } from './convert.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
 import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
+import { statsPasses } from './stats.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -59,6 +60,8 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
       return [];
     case 'convert':
       return [convertPass(step)];
+    case 'stats':
+      return statsPasses(step);
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

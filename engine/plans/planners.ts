@@ -6,6 +6,7 @@ import { planMips } from './mips.ts';
 import { planPack } from './pack.ts';
 import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
+import { planStats } from './stats.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -14,6 +15,7 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   mips: planMips,
   hiz: planHiz,
   pack: planPack,
+  stats: planStats,
 };
 
 function planStep(job: Job, operands: Operands): Plan {

@@ -5,3 +5,4 @@ export { resampleFold } from './resample-fold';
 export { resampleNormals } from './resample-normals';
 export { resampleUnits } from './resample-units';
 export { bind } from './window';
+export * from './stats';
