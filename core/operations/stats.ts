@@ -40,9 +40,9 @@ export const stats = {
       defaultText: 'linear; log for floats when no range is given',
     }),
     ...inputOptions,
-    role: choice(['color', 'data'], {
+    role: choice(['color', 'data', 'normal'], {
       description:
-        'color: 8- and 16-bit values are sRGB, and are measured in linear light. data: values are measured as stored.',
+        'color: 8- and 16-bit values are sRGB, and are measured in linear light. data and normal: values are measured as stored.',
       defaultText: 'data',
     }),
     nonFinite: choice(['clamp', 'error', 'keep'], {
@@ -54,6 +54,7 @@ export const stats = {
     outputAlpha: choice(['same', 'straight', 'premultiplied'], UNUSED),
     onlyLevel: integer(0, 15, { description: 'Measure this level of a KTX2 input.', defaultText: '0' }),
     zstd: integer(1, 22, UNUSED),
+    target: choice(['three', 'bevy', 'godot', 'gltf'], UNUSED),
     ...runOptions,
   },
 } satisfies Operation;

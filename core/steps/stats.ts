@@ -83,13 +83,10 @@ export function sumsCodes({ inputs: [input], decodeSrgb }: StatsStep): boolean {
 
 export function statsStep<Of extends Measure>(input: Step, decodeSrgb: boolean, measure: Of): StatsStep<Of> {
   const tile = tileOf(measure);
-  return {
-    ...measure,
-    kind: 'stats',
-    inputs: [input],
-    decodeSrgb,
+  const shape: Shape = {
     format: 'rgba32float',
     width: Math.ceil(input.width / tile.width) * fieldCount(measure),
     height: Math.ceil(input.height / tile.height),
   };
+  return { ...shape, ...measure, kind: 'stats', inputs: [input], decodeSrgb };
 }

@@ -54,7 +54,7 @@ function alphaOf({ alpha, inputAlpha = 'auto' }: StatsJob, source: Source): Weig
 function idleOptions(job: StatsJob, format: Format): Warning[] {
   const warnings = unused(
     job,
-    ['format', 'outputAlpha', 'zstd'],
+    ['format', 'outputAlpha', 'zstd', 'target'],
     'the input is measured as it is, and the result is JSON',
   );
   if (job.nonFinite === 'clamp')

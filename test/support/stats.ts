@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { FORMATS, isInteger } from '../../core/formats.ts';
 import { statsStep } from '../../core/steps/stats.ts';
 import { execute, expectVerified, randomBits, sourceOf } from './backends.ts';
