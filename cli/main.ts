@@ -10,6 +10,7 @@ import { addOperationCommand } from './operation.ts';
 import { addServeCommand } from './serve.ts';
 import { StrictCommand } from './strict-command.ts';
 import { addVerifyCommand } from './verify.ts';
+import { addBuildCommand } from './build.ts';
 
 const program = new StrictCommand('texkiln')
   .description('Turn images into GPU-ready textures.')
@@ -19,6 +20,7 @@ const program = new StrictCommand('texkiln')
 
 for (const op of OPERATION_NAMES) addOperationCommand(program, op);
 addVerifyCommand(program);
+addBuildCommand(program);
 addInfoCommand(program);
 addDoctorCommand(program);
 addServeCommand(program);
