@@ -1,14 +1,8 @@
-import { getSystemErrorMap } from 'node:util';
+import { FileError } from '../assets/file-error.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { printError } from './messages.ts';
 
-/** A file that could not be read or written. */
-export class FileError extends Error {
-  constructor(action: string, cause: unknown) {
-    const { errno = 0, message } = cause as NodeJS.ErrnoException;
-    super(`cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
-  }
-}
+export { FileError };
 
 export function usageError(message: string): TexkilnError {
   return new TexkilnError('bad-option', message);

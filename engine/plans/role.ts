@@ -6,8 +6,9 @@ import type { Role } from '../../core/operations/shared-options.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
+const NORMAL_WORDS = /^(normals?|normalmap|nrm|nor)$/;
 const DATA_WORDS =
-  /^(normals?|normalmap|nrm|nor|rough|roughness|metal|metallic|metalness|orm|arm|ao|occlusion|height|heightmap|disp|displacement|bump|gloss|mask|depth)$/;
+  /^(rough|roughness|metal|metallic|metalness|orm|arm|ao|occlusion|height|heightmap|disp|displacement|bump|gloss|mask|depth)$/;
 const COLOUR_WORDS = /^(albedo|colou?r|basecolou?r|diffuse|diff|emissive|photo)$/;
 const SAMPLES = 1024;
 
@@ -20,14 +21,17 @@ export function defaultRole(source: Source, format: Format | undefined): Role {
 }
 
 /** The last word that names a role decides: `metal_plate_diffuse` is colour. */
-function roleInName(name = ''): Role | undefined {
+export function roleInName(name = ''): Role | undefined {
   const stem = name.replace(/^.*[\\/]/, '').replace(/\.\w+$/, '');
   const words = stem
     .replaceAll(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
-  const word = words.findLast((candidate) => DATA_WORDS.test(candidate) || COLOUR_WORDS.test(candidate));
+  const word = words.findLast((candidate) =>
+    [NORMAL_WORDS, DATA_WORDS, COLOUR_WORDS].some((list) => list.test(candidate)),
+  );
   if (word === undefined) return undefined;
+  if (NORMAL_WORDS.test(word)) return 'normal';
   return DATA_WORDS.test(word) ? 'data' : 'color';
 }
 
@@ -52,7 +56,7 @@ function looksLikeNormals(colours: number[][]): boolean {
 
 function signAgainst(role: Role, source: Source, image: Image): string | undefined {
   const named = roleInName(source.name);
-  if (named === role) return undefined;
+  if ((named === 'normal' ? 'data' : named) === role) return undefined;
   const colours = sampleColours(image);
   if (role === 'color') {
     if (named) return 'its name says it is data';

@@ -1,0 +1,158 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { TexkilnError, type Warning } from '../core/errors.ts';
+import { VERSION } from '../core/version.ts';
+import { inLanes } from '../engine/lanes.ts';
+import { Notes } from './cache/notes.ts';
+import { type Pruned, pruneResults } from './cache/results.ts';
+import { Store } from './cache/store.ts';
+import { checkClashes } from './clashes.ts';
+import { digestOfText } from './digest.ts';
+import { FileError } from './file-error.ts';
+import { type Lock, readLock, updateLock } from './lock-file.ts';
+import { type Context, type Made, makeTarget } from './make-target.ts';
+import { type Entry, readManifestText } from './manifest/manifest.ts';
+import { ProjectFiles } from './project-files.ts';
+import { removeAbandoned } from './replace-file.ts';
+import { type Survey, surveyTargets, type Target, writtenBy } from './targets.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface BuildOptions {
+  check?: boolean;
+  verify?: boolean;
+  prune?: boolean;
+  cacheDir?: string;
+}
+
+interface Failed {
+  status: 'failed';
+  error: { code: string; detail: string };
+}
+
+export type Outcome = { inputs: string[]; output: string } & (Made | Failed);
+
+export interface BuildReport {
+  /** Of this format. Keys may be added without changing it. */
+  version: 1;
+  texkiln: string;
+  manifest: string;
+  ok: boolean;
+  seconds: number;
+  counts: Record<Outcome['status'], number>;
+  /** About the build as a whole. Each result has its own. */
+  warnings: Warning[];
+  errors: Survey['errors'];
+  results: Outcome[];
+  pruned?: Pruned;
+}
+
+export interface Progress {
+  start(total: number): void;
+  advance(outcome: Outcome): void;
+}
+
+const CACHE_FOLDER = '.texkiln-cache';
+/** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
+const FILES_A_CORE = 2;
+
+async function entriesOf(manifest: string, notes: Notes): Promise<Entry[]> {
+  const text = readManifestText(manifest);
+  const key = digestOfText(text);
+  const noted = notes.get('entries', key);
+  if (noted) return noted;
+  // The parser and the options' schemas take longer to load than an idle build takes.
+  const { parseManifest } = await import('./manifest/parse.ts');
+  const entries = parseManifest(manifest, text);
+  notes.set('entries', key, entries);
+  return entries;
+}
+
+function failureOf(error: unknown): Failed['error'] {
+  if (error instanceof TexkilnError) return { code: error.code, detail: error.message, ...error.data };
+  const detail = error instanceof Error ? error.message : String(error);
+  return { code: error instanceof FileError ? 'file-error' : 'internal', detail };
+}
+
+async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
+  const { inputs, output } = target;
+  try {
+    return { inputs, output, ...(await makeTarget(context, target)) };
+  } catch (error) {
+    await context.workshop.throwIfBroken();
+    return { inputs, output, status: 'failed', error: failureOf(error) };
+  }
+}
+
+/** The lines of targets that failed, or that could not be listed, stay as their files do. */
+function nextLock({ lock, made }: Context, { targets, errors }: Survey): Lock {
+  const current = new Set(targets.flatMap(writtenBy));
+  return new Map([...[...lock].filter(([path]) => errors.length > 0 || current.has(path)), ...made]);
+}
+
+function orphanWarnings(root: string, { lock }: Context, { targets, errors }: Survey): Warning[] {
+  if (errors.length > 0) return [];
+  const current = new Set(targets.flatMap(writtenBy));
+  return [...lock.keys()]
+    .filter((path) => !current.has(path) && existsSync(resolve(root, path)))
+    .map((path) => ({
+      code: 'orphan',
+      message: `no job makes ${path} any more; delete it if nothing uses it`,
+    }));
+}
+
+/** Throws for a fault of the manifest, before any work. A target's failure is in the report. */
+export async function build(
+  manifest: string,
+  { check = false, verify = false, prune = false, cacheDir }: BuildOptions,
+  workshop: Workshop,
+  progress?: Progress,
+): Promise<BuildReport> {
+  const start = performance.now();
+  const root = resolve(dirname(manifest));
+  const store = new Store(resolve(cacheDir ?? join(root, CACHE_FOLDER)));
+  const notes = new Notes(store, manifest);
+  const survey = surveyTargets(manifest, await entriesOf(manifest, notes));
+  checkClashes(manifest, survey);
+
+  const files = new ProjectFiles(root, notes);
+  const context: Context = {
+    check,
+    verify,
+    files,
+    store,
+    notes,
+    lock: readLock(manifest),
+    made: new Map(),
+    workshop,
+  };
+  const { targets, errors } = survey;
+  progress?.start(targets.length);
+  const results = await inLanes(targets, FILES_A_CORE * availableParallelism(), async (target) => {
+    const outcome = await outcomeOf(context, target);
+    progress?.advance(outcome);
+    return outcome;
+  });
+
+  if (!check) {
+    await notes.save();
+    await updateLock(manifest, context.lock, nextLock(context, survey));
+    const folders = targets.flatMap(writtenBy).map((path) => dirname(resolve(root, path)));
+    for (const folder of new Set([root, ...folders])) removeAbandoned(folder);
+    store.removeAbandoned();
+  }
+  const counts = { built: 0, restored: 0, unchanged: 0, stale: 0, failed: 0 };
+  for (const { status } of results) counts[status] += 1;
+  return {
+    version: 1,
+    texkiln: VERSION,
+    manifest,
+    ok: counts.stale + counts.failed + errors.length === 0,
+    seconds: Math.round(performance.now() - start) / 1000,
+    counts,
+    warnings: [survey.warnings, orphanWarnings(root, context, survey), store.trouble ?? []].flat(),
+    errors,
+    results,
+    pruned: prune && !check ? pruneResults(store) : undefined,
+  };
+}

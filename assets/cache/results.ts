@@ -1,0 +1,39 @@
+import type { Report } from '../../core/report.ts';
+import { FileError } from '../file-error.ts';
+import type { StoredNotes } from './notes.ts';
+import type { Store } from './store.ts';
+
+export interface StoredResult {
+  /** Of the output, and its name among the store's files. */
+  digest: string;
+  byteLength: number;
+  /** Its warnings are only those that the texels gave. The plan has the others. */
+  report: Report;
+}
+
+export interface Pruned {
+  results: number;
+  bytes: number;
+}
+
+export function readResult(store: Store, name: string): StoredResult | undefined {
+  return store.read('results', name) as StoredResult | undefined;
+}
+
+/** Removes what the last build of no manifest used. A build that runs meanwhile loses only time. */
+export function pruneResults(store: Store): Pruned {
+  try {
+    const notes = store.names('notes').map((name) => store.read('notes', name) as StoredNotes | undefined);
+    const used = notes
+      .flatMap((stored) => Object.values(stored?.pages.plans ?? {}))
+      .map(({ result }) => result);
+    const results = store.keepOnly('results', new Set(used));
+    const files = store.keepOnly(
+      'files',
+      new Set(used.flatMap((name) => readResult(store, name)?.digest ?? [])),
+    );
+    return { results: results.length, bytes: [...results, ...files].reduce((sum, bytes) => sum + bytes, 0) };
+  } catch (cause) {
+    throw new FileError(`prune ${store.folder}`, cause);
+  }
+}

@@ -1,0 +1,98 @@
+// The cache's folder. Each file appears by rename and is checked when it is read, so there are no locks.
+
+import { constants, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { copyFile, link, mkdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Warning } from '../../core/errors.ts';
+import { digestOfText } from '../digest.ts';
+import { FileError } from '../file-error.ts';
+import { removeAbandoned, replaceFile, temporaryIn } from '../replace-file.ts';
+
+/** A change to what is stored needs a new number. Releases then share a folder without meeting. */
+const FORMAT = 1;
+
+/** `files` by their digest, `results` by their key, and `notes` by manifest. */
+export type Shelf = 'files' | 'results' | 'notes';
+
+const SHELVES: Shelf[] = ['files', 'results', 'notes'];
+
+export class Store {
+  readonly folder: string;
+  /** A cache that cannot be written costs time, and does not fail a build. */
+  trouble: Warning | undefined;
+  #made: Promise<void> | undefined;
+
+  constructor(parent: string) {
+    this.folder = join(parent, `build-v${FORMAT}`);
+  }
+
+  path(shelf: Shelf, name: string): string {
+    return join(this.folder, shelf, name);
+  }
+
+  names(shelf: Shelf): string[] {
+    const folder = join(this.folder, shelf);
+    return existsSync(folder) ? readdirSync(folder).filter((name) => /^[\da-f]{64}$/.test(name)) : [];
+  }
+
+  /** A record that is missing, damaged or under another's name reads as undefined. */
+  read(shelf: Shelf, name: string): unknown {
+    try {
+      const [seal, json] = readFileSync(this.path(shelf, name), 'utf8').split('\n');
+      return seal === digestOfText(name + json) ? JSON.parse(json) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  write(shelf: Shelf, name: string, record: unknown): Promise<void> {
+    const json = JSON.stringify(record);
+    return this.#change(() =>
+      replaceFile(this.path(shelf, name), [`${digestOfText(name + json)}\n${json}\n`]),
+    );
+  }
+
+  /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */
+  keepFile(path: string, digest: string): Promise<void> {
+    return this.#change(async () => {
+      const kept = this.path('files', digest);
+      const temporary = temporaryIn(dirname(kept));
+      try {
+        await link(path, temporary).catch(() => copyFile(path, temporary, constants.COPYFILE_FICLONE));
+        await rename(temporary, kept);
+      } finally {
+        await rm(temporary, { force: true });
+      }
+    });
+  }
+
+  /** Removes the records of a shelf that are not wanted, and returns how many bytes each held. */
+  keepOnly(shelf: Shelf, wanted: Set<string>): number[] {
+    const unwanted = this.names(shelf).filter((name) => !wanted.has(name));
+    return unwanted.map((name) => {
+      const bytes = statSync(this.path(shelf, name), { throwIfNoEntry: false })?.size ?? 0;
+      rmSync(this.path(shelf, name), { force: true });
+      return bytes;
+    });
+  }
+
+  removeAbandoned(): void {
+    for (const folder of ['.', ...SHELVES]) removeAbandoned(join(this.folder, folder));
+  }
+
+  async #make(): Promise<void> {
+    for (const shelf of SHELVES) await mkdir(join(this.folder, shelf), { recursive: true });
+    const ignore = join(this.folder, '.gitignore');
+    if (!existsSync(ignore)) await replaceFile(ignore, ['*\n']);
+  }
+
+  async #change(work: () => Promise<void>): Promise<void> {
+    try {
+      await (this.#made ??= this.#make());
+      await work();
+    } catch (cause) {
+      const { message } = new FileError(`write the cache in ${dirname(this.folder)}`, cause);
+      this.trouble ??= { code: 'cache-unwritable', message: `${message}; choose another with --cache-dir` };
+    }
+  }
+}

@@ -1,0 +1,38 @@
+// What each output was made from, for committing beside it: `--check` then needs no cache and computes nothing.
+
+import { readFileSync } from 'node:fs';
+import { FileError } from './file-error.ts';
+import { replaceFile } from './replace-file.ts';
+
+const LOCK_VERSION = 1;
+
+/** By output: the key of its inputs and recipe, a space, and the digest of the file. */
+export type Lock = Map<string, string>;
+
+export function lockValue(key: string, digest: string | undefined): string {
+  return `${key} ${digest}`;
+}
+
+/** A lock that is missing, of another version, or spoilt by a merge vouches for nothing. */
+export function readLock(manifest: string): Lock {
+  try {
+    const text = new TextDecoder().decode(readFileSync(`${manifest}.lock`));
+    const { version, outputs } = JSON.parse(text) as { version: number; outputs: Record<string, string> };
+    return new Map(version === LOCK_VERSION ? Object.entries(outputs) : []);
+  } catch {
+    return new Map();
+  }
+}
+
+/** Leaves the file alone when it says this already. */
+export async function updateLock(manifest: string, old: Lock, lock: Lock): Promise<void> {
+  if (old.size === lock.size && [...lock].every(([path, value]) => old.get(path) === value)) return;
+  const outputs = Object.fromEntries([...lock].toSorted(([a], [b]) => (a < b ? -1 : 1)));
+  try {
+    await replaceFile(`${manifest}.lock`, [
+      `${JSON.stringify({ version: LOCK_VERSION, outputs }, null, 2)}\n`,
+    ]);
+  } catch (cause) {
+    throw new FileError(`write ${manifest}.lock`, cause);
+  }
+}

@@ -1,0 +1,203 @@
+// Brings one target up to date, or says whether it is, by the cheapest way that is certain.
+
+import { createReadStream, existsSync } from 'node:fs';
+import type { Warning } from '../core/errors.ts';
+import { checkLimit } from '../core/limits.ts';
+import type { Report } from '../core/report.ts';
+import type { JobPlan, Result } from '../engine/index.ts';
+import { roleInName } from '../engine/plans/role.ts';
+import type { Notes, PlanNote } from './cache/notes.ts';
+import { readResult, type StoredResult } from './cache/results.ts';
+import type { Store } from './cache/store.ts';
+import { digestOfBytes, digestOfText } from './digest.ts';
+import { type Lock, lockValue } from './lock-file.ts';
+import type { ProjectFiles } from './project-files.ts';
+import { readBy, type Target, writtenBy } from './targets.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface Context {
+  check: boolean;
+  verify: boolean;
+  files: ProjectFiles;
+  store: Store;
+  notes: Notes;
+  /** As the build found it. */
+  lock: Lock;
+  /** The lines for the outputs that this build has settled. */
+  made: Lock;
+  workshop: Workshop;
+}
+
+/** A check that the lock file or a missing output settles has no report. */
+export interface Made extends Partial<Report> {
+  status: 'built' | 'restored' | 'unchanged' | 'stale';
+  key: string;
+  byteLength?: number;
+  warnings: Warning[];
+}
+
+function requestOf(target: Target, digests: (string | undefined)[]): string {
+  return digestOfText(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
+}
+
+function noteOf(target: Target, digests: string[], { recipe, options, warnings }: JobPlan): PlanNote {
+  const parts = Object.keys(target.parts).map(
+    (name, index) => `${name} ${digests[target.inputs.length + index]}`,
+  );
+  const key = digestOfText(
+    JSON.stringify([recipe, options, digests.slice(0, target.inputs.length), parts.toSorted()]),
+  );
+  // These leave the texels as they are, but decide warnings that only a run can give.
+  const { role, format, backend = 'auto' } = target.entry.job as Record<string, unknown>;
+  const result = digestOfText(JSON.stringify([key, roleInName(target.inputs[0]), role, format, backend]));
+  return { request: requestOf(target, digests), key, result, warnings };
+}
+
+function madeFrom(
+  status: Made['status'],
+  { key, warnings }: PlanNote,
+  { byteLength, report }: StoredResult,
+): Made {
+  return { status, key, byteLength, ...report, warnings: [...warnings, ...report.warnings] };
+}
+
+function figuresFile({ report }: StoredResult): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(`${JSON.stringify(report.figures, null, 2)}\n`);
+}
+
+async function hasFigures({ files }: Context, { figures }: Target, result: StoredResult): Promise<boolean> {
+  return (
+    figures === undefined || (await files.digest(figures)) === (await digestOfBytes(figuresFile(result)))
+  );
+}
+
+async function isCurrent(context: Context, target: Target, result: StoredResult): Promise<boolean> {
+  return (await context.files.digest(target.output)) === result.digest && hasFigures(context, target, result);
+}
+
+/** Float results may differ in the last bit between machines, so the lock vouches for bytes that are not ours. */
+async function isLocked({ files, lock }: Context, target: Target, { key }: PlanNote): Promise<boolean> {
+  for (const path of writtenBy(target)) {
+    if (lock.get(path) !== lockValue(key, await files.digest(path))) return false;
+  }
+  return true;
+}
+
+async function judge(context: Context, target: Target, plan: PlanNote, result: StoredResult): Promise<Made> {
+  const current = (await isCurrent(context, target, result)) || (await isLocked(context, target, plan));
+  return madeFrom(current ? 'unchanged' : 'stale', plan, result);
+}
+
+/** The last steps, once the output is in place. */
+async function settle(
+  context: Context,
+  target: Target,
+  { key }: PlanNote,
+  result: StoredResult,
+): Promise<void> {
+  context.made.set(target.output, lockValue(key, result.digest));
+  if (target.figures === undefined) return;
+  const bytes = figuresFile(result);
+  if (!(await hasFigures(context, target, result))) await context.files.write(target.figures, [bytes]);
+  context.made.set(target.figures, lockValue(key, await digestOfBytes(bytes)));
+}
+
+/** False if the cache's copy is gone or damaged. A fault at the output's end shows when it is built instead. */
+async function restore(
+  { files, store }: Context,
+  { output }: Target,
+  { digest }: StoredResult,
+): Promise<boolean> {
+  if ((await files.digest(output)) === digest) return true;
+  const path = store.path('files', digest);
+  if (!existsSync(path)) return false;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield* createReadStream(path, { highWaterMark: 2 ** 20 });
+  }
+  return (
+    digest === (await files.write(output, chunks(), (copied) => copied === digest).catch(() => undefined))
+  );
+}
+
+/** Undefined where only running the job will do. */
+async function withoutRunning(context: Context, target: Target, plan: PlanNote): Promise<Made | undefined> {
+  const { job } = target.entry;
+  const verify = context.verify || job.verify;
+  const result = readResult(context.store, plan.result);
+  // The engine words the refusal.
+  if (job.strict && plan.warnings.length + (result?.report.warnings.length ?? 0) > 0) return undefined;
+
+  if (result && (!verify || result.report.verify?.status === 'pass')) {
+    if (context.check) return judge(context, target, plan, result);
+    const current = await isCurrent(context, target, result);
+    if (!current && !(await restore(context, target, result))) return undefined;
+    await settle(context, target, plan, result);
+    return madeFrom(current ? 'unchanged' : 'restored', plan, result);
+  }
+  if (!context.check) return undefined;
+  const { key, warnings } = plan;
+  if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, warnings };
+  return !verify && (await isLocked(context, target, plan))
+    ? { status: 'unchanged', key, warnings }
+    : undefined;
+}
+
+async function deliver(context: Context, target: Target, plan: PlanNote, result: Result): Promise<Made> {
+  const planned = new Set(plan.warnings.map(({ message }) => message));
+  const report = {
+    ...result.report,
+    warnings: result.report.warnings.filter(({ message }) => !planned.has(message)),
+  };
+  const { byteLength } = result;
+  if (context.check)
+    return judge(context, target, plan, { digest: await digestOfBytes(result.bytes()), byteLength, report });
+
+  const digest = await context.files.write(target.output, result.chunks(), async (written, temporary) => {
+    await context.store.keepFile(temporary, written);
+    return true;
+  });
+  const stored = { digest, byteLength, report };
+  await context.store.write('results', plan.result, stored);
+  await settle(context, target, plan, stored);
+  return madeFrom('built', plan, stored);
+}
+
+async function withEngine(context: Context, target: Target): Promise<Made> {
+  const { engine, limits, budgets } = await context.workshop.open();
+  const fileBytes = readBy(target).reduce((sum, path) => sum + context.files.size(path), 0);
+  checkLimit(limits, 'maxUploadBytes', 'input byte count', fileBytes);
+  const releases = [await budgets.files.reserve(fileBytes)];
+  try {
+    const files = [];
+    for (const path of readBy(target)) files.push(await context.files.read(path));
+    const inputs = files.slice(0, target.inputs.length);
+    const partFiles = files.slice(inputs.length);
+    const parts = Object.fromEntries(
+      Object.keys(target.parts).map((name, index) => [name, partFiles[index]]),
+    );
+    const job = context.verify ? { ...target.entry.job, verify: true } : target.entry.job;
+
+    const plan = await engine.plan(job, inputs, { parts });
+    const note = noteOf(
+      target,
+      files.map(({ digest }) => digest),
+      plan,
+    );
+    context.notes.set('plans', target.output, note);
+    const made = await withoutRunning(context, target, note);
+    if (made) return made;
+    releases.push(await budgets.texels.reserve(plan.memoryBytes));
+    return await deliver(context, target, note, await engine.run(job, inputs, { parts }));
+  } finally {
+    for (const release of releases) release();
+  }
+}
+
+export async function makeTarget(context: Context, target: Target): Promise<Made> {
+  const note = context.notes.get('plans', target.output);
+  if (!note) return withEngine(context, target);
+  const digests = [];
+  for (const path of readBy(target)) digests.push(await context.files.digest(path));
+  const made = note.request === requestOf(target, digests) && (await withoutRunning(context, target, note));
+  return made || withEngine(context, target);
+}

@@ -1,0 +1,55 @@
+// A checked manifest, as plain JSON, and where its file is found.
+
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { TexkilnError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { FileError } from '../file-error.ts';
+
+export const MANIFEST_VERSION = 1;
+export const MANIFEST_NAMES = ['texkiln.yaml', 'texkiln.yml', 'texkiln.json'];
+
+/** One of a manifest's `jobs`, with the defaults applied. Paths start from the manifest's folder. */
+export interface Entry {
+  line: number;
+  input: string[];
+  exclude: string[];
+  optional: boolean;
+  output: string;
+  figures?: string;
+  parts: Record<string, string>;
+  job: Job;
+  /** Whether inputs that share an output make one texture; `ordered` where each place has its own meaning. */
+  joins: false | 'layers' | 'ordered';
+}
+
+export function manifestsIn(folder: string): string[] {
+  return MANIFEST_NAMES.map((name) => join(folder, name)).filter((path) => existsSync(path));
+}
+
+/** `given` is a manifest, or a folder that holds one. */
+export function findManifest(given = '.'): string {
+  if (!existsSync(given))
+    throw new TexkilnError('bad-option', `there is no ${given}; name a manifest, or run texkiln init`);
+  if (!statSync(given).isDirectory()) return given;
+  const found = manifestsIn(given);
+  if (found.length === 1) return found[0];
+  throw new TexkilnError(
+    'bad-option',
+    found.length === 0
+      ? `there is no ${MANIFEST_NAMES.join(' or ')} in ${given === '.' ? 'this folder' : given}; name a manifest, or run texkiln init`
+      : `both ${found[0]} and ${found[1]} exist; name the one to build`,
+  );
+}
+
+export function readManifestText(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (cause) {
+    throw new FileError(`read ${path}`, cause);
+  }
+}
+
+export function manifestError(path: string, line: number, message: string): TexkilnError {
+  return new TexkilnError('bad-option', `${path}:${line}: ${message}`);
+}

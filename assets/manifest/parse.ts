@@ -1,0 +1,177 @@
+import { posix } from 'node:path';
+import type * as z from 'zod';
+import { TexkilnError } from '../../core/errors.ts';
+import {
+  type Job,
+  OPERATION_NAMES,
+  type OperationName,
+  OPERATIONS,
+  parseJob,
+  partsOf,
+} from '../../core/job.ts';
+import { nearestName } from '../../core/nearest-name.ts';
+import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
+import { type Entry, MANIFEST_VERSION } from './manifest.ts';
+import { parseSource, type Place, type Source } from './source.ts';
+import { PLACEHOLDERS, strayPlaceholder } from './template.ts';
+
+type Fields = Record<string, unknown>;
+type Keys = Record<string, z.ZodType>;
+
+/** Operations that make one texture of all their inputs, with no option to say so. */
+const JOINING_OPERATIONS = new Set<string>(['atlas']);
+
+function fieldsAt(source: Source, place: Place, value: unknown, what: string): Fields {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Fields;
+  throw source.refuse(place, what);
+}
+
+function checkNames(source: Source, place: Place, fields: Fields, owner: string, known: string[]): void {
+  const stray = Object.keys(fields).find((name) => !known.includes(name));
+  if (stray === undefined) return;
+  const remedy = known.length > 0 ? `did you mean ${nearestName(stray, known)}?` : 'remove it';
+  throw source.refuse([...place, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
+}
+
+/** The values of those keys that are set. An empty value counts as unset. */
+function read<Group extends Keys>(
+  source: Source,
+  place: Place,
+  fields: Fields,
+  keys: Group,
+): { [Name in keyof Group]?: z.output<Group[Name]> } {
+  const set = Object.entries(keys).filter(([name]) => (fields[name] ?? undefined) !== undefined);
+  const values = set.map(([name, schema]) => {
+    const { data, error } = schema.safeParse(fields[name]);
+    if (!error) return [name, data] as const;
+    const given = typeof fields[name] === 'object' ? 'that' : JSON.stringify(fields[name]);
+    throw source.refuse([...place, name], `${name} cannot be ${given}: ${error.issues[0].message}`);
+  });
+  return Object.fromEntries(values) as { [Name in keyof Group]?: z.output<Group[Name]> };
+}
+
+function jobAt(source: Source, place: Place, spec: Fields, hint = ''): Job {
+  try {
+    return parseJob(spec);
+  } catch (error) {
+    throw error instanceof TexkilnError ? source.refuse(place, error.message + hint) : error;
+  }
+}
+
+function optionNames(op: OperationName): string[] {
+  return Object.keys(OPERATIONS[op].options);
+}
+
+/** The container that the output's name promises. Without containers, or as spherical harmonics, a result is JSON. */
+function withContainer(source: Source, place: Place, job: Job, output: string): Job {
+  const options: Keys = OPERATIONS[job.op].options;
+  const extension = posix.extname(output).slice(1).toLowerCase();
+  if (!options.container || (job as Fields).kind === 'sh') {
+    if (extension === 'json') return job;
+    throw source.refuse(place, `this job gives JSON; end output in .json`);
+  }
+  const named = options.container.safeParse(extension === 'bin' ? 'raw' : extension).data;
+  const given = (job as Fields).container as string | undefined;
+  if (named === undefined && given === undefined)
+    throw source.refuse(place, `${output} names no container; end it in .ktx2, or set container`);
+  if (named !== undefined && given !== undefined && named !== given)
+    throw source.refuse(place, `${output} would hold container=${given}; change one of them`);
+  return parseJob({ ...job, container: given ?? named });
+}
+
+function joinsOf(job: Job): Entry['joins'] {
+  const { cube, combine, array } = job as Fields;
+  if (cube || combine) return 'ordered';
+  return array || JOINING_OPERATIONS.has(job.op) ? 'layers' : false;
+}
+
+function parseEntry(source: Source, place: Place, value: unknown, defaults: Fields): Entry {
+  const own = fieldsAt(source, place, value, 'a job has keys and values, such as input and output');
+  const placeOf = (name: string): Place => (name in own ? [...place, name] : ['defaults', name]);
+  const { op } = jobAt(source, placeOf('op'), { op: own.op ?? defaults.op ?? DEFAULT_OPERATION });
+  const partNames = Object.keys(partsOf(op));
+  const partHint = (name: string): string => `. A file goes under parts, as in parts: { ${name}: PATH }`;
+  const flatPart = partNames.find((name) => name in own && !optionNames(op).includes(name));
+  if (flatPart) throw source.refuse(placeOf(flatPart), `${flatPart} is not an option${partHint(flatPart)}`);
+  checkNames(source, place, own, `a ${op} job`, ['op', ...Object.keys(ENTRY_KEYS), ...optionNames(op)]);
+
+  const fields = { ...defaults, ...own };
+  const {
+    input = [],
+    exclude = [],
+    optional = false,
+    output,
+    figures,
+    parts = {},
+  } = read(source, place, fields, ENTRY_KEYS);
+  const globs = [input].flat();
+  const negated = globs.filter((glob) => /^!(?!\()/.test(glob));
+  if (globs.length === negated.length)
+    throw source.refuse(place, "this job has no input; give a glob, such as input: 'art/**/*.png'");
+  if (output === undefined)
+    throw source.refuse(
+      place,
+      "this job has no output; give a path, such as output: 'build/{dir}/{name}.ktx2'",
+    );
+  checkNames(source, [...place, 'parts'], parts, `parts of ${op}`, partNames);
+  for (const [name, templates] of Object.entries({ output, figures, parts: Object.values(parts) })) {
+    for (const template of [templates ?? []].flat()) {
+      if (template.includes('\\'))
+        throw source.refuse(
+          placeOf(name),
+          `${template} has a backslash; put / between folders on every system`,
+        );
+      const stray = strayPlaceholder(template);
+      if (stray)
+        throw source.refuse(placeOf(name), `${name} cannot hold ${stray}; use ${PLACEHOLDERS.join(', ')}`);
+    }
+  }
+
+  // One at a time, so that a refusal has its own line.
+  const options = optionNames(op)
+    .filter((name) => name in fields && (name in own || !(name in parts)))
+    .map((name) =>
+      jobAt(
+        source,
+        placeOf(name),
+        { op, [name]: fields[name] },
+        partNames.includes(name) ? partHint(name) : '',
+      ),
+    );
+  const job = withContainer(source, placeOf('output'), Object.assign({ op }, ...options) as Job, output);
+  return {
+    line: source.lineOf(place),
+    input: globs.filter((glob) => !negated.includes(glob)),
+    exclude: [exclude, negated.map((glob) => glob.slice(1))].flat(),
+    optional,
+    output,
+    figures,
+    parts,
+    job,
+    joins: joinsOf(job),
+  };
+}
+
+/** Checks the whole manifest. A refusal starts with `path:line`. */
+export function parseManifest(path: string, text: string): Entry[] {
+  const source = parseSource(path, text);
+  const top = fieldsAt(
+    source,
+    [],
+    source.value,
+    'a manifest has the keys version and jobs; texkiln init writes one',
+  );
+  // First, since a later version may have keys that this one lacks.
+  const { version } = read(source, [], top, { version: TOP_KEYS.version });
+  checkNames(source, [], top, 'a manifest', Object.keys(TOP_KEYS));
+  if (version === undefined) throw source.refuse([], `version is missing; add version: ${MANIFEST_VERSION}`);
+  const { exclude = [], defaults = {}, jobs } = read(source, [], top, TOP_KEYS);
+  if (!jobs) throw source.refuse(['jobs'], 'jobs is missing or empty; list at least one job');
+  const anyOption = OPERATION_NAMES.flatMap(optionNames);
+  checkNames(source, ['defaults'], defaults, 'defaults', ['op', ...Object.keys(DEFAULT_KEYS), ...anyOption]);
+  read(source, ['defaults'], defaults, DEFAULT_KEYS);
+
+  const entries = jobs.map((value, index) => parseEntry(source, ['jobs', index], value, defaults));
+  for (const entry of entries) entry.exclude.push(...[exclude].flat());
+  return entries;
+}

@@ -1,0 +1,55 @@
+// A manifest's text as values that know their lines. JSON is read as the YAML that it also is.
+
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { manifestError } from './manifest.ts';
+
+/** The keys and indices that lead to a value. */
+export type Place = (string | number)[];
+
+export interface Source {
+  value: unknown;
+  lineOf(place: Place): number;
+  refuse(place: Place, message: string): Error;
+}
+
+const QUOTE_HINT = 'a glob or path that starts with *, ! or { needs quotes';
+
+export function parseSource(path: string, text: string): Source {
+  if (text.includes('\0')) throw manifestError(path, 1, 'this is not UTF-8 text; save the manifest as UTF-8');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
+
+  for (const { pos, message } of [...document.errors, ...document.warnings]) {
+    const line = lineAt(pos[0]);
+    const unquoted = /[-:[,]\s+[*!{]\S/.test(text.split('\n')[line - 1] ?? '');
+    throw manifestError(path, line, unquoted ? `${message}; ${QUOTE_HINT}` : message);
+  }
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw manifestError(path, lineAt(alias.range?.[0]), `*${alias.source} names no anchor; ${QUOTE_HINT}`);
+    },
+  });
+
+  /** The line of the deepest part of the place that is written out. */
+  function lineOf(place: Place): number {
+    let node: unknown = document.contents;
+    let offset = document.contents?.range[0];
+    for (const step of place) {
+      const pair = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+        : undefined;
+      node = isSeq(node) ? node.get(step, true) : pair?.value;
+      const start = pair?.key ?? node;
+      if (isNode(start)) offset = start.range?.[0];
+    }
+    return lineAt(offset);
+  }
+
+  return {
+    value: document.toJS({ maxAliasCount: 10_000 }),
+    lineOf,
+    refuse: (place, message) => manifestError(path, lineOf(place), message),
+  };
+}

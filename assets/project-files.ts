@@ -1,0 +1,118 @@
+// A build's inputs and outputs by their digests. A file is read again unless its timestamps cannot have lied.
+
+import { type BigIntStats, statSync, utimesSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Notes } from './cache/notes.ts';
+import { digestOfBytes, digestOfFile } from './digest.ts';
+import { FileError } from './file-error.ts';
+import { type Chunks, replaceFile } from './replace-file.ts';
+
+/** Over the coarsest tick of a file system's clock, FAT's 2 s. An edit after that long changes the stamp. */
+const SETTLED_MS = 2500;
+/** Over the tick of any clock that keeps fractions of a second. */
+const FINE_TICK_MS = 50;
+
+/** No program can set a change time, so a copy, a checkout or a restored date all change this. */
+export function stampOf({ dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
+  return [dev, ino, size, mtimeNs, ctimeNs].join(' ');
+}
+
+export class ProjectFiles {
+  readonly #root: string;
+  readonly #notes: Notes;
+
+  constructor(root: string, notes: Notes) {
+    this.#root = root;
+    this.#notes = notes;
+  }
+
+  size(path: string): number {
+    return Number(this.#stat(path).size);
+  }
+
+  /** Undefined where there is no file to read. Reading or writing it then gives the reason. */
+  async digest(path: string): Promise<string | undefined> {
+    try {
+      const note = this.#notes.get('digests', path);
+      if (note?.stamp === stampOf(this.#stat(path))) return note.digest;
+      return (await this.#noting(path, async (file) => ({ digest: await digestOfFile(file) }))).digest;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The digest is that of these very bytes, even if the file is being edited. */
+  read(path: string): Promise<{ name: string; bytes: Uint8Array; digest: string }> {
+    return this.#noting(path, async (file) => {
+      const bytes = await readFile(file).catch((cause: unknown) => {
+        throw new FileError(`read ${path}`, cause);
+      });
+      return { name: path, bytes, digest: await digestOfBytes(bytes) };
+    });
+  }
+
+  /** Returns the chunks' digest. They become the file if `approve` agrees and the file holds something else. */
+  async write(
+    path: string,
+    chunks: Chunks,
+    approve?: (digest: string, temporary: string) => boolean | Promise<boolean>,
+  ): Promise<string> {
+    const file = resolve(this.#root, path);
+    let digest = '';
+    let written: BigIntStats | undefined;
+    await replaceFile(file, chunks, async (temporary) => {
+      digest = await digestOfFile(temporary);
+      const approved = (await approve?.(digest, temporary)) ?? true;
+      if (!approved || digest === (await this.digest(path))) return false;
+      written = backdated(temporary);
+      return true;
+    }).catch((cause: unknown) => {
+      throw new FileError(`write ${path}`, cause);
+    });
+    const stats = written && this.#stat(path);
+    if (stats && stats.ino === written?.ino && stats.mtimeNs === written.mtimeNs)
+      this.#notes.set('digests', path, { stamp: stampOf(stats), digest });
+    return digest;
+  }
+
+  #stat(path: string): BigIntStats {
+    try {
+      const stats = statSync(resolve(this.#root, path), { bigint: true });
+      if (stats.isDirectory()) throw new Error(`it is a folder; use a glob, such as ${path}/*.png`);
+      if (!stats.isFile()) throw new Error('it is not a plain file');
+      return stats;
+    } catch (cause) {
+      throw new FileError(`read ${path}`, cause);
+    }
+  }
+
+  async #noting<Read extends { digest: string }>(
+    path: string,
+    read: (file: string) => Promise<Read>,
+  ): Promise<Read> {
+    const stats = this.#stat(path);
+    const settled = Math.max(Number(stats.mtimeMs), Number(stats.ctimeMs)) < Date.now() - SETTLED_MS;
+    const value = await read(resolve(this.#root, path));
+    // An edit during the read has already made this stamp one that will never match.
+    if (settled) this.#notes.set('digests', path, { stamp: stampOf(stats), digest: value.digest });
+    return value;
+  }
+}
+
+/**
+ * Dates a new file a tick back, so that even an edit at once changes its stamp, and the next build need not
+ * read it. Undefined where the file system cannot keep such a date.
+ */
+function backdated(path: string): BigIntStats | undefined {
+  try {
+    const { atime, mtimeMs } = statSync(path);
+    utimesSync(path, atime, (mtimeMs - FINE_TICK_MS) / 1000);
+    const stats = statSync(path, { bigint: true });
+    return stats.mtimeNs % 1_000_000_000n !== 0n && stats.mtimeMs < mtimeMs - FINE_TICK_MS / 2
+      ? stats
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}

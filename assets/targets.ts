@@ -1,0 +1,122 @@
+// Which files make which output.
+
+import { dirname, posix, resolve } from 'node:path';
+import type { Warning } from '../core/errors.ts';
+import { exclusion, type Glob, type Match, parseGlob } from './globs.ts';
+import { type Entry, manifestError } from './manifest/manifest.ts';
+import { fillTemplate } from './manifest/template.ts';
+
+/** One run of the engine. Paths start from the manifest's folder. */
+export interface Target {
+  entry: Entry;
+  inputs: string[];
+  parts: Record<string, string>;
+  output: string;
+  figures?: string;
+}
+
+export interface Survey {
+  targets: Target[];
+  /** Every glob of the manifest. */
+  globs: { entry: Entry; text: string; glob: Glob }[];
+  warnings: Warning[];
+  /** Entries that cannot be built for want of inputs. The others can. */
+  errors: { code: string; detail: string }[];
+}
+
+export function readBy({ inputs, parts }: Target): string[] {
+  return [...inputs, ...Object.values(parts)];
+}
+
+export function writtenBy({ output, figures }: Target): string[] {
+  return figures === undefined ? [output] : [output, figures];
+}
+
+function targetFor(manifest: string, entry: Entry, { path, below }: Match): Target {
+  const fill = (template: string): string => {
+    const filled = fillTemplate(template, below);
+    if (!/(^|\/)(\.\w*)?$/.test(filled)) return filled;
+    throw manifestError(
+      manifest,
+      entry.line,
+      `for ${path}, ${template} gives ${filled}, which has no file name; use {name} or a fixed name`,
+    );
+  };
+  return {
+    entry,
+    inputs: [path],
+    parts: Object.fromEntries(Object.entries(entry.parts).map(([name, template]) => [name, fill(template)])),
+    output: fill(entry.output),
+    figures: entry.figures === undefined ? undefined : fill(entry.figures),
+  };
+}
+
+/** The alphabet puts nx before px, and metal before rough: only numbers give faces or channels an order. */
+function checkOrder(manifest: string, found: Target[]): void {
+  const shape = ({ inputs }: Target): string => inputs[0].replaceAll(/\d+/g, '0');
+  const firsts = new Map<string, Target>();
+  for (const target of found) {
+    const first = firsts.get(target.output) ?? target;
+    firsts.set(target.output, first);
+    if (shape(first) === shape(target)) continue;
+    throw manifestError(
+      manifest,
+      target.entry.line,
+      `one glob matches ${first.inputs[0]} and ${target.inputs[0]}, whose order matters and is not in their names; list the inputs in order`,
+    );
+  }
+}
+
+function joined(targets: Target[]): Target[] {
+  const byOutput = new Map<string, Target>();
+  for (const target of targets) {
+    const first = byOutput.get(target.output);
+    if (first) first.inputs.push(...target.inputs);
+    else byOutput.set(target.output, target);
+  }
+  return [...byOutput.values()];
+}
+
+function surveyEntry(manifest: string, entry: Entry, survey: Survey): void {
+  const excluded = exclusion(entry.exclude);
+  const seen = new Set<string>();
+  const targets: Target[] = [];
+  const unmatched: string[] = [];
+  for (const text of entry.input) {
+    const glob = parseGlob(resolve(dirname(manifest)), text, excluded);
+    survey.globs.push({ entry, text, glob });
+    const matches = glob.find();
+    if (matches.length === 0) unmatched.push(text);
+    // A file that is named twice is meant twice, where inputs are joined.
+    const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && entry.joins));
+    const found = fresh.map((match) => targetFor(manifest, entry, match));
+    if (entry.joins === 'ordered') checkOrder(manifest, found);
+    for (const target of found) {
+      seen.add(target.inputs[0]);
+      targets.push(target);
+    }
+  }
+
+  if (unmatched.length > 0 && !entry.optional) {
+    const remedy = unmatched.some((text) => /\\[\w*]/.test(text))
+      ? 'put / between folders on every system'
+      : `globs start from the folder of ${posix.basename(manifest)}; correct it, or set optional: true`;
+    const message = `${manifest}:${entry.line}: no file matches ${unmatched.join(' or ')}; ${remedy}`;
+    // A missing layer would move those after it.
+    if (entry.joins || targets.length === 0)
+      return void survey.errors.push({ code: 'no-match', detail: message });
+    survey.warnings.push({ code: 'no-match', message });
+  }
+  survey.targets = survey.targets.concat(entry.joins ? joined(targets) : targets);
+}
+
+export function surveyTargets(manifest: string, entries: Entry[]): Survey {
+  const survey: Survey = { targets: [], globs: [], warnings: [], errors: [] };
+  for (const entry of entries) surveyEntry(manifest, entry, survey);
+  if (survey.targets.length === 0 && survey.errors.length === 0)
+    survey.errors.push({
+      code: 'no-match',
+      detail: `${manifest}: no glob matches a file; correct them, or add images`,
+    });
+  return survey;
+}

@@ -1,0 +1,66 @@
+// What a build shows: a bar on a terminal, and elsewhere a line for each output that needed something.
+
+import type { BuildReport, Outcome, Progress } from '../assets/build.ts';
+import { about, print, printError, printWarning } from './messages.ts';
+
+const BAR_CELLS = 24;
+const CLEAR_LINE = '\r\u001B[K';
+
+export function progressBar(done: number, total: number, label: string, columns: number): string {
+  const filled = total === 0 ? BAR_CELLS : Math.floor((BAR_CELLS * done) / total);
+  const line = `[${'#'.repeat(filled).padEnd(BAR_CELLS, '-')}] ${done}/${total} ${label}`;
+  // A line that wraps cannot be cleared, and a character outside ASCII may take two columns.
+  return line.replaceAll(/[^ -~]/gu, '?').slice(0, columns - 1);
+}
+
+function summary({ counts, seconds, errors }: BuildReport): string {
+  const all = { ...counts, failed: counts.failed + errors.length };
+  const parts = Object.entries(all).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
+  return `${parts.join(', ')} in ${seconds.toFixed(2)} s${counts.stale > 0 ? '; run texkiln build' : ''}`;
+}
+
+export class BuildProgress implements Progress {
+  readonly #bar = process.stderr.isTTY && !process.env.CI && process.env.TERM !== 'dumb';
+  /** Standard output is for the JSON report. */
+  readonly #quiet: boolean;
+  #total = 0;
+  #done = 0;
+
+  constructor(quiet: boolean) {
+    this.#quiet = quiet;
+  }
+
+  start(total: number): void {
+    this.#total = total;
+    this.#draw('');
+  }
+
+  advance(outcome: Outcome): void {
+    const { inputs, output, status } = outcome;
+    const reword = (message: string): string => about(inputs.length === 1 ? inputs[0] : output, message);
+    this.#done += 1;
+    this.clear();
+    if (outcome.status === 'failed') printError(reword(outcome.error.detail));
+    else for (const warning of outcome.warnings) printWarning(warning, reword);
+    const listed = status === 'stale' || (status !== 'unchanged' && !(this.#bar && process.stdout.isTTY));
+    if (listed && !this.#quiet) print(`[${this.#done}/${this.#total}] ${status} ${output}`);
+    this.#draw(output);
+  }
+
+  clear(): void {
+    if (this.#bar) process.stderr.write(CLEAR_LINE);
+  }
+
+  finish(report: BuildReport): void {
+    for (const warning of report.warnings) printWarning(warning, String);
+    for (const { detail } of report.errors) printError(detail);
+    if (this.#quiet) return;
+    if (report.pruned) print(`pruned ${report.pruned.results} cached results, ${report.pruned.bytes} bytes`);
+    print(summary(report));
+  }
+
+  #draw(label: string): void {
+    if (this.#bar)
+      process.stderr.write(progressBar(this.#done, this.#total, label, process.stderr.columns || 80));
+  }
+}

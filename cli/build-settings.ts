@@ -1,0 +1,19 @@
+import { totalmem } from 'node:os';
+import type { WorkshopSettings } from '../assets/workshop.ts';
+import { parseOptions } from '../core/job.ts';
+import { integer } from '../core/option-types.ts';
+import { type Environment, readEngineConfig } from '../server/config.ts';
+
+const SETTINGS = {
+  TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {
+    description: 'Bytes for all jobs in flight.',
+  }),
+};
+
+export function readBuildSettings(env: Environment): WorkshopSettings {
+  const given = { TEXKILN_MEMORY_BUDGET: env.TEXKILN_MEMORY_BUDGET?.trim() || undefined };
+  // A container's limit, where there is one.
+  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const { TEXKILN_MEMORY_BUDGET = available / 2 } = parseOptions('the environment', SETTINGS, given);
+  return { ...readEngineConfig(env), memoryBytes: TEXKILN_MEMORY_BUDGET };
+}

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { ENTRY_KEYS } from '../../../assets/manifest/keys.ts';
+import { parseManifest } from '../../../assets/manifest/parse.ts';
+import { OPERATIONS } from '../../../core/job.ts';
+
+const withJob = (lines) => `version: 1\njobs:\n  - input: a.png\n    output: a.ktx2\n    ${lines}\n`;
+
+test.each([
+  [withJob('oddsize: spd'), /^m:5: a mips job has no key "oddsize"; did you mean oddSizes\?/],
+  [withJob('exlude: x'), /^m:5: .*did you mean exclude\?/],
+  [withJob('levels: 99'), /^m:5: levels cannot be 99/],
+  [withJob('op: mip'), /^m:5: op cannot be "mip"/],
+  [withJob('input: b.png'), /^m:5: .*unique/],
+  [withJob('exclude: *.png'), /^m:5: .*needs quotes/],
+  [withJob('figures: {name}.json'), /^m:5: .*needs quotes/],
+  [withJob('figures: a/{stem}.json'), /^m:5: figures cannot hold \{stem\}/],
+  [withJob('figures: a\\b.json'), /^m:5: .*backslash/],
+  [withJob('normalMap: n.png'), /^m:5: .*parts: \{ normalMap: PATH \}/],
+  [withJob('parts: { normal: n.png }'), /^m:5: .*did you mean normalMap\?/],
+  [withJob('container: raw'), /^m:4: a.ktx2 would hold container=raw/],
+  [`${withJob('')}defaults:\n  zstd: 99`, /^m:7: zstd cannot be 99/],
+  [`${withJob('')}default: {}`, /^m:6: .*did you mean defaults\?/],
+  ['version: 1\njobs:\n  - input: a.png', /^m:3: this job has no output/],
+  ['version: 1\njobs:\n  - { input: a.png, output: a.dds }', /^m:3: a.dds names no container/],
+  ['{\n"later": 1,\n"version": 2\n}', /^m:3: version cannot be 2: .*upgrade/],
+  ['jobs: []', /^m:1: version is missing/],
+  ['', /^m:1: a manifest has the keys/],
+  ['v\0e\0r\0', /UTF-8/],
+])('%j is refused with its line', (text, message) => {
+  expect(() => parseManifest('m', text)).toThrow(message);
+});
+
+test('a default goes to the jobs that take it, and the output names the container', () => {
+  const defaults = { depth: 'reversed', zstd: 3, output: '{name}.ktx2' };
+  const jobs = [
+    { input: ['*.png', '!b.png'], zstd: null, output: 'a.PNG' },
+    { input: 'd.exr', op: 'hiz' },
+  ];
+  const entries = parseManifest(
+    'm',
+    JSON.stringify({ version: 1, exclude: 'wip', defaults, jobs }, null, '\t'),
+  );
+  expect(entries.map(({ job }) => job)).toEqual([
+    { op: 'mips', container: 'png' },
+    { op: 'hiz', depth: 'reversed', zstd: 3, container: 'ktx2' },
+  ]);
+  expect(entries[0]).toMatchObject({ input: ['*.png'], exclude: ['b.png', 'wip'] });
+});
+
+test("no option takes the name of an entry's own key", () => {
+  const options = Object.values(OPERATIONS).flatMap((operation) => Object.keys(operation.options));
+  expect(options.filter((name) => name in ENTRY_KEYS)).toEqual([]);
+});

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { progressBar } from '../../cli/build-progress.ts';
+import { manifest, png, project } from '../assets/project.ts';
+
+test('init, build and check, with their lines and exit statuses', async () => {
+  const { run, write, read, reds } = project({ 'a.png': png(5), 'bad.png': 'text' });
+  expect((await run('init')).stdout).toMatch(/Wrote texkiln.yaml. Images found: 2 color/);
+  const written = read('texkiln.yaml');
+  expect(await run('init --out-dir other')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('exists'),
+  });
+  expect(read('texkiln.yaml')).toEqual(written);
+
+  const { status, stdout, stderr } = await run('build');
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/^\[\d\/2\] built build\/textures\/a.ktx2$/m);
+  expect(stdout).toMatch(/^1 built, 1 failed in/m);
+  expect(stderr).toMatch(/^texkiln: bad.png: /);
+  expect(reds('build/textures/a.ktx2')).toEqual([5]);
+
+  write('bad.png', png(6));
+  const check = await run('build --check --json');
+  expect(check.status).toBe(1);
+  expect(JSON.parse(check.stdout)).toMatchObject({
+    version: 1,
+    ok: false,
+    counts: { unchanged: 1, stale: 1 },
+  });
+});
+
+test('a wrong setting is one usage error, not one for each file', async () => {
+  const { run } = project({ 'texkiln.json': manifest({ input: '*.png' }), 'a.png': png(1), 'b.png': png(2) });
+  const { status, stderr } = await run('build', { env: { TEXKILN_MEMORY_BUDGET: 'lots' } });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^texkiln: TEXKILN_MEMORY_BUDGET cannot be "lots".*\n$/);
+});
+
+test('the bar fits its terminal', () => {
+  expect(progressBar(1, 4, 'build/wood.ktx2', 37)).toBe('[######------------------] 1/4 build');
+});
