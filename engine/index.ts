@@ -15,4 +15,5 @@ export type {
 } from '../core/report.ts';
 export type { SourceInfo } from '../core/source.ts';
 export { createEngine } from './create-engine.ts';
+export { createSampler, type Sampler } from './sampler.ts';
 export type { Capabilities, Engine, EngineOptions, Input, JobPlan, Result, RunOptions } from './types.ts';

@@ -13,9 +13,13 @@ function upright(orientation: number): Arrangement {
   };
 }
 
-export function arranged(source: Source, { orient, flipY }: Pick<InputJob, 'orient' | 'flipY'>): Source {
+export function arranged(
+  source: Source,
+  { orient, flipY, container }: Pick<InputJob, 'orient' | 'flipY'> & { container?: string },
+): Source {
   const arrangement = upright(orient === 'exif' ? source.orientation : 1);
-  const bottomUp = flipY ?? source.bottomUp;
+  // PNG and EXR cannot say that their bottom row comes first.
+  const bottomUp = flipY ?? (source.bottomUp && container !== 'png' && container !== 'exr');
   if (bottomUp !== source.bottomUp) {
     const axis = arrangement.transpose ? 'mirrorX' : 'mirrorY';
     arrangement[axis] = !arrangement[axis];

@@ -44,3 +44,11 @@ export function useEngine(options = {}) {
 export function pngOf(width, texels, options = {}) {
   return encodePng({ width, height: texels.length / width, samples: texels.flat(), ...options });
 }
+
+/** An image as a raw input, and the options that describe it. */
+export function rawOf({ format, width, height, data }, layers = 1) {
+  return [
+    { rawFormat: format, rawWidth: width, rawHeight: height / layers, rawLayers: layers },
+    data,
+  ] as const;
+}
