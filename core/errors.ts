@@ -2,7 +2,9 @@
 export const ERROR_STATUS = {
   'bad-option': 400,
   'bad-request': 400,
+  unauthorized: 401,
   'not-found': 404,
+  conflict: 409,
   'over-limit': 413,
   'unknown-file-type': 415,
   'unsupported-file': 415,
@@ -10,9 +12,12 @@ export const ERROR_STATUS = {
   'non-finite': 422,
   'out-of-range': 422,
   'strict-warning': 422,
+  busy: 429,
   'oracle-mismatch': 500,
   internal: 500,
   'backend-unavailable': 503,
+  timeout: 504,
+  'storage-full': 507,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -1,3 +1,11 @@
+import { totalmem } from 'node:os';
+
+/** Half of what the process may use: the machine's memory, or its cgroup's limit where that is lower. */
+export function defaultMemoryBudget(): number {
+  // Where there is no limit, runtimes answer 0, undefined or 2^64.
+  return Math.floor(Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 2);
+}
+
 interface Waiter {
   bytes: number;
   /** Bytes that later, smaller jobs have been let in with while this one waited. */

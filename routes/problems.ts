@@ -28,6 +28,7 @@ function serialize({ code, detail, status = PROBLEM_STATUS[code], data }: Proble
 
 export function sendProblem(reply: FastifyReply, problem: Problem): void {
   const body = serialize(problem);
+  if (problem.code === 'busy' && !reply.hasHeader('Retry-After')) reply.header('Retry-After', 1);
   reply
     .code(problem.status ?? PROBLEM_STATUS[problem.code])
     .type(PROBLEM_TYPE)
