@@ -12,9 +12,10 @@ import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
 import type { StrictCommand } from './strict-command.ts';
 import { checkOutputs } from './verify-outputs.ts';
+import { SUITE_FLAGS, verifySuite, type SuiteArguments } from './verify-suite.ts';
 import { describeVerification } from './verify-text.ts';
 
-type Arguments = { op?: string; json?: boolean; difference?: string } & Record<string, unknown>;
+type Arguments = SuiteArguments & { op?: string; difference?: string };
 
 /** `--difference` takes a path, so it is declared apart. */
 const { difference: _, ...CRITERIA } = verify.options;
@@ -76,6 +77,9 @@ async function verifyFiles(
 async function run(paths: string[], given: Arguments): Promise<void> {
   let op: OperationName = 'mips';
   try {
+    if (given.suite) return await verifySuite(paths, given);
+    const stray = Object.keys(SUITE_FLAGS).find((name) => name in given);
+    if (stray) throw usageError(`--${stray} goes with --suite; give both or neither`);
     op = parseVerifySpec({ op: given.op }).job.op;
     await verifyFiles(op, paths, given);
   } catch (error) {
@@ -110,6 +114,9 @@ export function addVerifyCommand(program: StrictCommand): void {
     )
     .action(run);
   for (const flag of flagsOf({ ...verify, options: { op: OP, ...CRITERIA } })) addFlag(command, flag, false);
+  command.option('--suite', 'Check every shape, format, reduction and pattern on this machine.');
+  for (const [name, [value, help]] of Object.entries(SUITE_FLAGS))
+    command.option(`--${name}${value}`, `With --suite: ${help}`);
   // Which operation is meant is not known until the line is parsed, so its job refuses the flags of others.
   for (const op of OPERATION_NAMES) {
     for (const flag of flagsOf(OPERATIONS[op])) addFlag(command, flag, true);

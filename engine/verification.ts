@@ -36,14 +36,21 @@ export async function verifyOutcomes(
   return verifyReport(verdicts);
 }
 
-export function mismatchError(report: VerifyReport, backend: string): TexkilnError {
-  const { level, firstMismatches } = report.levels.find(({ mismatches }) => mismatches > 0)!;
+/** Where a report that failed did so. It completes "they differ". */
+export function describeMismatches({ levels }: VerifyReport): string {
+  const { level, firstMismatches } = levels.find(({ mismatches }) => mismatches > 0)!;
   const [{ layer, x, y, expected, actual }] = firstMismatches;
-  const count = report.levels.reduce((sum, { mismatches }) => sum + mismatches, 0);
+  const count = levels.reduce((sum, { mismatches }) => sum + mismatches, 0);
+  return (
+    `at ${count} texel${count === 1 ? '' : 's'}, first at level ${level}, ` +
+    `layer ${layer}, (${x}, ${y}): expected [${expected.join(', ')}], got [${actual.join(', ')}]`
+  );
+}
+
+export function mismatchError(report: VerifyReport, backend: string): TexkilnError {
   return new TexkilnError(
     'oracle-mismatch',
-    `the ${backend} backend and the oracle differ at ${count} texel${count === 1 ? '' : 's'}, first at level ${level}, ` +
-      `layer ${layer}, (${x}, ${y}): expected [${expected.join(', ')}], got [${actual.join(', ')}]; ` +
+    `the ${backend} backend and the oracle differ ${describeMismatches(report)}; ` +
       'use another backend, and report this with the output of "texkiln doctor"',
     { data: { report } },
   );

@@ -1,0 +1,62 @@
+// Shows that the quick suite catches wrong kernels: it builds a copy of the project with one fault at a time.
+// Arguments choose faults by a part of their names.
+
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { SuiteReport } from '../engine/verify/suite/run.ts';
+import { FAULTS, withFault, type Fault } from './kernel-fault-list.ts';
+
+function say(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** Untracked sources count too, so that a kernel can be tried before it is committed. */
+function copyProject(into: string): void {
+  const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    encoding: 'utf8',
+  });
+  const roots = new Set(listed.split('\0').map((path) => path.split('/')[0]));
+  for (const root of roots) if (root) cpSync(root, join(into, root), { recursive: true });
+  symlinkSync(resolve('node_modules'), join(into, 'node_modules'), 'junction');
+}
+
+function quickSuite(cwd: string): SuiteReport {
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { cwd, stdio: 'inherit' });
+  const command = ['dist/cli.js', 'verify', '--suite', '--quick', '--bail', '--json'];
+  const { stdout, stderr } = spawnSync(process.execPath, command, { cwd, encoding: 'utf8' });
+  const report = JSON.parse(stdout || '{}') as Partial<SuiteReport>;
+  if (!report.cases) throw new Error(`the suite did not run: ${stderr}`);
+  return report as SuiteReport;
+}
+
+/** Only wrong texels count: a fault that does not compile shows nothing about the suite. */
+function isCaught(copy: string, fault: Fault): boolean {
+  const path = join(copy, fault.file);
+  const original = readFileSync(path, 'utf8');
+  writeFileSync(path, withFault(original, fault));
+  const { cases } = quickSuite(copy);
+  writeFileSync(path, original);
+  const failed = cases.find(({ status }) => status === 'fail');
+  const broken = cases.find(({ status }) => status === 'error');
+  if (failed) say(`caught  ${fault.name}: ${failed.name}`);
+  else say(broken ? `BROKEN  ${fault.name}: ${broken.message}` : `MISSED  ${fault.name}`);
+  return failed !== undefined;
+}
+
+const words = process.argv.slice(2);
+const faults = FAULTS.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
+if (faults.length === 0) throw new Error(`no fault's name holds ${words.join(' or ')}`);
+for (const fault of faults) withFault(readFileSync(fault.file, 'utf8'), fault);
+
+const copy = mkdtempSync(join(tmpdir(), 'texkiln-faults-'));
+try {
+  copyProject(copy);
+  if (quickSuite(copy).status !== 'pass') throw new Error('the quick suite fails without any fault');
+  const caught = faults.filter((fault) => isCaught(copy, fault));
+  say(`${caught.length} of ${faults.length} faults were caught`);
+  if (caught.length < faults.length) process.exitCode = 1;
+} finally {
+  rmSync(copy, { recursive: true, force: true });
+}
