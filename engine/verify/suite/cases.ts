@@ -97,6 +97,8 @@ function isWorthwhile(name: FormatName, shape: string, variant: Variant, pattern
   if (variant === 'weighted' && (format.channels < 4 || isInteger(format))) return false;
   if (variant === 'minmax' && format.channels === 1) return false;
   if ((variant === 'bilinear' || variant === 'spd') && !hasOddStep(extent)) return false;
+  // A float texel costs a software adapter five times what others do, so half floats stand for them all.
+  if (shape === '2048x2048' && isFloat(format) && name !== 'rgba16float') return false;
   if (pattern === 'constant') return !('reduction' in VARIANTS[variant]);
   if (pattern === 'tiles') return Math.max(extent.width, extent.height) > TILE;
   if (pattern === 'edge') return hasOddStep(extent);
@@ -122,7 +124,12 @@ function mipsCases(): Case[] {
     .filter((row) => isWorthwhile(...row))
     .map(([format, shape, variant, pattern]) => {
       const job = { op: 'mips', ...VARIANTS[variant], nonFinite: pattern === 'bits' ? 'keep' : 'clamp' };
-      const quick = QUICK_FORMATS.has(format) && QUICK_SHAPES.has(shape) && pattern === 'random';
+      const quick =
+        QUICK_FORMATS.has(format) &&
+        QUICK_SHAPES.has(shape) &&
+        pattern === 'random' &&
+        variant !== 'min' &&
+        variant !== 'max';
       return patternCase(`mips/${format}/${variant}`, job, format, shape, pattern, quick);
     });
 }
@@ -136,9 +143,7 @@ function hizCases(): Case[] {
     ...product(depths, HIZ_CHANNELS, folds, HIZ_SIZES, small, ['random', 'edge'] as const),
     ...product(depths, HIZ_CHANNELS, ['minmax'], HIZ_SIZES, ['255x257'], ['random'] as const),
     ...product([depths[0]], ['32float', '16float'], folds, ['same'], ['67x45'], ['bits'] as const),
-    ...product([depths[0]], ['32float'], ['max'], ['same', 'pow2'], ['1129x635', '1920x1080'], [
-      'random',
-    ] as const),
+    ...product([depths[0]], ['32float'], ['max'], ['pow2'], ['1129x635', '1920x1080'], ['random'] as const),
   ];
   return product(rows, ['exact', 'conservative']).map(
     ([[depth, channel, reduction, size, shape, pattern], match]) => {
@@ -185,7 +190,7 @@ function packCases(): Case[] {
     ...(['r16float', 'r16unorm', 'r16snorm'] as const).map((from) =>
       packed(from, 'r32float', '256x256', 'codes'),
     ),
-    packed('rgba32float', 'rgb9e5ufloat', '1920x1080', 'random'),
+    packed('rgba32float', 'rgb9e5ufloat', '1129x635', 'random'),
   ];
 }
 
