@@ -2,7 +2,7 @@
 // Arguments choose faults by a part of their names.
 
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { SuiteReport } from '../engine/verify/suite/run.ts';
@@ -19,12 +19,17 @@ function copyProject(into: string): void {
   });
   const roots = new Set(listed.split('\0').map((path) => path.split('/')[0]));
   for (const root of roots) if (root) cpSync(root, join(into, root), { recursive: true });
+  // The build keeps WASM whose sources have not changed.
+  if (existsSync('dist/wasm')) cpSync('dist/wasm', join(into, 'dist/wasm'), { recursive: true });
   symlinkSync(resolve('node_modules'), join(into, 'node_modules'), 'junction');
 }
 
-function quickSuite(cwd: string): SuiteReport {
+function build(cwd: string): void {
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { cwd, stdio: 'inherit' });
-  const command = ['dist/cli.js', 'verify', '--suite', '--quick', '--bail', '--json'];
+}
+
+function quickSuite(cwd: string, filter = ''): SuiteReport {
+  const command = ['dist/cli.js', 'verify', '--suite', '--quick', '--bail', '--json', '--filter', filter];
   const { stdout, stderr } = spawnSync(process.execPath, command, { cwd, encoding: 'utf8' });
   const report = JSON.parse(stdout || '{}') as Partial<SuiteReport>;
   if (!report.cases) throw new Error(`the suite did not run: ${stderr}`);
@@ -36,7 +41,9 @@ function isCaught(copy: string, fault: Fault): boolean {
   const path = join(copy, fault.file);
   const original = readFileSync(path, 'utf8');
   writeFileSync(path, withFault(original, fault));
-  const { cases } = quickSuite(copy);
+  build(copy);
+  const first = quickSuite(copy, fault.suspects);
+  const { cases } = first.status === 'fail' ? first : quickSuite(copy);
   writeFileSync(path, original);
   const failed = cases.find(({ status }) => status === 'fail');
   const broken = cases.find(({ status }) => status === 'error');
@@ -53,8 +60,9 @@ for (const fault of faults) withFault(readFileSync(fault.file, 'utf8'), fault);
 const copy = mkdtempSync(join(tmpdir(), 'texkiln-faults-'));
 try {
   copyProject(copy);
-  if (quickSuite(copy).status !== 'pass') throw new Error('the quick suite fails without any fault');
   const caught = faults.filter((fault) => isCaught(copy, fault));
+  build(copy);
+  if (quickSuite(copy).status !== 'pass') throw new Error('the quick suite also fails without any fault');
   say(`${caught.length} of ${faults.length} faults were caught`);
   if (caught.length < faults.length) process.exitCode = 1;
 } finally {

@@ -7,7 +7,7 @@ import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, parseJob, type Job } from '../../core/job.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { imageBytes, levelSize, textureBytes, type Image } from '../../core/texture.ts';
+import { fullChainLength, imageBytes, levelSize, textureBytes, type Image } from '../../core/texture.ts';
 import { about, decodeFile, inspectFile, named, readOptionsOf } from '../inputs.ts';
 import type { Plan } from '../plans/plan.ts';
 import { prepare, type Prepared } from '../prepare.ts';
@@ -114,8 +114,11 @@ export async function prepareFor(
   }
   const like = info ?? ownSource;
   const defaults = like ? optionsLike(like, given, natural) : {};
-  const levels =
-    info?.levelCount ?? rawLevelCount(levelBytes((await withDefaults(defaults)).plan), bytes.length);
+  const { plan } = await withDefaults(defaults);
+  // A count that the job's size does not have is left for `checkShape` to explain.
+  const levels = info
+    ? Math.min(info.levelCount, fullChainLength(plan.header!))
+    : rawLevelCount(levelBytes(plan), bytes.length);
   const prepared = await withDefaults(given.onlyLevel === undefined ? { ...defaults, levels } : defaults);
   checkShape(prepared.plan, info ?? bytes.length);
   if (ownSource && prepared.plan.levels.length === 1) {
