@@ -78,9 +78,10 @@ async function run(paths: string[], given: Arguments): Promise<void> {
   let op: OperationName = 'mips';
   try {
     if (given.suite) return await verifySuite(paths, given);
-    const stray = Object.keys(SUITE_FLAGS).find((name) => name in given);
-    if (stray) throw usageError(`--${stray} goes with --suite; give both or neither`);
     op = parseVerifySpec({ op: given.op }).job.op;
+    // `--filter` is also an option of mips.
+    const stray = Object.keys(SUITE_FLAGS).find((name) => name in given && !(name in OPERATIONS[op].options));
+    if (stray) throw usageError(`--${stray} goes with --suite; give both or neither`);
     await verifyFiles(op, paths, given);
   } catch (error) {
     const failure = reportFailure(error, (message) => inFlagTerms(message, withOptionsOf(op)));
