@@ -7,6 +7,7 @@ import type { Operation, Part, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
 import { stats } from './operations/stats.ts';
+import { convolve } from './operations/convolve.ts';
 
 export const OPERATIONS = {
   mips,
@@ -14,6 +15,7 @@ export const OPERATIONS = {
   pack,
   pipeline,
   stats,
+  convolve,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -4,6 +4,7 @@
 import type { HostStep } from './steps/host.ts';
 import type { Image, Shape } from './texture.ts';
 import type { StatsStep } from './steps/stats.ts';
+import type { ConvolveStep } from './steps/convolve.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -78,6 +79,7 @@ export type Step =
   | HostStep
   | ConvertStep
   | StatsStep
+  | ConvolveStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

@@ -10,6 +10,7 @@ import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
 import { texelReader, texelWriter } from './texels.ts';
 import { expectStats } from './stats.ts';
+import { expectConvolve } from './convolve.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -23,6 +24,8 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
       return expectConvert(step, inputs);
     case 'stats':
       return expectStats(step, inputs);
+    case 'convolve':
+      return expectConvolve(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

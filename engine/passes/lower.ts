@@ -5,6 +5,7 @@ import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
 import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
 import { statsPasses } from './stats.ts';
+import { convolvePasses } from './convolve.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -62,6 +63,8 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
       return [convertPass(step)];
     case 'stats':
       return statsPasses(step);
+    case 'convolve':
+      return convolvePasses(step);
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

@@ -7,6 +7,7 @@ import { planPack } from './pack.ts';
 import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planStats } from './stats.ts';
+import { planConvolve } from './convolve.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -16,6 +17,7 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   hiz: planHiz,
   pack: planPack,
   stats: planStats,
+  convolve: planConvolve,
 };
 
 function planStep(job: Job, operands: Operands): Plan {
