@@ -1,0 +1,105 @@
+// From a job's kernel to its weights, its entry in the recipe, and its factors where it has any.
+
+import { createHash } from 'node:crypto';
+import { TexkilnError } from '../../core/errors.ts';
+import {
+  KERNEL_FORMS,
+  kernelFromText,
+  kernelProblem,
+  presetOf,
+  type KernelSpec,
+  type Preset,
+} from '../../core/operations/convolve-kernel.ts';
+import type { ConvolutionKernel } from '../../core/steps/convolve.ts';
+
+/** Room for the largest kernel at full precision. */
+const MAX_PART_BYTES = 32 << 20;
+/** A larger kernel is recorded by its digest. */
+const MAX_RECORDED_WEIGHTS = 81;
+/** A Gaussian is cut at this many sigmas, which leaves out 0.006% of it along each axis. */
+const GAUSSIAN_REACH = 4;
+/** A weight and the product of its factors are five float32 roundings apart, of 2⁻²⁴ each. */
+const SEPARABLE_WITHIN = 3 * 2 ** -23;
+
+export interface ResolvedKernel {
+  kernel: ConvolutionKernel;
+  /** For the recipe's options. */
+  recorded: KernelSpec | { width: number; height: number; sha256: string };
+}
+
+function readPart(bytes: Uint8Array): KernelSpec {
+  if (bytes.length > MAX_PART_BYTES) {
+    throw new TexkilnError(
+      'over-limit',
+      `the kernel file has ${bytes.length} bytes, over the limit of ${MAX_PART_BYTES}; write it without indentation`,
+    );
+  }
+  const spec = kernelFromText(new TextDecoder().decode(bytes).trim());
+  const problem = bytes.includes(0) ? 'it is not UTF-8 text; save it as UTF-8' : kernelProblem(spec);
+  if (problem) throw new TexkilnError('bad-option', `the kernel file cannot be used: ${problem}`);
+  return spec as KernelSpec;
+}
+
+function presetRows({ name, amount }: Preset): number[][] {
+  if (name === 'sharpen') {
+    return [
+      [0, -amount, 0],
+      [-amount, 1 + 4 * amount, -amount],
+      [0, -amount, 0],
+    ];
+  }
+  const radius = name === 'box' ? (amount - 1) / 2 : Math.ceil(GAUSSIAN_REACH * amount);
+  const line = Array.from({ length: 2 * radius + 1 }, (_, at) =>
+    name === 'box' ? 1 : Math.exp(-0.5 * ((at - radius) / amount) ** 2),
+  );
+  const total = line.reduce((sum, weight) => sum + weight) ** 2;
+  return line.map((above) => line.map((beside) => (above * beside) / total));
+}
+
+function fromRows(rows: number[][]): ConvolutionKernel {
+  const [width, height] = [rows[0].length, rows.length];
+  const weights = new Float32Array(width * height);
+  for (const [y, row] of rows.entries()) weights.set(row, y * width);
+  return { width, height, weights };
+}
+
+export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | undefined): ResolvedKernel {
+  if (given !== undefined && part)
+    throw new TexkilnError('bad-option', 'the kernel is given both as an option and as a part; give it once');
+  const spec = part ? readPart(part) : given;
+  if (spec === undefined)
+    throw new TexkilnError('bad-option', `convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`);
+  if (typeof spec === 'string') {
+    const preset = presetOf(spec)!;
+    return { kernel: fromRows(presetRows(preset)), recorded: `${preset.name}:${preset.amount}` };
+  }
+  const kernel = fromRows(spec);
+  const { width, height, weights } = kernel;
+  if (weights.length <= MAX_RECORDED_WEIGHTS) return { kernel, recorded: spec };
+  return { kernel, recorded: { width, height, sha256: createHash('sha256').update(weights).digest('hex') } };
+}
+
+/** A row and a column whose product is the kernel, or else the kernel alone. */
+export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
+  const { width, height, weights } = kernel;
+  const pivot = weights.reduce((best, weight, at) => (Math.abs(weight) > Math.abs(weights[best]) ? at : best), 0);
+  if (width === 1 || height === 1 || weights[pivot] === 0) return [kernel];
+
+  const pivotRow = weights.subarray(pivot - (pivot % width), pivot - (pivot % width) + width);
+  // A power of two scales exactly, and a row whose weights sum to at most 1 cannot overflow the first pass.
+  const scale = 2 ** Math.ceil(Math.log2(pivotRow.reduce((sum, weight) => sum + Math.abs(weight), 0)));
+  const row = pivotRow.map((weight) => weight / scale);
+  const column = Float32Array.from(
+    { length: height },
+    (_, y) => (scale * weights[y * width + (pivot % width)]) / weights[pivot],
+  );
+  const separable = weights.every(
+    (weight, at) =>
+      Math.abs(weight - row[at % width] * column[Math.floor(at / width)]) <= SEPARABLE_WITHIN * Math.abs(weight),
+  );
+  if (!separable) return [kernel];
+  return [
+    { width, height: 1, weights: row },
+    { width: 1, height, weights: column },
+  ];
+}
