@@ -1,3 +1,4 @@
+import { TexkilnError } from '../../core/errors.ts';
 import { HALVING_KERNELS } from '../passes/halve.ts';
 import type { Fusion } from '../passes/lower.ts';
 import { destinationBytes, TALLY_BYTES, type Band, type Pass } from '../passes/pass.ts';
@@ -8,11 +9,17 @@ import type { Session, Slice } from './session.ts';
 const WORKGROUP = 128;
 const MAX_WORKGROUPS = 65535;
 
-/** A band of a pass with its buffers, ready to be recorded any number of times. */
-export interface Dispatch {
+interface Launch {
   pipeline: GPUComputePipeline;
   bindGroup: GPUBindGroup;
+  scratch?: GPUBindGroup;
   workgroups: [x: number, y: number];
+}
+
+/** A band of a pass with its buffers, ready to be recorded any number of times. */
+export interface Dispatch extends Launch {
+  /** The band's later stages. */
+  later?: Launch[];
   /** Holds the tally, then the band's regions. */
   destination: Slice;
 }
@@ -26,6 +33,22 @@ function stridingWorkgroups(items: number): [number, number] {
   return [Math.min(Math.ceil(items / WORKGROUP), MAX_WORKGROUPS), 1];
 }
 
+/** Bands leave room for the rows around them, but a very tall filter on a very wide image can need more. */
+function checkBindings({ limits }: GPUDevice, sources: Slice[]): void {
+  const size = Math.max(...sources.map((source) => source.size));
+  if (size <= limits.maxStorageBufferBindingSize) return;
+  throw new TexkilnError(
+    'over-limit',
+    `the rows that one band reads take ${size} bytes, and this GPU binds at most ${limits.maxStorageBufferBindingSize}; ` +
+      'use a kernel with fewer rows, a narrower image or another GPU',
+  );
+}
+
+function bind(session: Session, layout: GPUBindGroupLayout, resources: Slice[]): GPUBindGroup {
+  const entries = resources.map((resource, binding) => ({ binding, resource }));
+  return session.guarded(() => session.device.createBindGroup({ layout, entries }));
+}
+
 /** Binds a band to `sources`, which hold the rows that it reads, and to a new destination. */
 export async function bindPass(
   session: Session,
@@ -34,37 +57,50 @@ export async function bindPass(
   band: Band,
   sources: Slice[],
 ): Promise<Dispatch> {
-  const pipeline = await pipelines.get(pass.kernel);
-  const destination = session.storage(destinationBytes(pass, band));
-  const resources = [
-    session.words(band.params),
-    sources[0],
-    destination,
-    session.words(pass.table),
-    sources[sources.length - 1],
-  ];
-  const entries = resources.map((resource, binding) => ({ binding, resource }));
-  const bindGroup = session.guarded(() =>
-    session.device.createBindGroup({ layout: pipelines.layout, entries }),
-  );
+  checkBindings(session.device, sources);
   const workgroups = band.workgroups ?? stridingWorkgroups(pass.outputs[0].width * band.regions[0].count);
-  return { pipeline, bindGroup, workgroups, destination };
+  const stages = [{ kernel: pass.kernel, params: band.params, workgroups }, ...(band.laterStages ?? [])];
+  const compiled = await Promise.all(stages.map(({ kernel }) => pipelines.get(kernel)));
+  const destination = session.storage(destinationBytes(pass, band));
+  const buffers = [sources[0], destination, session.words(pass.table), sources[sources.length - 1]];
+  const scratch = stages.some(({ kernel }) => kernel.scratch)
+    ? bind(session, pipelines.scratchLayout, [session.storage(band.scratchBytes!)])
+    : undefined;
+  const [first, ...later] = stages.map((stage, index) => ({
+    pipeline: compiled[index],
+    bindGroup: bind(session, pipelines.layout, [session.words(stage.params), ...buffers]),
+    scratch,
+    workgroups: stage.workgroups,
+  }));
+  return { ...first, destination, later };
 }
 
-export function record(compute: GPUComputePassEncoder, { pipeline, bindGroup, workgroups }: Dispatch): void {
-  compute.setPipeline(pipeline);
-  compute.setBindGroup(0, bindGroup);
-  compute.dispatchWorkgroups(...workgroups);
+/** Records a dispatch with its later stages. */
+export function record(compute: GPUComputePassEncoder, dispatch: Launch & Pick<Dispatch, 'later'>): void {
+  for (const { pipeline, bindGroup, scratch, workgroups } of [dispatch, ...(dispatch.later ?? [])]) {
+    compute.setPipeline(pipeline);
+    compute.setBindGroup(0, bindGroup);
+    if (scratch) compute.setBindGroup(1, scratch);
+    compute.dispatchWorkgroups(...workgroups);
+  }
 }
 
-/** One submit a dispatch, which keeps each one short of a watchdog's limit. */
+/** One submit a stage, which keeps each one short of a watchdog's limit. */
 export function submit(session: Session, dispatch: Dispatch, poison?: GPUComputePipeline): void {
-  const { buffer, size } = dispatch.destination;
+  const { destination, later = [], ...first } = dispatch;
   session.submit((encoder) => {
-    encoder.clearBuffer(buffer, 0, TALLY_BYTES);
+    encoder.clearBuffer(destination.buffer, 0, TALLY_BYTES);
     const compute = encoder.beginComputePass();
-    if (poison) record(compute, { ...dispatch, pipeline: poison, workgroups: stridingWorkgroups(size / 16) });
-    record(compute, dispatch);
+    if (poison)
+      record(compute, { ...first, pipeline: poison, workgroups: stridingWorkgroups(destination.size / 16) });
+    record(compute, first);
     compute.end();
   });
+  for (const stage of later) {
+    session.submit((encoder) => {
+      const compute = encoder.beginComputePass();
+      record(compute, stage);
+      compute.end();
+    });
+  }
 }

@@ -17,6 +17,8 @@ const BINDINGS: GPUBufferBindingType[] = [
 /** Compiles each kernel once, on first use. All of them share one bind group layout. */
 export class Pipelines {
   readonly layout: GPUBindGroupLayout;
+  /** The second group of a kernel that has scratch storage. */
+  readonly scratchLayout: GPUBindGroupLayout;
   /** Invocations along each side of a halving workgroup. */
   readonly side: number;
   readonly #device: GPUDevice;
@@ -28,16 +30,20 @@ export class Pipelines {
     this.layout = device.createBindGroupLayout({
       entries: BINDINGS.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
     });
+    this.scratchLayout = device.createBindGroupLayout({
+      entries: [{ binding: 0, visibility: COMPUTE_STAGE, buffer: { type: 'storage' } }],
+    });
   }
 
-  get({ name, wgsl: parts, prelude = '' }: Kernel): Promise<GPUComputePipeline> {
+  get({ name, wgsl: parts, prelude = '', scratch }: Kernel): Promise<GPUComputePipeline> {
     let pipeline = this.#compiled.get(name + prelude);
     if (!pipeline) {
       const label = `texkiln ${name}`;
       const code = [prelude, ...parts.map((part) => PARTS[part])].join('\n');
+      const bindGroupLayouts = scratch ? [this.layout, this.scratchLayout] : [this.layout];
       pipeline = this.#device.createComputePipelineAsync({
         label,
-        layout: this.#device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),
+        layout: this.#device.createPipelineLayout({ bindGroupLayouts }),
         compute: { module: this.#device.createShaderModule({ label, code }) },
       });
       this.#compiled.set(name + prelude, pipeline);

@@ -16,6 +16,8 @@ export interface Kernel {
   wgsl: WgslPart[];
   /** WGSL constants that specialize the shader. Each distinct text is compiled once. */
   prelude?: string;
+  /** Its shader has the band's scratch storage, at `@group(1) @binding(0)`. */
+  scratch?: boolean;
 }
 
 /** What the general kernels start from: texels of any format in buffers. */
@@ -31,6 +33,13 @@ export interface Region extends Rows {
   offset: number;
 }
 
+/** One more dispatch on a band's buffers, in a submit of its own. */
+export interface Stage {
+  kernel: Kernel;
+  params: Uint32Array;
+  workgroups: [x: number, y: number];
+}
+
 export interface Band {
   /** The rows of each input that the kernel reads. It finds them packed together, in this order. */
   sourceRows: Rows[];
@@ -39,8 +48,10 @@ export interface Band {
   params: Uint32Array;
   /** By default, enough workgroups of 128 for one invocation a texel of the first output. They stride. */
   workgroups?: [x: number, y: number];
-  /** Working memory of the WASM kernel. */
+  /** Working memory of the WASM kernel, and of shaders that ask for it. */
   scratchBytes?: number;
+  /** They follow the pass's own kernel, in order. Only `gpu` runs them. */
+  laterStages?: Stage[];
 }
 
 export interface Pass {
