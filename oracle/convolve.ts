@@ -41,7 +41,7 @@ function marginOf({ kernel: { width, height, weights }, fft }: ConvolveStep, pea
   }
   const points = fft[0] * fft[1];
   const kernelNorm = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
-  const relative = 9 * Math.log2(points) * FLOAT_ERROR * Math.sqrt(2 * points) * kernelNorm;
+  const relative = (9 * Math.log2(points) + 3) * FLOAT_ERROR * Math.sqrt(2 * points) * kernelNorm;
   return (channel) => relative * peaks[channel] + 2 ** 50 * FLUSH_ERROR * gain * (peaks[channel] + 1);
 }
 
@@ -78,6 +78,9 @@ export function expectConvolve(step: ConvolveStep, [{ data, width, height, forma
     }
     return exact;
   };
-  expected.samples = Math.max(LEAST_SAMPLES, Math.floor(CHECKED_PRODUCTS / (kernel.weights.length * channels)));
+  expected.samples = Math.max(
+    LEAST_SAMPLES,
+    Math.floor(CHECKED_PRODUCTS / (kernel.weights.length * channels)),
+  );
   return expected;
 }

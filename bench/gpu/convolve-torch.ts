@@ -30,7 +30,7 @@ export function openTorch(size: number, side: number): Torch | undefined {
       if (line.done) throw new Error(`${SCRIPT} failed`);
       return Number(line.value);
     };
-    return { name, sample, check: async () => void (await sample()) };
+    return { name, sample, check: () => sample().then(() => {}) };
   };
   return {
     contenders: [contender('torch.fft', 'fresh'), contender("torch.fft, kernel's spectrum kept", 'kept')],

@@ -16,8 +16,8 @@ function checkSample(step: ConvolveStep, input: Image, output: Image): void {
   const expected = expectConvolve(step, [input]);
   const read = texelReader(output);
   for (let sample = 0; sample < CHECKED_TEXELS; sample++) {
-    const [x, y] = [((sample * 0.618034) % 1) * step.width, (sample / CHECKED_TEXELS) * step.height].map((at) =>
-      Math.floor(at),
+    const [x, y] = [((sample * 0.618034) % 1) * step.width, (sample / CHECKED_TEXELS) * step.height].map(
+      (at) => Math.floor(at),
     );
     const { value, margin } = expected(x, y);
     if (!read(x, y).every((actual, c) => Math.abs(actual - value[c]) <= margin![c]))

@@ -56,7 +56,11 @@ export const scenarios: Scenario[] = FIELDS.flatMap((field) => {
   const dense = DENSE_SIDES.map((side) => ({
     name: `${prefix}/dense/${side}x${side}`,
     open: () =>
-      open(field, { width: side, height: side, weights: randomFloats(side * side) }, field === FIELDS[1] && side === 63),
+      open(
+        field,
+        { width: side, height: side, weights: randomFloats(side * side) },
+        field === FIELDS[1] && side === 63,
+      ),
   }));
   const separable = SEPARABLE_SIDES.map((side) => ({
     name: `${prefix}/separable/${side}x${side}`,

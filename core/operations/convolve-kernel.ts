@@ -49,11 +49,12 @@ function textProblem(text: string): string | undefined {
   } catch (error) {
     return `it is not JSON (${(error as Error).message}); use rows of finite numbers, such as [[0.25,0.5,0.25]]`;
   }
-  return `use ${KERNEL_FORMS}`;
+  return `it is ${text ? 'neither a preset nor JSON that starts with [' : 'empty'}; use ${KERNEL_FORMS}`;
 }
 
 function weightProblem(weight: unknown, row: number, column: number): string {
-  const shown = typeof weight === 'string' ? JSON.stringify(weight.slice(0, 20)) : String(weight).slice(0, 20);
+  const shown =
+    typeof weight === 'string' ? JSON.stringify(weight.slice(0, 20)) : String(weight).slice(0, 20);
   const cause = Array.isArray(weight) ? 'a list' : shown;
   return `row ${row + 1}, column ${column + 1} is ${cause}; use finite numbers within ±${MAX_WEIGHT.toExponential()}`;
 }
@@ -79,7 +80,7 @@ function rowsProblem(rows: unknown[][]): string | undefined {
 export function kernelProblem(value: unknown): string | undefined {
   if (typeof value === 'string') return textProblem(value);
   if (!Array.isArray(value)) return `use ${KERNEL_FORMS}`;
-  const rows: unknown[] = [...value];
+  const rows = Array.from<unknown>(value);
   if (rows.every((row) => Array.isArray(row))) return rowsProblem(rows);
   return 'it is not a list of rows; write one row as [[1,2,1]], and one column as [[1],[2],[1]]';
 }

@@ -50,16 +50,27 @@ export function windowBand(
   const windowRows = indices(rows, kernel.height, height, wrap);
   const named = [...new Set(windowRows)].filter((row) => row !== OUTSIDE).toSorted((a, b) => a - b);
   const rowStarts = new Map(named.map((row, index) => [row, index * width * channels]));
+  const sizes = [width, rows.count, kernel.width, kernel.height];
   const shared = Uint32Array.from([
-    ...[0, 0, 0, 0, width, rows.count, kernel.width, kernel.height],
-    ...[channels, regions[0].offset / 4, floatBits(gain), floatBits(1 / gain)],
+    ...sizes,
+    channels,
+    regions[0].offset / 4,
+    floatBits(gain),
+    floatBits(1 / gain),
     ...windowColumns.map((column) => (column === OUTSIDE ? OUTSIDE : column * channels)),
     ...windowRows.map((row) => rowStarts.get(row) ?? OUTSIDE),
   ]);
   const [first, ...laterStages] = stagesOf((words) => {
-    const params = shared.slice();
+    const params = new Uint32Array(words.length + shared.length);
     params.set(words);
+    params.set(shared, words.length);
     return params;
   });
-  return { sourceRows: runsOf(named), regions, params: first.params, workgroups: first.workgroups, laterStages };
+  return {
+    sourceRows: runsOf(named),
+    regions,
+    params: first.params,
+    workgroups: first.workgroups,
+    laterStages,
+  };
 }

@@ -39,7 +39,11 @@ function kernelFor(name: WgslPart, [width, height]: FftSize): Kernel {
   return { name, wgsl: ['convolveWindow', 'fft', 'fftChunks', name], prelude, scratch: true };
 }
 
-function chunksOf({ kernel, width }: ConvolveStep, fft: FftSize, rows: number): [across: number, all: number] {
+function chunksOf(
+  { kernel, width }: ConvolveStep,
+  fft: FftSize,
+  rows: number,
+): [across: number, all: number] {
   const across = Math.ceil(width / (fft[0] - kernel.width + 1));
   return [across, across * Math.ceil(rows / (fft[1] - kernel.height + 1))];
 }
@@ -69,10 +73,15 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
           }));
         const stages = run([rowsKernel, columnsKernel], 0, 1, true);
         for (let first = 0; first < planes; first += batch)
-          stages.push(...run([rowsKernel, columnsKernel, cropKernel], first, Math.min(batch, planes - first), false));
+          stages.push(
+            ...run([rowsKernel, columnsKernel, cropKernel], first, Math.min(batch, planes - first), false),
+          );
         return stages;
       };
-      return { ...windowBand(step, rows, HEADROOM, stagesOf), scratchBytes: (1 + batch) * points * POINT_BYTES };
+      return {
+        ...windowBand(step, rows, HEADROOM, stagesOf),
+        scratchBytes: (1 + batch) * points * POINT_BYTES,
+      };
     },
   };
 }

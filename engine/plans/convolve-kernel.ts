@@ -56,9 +56,10 @@ function presetRows({ name, amount }: Preset): number[][] {
   return line.map((above) => line.map((beside) => (above * beside) / total));
 }
 
-function fromRows(rows: number[][]): ConvolutionKernel {
+function fromRows(rows: ArrayLike<number>[]): ConvolutionKernel {
   const [width, height] = [rows[0].length, rows.length];
-  const weights = new Float32Array(width * height);
+  // A thread is handed an array that fills its buffer, and gets a copy of one that does not. Steps keep theirs.
+  const weights = new Float32Array(width * height + 1).subarray(1);
   for (const [y, row] of rows.entries()) weights.set(row, y * width);
   return { width, height, weights };
 }
@@ -68,7 +69,10 @@ export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | 
     throw new TexkilnError('bad-option', 'the kernel is given both as an option and as a part; give it once');
   const spec = part ? readPart(part) : given;
   if (spec === undefined)
-    throw new TexkilnError('bad-option', `convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`);
+    throw new TexkilnError(
+      'bad-option',
+      `convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`,
+    );
   if (typeof spec === 'string') {
     const preset = presetOf(spec)!;
     return { kernel: fromRows(presetRows(preset)), recorded: `${preset.name}:${preset.amount}` };
@@ -82,7 +86,10 @@ export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | 
 /** A row and a column whose product is the kernel, or else the kernel alone. */
 export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
   const { width, height, weights } = kernel;
-  const pivot = weights.reduce((best, weight, at) => (Math.abs(weight) > Math.abs(weights[best]) ? at : best), 0);
+  const pivot = weights.reduce(
+    (best, weight, at) => (Math.abs(weight) > Math.abs(weights[best]) ? at : best),
+    0,
+  );
   if (width === 1 || height === 1 || weights[pivot] === 0) return [kernel];
 
   const pivotRow = weights.subarray(pivot - (pivot % width), pivot - (pivot % width) + width);
@@ -95,11 +102,9 @@ export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
   );
   const separable = weights.every(
     (weight, at) =>
-      Math.abs(weight - row[at % width] * column[Math.floor(at / width)]) <= SEPARABLE_WITHIN * Math.abs(weight),
+      Math.abs(weight - row[at % width] * column[Math.floor(at / width)]) <=
+      SEPARABLE_WITHIN * Math.abs(weight),
   );
   if (!separable) return [kernel];
-  return [
-    { width, height: 1, weights: row },
-    { width: 1, height, weights: column },
-  ];
+  return [fromRows([row]), fromRows(Array.from(column, (weight) => [weight]))];
 }

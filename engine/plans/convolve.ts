@@ -95,7 +95,9 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
     warnings: [
       ...transferWarnings(read, format),
       ...(source.hasAlpha ? [] : unused(job, ['alpha'], 'the input has no alpha')),
-      ...(onlySums && job.strategy === 'fft' ? unused(job, ['strategy'], 'backend=reference has no FFT') : []),
+      ...(onlySums && job.strategy === 'fft'
+        ? unused(job, ['strategy'], 'backend=reference has no FFT')
+        : []),
       ...output.warnings,
     ],
     needsGpu: 'it has no convolution kernel',

@@ -119,7 +119,9 @@ describe('NaN and Inf', () => {
 });
 
 describe('kernels', () => {
-  const dense = Array.from({ length: 41 }, (_, y) => Array.from({ length: 41 }, (_, x) => ((x * y) % 7) / 5000));
+  const dense = Array.from({ length: 41 }, (_, y) =>
+    Array.from({ length: 41 }, (_, x) => ((x * y) % 7) / 5000),
+  );
 
   it('auto takes direct for a small kernel and the FFT for a large one, which is recorded by its digest', async () => {
     const small = await run({ op: 'convolve', kernel: 'Gaussian:1.0' }, [grey]);
@@ -188,3 +190,17 @@ describe('kernels', () => {
 
 it('is declined by cpu', () =>
   expect(run({ op: 'convolve', kernel: 'box:3', backend: 'cpu' }, [grey])).rejects.toThrow(/cpu declines/));
+
+it('takes the result of an earlier step, and feeds a later one', async () => {
+  const steps = [
+    { op: 'convolve', kernel: [[0, 0, 2]], wrap: 'repeat' },
+    { op: 'convolve', kernel: [[0, 0, 1]] },
+    { op: 'mips' },
+  ];
+  const { texels, report } = await convolve({ op: 'pipeline', steps }, row([1, 2, 3, 4]));
+  expect([texels(0).flat(), texels(1).flat()]).toEqual([
+    [0, 8, 2, 4],
+    [4, 3],
+  ]);
+  expect(report.figures.steps[0]).toEqual({ strategy: 'direct' });
+});

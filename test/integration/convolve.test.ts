@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { FORMATS } from '../../../core/formats.ts';
-import { convolvePasses } from '../../../engine/passes/convolve.ts';
-import { convolved } from '../../../engine/plans/convolve-strategy.ts';
-import { noise } from '../../../fixtures/content.ts';
-import { expectConvolve } from '../../../oracle/convolve.ts';
-import { judge } from '../../../oracle/judge.ts';
+import { FORMATS } from '../../core/formats.ts';
+import { convolvePasses } from '../../engine/passes/convolve.ts';
+import { convolved } from '../../engine/plans/convolve-strategy.ts';
+import { noise } from '../../fixtures/content.ts';
+import { expectConvolve } from '../../oracle/convolve.ts';
+import { judge } from '../../oracle/judge.ts';
 import {
   execute,
   expectVerified,
@@ -14,7 +14,7 @@ import {
   sourceOf,
   texelsOf,
   useBackends,
-} from '../../support/backends.ts';
+} from '../support/backends.ts';
 
 const backends = useBackends({ featureLevel: 'compatibility' });
 const WRAPS = ['zero', 'repeat', 'clamp'] as const;
@@ -57,10 +57,13 @@ async function expectAgreement(image, kernel, wrap, fft, options = {}) {
 }
 
 describe.each(WRAPS)('direct and FFT agree under wrap=%s', (wrap) => {
-  it('across chunk seams', () => expectAgreement(randomImage('r32float', 131, 70), randomKernel(9, 5), wrap, [64, 64]));
+  it('across chunk seams', () =>
+    expectAgreement(randomImage('r32float', 131, 70), randomKernel(9, 5), wrap, [64, 64]));
 
   it('across band seams, in four channels', () =>
-    expectAgreement(randomImage('rgba32float', 13, 23), randomKernel(3, 11), wrap, [64, 64], { bandBytes: 2000 }));
+    expectAgreement(randomImage('rgba32float', 13, 23), randomKernel(3, 11), wrap, [64, 64], {
+      bandBytes: 2000,
+    }));
 
   it('with a kernel larger than the image', () =>
     expectAgreement(randomImage('rg32float', 5, 3), randomKernel(17, 13), wrap, [64, 64]));
@@ -109,7 +112,8 @@ it.each(['direct', 'fft'])('the bound of %s tells convolution from correlation',
 
 it('checks a sample where every texel would take too long', () => {
   const image = randomBits('r32float', 512, 512);
-  const samples = (side) => expectConvolve(stepFor(image, randomKernel(side, side), 'zero', 'fft'), [image]).samples;
+  const samples = (side) =>
+    expectConvolve(stepFor(image, randomKernel(side, side), 'zero', 'fft'), [image]).samples;
   expect(samples(3)).toBeGreaterThan(512 * 512);
   expect(samples(63)).toBeLessThan(512 * 512);
 });
