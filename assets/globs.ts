@@ -58,7 +58,7 @@ export function parseGlob(root: string, text: string, excluded: (path: string) =
   const rest = segments.slice(first).join('/');
   const cwd = resolve(root, base);
   const prefix = posix.join(withSlashes(cwd), '/');
-  const matches = picomatch(rest, { nocase: true, ignore: NEVER_SEARCHED });
+  let matches: picomatch.Matcher | undefined;
   return {
     literal: false,
     find: () =>
@@ -67,8 +67,10 @@ export function parseGlob(root: string, text: string, excluded: (path: string) =
         .map((below) => ({ path: posix.join(base, below), below }))
         .filter(({ path }) => !excluded(path)),
     covers(path) {
+      if (!withSlashes(path).startsWith(prefix)) return false;
       const below = withSlashes(path).slice(prefix.length);
-      return withSlashes(path).startsWith(prefix) && matches(below) && !excluded(posix.join(base, below));
+      matches ??= picomatch(rest, { nocase: true, ignore: NEVER_SEARCHED });
+      return matches(below) && !excluded(posix.join(base, below));
     },
   };
 }

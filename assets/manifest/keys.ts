@@ -10,7 +10,7 @@ const map = z.record(z.string(), z.unknown(), { error: 'use keys and values' });
 export const TOP_KEYS = {
   $schema: z.string({ error: 'use a path or a URL' }).describe('Where an editor finds the JSON Schema.'),
   version: z
-    .literal(MANIFEST_VERSION, {
+    .literal([MANIFEST_VERSION, `${MANIFEST_VERSION}`], {
       error: `this texkiln reads version ${MANIFEST_VERSION}; write that, or upgrade`,
     })
     .describe("The version of the manifest's format."),

@@ -14,7 +14,8 @@ export interface Source {
 
 const QUOTE_HINT = 'a glob or path that starts with *, ! or { needs quotes';
 
-export function parseSource(path: string, text: string): Source {
+export function parseSource(path: string, saved: string): Source {
+  const text = saved.replaceAll(/\r\n?/g, '\n');
   if (text.includes('\0')) throw manifestError(path, 1, 'this is not UTF-8 text; save the manifest as UTF-8');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
@@ -22,8 +23,10 @@ export function parseSource(path: string, text: string): Source {
 
   for (const { pos, message } of [...document.errors, ...document.warnings]) {
     const line = lineAt(pos[0]);
-    const unquoted = /[-:[,]\s+[*!{]\S/.test(text.split('\n')[line - 1] ?? '');
-    throw manifestError(path, line, unquoted ? `${message}; ${QUOTE_HINT}` : message);
+    const written = text.split('\n')[line - 1] ?? '';
+    if (/^\s*\/[/*]/.test(written))
+      throw manifestError(path, line, 'a comment starts with #, not with a slash');
+    throw manifestError(path, line, /[-:[,]\s+[*!{]\S/.test(written) ? `${message}; ${QUOTE_HINT}` : message);
   }
   visit(document, {
     Alias(_, alias) {

@@ -23,6 +23,7 @@ test.each([
   ['version: 1\njobs:\n  - input: a.png', /^m:3: this job has no output/],
   ['version: 1\njobs:\n  - { input: a.png, output: a.dds }', /^m:3: a.dds names no container/],
   ['{\n"later": 1,\n"version": 2\n}', /^m:3: version cannot be 2: .*upgrade/],
+  ['// textures\n{\n"version": 1\n}', /^m:1: a comment starts with #/],
   ['jobs: []', /^m:1: version is missing/],
   ['', /^m:1: a manifest has the keys/],
   ['v\0e\0r\0', /UTF-8/],
@@ -50,4 +51,9 @@ test('a default goes to the jobs that take it, and the output names the containe
 test("no option takes the name of an entry's own key", () => {
   const options = Object.values(OPERATIONS).flatMap((operation) => Object.keys(operation.options));
   expect(options.filter((name) => name in ENTRY_KEYS)).toEqual([]);
+});
+
+test.each(['\r\n', '\r'])('lines may end in %j, and numbers may be quoted', (end) => {
+  const text = withJob("levels: '2'").replace('1', "'1'").replaceAll('\n', end);
+  expect(parseManifest('m', text)).toEqual(parseManifest('m', withJob('levels: 2')));
 });
