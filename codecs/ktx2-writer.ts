@@ -1,9 +1,19 @@
-import { FORMATS, type Format } from '../core/formats.ts';
+import { FORMATS } from '../core/formats.ts';
 import type { LevelInfo } from '../core/report.ts';
 import { levelSize, type Texture } from '../core/texture.ts';
 import type { EncodedFile, WriteOptions } from './codec.ts';
 import { dataFormatDescriptor } from './ktx2-dfd.ts';
 import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './ktx2/container.ts';
+
+/** What a file says about the bytes of its levels. */
+export interface TexelLayout {
+  vkFormat: number;
+  /** The unit of endianness conversion: a channel, or the whole word of a packed format. */
+  typeSize: number;
+  /** Of a texel, or of a block. */
+  bytes: number;
+  descriptor: Uint8Array;
+}
 
 function paddingAfter(length: number, alignment: number): number {
   return (alignment - (length % alignment)) % alignment;
@@ -13,9 +23,10 @@ function totalBytes(pieces: Uint8Array[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }
 
-/** The unit of endianness conversion: a channel, or the whole word of a packed format. */
-function typeSize(format: Format): number {
-  return format.vkName.endsWith('PACK32') ? 4 : format.bits[0] / 8;
+function plainLayout(texture: Texture): TexelLayout {
+  const { vkName, vkFormat, bits, bytes } = FORMATS[texture.format];
+  const typeSize = vkName.endsWith('PACK32') ? 4 : bits[0] / 8;
+  return { vkFormat, typeSize, bytes, descriptor: dataFormatDescriptor(texture) };
 }
 
 /** Entries are sorted by code point, which is the order of their UTF-8 bytes. */
@@ -34,15 +45,14 @@ function keyValueData(metadata: Record<string, string>): Uint8Array {
 }
 
 /** Everything before the first level, with the level index left blank. */
-function fileHead(texture: Texture, { metadata, compress }: WriteOptions): Buffer {
-  const format = FORMATS[texture.format];
+function fileHead(texture: Texture, { metadata, compress }: WriteOptions, layout: TexelLayout): Buffer {
+  const { vkFormat, typeSize, descriptor } = layout;
   const faces = texture.cube ? 6 : 1;
-  const descriptor = dataFormatDescriptor(texture);
   const keyValues = keyValueData({ ...metadata, KTXorientation: texture.bottomUp ? 'ru' : 'rd' });
   const descriptorOffset = LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * texture.levelCount;
   const fields = {
-    vkFormat: format.vkFormat,
-    typeSize: typeSize(format),
+    vkFormat,
+    typeSize,
     pixelWidth: texture.width,
     pixelHeight: texture.height,
     pixelDepth: 0,
@@ -64,14 +74,18 @@ function fileHead(texture: Texture, { metadata, compress }: WriteOptions): Buffe
 }
 
 /** Lays a texture out as a KTX 2.0 file, which stores its smallest level first. */
-export async function writeKtx2(texture: Texture, options: WriteOptions): Promise<EncodedFile> {
+export async function writeKtx2(
+  texture: Texture,
+  options: WriteOptions,
+  layout = plainLayout(texture),
+): Promise<EncodedFile> {
   const { compress } = options;
   const plain = texture.images.map((layers) => layers.map((image) => image.data));
   const stored = compress ? await Promise.all(plain.map(async (layers) => [await compress(layers)])) : plain;
   // Levels align to lcm(texel size, 4), and every texel size is a power of two.
-  const alignment = compress ? 1 : Math.max(FORMATS[texture.format].bytes, 4);
+  const alignment = compress ? 1 : Math.max(layout.bytes, 4);
 
-  const head = fileHead(texture, options);
+  const head = fileHead(texture, options, layout);
   const pieces: Uint8Array[] = [head];
   const levels: LevelInfo[] = [];
   let offset = head.length;

@@ -1,6 +1,7 @@
 // The kinds of option. Each accepts its typed value and the text that a query string or a flag gives.
 
 import * as z from 'zod';
+import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS, type BlockFormatName } from './block-formats.ts';
 import { FORMAT_NAMES, FORMATS, type FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 
@@ -60,15 +61,19 @@ export function integer(min: number, max: number, help: OptionHelp): Option<numb
 }
 
 /** Vulkan's names for the formats, with and without their prefix. */
-export const VULKAN_ALIASES: Record<string, FormatName> = Object.fromEntries(
-  Object.values(FORMATS).flatMap(({ name, vkName }) => [
-    [vkName.toLowerCase(), name],
-    [`vk_format_${vkName.toLowerCase()}`, name],
-  ]),
-);
+function vulkanAliases<Name extends string>(formats: Record<Name, { vkName: string }>): Record<string, Name> {
+  return Object.fromEntries(
+    (Object.keys(formats) as Name[]).flatMap((name) =>
+      ['', 'vk_format_'].map((prefix) => [prefix + formats[name].vkName.toLowerCase(), name]),
+    ),
+  );
+}
 
-export function formatOption(help: OptionHelp): Option<FormatName> {
-  return choice(FORMAT_NAMES, help, VULKAN_ALIASES);
+export const VULKAN_ALIASES: Record<string, FormatName> = vulkanAliases(FORMATS);
+
+export function formatOption(help: OptionHelp): Option<FormatName | BlockFormatName> {
+  const aliases = { ...VULKAN_ALIASES, ...vulkanAliases(BLOCK_FORMATS) };
+  return choice([...FORMAT_NAMES, ...BLOCK_FORMAT_NAMES], help, aliases);
 }
 
 export function number(min: number, max: number, help: OptionHelp): Option<number> {

@@ -1,8 +1,11 @@
+import { blockLayout } from '../codecs/basis/block-layout.ts';
 import type { EncodedFile } from '../codecs/codec.ts';
-import { writeKtx2 } from '../codecs/ktx2-writer.ts';
+import { writeKtx2, type TexelLayout } from '../codecs/ktx2-writer.ts';
 import { writePng } from '../codecs/png-writer.ts';
 import { writeRaw } from '../codecs/raw-writer.ts';
+import { blockFormatOf, type BlockFormat } from '../core/block-formats.ts';
 import type { Image, Texture } from '../core/texture.ts';
+import { compressLevels } from './compress.ts';
 import type { Plan } from './plans/plan.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
@@ -30,6 +33,7 @@ function encodeKtx2(
   plan: Plan,
   threads: ThreadPool,
   signal?: AbortSignal,
+  layout?: TexelLayout,
 ): Promise<Encoded> {
   const { zstd } = plan.options;
   const compress = (layers: Uint8Array[]): Promise<Uint8Array> =>
@@ -43,7 +47,23 @@ function encodeKtx2(
     KTXwriter: 'texkiln',
     'texkiln.recipe': JSON.stringify({ id: plan.recipe, options: plan.options }),
   };
-  return writeKtx2(texture, { metadata, compress: zstd === undefined ? undefined : compress });
+  return writeKtx2(texture, { metadata, compress: zstd === undefined ? undefined : compress }, layout);
+}
+
+async function encodeBlocks(
+  texture: Texture,
+  format: BlockFormat,
+  plan: Plan,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Encoded> {
+  const { images, hasAlpha, figures } = await compressLevels(texture.images, format, threads, signal);
+  const blocks = { ...texture, images };
+  if (plan.options.container === 'raw') return { ...writeRaw(blocks), figures };
+  return {
+    ...(await encodeKtx2(blocks, plan, threads, signal, blockLayout(texture, format, hasAlpha))),
+    figures,
+  };
 }
 
 /** The result's file, from `images[level][run]`, or from the figures where the result is JSON. */
@@ -56,6 +76,8 @@ export async function encode(
 ): Promise<Encoded> {
   if (!plan.header) return encodeJson(figures);
   const texture = { ...plan.header, images: (await plan.assemble?.(images)) ?? images };
+  const blockFormat = blockFormatOf(plan.options);
+  if (blockFormat) return encodeBlocks(texture, blockFormat, plan, threads, signal);
   switch (plan.options.container) {
     case 'raw':
       return writeRaw(texture);

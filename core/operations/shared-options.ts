@@ -101,7 +101,7 @@ export const chainOptions = {
 /** How a texture is written. */
 export const outputOptions = {
   format: formatOption({
-    description: 'Texel format of the result, by its WebGPU or Vulkan name.',
+    description: 'Texel or block format of the result, by its WebGPU or Vulkan name.',
     defaultText: 'the one that holds the source unchanged',
   }),
   outputAlpha: choice(['same', 'straight', 'premultiplied'], {
@@ -118,7 +118,14 @@ export const outputOptions = {
     defaultText: 'ktx2',
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),
-  zstd: integer(1, 22, { description: 'Supercompress a KTX2 file with Zstandard at this level.' }),
+  encode: choice(['none', 'uastc'], {
+    description: 'uastc: compress to Basis Universal UASTC, which a loader transcodes for its GPU.',
+    defaultText: 'none; uastc for target gltf',
+  }),
+  zstd: integer(1, 22, {
+    description: 'Supercompress a KTX2 file with Zstandard at this level.',
+    defaultText: 'none; 9 for UASTC',
+  }),
   target: choice(['three', 'bevy', 'godot', 'gltf'], {
     description:
       'What will load the result. It chooses a default format that loads there, refuses one that does not, and orients the faces of envmap.',

@@ -1,7 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
+import { planCompression, withFormatOfLastStep, type PlanWith } from './compression.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planOperation } from './planners.ts';
+import { planTarget } from './target.ts';
 
 /** The options that say how the input files are read. They belong to the recipe of every operation. */
 function readingOptions(job: InputJob): InputJob {
@@ -11,7 +13,9 @@ function readingOptions(job: InputJob): InputJob {
 
 /** An operation's own plan, with what all operations share. */
 export function planJob(job: Job, operands: Operands): Plan {
-  const plan = planOperation(job, operands);
+  const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
+  const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
+  const plan = planTarget(withFormatOfLastStep(job), planCompressed);
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
     ([, value]) => value !== undefined,
   );

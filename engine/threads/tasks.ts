@@ -1,6 +1,8 @@
 // What a worker thread can be asked to do. Each task loads its code on first use, so that a thread starts fast.
 
+import type { CompressedStrip } from '../../codecs/basis/compress-strip.ts';
 import type { EncodedFile, ReadOptions } from '../../codecs/codec.ts';
+import type { BlockFormat } from '../../core/block-formats.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Outcome, Step, Tally } from '../../core/steps.ts';
@@ -44,6 +46,11 @@ export const TASKS = {
   async writeExr(texture: Texture): Promise<EncodedFile> {
     const { writeExr } = await import('../../codecs/exr-writer.ts');
     return writeExr(texture);
+  },
+
+  async compressStrip(strip: Image, format: BlockFormat): Promise<CompressedStrip> {
+    const { compressStrip } = await import('../../codecs/basis/compress-strip.ts');
+    return compressStrip(strip, format);
   },
 
   async compress(layers: Uint8Array[], level: number): Promise<Uint8Array> {

@@ -1,0 +1,126 @@
+// Block compression. An operation is planned for 8-bit texels, and its finished levels are compressed.
+
+import { BLOCK_FORMATS, isBlockFormat, type BlockFormatName } from '../../core/block-formats.ts';
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
+import type { Values } from '../../core/operations/operation.ts';
+import { outputOptions } from '../../core/operations/shared-options.ts';
+import type { Image } from '../../core/texture.ts';
+import { noEffect, type Plan, type Source } from './plan.ts';
+
+type Options = Record<string, unknown>;
+
+/** The options of any job that compression and targets read or set. */
+export type TextureJob = Values<typeof outputOptions> & { op: string; size?: string; steps?: Options[] };
+
+/** Plans a job. It may be called several times, to see what other options would give. */
+export type PlanWith = (job: TextureJob) => Plan;
+
+/** Changes with anything that changes the blocks: the encoder's version, its settings or the strips. */
+const RECIPE = 'basis/1';
+const UASTC_TEXELS: unknown[] = ['rgba8unorm-srgb', 'rgba8unorm'];
+const UASTC_ZSTD = 9;
+/** Basis Universal's limit. */
+const MAX_WIDTH = 16384;
+
+function refuse(message: string): never {
+  throw new TexkilnError('bad-option', message);
+}
+
+/** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
+export function withFormatOfLastStep(job: TextureJob): TextureJob {
+  if (!job.steps) return job;
+  const formats = job.steps.map(({ format }) => outputOptions.format.safeParse(format).data);
+  const format = formats.pop();
+  const early = formats.findIndex(isBlockFormat);
+  if (early >= 0)
+    refuse(`step ${early + 1}: only the last step can be compressed; leave out format=${formats[early]}`);
+  if (!format) return job;
+  if (job.format && job.format !== format)
+    refuse('format is also given beside steps, with another value; give it once');
+  return { ...job, format, steps: job.steps.with(-1, { ...job.steps.at(-1), format: undefined }) };
+}
+
+/** The operation that makes the result, with its resolved options. */
+export function lastStep({ op }: TextureJob, { options }: Plan): Options {
+  return (options.steps as Options[] | undefined)?.at(-1) ?? { op, ...options };
+}
+
+function holdsColour(job: TextureJob, plan: Plan): boolean {
+  const { role } = lastStep(job, plan);
+  if (plan.header && FORMATS[plan.header.format].encoding === 'srgb') return true;
+  return role === undefined ? plan.header?.primaries !== 'unspecified' : role === 'color';
+}
+
+function planUastc(given: TextureJob, planWith: PlanWith): Plan {
+  if (given.format && !UASTC_TEXELS.includes(given.format)) {
+    refuse(
+      `encode=uastc holds ${UASTC_TEXELS.join(' or ')}, not ${given.format}; leave out format=${given.format}, or encode=uastc`,
+    );
+  }
+  const job = (given.container ?? 'ktx2') === 'ktx2' ? { ...given, zstd: given.zstd ?? UASTC_ZSTD } : given;
+  const plan = planWith(job);
+  if (!plan.header) return planWith(given);
+  if (UASTC_TEXELS.includes(plan.header.format)) return plan;
+  return planWith({ ...job, format: holdsColour(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
+}
+
+function depthWarnings(sources: Source[], name: string): Warning[] {
+  const deep = sources.map(({ format }) => FORMATS[format]).find(({ bits }) => bits[0] > 8);
+  if (!deep) return [];
+  const remedy = isFloat(deep)
+    ? 'rgb9e5ufloat or rgba16float keeps HDR'
+    : 'an uncompressed format keeps them';
+  const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${remedy}`;
+  return [{ code: 'precision-lost', message }];
+}
+
+function isOpaque({ data }: Image): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
+  return true;
+}
+
+function warnOfAlpha(plan: Plan, name: BlockFormatName): Plan['conclude'] {
+  const message = `${name} is written opaque, and the image has alpha; use BC7 or BC3 to keep it, or alpha=opaque to ignore it`;
+  return (computed) => {
+    const { warnings, figures } = plan.conclude(computed);
+    const lost = computed.images[0].every(isOpaque) ? [] : [{ code: 'alpha-dropped', message }];
+    return { warnings: [...warnings, ...lost], figures };
+  };
+}
+
+export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
+  const { format, encode, container } = job;
+  const uastc = encode === 'uastc';
+  if (!uastc && !isBlockFormat(format)) return planWith(job);
+  const name = uastc ? 'encode=uastc' : `format=${format}`;
+  if (container === 'png' || container === 'exr')
+    refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
+
+  const block = !uastc && isBlockFormat(format) ? format : undefined;
+  const texels: FormatName | undefined = block && BLOCK_FORMATS[block].texels;
+  const plan = texels ? planWith({ ...job, format: texels }) : planUastc(job, planWith);
+  if (!plan.header)
+    return uastc ? { ...plan, warnings: [...plan.warnings, noEffect('encode', 'the result is JSON')] } : plan;
+  const { op, reduction = 'average' } = lastStep(job, plan);
+  if (op === 'hiz') refuse(`${name} is lossy, so the pyramid would not be conservative; leave it out`);
+  if (plan.header.width > MAX_WIDTH) {
+    throw new TexkilnError(
+      'over-limit',
+      `width ${plan.header.width} is over the ${MAX_WIDTH} that ${name} can take; give size=max:${MAX_WIDTH}`,
+    );
+  }
+
+  const warnings = [...plan.warnings, ...depthWarnings(sources, name)];
+  if (reduction !== 'average') {
+    const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
+    warnings.push({ code: 'not-conservative', message });
+  }
+  return {
+    ...plan,
+    recipe: `${plan.recipe}+${RECIPE}`,
+    options: { ...plan.options, format: block ?? plan.header.format, encode: uastc ? encode : undefined },
+    warnings,
+    ...(block && BLOCK_FORMATS[block].codec === 'bc1' && { conclude: warnOfAlpha(plan, block) }),
+  };
+}

@@ -1,0 +1,80 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { encodePng } from '../../../fixtures/png.ts';
+import { useEngine } from '../../support/engine.ts';
+import { KTX } from '../../support/ktx.ts';
+
+const suite = useEngine({ oneShot: true });
+
+const flat = (width, height, options = {}) =>
+  encodePng({ width, height, samples: Array(4 * width * height).fill(200), ...options });
+const SQUARE = flat(8, 8);
+const ODD = flat(30, 21);
+const HEIGHTS = flat(8, 8, { depth: 16, colourType: 'grey' });
+const FACES = Array(6).fill(SQUARE);
+
+const plan = (job, inputs = [SQUARE]) => suite.engine.plan({ op: 'mips', ...job }, inputs);
+
+test.for([
+  [{ target: 'three' }, SQUARE, 'rgba8unorm-srgb'],
+  [{ target: 'three' }, HEIGHTS, 'r32float'],
+  [{ target: 'bevy' }, HEIGHTS, 'r16unorm'],
+  [{ target: 'godot', role: 'data' }, SQUARE, 'rgba16float'],
+  [{ target: 'godot', op: 'pack' }, SQUARE, 'rgb9e5ufloat'],
+  [{ target: 'godot', format: 'bc7-rgba-unorm' }, ODD, 'bc7-rgba-unorm'],
+  [{ target: 'three', rawFormat: 'bgra8unorm', rawWidth: 1, rawHeight: 1 }, new Uint8Array(4), 'rgba8unorm'],
+  [{ target: 'gltf', op: 'pack' }, SQUARE, 'rgba8unorm-srgb'],
+] as const)('%j chooses a format that loads (%#)', async ([job, input, format]) => {
+  const { options, warnings } = await plan(job, [input]);
+  expect([options.format, options.target, warnings]).toEqual([format, job.target, []]);
+});
+
+test.for([
+  [
+    { target: 'godot', format: 'rg11b10ufloat' },
+    [SQUARE],
+    /cannot load rg11b10ufloat; use format=rgba16float/,
+  ],
+  [{ target: 'godot', levels: 2 }, [SQUARE], /give levels=4 or levels=1/],
+  [{ target: 'three', format: 'r8uint' }, [SQUARE], /cannot load r8uint; use one of/],
+  [{ target: 'bevy', format: 'rgb10a2unorm' }, [SQUARE], /cannot load rgb10a2unorm/],
+  [{ target: 'bevy', encode: 'uastc' }, [ODD], /30×21.*size=multiple:4/],
+  [{ target: 'gltf', format: 'bc7-rgba-unorm' }, [SQUARE], /only UASTC/],
+  [{ target: 'gltf', encode: 'none' }, [SQUARE], /only UASTC/],
+  [{ target: 'gltf', container: 'raw' }, [SQUARE], /use ktx2/],
+  [{ target: 'gltf', size: '6x6' }, [SQUARE], /multiples of 4/],
+  [{ target: 'gltf', op: 'pack' }, [ODD], /multiples of 4$/],
+  [{ target: 'gltf' }, FACES, /cannot load arrays/],
+  [{ target: 'gltf', flipY: true }, [SQUARE], /bottom up/],
+  [{ target: 'gltf', outputAlpha: 'premultiplied' }, [SQUARE], /outputAlpha=straight/],
+] as const)('%j is refused', async ([job, inputs, message]) => {
+  await expect(plan(job, [...inputs])).rejects.toMatchObject({
+    code: 'bad-option',
+    message: expect.stringMatching(message),
+  });
+});
+
+test.for([
+  [{}, 32, 24],
+  [{ size: 'max:14', role: 'data' }, 16, 12],
+  [{ inputAlpha: 'premultiplied' }, 32, 24],
+] as const)('target=gltf with %j is what KHR_texture_basisu takes', async ([job, width, height]) => {
+  const result = await suite.run({ op: 'mips', target: 'gltf', ...job }, [ODD]);
+  expect(result.report.levels[0]).toMatchObject({ width, height });
+  const verdict = spawnSync(KTX, ['validate', '--gltf-basisu', '-'], {
+    input: result.bytes(),
+    encoding: 'utf8',
+  });
+  expect(verdict.status, verdict.stdout).toBe(0);
+});
+
+test.for([
+  [{ cube: true }, ['target-layers']],
+  [{ cube: true, format: 'bc7-rgba-unorm-srgb' }, []],
+  [{ format: 'bc7-rgba-unorm-srgb' }, ['target-layers']],
+  [{ encode: 'uastc' }, []],
+  [{ container: 'raw' }, ['no-effect']],
+] as const)('six layers for three with %j warn of %j', async ([job, codes]) => {
+  const { warnings } = await plan({ target: 'three', ...job }, FACES);
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+});
