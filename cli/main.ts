@@ -11,6 +11,7 @@ import { addServeCommand } from './serve.ts';
 import { StrictCommand } from './strict-command.ts';
 import { addVerifyCommand } from './verify.ts';
 import { addBuildCommand } from './build.ts';
+import { addGltfCommand } from './gltf.ts';
 
 const program = new StrictCommand('texkiln')
   .description('Turn images into GPU-ready textures.')
@@ -21,6 +22,7 @@ const program = new StrictCommand('texkiln')
 for (const op of OPERATION_NAMES) addOperationCommand(program, op);
 addVerifyCommand(program);
 addBuildCommand(program);
+addGltfCommand(program);
 addInfoCommand(program);
 addDoctorCommand(program);
 addServeCommand(program);

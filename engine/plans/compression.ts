@@ -38,7 +38,7 @@ export function withFormatOfLastStep(job: TextureJob): TextureJob {
   if (!format) return job;
   if (job.format && job.format !== format)
     refuse('format is also given beside steps, with another value; give it once');
-  return { ...job, format, steps: job.steps.with(-1, { ...job.steps.at(-1), format: undefined }) };
+  return { ...job, format, steps: [...job.steps.slice(0, -1), { ...job.steps.at(-1), format: undefined }] };
 }
 
 /** The operation that makes the result, with its resolved options. */

@@ -1,0 +1,98 @@
+// A glTF file as its own JSON and bytes. The library's Document would drop the extensions that it does not know.
+
+import { readFile } from 'node:fs/promises';
+import { GLB_BUFFER, NodeIO, type GLTF } from '@gltf-transform/core';
+import { TexkilnError } from '../../core/errors.ts';
+
+export const GLB = { magic: 'glTF', version: 2, headerBytes: 12, chunkHeaderBytes: 8 };
+
+export interface Model {
+  json: GLTF.IGLTF;
+  /** By index. A buffer that only reserves room for decompressed meshes has no bytes. */
+  buffers: (Uint8Array | undefined)[];
+  /** Each image's file, by index. */
+  images: Uint8Array[];
+}
+
+/** A range of a buffer: a buffer view, or the compressed form of one. */
+export interface Span {
+  buffer: number;
+  byteOffset?: number;
+  byteLength: number;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export function broken(problem: string, cause?: unknown): TexkilnError {
+  return new TexkilnError('broken-file', `${problem}; export the model again`, { cause });
+}
+
+/** Every object under `value`, with the keys that lead to it. `extras` mean nothing to a loader. */
+export function* objectsIn(value: unknown, path: string[] = []): Generator<[JsonObject, string[]]> {
+  if (typeof value !== 'object' || value === null) return;
+  if (!Array.isArray(value)) yield [value as JsonObject, path];
+  for (const [key, child] of Object.entries(value)) {
+    if (key !== 'extras') yield* objectsIn(child, [...path, key]);
+  }
+}
+
+export function itemAt<Item>(list: Item[] | undefined, index: number, kind: string): NonNullable<Item> {
+  const item = list?.[index];
+  if (item === undefined || item === null)
+    throw broken(`${kind} ${index} is referred to, but does not exist`);
+  return item;
+}
+
+export function bytesOf(buffers: Model['buffers'], { buffer, byteOffset = 0, byteLength }: Span): Uint8Array {
+  const bytes = itemAt(buffers, buffer, 'the data of buffer');
+  if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length))
+    throw broken(`buffer ${buffer} has ${bytes.length} bytes, and a view needs ${byteOffset + byteLength}`);
+  return bytes.subarray(byteOffset, byteOffset + byteLength);
+}
+
+/** The library reads a GLB's JSON and binary chunks, and would pass over any other. */
+function checkChunks(file: Buffer): void {
+  if (file.length < GLB.headerBytes || file.toString('latin1', 0, 4) !== GLB.magic) return;
+  const version = file.readUInt32LE(4);
+  if (version !== GLB.version)
+    throw new TexkilnError('unsupported-file', `the file is GLB version ${version}; convert it to glTF 2.0`);
+  const length = file.readUInt32LE(8);
+  if (length > file.length) throw broken(`the file ends after ${file.length} of its ${length} bytes`);
+  for (let at = GLB.headerBytes; at + GLB.chunkHeaderBytes <= length;) {
+    const type = file.toString('latin1', at + 4, at + 8);
+    if (type !== 'JSON' && type !== 'BIN\0') {
+      const message = `the file has a chunk of type ${JSON.stringify(type)}, which would be lost; remove it first`;
+      throw new TexkilnError('unsupported-file', message);
+    }
+    at += GLB.chunkHeaderBytes + file.readUInt32LE(at);
+  }
+}
+
+/** Reads a .glb or .gltf file, and the local files that it names. Nothing is fetched. */
+export async function readModel(path: string): Promise<Model> {
+  checkChunks(await readFile(path));
+  const { json, resources } = await new NodeIO().readAsJSON(path).catch((cause: NodeJS.ErrnoException) => {
+    if (cause.path) {
+      const message = `the model names ${cause.path}, which cannot be read (${cause.code}); put that file there`;
+      throw new TexkilnError('broken-file', message, { cause });
+    }
+    if (cause.message.startsWith('Network request')) {
+      const message = 'the model names a URL, and none is fetched; save that file beside the model';
+      throw new TexkilnError('unsupported-file', message, { cause });
+    }
+    throw broken(`the file is not glTF (${cause.message})`, cause);
+  });
+  const version = json.asset?.version;
+  if (typeof version !== 'string' || !version.startsWith('2.'))
+    throw new TexkilnError('unsupported-file', `asset.version is ${version}, not 2.0; give a glTF 2.0 model`);
+
+  const buffers = (json.buffers ?? []).map(
+    ({ uri }, index): Uint8Array | undefined => resources[uri ?? (index === 0 ? GLB_BUFFER : '')],
+  );
+  const images = (json.images ?? []).map(({ uri, bufferView }) =>
+    bufferView === undefined
+      ? resources[uri!]
+      : bytesOf(buffers, itemAt(json.bufferViews, bufferView, 'buffer view')),
+  );
+  return { json, buffers, images };
+}

@@ -1,0 +1,79 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { Option } from 'commander';
+import { GLTF_OPTIONS } from '../assets/gltf/options.ts';
+import type { ImageReport } from '../assets/gltf/compress-textures.ts';
+import { TexkilnError } from '../core/errors.ts';
+import { parseOptions } from '../core/job.ts';
+import { FileError, reportFailure, usageError } from './failures.ts';
+import { flagsOf, inFlagTerms } from './flags.ts';
+import { about, print, printJson, printWarning } from './messages.ts';
+import { withEngine } from './one-shot-engine.ts';
+import { writeOutput } from './output-files.ts';
+import type { StrictCommand } from './strict-command.ts';
+
+type Arguments = { output: string; json?: boolean } & Record<string, unknown>;
+
+const GLTF = {
+  summary: "Compress a glTF model's textures to UASTC, each as its material and sampler require",
+  options: GLTF_OPTIONS,
+};
+
+async function checkOutput(input: string, output: string): Promise<void> {
+  if (!/\.(glb|gltf)$/i.test(output)) throw usageError(`-o cannot be ${output}: name a .glb or .gltf file`);
+  const [from, to] = await Promise.all([input, output].map((path) => realpath(path).catch(() => undefined)));
+  if (from !== undefined && from === to)
+    throw usageError(`${output} is the input, and compression is lossy; choose another output`);
+}
+
+function summarize({ image, slots, levels: [{ width, height }], figures, byteLength }: ImageReport): string {
+  const quality = typeof figures.psnr === 'number' ? `PSNR ${figures.psnr} dB` : 'lossless';
+  return `image ${image} (${slots.join(', ')}): ${width}×${height}, ${byteLength} bytes, ${quality}`;
+}
+
+async function convert(input: string, { output, json, ...given }: Arguments): Promise<void> {
+  const options = parseOptions('gltf', GLTF_OPTIONS, given);
+  await checkOutput(input, output);
+  // Imported here, so that other commands do not wait for the glTF library.
+  const { readModel } = await import('../assets/gltf/model.ts');
+  const { compressTextures } = await import('../assets/gltf/compress-textures.ts');
+  const { checkMovable, modelFiles } = await import('../assets/gltf/files.ts');
+  const original = await readModel(input).catch((error: unknown) => {
+    throw error instanceof TexkilnError ? error : new FileError(`read ${input}`, error);
+  });
+  checkMovable(original);
+  const { model, images, warnings } = await withEngine((engine) =>
+    compressTextures(engine, original, options),
+  );
+  for (const warning of warnings) printWarning(warning, (message) => about(input, message));
+
+  const written: string[] = [];
+  for (const { name, chunks } of modelFiles(model, basename(output))) {
+    written.push(join(dirname(output), name));
+    await writeOutput(written[written.length - 1], chunks);
+  }
+  if (json) return printJson({ input, output, files: written, images, warnings });
+  for (const image of images) print(summarize(image));
+  print(`${output}: ${images.length} ${images.length === 1 ? 'image' : 'images'} compressed`);
+}
+
+export function addGltfCommand(program: StrictCommand): void {
+  const command = program
+    .command('gltf')
+    .description(GLTF.summary)
+    .argument('<model>', 'A .glb or .gltf file.')
+    .requiredOption('-o, --output <file>', 'A .glb, or a .gltf whose other files go beside it.')
+    .option('--json', 'Print the whole report as JSON.')
+    .action((input: string, given: Arguments) =>
+      convert(input, given).catch((error: unknown) => {
+        const failure = reportFailure(error, (message) => about(input, inFlagTerms(message, GLTF)));
+        if (given.json) printJson({ input, output: given.output, error: failure });
+      }),
+    );
+  for (const { long, description, isSwitch, choices } of flagsOf(GLTF)) {
+    const help = choices.length > 0 ? `${description} (${choices.join(', ')})` : description;
+    const option = new Option(isSwitch ? long : `${long} <value>`, help);
+    command.addOption(option);
+    if (isSwitch) command.valuedSwitches.add(option);
+  }
+}

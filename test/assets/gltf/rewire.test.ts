@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { rewire } from '../../../assets/gltf/rewire.ts';
+
+const BASISU = 'KHR_texture_basisu';
+
+function model(materials, rest = {}) {
+  return {
+    asset: { version: '2.0' },
+    images: [{ uri: 'a.png' }],
+    textures: [{ source: 0 }],
+    materials,
+    ...rest,
+  };
+}
+
+const base = (material, alpha = 1) => ({
+  ...material,
+  pbrMetallicRoughness: { baseColorTexture: { index: 0 }, baseColorFactor: [1, 1, 1, alpha] },
+});
+
+test.for([
+  [base({ alphaCutoff: 0.3 }), { role: 'color', alpha: 'opaque' }],
+  [base({ alphaMode: 'BLEND' }), { role: 'color', alpha: 'weighted' }],
+  [base({ alphaMode: 'MASK' }), { role: 'color', alpha: 'weighted', alphaCutoff: 0.5 }],
+  [
+    base({ alphaMode: 'MASK', alphaCutoff: 0.3 }, 0.5),
+    { role: 'color', alpha: 'weighted', alphaCutoff: 0.6 },
+  ],
+  [base({ alphaMode: 'MASK' }, 0), { role: 'color', alpha: 'weighted' }],
+  [base({ alphaMode: 'MASK', alphaCutoff: 0 }), { role: 'color', alpha: 'independent' }],
+  [{ normalTexture: { index: 0 } }, { role: 'normal', alpha: 'opaque' }],
+  [
+    { extensions: { KHR_materials_specular: { specularTexture: { index: 0 } } } },
+    { role: 'data', alpha: 'independent' },
+  ],
+])('the material gives the settings: %j', ([material, settings]) => {
+  expect(rewire(model([material])).conversions[0].settings).toEqual({ ...settings, wrap: 'repeat,repeat' });
+});
+
+test('the sampler gives the wrap modes, and says whether there are levels', () => {
+  const samplers = [{ wrapS: 33071, wrapT: 33648, minFilter: 9729 }];
+  const { conversions } = rewire(model([base({})], { samplers, textures: [{ source: 0, sampler: 0 }] }));
+  expect(conversions[0].settings).toMatchObject({ wrap: 'clamp,mirror', levels: 1 });
+});
+
+test('an image in two roles is made twice, and once for slots that agree', () => {
+  const [colour, occlusion, rough] = [{ index: 0 }, { index: 0 }, { index: 0 }];
+  const json = model([
+    {
+      emissiveTexture: colour,
+      occlusionTexture: occlusion,
+      pbrMetallicRoughness: { metallicRoughnessTexture: rough },
+    },
+  ]);
+  expect(rewire(json).conversions).toMatchObject([
+    { source: 0, image: 0, slots: ['emissiveTexture'] },
+    { source: 0, image: 1, slots: ['occlusionTexture', 'metallicRoughnessTexture'] },
+  ]);
+  expect([colour.index, occlusion.index, rough.index]).toEqual([0, 1, 1]);
+  expect(json.textures).toEqual([0, 1].map((source) => ({ extensions: { [BASISU]: { source } } })));
+});
+
+test('a texture that an unknown extension uses is left alone, and so is its image', () => {
+  const toon = { extensions: { ACME_toon: { rampTexture: { index: 1 } } } };
+  const json = model([base({}), toon], { textures: [{ source: 0 }, { source: 0 }] });
+  const { conversions, warnings } = rewire(json);
+  expect(conversions).toMatchObject([{ source: 0, image: 1 }]);
+  expect(json.textures[1]).toEqual({ source: 0 });
+  expect(warnings).toEqual([
+    { code: 'texture-kept', message: expect.stringContaining('ACME_toon.rampTexture') },
+  ]);
+});
+
+test('an image that an extension names keeps its place', () => {
+  const json = model([base({})], { extensions: { VRMC_vrm: { meta: { thumbnailImage: 0 } } } });
+  expect(rewire(json).conversions).toMatchObject([{ source: 0, image: 1 }]);
+});
+
+test('a WebP texture is converted, and its extension is no longer required', () => {
+  const textures = [{ extensions: { EXT_texture_webp: { source: 0 } } }];
+  const json = model([base({})], {
+    textures,
+    extensionsUsed: ['EXT_texture_webp'],
+    extensionsRequired: ['EXT_texture_webp'],
+  });
+  expect(rewire(json).conversions).toHaveLength(1);
+  expect(json).toMatchObject({ extensionsUsed: [BASISU], extensionsRequired: [BASISU] });
+});
+
+test('a model that is compressed already does not change', () => {
+  const json = model([base({})], { textures: [{ extensions: { [BASISU]: { source: 0 } } }] });
+  const before = structuredClone(json);
+  expect([rewire(json), json]).toEqual([{ conversions: [], warnings: [] }, before]);
+});
