@@ -8,7 +8,7 @@ import { Notes } from './cache/notes.ts';
 import { type Pruned, pruneResults } from './cache/results.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
-import { digestOfText } from './digest.ts';
+import { digestOf } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { type Lock, readLock, updateLock } from './lock-file.ts';
 import { type Context, type Made, makeTarget } from './make-target.ts';
@@ -58,7 +58,7 @@ const FILES_A_CORE = 2;
 
 async function entriesOf(manifest: string, notes: Notes): Promise<Entry[]> {
   const text = readManifestText(manifest);
-  const key = digestOfText(text);
+  const key = digestOf(text);
   const noted = notes.get('entries', key);
   if (noted) return noted;
   // The parser and the options' schemas take longer to load than an idle build takes.

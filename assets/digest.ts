@@ -1,49 +1,35 @@
-// A file's digest is the SHA-256 of its blocks' SHA-256s: Web Crypto hashes off the event loop, but cannot stream.
+// SHA-256, in hex. A build hashes every byte that it reads or writes, which is too much for the event loop.
 
 import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import type { Digested } from './digest-threads.ts';
 
-type Block = Uint8Array<ArrayBuffer>;
+/** Hashing this much takes about as long as starting a thread, so a small build starts none. */
+const INLINE_ALLOWANCE_BYTES = 2 ** 25;
+/** Hashing less takes no longer than asking a thread to. */
+const SMALL_BYTES = 2 ** 16;
 
-/** Part of the stored formats: lock files hold these digests. */
-const BLOCK_BYTES = 2 ** 21;
+let hashedInline = 0;
 
-async function digestOfBlocks(blocks: Iterable<Block> | AsyncIterable<Block>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const block of blocks) hash.update(new Uint8Array(await crypto.subtle.digest('SHA-256', block)));
-  return hash.digest('hex');
+export function digestOf(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex');
 }
 
-function* blocksOf(bytes: Block): Generator<Block> {
-  for (let at = 0; at < bytes.length; at += BLOCK_BYTES) yield bytes.subarray(at, at + BLOCK_BYTES);
+async function digest(path: string, keep: boolean): Promise<Digested> {
+  const { size } = statSync(path);
+  if (size > SMALL_BYTES && hashedInline + size > INLINE_ALLOWANCE_BYTES)
+    return (await import('./digest-threads.ts')).digestOnThread(path, keep);
+  hashedInline += size;
+  const bytes = await readFile(path);
+  return { digest: digestOf(bytes), bytes };
 }
 
-async function* blocksOfFile(path: string): AsyncGenerator<Block> {
-  const file = await open(path);
-  try {
-    const block = Buffer.allocUnsafe(BLOCK_BYTES);
-    let filled = 0;
-    for (;;) {
-      const { bytesRead } = await file.read(block, filled, BLOCK_BYTES - filled);
-      if (bytesRead === 0) break;
-      filled = (filled + bytesRead) % BLOCK_BYTES;
-      if (filled === 0) yield block;
-    }
-    if (filled > 0) yield block.subarray(0, filled);
-  } finally {
-    await file.close();
-  }
+export async function digestOfFile(path: string): Promise<string> {
+  return (await digest(path, false)).digest;
 }
 
-export function digestOfBytes(bytes: Block): Promise<string> {
-  return digestOfBlocks(blocksOf(bytes));
-}
-
-export function digestOfFile(path: string): Promise<string> {
-  return digestOfBlocks(blocksOfFile(path));
-}
-
-/** For keys. It is not the digest of a file that holds this text. */
-export function digestOfText(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+/** The digest is that of these very bytes, even if the file is being edited. */
+export async function readWithDigest(path: string): Promise<Required<Digested>> {
+  return (await digest(path, true)) as Required<Digested>;
 }

@@ -9,7 +9,7 @@ import { roleInName } from '../engine/plans/role.ts';
 import type { Notes, PlanNote } from './cache/notes.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
 import type { Store } from './cache/store.ts';
-import { digestOfBytes, digestOfText } from './digest.ts';
+import { digestOf } from './digest.ts';
 import { type Lock, lockValue } from './lock-file.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { readBy, type Target, writtenBy } from './targets.ts';
@@ -37,19 +37,19 @@ export interface Made extends Partial<Report> {
 }
 
 function requestOf(target: Target, digests: (string | undefined)[]): string {
-  return digestOfText(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
+  return digestOf(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
 }
 
 function noteOf(target: Target, digests: string[], { recipe, options, warnings }: JobPlan): PlanNote {
   const parts = Object.keys(target.parts).map(
     (name, index) => `${name} ${digests[target.inputs.length + index]}`,
   );
-  const key = digestOfText(
+  const key = digestOf(
     JSON.stringify([recipe, options, digests.slice(0, target.inputs.length), parts.toSorted()]),
   );
   // These leave the texels as they are, but decide warnings that only a run can give.
   const { role, format, backend = 'auto' } = target.entry.job as Record<string, unknown>;
-  const result = digestOfText(JSON.stringify([key, roleInName(target.inputs[0]), role, format, backend]));
+  const result = digestOf(JSON.stringify([key, roleInName(target.inputs[0]), role, format, backend]));
   return { request: requestOf(target, digests), key, result, warnings };
 }
 
@@ -66,9 +66,7 @@ function figuresFile({ report }: StoredResult): Uint8Array<ArrayBuffer> {
 }
 
 async function hasFigures({ files }: Context, { figures }: Target, result: StoredResult): Promise<boolean> {
-  return (
-    figures === undefined || (await files.digest(figures)) === (await digestOfBytes(figuresFile(result)))
-  );
+  return figures === undefined || (await files.digest(figures)) === digestOf(figuresFile(result));
 }
 
 async function isCurrent(context: Context, target: Target, result: StoredResult): Promise<boolean> {
@@ -99,7 +97,7 @@ async function settle(
   if (target.figures === undefined) return;
   const bytes = figuresFile(result);
   if (!(await hasFigures(context, target, result))) await context.files.write(target.figures, [bytes]);
-  context.made.set(target.figures, lockValue(key, await digestOfBytes(bytes)));
+  context.made.set(target.figures, lockValue(key, digestOf(bytes)));
 }
 
 /** False if the cache's copy is gone or damaged. A fault at the output's end shows when it is built instead. */
@@ -150,7 +148,7 @@ async function deliver(context: Context, target: Target, plan: PlanNote, result:
   };
   const { byteLength } = result;
   if (context.check)
-    return judge(context, target, plan, { digest: await digestOfBytes(result.bytes()), byteLength, report });
+    return judge(context, target, plan, { digest: digestOf(result.bytes()), byteLength, report });
 
   const digest = await context.files.write(target.output, result.chunks(), async (written, temporary) => {
     await context.store.keepFile(temporary, written);

@@ -1,10 +1,9 @@
 // A build's inputs and outputs by their digests. A file is read again unless its timestamps cannot have lied.
 
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Notes } from './cache/notes.ts';
-import { digestOfBytes, digestOfFile } from './digest.ts';
+import { digestOfFile, readWithDigest } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { type Chunks, replaceFile } from './replace-file.ts';
 
@@ -42,13 +41,12 @@ export class ProjectFiles {
     }
   }
 
-  /** The digest is that of these very bytes, even if the file is being edited. */
   read(path: string): Promise<{ name: string; bytes: Uint8Array; digest: string }> {
     return this.#noting(path, async (file) => {
-      const bytes = await readFile(file).catch((cause: unknown) => {
+      const content = await readWithDigest(file).catch((cause: unknown) => {
         throw new FileError(`read ${path}`, cause);
       });
-      return { name: path, bytes, digest: await digestOfBytes(bytes) };
+      return { name: path, ...content };
     });
   }
 

@@ -6,14 +6,14 @@ import { chmod, lstat, mkdir, readlink, realpath, rename, stat } from 'node:fs/p
 import { hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { digestOfText } from './digest.ts';
+import { digestOf } from './digest.ts';
 import { ignoreMissing } from './file-error.ts';
 
 export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array>;
 
 /** Lets several chunks go in one system call. */
 const WRITE_WINDOW_BYTES = 2 ** 24;
-const HOST = digestOfText(hostname()).slice(0, 8);
+const HOST = digestOf(hostname()).slice(0, 8);
 const TEMPORARY_NAME = /^\.texkiln-(?<host>[\da-f]{8})-(?<pid>\d+)-[\da-f-]{36}\.tmp$/;
 /** A process on another host cannot be asked whether it lives. */
 const ABANDONED_AFTER_MS = 3_600_000;

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { VERSION } from '../../core/version.ts';
 import { builtFile } from '../../engine/built-file.ts';
-import { digestOfText } from '../digest.ts';
+import { digestOf } from '../digest.ts';
 import type { Entry } from '../manifest/manifest.ts';
 import type { Store } from './store.ts';
 
@@ -41,7 +41,7 @@ function programDigest(): string {
   const dist = dirname(builtFile('index.js'));
   const names = readdirSync(dist).filter((name) => name.endsWith('js'));
   const bundles = names.toSorted().map((name) => readFileSync(join(dist, name), 'utf8'));
-  return digestOfText([VERSION, ...bundles].join('\n'));
+  return digestOf([VERSION, ...bundles].join('\n'));
 }
 
 const PROGRAM = programDigest();
@@ -61,7 +61,7 @@ export class Notes {
 
   constructor(store: Store, manifest: string) {
     this.#store = store;
-    this.#name = digestOfText(relative(store.folder, manifest));
+    this.#name = digestOf(relative(store.folder, manifest));
     const stored = store.read('notes', this.#name) as StoredNotes | undefined;
     this.#old = stored?.program === PROGRAM ? stored.pages : blankPages();
   }

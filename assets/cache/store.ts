@@ -4,7 +4,7 @@ import { constants, existsSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { copyFile, link, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
-import { digestOfText } from '../digest.ts';
+import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
 import { removeAbandoned, replaceFile, temporaryIn } from '../replace-file.ts';
 
@@ -39,7 +39,7 @@ export class Store {
   read(shelf: Shelf, name: string): unknown {
     try {
       const [seal, json] = readFileSync(this.path(shelf, name), 'utf8').split('\n');
-      return seal === digestOfText(name + json) ? JSON.parse(json) : undefined;
+      return seal === digestOf(name + json) ? JSON.parse(json) : undefined;
     } catch {
       return undefined;
     }
@@ -47,9 +47,7 @@ export class Store {
 
   write(shelf: Shelf, name: string, record: unknown): Promise<void> {
     const json = JSON.stringify(record);
-    return this.#change(() =>
-      replaceFile(this.path(shelf, name), [`${digestOfText(name + json)}\n${json}\n`]),
-    );
+    return this.#change(() => replaceFile(this.path(shelf, name), [`${digestOf(name + json)}\n${json}\n`]));
   }
 
   /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */

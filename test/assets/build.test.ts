@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../assets/cache/store.ts';
-import { digestOfBytes } from '../../assets/digest.ts';
+import { digestOf } from '../../assets/digest.ts';
 import { Workshop } from '../../assets/workshop.ts';
 import { manifest, png, project, workshopWith } from './project.ts';
 
@@ -170,7 +170,7 @@ describe('check', () => {
     const [ours, theirs] = [read('out/a.ktx2'), Buffer.from('theirs')];
     write('out/a.ktx2', theirs);
     const lock = read('texkiln.json.lock').toString();
-    write('texkiln.json.lock', lock.replace(await digestOfBytes(ours), await digestOfBytes(theirs)));
+    write('texkiln.json.lock', lock.replace(digestOf(ours), digestOf(theirs)));
     expect(await statuses(check)).toEqual(['unchanged', 'unchanged']);
   });
 });
