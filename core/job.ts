@@ -8,6 +8,8 @@ import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
 import { stats } from './operations/stats.ts';
 import { convolve } from './operations/convolve.ts';
+import { envmap } from './operations/envmap.ts';
+import { atlas } from './operations/atlas.ts';
 
 export const OPERATIONS = {
   mips,
@@ -16,6 +18,8 @@ export const OPERATIONS = {
   pipeline,
   stats,
   convolve,
+  envmap,
+  atlas,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

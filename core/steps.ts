@@ -5,6 +5,8 @@ import type { HostStep } from './steps/host.ts';
 import type { Image, Shape } from './texture.ts';
 import type { StatsStep } from './steps/stats.ts';
 import type { ConvolveStep } from './steps/convolve.ts';
+import type { EnvmapStep } from './steps/envmap.ts';
+import type { AtlasStep } from './steps/atlas.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -80,6 +82,8 @@ export type Step =
   | ConvertStep
   | StatsStep
   | ConvolveStep
+  | EnvmapStep
+  | AtlasStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

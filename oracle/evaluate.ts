@@ -11,6 +11,8 @@ import { quantize } from './rounding.ts';
 import { texelReader, texelWriter } from './texels.ts';
 import { expectStats } from './stats.ts';
 import { expectConvolve } from './convolve.ts';
+import { expectEnvmap } from './envmap.ts';
+import { expectAtlas } from './atlas.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -26,6 +28,10 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
       return expectStats(step, inputs);
     case 'convolve':
       return expectConvolve(step, inputs);
+    case 'envmap':
+      return expectEnvmap(step, inputs);
+    case 'atlas':
+      return expectAtlas(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

@@ -6,6 +6,8 @@ import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
 import { statsPasses } from './stats.ts';
 import { convolvePasses } from './convolve.ts';
+import { envmapPasses } from './envmap.ts';
+import { atlasPasses } from './atlas.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -65,6 +67,10 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
       return statsPasses(step);
     case 'convolve':
       return convolvePasses(step);
+    case 'envmap':
+      return envmapPasses(step);
+    case 'atlas':
+      return atlasPasses(step);
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

@@ -8,6 +8,8 @@ import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planStats } from './stats.ts';
 import { planConvolve } from './convolve.ts';
+import { planEnvmap } from './envmap.ts';
+import { planAtlas } from './atlas.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -18,6 +20,8 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   pack: planPack,
   stats: planStats,
   convolve: planConvolve,
+  envmap: planEnvmap,
+  atlas: planAtlas,
 };
 
 function planStep(job: Job, operands: Operands): Plan {
