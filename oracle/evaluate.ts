@@ -12,6 +12,7 @@ import { texelReader, texelWriter } from './texels.ts';
 import { expectStats } from './stats.ts';
 import { expectConvolve } from './convolve.ts';
 import { expectEnvmap } from './envmap.ts';
+import { tallyResize } from './envmap-resize.ts';
 import { expectAtlas } from './atlas.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
@@ -68,6 +69,8 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
     if (step.kind !== 'count' && step.kind !== 'coverage') continue;
     const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
     outcome.tallies.set(step, { ...emptyTally(), covered });
+    if (step.kind === 'envmap' && step.mode === 'resize')
+      outcome.tallies.set(step, tallyResize(imageOf(step.inputs[0], images)));
   }
   return outcome;
 }

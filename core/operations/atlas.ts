@@ -1,0 +1,29 @@
+import { choice, formatOption, integer } from '../option-types.ts';
+import type { Operation } from './operation.ts';
+import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+
+export const atlas = {
+  summary: 'Pack light probes into one octahedral atlas, with borders and an index',
+  options: {
+    projection: choice(['equirect', 'cube', 'octahedral'], {
+      description: 'What the inputs are: panoramas, cubes, or octahedral tiles without borders.',
+      defaultText: 'cube for cubes, octahedral for other squares, equirect for the rest',
+    }),
+    tileSize: integer(2, 1024, {
+      description: 'Side of a tile, without its border.',
+      defaultText: "an octahedral input's own; otherwise 64",
+    }),
+    border: integer(0, 64, {
+      description: 'Texels around each tile that continue it. Bilinear filtering needs 1.',
+      defaultText: '1',
+    }),
+    columns: integer(1, 2048, { description: 'Tiles in a row.', defaultText: 'as many as make a square' }),
+    ...inputOptions,
+    ...outputOptions,
+    format: formatOption({
+      description: 'Texel format of the result, by its WebGPU or Vulkan name.',
+      defaultText: 'rgb9e5ufloat',
+    }),
+    ...runOptions,
+  },
+} satisfies Operation;
