@@ -27,13 +27,14 @@ function optionOf(job: Job, name: string): unknown {
   return (job as Record<string, unknown>)[name];
 }
 
-/** An operation without containers gives JSON. */
-function containersOf(flags: Flag[]): string[] {
+/** A job without containers gives JSON. */
+function containersOf(job: Job, flags: Flag[]): string[] {
+  if (job.op === 'envmap' && job.kind === 'sh') return [];
   return flags.find(({ name }) => name === 'container')?.choices ?? [];
 }
 
 export function withInferredContainer(job: Job, flags: Flag[], output = ''): Job {
-  const containers = containersOf(flags);
+  const containers = containersOf(job, flags);
   if (containers.length === 0 || optionOf(job, 'container')) return job;
   const extension = extname(output).slice(1).toLowerCase();
   const container = extension === 'bin' ? 'raw' : extension;
@@ -110,7 +111,7 @@ export function planTasks(
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;
-  const joined = JOINING_OPTIONS.some((name) => optionOf(job, name));
+  const joined = job.op === 'atlas' || JOINING_OPTIONS.some((name) => optionOf(job, name));
   if (paths.length > 1 && !joined && outDir === undefined) {
     const joining = JOINING_OPTIONS.filter((name) => name in OPERATIONS[job.op].options);
     const remedies = ['--out-dir for one result each', ...joining.map((name) => `--${name}`)];
@@ -119,7 +120,8 @@ export function planTasks(
     );
   }
 
-  const extension = (optionOf(job, 'container') as string | undefined) ?? containersOf(flags).at(0) ?? 'json';
+  const containers = containersOf(job, flags);
+  const extension = containers.find((name) => name === optionOf(job, 'container')) ?? containers.at(0) ?? 'json';
   const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
   const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
     inputs,
