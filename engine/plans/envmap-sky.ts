@@ -135,21 +135,16 @@ export function readSky(job: SkyJob, source: Source, cube: boolean): Sky {
   const light = readLight(job, source, cube);
   const axes = axesOf(job.target).cube;
   const turn = axes.mirror ? -rotate : rotate;
-  const firstSteps: Step[] = [];
-  const first = (step: Step): Step => {
-    firstSteps.push(step.inputs[0] === light.step ? step : step.inputs[0]!);
-    return step;
-  };
 
   const build = (size: number): Step => {
     const fine = multipleOf(size, LEAST_PROJECTED);
     if (!cube) {
-      const panorama = first(resizedPanorama(light, fine));
+      const panorama = resizedPanorama(light, fine);
       return resizedCube(projected(panorama, 'panorama', fine, { ...axes, turn: axes.turn + turn }), size);
     }
-    if (rotate % 360 === 0) return first(resizeStep(light.step, size, light.flipY));
+    if (rotate % 360 === 0) return resizeStep(light.step, size, light.flipY);
     const side = Math.min(multipleOf(source.width, LEAST_CUBE), Math.max(2 * fine, 1024));
-    const faces = first(resizeStep(light.step, side, light.flipY));
+    const faces = resizeStep(light.step, side, light.flipY);
     return resizedCube(projected(faces, 'cube', fine, { mirror: false, turn }), size);
   };
   const built = new Map<number, Step>();
@@ -162,9 +157,9 @@ export function readSky(job: SkyJob, source: Source, cube: boolean): Sky {
       return built.get(size)!;
     },
     findings(computed) {
-      // Each of the first steps that ran counted the same texels.
-      const counts = firstSteps.map((step) => tallyOf(computed.tallies, [step]).clamped);
-      return [...light.findings(computed), ...rangeWarnings(Math.max(...counts), job)];
+      // Every step that reads the input counts the same texels.
+      const counted = [...computed.tallies].find(([step]) => step.inputs[0] === light.step);
+      return [...light.findings(computed), ...rangeWarnings(counted?.[1].clamped ?? 0, job)];
     },
   };
 }
