@@ -5,12 +5,12 @@ import type { Step } from '../../core/steps.ts';
 import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
 import { asRead, converted, tallyOf, tallyWarnings } from './conversion.ts';
 import { axesOf } from './envmap-axes.ts';
-import { LEAST_CUBE, LIGHT, readLight, readSky, type Light, type SkyJob } from './envmap-sky.ts';
+import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
 import { outputFormat, planOutput } from './output.ts';
 import type { Operands, Plan, Source } from './plan.ts';
 import { resized } from './resize.ts';
 
-type AtlasJob = JobOf<'atlas'> & SkyJob;
+type AtlasJob = JobOf<'atlas'>;
 type Projection = NonNullable<AtlasJob['projection']>;
 
 const DEFAULT_TILE = 64;

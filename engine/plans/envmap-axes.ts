@@ -9,7 +9,7 @@ export interface Axes {
   world: Orientation;
 }
 
-export const UNTURNED: Orientation = { mirror: false, turn: 0 };
+const UNTURNED: Orientation = { mirror: false, turn: 0 };
 const NEGATE_X: Orientation = { mirror: true, turn: 0 };
 const NEGATE_Z: Orientation = { mirror: true, turn: 180 };
 
@@ -24,9 +24,7 @@ const AXES = {
   gltf: { cube: { mirror: true, turn: 90 }, world: UNTURNED },
 } satisfies Record<string, Axes>;
 
-export type Target = keyof typeof AXES;
-
 /** Without a target, the world is KTX2's left-handed cube space. */
-export function axesOf(target: Target | undefined): Axes {
+export function axesOf(target: keyof typeof AXES | undefined): Axes {
   return target ? AXES[target] : { cube: UNTURNED, world: UNTURNED };
 }

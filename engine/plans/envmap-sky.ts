@@ -6,15 +6,15 @@ import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps.ts';
 import type { Orientation, SkyResizeStep } from '../../core/steps/envmap.ts';
-import { axesOf, type Target } from './envmap-axes.ts';
+import { axesOf } from './envmap-axes.ts';
 import { converted, ownChannels, readSource, tallyOf, tallyWarnings, type Read } from './conversion.ts';
 import { unused, type Computed, type Source } from './plan.ts';
 import { defaultRole, doubtAboutRole } from './role.ts';
 
-export type SkyJob = Pick<
+type SkyJob = Pick<
   JobOf<'envmap'>,
-  'role' | 'nonFinite' | 'rotate' | 'inputAlpha' | 'outputAlpha' | 'flipY'
-> & { target?: Target };
+  'role' | 'nonFinite' | 'rotate' | 'inputAlpha' | 'outputAlpha' | 'flipY' | 'target'
+>;
 
 export const LIGHT = FORMATS.rgba32float;
 

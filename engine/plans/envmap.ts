@@ -7,11 +7,11 @@ import { levelCountFor } from './chain.ts';
 import { asRead, converted, tallyOf, tallyWarnings } from './conversion.ts';
 import { axesOf } from './envmap-axes.ts';
 import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
-import { cubeShape, LEAST_CUBE, multipleOf, readSky, resizedCube, type Sky, type SkyJob } from './envmap-sky.ts';
+import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { unused, type Operands, type Plan, type Source } from './plan.ts';
 
-type EnvmapJob = JobOf<'envmap'> & SkyJob;
+type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
 type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
 
@@ -113,9 +113,9 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
     warnings: [...(filters ? [] : unused(job, ['samples'], 'no level is filtered')), ...output.warnings],
     assemble: (images) => Promise.resolve(images.map((cubes) => cubes.flatMap(facesOf))),
     conclude({ tallies }) {
-      const conversions = chain.filter((level) => level.kind === 'convert');
+      const narrowed = format !== LIGHT;
       return {
-        warnings: tallyWarnings(tallyOf(tallies, conversions), format, 'clamp'),
+        warnings: narrowed ? tallyWarnings(tallyOf(tallies, chain), format, 'clamp') : [],
         figures: kind === 'specular' ? { roughness: written.map((level) => roughnessOf(levels)[level]) } : {},
       };
     },

@@ -4,7 +4,7 @@ import { planEnvmap } from '../../../engine/plans/envmap.ts';
 import { judge } from '../../../oracle/judge.ts';
 import { execute, expectSameBytes, expectVerified, imageFrom, useBackends } from '../../support/backends.ts';
 
-const backends = useBackends({ compatibility: true });
+const backends = useBackends({ featureLevel: 'compatibility' });
 
 /** Light over 20 stops, with black and negative texels. */
 function harshSky(width, height) {
