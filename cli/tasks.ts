@@ -121,7 +121,8 @@ export function planTasks(
   }
 
   const containers = containersOf(job, flags);
-  const extension = containers.find((name) => name === optionOf(job, 'container')) ?? containers.at(0) ?? 'json';
+  const extension =
+    containers.find((name) => name === optionOf(job, 'container')) ?? containers.at(0) ?? 'json';
   const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
   const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
     inputs,

@@ -29,7 +29,9 @@ interface Block {
 function integrator(cube: Image): (block: Block, factor: (direction: Vector) => number) => number[] {
   const floats = floatsOf(cube);
   const side = cube.width;
-  const angles = Float64Array.from({ length: side * side }, (_, at) => texelAngle(at % side, Math.floor(at / side), side));
+  const angles = Float64Array.from({ length: side * side }, (_, at) =>
+    texelAngle(at % side, Math.floor(at / side), side),
+  );
   return (block, factor) => {
     const sums = [0, 0, 0, 0];
     for (let y = block.y; y < block.y + block.height; y++) {
@@ -95,7 +97,8 @@ function underLobe(patches: Float32Array, { alpha, detail }: SkyFilterStep, [x, 
       const sineSquared = distanceSquared(at) / 4;
       const light = (patches[at] * alpha ** 4) / (sineSquared + alpha ** 2 * (1 - sineSquared)) ** 2;
       sums[c] += share * light * Math.max(cosine, 0);
-      if (cosine > -shift) errors[c] += light * (share * shift + (share * lobeError + doubt) * (cosine + shift));
+      if (cosine > -shift)
+        errors[c] += light * (share * shift + (share * lobeError + doubt) * (cosine + shift));
     }
   };
   const visit = (patch: number, share: number, doubt: number): void => {
@@ -105,7 +108,8 @@ function underLobe(patches: Float32Array, { alpha, detail }: SkyFilterStep, [x, 
     const open = clamp(ramp, 0, 1);
     const more = ramp > -openError && ramp < 1 + openError ? (share + doubt) * openError : 0;
     if (ramp < 1 + openError) add(patch, share * (1 - open), doubt * (1 - open) + more);
-    if (ramp > -openError) for (let next = 0; next < 4; next++) visit(child + next, share * open, doubt * open + more);
+    if (ramp > -openError)
+      for (let next = 0; next < 4; next++) visit(child + next, share * open, doubt * open + more);
   };
   for (let root = 0; root < ROOTS; root++) visit(root, 1, 0);
 

@@ -42,7 +42,10 @@ function faceChart(face: number): Chart {
   return {
     draw: (corners) =>
       corners.every((corner) => dot(corner, out) > 0)
-        ? corners.map((corner) => [dot(corner, right) / dot(corner, out), dot(corner, down) / dot(corner, out)])
+        ? corners.map((corner) => [
+            dot(corner, right) / dot(corner, out),
+            dot(corner, down) / dot(corner, out),
+          ])
         : undefined,
     direction: ([s, t]) => faceDirection(face, s, t),
     density: 1,
@@ -84,7 +87,10 @@ function span(sine: number, cosine: number, radius: number): Point {
 /** The texels from one position to another, where the side runs from −1 to 1. */
 function indices([start, end]: number[], side: number): number[] {
   const first = Math.floor(((start + 1) * side) / 2);
-  return Array.from({ length: Math.min(Math.ceil(((end + 1) * side) / 2) - first, side) }, (_, at) => first + at);
+  return Array.from(
+    { length: Math.min(Math.ceil(((end + 1) * side) / 2) - first, side) },
+    (_, at) => first + at,
+  );
 }
 
 function cornersOf(x: number, y: number, corner: (x: number, y: number) => Vector): Vector[] {
@@ -96,7 +102,11 @@ function panoramaCells(input: Image): Cells {
   const [width, height] = [input.width / 3, input.height];
   const corner = (x: number, y: number): Vector => {
     const [longitude, fromTop] = [Math.PI * across(x, width), (Math.PI * y) / height];
-    return [Math.sin(fromTop) * Math.sin(longitude), Math.cos(fromTop), Math.sin(fromTop) * Math.cos(longitude)];
+    return [
+      Math.sin(fromTop) * Math.sin(longitude),
+      Math.cos(fromTop),
+      Math.sin(fromTop) * Math.cos(longitude),
+    ];
   };
   return (centre, radius) => {
     // A great circle between two corners leaves their parallel by less than this.
@@ -153,10 +163,17 @@ function cut(polygon: Point[], inside: (point: Point) => number): Point[] {
  * A kernel misplaces the outline by `slip`, and takes the density at the centroid, which is off by half the
  * curvature times the variance. That is at most a quarter of the diagonal squared; a sixth covers higher terms.
  */
-function pieceOf(chart: Chart, drawn: Point[], [low, high]: Point[], slip: number): Omit<Piece, 'colour'> | undefined {
+function pieceOf(
+  chart: Chart,
+  drawn: Point[],
+  [low, high]: Point[],
+  slip: number,
+): Omit<Piece, 'colour'> | undefined {
   const [wide, tall] = [0, 1].map((axis) => {
     const positions = drawn.map((point) => point[axis]);
-    return Math.min(high[axis], Math.max(...positions)) - Math.max(low[axis], Math.min(...positions)) + 2 * slip;
+    return (
+      Math.min(high[axis], Math.max(...positions)) - Math.max(low[axis], Math.min(...positions)) + 2 * slip
+    );
   });
   if (wide < 0 || tall < 0) return undefined;
   let polygon = drawn;
@@ -176,10 +193,15 @@ export function expectProject(step: SkyProjectStep, input: Image): Expectation {
 
   const texel: Expectation = (x, y) => {
     const chart = step.onto === 'cube' ? faceChart(Math.floor(y / side)) : OCTAHEDRON;
-    const at = (right: number, down: number): Point => [across(x + right, side), across((y % side) + down, side)];
+    const at = (right: number, down: number): Point => [
+      across(x + right, side),
+      across((y % side) + down, side),
+    ];
     const centre = chart.direction(at(0.5, 0.5));
     // An octahedral map folds at the corners of its texels, or at the middles of their edges.
-    const outline = [0, 0.5, 1].flatMap((right) => [0, 0.5, 1].map((down) => chart.direction(at(right, down))));
+    const outline = [0, 0.5, 1].flatMap((right) =>
+      [0, 0.5, 1].map((down) => chart.direction(at(right, down))),
+    );
     const nearest = Math.min(...outline.map((direction) => dot(direction, centre)));
     const radius = Math.acos(nearest) + 256 * FLOAT_ERROR;
 

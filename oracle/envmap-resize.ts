@@ -30,7 +30,8 @@ export function expectResize(step: SkyResizeStep, input: Image): Expectation {
   const mean = (x: number, y: number): ReturnType<typeof meanOf> => {
     const pieces: Piece[] = [];
     for (const row of overlaps(y % height, inputHeight, height)) {
-      const stored = Math.floor(y / height) * inputHeight + (step.flipY ? inputHeight - 1 - row.index : row.index);
+      const stored =
+        Math.floor(y / height) * inputHeight + (step.flipY ? inputHeight - 1 - row.index : row.index);
       for (const column of overlaps(x, input.width, width)) {
         const at = 4 * (stored * input.width + column.index);
         const colour = [0, 1, 2].map((c) => clamp(floats[at + c], 0, BRIGHTEST));

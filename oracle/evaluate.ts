@@ -66,11 +66,11 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   for (const step of stepsFor(outputs)) {
     if (step.kind === 'convert')
       outcome.tallies.set(step, tallyConvert(step, imageOf(step.inputs[0], images)));
+    if (step.kind === 'envmap' && step.mode === 'resize')
+      outcome.tallies.set(step, tallyResize(imageOf(step.inputs[0], images)));
     if (step.kind !== 'count' && step.kind !== 'coverage') continue;
     const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
     outcome.tallies.set(step, { ...emptyTally(), covered });
-    if (step.kind === 'envmap' && step.mode === 'resize')
-      outcome.tallies.set(step, tallyResize(imageOf(step.inputs[0], images)));
   }
   return outcome;
 }

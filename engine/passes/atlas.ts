@@ -13,7 +13,13 @@ export function atlasPasses(step: AtlasStep): Pass[] {
     band(rows) {
       const regions = layOut([step], [rows]);
       const texels = [rows.first * step.width, rows.count * step.width];
-      const params = Uint32Array.of(tile.width, step.border, Number(step.flipY), ...texels, regions[0].offset);
+      const params = Uint32Array.of(
+        tile.width,
+        step.border,
+        Number(step.flipY),
+        ...texels,
+        regions[0].offset,
+      );
       return { sourceRows: [{ first: 0, count: tile.height }], regions, params };
     },
   };

@@ -34,7 +34,9 @@ function rowsUnder({ first, count }: Rows, side: number, height: number): Uint8A
   for (let y = first; y < first + count; y++) {
     const ts = [0, 0.5, 1].map((down) => (2 * ((y % side) + down)) / side - 1);
     const angles = [0, 1].flatMap((s) => ts.map((t) => fromTopOf(Math.floor(y / side), s, t)));
-    const [top, bottom] = [Math.min(...angles), Math.max(...angles)].map((angle) => (angle * height) / Math.PI);
+    const [top, bottom] = [Math.min(...angles), Math.max(...angles)].map(
+      (angle) => (angle * height) / Math.PI,
+    );
     marked.fill(1, Math.max(0, Math.floor(top) - SPARE_ROWS), Math.ceil(bottom) + SPARE_ROWS);
   }
   return marked;
@@ -64,7 +66,15 @@ export function projectPass(step: SkyProjectStep): Pass {
       const { sourceRows, places } = packRows(
         panorama ? rowsUnder(rows, step.width, size.height) : new Uint8Array(size.height).fill(1),
       );
-      const header = [...turn.map(floatBits), size.width, size.height, step.width, rows.first, rows.count, regions[0].offset];
+      const header = [
+        ...turn.map(floatBits),
+        size.width,
+        size.height,
+        step.width,
+        rows.first,
+        rows.count,
+        regions[0].offset,
+      ];
       return { sourceRows, regions, params: Uint32Array.from([...header, ...places]) };
     },
   };

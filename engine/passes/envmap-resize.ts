@@ -23,14 +23,22 @@ function overlapsOf(at: number, from: number, to: number): Overlap[] {
     const start = Math.max((first + tap) * to, at * from);
     const length = Math.max(0, Math.min((first + tap + 1) * to, (at + 1) * from) - start);
     const half = (from * to) / 2;
-    return { index: length > 0 ? first + tap : first, low: start / half - 1, size: length / half, owned: start % to === 0 };
+    return {
+      index: length > 0 ? first + tap : first,
+      low: start / half - 1,
+      size: length / half,
+      owned: start % to === 0,
+    };
   });
 }
 
 /** A zone of a sphere has the area of its height times 2π, and columns count that in halves. */
 function asZone(overlap: Overlap): Overlap {
   const { low, size } = overlap;
-  return { ...overlap, size: 2 * Math.PI * Math.cos((Math.PI * (low + size / 2)) / 2) * Math.sin((Math.PI * size) / 4) };
+  return {
+    ...overlap,
+    size: 2 * Math.PI * Math.cos((Math.PI * (low + size / 2)) / 2) * Math.sin((Math.PI * size) / 4),
+  };
 }
 
 export function resizePass(step: SkyResizeStep): Pass {
@@ -43,7 +51,9 @@ export function resizePass(step: SkyResizeStep): Pass {
   const rowOverlaps = (y: number): Overlap[] =>
     overlapsOf(y % height, sourceHeight, height).map((overlap) => ({
       ...(cube ? overlap : asZone(overlap)),
-      index: Math.floor(y / height) * sourceHeight + (step.flipY ? sourceHeight - 1 - overlap.index : overlap.index),
+      index:
+        Math.floor(y / height) * sourceHeight +
+        (step.flipY ? sourceHeight - 1 - overlap.index : overlap.index),
     }));
 
   return {
@@ -60,7 +70,15 @@ export function resizePass(step: SkyResizeStep): Pass {
       for (const { index } of down) marked[index] = 1;
       const { sourceRows, places } = packRows(marked);
 
-      const header = [width, rows.count, ...counts, regions[0].offset, source.width, Number(cube), floatBits(BRIGHTEST)];
+      const header = [
+        width,
+        rows.count,
+        ...counts,
+        regions[0].offset,
+        source.width,
+        Number(cube),
+        floatBits(BRIGHTEST),
+      ];
       const params = new Uint32Array(header.length + 4 * (columns.length + down.length));
       const floats = new Float32Array(params.buffer);
       params.set(header);

@@ -13,7 +13,12 @@ export interface Grid {
   rows: number;
 }
 
-export function gridOf(count: number, tileSize: number, border: number, columns = Math.ceil(Math.sqrt(count))): Grid {
+export function gridOf(
+  count: number,
+  tileSize: number,
+  border: number,
+  columns = Math.ceil(Math.sqrt(count)),
+): Grid {
   if (border > tileSize) {
     throw new TexkilnError('bad-option', `border ${border} is wider than the tile; use at most ${tileSize}`);
   }

@@ -101,7 +101,10 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     needsGpu: 'it has no kernels for light probes',
     assemble: async ([images]) => [[await placeTiles(grid, images)]],
     conclude: (computed) => ({
-      warnings: [...tiles.findings(computed), ...tallyWarnings(tallyOf(computed.tallies, [tile]), format, 'clamp')],
+      warnings: [
+        ...tiles.findings(computed),
+        ...tallyWarnings(tallyOf(computed.tallies, [tile]), format, 'clamp'),
+      ],
       figures: atlasIndex(grid),
     }),
   };

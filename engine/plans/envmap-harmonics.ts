@@ -28,6 +28,8 @@ export function coefficientsOf(rows: Image, world: Orientation): Record<string, 
       return world.mirror && odd.includes(harmonic) ? -sum : sum;
     }),
   );
-  const irradiance = coefficients.map((colour, harmonic) => colour.map((value) => value * COSINE_LOBE[harmonic]));
+  const irradiance = coefficients.map((colour, harmonic) =>
+    colour.map((value) => value * COSINE_LOBE[harmonic]),
+  );
   return { coefficients, irradiance };
 }

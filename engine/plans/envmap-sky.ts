@@ -114,7 +114,8 @@ function shapeWarnings({ width, height }: Source): Warning[] {
 function rangeWarnings(count: number, { nonFinite }: SkyJob): Warning[] {
   if (count === 0) return [];
   const found = `the input has ${count} texel${count === 1 ? '' : 's'} with light below 0 or above 2^64`;
-  if (nonFinite === 'error') throw new TexkilnError('out-of-range', `${found}; mend them, or use nonFinite=clamp`);
+  if (nonFinite === 'error')
+    throw new TexkilnError('out-of-range', `${found}; mend them, or use nonFinite=clamp`);
   return [{ code: 'light-out-of-range', message: `${found}; it was clamped` }];
 }
 
@@ -126,7 +127,16 @@ function resizedPanorama({ step, flipY }: Light, faceSize: number): Step {
   const most = Math.max(LEAST_PANORAMA, Math.min(8 * faceSize, Math.max(WHOLE_PANORAMA, 4 * faceSize)));
   const width = Math.min(multipleOf(step.width, LEAST_PANORAMA), most);
   const height = Math.min(multipleOf(step.height, LEAST_PANORAMA / 2), most / 2);
-  return { kind: 'envmap', mode: 'resize', inputs: [step], format: 'r32float', width: 3 * width, height, surface: 'panorama', flipY };
+  return {
+    kind: 'envmap',
+    mode: 'resize',
+    inputs: [step],
+    format: 'r32float',
+    width: 3 * width,
+    height,
+    surface: 'panorama',
+    flipY,
+  };
 }
 
 /** A cube's faces are taken to be in the target's axes already. */

@@ -44,7 +44,10 @@ function patchesOf(sky: Sky, narrowest: number): Step {
 function filtered(patches: Step, size: number, alpha: number, samples: number): Step {
   const shape = cubeShape(multipleOf(size, sizeForLobe(alpha)));
   const detail = samples / SAMPLES_PER_DETAIL;
-  return resizedCube({ ...shape, mode: 'filter', inputs: [patches], alpha: Math.fround(alpha), detail }, size);
+  return resizedCube(
+    { ...shape, mode: 'filter', inputs: [patches], alpha: Math.fround(alpha), detail },
+    size,
+  );
 }
 
 function withMips(base: Step, levels: number): Step[] {
@@ -90,9 +93,14 @@ function facesOf({ format, width, data }: Image): Image[] {
 
 function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
   const { faceSize = defaultSize(kind, sky, source.cube), samples = kind === 'diffuse' ? 4096 : 1024 } = job;
-  const levels = levelCountFor({ width: faceSize, height: faceSize }, job.levels ?? defaultLevels(kind, faceSize, job));
+  const levels = levelCountFor(
+    { width: faceSize, height: faceSize },
+    job.levels ?? defaultLevels(kind, faceSize, job),
+  );
   const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
-  const chain = chainOf(kind, sky, faceSize, levels, samples).map((level) => converted(asRead(level), format));
+  const chain = chainOf(kind, sky, faceSize, levels, samples).map((level) =>
+    converted(asRead(level), format),
+  );
   const filters = kind === 'diffuse' || (kind === 'specular' && levels > 1);
 
   // The file is planned for one face of each level.
@@ -109,7 +117,13 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
   return {
     header: output.header,
     levels: written.map((level) => chain[level]),
-    options: { faceSize, levels, samples: filters ? samples : undefined, format: format.name, ...output.options },
+    options: {
+      faceSize,
+      levels,
+      samples: filters ? samples : undefined,
+      format: format.name,
+      ...output.options,
+    },
     warnings: [...(filters ? [] : unused(job, ['samples'], 'no level is filtered')), ...output.warnings],
     assemble: (images) => Promise.resolve(images.map((cubes) => cubes.flatMap(facesOf))),
     conclude({ tallies }) {

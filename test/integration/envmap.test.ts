@@ -38,50 +38,63 @@ test('the service does too', async () => {
   const service = await startService();
   onTestFinished(() => service.close());
   const post = (path) =>
-    fetch(`${service.url}/v1/${path}`, { method: 'POST', body: formOf(...Object.values(FACES).map((face) => ['image', face])) });
+    fetch(`${service.url}/v1/${path}`, {
+      method: 'POST',
+      body: formOf(...Object.values(FACES).map((face) => ['image', face])),
+    });
   expect(await ktx2Of(await post('envmap?kind=diffuse&faceSize=8&verify'))).toMatchObject({ faceCount: 6 });
   expect((await (await post('envmap?kind=sh')).json()).coefficients).toHaveLength(9);
   expect(await ktx2Of(await post('atlas?cube&tileSize=8&verify'))).toMatchObject({ pixelWidth: 10 });
 });
 
-test.skipIf(!hasCorpus).each(['diffuse', 'specular'])('%s of a sunset matches a sum over every texel of the panorama', async (kind) => {
-  const file = readFileSync(corpusFiles('hdr').find((path) => path.includes('venice')));
-  const raw = await run({ op: 'pack', format: 'rgba32float', container: 'raw' }, [file]);
-  const floats = new Float32Array(Uint8Array.from(raw.bytes()).buffer);
-  const sources = Array.from({ length: 1024 * 512 }, (_, at) => ({
-    direction: panoramaDirection(at % 1024, at >> 10, 1024),
-    energy: floats[4 * at] * panoramaAngle(at >> 10, 1024),
-  }));
-  const total = sources.reduce((sum, { energy }) => sum + energy, 0);
+test.skipIf(!hasCorpus).each(['diffuse', 'specular'])(
+  '%s of a sunset matches a sum over every texel of the panorama',
+  async (kind) => {
+    const file = readFileSync(corpusFiles('hdr').find((path) => path.includes('venice')));
+    const raw = await run({ op: 'pack', format: 'rgba32float', container: 'raw' }, [file]);
+    const floats = new Float32Array(Uint8Array.from(raw.bytes()).buffer);
+    const sources = Array.from({ length: 1024 * 512 }, (_, at) => ({
+      direction: panoramaDirection(at % 1024, at >> 10, 1024),
+      energy: floats[4 * at] * panoramaAngle(at >> 10, 1024),
+    }));
+    const total = sources.reduce((sum, { energy }) => sum + energy, 0);
 
-  const made = await texture({ op: 'envmap', kind, format: 'rgba32float' }, file);
-  const roughness: any = made.report.figures.roughness ?? [1];
-  expect(made.report.verify.levels.at(-1).texels).toBeGreaterThan(0);
-  for (const level of roughness.keys()) {
-    const texels = cubeTexels(made, level);
-    console.log(kind, level, 'energy', energyOf(texels) / total);
-    expect(Math.abs(energyOf(texels) / total - 1)).toBeLessThan(0.005);
-    if (roughness[level] === 0) continue;
-    const lobe = ggxLobe(roughness[level]);
-    const byBrightness = texels.toSorted((a, b) => b.colour[0] - a.colour[0]);
-    const errors = Array.from({ length: 40 }, (_, at) => {
-      const { colour, direction } = byBrightness[Math.floor(texels.length * (at / 40) ** 3)];
-      return Math.abs(colour[0] / sources.reduce((sum, source) => sum + source.energy * lobe(dot(direction, source.direction)), 0) - 1);
-    });
-    console.log(kind, level, 'error', Math.max(...errors));
-    expect(Math.max(...errors)).toBeLessThan(0.02);
-  }
-});
+    const made = await texture({ op: 'envmap', kind, format: 'rgba32float' }, file);
+    const roughness: any = made.report.figures.roughness ?? [1];
+    expect(made.report.verify.levels.at(-1).texels).toBeGreaterThan(0);
+    for (const level of roughness.keys()) {
+      const texels = cubeTexels(made, level);
+      expect(Math.abs(energyOf(texels) / total - 1)).toBeLessThan(0.005);
+      if (roughness[level] === 0) continue;
+      const lobe = ggxLobe(roughness[level]);
+      const byBrightness = texels.toSorted((a, b) => b.colour[0] - a.colour[0]);
+      const errors = Array.from({ length: 40 }, (_, at) => {
+        const { colour, direction } = byBrightness[Math.floor(texels.length * (at / 40) ** 3)];
+        return Math.abs(
+          colour[0] /
+            sources.reduce((sum, source) => sum + source.energy * lobe(dot(direction, source.direction)), 0) -
+            1,
+        );
+      });
+      expect(Math.max(...errors)).toBeLessThan(0.02);
+    }
+  },
+);
 
-test.each([256, 1024, 2048])('no band of an 8k panorama outgrows a 128 MiB binding at size %i', (faceSize) => {
-  const operands: any = { sources: [{ format: 'rgba32float', width: 8192, height: 4096, layers: 1 }] };
-  const { levels } = planEnvmap({ op: 'envmap', faceSize }, operands);
-  const passes = lower(stepsFor(levels), NO_FUSION);
-  const sizes = passes.flatMap((pass) =>
-    bandRows(pass, { bytes: 64 << 20, work: 2 ** 27 }).map((rows) => rowCount(pass.band(rows).sourceRows) * rowBytes(pass.inputs[0])),
-  );
-  expect(Math.max(...sizes)).toBeLessThanOrEqual(128 << 20);
-});
+test.each([256, 1024, 2048])(
+  'no band of an 8k panorama outgrows a 128 MiB binding at size %i',
+  (faceSize) => {
+    const operands: any = { sources: [{ format: 'rgba32float', width: 8192, height: 4096, layers: 1 }] };
+    const { levels } = planEnvmap({ op: 'envmap', faceSize }, operands);
+    const passes = lower(stepsFor(levels), NO_FUSION);
+    const sizes = passes.flatMap((pass) =>
+      bandRows(pass, { bytes: 64 << 20, work: 2 ** 27 }).map(
+        (rows) => rowCount(pass.band(rows).sourceRows) * rowBytes(pass.inputs[0]),
+      ),
+    );
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(128 << 20);
+  },
+);
 
 test('an 8k panorama keeps the energy of one texel at its pole', async () => {
   const floats = new Float32Array(8192 * 4096);
@@ -90,6 +103,5 @@ test('an 8k panorama keeps the energy of one texel at its pole', async () => {
   const job = { op: 'envmap', ...raw, format: 'rgba32float', onlyLevel: 4, verify: false };
   const made = await texture(job, new Uint8Array(floats.buffer));
   expect(made.report.options.faceSize).toBe(1024);
-  console.log('8k', energyOf(cubeTexels(made)), made.report.timings);
   expect(Math.abs(energyOf(cubeTexels(made)) - 1)).toBeLessThan(0.001);
 });

@@ -17,7 +17,11 @@ export function rawSky(width, height, layers, lightAt) {
 
 export function panoramaDirection(x, y, width) {
   const [longitude, latitude] = [Math.PI * middle(x, width), (-Math.PI / 2) * middle(y, width / 2)];
-  return [Math.sin(longitude) * Math.cos(latitude), Math.sin(latitude), Math.cos(longitude) * Math.cos(latitude)];
+  return [
+    Math.sin(longitude) * Math.cos(latitude),
+    Math.sin(latitude),
+    Math.cos(longitude) * Math.cos(latitude),
+  ];
 }
 
 export function panoramaAngle(y, width) {
@@ -36,7 +40,8 @@ export function cubeDirection(x, y, side) {
 export const panorama = (width, lightAt) =>
   rawSky(width, width / 2, 1, (x, y) => lightAt(panoramaDirection(x, y, width), x, y));
 
-export const cube = (side, lightAt) => rawSky(side, side, 6, (x, y) => lightAt(cubeDirection(x, y, side), x, y));
+export const cube = (side, lightAt) =>
+  rawSky(side, side, 6, (x, y) => lightAt(cubeDirection(x, y, side), x, y));
 
 /** One bright texel, whose energy is 1. */
 export const sun = (width, sunX, sunY) =>
@@ -54,7 +59,9 @@ export function cubeTexels({ layer }, level = 0) {
     .flatMap((face) => texelsOf(layer(level, face)))
     .map((colour, at) => {
       const [x, y] = [at % side, Math.floor(at / side)];
-      const [s, t] = [x, y % side].map((position) => [-1, 1].map((end) => middle(position, side) + end / side));
+      const [s, t] = [x, y % side].map((position) =>
+        [-1, 1].map((end) => middle(position, side) + end / side),
+      );
       const angle =
         cornerAngle(s[1], t[1]) - cornerAngle(s[0], t[1]) - cornerAngle(s[1], t[0]) + cornerAngle(s[0], t[0]);
       return { colour, direction: cubeDirection(x, y, side), angle };

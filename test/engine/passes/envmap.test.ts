@@ -17,20 +17,29 @@ function harshSky(width, height) {
 function planned(job, traits) {
   const source = { format: 'rgba32float', operand: 0, layers: 1, cube: false, bottomUp: false, ...traits };
   const operands: any = { sources: [source] };
-  const { levels } = (job.op === 'atlas' ? planAtlas : planEnvmap)({ format: 'rgba32float', ...job }, operands);
+  const { levels } = (job.op === 'atlas' ? planAtlas : planEnvmap)(
+    { format: 'rgba32float', ...job },
+    operands,
+  );
   return { levels, image: harshSky(source.width, source.height * source.layers) };
 }
 
 const faces = (side) => ({ width: side, height: side, layers: 6, cube: true });
 
 test.each([
-  [{ faceSize: 17, rotate: -100, target: 'godot' }, { width: 301, height: 150, bottomUp: true }],
+  [
+    { faceSize: 17, rotate: -100, target: 'godot' },
+    { width: 301, height: 150, bottomUp: true },
+  ],
   [{ faceSize: 16, levels: 1, rotate: 45 }, faces(33)],
   [{ kind: 'specular', faceSize: 8, levels: 3, samples: 200 }, faces(7)],
   [{ kind: 'sh' }, faces(5)],
   [{ op: 'atlas', tileSize: 3, border: 2, target: 'bevy' }, faces(32)],
   [{ op: 'atlas', tileSize: 16 }, faces(32)],
-  [{ op: 'atlas', border: 5 }, { width: 5, height: 5, bottomUp: true }],
+  [
+    { op: 'atlas', border: 5 },
+    { width: 5, height: 5, bottomUp: true },
+  ],
 ])('%o satisfies the oracle, and bands change nothing', async (job, traits) => {
   const { levels, image } = planned(job, traits);
   const whole = await execute(backends.gpu, levels, image);

@@ -10,12 +10,18 @@ const atlas = (skies, job) =>
 /** The lookup that docs/atlas.md gives, with bilinear filtering. */
 function sample(texels, { width, height, probes }, index, [x, y, z]) {
   const [s, t] = [x, y].map((part) => part / (Math.abs(x) + Math.abs(y) + Math.abs(z)));
-  const folded = z >= 0 ? [s, t] : [(1 - Math.abs(t)) * (s < 0 ? -1 : 1), (1 - Math.abs(s)) * (t < 0 ? -1 : 1)];
+  const folded =
+    z >= 0 ? [s, t] : [(1 - Math.abs(t)) * (s < 0 ? -1 : 1), (1 - Math.abs(s)) * (t < 0 ? -1 : 1)];
   const { scale, offset } = probes[index];
-  const [u, v] = [width, height].map((side, axis) => ((folded[axis] / 2 + 0.5) * scale[axis] + offset[axis]) * side - 0.5);
+  const [u, v] = [width, height].map(
+    (side, axis) => ((folded[axis] / 2 + 0.5) * scale[axis] + offset[axis]) * side - 0.5,
+  );
   const taps = [0, 1].flatMap((down) => [0, 1].map((right) => [Math.floor(u) + right, Math.floor(v) + down]));
   return [0, 1, 2].map((c) =>
-    taps.reduce((sum, [i, j]) => sum + (1 - Math.abs(u - i)) * (1 - Math.abs(v - j)) * texels[j * width + i][c], 0),
+    taps.reduce(
+      (sum, [i, j]) => sum + (1 - Math.abs(u - i)) * (1 - Math.abs(v - j)) * texels[j * width + i][c],
+      0,
+    ),
   );
 }
 
@@ -33,15 +39,21 @@ test.each([
   expect(format).toBe('rgb9e5ufloat');
   expect(worstError(found(0), () => 3)).toBeLessThan(1e-9);
   expect(worstError(found(1), asColour)).toBeLessThan(0.06);
-  const acrossTheFold = (direction) => at(1, direction.map((part) => (Math.abs(part) < 1e-6 ? -part : part)));
+  const acrossTheFold = (direction) =>
+    at(
+      1,
+      direction.map((part) => (Math.abs(part) < 1e-6 ? -part : part)),
+    );
   expect(worstError(found(1), acrossTheFold)).toBeLessThan(1e-6);
 });
 
-test.each(['gpu', 'reference'])('on %s, octahedral tiles are laid out in order with their borders', async (backend) => {
-  const tiles = [0, 4, 8].map((first) => rawSky(2, 2, 1, (x, y) => first + 1 + x + 2 * y));
-  const { texels, report } = await atlas(tiles, { backend });
-  // prettier-ignore
-  expect(texels(0).map(([red]) => red)).toEqual([
+test.each(['gpu', 'reference'])(
+  'on %s, octahedral tiles are laid out in order with their borders',
+  async (backend) => {
+    const tiles = [0, 4, 8].map((first) => rawSky(2, 2, 1, (x, y) => first + 1 + x + 2 * y));
+    const { texels, report } = await atlas(tiles, { backend });
+    // prettier-ignore
+    expect(texels(0).map(([red]) => red)).toEqual([
     4, 2, 1, 3, 8, 6, 5, 7,
     3, 1, 2, 4, 7, 5, 6, 8,
     1, 3, 4, 2, 5, 7, 8, 6,
@@ -51,9 +63,23 @@ test.each(['gpu', 'reference'])('on %s, octahedral tiles are laid out in order w
     9, 11, 12, 10, 0, 0, 0, 0,
     10, 12, 11, 9, 0, 0, 0, 0,
   ]);
-  expect(report.figures).toMatchObject({ width: 8, height: 8, tileSize: 2, border: 1, columns: 2, rows: 2 });
-  expect(report.figures.probes[2]).toEqual({ index: 2, x: 1, y: 5, scale: [0.25, 0.25], offset: [0.125, 0.625] });
-});
+    expect(report.figures).toMatchObject({
+      width: 8,
+      height: 8,
+      tileSize: 2,
+      border: 1,
+      columns: 2,
+      rows: 2,
+    });
+    expect(report.figures.probes[2]).toEqual({
+      index: 2,
+      x: 1,
+      y: 5,
+      scale: [0.25, 0.25],
+      offset: [0.125, 0.625],
+    });
+  },
+);
 
 test('tileSize, border and columns set the size', async () => {
   const tile = rawSky(6, 6, 1, (x, y) => x + y);

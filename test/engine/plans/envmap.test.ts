@@ -31,18 +31,36 @@ const directionCube = cube(32, asColour);
 describe.each(['gpu', 'reference'])('on %s', (backend) => {
   test('each mark of a panorama lands on its face', async () => {
     // +X, −X, +Y, −Y, +Z, −Z, by where they lie in a 16×8 panorama.
-    const marks = [[12, 4], [4, 4], [5, 0], [5, 7], [8, 4], [0, 4]];
-    const sky = panorama(16, (_, x, y) => [0, 1, 2].map((bit) => ((marks.findIndex(([u, v]) => u === x && v === y) + 1) >> bit) & 1));
+    const marks = [
+      [12, 4],
+      [4, 4],
+      [5, 0],
+      [5, 7],
+      [8, 4],
+      [0, 4],
+    ];
+    const sky = panorama(16, (_, x, y) =>
+      [0, 1, 2].map((bit) => ((marks.findIndex(([u, v]) => u === x && v === y) + 1) >> bit) & 1),
+    );
     const made = await envmap(sky, { backend, faceSize: 1, verify: false });
     expect([made.format, made.ktx.faceCount, made.ktx.layerCount]).toEqual(['rgb9e5ufloat', 6, 0]);
-    const found = cubeTexels(made).map(({ colour }) => colour.reduce((sum, light, bit) => sum + (light > 1e-4 ? 1 << bit : 0), 0));
+    const found = cubeTexels(made).map(({ colour }) =>
+      colour.reduce((sum, light, bit) => sum + (light > 1e-4 ? 1 << bit : 0), 0),
+    );
     expect(found).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
-  test.each(['sky', 'diffuse', 'specular'])('a constant sky of 1 gives 1 in every level of %s', async (kind) => {
-    const made = await envmap(cube(2, () => 1), { backend, kind, faceSize: 8, samples: 128, verify: false });
-    for (const level of made.report.levels.keys()) expect(worstError(cubeTexels(made, level), () => 1)).toBe(0);
-  });
+  test.each(['sky', 'diffuse', 'specular'])(
+    'a constant sky of 1 gives 1 in every level of %s',
+    async (kind) => {
+      const made = await envmap(
+        cube(2, () => 1),
+        { backend, kind, faceSize: 8, samples: 128, verify: false },
+      );
+      for (const level of made.report.levels.keys())
+        expect(worstError(cubeTexels(made, level), () => 1)).toBe(0);
+    },
+  );
 
   test('NaN, Inf and negative light are clamped and counted, or refused', async () => {
     const sky = cube(3, (_, x, y) => (y === 0 ? [NaN, Infinity, -2][x] : 1));
@@ -53,7 +71,12 @@ describe.each(['gpu', 'reference'])('on %s', (backend) => {
     ]);
     expect(cubeTexels(made).every(({ colour }) => colour[0] >= 1 && colour[0] < 65504)).toBe(true);
     await expect(envmap(sky, { backend, nonFinite: 'error' })).rejects.toMatchObject({ code: 'non-finite' });
-    await expect(envmap(cube(1, () => -1), { backend, nonFinite: 'error' })).rejects.toMatchObject({ code: 'out-of-range' });
+    await expect(
+      envmap(
+        cube(1, () => -1),
+        { backend, nonFinite: 'error' },
+      ),
+    ).rejects.toMatchObject({ code: 'out-of-range' });
   });
 });
 
@@ -83,7 +106,9 @@ test('a sun on a corner of the cube gives each specular level its GGX lobe, and 
   for (const level of [1, 2]) {
     const lobe = ggxLobe(level / 2);
     const texels = cubeTexels(made, level);
-    expect(worstError(texels, (axis) => lobe(dot(axis, panoramaDirection(320, 77, 512)))) / lobe(1)).toBeLessThan(0.02);
+    expect(
+      worstError(texels, (axis) => lobe(dot(axis, panoramaDirection(320, 77, 512)))) / lobe(1),
+    ).toBeLessThan(0.02);
     expect(Math.abs(energyOf(texels) - 1)).toBeLessThan(0.02);
   }
 });
@@ -96,35 +121,56 @@ const ENGINES = [
   ['godot', [0, 0, 1], [-1, 0, 0], [1, 1, 1]],
 ] as const;
 
-test.each(ENGINES)('with target %s, the cube and the harmonics show the panorama', async (target, centre, right, lookup) => {
-  const made = await envmap(directions, { target, faceSize: 16, levels: 1, ...FLOATS });
-  const seen = (direction) => {
-    const world = direction.map((part, axis) => part * lookup[axis]);
-    return asColour([dot(world, right), world[1], dot(world, centre)]);
-  };
-  expect(worstError(cubeTexels(made), seen)).toBeLessThan(0.015);
+test.each(ENGINES)(
+  'with target %s, the cube and the harmonics show the panorama',
+  async (target, centre, right, lookup) => {
+    const made = await envmap(directions, { target, faceSize: 16, levels: 1, ...FLOATS });
+    const seen = (direction) => {
+      const world = direction.map((part, axis) => part * lookup[axis]);
+      return asColour([dot(world, right), world[1], dot(world, centre)]);
+    };
+    expect(worstError(cubeTexels(made), seen)).toBeLessThan(0.015);
 
-  const { coefficients, irradiance } = await harmonics(directions, { target });
-  const gradient = (channel) => [3, 1, 2].map((at) => coefficients[at][channel] / Math.sqrt((4 * Math.PI) / 3));
-  expect([0, 1, 2].map(gradient)).toEqual([right, [0, 1, 0], centre].map((axis) => axis.map((part) => expect.closeTo(part, 2))));
-  expect(irradiance[0][0] * 0.282095).toBeCloseTo(1, 3);
-  expect(irradiance[1][1] / coefficients[1][1]).toBeCloseTo(2 / 3);
-});
+    const { coefficients, irradiance } = await harmonics(directions, { target });
+    const gradient = (channel) =>
+      [3, 1, 2].map((at) => coefficients[at][channel] / Math.sqrt((4 * Math.PI) / 3));
+    expect([0, 1, 2].map(gradient)).toEqual(
+      [right, [0, 1, 0], centre].map((axis) => axis.map((part) => expect.closeTo(part, 2))),
+    );
+    expect(irradiance[0][0] * 0.282095).toBeCloseTo(1, 3);
+    expect(irradiance[1][1] / coefficients[1][1]).toBeCloseTo(2 / 3);
+  },
+);
 
 test('the second band follows the listed basis', async () => {
-  const sky = cube(32, ([x, y, z]) => [1 + x * y + 0.5 * y * z, 2 + (3 * z * z - 1), 2 + x * z + (x * x - y * y)]);
+  const sky = cube(32, ([x, y, z]) => [
+    1 + x * y + 0.5 * y * z,
+    2 + (3 * z * z - 1),
+    2 + x * z + (x * x - y * y),
+  ]);
   const { coefficients } = await harmonics(sky, {});
   const norms = [1.092548, 1.092548, 0.315392, 1.092548, 0.546274];
-  const expected = [[1, 0, 0], [0.5, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 1]];
+  const expected = [
+    [1, 0, 0],
+    [0.5, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+    [0, 0, 1],
+  ];
   expect(norms.map((norm, at) => coefficients[4 + at].map((value) => value * norm))).toEqual(
     expected.map((colour) => colour.map((value) => expect.closeTo(value, 2))),
   );
 });
 
-test.each([['a panorama', directions], ['a cube', directionCube]])('rotate turns %s to the right', async (_, sky) => {
+test.each([
+  ['a panorama', directions],
+  ['a cube', directionCube],
+])('rotate turns %s to the right', async (_, sky) => {
   const made = await envmap(sky, { rotate: 30, faceSize: 16, levels: 1, ...FLOATS });
   const [sin, cos] = [0.5, Math.sqrt(0.75)];
-  expect(worstError(cubeTexels(made), ([x, y, z]) => asColour([x * cos - z * sin, y, z * cos + x * sin]))).toBeLessThan(0.015);
+  expect(
+    worstError(cubeTexels(made), ([x, y, z]) => asColour([x * cos - z * sin, y, z * cos + x * sin])),
+  ).toBeLessThan(0.015);
 });
 
 test('a KTX2 cube keeps its level 0, and several make an array', async () => {
@@ -138,12 +184,18 @@ test('a KTX2 cube keeps its level 0, and several make an array', async () => {
 });
 
 test('onlyLevel keeps the roughness of its level', async () => {
-  const { report } = await envmap(cube(8, () => 1), { kind: 'specular', onlyLevel: 3, verify: false });
+  const { report } = await envmap(
+    cube(8, () => 1),
+    { kind: 'specular', onlyLevel: 3, verify: false },
+  );
   expect([report.figures, report.levels.length]).toEqual([{ roughness: [1] }, 1]);
 });
 
 test('a shape that is not 2:1 and idle options are warned of', async () => {
-  const { warnings } = await envmap(rawSky(4, 3, 1, () => 1), { samples: 100, verify: false });
+  const { warnings } = await envmap(
+    rawSky(4, 3, 1, () => 1),
+    { samples: 100, verify: false },
+  );
   expect(warnings).toEqual(['not-equirectangular', 'no-effect']);
 });
 
