@@ -1,15 +1,19 @@
 // Embeds the WGSL, compiles the WASM kernels and bundles the entry points into dist/.
 
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
 
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
   worker: 'engine/threads/worker.ts',
   cli: 'cli/main.ts',
 };
+
+/** Every job imports these, and as a hundred separate files they took longer to load than a small job to run. */
+const BUNDLED = ['zod', 'fastest-levenshtein'];
 
 function filesIn(folder: string, extension: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -52,8 +56,15 @@ async function compileWasm(): Promise<void> {
   writeFileSync('dist/wasm/stamp', stamp);
 }
 
+function licenceOf(name: string): string {
+  const [path] = filesIn(`node_modules/${name}`, '').filter((file) => /^licen[cs]e/i.test(basename(file)));
+  return `${name} is bundled here, under this licence:\n\n${readFileSync(path, 'utf8')}`;
+}
+
 mkdirSync('dist/wasm', { recursive: true });
 rmSync('dist/chunks', { recursive: true, force: true });
+copyFileSync('cli/launcher.cjs', 'dist/texkiln.cjs');
+writeFileSync('dist/LICENSES.txt', BUNDLED.map(licenceOf).join('\n'));
 embedWgsl();
 await compileWasm();
 await build({
@@ -65,6 +76,6 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
+  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
   logLevel: 'warning',
 });

@@ -56,7 +56,7 @@ async function open(source: Image): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
   const [input, path] = [join(folder, 'in.png'), join(folder, 'out.ktx2')];
   writeFileSync(input, await png(source));
-  const mips = ['dist/cli.js', 'mips', input, '-o', path];
+  const mips = ['dist/texkiln.cjs', 'mips', input, '-o', path];
   await run(process.execPath, [...mips, '--verify']);
   const verified = readFileSync(path);
 

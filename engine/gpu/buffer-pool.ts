@@ -3,10 +3,12 @@ const MAP_READ = 0x1;
 const MAP_WRITE = 0x2;
 const COPY_SRC = 0x4;
 const COPY_DST = 0x8;
+const UNIFORM = 0x40;
 const STORAGE = 0x80;
 
 const USAGES = {
   storage: STORAGE | COPY_SRC | COPY_DST,
+  words: STORAGE | UNIFORM | COPY_DST,
   upload: MAP_WRITE | COPY_SRC,
   readback: MAP_READ | COPY_DST,
 };

@@ -8,6 +8,8 @@ import type { Session, Slice } from './session.ts';
 /** Invocations in a workgroup of the general kernels, which stride over their texels. */
 const WORKGROUP = 128;
 const MAX_WORKGROUPS = 65535;
+/** A uniform is read sooner than storage, which shows in short dispatches. No pooled buffer is smaller. */
+const UNIFORM_BYTES = 1024;
 
 interface Launch {
   pipeline: GPUComputePipeline;
@@ -26,7 +28,7 @@ export interface Dispatch extends Launch {
 
 /** Without `tiled`, the halving kernels have no barriers, which cost a software adapter many times what they save. */
 export function fusionFor({ side }: Pipelines, tiled = true): Fusion {
-  return { halvingKernels: HALVING_KERNELS, halvings: tiled ? Math.log2(side) + 2 : 2, tailTexels: 32 * 32 };
+  return { halvingKernels: HALVING_KERNELS, halvings: tiled ? Math.log2(side) + 2 : 2, tailTexels: 4 * WORKGROUP, specializes: tiled };
 }
 
 function stridingWorkgroups(items: number): [number, number] {
@@ -66,12 +68,11 @@ export async function bindPass(
   const scratch = stages.some(({ kernel }) => kernel.scratch)
     ? bind(session, pipelines.scratchLayout, [session.storage(band.scratchBytes!)])
     : undefined;
-  const [first, ...later] = stages.map((stage, index) => ({
-    pipeline: compiled[index],
-    bindGroup: bind(session, pipelines.layout, [session.words(stage.params), ...buffers]),
-    scratch,
-    workgroups: stage.workgroups,
-  }));
+  const [first, ...later] = stages.map((stage, index) => {
+    const params = session.words(stage.params);
+    const bindGroup = bind(session, pipelines.layout, [params, ...buffers, { ...params, size: UNIFORM_BYTES }]);
+    return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
+  });
   return { ...first, destination, later };
 }
 

@@ -5,13 +5,14 @@ const PARTS = { ...wgsl };
 
 const COMPUTE_STAGE = 0x4;
 
-/** Parameters, source, destination, table, second source. */
+/** Parameters, source, destination, table, second source, and the first parameters again as a uniform. */
 const BINDINGS: GPUBufferBindingType[] = [
   'read-only-storage',
   'read-only-storage',
   'storage',
   'read-only-storage',
   'read-only-storage',
+  'uniform',
 ];
 
 /** Compiles each kernel once, on first use. All of them share one bind group layout. */

@@ -80,16 +80,16 @@ export class Session {
   }
 
   /** Storage that lasts until the session ends. */
-  storage(bytes: number): Slice {
+  storage(bytes: number, kind: 'storage' | 'words' = 'storage'): Slice {
     const size = alignUp(bytes, 16);
-    const buffer = this.guarded(() => this.#pool.take('storage', size));
+    const buffer = this.guarded(() => this.#pool.take(kind, size));
     this.#held.push(buffer);
     return { buffer, offset: 0, size };
   }
 
   /** For parameters and tables. `writeBuffer` is too slow for images. */
   words(words: Uint32Array): Slice {
-    const slice = this.storage(words.byteLength);
+    const slice = this.storage(words.byteLength, 'words');
     this.guarded(() => this.device.queue.writeBuffer(slice.buffer, 0, words as Uint32Array<ArrayBuffer>));
     return slice;
   }

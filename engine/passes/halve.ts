@@ -2,7 +2,7 @@
 
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { ResampleStep } from '../../core/steps.ts';
-import { formatWords, layOut, NO_TABLE, type Kernel, type Pass, type WgslPart } from './pass.ts';
+import { formatConstant, layOut, NO_TABLE, type Kernel, type Pass, type WgslPart } from './pass.ts';
 import { MAX_CHANNELS } from './resample.ts';
 import { srgbUnitsTable } from './srgb-tables.ts';
 
@@ -45,9 +45,8 @@ function specialized(
   side: number,
   tiled: boolean,
 ): Kernel {
-  const words = formatWords(FORMATS[format]);
   const prelude = [
-    `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`,
+    formatConstant(FORMATS[format]),
     `const ALPHA_WEIGHTED = ${alphaWeighted};`,
     `const MAX_CHANNELS = ${MAX_CHANNELS[reduction]}u;`,
     `const SIDE = ${side}u;`,

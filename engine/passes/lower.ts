@@ -16,6 +16,8 @@ export interface Fusion {
   halvings: number;
   /** A chain whose source has at most this many texels is finished in one pass, whatever its sizes. */
   tailTexels: number;
+  /** The odd steps of the commonest formats are worth a shader of their own. */
+  specializes?: boolean;
 }
 
 /** Every step on its own, by the general kernels. */
@@ -53,7 +55,7 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
     if (end < 0) return halvePass(kernel, chain, fusion.halvings);
     if (!small) return halvePass(kernel, chain.slice(0, end), fusion.halvings);
   }
-  return resamplePass(small ? chain : [head]);
+  return resamplePass(small ? chain : [head], fusion.specializes);
 }
 
 function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {

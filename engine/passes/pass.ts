@@ -126,3 +126,9 @@ export function formatWords({ bits, offsets, encoding, bytes, channels }: Format
 export function floatBits(value: number): number {
   return new Uint32Array(Float32Array.of(value).buffer)[0];
 }
+
+/** A format as a WGSL constant, for a shader that is compiled for it alone. */
+export function formatConstant(format: Format): string {
+  const words = formatWords(format);
+  return `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`;
+}

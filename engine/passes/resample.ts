@@ -2,6 +2,7 @@ import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Reduction, ResampleStep } from '../../core/steps.ts';
 import {
   floatBits,
+  formatConstant,
   formatWords,
   GENERAL_PARTS,
   layOut,
@@ -21,12 +22,29 @@ const LEVEL_WORDS = 12;
 /** A bit for each channel that keeps its maximum. */
 export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max: 0b1111, minmax: 0b1010 };
 
+/** The constants that resample.wgsl describes. An unspecialized shader ignores all but the first. */
+function preludeFor({ format, alphaWeighted }: ResampleStep, specialized: boolean, narrow: boolean): string {
+  return [
+    `const SPECIALIZED = ${specialized};`,
+    formatConstant(FORMATS[specialized ? format : 'rgba8unorm']),
+    `const ALPHA_WEIGHTED = ${specialized && alphaWeighted};`,
+    `const NARROW = ${specialized && narrow};`,
+  ].join('\n');
+}
+
 function kernelFor(step: ResampleStep): Kernel {
   const walk: WgslPart[] = [...GENERAL_PARTS, 'resample'];
   if (step.normals) return { name: 'resampleNormals', wgsl: [...walk, 'values', 'resampleNormals'] };
   if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: [...walk, 'fold', 'resampleFold'] };
   if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: [...walk, 'resampleFloats'] };
   return { name: 'resampleUnits', wgsl: [...walk, 'wide', 'srgbUnits', 'resampleUnits'] };
+}
+
+/** A mean of 8-bit RGBA that takes at most 3×3 texels. */
+function isCommonOddStep({ format, filter, reduction, normals, inputs: [input], width, height }: ResampleStep): boolean {
+  const halves = width === Math.max(1, input.width >> 1) && height === Math.max(1, input.height >> 1);
+  const common = format === 'rgba8unorm' || format === 'rgba8unorm-srgb';
+  return common && halves && reduction === 'average' && !normals && ['area', 'bilinear', 'spd'].includes(filter);
 }
 
 function flagsOf({ normals, reduction }: ResampleStep): number {
@@ -57,18 +75,20 @@ function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
  * Any step by its tap tables. Given a chain of steps, one workgroup makes them all, one after the other:
  * that is for the last small levels, and is never cut into bands.
  */
-export function resamplePass(steps: ResampleStep[]): Pass {
+export function resamplePass(steps: ResampleStep[], specialize = false): Pass {
   const [head] = steps;
   const [source] = head.inputs;
   const format = FORMATS[head.format];
+  const specialized = specialize && steps.every(isCommonOddStep);
   const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
-    tapTable(filter, wrap[0], input.width, width),
-    tapTable(filter, wrap[1], input.height, height),
+    tapTable(filter, wrap[0], input.width, width, specialized ? 3 : 0),
+    tapTable(filter, wrap[1], input.height, height, specialized ? 3 : 0),
   ]);
+  const narrow = format.encoding === 'unorm' && tables.every(([x, y]) => x.total * y.total <= 2 ** 24);
   const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
 
   return {
-    kernel: kernelFor(head),
+    kernel: { ...kernelFor(head), prelude: preludeFor(head, specialized, narrow) },
     inputs: [source],
     outputs: steps,
     table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
@@ -101,7 +121,7 @@ export function resamplePass(steps: ResampleStep[]): Pass {
         const firstTaps = [x, y].map(({ pairs }) => {
           params.set(pairs, end);
           end += pairs.length;
-          return (end - pairs.length - tapsStart) / 2;
+          return (end - pairs.length) / 2;
         });
         const { width, height } = steps[level].inputs[0];
         const sourceSize = [width, level === 0 ? rowCount(sourceRows) : height];

@@ -3,8 +3,6 @@
 import { Format, FORMAT_BYTES } from './texel';
 import { dest, params, scratch, source } from './window';
 
-const TAPS_OFFSET: usize = 880;
-
 /** The options and the first level. The CPU makes one level a pass. */
 @unmanaged
 export class Resample {
@@ -54,12 +52,12 @@ export function resample(
   }
   let out = dest + pass.offset;
   for (let y: u32 = 0; y < pass.height; y++) {
-    const rows = params + TAPS_OFFSET + ((pass.firstRowTap + y * pass.rowTaps) << 3);
+    const rows = params + ((pass.firstRowTap + y * pass.rowTaps) << 3);
     for (let x: u32 = 0; x < pass.width; x++, out += destFormat.bytes) {
       reduce(
         destFormat,
         pass,
-        params + TAPS_OFFSET + ((pass.firstColumnTap + x * pass.columnTaps) << 3),
+        params + ((pass.firstColumnTap + x * pass.columnTaps) << 3),
         rows,
         out,
       );

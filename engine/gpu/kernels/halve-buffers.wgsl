@@ -12,12 +12,10 @@ struct Params {
   @align(16) levels: array<Level, 6>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(5) var<uniform> params: Params;
 @group(0) @binding(1) var<storage> source: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> dest: array<u32>;
 @group(0) @binding(3) var<storage> table: array<u32>;
-
-const WORDS = FORMAT.bytes / 4u;
 
 // A level past the last one has no texels.
 fn level_size(level: u32) -> vec2u {
@@ -54,4 +52,19 @@ fn store(level: u32, xy: vec2u, texel: vec4u) {
   for (var word = 0u; word < WORDS; word++) {
     dest[at + word] = texel[word];
   }
+}
+
+// Two texels side by side, the left one at an even x. Where they provably share 8 bytes, drivers store them as one.
+fn store_pair(xy: vec2u, left: vec4u, right: vec4u) {
+  let size = level_size(0u);
+  if WORDS == 1u && size.x % 2u == 0u {
+    if all(xy < size) {
+      let at = 2u * (params.levels[0].offset / 8u + (xy.y * size.x + xy.x) / 2u);
+      dest[at] = left.x;
+      dest[at + 1u] = right.x;
+    }
+    return;
+  }
+  emit(0u, xy, left);
+  emit(0u, xy + vec2(1u, 0u), right);
 }

@@ -2,11 +2,26 @@
 // its workgroup does the rest in workgroup memory. Every level is made from the one before it as stored.
 //
 // It is joined to a part that defines `combine` for four texels and `prepare` for the workgroup, and to one
-// that defines `load_row`, `store` and `level_size`. SIDE is 16, or 8 on a device that allows fewer than 256
-// invocations a workgroup.
+// that defines `load_row`, `store`, `store_pair` and `level_size`. SIDE is 16, or 8 on a device that allows
+// fewer than 256 invocations a workgroup. Unless it is TILED, it stops after two levels and has no barriers.
 
 // The workgroup's texels of each level from the second on: 16² + 8² + 4² + 2² + 1.
-var<workgroup> tile: array<vec4u, 341>;
+const WORDS = FORMAT.bytes / 4u;
+var<workgroup> tile: array<array<u32, WORDS>, 341>;
+
+fn keep(slot: u32, texel: vec4u) {
+  for (var word = 0u; word < WORDS; word++) {
+    tile[slot][word] = texel[word];
+  }
+}
+
+fn kept(slot: u32) -> vec4u {
+  var texel = vec4(0u);
+  for (var word = 0u; word < WORDS; word++) {
+    texel[word] = tile[slot][word];
+  }
+  return texel;
+}
 
 // A level that is one texel wide or high stands in for its own missing neighbours.
 fn combine_within(size: vec2u, a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {
@@ -18,6 +33,21 @@ fn combine_within(size: vec2u, a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u 
 fn emit(level: u32, xy: vec2u, texel: vec4u) {
   if all(xy < level_size(level)) {
     store(level, xy, texel);
+  }
+}
+
+// One more level from the one before it in `tile`. It is called with constants, which fold its index arithmetic.
+fn halve_tile(level: u32, group: vec2u, index: u32) {
+  let side = SIDE >> (level - 1u);
+  let above = 2u * side;
+  let start = 4u * (SIDE * SIDE - above * above) / 3u;
+  workgroupBarrier();
+  if index < side * side {
+    let xy = vec2(index % side, index / side);
+    let at = start + 2u * (xy.y * above + xy.x);
+    let texel = combine_within(level_size(level - 1u), kept(at), kept(at + 1u), kept(at + above), kept(at + above + 1u));
+    emit(level, group * side + xy, texel);
+    keep(start + above * above + index, texel);
   }
 }
 
@@ -40,32 +70,19 @@ fn main(
   let b = combine(row0[2], row0[3], row1[2], row1[3]);
   let c = combine(row2[0], row2[1], row3[0], row3[1]);
   let d = combine(row2[2], row2[3], row3[2], row3[3]);
-  emit(0u, 2u * id.xy, a);
-  emit(0u, 2u * id.xy + vec2(1u, 0u), b);
-  emit(0u, 2u * id.xy + vec2(0u, 1u), c);
-  emit(0u, 2u * id.xy + vec2(1u, 1u), d);
+  store_pair(2u * id.xy, a, b);
+  store_pair(2u * id.xy + vec2(0u, 1u), c, d);
 
   let second = combine_within(level_size(0u), a, b, c, d);
   emit(1u, id.xy, second);
   if !TILED {
     return;
   }
-  tile[index] = second;
-
-  var start = 0u;
-  var shift = firstLeadingBit(SIDE);
-  for (var level = 2u; level < params.level_count; level++) {
-    workgroupBarrier();
-    let above = 1u << shift;
-    let next = start + above * above;
-    shift--;
-    if index < (1u << (2u * shift)) {
-      let xy = vec2(index & ((1u << shift) - 1u), index >> shift);
-      let at = start + 2u * (xy.y * above + xy.x);
-      let texel = combine_within(level_size(level - 1u), tile[at], tile[at + 1u], tile[at + above], tile[at + above + 1u]);
-      emit(level, (group.xy << vec2(shift)) + xy, texel);
-      tile[next + index] = texel;
-    }
-    start = next;
+  keep(index, second);
+  halve_tile(2u, group.xy, index);
+  halve_tile(3u, group.xy, index);
+  halve_tile(4u, group.xy, index);
+  if SIDE == 16u {
+    halve_tile(5u, group.xy, index);
   }
 }

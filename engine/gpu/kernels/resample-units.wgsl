@@ -1,8 +1,8 @@
 // The exact weighted mean of normalized, sRGB and integer texels.
 
 fn load_linear(texel: vec4u) -> vec4u {
-  let units = unpack_units(params.format, texel);
-  if params.format.encoding == SRGB {
+  let units = unpack_units(source_format(), texel);
+  if source_format().encoding == SRGB {
     return vec4(srgb_to_units(units.rgb), units.a);
   }
   return units;
@@ -12,12 +12,12 @@ fn load_linear(texel: vec4u) -> vec4u {
 fn rounded_mean(sum: Wide, weight: Wide) -> vec4u {
   let quotient = wide_divide(wide_select(Wide(), sum, wide_positive(sum)), weight);
   let twice_rest = wide_add(wide_double(quotient.rest), Wide(quotient.whole & vec4(1u), vec4(0u)));
-  let rounds = !(IS_COLOUR & vec4(params.format.encoding == SRGB)) & (quotient.whole != vec4(0xffffffffu));
+  let rounds = !(IS_COLOUR & vec4(source_format().encoding == SRGB)) & (quotient.whole != vec4(0xffffffffu));
   return quotient.whole + vec4u(rounds & wide_less(weight, twice_rest));
 }
 
 fn reduce(level: u32, xy: vec2u) -> vec4u {
-  let format = params.format;
+  let format = source_format();
   var plain = Wide();
   // Colour times alpha, and alpha alone.
   var weighted = Wide();
@@ -27,8 +27,12 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
   for (var number = 0u; number < tap_count(level); number++) {
     let tap = tap_at(level, xy, number);
     let units = load_linear(tap.texel);
-    plain = wide_add(plain, wide_product(units, tap.weight));
-    if params.alpha_weighted != 0u && tap.weight != 0 {
+    if NARROW {
+      plain.low += units * u32(tap.weight);
+    } else {
+      plain = wide_add(plain, wide_product(units, tap.weight));
+    }
+    if select(params.alpha_weighted != 0u, ALPHA_WEIGHTED, SPECIALIZED) && tap.weight != 0 {
       let alpha = units.a - min(units.a, zero_units(format).a);
       weighted = wide_add(weighted, wide_product(vec4(units.rgb, 1u) * alpha, tap.weight));
       let counts = !IS_COLOUR | vec4(alpha > 0u);

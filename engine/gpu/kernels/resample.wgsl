@@ -1,4 +1,7 @@
 // Any size to any other, by a table of taps for each axis. It is joined to a part that defines `reduce`.
+//
+// A SPECIALIZED shader has 3×3 taps, and FORMAT and ALPHA_WEIGHTED in place of those parameters, so that its
+// loop unrolls and its loads overlap. Where it is NARROW, its plain sums fit in 32 bits.
 
 struct Level {
   size: vec2u,
@@ -21,11 +24,29 @@ struct Params {
   // Some weights are negative.
   rings: u32,
   levels: array<Level, 16>,
-  // Source index and weight.
-  taps: array<vec2i>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(5) var<uniform> params: Params;
+// Source index and weight. They follow the parameters, in the same buffer.
+@group(0) @binding(0) var<storage> taps: array<vec2i>;
+
+fn source_format() -> Format {
+  if SPECIALIZED {
+    return FORMAT;
+  }
+  return params.format;
+}
+
+fn dest_format() -> Format {
+  if SPECIALIZED {
+    return FORMAT;
+  }
+  return params.dest;
+}
+
+fn tap_counts(level: u32) -> vec2u {
+  return select(params.levels[level].tap_counts, vec2(3u), SPECIALIZED);
+}
 
 struct Tap {
   texel: vec4u,
@@ -33,18 +54,18 @@ struct Tap {
 }
 
 fn tap_count(level: u32) -> u32 {
-  return params.levels[level].tap_counts.x * params.levels[level].tap_counts.y;
+  return tap_counts(level).x * tap_counts(level).y;
 }
 
 // The taps of an output texel, counted row by row.
 fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
-  let counts = params.levels[level].tap_counts;
+  let counts = tap_counts(level);
   let at = params.levels[level].first_taps + xy * counts + vec2(number % counts.x, number / counts.x);
-  let column = params.taps[at.x];
-  let row = params.taps[at.y];
+  let column = taps[at.x];
+  let row = taps[at.y];
   let index = u32(row.x) * params.levels[level].source_size.x + u32(column.x);
   let start = select(0u, params.levels[max(level, 1u) - 1u].offset, level > 0u);
-  return Tap(load_texel(params.format, start + index * params.format.bytes, level > 0u), column.y * row.y);
+  return Tap(load_texel(source_format(), start + index * source_format().bytes, level > 0u), column.y * row.y);
 }
 
 // Several levels are only ever given to a single workgroup, for which the barrier is a full hand-off.
@@ -54,7 +75,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let size = params.levels[level].size;
     for (var index = id.x; index < size.x * size.y; index += groups.x * WORKGROUP) {
       let texel = reduce(level, vec2(index % size.x, index / size.x));
-      store_texel(params.dest, params.levels[level].offset + index * params.dest.bytes, texel);
+      store_texel(dest_format(), params.levels[level].offset + index * dest_format().bytes, texel);
     }
     storageBarrier();
   }
