@@ -11,6 +11,9 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/kernels.ts'),
     import('./sections/engine.ts'),
     import('./sections/cli.ts'),
+    import('./sections/stats.ts'),
+    import('./sections/convolve.ts'),
+    import('./sections/build.ts'),
   ]);
   return sections.flatMap((section) => section.scenarios);
 }

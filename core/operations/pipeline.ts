@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { option } from '../option-types.ts';
+import { convolve } from './convolve.ts';
 import { mips } from './mips.ts';
 import type { Operation } from './operation.ts';
 import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
@@ -33,5 +34,5 @@ export const pipeline = {
     ...outputOptions,
     ...runOptions,
   },
-  parts: { ...mips.parts },
+  parts: { ...mips.parts, ...convolve.parts },
 } satisfies Operation;

@@ -24,6 +24,9 @@ type Attempt = (environment?: Environment) => Promise<OpenedAdapter | undefined>
 const INSTALL =
   'install your GPU\'s Vulkan driver, or run "texkiln doctor --install-driver" to fetch a software one';
 
+/** With it, SwiftShader takes tens of seconds to compile a shader that has much workgroup memory. */
+const NATIVE_ZEROING = 'use_vulkan_zero_initialize_workgroup_memory_extension';
+
 function unavailable(reason: string, remedy: string, cause?: unknown): TexkilnError {
   return new TexkilnError('backend-unavailable', `no WebGPU adapter: ${reason}; ${remedy}`, { cause });
 }
@@ -111,7 +114,8 @@ export async function openAdapter(request: AdapterRequest = {}): Promise<OpenedA
   const { featureLevel = 'core', timestamps = false } = request;
   const attempt: Attempt = async (environment = {}) => {
     const create = await importDawn();
-    const gpu = create(timestamps ? ['disable-dawn-features=timestamp_quantization'] : []);
+    const disabled = [NATIVE_ZEROING, ...(timestamps ? ['timestamp_quantization'] : [])];
+    const gpu = create([`disable-dawn-features=${disabled.join()}`]);
     const options = { featureLevel, powerPreference: 'high-performance' } as const;
     return describe(gpu, await withEnvironment(environment, () => gpu.requestAdapter(options)));
   };

@@ -28,7 +28,12 @@ export interface Dispatch extends Launch {
 
 /** Without `tiled`, the halving kernels have no barriers, which cost a software adapter many times what they save. */
 export function fusionFor({ side }: Pipelines, tiled = true): Fusion {
-  return { halvingKernels: HALVING_KERNELS, halvings: tiled ? Math.log2(side) + 2 : 2, tailTexels: 4 * WORKGROUP, specializes: tiled };
+  return {
+    halvingKernels: HALVING_KERNELS,
+    halvings: tiled ? Math.log2(side) + 2 : 2,
+    tailTexels: 4 * WORKGROUP,
+    specializes: tiled,
+  };
 }
 
 function stridingWorkgroups(items: number): [number, number] {
@@ -70,7 +75,11 @@ export async function bindPass(
     : undefined;
   const [first, ...later] = stages.map((stage, index) => {
     const params = session.words(stage.params);
-    const bindGroup = bind(session, pipelines.layout, [params, ...buffers, { ...params, size: UNIFORM_BYTES }]);
+    const bindGroup = bind(session, pipelines.layout, [
+      params,
+      ...buffers,
+      { ...params, size: UNIFORM_BYTES },
+    ]);
     return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
   });
   return { ...first, destination, later };

@@ -41,10 +41,20 @@ function kernelFor(step: ResampleStep): Kernel {
 }
 
 /** A mean of 8-bit RGBA that takes at most 3×3 texels. */
-function isCommonOddStep({ format, filter, reduction, normals, inputs: [input], width, height }: ResampleStep): boolean {
+function isCommonOddStep({
+  format,
+  filter,
+  reduction,
+  normals,
+  inputs: [input],
+  width,
+  height,
+}: ResampleStep): boolean {
   const halves = width === Math.max(1, input.width >> 1) && height === Math.max(1, input.height >> 1);
   const common = format === 'rgba8unorm' || format === 'rgba8unorm-srgb';
-  return common && halves && reduction === 'average' && !normals && ['area', 'bilinear', 'spd'].includes(filter);
+  return (
+    common && halves && reduction === 'average' && !normals && ['area', 'bilinear', 'spd'].includes(filter)
+  );
 }
 
 function flagsOf({ normals, reduction }: ResampleStep): number {

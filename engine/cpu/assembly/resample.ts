@@ -54,13 +54,7 @@ export function resample(
   for (let y: u32 = 0; y < pass.height; y++) {
     const rows = params + ((pass.firstRowTap + y * pass.rowTaps) << 3);
     for (let x: u32 = 0; x < pass.width; x++, out += destFormat.bytes) {
-      reduce(
-        destFormat,
-        pass,
-        params + ((pass.firstColumnTap + x * pass.columnTaps) << 3),
-        rows,
-        out,
-      );
+      reduce(destFormat, pass, params + ((pass.firstColumnTap + x * pass.columnTaps) << 3), rows, out);
     }
   }
 }

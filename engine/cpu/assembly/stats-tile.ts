@@ -38,7 +38,7 @@ export function formatOf(): Format {
 
 /** Planes 0 to 3 are the channels'. The fifth is free. */
 export function planeOf(channel: u32): usize {
-  return scratch + channel * PLANE_BYTES;
+  return scratch + <usize>channel * PLANE_BYTES;
 }
 
 export function numberAt(plane: usize, index: u32): f64 {
