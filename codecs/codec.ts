@@ -27,6 +27,11 @@ export interface ReadOptions {
   raw?: RawLayout;
   /** The OpenEXR channels to read as R, G, B and A, by full name. */
   channels?: string[];
+  /**
+   * `apply`: the job converts from the embedded profile, so the reader applies one that no kernel can.
+   * `replace`: the job names the colour space itself.
+   */
+  profile?: 'apply' | 'replace';
 }
 
 /** One family of input files. Every failure is a `TexkilnError` that names the cause and the remedy. */

@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
+import { CHROMATICITIES, chromaticitiesOf } from '../core/color/space.ts';
 import { FORMATS } from '../core/formats.ts';
 import { rowBytes, type Image, type Texture } from '../core/texture.ts';
-import { CHROMATICITIES } from './chromaticities.ts';
 import type { EncodedFile } from './codec.ts';
 import { EXR_FORMATS } from './container-formats.ts';
 import { COMPRESSIONS } from './exr/chunks.ts';
@@ -38,15 +38,21 @@ function channelList({ format }: Texture): Buffer {
   ]);
 }
 
+/** A file without them is Rec. 709. */
+function chromaticities({ primaries, space }: Texture): number[] | undefined {
+  if (primaries === 'unspecified') return space && chromaticitiesOf(space);
+  return primaries === 'bt709' ? undefined : CHROMATICITIES[primaries];
+}
+
 function fileHeader(texture: Texture): Buffer {
-  const { width, height, primaries } = texture;
+  const { width, height } = texture;
   const window = integers(0, 0, width - 1, height - 1);
-  const tagged = primaries !== 'unspecified' && primaries !== 'bt709';
+  const tagged = chromaticities(texture);
   return Buffer.concat([
     Buffer.from(MAGIC),
     integers(VERSION),
     attribute('channels', 'chlist', channelList(texture)),
-    ...(tagged ? [attribute('chromaticities', 'chromaticities', floats(...CHROMATICITIES[primaries]))] : []),
+    ...(tagged ? [attribute('chromaticities', 'chromaticities', floats(...tagged))] : []),
     attribute('compression', 'compression', Buffer.of(ZIP)),
     attribute('dataWindow', 'box2i', window),
     attribute('displayWindow', 'box2i', window),

@@ -1,10 +1,18 @@
+import type { Transfer } from '../core/color/curve.ts';
+import { claimedTransfer } from '../core/color/tagging.ts';
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../core/formats.ts';
 import type { Primaries, TextureHeader } from '../core/texture.ts';
 
 // Khronos Data Format Specification 1.3, "Basic Data Format Descriptor Block".
 const VERSION = 2;
 const MODEL_RGBSDA = 1;
-export const TRANSFER = { linear: 1, srgb: 2 };
+export const TRANSFER: Record<Transfer | 'unspecified', number> = {
+  unspecified: 0,
+  linear: 1,
+  srgb: 2,
+  itu: 3,
+  'adobe-rgb': 18,
+};
 const CHANNEL_IDS = [0, 1, 2, 15];
 const QUALIFIER = { linear: 0x10, exponent: 0x20, signed: 0x40, float: 0x80 };
 export const PRIMARIES: Record<Primaries, number> = {
@@ -68,7 +76,7 @@ export function dataFormatDescriptor(header: TextureHeader): Uint8Array {
   view.setUint16(10, bytes.length - 4, true);
   view.setUint8(12, MODEL_RGBSDA);
   view.setUint8(13, PRIMARIES[header.primaries]);
-  view.setUint8(14, format.encoding === 'srgb' ? TRANSFER.srgb : TRANSFER.linear);
+  view.setUint8(14, TRANSFER[claimedTransfer(header) ?? 'unspecified']);
   view.setUint8(15, Number(header.premultiplied));
   // bytesPlane0 keeps the texel's size under supercompression too (KTX 2.0, revision 4).
   view.setUint8(20, format.bytes);

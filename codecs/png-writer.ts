@@ -5,6 +5,7 @@ import { PNG_FORMATS } from './container-formats.ts';
 import { oneImageFile, onlyImage } from './one-image.ts';
 import { copyBytes } from './pictures/samples.ts';
 import { loadSharp } from './pictures/sharp-loader.ts';
+import { withColourChunk } from './png-colour.ts';
 import { inSlices } from './slices.ts';
 
 type Samples = Uint8Array | Uint16Array;
@@ -44,5 +45,9 @@ export async function writePng(texture: Texture): Promise<EncodedFile> {
     .toColourspace(channels === 1 ? grey : colour)
     .png({ adaptiveFiltering: true })
     .toBuffer();
-  return oneImageFile('image/png', image, file);
+  return oneImageFile(
+    'image/png',
+    image,
+    texture.space ? await withColourChunk(file, texture.space, channels === 1) : file,
+  );
 }

@@ -10,6 +10,7 @@ import { stats } from './operations/stats.ts';
 import { convolve } from './operations/convolve.ts';
 import { envmap } from './operations/envmap.ts';
 import { atlas } from './operations/atlas.ts';
+import { color } from './operations/color.ts';
 
 export const OPERATIONS = {
   mips,
@@ -20,6 +21,7 @@ export const OPERATIONS = {
   convolve,
   envmap,
   atlas,
+  color,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -7,6 +7,7 @@ import type { StatsStep } from './steps/stats.ts';
 import type { ConvolveStep } from './steps/convolve.ts';
 import type { EnvmapStep } from './steps/envmap.ts';
 import type { AtlasStep } from './steps/atlas.ts';
+import type { ColorStep } from './steps/color.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -84,6 +85,7 @@ export type Step =
   | ConvolveStep
   | EnvmapStep
   | AtlasStep
+  | ColorStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

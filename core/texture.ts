@@ -1,3 +1,4 @@
+import type { ColorSpace } from './color/space.ts';
 import { FORMATS, type FormatName } from './formats.ts';
 
 export interface Size {
@@ -28,6 +29,8 @@ export interface TextureHeader extends Shape {
   array: boolean;
   premultiplied: boolean;
   primaries: Primaries;
+  /** What the stored values mean, where a conversion or the file's tags say more than format and primaries do. */
+  space?: ColorSpace;
   /** The first row is the bottom of the picture. */
   bottomUp: boolean;
 }

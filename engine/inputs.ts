@@ -19,7 +19,21 @@ export interface InputFile {
   info: SourceInfo;
 }
 
-export function readOptionsOf(job: InputJob, limits: Limits): ReadOptions {
+/** What says whether a job converts colour. A pipeline's input goes to its first step. */
+interface ColourJob {
+  op?: string;
+  from?: unknown;
+  icc?: unknown;
+  steps?: ColourJob[];
+}
+
+function profileUse(job: ColourJob): ReadOptions['profile'] {
+  const { op, from } = job.steps?.[0] ?? job;
+  if (op?.toLowerCase() === 'color') return from ? 'replace' : 'apply';
+  return job.icc === 'convert' ? 'apply' : undefined;
+}
+
+export function readOptionsOf(job: InputJob & ColourJob, limits: Limits): ReadOptions {
   const {
     rawFormat: format,
     rawWidth: width,
@@ -30,7 +44,8 @@ export function readOptionsOf(job: InputJob, limits: Limits): ReadOptions {
   } = job;
   if (format && width && height)
     return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
-  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch)) return { limits, channels };
+  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
+    return { limits, channels, profile: profileUse(job) };
   throw new TexkilnError(
     'bad-option',
     'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options',
@@ -51,7 +66,8 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   const reader = readerFor(bytes, options);
   const info = await reader.inspect(bytes, options);
   checkTextureLimits(options.limits, info);
-  return { name, bytes, reader, options, info };
+  const warnings = info.warnings.filter(({ code }) => !(options.profile && code === 'icc-ignored'));
+  return { name, bytes, reader, options, info: { ...info, warnings } };
 }
 
 /** Returns `images[level][layer]`. */

@@ -14,6 +14,7 @@ import { expectConvolve } from './convolve.ts';
 import { expectEnvmap } from './envmap.ts';
 import { tallyResize } from './envmap-resize.ts';
 import { expectAtlas } from './atlas.ts';
+import { expectColor } from './color.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -33,6 +34,8 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
       return expectEnvmap(step, inputs);
     case 'atlas':
       return expectAtlas(step, inputs);
+    case 'color':
+      return expectColor(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

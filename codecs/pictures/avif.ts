@@ -1,5 +1,6 @@
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
-import { cicpTransfer, type PictureTags, type PictureType } from './picture-type.ts';
+import { cicpTags } from './colour-tags.ts';
+import type { PictureTags, PictureType } from './picture-type.ts';
 
 const MAJOR_BRAND = 8;
 /** Keeps the walk short. A grid of tiles has a few hundred boxes at most. */
@@ -40,7 +41,9 @@ export const avif: PictureType = {
   readTags(bytes: Uint8Array): PictureTags {
     const meta = box(bytes, 'meta', 4);
     const properties = box(box(meta, 'iprp'), 'ipco');
-    const nclx = boxes(properties, 'colr').find((colour) => hasSignature(colour, 'nclx'));
+    const colours = boxes(properties, 'colr');
+    // Beside a profile, the code points only say how to decode YCbCr.
+    const nclx = colours.every((colour) => hasSignature(colour, 'nclx')) ? colours.at(0) : undefined;
     const extent = box(properties, 'ispe', 4);
     // libvips goes by the major brand alone, and does not know that of a sequence.
     const rebrand = Array.from(Buffer.from('avif'), (byte, index) => ({ offset: MAJOR_BRAND + index, byte }));
@@ -49,7 +52,7 @@ export const avif: PictureType = {
         extent.length > 0
           ? { width: viewOf(extent).getUint32(0), height: viewOf(extent).getUint32(4) }
           : undefined,
-      transfer: nclx && cicpTransfer(viewOf(nclx).getUint16(6)),
+      ...(nclx && cicpTags(viewOf(nclx).getUint16(4), viewOf(nclx).getUint16(6))),
       premultiplied: boxes(box(meta, 'iref', 4), 'prem').length > 0,
       animated: hasBrand(bytes, 'avis'),
       patches: hasSignature(bytes, 'avif', MAJOR_BRAND) ? undefined : rebrand,

@@ -7,6 +7,8 @@ export interface PictureTags {
   /** The size that the header claims, where sharp would call an absurd one corrupt. */
   size?: Size;
   transfer?: SourceInfo['taggedTransfer'];
+  /** Where tags other than a profile give a space that is neither sRGB nor linear sRGB. */
+  space?: SourceInfo['space'];
   premultiplied?: boolean;
   animated?: boolean;
   halfFloat?: boolean;
@@ -28,11 +30,4 @@ export interface PictureType {
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
   readTags(bytes: Uint8Array): PictureTags;
-}
-
-/** The meaning of an ITU-T H.273 transfer characteristics code. 2 is "unspecified". */
-export function cicpTransfer(code: number): SourceInfo['taggedTransfer'] {
-  if (code === 2) return undefined;
-  if (code === 13) return 'srgb';
-  return code === 8 ? 'linear' : 'other';
 }

@@ -1,5 +1,9 @@
+import { powerCurve, TRANSFERS } from '../../core/color/curve.ts';
+import { CHROMATICITIES, isSound, spaceOf } from '../../core/color/space.ts';
+import { sameChromaticities } from '../chromaticities.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
-import { cicpTransfer, type PictureTags, type PictureType } from './picture-type.ts';
+import { cicpTags, type ColourTags } from './colour-tags.ts';
+import type { PictureTags, PictureType } from './picture-type.ts';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** Real files have a few dozen chunks before their texels. The bound keeps the walk short. */
@@ -19,17 +23,29 @@ function leadingChunks(bytes: Uint8Array): Map<string, number> {
   return chunks;
 }
 
-/** Follows the specification's precedence: cICP, iCCP, sRGB, gAMA. */
-function taggedTransfer(view: DataView, chunks: Map<string, number>): PictureTags['transfer'] {
-  const cicp = chunks.get('cICP');
-  if (cicp !== undefined) return cicpTransfer(view.getUint8(cicp + 1));
-  if (chunks.has('iCCP')) return undefined;
-  if (chunks.has('sRGB')) return 'srgb';
-  const gama = chunks.get('gAMA');
-  if (gama === undefined) return undefined;
-  const gamma = 100_000 / view.getUint32(gama);
-  if (Math.abs(gamma - 1) < 0.01) return 'linear';
-  return Math.abs(gamma - 2.2) < 0.05 ? 'srgb' : 'other';
+/** Encoders write a gamma of 2.2 and Rec. 709's primaries to mean sRGB. */
+function gammaTags(gamma: number | undefined, chromaticities = CHROMATICITIES.bt709): ColourTags {
+  let transfer: ColourTags['transfer'];
+  if (gamma !== undefined && Math.abs(gamma - 1) < 0.01) transfer = 'linear';
+  else if (gamma !== undefined) transfer = Math.abs(gamma - 2.2) < 0.05 ? 'srgb' : 'other';
+  if (transfer !== 'other' && sameChromaticities(chromaticities, CHROMATICITIES.bt709)) return { transfer };
+  const space = spaceOf(chromaticities, gamma === undefined ? TRANSFERS.srgb : powerCurve(gamma));
+  const plausible = gamma === undefined || (gamma >= 0.1 && gamma <= 10);
+  return plausible && isSound(space) ? { transfer, space } : { transfer: 'other' };
+}
+
+/** Follows the specification's precedence: cICP, iCCP, sRGB, then gAMA and cHRM. */
+function colourTags(view: DataView, chunks: Map<string, number>): ColourTags {
+  const [cicp, gama, chrm] = ['cICP', 'gAMA', 'cHRM'].map((type) => chunks.get(type));
+  if (cicp !== undefined) return cicpTags(view.getUint8(cicp), view.getUint8(cicp + 1));
+  if (chunks.has('iCCP')) return {};
+  if (chunks.has('sRGB')) return { transfer: 'srgb' };
+  const numberAt = (offset: number): number => view.getUint32(offset) / 100_000;
+  return gammaTags(
+    gama === undefined ? undefined : 1 / numberAt(gama),
+    // The chunk gives white first.
+    chrm === undefined ? undefined : [2, 3, 4, 5, 6, 7, 0, 1].map((index) => numberAt(chrm + 4 * index)),
+  );
 }
 
 export const png: PictureType = {
@@ -48,7 +64,7 @@ export const png: PictureType = {
         header === undefined
           ? undefined
           : { width: view.getUint32(header), height: view.getUint32(header + 4) },
-      transfer: taggedTransfer(view, chunks),
+      ...colourTags(view, chunks),
       animated: animation !== undefined && view.getUint32(animation) > 1,
     };
   },

@@ -1,6 +1,7 @@
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
+import { parseProfile } from '../../core/icc/profile.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
@@ -14,6 +15,8 @@ import { describePicture } from './source-info.ts';
 interface Picture {
   tags: PictureTags;
   metadata: Metadata;
+  /** sharp converts from the file's LUT-based profile to sRGB. */
+  appliesLut: boolean;
   open: () => Sharp;
 }
 
@@ -41,7 +44,19 @@ async function patched(bytes: Uint8Array, { patches = [] }: PictureTags): Promis
   return copy;
 }
 
-async function openPicture(type: PictureType, bytes: Uint8Array, { limits }: ReadOptions): Promise<Picture> {
+/** sharp applies a profile to straight integer RGB alone. */
+function hasUsableLut({ icc, depth, space, channels }: Metadata, { premultiplied }: PictureTags): boolean {
+  const isRgb = space !== 'cmyk' && channels >= 3;
+  return (
+    icc !== undefined && isRgb && depth !== 'float' && !premultiplied && parseProfile(icc).kind === 'lut'
+  );
+}
+
+async function openPicture(
+  type: PictureType,
+  bytes: Uint8Array,
+  { limits, profile }: ReadOptions,
+): Promise<Picture> {
   const tags = withinFile(type.label, () => type.readTags(bytes));
   if (tags.size) {
     checkLimit(limits, 'maxSize', 'width', tags.size.width);
@@ -54,8 +69,12 @@ async function openPicture(type: PictureType, bytes: Uint8Array, { limits }: Rea
     limitInputPixels: false,
   };
   const metadata = await blamingFile(type, () => sharp(input, options).metadata());
-  const open = (): Sharp => sharp(input, { ...options, ignoreIcc: metadata.space !== 'cmyk' });
-  return { tags, metadata, open };
+  const appliesLut = profile === 'apply' && hasUsableLut(metadata, tags);
+  const open = (): Sharp =>
+    appliesLut
+      ? sharp(input, options).withIccProfile('srgb', { attach: false })
+      : sharp(input, { ...options, ignoreIcc: metadata.space !== 'cmyk' });
+  return { tags, metadata, appliesLut, open };
 }
 
 async function decodeFloats({ open, metadata: { space, channels } }: Picture): Promise<Uint8Array> {
@@ -72,11 +91,21 @@ async function decodeFloats({ open, metadata: { space, channels } }: Picture): P
   return joinGreyAndAlpha(grey, alpha);
 }
 
-function decodeIntegers({ open }: Picture, { format }: SourceInfo): Promise<Uint8Array> {
+function asIntegers(decoder: Sharp, { format }: SourceInfo): Sharp {
   const { channels, bits } = FORMATS[format];
-  if (channels === 1) return open().toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
-  if (bits[0] === 16) return open().toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' }).toBuffer();
-  return open().toColourspace('srgb').ensureAlpha().raw().toBuffer();
+  if (channels === 1) return decoder.toColourspace('grey16').raw({ depth: 'ushort' });
+  if (bits[0] === 16) return decoder.toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' });
+  return decoder.toColourspace('srgb').ensureAlpha().raw();
+}
+
+async function decodeIntegers({ open, appliesLut }: Picture, info: SourceInfo): Promise<Uint8Array> {
+  // sharp only warns of a profile that it cannot apply, and goes on without it.
+  const complaints: string[] = [];
+  const decoder = open().on('warning', (message: string) => complaints.push(message));
+  const data = await asIntegers(decoder, info).toBuffer();
+  if (appliesLut && complaints.some((message) => /profile/i.test(message)))
+    throw new Error('its LUT-based ICC profile cannot be applied');
+  return data;
 }
 
 async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo): Promise<Image> {
@@ -100,8 +129,8 @@ export function pictureReader(type: PictureType): Reader {
     blocking: false,
     recognises: (bytes) => type.recognises(bytes),
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
-      const { metadata, tags } = await openPicture(type, bytes, options);
-      return describePicture(type, metadata, tags);
+      const { metadata, tags, appliesLut } = await openPicture(type, bytes, options);
+      return describePicture(type, metadata, tags, appliesLut);
     },
     async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
       return [[await decodeImage(type, await openPicture(type, bytes, options), info)]];

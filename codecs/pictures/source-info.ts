@@ -1,8 +1,9 @@
 import type { Metadata } from 'sharp';
 import type { Warning } from '../../core/errors.ts';
 import type { FormatName } from '../../core/formats.ts';
+import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { summariseProfile } from '../icc-profile.ts';
+import { profileTransfer } from './colour-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
 function colourChannels({ space, channels }: Metadata): number {
@@ -51,10 +52,23 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
   return warnings;
 }
 
-export function describePicture(type: PictureType, metadata: Metadata, tags: PictureTags): SourceInfo {
-  // A CMYK profile is spent on the conversion to sRGB.
-  const icc = metadata.space === 'cmyk' ? undefined : metadata.icc;
-  const profile = icc && summariseProfile(icc);
+const LUT_APPLIED: Warning = {
+  code: 'icc-converted',
+  message:
+    "the file's ICC profile is LUT-based, so sharp converted it to sRGB while reading; colours outside sRGB were lost, and verify does not check that step",
+};
+
+/** With `appliesLut`, sharp converts from the file's LUT-based profile. */
+export function describePicture(
+  type: PictureType,
+  metadata: Metadata,
+  tags: PictureTags,
+  appliesLut: boolean,
+): SourceInfo {
+  // Such a profile, or a CMYK one, is spent on the conversion to sRGB.
+  const icc = appliesLut || metadata.space === 'cmyk' ? undefined : metadata.icc;
+  const profile = icc && parseProfile(icc);
+  const foreign = profile !== undefined && !(profile.kind === 'matrix' && isSrgb(profile.space));
   return {
     fileType: type.name,
     format: storedFormat(metadata, tags),
@@ -69,9 +83,10 @@ export function describePicture(type: PictureType, metadata: Metadata, tags: Pic
     bottomUp: false,
     declaresFormat: false,
     hasAlpha: metadata.channels > colourChannels(metadata),
-    taggedTransfer: tags.transfer ?? profile?.transfer,
+    taggedTransfer: appliesLut ? 'srgb' : (tags.transfer ?? (profile && profileTransfer(profile))),
+    space: appliesLut ? undefined : tags.space,
     icc,
     orientation: metadata.orientation ?? 1,
-    warnings: warningsFor(metadata, tags, profile?.isSrgb === false),
+    warnings: [...warningsFor(metadata, tags, foreign), ...(appliesLut ? [LUT_APPLIED] : [])],
   };
 }

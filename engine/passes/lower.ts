@@ -8,6 +8,7 @@ import { statsPasses } from './stats.ts';
 import { convolvePasses } from './convolve.ts';
 import { envmapPasses } from './envmap.ts';
 import { atlasPasses } from './atlas.ts';
+import { colorPasses } from './color.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -73,6 +74,8 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
       return envmapPasses(step);
     case 'atlas':
       return atlasPasses(step);
+    case 'color':
+      return colorPasses(step);
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

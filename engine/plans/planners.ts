@@ -10,6 +10,7 @@ import { planStats } from './stats.ts';
 import { planConvolve } from './convolve.ts';
 import { planEnvmap } from './envmap.ts';
 import { planAtlas } from './atlas.ts';
+import { planColor } from './color.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -22,6 +23,7 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   convolve: planConvolve,
   envmap: planEnvmap,
   atlas: planAtlas,
+  color: planColor,
 };
 
 function planStep(job: Job, operands: Operands): Plan {

@@ -6,3 +6,4 @@ export { resampleNormals } from './resample-normals';
 export { resampleUnits } from './resample-units';
 export { bind } from './window';
 export * from './stats';
+export * from './color';
