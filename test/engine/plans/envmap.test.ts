@@ -142,6 +142,15 @@ test.each(ENGINES)(
   },
 );
 
+test('harmonics for glTF are in the same world as those for three.js', async () => {
+  const [gltf, three] = await Promise.all(
+    ['gltf', 'three'].map((target) => harmonics(directions, { target })),
+  );
+  expect(gltf.coefficients.flat()).toEqual(
+    three.coefficients.flat().map((value) => expect.closeTo(value, 4)),
+  );
+});
+
 test('the second band follows the listed basis', async () => {
   const sky = cube(32, ([x, y, z]) => [
     1 + x * y + 0.5 * y * z,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { planAtlas } from '../../../engine/plans/atlas.ts';
-import { planEnvmap } from '../../../engine/plans/envmap.ts';
-import { judge } from '../../../oracle/judge.ts';
-import { execute, expectSameBytes, expectVerified, imageFrom, useBackends } from '../../support/backends.ts';
+import { planAtlas } from '../../engine/plans/atlas.ts';
+import { planEnvmap } from '../../engine/plans/envmap.ts';
+import { judge } from '../../oracle/judge.ts';
+import { execute, expectSameBytes, expectVerified, imageFrom, useBackends } from '../support/backends.ts';
 
 const backends = useBackends({ featureLevel: 'compatibility' });
 
