@@ -1,5 +1,7 @@
 import sharp from 'sharp';
+import type { FormatName } from '../core/formats.ts';
 import type { Image } from '../core/texture.ts';
+import type { Result } from '../engine/index.ts';
 import { noise, photoLike } from '../fixtures/content.ts';
 
 /** Noise is the worst case for tables and caches, and a photo the usual one. */
@@ -35,4 +37,16 @@ export function assertClose(label: string, actual: Uint8Array, expected: Uint8Ar
   if (Buffer.compare(actual, expected) === 0) return;
   const at = actual.findIndex((value, index) => Math.abs(value - expected[index]) > codes);
   if (at >= 0) throw new Error(`${label}: byte ${at} is ${actual[at]}, not ${expected[at]} ± ${codes}`);
+}
+
+export function rawOptions({ format, width, height }: Image): Record<string, unknown> {
+  return { rawFormat: format, rawWidth: width, rawHeight: height };
+}
+
+/** The levels of a result in the raw container. */
+export function levelsOf(result: Result, format: FormatName): Image[] {
+  const bytes = result.bytes();
+  return result.report.levels.map(({ width, height, offset, byteLength }) => {
+    return { format, width, height, data: bytes.subarray(offset, offset + byteLength) };
+  });
 }

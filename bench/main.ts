@@ -9,7 +9,11 @@ import { table } from './table.ts';
 async function allScenarios(): Promise<Scenario[]> {
   const sections = await Promise.all([
     import('./sections/kernels.ts'),
+    import('./sections/formats.ts'),
     import('./sections/engine.ts'),
+    import('./sections/raw.ts'),
+    import('./sections/scaling.ts'),
+    import('./sections/service.ts'),
     import('./sections/cli.ts'),
     import('./sections/stats.ts'),
     import('./sections/convolve.ts'),

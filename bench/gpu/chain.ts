@@ -1,39 +1,40 @@
 import type { Step } from '../../core/steps.ts';
-import { imageBytes, levelSize, type Image } from '../../core/texture.ts';
+import { imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
 import { bindPass, fusionFor, record, type Dispatch } from '../../engine/gpu/passes.ts';
 import { Pipelines } from '../../engine/gpu/pipelines.ts';
 import { Session, type Slice } from '../../engine/gpu/session.ts';
 import { lower } from '../../engine/passes/lower.ts';
 import { alignUp } from '../../engine/passes/pass.ts';
+import { extendChain, type ResampleRule } from '../../engine/plans/chain.ts';
 import { assertClose } from '../images.ts';
 import { inOneComputePass, type Workload } from './timer.ts';
 
-/** The steps of a mips job with default options, one a level. */
-function stepsOf(levels: Image[]): Step[] {
+/** The steps of a mips job, one a level. */
+function stepsOf(levels: Image[], rule: Partial<ResampleRule>): Step[] {
   const [{ format, width, height }] = levels;
-  const steps: Step[] = [{ kind: 'source', inputs: [], operand: 0, level: 0, format, width, height }];
-  for (let level = 1; level < levels.length; level++) {
-    steps.push({
-      kind: 'resample',
-      inputs: [steps[level - 1]],
-      format,
-      ...levelSize(steps[0], level),
-      filter: 'area',
-      wrap: ['clamp', 'clamp'],
-      reduction: 'average',
-      alphaWeighted: format === 'rgba8unorm-srgb',
-      finite: true,
-    });
-  }
-  return steps;
+  const source: Step = { kind: 'source', inputs: [], operand: 0, level: 0, format, width, height };
+  const alphaWeighted = format === 'rgba8unorm-srgb';
+  return extendChain([source], levels.length, {
+    filter: 'area',
+    wrap: ['clamp', 'clamp'],
+    reduction: 'average',
+    alphaWeighted,
+    finite: true,
+    ...rule,
+  });
 }
 
 /** The engine's own dispatches for the chain `expected`, on resident buffers. */
-export async function residentChain(device: GPUDevice, expected: Image[], inputs: number): Promise<Workload> {
+export async function residentChain(
+  device: GPUDevice,
+  expected: Image[],
+  inputs: number,
+  rule: Partial<ResampleRule> = {},
+): Promise<Workload> {
   const pipelines = new Pipelines(device);
   const session = new Session(device, new BufferPool(device, 0));
-  const steps = stepsOf(expected);
+  const steps = stepsOf(expected, rule);
   const passes = lower(steps, fusionFor(pipelines));
 
   const chains: { dispatches: Dispatch[]; slices: Map<Step, Slice> }[] = [];

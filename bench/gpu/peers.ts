@@ -43,7 +43,9 @@ async function checkLevels(device: GPUDevice, texture: GPUTexture, expected: Ima
     const rows = Array.from({ length: height }, (_, y) =>
       padded.subarray(y * bytesPerRow, y * bytesPerRow + width * 4),
     );
-    assertClose(`level ${mipLevel}`, Buffer.concat(rows), texels, mipLevel);
+    // A peer may round each level its own way, and hardware decodes and filters sRGB in few bits.
+    const codesPerLevel = texture.format.endsWith('srgb') ? 2 : 1;
+    assertClose(`level ${mipLevel}`, Buffer.concat(rows), texels, codesPerLevel * mipLevel);
   }
 }
 

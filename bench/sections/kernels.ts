@@ -7,7 +7,7 @@ import { residentChain } from '../gpu/chain.ts';
 import { streamingFloor } from '../gpu/floor.ts';
 import { renderPasses, singlePassDownsampler } from '../gpu/peers.ts';
 import { GpuTimer } from '../gpu/timer.ts';
-import { CONTENT_NAMES, image, png } from '../images.ts';
+import { CONTENT_NAMES, image, levelsOf, rawOptions } from '../images.ts';
 
 const SIZES = [
   [1024, 1024],
@@ -19,35 +19,29 @@ const FORMATS = ['rgba8unorm', 'rgba8unorm-srgb'] as const;
 type Format = (typeof FORMATS)[number];
 
 /** The levels that the `cpu` backend makes with these options. */
-async function levelsOf(
-  file: Uint8Array,
-  format: Format,
-  options: Record<string, unknown>,
-): Promise<Image[]> {
+async function chainOf(source: Image, format: Format, options: Record<string, unknown>): Promise<Image[]> {
   const engine = await createEngine();
-  try {
-    const result = await engine.run({ op: 'mips', backend: 'cpu', container: 'raw', format, ...options }, [
-      file,
-    ]);
-    const bytes = result.bytes();
-    return result.report.levels.map(({ width, height, offset, byteLength }) => {
-      return { format, width, height, data: bytes.subarray(offset, offset + byteLength) };
-    });
-  } finally {
-    await engine.close();
-  }
+  const role = format === 'rgba8unorm' ? 'data' : 'color';
+  const job = { op: 'mips', backend: 'cpu', container: 'raw', role, ...rawOptions(source), ...options };
+  return levelsOf(await engine.run(job, [source.data]).finally(() => engine.close()), format);
 }
 
 async function open(source: Image, format: Format): Promise<Contest> {
-  const file = await png(source, 0);
-  const ours = await levelsOf(file, format, { verify: true });
-  const bilinear = await levelsOf(file, format, { oddSizes: 'bilinear', alpha: 'independent' });
-  const spd = await levelsOf(file, 'rgba8unorm', { oddSizes: 'spd' });
+  const ours = await chainOf(source, format, { verify: true });
+  const bilinear = await chainOf(source, format, { oddSizes: 'bilinear', alpha: 'independent' });
+  const spd = await chainOf(source, 'rgba8unorm', { oddSizes: 'spd' });
+  const oursSpd =
+    source.width === source.height
+      ? undefined
+      : await chainOf(source, format, { oddSizes: 'spd', verify: true });
 
   const timer = await GpuTimer.open();
   const { device, inputs } = timer;
   const workloads = [
     await residentChain(device, ours, inputs),
+    ...(oursSpd
+      ? [{ ...(await residentChain(device, oursSpd, inputs, { filter: 'spd' })), name: 'texkiln, spd' }]
+      : []),
     streamingFloor(device, source, inputs),
     singlePassDownsampler(device, { source, format: 'rgba8unorm', inputs, expected: spd }),
     renderPasses(device, { source, format, inputs, expected: bilinear }),
