@@ -8,6 +8,7 @@ import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends.ts';
 import { inspectFile } from './inputs.ts';
+import { withRetry } from './interruption.ts';
 import { prepare } from './prepare.ts';
 import { runJob } from './run-job.ts';
 import { ThreadPool } from './threads/thread-pool.ts';
@@ -30,6 +31,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   const threads = new ThreadPool(threadCount);
   const backends = new Backends(threads, options.oneShot ?? false);
   const running = new Set<Promise<unknown>>();
+  let restarts = 0;
   let closing: Promise<void> | undefined;
 
   async function whileOpen<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -44,8 +46,12 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
     }
   }
 
+  function asJob<Value>(attempt: () => Promise<Value>): Promise<Value> {
+    return whileOpen(() => withRetry(attempt, () => restarts++));
+  }
+
   async function capabilities(): Promise<Capabilities> {
-    const gpu = await backends.gpu();
+    const gpu = await backends.gpu.get();
     return {
       version: VERSION,
       operations: [...OPERATION_NAMES],
@@ -70,13 +76,18 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 
   return {
     run: (job, inputs, runOptions) =>
-      whileOpen(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
+      asJob(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
     verify: (job, inputs, runOptions) =>
-      whileOpen(() => verifyJob({ limits, threads, backends }, job, inputs, runOptions)),
+      asJob(() => verifyJob({ limits, threads, backends }, job, inputs, runOptions)),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),
     capabilities: () => whileOpen(capabilities),
+    health: () => ({
+      gpu: backends.gpu.state,
+      gpuFaults: backends.gpu.faults,
+      retries: backends.gpu.retries + restarts,
+    }),
     close: () => (closing ??= close()),
   };
 }

@@ -16,4 +16,13 @@ export type {
 export type { SourceInfo } from '../core/source.ts';
 export { createEngine } from './create-engine.ts';
 export { createSampler, type Sampler } from './sampler.ts';
-export type { Capabilities, Engine, EngineOptions, Input, JobPlan, Result, RunOptions } from './types.ts';
+export type {
+  Capabilities,
+  Engine,
+  EngineOptions,
+  Health,
+  Input,
+  JobPlan,
+  Result,
+  RunOptions,
+} from './types.ts';

@@ -67,6 +67,15 @@ export interface Capabilities {
   };
 }
 
+export interface Health {
+  /** `unused`: no job has needed it yet. `reopening`: it was lost, and is not back yet. */
+  gpu: 'unused' | 'absent' | 'open' | 'reopening';
+  /** Devices that were lost or ran out of memory. */
+  gpuFaults: number;
+  /** Jobs that were run again after a fault of a device or a worker thread. */
+  retries: number;
+}
+
 export interface Engine {
   run(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<Result>;
   /**
@@ -80,6 +89,8 @@ export interface Engine {
   inspect(input: Input): Promise<SourceInfo>;
   /** Opens the GPU, if it is not open yet, to report on it. */
   capabilities(): Promise<Capabilities>;
+  /** The state of the engine now. It opens nothing, and never waits. */
+  health(): Health;
   /** Waits for running jobs, then frees the device and the threads. */
   close(): Promise<void>;
 }

@@ -1,17 +1,26 @@
 import { Worker } from 'node:worker_threads';
-import { TexkilnError } from '../../core/errors.ts';
 import { builtFile } from '../built-file.ts';
+import { Interruption } from '../interruption.ts';
 import { buffersIn, errorOf, type TaskReply } from './messages.ts';
 import type { Tasks } from './tasks.ts';
 
 type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>>;
 
+/** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
+const RETIRING_BYTES = 128 << 20;
+
+function sizeOf(buffers: ArrayBuffer[]): number {
+  return buffers.reduce((sum, { byteLength }) => sum + byteLength, 0);
+}
+
 /** A worker thread that does one task at a time. It keeps the process alive only while it has one. */
 export class Thread {
   alive = true;
+  /** The most bytes that one task has taken and given. */
+  largestTask = 0;
   // The parent's flags, such as --input-type or a loader, are not meant for this script.
   readonly #worker = new Worker(builtFile('worker.js'), { execArgv: [] });
-  #settle: ((reply: TaskReply) => void) | undefined;
+  #settle: ((reply: TaskReply | Interruption) => void) | undefined;
 
   constructor() {
     this.#worker.on('message', (reply: TaskReply) => this.#settle?.(reply));
@@ -22,18 +31,22 @@ export class Thread {
 
   #died(reason: string): void {
     this.alive = false;
-    this.#settle?.({ code: 'internal', error: `a worker thread stopped (${reason}); run the job again` });
+    this.#settle?.(new Interruption('internal', `a worker thread stopped (${reason}); run the job again`));
   }
 
   /** Whole typed arrays in `args` are handed over, and are empty here afterwards. */
   async call<Name extends keyof Tasks>(task: Name, args: Parameters<Tasks[Name]>): Answer<Name> {
-    if (!this.alive) throw new TexkilnError('internal', 'a worker thread stopped; run the job again');
-    this.#worker.postMessage({ task, args }, buffersIn(args));
+    if (!this.alive) throw new Interruption('internal', 'a worker thread stopped; run the job again');
+    const buffers = buffersIn(args);
+    const given = sizeOf(buffers);
+    this.#worker.postMessage({ task, args }, buffers);
     this.#worker.ref();
-    const reply = await new Promise<TaskReply>((resolve) => (this.#settle = resolve));
+    const reply = await new Promise<TaskReply | Interruption>((resolve) => (this.#settle = resolve));
     this.#settle = undefined;
     // A thread that is being stopped must hold the process until it has, or `stop` would never settle.
     if (this.alive) this.#worker.unref();
+    if (reply instanceof Interruption) throw reply;
+    this.largestTask = Math.max(this.largestTask, given + sizeOf(buffersIn(reply)));
     if ('error' in reply) throw errorOf(reply);
     return reply.value as Awaited<Answer<Name>>;
   }
@@ -76,6 +89,7 @@ export class ThreadPool {
       throw error;
     } finally {
       signal?.removeEventListener('abort', stop);
+      if (thread && thread.largestTask > RETIRING_BYTES) void thread.stop();
       if (thread?.alive) this.#idle.push(thread);
       const [next] = this.#waiting;
       if (next) next();

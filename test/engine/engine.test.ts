@@ -133,7 +133,7 @@ describe('cancelling', () => {
 
 test('a lost device is replaced for the next job', async () => {
   const backends = new Backends(new ThreadPool(1), false);
-  const first = (await backends.gpu()) as GpuBackend;
+  const first = (await backends.gpu.get()) as GpuBackend;
   first.device.destroy();
   await first.device.lost;
   const result = await runJob(
