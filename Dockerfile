@@ -24,8 +24,10 @@ COPY --from=build /app/dist dist
 ENV NODE_ENV=production \
   HOST=0.0.0.0 \
   PORT=8080 \
+  UV_THREADPOOL_SIZE=16 \
   VK_ADD_DRIVER_FILES=/opt/software-driver/icd.json \
   NVIDIA_DRIVER_CAPABILITIES=graphics,utility
+# On 0.0.0.0 the service starts only with TEXKILN_API_KEYS, or with TEXKILN_AUTH=off.
 USER 1000:1000
 EXPOSE 8080
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s \

@@ -84,6 +84,9 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
         headers: RESULT_HEADERS,
         content: { ...('container' in options ? files : JSON_CONTENT), 'multipart/mixed': { schema: FILE } },
       },
+      ...(success
+        ? {}
+        : { 304: { description: 'If-None-Match holds the ETag that the result would have.' } }),
       default: PROBLEM_RESPONSE,
     },
   };
@@ -107,8 +110,8 @@ function verifyPath(): object {
   );
 }
 
-function statusPath(operationId: string, summary: string): object {
-  const responses = { 200: { description: summary, content: JSON_CONTENT }, default: PROBLEM_RESPONSE };
+function statusPath(operationId: string, summary: string, content: object = JSON_CONTENT): object {
+  const responses = { 200: { description: summary, content }, default: PROBLEM_RESPONSE };
   return { get: { operationId, summary, tags: ['status'], responses } };
 }
 
@@ -123,10 +126,16 @@ function openApiDocument(): object {
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
       '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
+      '/metrics': statusPath('metrics', 'Prometheus metrics', { 'text/plain': { schema: TEXT } }),
       '/healthz': statusPath('health', 'The process is alive'),
       '/readyz': statusPath('readiness', 'The server takes jobs'),
     },
-    components: { schemas: { Problem: PROBLEM_SCHEMA } },
+    // The empty entry: a server without keys asks for none.
+    security: [{ apiKey: [] }, {}],
+    components: {
+      schemas: { Problem: PROBLEM_SCHEMA },
+      securitySchemes: { apiKey: { type: 'http', scheme: 'bearer' } },
+    },
   };
 }
 

@@ -1,32 +1,39 @@
-import type { ServerResponse } from 'node:http';
-import type { FastifyInstance } from 'fastify';
-import { OPERATION_NAMES } from '../core/job.ts';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { OPERATION_NAMES, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
+import type { Ticket } from './context.ts';
 import { jobFromQuery, type Query } from './job-spec.ts';
-import { sendResult } from './results.ts';
+import { clientHas, sendNotModified, sendResult } from './results.ts';
 import { acceptUploads, readUpload } from './uploads.ts';
-
-/** Watches the response, since a request also closes when its body has merely been read. */
-export function disconnection(response: ServerResponse): AbortSignal {
-  const controller = new AbortController();
-  if (response.destroyed) controller.abort();
-  response.once('close', () => {
-    if (!response.writableFinished) controller.abort();
-  });
-  return controller.signal;
-}
 
 export async function operationRoutes(
   app: FastifyInstance,
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
+  async function answer(reply: FastifyReply, ticket: Ticket, fromUrl: Job): Promise<void> {
+    const { request } = reply;
+    const { job, upload } = await ticket.receive((spool) => readUpload(reply, spool, fromUrl, limits));
+    // With verify or strict the client asks for a judgement, which only running the job gives.
+    const conditional = 'if-none-match' in request.headers && !job.verify && !job.strict;
+    const { memoryBytes, key } = await ticket.inspect(upload, async ({ inputs, parts }) => {
+      const plan = await engine.plan(job, inputs, { parts });
+      return { memoryBytes: plan.memoryBytes, key: conditional ? await plan.key() : undefined };
+    });
+    if (key && clientHas(request, key)) return sendNotModified(reply, key);
+
+    const result = await ticket.run(upload, memoryBytes, ({ inputs, parts }, signal) =>
+      engine.run(job, inputs, { signal, parts }),
+    );
+    sendResult(reply, result, key ?? (await result.key()));
+    ticket.keepFor(app.jobFinished({ job, upload, memoryBytes, result }, request));
+  }
+
   await acceptUploads(app);
   for (const op of OPERATION_NAMES) {
     app.post<{ Querystring: Query }>(`/v1/${op}`, async (request, reply) => {
-      const signal = disconnection(reply.raw);
-      const { job, inputs, parts } = await readUpload(reply, jobFromQuery(op, request.query), limits);
-      return sendResult(reply, await engine.run(job, inputs, { signal, parts }));
+      const job = jobFromQuery(op, request.query);
+      return app.admit(reply, (ticket) => answer(reply, ticket, job));
     });
   }
 }

@@ -28,24 +28,32 @@ function serialize({ code, detail, status = PROBLEM_STATUS[code], data }: Proble
 
 export function sendProblem(reply: FastifyReply, problem: Problem): void {
   const body = serialize(problem);
-  if (problem.code === 'busy' && !reply.hasHeader('Retry-After')) reply.header('Retry-After', 1);
+  if (problem.code === 'busy') reply.header('Retry-After', problem.data?.retryAfter ?? 1);
+  if (problem.status === 408) reply.header('Connection', 'close');
   reply
     .code(problem.status ?? PROBLEM_STATUS[problem.code])
     .type(PROBLEM_TYPE)
-    .header('Content-Length', body.length)
+    .headers({ 'Content-Length': body.length, 'X-Request-Id': reply.request.id })
     .send(answerBeforeUploadEnds(reply.request.raw, body));
 }
 
 function problemOf(error: Error & { statusCode?: number }, requestId: string): Problem {
-  if (error instanceof TexkilnError) return { code: error.code, detail: error.message, data: error.data };
+  if (error instanceof TexkilnError) {
+    const { code, message: detail, data } = error;
+    return { code, detail, data, status: data.status as number | undefined };
+  }
   const { statusCode: status = 500 } = error;
   if (status < 500)
     return { code: status === 413 ? 'over-limit' : 'bad-request', status, detail: error.message };
   return { code: 'internal', detail: `the server failed; its log has the cause under request ${requestId}` };
 }
 
+export function codeOf(error: Error): Problem['code'] {
+  return problemOf(error, '').code;
+}
+
 export function handleError(error: Error, request: FastifyRequest, reply: FastifyReply): void {
-  if (reply.raw.destroyed) {
+  if (reply.raw.destroyed || request.raw.socket.destroyed) {
     request.log.info('the client left, and its job was cancelled');
     return;
   }
@@ -77,7 +85,7 @@ export function handleMalformedHttp(error: Error & { code: string }, socket: Dup
   }
   const status = { HPE_HEADER_OVERFLOW: 431, ERR_HTTP_REQUEST_TIMEOUT: 408 }[error.code] ?? 400;
   const body = serialize({
-    code: 'bad-request',
+    code: status === 408 ? 'timeout' : 'bad-request',
     status,
     detail: `cannot read the request: ${error.message}`,
   });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 
@@ -57,21 +57,34 @@ function withReport(result: Result): Body {
   };
 }
 
-export async function sendResult(reply: FastifyReply, result: Result): Promise<FastifyReply> {
-  const key = await result.key();
+/** Adds to what CORS has put there. */
+export function varyByAccept(reply: FastifyReply): FastifyReply {
+  return reply.header('Vary', [reply.getHeader('Vary'), 'Accept'].filter(Boolean).join(', '));
+}
+
+function tagged(reply: FastifyReply, key: string): FastifyReply {
+  // A report holds timings, so two answers with one are only equivalent.
+  const weak = wantsReport(reply.request.headers.accept) ? 'W/' : '';
+  return varyByAccept(reply).header('ETag', `${weak}"${key}"`);
+}
+
+export function clientHas({ headers }: FastifyRequest, key: string): boolean {
+  const tags = (headers['if-none-match'] ?? '').split(',');
+  return tags.some((tag) => tag.trim().replace(/^W\//, '') === `"${key}"`);
+}
+
+export function sendNotModified(reply: FastifyReply, key: string): void {
+  tagged(reply, key).code(304).send();
+}
+
+export function sendResult(reply: FastifyReply, result: Result, key: string): void {
   for (const [name, { value }] of Object.entries(REPORT_HEADERS)) {
     const text = value(result.report);
     if (text) reply.header(name, text);
   }
-  const mixed = wantsReport(reply.request.headers.accept);
-  const body = mixed ? withReport(result) : result;
-  return reply
+  const body = wantsReport(reply.request.headers.accept) ? withReport(result) : result;
+  tagged(reply, key)
     .type(body.contentType)
-    .headers({
-      'Content-Length': body.byteLength,
-      // A report holds timings, so two answers with one are only equivalent.
-      ETag: `${mixed ? 'W/' : ''}"${key}"`,
-      Vary: 'Accept',
-    })
+    .header('Content-Length', body.byteLength)
     .send(Readable.from(body.chunks(), { objectMode: false }));
 }

@@ -1,28 +1,37 @@
 import type { Readable } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import { partsOf, type Job } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Input } from '../engine/index.ts';
+import type { Files, Upload } from './context.ts';
 import { inviteUpload } from './early-answers.ts';
 import { withSpec } from './job-spec.ts';
+import type { Spool } from './spool.ts';
 
-export interface Upload {
-  job: Job;
-  inputs: Input[];
-  parts: Record<string, Input>;
+/** Where a file lies in the spool. */
+interface Span {
+  name?: string;
+  start: number;
+  end: number;
 }
 
-interface Body<Spec> extends Omit<Upload, 'job'> {
+interface Form<Spec> {
   spec?: Spec;
+  inputs: Span[];
+  parts: Record<string, Span>;
+}
+
+interface Body<Spec> extends Form<Spec> {
+  upload: Upload;
 }
 
 const MAX_SPEC_BYTES = 2 ** 20;
 /** Room in a form's Content-Length for each part's boundary and headers. */
 const PART_FRAMING_BYTES = 1024;
-const CHUNKS_PER_TURN = 128;
+/** What file systems allow. A form's names stay in memory while its job waits. */
+const LONGEST_NAME = 255;
 
 /** Leaves every body unread until `readUpload` asks for it. */
 export async function acceptUploads(app: FastifyInstance): Promise<void> {
@@ -40,53 +49,75 @@ export async function acceptUploads(app: FastifyInstance): Promise<void> {
   });
 }
 
-/** Reads to the end. `check` sees the running total and may throw, which leaves the stream open. */
-async function collect(stream: Readable, check: (total: number) => void): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let total = 0;
-  for await (const chunk of stream.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>) {
-    total += chunk.length;
-    check(total);
-    chunks.push(chunk);
+/** A loop that throws leaves the stream open, so that the refusal can still be sent. */
+function chunksOf(stream: Readable): AsyncIterable<Buffer> {
+  return stream.iterator({ destroyOnReturn: false });
+}
+
+async function spoolFile(stream: Readable, spool: Spool, limits: Limits): Promise<Span> {
+  const start = spool.byteLength;
+  for await (const chunk of chunksOf(stream)) {
+    checkUploadSize(limits, spool.byteLength + chunk.length);
+    await spool.append(chunk);
   }
-  // Joined from the end in turns, to free chunks as it goes and never hold the event loop for long.
-  const bytes = new Uint8Array(total);
-  for (let chunk = chunks.pop(); chunk; chunk = chunks.pop()) {
-    total -= chunk.length;
-    bytes.set(chunk, total);
-    if (total > 0 && chunks.length % CHUNKS_PER_TURN === 0) await setImmediate();
+  return { start, end: spool.byteLength };
+}
+
+function uploadOf(spool: Spool, form: Form<unknown>): Upload {
+  // Weak, so that a job that must wait holds no memory, and one that need not is read only once.
+  let loaded: WeakRef<Files> | undefined;
+  const read = async ({ name, start, end }: Span): Promise<Input> => ({
+    name,
+    bytes: await spool.read(start, end),
+  });
+  async function readAll(): Promise<Files> {
+    const files: Files = { inputs: [], parts: {} };
+    for (const span of form.inputs) files.inputs.push(await read(span));
+    for (const [part, span] of Object.entries(form.parts)) files.parts[part] = await read(span);
+    loaded = new WeakRef(files);
+    return files;
   }
-  return bytes;
+  return {
+    byteLength: spool.byteLength,
+    onDisk: spool.onDisk,
+    load: async () => loaded?.deref() ?? readAll(),
+  };
 }
 
 function checkUploadSize(limits: Limits, total: number): void {
   checkLimit(limits, 'maxUploadBytes', 'upload byte count', total);
 }
 
-function checkSpecSize(total: number): void {
-  if (total <= MAX_SPEC_BYTES) return;
-  throw new TexkilnError(
-    'over-limit',
-    `the spec part is over ${MAX_SPEC_BYTES} bytes; it holds only options`,
-  );
+async function readSpecPart(stream: Readable): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let total = 0;
+  for await (const chunk of chunksOf(stream)) {
+    total += chunk.length;
+    if (total > MAX_SPEC_BYTES)
+      throw new TexkilnError(
+        'over-limit',
+        `the spec part is over ${MAX_SPEC_BYTES} bytes; it holds only options`,
+      );
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 async function readForm<Spec>(
   request: FastifyRequest,
+  spool: Spool,
   limits: Limits,
   partNames: string[],
   readSpec: (bytes: Uint8Array) => Spec,
-): Promise<Body<Spec>> {
-  const inputs: { name?: string; bytes: Uint8Array }[] = [];
-  const parts: Upload['parts'] = {};
+): Promise<Form<Spec>> {
+  const inputs: Span[] = [];
+  const parts: Record<string, Span> = {};
   let spec: Spec | undefined;
-  let received = 0;
   for await (const { fieldname, filename, file } of request.files()) {
-    const readFile = async (): Promise<{ name?: string; bytes: Uint8Array }> => {
-      const bytes = await collect(file, (total) => checkUploadSize(limits, received + total));
-      received += bytes.length;
-      return { name: filename || undefined, bytes };
-    };
+    const readFile = async (): Promise<Span> => ({
+      name: filename?.slice(-LONGEST_NAME) || undefined,
+      ...(await spoolFile(file, spool, limits)),
+    });
     if (fieldname === 'image') {
       checkLimit(limits, 'maxLayers', 'image part count', inputs.length + 1);
       inputs.push(await readFile());
@@ -96,7 +127,7 @@ async function readForm<Spec>(
       parts[fieldname] = await readFile();
     } else if (fieldname === 'spec') {
       if (spec) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
-      spec = readSpec(await collect(file, checkSpecSize));
+      spec = readSpec(await readSpecPart(file));
     } else {
       throw new TexkilnError(
         'bad-request',
@@ -112,6 +143,7 @@ async function readForm<Spec>(
 /** Reads the body: a bare file, or a form. `readSpec` sees a `spec` part as soon as it has come. */
 export async function readBody<Spec>(
   reply: FastifyReply,
+  spool: Spool,
   limits: Limits,
   partNames: string[],
   readSpec: (bytes: Uint8Array) => Spec,
@@ -122,36 +154,31 @@ export async function readBody<Spec>(
   if (announced - framing > limits.maxUploadBytes) checkUploadSize(limits, announced);
   inviteUpload(reply.raw);
 
-  if (!request.isMultipart()) {
-    return {
-      inputs: [await collect(request.raw, (total) => checkUploadSize(limits, total))],
-      parts: {},
-    };
-  }
-  return readForm(request, limits, partNames, readSpec).catch((cause: Error) => {
-    if (cause instanceof TexkilnError) throw cause;
-    const detail = `the multipart body is malformed or cut short (${cause.message}); check its boundary`;
-    throw new TexkilnError('bad-request', detail, { cause });
-  });
+  const form = request.isMultipart()
+    ? await readForm(request, spool, limits, partNames, readSpec).catch((cause: Error) => {
+        if (cause instanceof TexkilnError) throw cause;
+        const detail = `the multipart body is malformed or cut short (${cause.message}); check its boundary`;
+        throw new TexkilnError('bad-request', detail, { cause });
+      })
+    : { inputs: [await spoolFile(request.raw, spool, limits)], parts: {} };
+  return { ...form, upload: uploadOf(spool, form) };
 }
 
 /** Reads a job's body. A `spec` part adds to the options that the URL gave. */
 export async function readUpload(
   reply: FastifyReply,
+  spool: Spool,
   job: Job,
   limits: Limits,
-  partNames = Object.keys(partsOf(job.op)),
-): Promise<Upload> {
-  const {
-    spec = job,
-    inputs,
-    parts,
-  } = await readBody(reply, limits, partNames, (bytes) => withSpec(job, bytes));
+): Promise<{ job: Job; upload: Upload }> {
+  const partNames = Object.keys(partsOf(job.op));
+  const readSpec = (bytes: Uint8Array): Job => withSpec(job, bytes);
+  const { spec = job, inputs, upload } = await readBody(reply, spool, limits, partNames, readSpec);
   if (inputs.length === 0) {
     throw new TexkilnError(
       'bad-request',
       'the form has no "image" part; add one, as with -F image=@wood.png',
     );
   }
-  return { job: spec, inputs, parts };
+  return { job: spec, upload };
 }

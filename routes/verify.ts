@@ -4,8 +4,10 @@ import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
+import { memoryToVerify } from '../engine/verify-memory.ts';
+import type { Ticket } from './context.ts';
 import { jobFromQuery, withSpec, type Query } from './job-spec.ts';
-import { disconnection } from './operations.ts';
+import { varyByAccept } from './results.ts';
 import { acceptUploads, readBody } from './uploads.ts';
 
 /** The operation may be named after its parts have come, so the engine refuses those of another. */
@@ -48,7 +50,7 @@ function send(
   { difference, ...report }: Verification,
   asPicture: boolean,
 ): FastifyReply {
-  reply.headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend, Vary: 'Accept' });
+  varyByAccept(reply).headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend });
   if (!difference) return reply.send(report);
   const { png, ...place } = difference;
   if (asPicture) return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(place)).send(png);
@@ -59,21 +61,32 @@ export async function verifyRoutes(
   app: FastifyInstance,
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
-  await acceptUploads(app);
-  app.post<{ Querystring: Query }>('/v1/verify', async (request, reply) => {
-    const signal = disconnection(reply.raw);
-    const { query, headers } = request;
-    // Where the operation is known already, a bad option is refused before the upload.
-    if (query.op !== undefined || !request.isMultipart()) specOf(query);
+  async function answer(reply: FastifyReply, ticket: Ticket, query: Query): Promise<void> {
     const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, bytes);
-    const { inputs, parts, spec = specOf(query) } = await readBody(reply, limits, PART_NAMES, readSpec);
-    if (inputs.length === 0 && !parts.candidate)
+    const body = await ticket.receive((spool) => readBody(reply, spool, limits, PART_NAMES, readSpec));
+    const { upload, spec = specOf(query) } = body;
+    if (body.inputs.length === 0 && !body.parts.candidate)
       throw new TexkilnError(
         'bad-request',
         'the form has no "image" part and no "candidate" part; add one or both',
       );
-    const asPicture = /^\s*image\/png\b/i.test(headers.accept ?? '');
+    const asPicture = /^\s*image\/png\b/i.test(reply.request.headers.accept ?? '');
     const asked = asPicture ? { ...spec, difference: true } : spec;
-    return send(reply, await engine.verify(asked, inputs, { signal, parts }), asPicture);
+    const memoryBytes = await ticket.inspect(upload, ({ inputs, parts }) =>
+      memoryToVerify(asked, inputs, parts, limits),
+    );
+    const verification = await ticket.run(upload, memoryBytes, ({ inputs, parts }, signal) =>
+      engine.verify(asked, inputs, { signal, parts }),
+    );
+    app.verified(verification);
+    send(reply, verification, asPicture);
+  }
+
+  await acceptUploads(app);
+  app.post<{ Querystring: Query }>('/v1/verify', async (request, reply) => {
+    const { query } = request;
+    // Where the operation is known already, a bad option is refused before the upload.
+    if (query.op !== undefined || !request.isMultipart()) specOf(query);
+    return app.admit(reply, (ticket) => answer(reply, ticket, query));
   });
 }

@@ -1,30 +1,51 @@
 import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
-import { defaultMemoryBudget, MemoryBudget } from '../engine/memory-budget.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
 import { statusRoutes } from '../routes/status.ts';
 import { verifyRoutes } from '../routes/verify.ts';
+import { Admission } from './admission.ts';
 import { requireApiKeys } from './api-keys.ts';
+import { Capacity } from './capacity.ts';
+import { readServiceSettings, type ServiceSettings } from './config.ts';
+import { allowOrigins } from './cors.ts';
+import { Metrics, serveMetrics } from './metrics.ts';
+import { Queue } from './queue.ts';
+import { limitRate } from './rate-limit.ts';
+import { SpotChecks } from './spot-checks.ts';
 
-export interface AppOptions {
+/** Node's own deadline covers every route. It comes later than admission's, whose answer says more. */
+const UPLOAD_SLACK_SECONDS = 60;
+
+export interface AppOptions extends Partial<ServiceSettings> {
   /** Stays the caller's to close. */
   engine: Engine;
   limits: Limits;
   logger?: FastifyBaseLogger;
-  apiKeys?: string[];
-  memoryBudget?: number;
 }
 
-export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
-  const { engine, limits, logger, apiKeys = [], memoryBudget = defaultMemoryBudget() } = options;
+declare module 'fastify' {
+  interface FastifyInstance {
+    admission: Admission;
+    metrics: Metrics;
+  }
+}
+
+/** A client's own id is kept only if it is plain enough for any header or log. */
+function requestId({ headers }: IncomingMessage): string {
+  return /^[\w.:-]{1,64}$/.exec(String(headers['x-request-id'] ?? ''))?.[0] ?? randomUUID();
+}
+
+function createServer(logger: FastifyBaseLogger | undefined, settings: ServiceSettings): FastifyInstance {
   const app = fastify({
     loggerInstance: logger,
-    genReqId: () => randomUUID(),
+    genReqId: requestId,
+    requestTimeout: Math.ceil(settings.uploadSeconds + UPLOAD_SLACK_SECONDS) * 1000,
     frameworkErrors: handleError,
     clientErrorHandler: handleMalformedHttp,
     // Fastify's own 503 is not a problem document.
@@ -35,11 +56,50 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   app.removeAllContentTypeParsers();
   app.setErrorHandler(handleError);
   app.setNotFoundHandler(handleUnknownRoute);
+  app.addHook('onRequest', (request, reply, done) => {
+    reply.headers({ 'X-Request-Id': request.id, 'X-Content-Type-Options': 'nosniff' });
+    done();
+  });
+  return app;
+}
 
-  app.decorate('memoryBudget', new MemoryBudget(memoryBudget));
-  requireApiKeys(app, apiKeys);
+/** Provides what routes/context.ts declares. */
+function addAdmission(app: FastifyInstance, engine: Engine, settings: ServiceSettings): void {
+  const queue = new Queue(settings.queueSize);
+  const capacity = new Capacity(settings.memoryBudget, settings.workers);
+  const metrics = new Metrics(engine, queue, capacity);
+  const facilities = { settings, queue, capacity, metrics };
+  const admission = new Admission(facilities);
+  const spotChecks = new SpotChecks(engine, facilities);
 
-  statusRoutes(app, engine);
+  app.decorate('metrics', metrics);
+  app.decorate('admission', admission);
+  app.decorate('memoryBudget', capacity.memory);
+  app.decorate('admit', (reply, handle) => admission.admit(reply, handle));
+  app.decorate('verified', ({ backend, status }) =>
+    metrics.countVerdict(backend === 'candidate' ? 'candidate' : 'request', status),
+  );
+  app.decorate('jobFinished', (finished, { log }) => {
+    metrics.countJob(finished.result.report);
+    return spotChecks.consider(finished, log);
+  });
+  app.addHook('preClose', (done) => {
+    admission.state = 'closed';
+    spotChecks.close();
+    done();
+  });
+}
+
+export async function buildApp({ engine, limits, logger, ...given }: AppOptions): Promise<FastifyInstance> {
+  const settings = { ...readServiceSettings({}), ...given };
+  const app = createServer(logger, settings);
+  addAdmission(app, engine, settings);
+  if (settings.corsOrigins.length > 0) await allowOrigins(app, settings.corsOrigins);
+  requireApiKeys(app, settings.apiKeys);
+  if (settings.rateLimit > 0) await limitRate(app, settings.rateLimit);
+  serveMetrics(app, app.metrics);
+
+  statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(openApiRoutes);

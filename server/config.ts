@@ -1,11 +1,13 @@
 import { constants } from 'node:buffer';
-import { distance } from 'fastest-levenshtein';
+import { availableParallelism, tmpdir } from 'node:os';
 import * as z from 'zod';
 import { parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';
 import type { Operation, Values } from '../core/operations/operation.ts';
-import { choice, integer, option } from '../core/option-types.ts';
+import { choice, integer, number, option } from '../core/option-types.ts';
+import { defaultMemoryBudget } from '../engine/memory-budget.ts';
+import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -14,10 +16,29 @@ export interface EngineConfig {
   threads?: number;
 }
 
+export interface ServiceSettings {
+  apiKeys: string[];
+  corsOrigins: string[];
+  /** Requests a minute for each client; 0 is no limit. */
+  rateLimit: number;
+  memoryBudget: number;
+  workers: number;
+  queueSize: number;
+  spoolFolder: string;
+  uploadSeconds: number;
+  queueSeconds: number;
+  runSeconds: number;
+  downloadSeconds: number;
+  stallSeconds: number;
+  verifySample: number;
+}
+
 export interface ServerConfig extends EngineConfig {
+  service: ServiceSettings;
   host: string;
   port: number;
   logLevel: string;
+  shutdownDelaySeconds: number;
   shutdownSeconds: number;
   warnings: string[];
 }
@@ -41,7 +62,36 @@ export const SERVER_SETTINGS = {
     description: 'The least severe level that is logged.',
   }),
   TEXKILN_SHUTDOWN_SECONDS: integer(0, 86400, { description: 'How long running jobs get at shutdown.' }),
+  TEXKILN_SHUTDOWN_DELAY_SECONDS: number(0, 3600, { description: 'How long new jobs are still taken then.' }),
+  TEXKILN_AUTH: choice(['keys', 'off'], { description: 'Whether clients need an API key.' }),
 };
+
+const SERVICE_SETTINGS = {
+  TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {
+    description: 'Bytes for all jobs in flight.',
+  }),
+  TEXKILN_WORKERS: integer(1, 1024, { description: 'Large jobs that run at once.' }),
+  TEXKILN_QUEUE_SIZE: integer(1, 2 ** 20, { description: 'Requests that may be uploading or waiting.' }),
+  TEXKILN_RATE_LIMIT: integer(0, 2 ** 30, { description: 'Requests a minute for each client.' }),
+  TEXKILN_UPLOAD_SECONDS: number(0.01, 86400, { description: 'For a whole upload.' }),
+  TEXKILN_QUEUE_SECONDS: number(0, 86400, { description: 'For waiting in the queue.' }),
+  TEXKILN_RUN_SECONDS: number(0.01, 86400, { description: 'For running a job.' }),
+  TEXKILN_DOWNLOAD_SECONDS: number(0.01, 86400, { description: 'For reading a whole answer.' }),
+  TEXKILN_STALL_SECONDS: number(0.01, 86400, { description: 'For a transfer in which no byte moves.' }),
+  TEXKILN_VERIFY_SAMPLE: number(0, 1, { description: 'The share of jobs that is checked afterwards.' }),
+};
+
+export const VARIABLES = [
+  ...Object.keys({ ...LIMIT_SETTINGS, ...THREAD_SETTINGS, ...SERVER_SETTINGS, ...SERVICE_SETTINGS }),
+  'TEXKILN_API_KEYS',
+  'TEXKILN_CORS_ORIGINS',
+  'TEXKILN_SPOOL_DIR',
+];
+
+/** Batches, the client and the build cache read these. */
+const READ_ELSEWHERE = /^TEXKILN_(REDIS_URL|S3_.+|JOB.*|DATA_DIR|SERVER|API_KEY|CACHE.*)$/;
+/** Kubernetes sets these for a service whose name starts with texkiln. */
+const SERVICE_LINKS = /_(SERVICE_HOST|SERVICE_PORT.*|PORT_\d+_.+)$/;
 
 /** An empty variable counts as unset, as it does in a compose file. */
 function read<Settings extends Operation['options']>(settings: Settings, env: Environment): Values<Settings> {
@@ -49,14 +99,45 @@ function read<Settings extends Operation['options']>(settings: Settings, env: En
   return parseOptions('the environment', settings, Object.fromEntries(given));
 }
 
-/** Only near misses: other programs set TEXKILN_* too, as Kubernetes does for a service of that name. */
 function misspeltVariables(env: Environment): string[] {
-  const known = Object.keys({ ...LIMIT_SETTINGS, ...THREAD_SETTINGS, ...SERVER_SETTINGS });
   return Object.keys(env)
-    .filter((name) => name.startsWith('TEXKILN_') && !known.includes(name))
-    .map((name) => [name, nearestName(name, known)])
-    .filter(([name, nearest]) => distance(name, nearest) <= 3 || nearest.startsWith(name))
-    .map(([name, nearest]) => `${name} is not a setting; did you mean ${nearest}?`);
+    .filter((name) => name.startsWith('TEXKILN_') && !VARIABLES.includes(name))
+    .filter(
+      (name) => !READ_ELSEWHERE.test(name) && !SERVICE_LINKS.test(name) && !env[name]?.startsWith('tcp://'),
+    )
+    .map((name) => `${name} is not a setting; did you mean ${nearestName(name, VARIABLES)}?`);
+}
+
+function keyWarnings(env: Environment, keys: string[]): string[] {
+  if (keys.length === 0 && env.TEXKILN_API_KEY)
+    return ["TEXKILN_API_KEY is the client's setting, and guards nothing; did you mean TEXKILN_API_KEYS?"];
+  if (keys.every(({ length }) => length >= SHORTEST_SAFE_KEY)) return [];
+  return [`TEXKILN_API_KEYS has a key of under ${SHORTEST_SAFE_KEY} characters, which can be guessed`];
+}
+
+/** One of libuv's threads, which decode pictures, is left to small jobs. */
+function defaultWorkers(): number {
+  const decoders = Number(process.env.UV_THREADPOOL_SIZE) || 4;
+  return Math.max(1, Math.min(decoders - 1, availableParallelism()));
+}
+
+export function readServiceSettings(env: Environment): ServiceSettings {
+  const values = read(SERVICE_SETTINGS, env);
+  return {
+    apiKeys: parseApiKeys(env.TEXKILN_API_KEYS),
+    corsOrigins: parseOrigins(env.TEXKILN_CORS_ORIGINS),
+    rateLimit: values.TEXKILN_RATE_LIMIT ?? 0,
+    memoryBudget: values.TEXKILN_MEMORY_BUDGET ?? defaultMemoryBudget(),
+    workers: values.TEXKILN_WORKERS ?? defaultWorkers(),
+    queueSize: values.TEXKILN_QUEUE_SIZE ?? 128,
+    spoolFolder: env.TEXKILN_SPOOL_DIR?.trim() || tmpdir(),
+    uploadSeconds: values.TEXKILN_UPLOAD_SECONDS ?? 300,
+    queueSeconds: values.TEXKILN_QUEUE_SECONDS ?? 120,
+    runSeconds: values.TEXKILN_RUN_SECONDS ?? 600,
+    downloadSeconds: values.TEXKILN_DOWNLOAD_SECONDS ?? 300,
+    stallSeconds: values.TEXKILN_STALL_SECONDS ?? 30,
+    verifySample: values.TEXKILN_VERIFY_SAMPLE ?? 0,
+  };
 }
 
 export function readEngineConfig(env: Environment): EngineConfig {
@@ -70,12 +151,17 @@ export function readEngineConfig(env: Environment): EngineConfig {
 
 export function readServerConfig(env: Environment): ServerConfig {
   const values = read(SERVER_SETTINGS, env);
+  const service = readServiceSettings(env);
+  const host = values.HOST ?? '127.0.0.1';
+  checkAccess(host, service.apiKeys, values.TEXKILN_AUTH);
   return {
     ...readEngineConfig(env),
-    host: values.HOST ?? '127.0.0.1',
+    service,
+    host,
     port: values.PORT ?? 8080,
     logLevel: values.TEXKILN_LOG_LEVEL ?? 'info',
+    shutdownDelaySeconds: values.TEXKILN_SHUTDOWN_DELAY_SECONDS ?? 0,
     shutdownSeconds: values.TEXKILN_SHUTDOWN_SECONDS ?? 25,
-    warnings: misspeltVariables(env),
+    warnings: [...misspeltVariables(env), ...keyWarnings(env, service.apiKeys)],
   };
 }

@@ -1,11 +1,29 @@
-import type { FastifyInstance } from 'fastify';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
+import { TexkilnError } from '../core/errors.ts';
 import { createEngine } from '../engine/index.ts';
+import { openNameless } from '../routes/spool.ts';
 import { buildApp } from './app.ts';
 import type { ServerConfig } from './config.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const IDLE_SWEEP_MS = 50;
+
+/** No header and no query, since either may hold a key. */
+function describeRequest({ method, url, ip }: FastifyRequest): object {
+  return { method, path: url.split('?')[0], remoteAddress: ip };
+}
+
+async function checkSpoolFolder(folder: string): Promise<void> {
+  try {
+    await (await openNameless(folder)).close();
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const message = `cannot keep uploads in ${folder} (${code}); set TEXKILN_SPOOL_DIR to a writable folder`;
+    throw new TexkilnError('bad-option', message, { cause });
+  }
+}
 
 async function listen(app: FastifyInstance, { host, port }: ServerConfig): Promise<void> {
   try {
@@ -30,10 +48,17 @@ function stopSignal(): Promise<string> {
 }
 
 /** Lets running requests finish, up to a deadline. Dropping a connection cancels its job. */
-async function drain(app: FastifyInstance, seconds: number): Promise<void> {
+async function drain(app: FastifyInstance, config: ServerConfig): Promise<void> {
+  await sleep(config.shutdownDelaySeconds * 1000);
+  const cutOff = (): void => {
+    app.server.close();
+    app.server.closeAllConnections();
+  };
+  const deadline = setTimeout(cutOff, config.shutdownSeconds * 1000);
+  // The port stays open meanwhile, so that probes and metrics are answered.
+  await app.admission.close();
   // Node closes only the keep-alive connections that are idle when it is asked to.
   const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP_MS);
-  const deadline = setTimeout(() => app.server.closeAllConnections(), seconds * 1000);
   await app.close();
   clearInterval(sweep);
   clearTimeout(deadline);
@@ -41,19 +66,22 @@ async function drain(app: FastifyInstance, seconds: number): Promise<void> {
 
 /** Runs the service until SIGINT or SIGTERM. */
 export async function serve(config: ServerConfig): Promise<void> {
-  const { limits, threads } = config;
-  const logger = pino({ level: config.logLevel });
+  const { limits, threads, service } = config;
+  await checkSpoolFolder(service.spoolFolder);
+  const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
   for (const warning of config.warnings) logger.warn(warning);
   const stopped = stopSignal();
   const engine = await createEngine({ limits, threads });
   try {
     // Opens the GPU now, so that the first job does not wait for it.
     const { version, backends } = await engine.capabilities();
-    const app = await buildApp({ engine, limits, logger });
+    const app = await buildApp({ engine, limits, logger, ...service });
     await listen(app, config);
-    logger.info({ version, backends, limits }, 'ready');
-    logger.info({ signal: await stopped }, 'shutting down');
-    await drain(app, config.shutdownSeconds);
+    logger.info({ version, backends, limits, ...service, apiKeys: service.apiKeys.length }, 'ready');
+    const signal = await stopped;
+    app.admission.state = 'leaving';
+    logger.info({ signal }, 'shutting down');
+    await drain(app, config);
   } finally {
     await engine.close();
   }

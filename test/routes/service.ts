@@ -9,21 +9,19 @@ import { buildApp } from '../../server/app.ts';
 import { validKtx2 } from '../support/ktx.ts';
 
 /** The app on a loopback port. `runs` records each call of the real engine. */
-export async function startService(overrides = {}) {
+export async function startService(overrides = {}, settings = {}) {
   const limits = { ...DEFAULT_LIMITS, ...overrides };
   const real = await createEngine({ limits, threads: 1, oneShot: true });
   const runs = [];
   const engine = {
-    inspect: (input) => real.inspect(input),
-    capabilities: () => real.capabilities(),
-    close: () => real.close(),
+    ...real,
     run(job, inputs, options) {
       const result = real.run(job, inputs, options);
       runs.push({ job, inputs, signal: options.signal, result });
       return result;
     },
   };
-  const app = await buildApp({ engine, limits });
+  const app = await buildApp({ engine, limits, ...settings });
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   return {
     app,

@@ -30,7 +30,7 @@ describe('a bare file', () => {
     const request = service.open('');
     for (let at = 0; at < large.length; at += 1000) request.write(large.subarray(at, at + 1000));
     await ktx2Of(await answerTo(request.end()));
-    expect(large.equals(service.runs.at(-1).inputs[0])).toBe(true);
+    expect(large.equals(service.runs.at(-1).inputs[0].bytes)).toBe(true);
   });
 });
 

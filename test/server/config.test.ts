@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { readServerConfig } from '../../server/config.ts';
+import { readServerConfig, VARIABLES } from '../../server/config.ts';
 
 test('unset and empty variables give the defaults', () => {
   expect(readServerConfig({ PORT: '', HOST: ' ' })).toMatchObject({
@@ -26,13 +27,59 @@ test.each([
   ['TEXKILN_THREADS', '0'],
   ['TEXKILN_MAX_SIZE', '65536'],
   ['TEXKILN_MAX_UPLOAD_BYTES', '10MB'],
+  ['TEXKILN_MEMORY_BUDGET', '2GB'],
+  ['TEXKILN_VERIFY_SAMPLE', '5'],
   ['TEXKILN_LOG_LEVEL', 'loud'],
 ])('%s=%s is refused by name', (name, value) => {
   expect(() => readServerConfig({ [name]: value })).toThrow(`${name} cannot be "${value}": use`);
 });
 
-test('a near miss gives a warning, and an unrelated variable none', () => {
-  expect(readServerConfig({ TEXKILN_THREAD: '2', TEXKILN_SERVICE_HOST: 'a' }).warnings).toEqual([
+test('an unknown variable is named, but not one that another module reads or Kubernetes sets', () => {
+  const others = ['REDIS_URL', 'S3_BUCKET', 'JOB_TTL', 'DATA_DIR', 'SERVER', 'CACHE_DIR', 'SERVICE_HOST'];
+  const env = Object.fromEntries(
+    [...others, 'THREAD', 'MEMORY_LIMIT_BUDGET'].map((name) => [`TEXKILN_${name}`, '2']),
+  );
+  expect(readServerConfig({ ...env, TEXKILN_PORT: 'tcp://127.0.0.1:80' }).warnings).toEqual([
     'TEXKILN_THREAD is not a setting; did you mean TEXKILN_THREADS?',
+    'TEXKILN_MEMORY_LIMIT_BUDGET is not a setting; did you mean TEXKILN_MEMORY_BUDGET?',
   ]);
+});
+
+test.each(['0.0.0.0', '::', '127.example.com'])(
+  '%s needs keys, unless they are turned off by name',
+  (HOST) => {
+    expect(() => readServerConfig({ HOST })).toThrow(/TEXKILN_API_KEYS.*TEXKILN_AUTH=off/);
+    expect(() => readServerConfig({ HOST, TEXKILN_API_KEYS: ' , ' })).toThrow(/needs API keys/);
+    expect(readServerConfig({ HOST, TEXKILN_AUTH: 'off' }).service.apiKeys).toEqual([]);
+    expect(readServerConfig({ HOST, TEXKILN_API_KEYS: 'a, b' }).service.apiKeys).toEqual(['a', 'b']);
+  },
+);
+
+test.each(['localhost', '127.0.0.2', '::ffff:127.0.0.1'])('%s needs no key', (HOST) => {
+  expect(readServerConfig({ HOST }).host).toBe(HOST);
+});
+
+test('a bad key is refused without being quoted', () => {
+  expect(() => readServerConfig({ TEXKILN_API_KEYS: 'good,sécret' })).toThrow(/^key 2 of [^é]+$/);
+});
+
+test('origins are read as a browser sends them', () => {
+  const originsOf = (TEXKILN_CORS_ORIGINS) => readServerConfig({ TEXKILN_CORS_ORIGINS }).service.corsOrigins;
+  expect(originsOf('https://A.example:443/, http://localhost:3000')).toEqual([
+    'https://a.example',
+    'http://localhost:3000',
+  ]);
+  for (const bad of ['a.example', 'https://a.example/page', 'https://*.example'])
+    expect(() => originsOf(bad)).toThrow(/TEXKILN_CORS_ORIGINS/);
+});
+
+test("the budget is half of the cgroup's limit", () => {
+  const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(2 ** 28);
+  expect(readServerConfig({}).service.memoryBudget).toBe(2 ** 27);
+  limit.mockRestore();
+});
+
+test('the manual lists every variable', () => {
+  const manual = readFileSync('docs/operations.md', 'utf8');
+  expect(VARIABLES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -1,0 +1,77 @@
+import { TexkilnError } from '../core/errors.ts';
+import { MemoryBudget } from '../engine/memory-budget.ts';
+import { collectGarbage } from './garbage.ts';
+
+/** About a 1600² RGBA8 chain. */
+export const LARGE_JOB_BYTES = 16 << 20;
+/** Small jobs spend much of their time waiting for a thread or the device. */
+const SMALL_JOBS_PER_WORKER = 4;
+/** V8 finds less garbage than this soon enough by itself. */
+const COLLECT_BYTES = 128 << 20;
+
+export interface Room {
+  /** The work has ended, but its result is still in memory. */
+  freeWorker(): void;
+  freeAll(): void;
+}
+
+/** Memory and workers. Small jobs have workers of their own, so they never wait for a large job's. */
+export class Capacity {
+  readonly memory: MemoryBudget;
+  /** Budgets that count jobs, not bytes. */
+  readonly #small: MemoryBudget;
+  readonly #large: MemoryBudget;
+  #running = 0;
+
+  constructor(memoryBytes: number, workers: number) {
+    this.memory = new MemoryBudget(memoryBytes);
+    this.#small = new MemoryBudget(workers * SMALL_JOBS_PER_WORKER);
+    this.#large = new MemoryBudget(workers);
+  }
+
+  get running(): number {
+    return this.#running;
+  }
+
+  checkFits(what: string, bytes: number): void {
+    if (bytes <= this.memory.bytes) return;
+    throw new TexkilnError(
+      'over-limit',
+      `${what} needs ${bytes} bytes of memory, over the server's whole budget of ${this.memory.bytes}; ` +
+        'send a smaller job, or raise TEXKILN_MEMORY_BUDGET',
+    );
+  }
+
+  /** Memory alone. */
+  async reserve(bytes: number, signal: AbortSignal): Promise<() => void> {
+    const release = await this.memory.reserve(bytes, signal);
+    if (bytes < COLLECT_BYTES) return release;
+    // In a later turn, when the caller's frames no longer hold the buffers.
+    return () =>
+      void setImmediate(() => {
+        collectGarbage();
+        release();
+      });
+  }
+
+  /** A worker comes first: nothing that holds memory waits for anything, so there is no deadlock. */
+  async enter(bytes: number, signal: AbortSignal): Promise<Room> {
+    const giveBack = await (bytes > LARGE_JOB_BYTES ? this.#large : this.#small).reserve(1, signal);
+    const freeMemory = await this.reserve(bytes, signal).catch((error: unknown) => {
+      giveBack();
+      throw error;
+    });
+    this.#running++;
+    let working = true;
+    const freeWorker = (): void => {
+      if (working) this.#running--;
+      working = false;
+      giveBack();
+    };
+    const freeAll = (): void => {
+      freeWorker();
+      freeMemory();
+    };
+    return { freeWorker, freeAll };
+  }
+}

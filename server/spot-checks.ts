@@ -1,0 +1,96 @@
+import type { FastifyBaseLogger } from 'fastify';
+import { TexkilnError } from '../core/errors.ts';
+import type { Job } from '../core/job.ts';
+import { Gate } from '../engine/gate.ts';
+import type { Engine, Result } from '../engine/index.ts';
+import { jobKey } from '../engine/result.ts';
+import type { FinishedJob, Upload } from '../routes/context.ts';
+import type { Facilities } from './ticket.ts';
+
+/** Each keeps its upload's spool. */
+const MOST_PENDING = 8;
+
+interface Sample {
+  job: Job;
+  upload: Upload;
+  bytes: number;
+  /** Of the result that the client got. */
+  digest: Promise<string>;
+}
+
+function digestOf(result: Result): Promise<string> {
+  return jobKey('result', [...result.chunks()]);
+}
+
+/** Runs a share of live jobs again under the oracle, one at a time, and compares with what was sent. */
+export class SpotChecks {
+  readonly #engine: Engine;
+  readonly #facilities: Facilities;
+  readonly #gate = new Gate();
+  readonly #running = new Set<AbortController>();
+  #pending = 0;
+  #closed = false;
+
+  constructor(engine: Engine, facilities: Facilities) {
+    this.#engine = engine;
+    this.#facilities = facilities;
+  }
+
+  /** Not `async`: a suspended frame would keep the result alive after its memory was given back. */
+  consider({ job, upload, memoryBytes, result }: FinishedJob, log: FastifyBaseLogger): Promise<void> {
+    const { settings, capacity, metrics } = this.#facilities;
+    const { backend } = result.report;
+    if (job.verify || backend === 'reference' || Math.random() >= settings.verifySample)
+      return Promise.resolve();
+    // The oracle works on a copy.
+    const bytes = upload.byteLength + 2 * memoryBytes;
+    if (this.#pending >= MOST_PENDING || bytes > capacity.memory.bytes) {
+      metrics.countVerdict('sample', 'skipped');
+      return Promise.resolve();
+    }
+    const again = { ...job, backend, verify: true, maxBytes: undefined };
+    return this.#enqueue({ job: again, upload, bytes, digest: digestOf(result) }, log);
+  }
+
+  async #enqueue(sample: Sample, log: FastifyBaseLogger): Promise<void> {
+    this.#pending++;
+    let status = 'skipped';
+    try {
+      if (!this.#closed) status = await this.#gate.alone(() => this.#check(sample));
+      if (status === 'differs')
+        log.error({ job: sample.job }, 'a sampled job gave other bytes under the oracle');
+    } catch (error) {
+      const mismatch = error instanceof TexkilnError && error.code === 'oracle-mismatch';
+      if (mismatch) status = 'fail';
+      if (mismatch) log.error({ job: sample.job, err: error }, 'a sampled job failed verification');
+      else log.warn({ err: error }, 'a sampled job could not be verified');
+    }
+    this.#pending--;
+    this.#facilities.metrics.countVerdict('sample', status);
+  }
+
+  async #check({ job, upload, bytes, digest }: Sample): Promise<string> {
+    if (this.#closed) return 'skipped';
+    const { settings, capacity } = this.#facilities;
+    const cancel = new AbortController();
+    const { signal } = cancel;
+    const deadline = setTimeout(() => cancel.abort(), settings.runSeconds * 1000);
+    this.#running.add(cancel);
+    let release: (() => void) | undefined;
+    try {
+      release = await capacity.reserve(bytes, signal);
+      const { inputs, parts } = await upload.load();
+      const result = await this.#engine.run(job, inputs, { parts, signal });
+      return (await digestOf(result)) === (await digest) ? 'pass' : 'differs';
+    } finally {
+      release?.();
+      clearTimeout(deadline);
+      this.#running.delete(cancel);
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const cancel of this.#running) cancel.abort();
+  }
+}

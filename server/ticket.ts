@@ -1,0 +1,189 @@
+import { once, setMaxListeners } from 'node:events';
+import type { FastifyReply } from 'fastify';
+import { TexkilnError } from '../core/errors.ts';
+import type { Files, Ticket, Upload } from '../routes/context.ts';
+import { Spool } from '../routes/spool.ts';
+import { LARGE_JOB_BYTES, type Capacity, type Room } from './capacity.ts';
+import type { ServiceSettings } from './config.ts';
+import type { Metrics } from './metrics.ts';
+import type { Place, Queue } from './queue.ts';
+
+const LARGE_UPLOAD_BYTES = 4 << 20;
+
+export interface Facilities {
+  settings: ServiceSettings;
+  queue: Queue;
+  capacity: Capacity;
+  metrics: Metrics;
+}
+
+function uploadTimeout(fault: string): TexkilnError {
+  return new TexkilnError('timeout', `${fault}; send it again`, { data: { status: 408 } });
+}
+
+/** Owns all that one request holds: a place in the queue, a spool, a worker and memory. */
+export class RequestTicket implements Ticket {
+  readonly #reply: FastifyReply;
+  readonly #facilities: Facilities;
+  readonly #place: Place;
+  readonly #spool: Spool;
+  /** Fires when the client leaves or a deadline passes. */
+  readonly #cancel = new AbortController();
+  /** Settles when the answer has been sent, or never will be. */
+  readonly #over: Promise<void>;
+  #room: Room | undefined;
+  #background: Promise<unknown> | undefined;
+  #waitedSeconds = 0;
+
+  constructor(reply: FastifyReply, facilities: Facilities) {
+    const { queue, capacity, settings } = facilities;
+    this.#reply = reply;
+    this.#facilities = facilities;
+    this.#place = queue.enter();
+    this.#spool = new Spool(settings.spoolFolder, (bytes) => capacity.checkFits('the upload', bytes));
+    // Each thread that the job uses listens.
+    setMaxListeners(0, this.#cancel.signal);
+    this.#over = new Promise((resolve) => {
+      // A pipelined request's response has no socket yet, and would never hear that it closed.
+      const { socket } = reply.request.raw;
+      const end = (): void => {
+        socket.off('close', end);
+        if (!reply.raw.writableFinished) this.#cancel.abort();
+        resolve();
+      };
+      reply.raw.once('close', end);
+      socket.once('close', end);
+      if (socket.destroyed) end();
+    });
+  }
+
+  async #within<Value>(seconds: number, late: () => Error, work: () => Promise<Value>): Promise<Value> {
+    this.#cancel.signal.throwIfAborted();
+    const timer = setTimeout(() => this.#cancel.abort(late()), seconds * 1000);
+    try {
+      return await work();
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Gives up on `transfer` when the request is cancelled, or when no byte moves for too long. */
+  async #whileMoving<Value>(transfer: Promise<Value>): Promise<Value> {
+    const { stallSeconds } = this.#facilities.settings;
+    const { signal } = this.#cancel;
+    const response = this.#reply.raw;
+    const stalled = (): void =>
+      this.#cancel.abort(uploadTimeout(`no byte came for ${stallSeconds} s (TEXKILN_STALL_SECONDS)`));
+    response.on('timeout', stalled).socket?.setTimeout(stallSeconds * 1000);
+    try {
+      return await Promise.race([transfer, once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
+    } finally {
+      response.off('timeout', stalled).socket?.setTimeout(0);
+    }
+  }
+
+  async receive<Body>(read: (spool: Spool) => Promise<Body>): Promise<Body> {
+    const { settings, capacity, metrics } = this.#facilities;
+    const { headers } = this.#reply.request;
+    const announced = Number(headers['content-length'] ?? 0);
+    capacity.checkFits('the upload', announced);
+    if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) this.#place.markLarge();
+
+    const seconds = settings.uploadSeconds;
+    const late = (): Error => uploadTimeout(`the upload took over ${seconds} s (TEXKILN_UPLOAD_SECONDS)`);
+    const stopClock = metrics.stageSeconds.startTimer({ stage: 'upload' });
+    try {
+      return await this.#within(seconds, late, () => this.#whileMoving(read(this.#spool)));
+    } finally {
+      stopClock();
+      metrics.receivedBytes.inc(this.#spool.byteLength);
+    }
+  }
+
+  async #wait<Value>(turn: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    const { settings, queue } = this.#facilities;
+    const { queueSeconds } = settings;
+    const late = (): Error => queue.busy(`the job waited ${queueSeconds} s for room (TEXKILN_QUEUE_SECONDS)`);
+    const start = performance.now();
+    try {
+      const left = Math.max(queueSeconds - this.#waitedSeconds, 0);
+      return await this.#within(left, late, () => turn(this.#cancel.signal));
+    } finally {
+      this.#waitedSeconds += (performance.now() - start) / 1000;
+    }
+  }
+
+  async inspect<Value>(upload: Upload, look: (files: Files) => Promise<Value>): Promise<Value> {
+    const { capacity } = this.#facilities;
+    // A header may be anywhere in its file. The room is given back before the job waits for its own.
+    const release = upload.onDisk
+      ? await this.#wait((signal) => capacity.reserve(upload.byteLength, signal))
+      : undefined;
+    try {
+      return await look(await upload.load());
+    } finally {
+      release?.();
+    }
+  }
+
+  async run<Value>(
+    upload: Upload,
+    memoryBytes: number,
+    work: (files: Files, signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
+    const { settings, capacity, queue, metrics } = this.#facilities;
+    const bytes = upload.byteLength + memoryBytes;
+    capacity.checkFits('the job', bytes);
+    if (bytes > LARGE_JOB_BYTES) this.#place.markLarge();
+    this.#room = await this.#wait((signal) => capacity.enter(bytes, signal));
+    this.#place.leave();
+    queue.noteWait(this.#waitedSeconds);
+    metrics.queueSeconds.observe(this.#waitedSeconds);
+
+    const seconds = settings.runSeconds;
+    const message = `the job ran for over ${seconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
+    try {
+      return await this.#within(
+        seconds,
+        () => new TexkilnError('timeout', message),
+        async () => work(await upload.load(), this.#cancel.signal),
+      );
+    } finally {
+      this.#room.freeWorker();
+    }
+  }
+
+  keepFor(work: Promise<unknown>): void {
+    this.#background = work;
+  }
+
+  /** A reader that is too slow loses its connection, and sees fewer bytes than Content-Length promised. */
+  async sent(): Promise<void> {
+    const { settings, metrics } = this.#facilities;
+    const { raw, log } = this.#reply;
+    this.#place.leave();
+    const stopClock = metrics.stageSeconds.startTimer({ stage: 'send' });
+    try {
+      await this.#within(
+        settings.downloadSeconds,
+        () => new Error('late'),
+        () => this.#whileMoving(this.#over),
+      );
+    } catch {
+      if (raw.writableFinished) return;
+      log.info('the client left or read too slowly, and its answer was cut short');
+      metrics.errors.inc({ code: 'cut-short' });
+      this.#reply.request.raw.socket.destroy();
+      raw.destroy();
+    } finally {
+      stopClock();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#place.leave();
+    this.#room?.freeAll();
+    await this.#background;
+    await this.#spool.close();
+  }
+}

@@ -1,0 +1,18 @@
+import { afterAll, expect, test } from 'vitest';
+import { INPUT_TYPES } from '../../codecs/readers.ts';
+import { makeBombs } from '../../fixtures/bombs.ts';
+import { startService } from '../routes/service.ts';
+
+const bombs = await makeBombs();
+const service = await startService({}, { memoryBudget: 2 ** 26 });
+afterAll(() => service.close());
+
+test('there is one for every input type', () => {
+  expect(new Set(bombs.map(({ fileType }) => fileType))).toEqual(new Set(INPUT_TYPES));
+});
+
+test.each(bombs)('$fileType with $trick is never inflated', async ({ bytes, options, surplus }) => {
+  const response = await service.post(`?${new URLSearchParams(options)}`, bytes);
+  expect(surplus ? [200] : [400, 413, 422]).toContain(response.status);
+  expect(process.resourceUsage().maxRSS * 1024).toBeLessThan(2 ** 29);
+});
