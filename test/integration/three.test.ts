@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { workspace } from '../cli/built-cli.ts';
+import { useBrowser } from '../support/browser.ts';
+import { useEngine } from '../support/engine.ts';
+import { paint, quadModel } from '../support/gltf.ts';
+
+const { run } = useEngine({ oneShot: true });
+const browser = useBrowser();
+
+const files = new Map<string, Uint8Array | string>([
+  ['/', '<!doctype html><link rel="icon" href="data:,"><script type="module" src="/page.js"></script>'],
+]);
+const server = createServer(({ url }, response) => {
+  response.writeHead(files.has(url) ? 200 : 404, { 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
+  response.end(files.get(url));
+});
+
+beforeAll(async () => {
+  const entryPoints = ['test/integration/three-page.ts'];
+  const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', write: false });
+  files.set('/page.js', outputFiles[0].contents);
+  for (const name of ['basis/basis_transcoder.js', 'basis/basis_transcoder.wasm'])
+    files.set(`/${name}`, readFileSync(`node_modules/three/examples/jsm/libs/${name}`));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+});
+afterAll(() => void server.close());
+
+/** Calls a function of the page on a file. */
+async function render(name, bytes, ...args) {
+  const url = `/${files.size}`;
+  files.set(url, bytes);
+  const { page, errors } = await browser.open(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  const pixels = await page.evaluate((call) => globalThis[call.name](...call.args), { name, args: [url, ...args] });
+  expect(errors).toEqual([]);
+  return pixels;
+}
+
+function expectWithin(actual, expected, codes) {
+  const wanted = expected.flat();
+  expect(actual.flat()).toHaveLength(wanted.length);
+  const worst = Math.max(...actual.flat().map((code, at) => Math.abs(code - wanted[at])));
+  expect(worst, `${JSON.stringify(actual.slice(0, 8))} for ${JSON.stringify(expected.slice(0, 8))}`).toBeLessThanOrEqual(codes);
+}
+
+const QUARTERS = [[200, 40, 30], [20, 180, 60], [50, 70, 220], [128, 128, 128]];
+const quarterAt = (x, y, side) => QUARTERS[Number(x >= side / 2) + 2 * Number(y >= side / 2)];
+const quarters = (side) => Array.from({ length: side * side }, (_, at) => quarterAt(at % side, Math.floor(at / side), side));
+const PICTURE = paint(16, 16, (x, y) => [...quarterAt(x, y, 16), 255]);
+const FOR_PLANES = { op: 'mips', role: 'color', target: 'three', flipY: true, strict: true };
+
+// One code for the shader's own sRGB arithmetic, and one for BC7, whose channels share their lowest bit.
+test.for([
+  [{}, 1],
+  [{ zstd: 9 }, 1],
+  [{ encode: 'uastc' }, 1],
+  [{ format: 'astc-4x4-unorm-srgb' }, 1],
+  [{ format: 'bc7-rgba-unorm-srgb' }, 2],
+] as const)('an sRGB texture with %j shows its colours, upright', async ([job, codes]) => {
+  const result = await run({ ...FOR_PLANES, ...job }, [PICTURE]);
+  expectWithin(await render('plane', result.bytes(), 16, 1), quarters(16), codes);
+});
+
+test.for([{}, { zstd: 3 }, { encode: 'uastc' }])('from afar, a checker with %j shows our linear-light level', async (job) => {
+  const checker = paint(16, 16, (x, y) => [...Array(3).fill((x + y) % 2 ? 255 : 0), 255]);
+  const result = await run({ ...FOR_PLANES, ...job }, [checker]);
+  expectWithin(await render('plane', result.bytes(), 4, 1), Array(48).fill(188), 1);
+});
+
+test.for([{}, { zstd: 3 }])('rgb9e5 with %j keeps values above 1', async (job) => {
+  const texels = Float32Array.of(8, 4, 0, 1, 2, 16, 1, 1, 0, 0, 16, 1, 4, 4, 4, 1);
+  const raw = { rawFormat: 'rgba32float', rawWidth: 2, rawHeight: 2 };
+  const result = await run({ ...FOR_PLANES, op: 'pack', ...raw, ...job }, [new Uint8Array(texels.buffer)]);
+  expect(result.report.options.format).toBe('rgb9e5ufloat');
+  // A sixteenth of each value, in sRGB.
+  const expected = [[188, 137, 0], [99, 255, 71], [0, 0, 255], [137, 137, 137]];
+  expectWithin(await render('plane', result.bytes(), 2, 1 / 16), expected, 1);
+});
+
+test('GLTFLoader shows the result of texkiln gltf as it shows the original', async () => {
+  const glowing = quadModel((material, texture) => material.setEmissiveFactor([1, 1, 1]).setEmissiveTexture(texture(PICTURE)));
+  const folder = workspace({ 'in.glb': await glowing.glb() });
+  expect((await folder.run('gltf in.glb -o out.glb')).status).toBe(0);
+  for (const name of ['in.glb', 'out.glb']) expectWithin(await render('model', folder.read(name), 16), quarters(16), 1);
+});
