@@ -38,9 +38,10 @@ const page = {
   async sky(url, directions, recipe) {
     const texture = await ktx2.loadAsync(url);
     const scene = new THREE.Scene();
-    if (texture.image.width === 2 * texture.image.height) texture.mapping = THREE.EquirectangularReflectionMapping;
+    if (!recipe && !Array.isArray(texture.image)) texture.mapping = THREE.EquirectangularReflectionMapping;
     const module = `export default (THREE) => ${recipe}`;
-    const cubeOf = recipe && (await import(`data:text/javascript,${encodeURIComponent(module)}`)).default(THREE);
+    const cubeOf =
+      recipe && (await import(`data:text/javascript,${encodeURIComponent(module)}`)).default(THREE);
     scene.background = cubeOf ? cubeOf(texture) : texture;
     return directions.map(([x, y, z]) => {
       const camera = new THREE.PerspectiveCamera(1);

@@ -16,7 +16,9 @@ const files = new Map<string, Uint8Array | string>([
   ['/', '<!doctype html><link rel="icon" href="data:,"><script type="module" src="/page.js"></script>'],
 ]);
 const server = createServer(({ url }, response) => {
-  response.writeHead(files.has(url) ? 200 : 404, { 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
+  response.writeHead(files.has(url) ? 200 : 404, {
+    'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html',
+  });
   response.end(files.get(url));
 });
 
@@ -35,7 +37,10 @@ async function render(name, bytes, ...args) {
   const url = `/${files.size}`;
   files.set(url, bytes);
   const { page, errors } = await browser.open(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  const pixels = await page.evaluate((call) => globalThis[call.name](...call.args), { name, args: [url, ...args] });
+  const pixels = await page.evaluate((call) => globalThis[call.name](...call.args), {
+    name,
+    args: [url, ...args],
+  });
   expect(errors).toEqual([]);
   return pixels;
 }
@@ -44,12 +49,21 @@ function expectWithin(actual, expected, codes) {
   const wanted = expected.flat();
   expect(actual.flat()).toHaveLength(wanted.length);
   const worst = Math.max(...actual.flat().map((code, at) => Math.abs(code - wanted[at])));
-  expect(worst, `${JSON.stringify(actual.slice(0, 8))} for ${JSON.stringify(expected.slice(0, 8))}`).toBeLessThanOrEqual(codes);
+  expect(
+    worst,
+    `${JSON.stringify(actual.slice(0, 8))} for ${JSON.stringify(expected.slice(0, 8))}`,
+  ).toBeLessThanOrEqual(codes);
 }
 
-const QUARTERS = [[200, 40, 30], [20, 180, 60], [50, 70, 220], [128, 128, 128]];
+const QUARTERS = [
+  [200, 40, 30],
+  [20, 180, 60],
+  [50, 70, 220],
+  [128, 128, 128],
+];
 const quarterAt = (x, y, side) => QUARTERS[Number(x >= side / 2) + 2 * Number(y >= side / 2)];
-const quarters = (side) => Array.from({ length: side * side }, (_, at) => quarterAt(at % side, Math.floor(at / side), side));
+const quarters = (side) =>
+  Array.from({ length: side * side }, (_, at) => quarterAt(at % side, Math.floor(at / side), side));
 const PICTURE = paint(16, 16, (x, y) => [...quarterAt(x, y, 16), 255]);
 const FOR_PLANES = { op: 'mips', role: 'color', target: 'three', flipY: true, strict: true };
 
@@ -65,11 +79,14 @@ test.for([
   expectWithin(await render('plane', result.bytes(), 16, 1), quarters(16), codes);
 });
 
-test.for([{}, { zstd: 3 }, { encode: 'uastc' }])('from afar, a checker with %j shows our linear-light level', async (job) => {
-  const checker = paint(16, 16, (x, y) => [...Array(3).fill((x + y) % 2 ? 255 : 0), 255]);
-  const result = await run({ ...FOR_PLANES, ...job }, [checker]);
-  expectWithin(await render('plane', result.bytes(), 4, 1), Array(48).fill(188), 1);
-});
+test.for([{}, { zstd: 3 }, { encode: 'uastc' }])(
+  'from afar, a checker with %j shows our linear-light level',
+  async (job) => {
+    const checker = paint(16, 16, (x, y) => [...Array(3).fill((x + y) % 2 ? 255 : 0), 255]);
+    const result = await run({ ...FOR_PLANES, ...job }, [checker]);
+    expectWithin(await render('plane', result.bytes(), 4, 1), Array(48).fill(188), 1);
+  },
+);
 
 test.for([{}, { zstd: 3 }])('rgb9e5 with %j keeps values above 1', async (job) => {
   const texels = Float32Array.of(8, 4, 0, 1, 2, 16, 1, 1, 0, 0, 16, 1, 4, 4, 4, 1);
@@ -77,13 +94,58 @@ test.for([{}, { zstd: 3 }])('rgb9e5 with %j keeps values above 1', async (job) =
   const result = await run({ ...FOR_PLANES, op: 'pack', ...raw, ...job }, [new Uint8Array(texels.buffer)]);
   expect(result.report.options.format).toBe('rgb9e5ufloat');
   // A sixteenth of each value, in sRGB.
-  const expected = [[188, 137, 0], [99, 255, 71], [0, 0, 255], [137, 137, 137]];
+  const expected = [
+    [188, 137, 0],
+    [99, 255, 71],
+    [0, 0, 255],
+    [137, 137, 137],
+  ];
   expectWithin(await render('plane', result.bytes(), 2, 1 / 16), expected, 1);
 });
 
 test('GLTFLoader shows the result of texkiln gltf as it shows the original', async () => {
-  const glowing = quadModel((material, texture) => material.setEmissiveFactor([1, 1, 1]).setEmissiveTexture(texture(PICTURE)));
+  const glowing = quadModel((material, texture) =>
+    material.setEmissiveFactor([1, 1, 1]).setEmissiveTexture(texture(PICTURE)),
+  );
   const folder = workspace({ 'in.glb': await glowing.glb() });
   expect((await folder.run('gltf in.glb -o out.glb')).status).toBe(0);
-  for (const name of ['in.glb', 'out.glb']) expectWithin(await render('model', folder.read(name), 16), quarters(16), 1);
+  for (const name of ['in.glb', 'out.glb'])
+    expectWithin(await render('model', folder.read(name), 16), quarters(16), 1);
+});
+
+/** Each mark's direction in three's world, its colour, and where it lies in a panorama of 64×32. */
+const MARKS = [
+  { direction: [0, 1, 0], colour: [255, 255, 0], covers: (_, y) => y < 6 },
+  { direction: [0, -1, 0], colour: [0, 255, 255], covers: (_, y) => y >= 26 },
+  { direction: [1, 0, 0], colour: [255, 0, 0], covers: (x) => x >= 28 && x < 36 },
+  { direction: [0, 0, 1], colour: [0, 0, 255], covers: (x) => x >= 44 && x < 52 },
+  { direction: [0, 0, -1], colour: [0, 255, 0], covers: (x) => x >= 12 && x < 20 },
+  { direction: [-1, 0, 0], colour: [255, 0, 255], covers: (x) => x < 4 || x >= 60 },
+  // Off every axis, so that a face that is mirrored or turned shows.
+  {
+    direction: [2, 1.2, 2],
+    colour: [255, 255, 255],
+    covers: (x, y) => x >= 37 && x < 43 && y >= 9 && y < 15,
+  },
+];
+const PANORAMA = paint(64, 32, (x, y) => [
+  ...(MARKS.find(({ covers }) => covers(x, y))?.colour ?? [0, 0, 0]),
+  255,
+]);
+const AS_CUBE = /^function asCube.*?^}/ms.exec(readFileSync('docs/engines.md', 'utf8'))[0];
+
+test.for([
+  ['the panorama itself', { ...FOR_PLANES, levels: 1 }, undefined],
+  ["an rgb9e5 cube, through the manual's recipe", { op: 'envmap', target: 'three', faceSize: 32 }, AS_CUBE],
+  ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, undefined],
+] as const)('%s shows each mark in its direction', async ([, job, recipe]) => {
+  const result = await run(job, [PANORAMA]);
+  const seen = await render(
+    'sky',
+    result.bytes(),
+    MARKS.map(({ direction }) => direction),
+    recipe,
+  );
+  const lit = (colour) => colour.map((code) => code > 127);
+  expect(seen.map(lit)).toEqual(MARKS.map(({ colour }) => lit(colour)));
 });
