@@ -11,6 +11,7 @@ import { convolve } from './operations/convolve.ts';
 import { envmap } from './operations/envmap.ts';
 import { atlas } from './operations/atlas.ts';
 import { color } from './operations/color.ts';
+import { tiles } from './operations/tiles.ts';
 
 export const OPERATIONS = {
   mips,
@@ -22,6 +23,7 @@ export const OPERATIONS = {
   envmap,
   atlas,
   color,
+  tiles,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

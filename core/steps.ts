@@ -8,6 +8,7 @@ import type { ConvolveStep } from './steps/convolve.ts';
 import type { EnvmapStep } from './steps/envmap.ts';
 import type { AtlasStep } from './steps/atlas.ts';
 import type { ColorStep } from './steps/color.ts';
+import type { TilesStep } from './steps/tiles.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -86,6 +87,7 @@ export type Step =
   | EnvmapStep
   | AtlasStep
   | ColorStep
+  | TilesStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

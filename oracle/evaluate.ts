@@ -15,6 +15,7 @@ import { expectEnvmap } from './envmap.ts';
 import { tallyResize } from './envmap-resize.ts';
 import { expectAtlas } from './atlas.ts';
 import { expectColor } from './color.ts';
+import { expectTiles } from './tiles.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -36,6 +37,8 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
       return expectAtlas(step, inputs);
     case 'color':
       return expectColor(step, inputs);
+    case 'tiles':
+      return expectTiles(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

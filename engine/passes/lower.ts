@@ -9,6 +9,7 @@ import { convolvePasses } from './convolve.ts';
 import { envmapPasses } from './envmap.ts';
 import { atlasPasses } from './atlas.ts';
 import { colorPasses } from './color.ts';
+import { tilesPasses } from './tiles.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -76,6 +77,8 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
       return atlasPasses(step);
     case 'color':
       return colorPasses(step);
+    case 'tiles':
+      return tilesPasses(step, steps);
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

@@ -11,6 +11,7 @@ import { planConvolve } from './convolve.ts';
 import { planEnvmap } from './envmap.ts';
 import { planAtlas } from './atlas.ts';
 import { planColor } from './color.ts';
+import { planTiles } from './tiles.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -24,6 +25,7 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   envmap: planEnvmap,
   atlas: planAtlas,
   color: planColor,
+  tiles: planTiles,
 };
 
 function planStep(job: Job, operands: Operands): Plan {
