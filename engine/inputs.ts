@@ -7,6 +7,7 @@ import { checkTextureLimits, type Limits } from '../core/limits.ts';
 import type { InputJob } from '../core/operations/shared-options.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
+import { ownSpace } from './plans/color-spaces.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 import type { Input } from './types.ts';
@@ -28,7 +29,7 @@ interface ColourJob {
 }
 
 function profileUse(job: ColourJob): ReadOptions['profile'] {
-  const { op, from } = job.steps?.[0] ?? job;
+  const { op, from = job.from } = job.steps?.[0] ?? job;
   if (op?.toLowerCase() === 'color') return from ? 'replace' : 'apply';
   return job.icc === 'convert' ? 'apply' : undefined;
 }
@@ -66,8 +67,23 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   const reader = readerFor(bytes, options);
   const info = await reader.inspect(bytes, options);
   checkTextureLimits(options.limits, info);
-  const warnings = info.warnings.filter(({ code }) => !(options.profile && code === 'icc-ignored'));
+  const heeded = (code: string): boolean =>
+    code === 'icc-ignored' ||
+    (code === 'primaries-ignored' && (options.profile === 'replace' || info.space !== undefined));
+  const warnings = info.warnings.filter(({ code }) => !(options.profile && heeded(code)));
   return { name, bytes, reader, options, info: { ...info, warnings } };
+}
+
+/** Layers are converted together, from the first one's colour space. */
+export function checkSameColour(layers: InputFile[]): void {
+  if (layers.length === 1) return;
+  const spaces = layers.map(({ info }) => JSON.stringify(ownSpace(info).space));
+  const other = spaces.findIndex((space) => space !== spaces[0]);
+  if (other < 0) return;
+  throw new TexkilnError(
+    'bad-request',
+    `${layers[other].name ?? `input ${other + 1}`} is in another colour space than the first layer; convert the files one by one first`,
+  );
 }
 
 /** Returns `images[level][layer]`. */

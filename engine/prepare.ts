@@ -6,7 +6,7 @@ import { checkLimit, checkTextureLimits, type Limits } from '../core/limits.ts';
 import type { InputJob } from '../core/operations/shared-options.ts';
 import { stepsFor } from '../core/steps.ts';
 import { imageBytes, textureBytes } from '../core/texture.ts';
-import { about, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
+import { about, checkSameColour, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
 import { inLanes } from './lanes.ts';
 import { planJob } from './plans/plan-job.ts';
 import { unused, type Operands, type Plan } from './plans/plan.ts';
@@ -76,11 +76,12 @@ export async function prepare(
   );
 
   const inputJob: InputJob & { combine?: unknown } = job;
-  const readOptions = readOptionsOf(inputJob, limits);
+  const readOptions = readOptionsOf({ ...inputJob, ...(given.from && { from: given.from }) }, limits);
   const inspected = await inLanes(uploads, INSPECT_LANES, (upload, index) =>
     about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
   );
   const files = inputJob.combine ? inspected.map((file) => [file]) : [inspected];
+  if (readOptions.profile === 'apply') files.forEach(checkSameColour);
   const operands: Operands = {
     sources: files.map((layers, operand) => stack(layers, inputJob, operand)),
     images: {},

@@ -16,6 +16,7 @@ import { tallyResize } from './envmap-resize.ts';
 import { expectAtlas } from './atlas.ts';
 import { expectColor } from './color.ts';
 import { expectTiles } from './tiles.ts';
+import { expectColor, tallyColor } from './color.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -74,6 +75,7 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
       outcome.tallies.set(step, tallyConvert(step, imageOf(step.inputs[0], images)));
     if (step.kind === 'envmap' && step.mode === 'resize')
       outcome.tallies.set(step, tallyResize(imageOf(step.inputs[0], images)));
+    if (step.kind === 'color') outcome.tallies.set(step, tallyColor(step, imageOf(step.inputs[0], images)));
     if (step.kind !== 'count' && step.kind !== 'coverage') continue;
     const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
     outcome.tallies.set(step, { ...emptyTally(), covered });

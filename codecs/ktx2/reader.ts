@@ -1,3 +1,5 @@
+import { TRANSFERS } from '../../core/color/curve.ts';
+import { CHROMATICITIES, spaceOf } from '../../core/color/space.ts';
 import type { Warning } from '../../core/errors.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Image, Primaries } from '../../core/texture.ts';
@@ -42,6 +44,13 @@ function taggedTransfer(code: number): SourceInfo['taggedTransfer'] {
   return code === TRANSFER.linear ? 'linear' : 'other';
 }
 
+/** A curve that the format does not imply. */
+function taggedSpace(code: number, primaries: Primaries, encoding: string): SourceInfo['space'] {
+  const name = (['srgb', 'itu', 'adobe-rgb'] as const).find((transfer) => TRANSFER[transfer] === code);
+  if (!name || encoding !== 'unorm') return undefined;
+  return spaceOf(CHROMATICITIES[primaries === 'unspecified' ? 'bt709' : primaries], TRANSFERS[name]);
+}
+
 async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
   const container = open(bytes);
   const { header, texel, layers, levels, descriptor, keys } = container;
@@ -62,6 +71,7 @@ async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
     declaresFormat: true,
     hasAlpha,
     taggedTransfer: taggedTransfer(descriptor.transfer),
+    space: taggedSpace(descriptor.transfer, primaries, texel.format.encoding),
     warnings: [...warnings, ...keyWarnings(container)],
   };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { option } from '../option-types.ts';
+import { color } from './color.ts';
 import { convolve } from './convolve.ts';
 import { mips } from './mips.ts';
 import type { Operation } from './operation.ts';
@@ -34,5 +35,5 @@ export const pipeline = {
     ...outputOptions,
     ...runOptions,
   },
-  parts: { ...mips.parts, ...convolve.parts },
+  parts: { ...mips.parts, ...convolve.parts, ...color.parts },
 } satisfies Operation;

@@ -5,7 +5,7 @@ import { CHROMATICITIES, spaceOf, SPACES, type ColorSpace, type SpaceName } from
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
-import type { Source } from './plan.ts';
+import type { SourceInfo } from '../../core/source.ts';
 
 export interface ChosenSpace {
   space: ColorSpace;
@@ -52,7 +52,7 @@ export function embeddedSpace(icc: Uint8Array, remedy: string): ChosenSpace {
 }
 
 /** What the file says of itself, and sRGB where it says nothing. */
-export function ownSpace({ space, icc, primaries, taggedTransfer, format }: Source): ChosenSpace {
+export function ownSpace({ space, icc, primaries, taggedTransfer, format }: SourceInfo): ChosenSpace {
   const remedy = 'name the space of its values, such as from=srgb';
   if (space) return { space, origin: 'tags', isProfile: false };
   if (icc) return embeddedSpace(icc, remedy);

@@ -76,21 +76,10 @@ function checkHoldsColour(format: Format, whose: string, remedy: string): void {
   }
 }
 
-/** The picture reader applies a LUT-based profile before it is known that a part replaces it. */
-function checkUnconverted({ warnings }: Source): void {
-  if (warnings.some(({ code }) => code === 'icc-converted')) {
-    throw new TexkilnError(
-      'unsupported-file',
-      "the input's own LUT-based profile cannot be replaced by another profile; remove it from the file, or name a space, such as from=srgb",
-    );
-  }
-}
-
 export function planColor(job: JobOf<'color'>, { sources: [source], files }: Operands): Plan {
   const { nonFinite = 'clamp' } = job;
   const own = FORMATS[source.format];
   checkHoldsColour(own, "the input's format", 'pack it into');
-  if (files.from) checkUnconverted(source);
   const from = givenSpace('from', job.from, files.from) ?? ownSpace(source);
   const to = givenSpace('to', job.to, files.to) ?? namedSpace('srgb');
   const format = colorFormat(job, own, own.channels === 1 ? 1 : 4, to.space);

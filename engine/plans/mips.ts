@@ -106,8 +106,11 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
 
   const primaries = role === 'color' ? source.primaries : 'unspecified';
   const output = planOutput(job, finished, { ...source, premultiplied: alpha.premultiplied, primaries });
+  // Codes that are kept as data still have the curve that a conversion gave them.
+  const keepsCodes = role === 'data' && source.declaresFormat && format.name === source.format;
   return {
     ...output,
+    header: { ...output.header, space: keepsCodes ? source.space : undefined },
     recipe: 'texkiln.mips/1',
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...output.warnings],

@@ -56,6 +56,7 @@ function resultAsSource({ header, levels, assemble }: Plan, previous: Source, op
     steps: levels,
     fileType: 'ktx2',
     declaresFormat: true,
+    taggedTransfer: header.format.endsWith('srgb') ? 'srgb' : 'linear',
     hasAlpha,
     orientation: 1,
     warnings: [],

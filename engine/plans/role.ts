@@ -1,5 +1,6 @@
 // What a source's values mean when the job does not say, and the signs that this guess is wrong.
 
+import { transferOf } from '../../core/color/curve.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
@@ -15,7 +16,9 @@ const SAMPLES = 1024;
 export function defaultRole(source: Source, format: Format | undefined): Role {
   const own = FORMATS[source.format];
   const holdsData = (candidate: Format): boolean => !isFloat(candidate) && candidate.encoding !== 'srgb';
-  if ((format && holdsData(format)) || (source.declaresFormat && holdsData(own))) return 'data';
+  if (format && holdsData(format)) return 'data';
+  if (source.declaresFormat && source.space && transferOf(source.space.curves) === 'srgb') return 'color';
+  if (source.declaresFormat && holdsData(own)) return 'data';
   // A 16-bit picture is mostly a height or normal map, unless it is bound for an sRGB format.
   return own.encoding === 'unorm' && own.bits[0] === 16 && format?.encoding !== 'srgb' ? 'data' : 'color';
 }

@@ -246,3 +246,41 @@ test.skipIf(!hasCorpus)("agrees with sharp's lcms on every RGB profile of the co
     expect(difference, path).toBeLessThanOrEqual(1);
   }
 });
+
+test('a KTX2 or OpenEXR result converts back by its own tags', async () => {
+  const input = pngOf(1, [[200, 100, 50, 255]]);
+  for (const job of [
+    { to: 'adobe-rgb', format: 'rgba16unorm' },
+    { to: 'prophoto', container: 'exr' },
+  ]) {
+    const { texels, warnings } = await color({ format: 'rgba8unorm-srgb' }, await bytesOf(job, input));
+    expect([texels(0), warnings]).toEqual([[[200, 100, 50, 255]], []]);
+  }
+});
+
+test('reference counts NaN too', async () => {
+  expect((await color({ backend: 'reference', ...ONE_FLOAT }, floats(NaN, 0, 0, 1))).warnings).toEqual([
+    'non-finite',
+    'reference-backend',
+  ]);
+});
+
+test('layers in different spaces are refused', async () => {
+  await expect(color({}, RED, pngOf(1, [[1, 2, 3, 4]], embedding(P3)))).rejects.toThrow(
+    /input 2 is in another colour space/,
+  );
+});
+
+test('a from part replaces a LUT-based profile', async () => {
+  const input = pngOf(1, [[234, 51, 35, 77]], embedding(lutProfile(COLORANTS.srgb)));
+  expect(await codesOf({}, input, { from: P3 })).toEqual([255, 0, 0, 77]);
+});
+
+test.each([
+  ['srgb', 16, 'rgba16float', 1],
+  ['adobe-rgb', 8, 'rgba8unorm', 18],
+])('mips after a conversion to %s at %i bits claims no false curve', async (to, depth, ...wanted) => {
+  const job = { op: 'pipeline', steps: [{ op: 'color', to }, { op: 'mips' }] };
+  const { format, ktx } = await color(job, pngOf(1, [[200, 100, 50, 255]], { depth }));
+  expect([format, ktx.dataFormatDescriptor[0].transferFunction]).toEqual(wanted);
+});
