@@ -16,6 +16,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/service.ts'),
     import('./sections/cli.ts'),
     import('./sections/stats.ts'),
+    import('./sections/color.ts'),
     import('./sections/convolve.ts'),
     import('./sections/build.ts'),
   ]);

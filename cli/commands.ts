@@ -1,19 +1,23 @@
-import { OPERATION_NAMES } from '../core/job.ts';
-import { addBuildCommand } from './build.ts';
-import { addDoctorCommand } from './doctor.ts';
-import { addGltfCommand } from './gltf.ts';
-import { addInfoCommand } from './info.ts';
-import { addOperationCommand } from './operation.ts';
-import { addServeCommand } from './serve.ts';
-import { addVerifyCommand } from './verify.ts';
 import type { StrictCommand } from './strict-command.ts';
 
-export function addCommands(program: StrictCommand): void {
+type AddCommand = (program: StrictCommand) => void;
+
+/** The commands that are not operations. */
+const COMMANDS: Record<string, () => Promise<AddCommand>> = {
+  verify: async () => (await import('./verify.ts')).addVerifyCommand,
+  build: async () => (await import('./build.ts')).addBuildCommand,
+  gltf: async () => (await import('./gltf.ts')).addGltfCommand,
+  info: async () => (await import('./info.ts')).addInfoCommand,
+  doctor: async () => (await import('./doctor.ts')).addDoctorCommand,
+  serve: async () => (await import('./serve.ts')).addServeCommand,
+};
+
+/** Adds the command that was asked for, or else all of them: setting up the others takes longer than a small job. */
+export async function addCommands(program: StrictCommand, asked: string): Promise<void> {
+  if (Object.hasOwn(COMMANDS, asked)) return (await COMMANDS[asked]())(program);
+  const [{ OPERATION_NAMES }, { addOperationCommand }] = await Promise.all([import('../core/job.ts'), import('./operation.ts')]);
+  const operation = OPERATION_NAMES.find((op) => op === asked);
+  if (operation) return addOperationCommand(program, operation);
   for (const op of OPERATION_NAMES) addOperationCommand(program, op);
-  addVerifyCommand(program);
-  addBuildCommand(program);
-  addGltfCommand(program);
-  addInfoCommand(program);
-  addDoctorCommand(program);
-  addServeCommand(program);
+  for (const load of Object.values(COMMANDS)) (await load())(program);
 }

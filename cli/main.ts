@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { VERSION } from '../core/version.ts';
+import { addCommands } from './commands.ts';
 import { reportFailure } from './failures.ts';
 import { outliveReaders } from './messages.ts';
 import { StrictCommand } from './strict-command.ts';
@@ -11,10 +12,7 @@ const program = new StrictCommand('texkiln')
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
   .exitOverride();
 
-// Loading the operations' schemas takes several times as long as a build with nothing to do.
-if (process.argv[2] === 'build') (await import('./build.ts')).addBuildCommand(program);
-else (await import('./commands.ts')).addCommands(program);
-
+await addCommands(program, process.argv[2]);
 outliveReaders();
 try {
   await program.parseAsync();

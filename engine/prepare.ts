@@ -1,5 +1,6 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
+import { blockFormatOf } from '../core/block-formats.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { partsOf, type Job } from '../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../core/limits.ts';
@@ -39,7 +40,7 @@ function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
     plan.runs *
     stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
   const { zstd, encode, container } = plan.options;
-  const compressed = Boolean(zstd ?? encode) || container === 'png' || container === 'exr';
+  const compressed = Boolean(zstd ?? encode ?? blockFormatOf(plan.options)) || container === 'png' || container === 'exr';
   const encoding = plan.header && compressed ? 2 * textureBytes(plan.header) : 0;
   return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
 }

@@ -13,15 +13,13 @@ import {
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { BUNDLED } from './bundled.ts';
 
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
   worker: 'engine/threads/worker.ts',
   cli: 'cli/main.ts',
 };
-
-/** Every job imports these, and as a hundred separate files they took longer to load than a small job to run. */
-const BUNDLED = ['zod', 'fastest-levenshtein'];
 
 function filesIn(folder: string, extension: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -64,15 +62,9 @@ async function compileWasm(): Promise<void> {
   writeFileSync('dist/wasm/stamp', stamp);
 }
 
-function licenceOf(name: string): string {
-  const [path] = filesIn(`node_modules/${name}`, '').filter((file) => /^licen[cs]e/i.test(basename(file)));
-  return `${name} is bundled here, under this licence:\n\n${readFileSync(path, 'utf8')}`;
-}
-
 mkdirSync('dist/wasm', { recursive: true });
 rmSync('dist/chunks', { recursive: true, force: true });
 copyFileSync('cli/launcher.cjs', 'dist/texkiln.cjs');
-writeFileSync('dist/LICENSES.txt', BUNDLED.map(licenceOf).join('\n'));
 embedWgsl();
 await compileWasm();
 await build({

@@ -31,13 +31,13 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
   if (foreignProfile) {
     warn(
       'icc-ignored',
-      'the file has an ICC profile that is not sRGB; its stored values are used unconverted',
+      'the file has an ICC profile that is not sRGB; its stored values are used as they are; give icc=convert for sRGB, or icc=ignore',
     );
   }
   if (orientation !== 1) {
     warn(
       'orientation-ignored',
-      `the file has EXIF orientation ${orientation}; its texels are used in stored order`,
+      `the file has EXIF orientation ${orientation}; its texels are used in stored order; give orient=exif to turn them, or orient=stored`,
     );
   }
   if (tags.animated || pages > 1) {

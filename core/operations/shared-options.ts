@@ -46,6 +46,7 @@ export const inputOptions = {
     description: 'exif: turn the image as its EXIF orientation says.',
     defaultText: 'stored',
   }),
+  icc: choice(['ignore', 'convert'], { description: 'convert: turn an embedded ICC profile into sRGB.', defaultText: 'ignore, with a warning' }),
   flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),
   cube: flag({
     description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.',

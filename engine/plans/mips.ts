@@ -5,6 +5,7 @@ import { extendChain } from './chain.ts';
 import { packedChannels } from './channel-packing.ts';
 import { asRead, converted, ownChannels, readSource, tallyOf, tallyWarnings } from './conversion.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
+import { withProfile } from './embedded-profile.ts';
 import { outward, outwardWarnings } from './folds.ts';
 import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
 import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
@@ -80,7 +81,7 @@ function withRoughness(job: MipsJob, chain: Step[], normalMap: Source | undefine
 
 /** `measure` adds figures on what the conversion to the format cost. */
 export function planMips(job: MipsJob, { sources, images }: Operands, measure = false): Plan {
-  const source = packedChannels(sources, job);
+  const source = withProfile(packedChannels(sources, job), job);
   const settings = mipsSettings(job, source);
   const { role, format, levels, alpha, rule } = settings;
 

@@ -42,8 +42,9 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
 }
 
 /** A step's result as the next one's source: what its KTX2 file would say. */
-function resultAsSource({ header, levels, assemble }: Plan, previous: Source, op: string): Source {
-  if (!header || assemble)
+function resultAsSource(plan: Plan, previous: Source, op: string): Source {
+  const { header, levels } = plan;
+  if (!header || plan.assemble !== undefined)
     throw new TexkilnError(
       'bad-option',
       `${op} can only be the last step; run what follows it as another job`,
