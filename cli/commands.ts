@@ -15,7 +15,10 @@ const COMMANDS: Record<string, () => Promise<AddCommand>> = {
 /** Adds the command that was asked for, or else all of them: setting up the others takes longer than a small job. */
 export async function addCommands(program: StrictCommand, asked: string): Promise<void> {
   if (Object.hasOwn(COMMANDS, asked)) return (await COMMANDS[asked]())(program);
-  const [{ OPERATION_NAMES }, { addOperationCommand }] = await Promise.all([import('../core/job.ts'), import('./operation.ts')]);
+  const [{ OPERATION_NAMES }, { addOperationCommand }] = await Promise.all([
+    import('../core/job.ts'),
+    import('./operation.ts'),
+  ]);
   const operation = OPERATION_NAMES.find((op) => op === asked);
   if (operation) return addOperationCommand(program, operation);
   for (const op of OPERATION_NAMES) addOperationCommand(program, op);

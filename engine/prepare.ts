@@ -40,7 +40,8 @@ function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
     plan.runs *
     stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
   const { zstd, encode, container } = plan.options;
-  const compressed = Boolean(zstd ?? encode ?? blockFormatOf(plan.options)) || container === 'png' || container === 'exr';
+  const compressed =
+    Boolean(zstd ?? encode ?? blockFormatOf(plan.options)) || container === 'png' || container === 'exr';
   const encoding = plan.header && compressed ? 2 * textureBytes(plan.header) : 0;
   return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
 }

@@ -46,7 +46,10 @@ export const inputOptions = {
     description: 'exif: turn the image as its EXIF orientation says.',
     defaultText: 'stored',
   }),
-  icc: choice(['ignore', 'convert'], { description: 'convert: turn an embedded ICC profile into sRGB.', defaultText: 'ignore, with a warning' }),
+  icc: choice(['ignore', 'convert'], {
+    description: 'convert: turn an embedded ICC profile into sRGB.',
+    defaultText: 'ignore, with a warning',
+  }),
   flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),
   cube: flag({
     description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.',

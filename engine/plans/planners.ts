@@ -41,11 +41,17 @@ export function planOperation(job: Job, operands: Operands): Plan {
   const { orient, flipY, icc }: InputJob = job;
   // `color` reads the profile itself, and `mips` first moves its channels.
   const convertsFirst = job.op !== 'color' && !('swizzle' in job || 'combine' in job);
-  const sources = operands.sources.map((source) => withProfile(arranged(source, job), convertsFirst ? job : {}));
+  const sources = operands.sources.map((source) =>
+    withProfile(arranged(source, job), convertsFirst ? job : {}),
+  );
   const images = Object.fromEntries(
     Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, job)]),
   );
-  const plan = planStep(icc === 'convert' ? { role: 'color', ...job } : job, { ...operands, sources, images });
+  const plan = planStep(icc === 'convert' ? { role: 'color', ...job } : job, {
+    ...operands,
+    sources,
+    images,
+  });
   const warnings = [...sources.flatMap((source) => source.warnings), ...plan.warnings];
   return { ...plan, options: { ...plan.options, orient, flipY, icc }, warnings };
 }

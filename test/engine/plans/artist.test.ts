@@ -288,11 +288,16 @@ test('an option that cannot apply is a warning', async () => {
   expect(warnings).toEqual(['no-effect', 'no-effect']);
 });
 
-test.skipIf(!hasCorpus)('icc=convert gives the texels that color does, and icc=ignore the stored ones', async () => {
-  const file = readFileSync(corpusFiles('png').find((path) => path.includes('ProPhotoRGB8')));
-  const [converted, ignored, plain] = await Promise.all(['convert', 'ignore', undefined].map((icc) => kiln.texture({ op: 'mips', icc }, file)));
-  expect(converted.texels(0)).toEqual((await kiln.texture({ op: 'color', to: 'srgb' }, file)).texels(0));
-  expect(converted.texels(0)).not.toEqual(plain.texels(0));
-  expect(ignored.texels(0)).toEqual(plain.texels(0));
-  expect([converted.warnings, ignored.warnings, plain.warnings]).toEqual([[], [], ['icc-ignored']]);
-});
+test.skipIf(!hasCorpus)(
+  'icc=convert gives the texels that color does, and icc=ignore the stored ones',
+  async () => {
+    const file = readFileSync(corpusFiles('png').find((path) => path.includes('ProPhotoRGB8')));
+    const [converted, ignored, plain] = await Promise.all(
+      ['convert', 'ignore', undefined].map((icc) => kiln.texture({ op: 'mips', icc }, file)),
+    );
+    expect(converted.texels(0)).toEqual((await kiln.texture({ op: 'color', to: 'srgb' }, file)).texels(0));
+    expect(converted.texels(0)).not.toEqual(plain.texels(0));
+    expect(ignored.texels(0)).toEqual(plain.texels(0));
+    expect([converted.warnings, ignored.warnings, plain.warnings]).toEqual([[], [], ['icc-ignored']]);
+  },
+);

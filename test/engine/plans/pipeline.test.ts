@@ -19,7 +19,10 @@ describe.each(BACKENDS)('on %s', (backend) => {
     let file: Uint8Array = input;
     let apart;
     for (const step of steps) file = (apart = await kiln.texture({ ...step, backend }, file)).result.bytes();
-    const { texels, report } = await kiln.texture({ op: 'pipeline', backend, steps: JSON.stringify(steps) }, input);
+    const { texels, report } = await kiln.texture(
+      { op: 'pipeline', backend, steps: JSON.stringify(steps) },
+      input,
+    );
     expect([0, 1, 4].map((level) => texels(level))).toEqual([0, 1, 4].map((level) => apart.texels(level)));
     expect(report.options.steps).toMatchObject(steps.map(({ op }) => ({ op, recipe: `texkiln.${op}/1` })));
   });
@@ -36,10 +39,19 @@ test('reads its input once, and uploads it once', async () => {
 });
 
 test('output options go to the last step, which may give JSON, and parts to the step that takes them', async () => {
-  const packed = await kiln.texture({ op: 'pipeline', steps: [colour, { op: 'mips', levels: 2 }], format: 'rgb9e5ufloat', zstd: 3 }, input);
-  expect([packed.format, packed.ktx.levelCount, packed.ktx.supercompressionScheme]).toEqual(['rgb9e5ufloat', 2, 2]);
+  const packed = await kiln.texture(
+    { op: 'pipeline', steps: [colour, { op: 'mips', levels: 2 }], format: 'rgb9e5ufloat', zstd: 3 },
+    input,
+  );
+  expect([packed.format, packed.ktx.levelCount, packed.ktx.supercompressionScheme]).toEqual([
+    'rgb9e5ufloat',
+    2,
+    2,
+  ]);
   const parts = { kernel: Buffer.from('[[0]]') };
-  const stats = await kiln.run({ op: 'pipeline', steps: [{ op: 'convolve' }, { op: 'stats' }] }, [input], { parts });
+  const stats = await kiln.run({ op: 'pipeline', steps: [{ op: 'convolve' }, { op: 'stats' }] }, [input], {
+    parts,
+  });
   expect(JSON.parse(Buffer.from(stats.bytes()).toString()).layers[0].max.slice(0, 3)).toEqual([0, 0, 0]);
 });
 
