@@ -27,6 +27,7 @@ export class RecoveringGpu {
   #exhausted: GpuBackend | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #closed = false;
+  readonly #executions = new Set<Promise<Outcome>>();
   readonly #gate = new Gate();
 
   /** The open device, or why there is none. */
@@ -55,7 +56,10 @@ export class RecoveringGpu {
     this.#current = undefined;
     this.state = 'reopening';
     this.faults++;
-    this.#opening = gpu.close().then(() => this.#open());
+    // Dawn aborts the process if its instance is collected while a call on the device is still pending.
+    this.#opening = Promise.allSettled(this.#executions)
+      .then(() => gpu.close())
+      .then(() => this.#open());
   }
 
   async #attempt(...work: Work): Promise<Outcome> {
@@ -64,8 +68,12 @@ export class RecoveringGpu {
     const gpu = await this.get();
     // The whole job starts again, so that `auto` can choose another backend.
     if (gpu instanceof TexkilnError) throw new Interruption(gpu.code, gpu.message);
+    // Lost while this job waited for it.
+    if (gpu !== this.#current) return this.#attempt(...work);
+    const execution = gpu.execute(...work);
+    this.#executions.add(execution);
     try {
-      const outcome = await gpu.execute(...work);
+      const outcome = await execution;
       // What was read from a device that has since gone is not trusted.
       if (gpu.lostBecause === undefined) return outcome;
     } catch (cause) {
@@ -75,6 +83,8 @@ export class RecoveringGpu {
         this.#exhausted = gpu;
         throw new DeviceFault(cause.code, cause.message, { cause });
       }
+    } finally {
+      this.#executions.delete(execution);
     }
     throw new DeviceFault('backend-unavailable', `the GPU was lost (${gpu.lostBecause})`);
   }

@@ -90,6 +90,18 @@ function addAdmission(app: FastifyInstance, engine: Engine, settings: ServiceSet
   });
 }
 
+/** The engine has no log, and recovers without a word. */
+function logFaults(app: FastifyInstance, engine: Engine): void {
+  let seen = 0;
+  app.addHook('onResponse', (_request, _reply, done) => {
+    const health = engine.health();
+    const count = health.gpuFaults + health.retries;
+    if (count > seen) app.log.warn(health, 'a device or a worker thread failed');
+    seen = count;
+    done();
+  });
+}
+
 export async function buildApp({ engine, limits, logger, ...given }: AppOptions): Promise<FastifyInstance> {
   const settings = { ...readServiceSettings({}), ...given };
   const app = createServer(logger, settings);
@@ -98,6 +110,7 @@ export async function buildApp({ engine, limits, logger, ...given }: AppOptions)
   requireApiKeys(app, settings.apiKeys);
   if (settings.rateLimit > 0) await limitRate(app, settings.rateLimit);
   serveMetrics(app, app.metrics);
+  logFaults(app, engine);
 
   statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(operationRoutes, { engine, limits });

@@ -2,6 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { TexkilnError } from '../../core/errors.ts';
 import { GpuBackend } from '../../engine/gpu/gpu-backend.ts';
+import { collectGarbage } from '../../server/garbage.ts';
 import { checkerPng, expectProblem, ktx2Of } from '../routes/service.ts';
 import { PATIENCE, serviceWith } from './observe.ts';
 
@@ -40,6 +41,24 @@ test('a device destroyed under load loses no request', async () => {
   expect(await service.metric('gpu_faults_total')).toBe(1);
   expect(await service.metric('retries_total')).toBeGreaterThan(0);
   await service.expectNothingHeld();
+});
+
+test('a lost device is kept until the calls on it have ended, since Dawn would abort', async () => {
+  const service = await serviceWith();
+  const events = [];
+  const close = Reflect.get(GpuBackend.prototype, 'close');
+  vi.spyOn(GpuBackend.prototype, 'close').mockImplementation(function () {
+    events.push('closed');
+    return close.call(this);
+  });
+  vi.spyOn(GpuBackend.prototype, 'execute').mockImplementationOnce(async function (...work) {
+    this.device.destroy();
+    await this.device.lost;
+    collectGarbage();
+    return execute.call(this, ...work).finally(() => events.push('ended'));
+  });
+  await ktx2Of(await service.post('?backend=gpu', png));
+  expect(events).toEqual(['ended', 'closed']);
 });
 
 test('a job that always loses the device is retried once, alone, and only it fails', async () => {
