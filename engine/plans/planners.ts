@@ -12,10 +12,6 @@ import { planPack } from './pack.ts';
 import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planStats } from './stats.ts';
-import { planConvolve } from './convolve.ts';
-import { planEnvmap } from './envmap.ts';
-import { planAtlas } from './atlas.ts';
-import { planColor } from './color.ts';
 import { planTiles } from './tiles.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
