@@ -14,7 +14,6 @@ import { expectConvolve } from './convolve.ts';
 import { expectEnvmap } from './envmap.ts';
 import { tallyResize } from './envmap-resize.ts';
 import { expectAtlas } from './atlas.ts';
-import { expectColor } from './color.ts';
 import { expectTiles } from './tiles.ts';
 import { expectColor, tallyColor } from './color.ts';
 
