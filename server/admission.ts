@@ -26,7 +26,7 @@ export class Admission {
       await answered;
     } finally {
       this.#inside.delete(answered);
-      void ticket.close();
+      ticket.close();
     }
     return reply;
   }

@@ -1,12 +1,12 @@
 import { TexkilnError } from '../core/errors.ts';
 import { MemoryBudget } from '../engine/memory-budget.ts';
-import { collectGarbage } from './garbage.ts';
+import { collectWhenIdle } from './garbage.ts';
 
 /** About a 1600² RGBA8 chain. */
 export const LARGE_JOB_BYTES = 16 << 20;
-/** Small jobs spend much of their time waiting for a thread or the device. */
-const SMALL_JOBS_PER_WORKER = 4;
-/** V8 finds less garbage than this soon enough by itself. */
+/** Enough to overlap their waits. Each one more lengthens a turn of the event loop, which probes wait for. */
+const SMALL_JOBS_PER_WORKER = 2;
+/** Less garbage than this is not worth a pause. */
 const COLLECT_BYTES = 128 << 20;
 
 export interface Room {
@@ -21,12 +21,14 @@ export class Capacity {
   /** Budgets that count jobs, not bytes. */
   readonly #small: MemoryBudget;
   readonly #large: MemoryBudget;
+  readonly #planners: MemoryBudget;
   #running = 0;
 
   constructor(memoryBytes: number, workers: number) {
     this.memory = new MemoryBudget(memoryBytes);
     this.#small = new MemoryBudget(workers * SMALL_JOBS_PER_WORKER);
     this.#large = new MemoryBudget(workers);
+    this.#planners = new MemoryBudget(workers);
   }
 
   get running(): number {
@@ -42,16 +44,19 @@ export class Capacity {
     );
   }
 
+  /** A turn to read the headers of an upload that is in memory already. */
+  plan(signal: AbortSignal): Promise<() => void> {
+    return this.#planners.reserve(1, signal);
+  }
+
   /** Memory alone. */
   async reserve(bytes: number, signal: AbortSignal): Promise<() => void> {
     const release = await this.memory.reserve(bytes, signal);
     if (bytes < COLLECT_BYTES) return release;
-    // In a later turn, when the caller's frames no longer hold the buffers.
-    return () =>
-      void setImmediate(() => {
-        collectGarbage();
-        release();
-      });
+    return () => {
+      release();
+      collectWhenIdle();
+    };
   }
 
   /** A worker comes first: nothing that holds memory waits for anything, so there is no deadlock. */

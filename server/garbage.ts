@@ -1,7 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
+const IDLE_MS = 1000;
+
 let collect: (() => void) | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 function findCollector(): () => void {
   try {
@@ -13,7 +16,13 @@ function findCollector(): () => void {
   }
 }
 
-/** V8 frees a finished job's buffers only after the next job has made its own, which doubles the peak. */
 export function collectGarbage(): void {
   (collect ??= findCollector())();
+}
+
+/** V8 collects when something new is allocated, so an idle server would keep its last job's buffers. */
+export function collectWhenIdle(): void {
+  clearTimeout(timer);
+  timer = setTimeout(collectGarbage, IDLE_MS);
+  timer.unref();
 }

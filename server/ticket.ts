@@ -40,7 +40,7 @@ export class RequestTicket implements Ticket {
     this.#reply = reply;
     this.#facilities = facilities;
     this.#place = queue.enter();
-    this.#spool = new Spool(settings.spoolFolder, (bytes) => capacity.checkFits('the upload', bytes));
+    this.#spool = new Spool(settings.spoolFolder, capacity.checkFits.bind(capacity, 'the upload'));
     // Each thread that the job uses listens.
     setMaxListeners(0, this.#cancel.signal);
     this.#over = new Promise((resolve) => {
@@ -116,13 +116,13 @@ export class RequestTicket implements Ticket {
   async inspect<Value>(upload: Upload, look: (files: Files) => Promise<Value>): Promise<Value> {
     const { capacity } = this.#facilities;
     // A header may be anywhere in its file. The room is given back before the job waits for its own.
-    const release = upload.onDisk
-      ? await this.#wait((signal) => capacity.reserve(upload.byteLength, signal))
-      : undefined;
+    const release = await this.#wait((signal) =>
+      upload.onDisk ? capacity.reserve(upload.byteLength, signal) : capacity.plan(signal),
+    );
     try {
       return await look(await upload.load());
     } finally {
-      release?.();
+      release();
     }
   }
 
@@ -180,10 +180,10 @@ export class RequestTicket implements Ticket {
     }
   }
 
-  async close(): Promise<void> {
+  /** What outlives this call holds only the spool: through the ticket it would keep the result alive. */
+  close(): void {
     this.#place.leave();
     this.#room?.freeAll();
-    await this.#background;
-    await this.#spool.close();
+    void Promise.resolve(this.#background).then(this.#spool.close.bind(this.#spool));
   }
 }
