@@ -12,6 +12,7 @@ import { envmap } from './operations/envmap.ts';
 import { atlas } from './operations/atlas.ts';
 import { color } from './operations/color.ts';
 import { tiles } from './operations/tiles.ts';
+import { update } from './operations/update.ts';
 
 export const OPERATIONS = {
   mips,
@@ -24,6 +25,7 @@ export const OPERATIONS = {
   atlas,
   color,
   tiles,
+  update,
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -19,6 +19,8 @@ export interface SourceInfo extends TextureHeader {
   taggedTransfer?: 'srgb' | 'linear' | 'other';
   /** The embedded ICC profile. It has not been applied. */
   icc?: Uint8Array;
+  /** The `texkiln.recipe` metadata of a KTX2 file: JSON that has not been checked. */
+  recipe?: string;
   /** EXIF orientation, 1 to 8. It has not been applied. */
   orientation: number;
   warnings: Warning[];

@@ -4,6 +4,7 @@ import { expectCount, expectCoverage } from './coverage.ts';
 import type { Expectation } from './expectation.ts';
 import { expectArrange, expectBleed, expectMerge } from './moves.ts';
 import { expectRoughness } from './normals.ts';
+import { expectCrop, expectPaste } from './update.ts';
 
 export function expectHostStep(step: HostStep, inputs: Image[]): Expectation {
   switch (step.kind) {
@@ -11,6 +12,10 @@ export function expectHostStep(step: HostStep, inputs: Image[]): Expectation {
       return expectArrange(step, inputs);
     case 'merge':
       return expectMerge(step, inputs);
+    case 'crop':
+      return expectCrop(step, inputs);
+    case 'paste':
+      return expectPaste(step, inputs);
     case 'bleed':
       return expectBleed(step, inputs);
     case 'count':

@@ -1,12 +1,13 @@
 // KTX File Format Specification 2.0, "File Structure". ktx-parse checks no bounds, so it is not used here.
 
 import { fullChainLength, levelSize, type Size } from '../../core/texture.ts';
-import { textAt, viewOf } from '../file-bytes.ts';
+import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { brokenFile, unsupportedFile } from '../refusals.ts';
 import { refuseFormat, storedFormat, type StoredFormat } from './stored-formats.ts';
 
 export const LABEL = 'KTX2';
 export const IDENTIFIER = '\xabKTX 20\xbb\r\n\x1a\n';
+export const RECIPE_KEY = 'texkiln.recipe';
 export const LEVEL_INDEX_OFFSET = 80;
 export const LEVEL_ENTRY_BYTES = 24;
 export const SUPERCOMPRESSION = { none: 0, zstd: 2, zlib: 3 };
@@ -27,9 +28,10 @@ const FIELDS = [
 ] as const;
 /** The most that a byte can expand to: a 4-byte Zstandard block gives 128 KiB, and 2 bits of deflate give 258 bytes. */
 const MAX_EXPANSION = { [SUPERCOMPRESSION.zstd]: 32_768, [SUPERCOMPRESSION.zlib]: 1032 };
-/** Real files have a handful of keys, and those that we read have short values. */
+/** Real files have a handful of keys, and the longest that we read is a recipe. */
 const MAX_KEYS = 10_000;
 const MAX_ENTRY_BYTES = 64;
+const MAX_RECIPE_BYTES = 4096;
 
 type Header = Record<(typeof FIELDS)[number], number>;
 
@@ -67,7 +69,9 @@ function readKeys(data: Uint8Array): Map<string, string> {
   for (let at = 0, count = 0; at + 4 <= data.length && count < MAX_KEYS; count++) {
     const length = viewOf(data).getUint32(at, true);
     if (at + 4 + length > data.length) throw brokenFile(LABEL, 'a key reaches past the end of the metadata');
-    const [key, value = ''] = textAt(data, at + 4, Math.min(length, MAX_ENTRY_BYTES)).split('\0');
+    const isRecipe = !keys.has(RECIPE_KEY) && hasSignature(data, `${RECIPE_KEY}\0`, at + 4);
+    const kept = Math.min(length, isRecipe ? MAX_RECIPE_BYTES : MAX_ENTRY_BYTES);
+    const [key, value = ''] = textAt(data, at + 4, kept).split('\0');
     keys.set(key, value);
     at += 4 + 4 * Math.ceil(length / 4);
   }

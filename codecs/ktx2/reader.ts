@@ -15,6 +15,7 @@ import {
   LEVEL_INDEX_OFFSET,
   readContainer,
   readHeader,
+  RECIPE_KEY,
   SUPERCOMPRESSION,
   type Container,
 } from './container.ts';
@@ -72,6 +73,7 @@ async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
     hasAlpha,
     taggedTransfer: taggedTransfer(descriptor.transfer),
     space: taggedSpace(descriptor.transfer, primaries, texel.format.encoding),
+    ...(keys.has(RECIPE_KEY) && { recipe: keys.get(RECIPE_KEY) }),
     warnings: [...warnings, ...keyWarnings(container)],
   };
 }

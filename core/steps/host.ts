@@ -2,6 +2,7 @@
 
 import type { Step, Wrap } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { CropStep, PasteStep } from './update.ts';
 
 /** Output (x, y) is input (x, y), or (y, x) if transposed; then counted from the far edge where mirrored. */
 export interface Arrangement {
@@ -58,9 +59,26 @@ export interface RoughnessStep extends Shape {
   channels: number[];
 }
 
-export type HostStep = ArrangeStep | MergeStep | BleedStep | CountStep | CoverageStep | RoughnessStep;
+export type HostStep =
+  | ArrangeStep
+  | MergeStep
+  | BleedStep
+  | CountStep
+  | CoverageStep
+  | RoughnessStep
+  | CropStep
+  | PasteStep;
 
-const HOST_KINDS = new Set<string>(['arrange', 'merge', 'bleed', 'count', 'coverage', 'roughness']);
+const HOST_KINDS = new Set<string>([
+  'arrange',
+  'merge',
+  'bleed',
+  'count',
+  'coverage',
+  'roughness',
+  'crop',
+  'paste',
+]);
 
 export function isHostStep(step: Step): step is HostStep {
   return HOST_KINDS.has(step.kind);

@@ -1,6 +1,7 @@
 import { emptyTally, type Tally } from '../../core/steps.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Image } from '../../core/texture.ts';
+import { crop, paste } from './boxes.ts';
 import { count, covered, keepCoverage } from './coverage.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
@@ -11,6 +12,10 @@ function imageOf(step: HostStep, inputs: Image[]): Image {
       return arrange(step, inputs);
     case 'merge':
       return merge(step, inputs);
+    case 'crop':
+      return crop(step, inputs);
+    case 'paste':
+      return paste(step, inputs);
     case 'bleed':
       return bleed(step, inputs);
     case 'count':

@@ -1,14 +1,15 @@
 import type { Step } from '../../core/steps.ts';
-import type { TilesStep } from '../../core/steps/tiles.ts';
+import type { BlocksStep, TilesStep } from '../../core/steps/tiles.ts';
 import { layOut, NO_TABLE, type Pass } from './pass.ts';
 import { channelPrelude, tileWalkPrelude, tileWorkgroups, type TileWalk } from './tiles-prelude.ts';
+import { windowPass } from './update.ts';
 
 const MAX_LEVEL = 6;
 
 /** One pass for a step and those of `steps` that share its rule. A band is reduced as an image of its own. */
-export function tilesPasses({ rule, inputs: [source] }: TilesStep, steps: Step[]): Pass[] {
+function blocksPass({ rule, inputs: [source] }: BlocksStep, steps: Step[]): Pass {
   const outputs = steps
-    .filter((step): step is TilesStep => step.kind === 'tiles' && step.rule === rule)
+    .filter((step): step is BlocksStep => step.kind === 'tiles' && 'rule' in step && step.rule === rule)
     .toSorted((a, b) => a.level - b.level);
   const [head] = outputs;
   const walk: TileWalk = { levels: outputs.map(({ level }) => level), edges: rule.edges, side: 8 };
@@ -18,7 +19,7 @@ export function tilesPasses({ rule, inputs: [source] }: TilesStep, steps: Step[]
     `const CHANNELS = ${rule.reductions.length}u;`,
   ].join('\n');
 
-  const pass: Pass = {
+  return {
     kernel: { name: 'tiles', wgsl: ['tiles', 'tilesReductions', 'tilesBuffers'], prelude },
     inputs: [source],
     outputs,
@@ -44,5 +45,8 @@ export function tilesPasses({ rule, inputs: [source] }: TilesStep, steps: Step[]
       return { sourceRows, regions, params, workgroups: tileWorkgroups(walk, size) };
     },
   };
-  return [pass];
+}
+
+export function tilesPasses(step: TilesStep, steps: Step[]): Pass[] {
+  return ['whole' in step ? windowPass(step) : blocksPass(step, steps)];
 }

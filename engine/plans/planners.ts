@@ -13,6 +13,7 @@ import { planPipeline } from './pipeline.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planStats } from './stats.ts';
 import { planTiles } from './tiles.ts';
+import { planUpdate } from './update.ts';
 
 type Planner<Of> = (job: Of, operands: Operands) => Plan;
 
@@ -27,6 +28,7 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   atlas: planAtlas,
   color: planColor,
   tiles: planTiles,
+  update: planUpdate,
 };
 
 function planStep(job: Job, operands: Operands): Plan {

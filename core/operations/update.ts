@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { FORMAT_NAMES } from '../formats.ts';
+import { choice, option, VULKAN_ALIASES, type Option, type OptionHelp } from '../option-types.ts';
+import { hiz } from './hiz.ts';
+import { mips } from './mips.ts';
+import type { Operation } from './operation.ts';
+import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+
+/** A start, and perhaps an extent, along each of some axes. */
+function range(axes: number, examples: string, help: OptionHelp): Option<number[]> {
+  const error = `use whole numbers from 0: ${examples}`;
+  const schema = z
+    .array(z.int({ error }).min(0, { error }), { error })
+    .refine(({ length }) => length === axes || length === 2 * axes, { error });
+  const fromText = (text: string): unknown[] =>
+    text.split(',').map((word) => (/^\s*\d+\s*$/.test(word) ? Number(word) : word));
+  return option(
+    z.preprocess((value) => (typeof value === 'number' ? [value] : value), schema),
+    fromText,
+    help,
+  );
+}
+
+function ofChain<T>(declared: Option<T>): Option<T> {
+  return declared.meta({ ...declared.meta(), defaultText: "the chain's own" });
+}
+
+export const update = {
+  summary: 'Put new texels into a mip chain or Hi-Z pyramid, and recompute only what depends on them',
+  options: {
+    rect: range(2, 'x,y,width,height, or x,y alone', {
+      description:
+        'The texels of level 0 that change: x,y,width,height, or x,y to place the whole input. ' +
+        "The input has the rectangle's size, or the chain's.",
+      defaultText: 'the whole level',
+    }),
+    layers: range(1, 'first,count, or first alone', {
+      description:
+        'The layers or faces that change: first,count, or first to place all those of the input. ' +
+        'The input has that many layers, or as many as the chain.',
+      defaultText: 'all',
+    }),
+    reduction: ofChain(mips.options.reduction),
+    depth: ofChain(hiz.options.depth),
+    filter: ofChain(mips.options.filter),
+    oddSizes: ofChain(mips.options.oddSizes),
+    alpha: ofChain(mips.options.alpha),
+    swizzle: ofChain(mips.options.swizzle),
+    normalY: ofChain(mips.options.normalY),
+    normalZ: ofChain(mips.options.normalZ),
+    normalRange: ofChain(mips.options.normalRange),
+    ...inputOptions,
+    role: ofChain(inputOptions.role),
+    ...outputOptions,
+    format: choice(
+      FORMAT_NAMES,
+      { description: "The chain's format, which an update keeps." },
+      VULKAN_ALIASES,
+    ),
+    outputAlpha: ofChain(outputOptions.outputAlpha),
+    nonFinite: ofChain(outputOptions.nonFinite),
+    zstd: ofChain(outputOptions.zstd),
+    container: choice(['ktx2', 'raw'], {
+      description:
+        'File type of the result. raw: levels largest first, tightly packed, layers inside a level.',
+      defaultText: 'ktx2',
+    }),
+    ...runOptions,
+  },
+  parts: {
+    chain: { description: 'The KTX2 file to update.', image: true },
+  },
+} satisfies Operation;

@@ -1,0 +1,43 @@
+// The steps of a partial update. Their images are stacks: several layers, one below the other.
+
+import type { ResampleStep, Step } from '../steps.ts';
+import type { Shape, Size } from '../texture.ts';
+
+/** The same rectangle in each of some layers. */
+export interface Box extends Size {
+  x: number;
+  y: number;
+  firstLayer: number;
+  layers: number;
+}
+
+/** A box of the input, whose layers are `layerHeight` tall. The input's bytes are read as the step's format. */
+export interface CropStep extends Shape {
+  kind: 'crop';
+  inputs: [Step];
+  box: Box;
+  layerHeight: number;
+  /** Each layer's rows are reversed. */
+  mirrorY: boolean;
+}
+
+/** A stack, with a box of it replaced. Both inputs' bytes are read as the step's format. */
+export interface PasteStep extends Shape {
+  kind: 'paste';
+  inputs: [stack: Step, content: Step];
+  box: Box;
+  layerHeight: number;
+}
+
+/** The box `to` of what `whole` makes. The input is the box `from` of what `whole` reads, and holds every tap. */
+export interface WindowStep extends Shape {
+  kind: 'tiles';
+  inputs: [Step];
+  whole: ResampleStep;
+  from: Box;
+  to: Box;
+}
+
+export function stackSize({ width, height, layers }: Size & { layers: number }): Size {
+  return { width, height: height * layers };
+}
