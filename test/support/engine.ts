@@ -7,13 +7,15 @@ import { validKtx2 } from './ktx.ts';
 
 export const BACKENDS = ['gpu', 'cpu', 'reference'] as const;
 
-/** An engine for the tests of one file. */
-export function useEngine(options = {}) {
+let shared: Promise<Engine> | undefined;
+
+/** An engine for the tests of one file: its own if it has `options`, and otherwise the process's. */
+export function useEngine(options?) {
   let engine: Engine;
   beforeAll(async () => {
-    engine = await createEngine(options);
+    engine = await (options ? createEngine(options) : (shared ??= createEngine()));
   });
-  afterAll(() => engine.close());
+  afterAll(() => options && engine.close());
 
   /** Runs a job with the oracle's check. Its KTX2 file is validated, and read back by ktx-parse. */
   async function texture(job, ...inputs) {
