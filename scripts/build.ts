@@ -11,14 +11,21 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { BUNDLED } from './bundled.ts';
 
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
   worker: 'engine/threads/worker.ts',
-  cli: 'cli/main.ts',
+};
+
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
+  logLevel: 'warning',
 };
 
 function filesIn(folder: string, extension: string): string[] {
@@ -64,18 +71,27 @@ async function compileWasm(): Promise<void> {
 
 mkdirSync('dist/wasm', { recursive: true });
 rmSync('dist/chunks', { recursive: true, force: true });
-copyFileSync('cli/launcher.cjs', 'dist/texkiln.cjs');
 embedWgsl();
 await compileWasm();
 await build({
+  ...FOR_NODE,
   entryPoints: ENTRY_POINTS,
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
   splitting: true,
   format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
-  logLevel: 'warning',
 });
+// The command is one CommonJS file. That starts sooner than modules do, and can still size libuv's thread
+// pool, which the module loader would have started.
+await build({
+  ...FOR_NODE,
+  entryPoints: ['cli/main.ts'],
+  outfile: 'dist/texkiln.cjs',
+  format: 'cjs',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 160,
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+});
+writeFileSync('dist/cli.js', "import './texkiln.cjs';\n");

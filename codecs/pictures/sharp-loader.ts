@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type sharp from 'sharp';
 
 type Sharp = typeof sharp;
@@ -16,7 +17,8 @@ export function blockUnusedLoaders(): void {
 }
 
 async function importSharp(): Promise<Sharp> {
-  const { default: loaded } = await import('sharp');
+  // Its CommonJS build loads in half the time of its modules.
+  const loaded = createRequire(import.meta.url)('sharp') as Sharp;
   // The cache would keep decoded images alive, and no two jobs share an operation.
   loaded.cache(false);
   if (exclusive) {

@@ -36,7 +36,8 @@ export class BufferPool {
   take(kind: keyof typeof USAGES, bytes: number): GPUBuffer {
     const usage = USAGES[kind];
     const size = Math.min(sizeClass(bytes), this.#device.limits.maxBufferSize);
-    const index = this.#idle.findLastIndex((buffer) => buffer.usage === usage && buffer.size === size);
+    // The longest idle is the likeliest to be done with its last work.
+    const index = this.#idle.findIndex((buffer) => buffer.usage === usage && buffer.size === size);
     if (index < 0) return this.#device.createBuffer({ label: `texkiln ${kind}`, size, usage });
     this.#idleBytes -= size;
     return this.#idle.splice(index, 1)[0];

@@ -1,9 +1,12 @@
 import { TexkilnError } from '../../core/errors.ts';
+import { inLanes } from '../lanes.ts';
 import { alignUp } from '../passes/pass.ts';
 import type { BufferPool } from './buffer-pool.ts';
 
 /** Bytes move in pieces of this size, and the event loop runs between them. */
 const STAGING_BYTES = 4 << 20;
+/** While the host copies one piece, the device moves another. */
+const STAGING_LANES = 2;
 
 // GPUMapMode
 const READ = 0x1;
@@ -99,25 +102,25 @@ export class Session {
     let total = 0;
     const items = pieces.map((into) => ({ into, offset: (total += into.length) - into.length }));
     const slice = this.storage(total);
-    for (const batch of batches(items, 1)) {
+    await inLanes([...batches(items, 1)], STAGING_LANES, (batch) => {
       const start = batch[0].offset;
       const size = alignUp(Math.min(STAGING_BYTES, total - start), 4);
-      await this.#withStaging('upload', size, async (staging) => {
+      return this.#withStaging('upload', size, async (staging) => {
         await this.guarded(() => staging.mapAsync(WRITE, 0, size));
         const mapped = new Uint8Array(staging.getMappedRange(0, size));
         for (const { into, offset } of batch) mapped.set(into, offset - start);
         staging.unmap();
         this.submit((encoder) => encoder.copyBufferToBuffer(staging, 0, slice.buffer, start, size));
       });
-    }
+    });
     return slice;
   }
 
   async download(readbacks: Readback[]): Promise<void> {
-    for (const batch of batches(readbacks, 4)) {
+    await inLanes([...batches(readbacks, 4)], STAGING_LANES, (batch) => {
       let size = 0;
       const starts = batch.map(({ into }) => (size += alignUp(into.length, 4)) - alignUp(into.length, 4));
-      await this.#withStaging('readback', size, async (staging) => {
+      return this.#withStaging('readback', size, async (staging) => {
         this.submit((encoder) => {
           for (const [index, { buffer, offset, into }] of batch.entries()) {
             encoder.copyBufferToBuffer(buffer, offset, staging, starts[index], alignUp(into.length, 4));
@@ -129,7 +132,7 @@ export class Session {
           into.set(new Uint8Array(mapped, starts[index], into.length));
         staging.unmap();
       });
-    }
+    });
   }
 
   async #withStaging(

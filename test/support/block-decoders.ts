@@ -99,3 +99,21 @@ export function psnrOf(pairs: [Uint8Array, Uint8Array][], channels: number): num
   }
   return 20 * Math.log10(255 / Math.sqrt(sum / count));
 }
+
+/**
+ * BC4 or BC5 as RGBA8, by the specification's own fractions. Hardware may interpolate these with coarser weights,
+ * which moves a PSNR by tenths of a decibel from one vendor to the next.
+ */
+export function decodedRgtc(blocks, width, height, channels) {
+  const view = new DataView(blocks.buffer, blocks.byteOffset, blocks.byteLength);
+  return new Uint8Array(4 * width * height).map((_, at) => {
+    const [channel, x, y] = [at % 4, (at >> 2) % width, Math.floor((at >> 2) / width)];
+    if (channel >= channels) return channel === 3 ? 255 : 0;
+    const block = 8 * (((y >> 2) * Math.ceil(width / 4) + (x >> 2)) * channels + channel);
+    const [first, second] = [blocks[block], blocks[block + 1]];
+    const index = Number((view.getBigUint64(block, true) >> BigInt(16 + 3 * (4 * (y % 4) + (x % 4)))) & 7n);
+    const steps = first > second ? 7 : 5;
+    if (index < 2) return [first, second][index];
+    return index > steps ? 255 * (index - 6) : Math.round(first + ((second - first) * (index - 1)) / steps);
+  });
+}

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS } from '../../../core/block-formats.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { encodePng } from '../../../fixtures/png.ts';
-import { psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
+import { decodedRgtc, psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
 import { useEngine } from '../../support/engine.ts';
 import { validKtx2 } from '../../support/ktx.ts';
 
@@ -34,7 +34,7 @@ const codes = ({ report }) => report.warnings.map(({ code }) => code);
 
 describe('block formats', () => {
   test.for(BLOCK_FORMAT_NAMES)(
-    '%s is valid, and Dawn reads it at the reported PSNR',
+    '%s is valid, and another decoder reads it at the reported PSNR',
     async (format, { skip }) => {
       const { codec, vkFormat } = BLOCK_FORMATS[format];
       if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
@@ -53,10 +53,12 @@ describe('block formats', () => {
       const pairs = [];
       for (const [level, plain] of (await plainLevels(format.endsWith('srgb'), [input])).entries()) {
         const { width, height } = levels[level];
-        pairs.push([
-          plain,
-          await dawn.read(format.replace('-rgb-', '-rgba-'), ktx.levels[level].levelData, width, height),
-        ]);
+        const { levelData } = ktx.levels[level];
+        const rgtc = { bc4: 1, bc5: 2 }[codec];
+        const decoded = rgtc
+          ? decodedRgtc(levelData, width, height, rgtc)
+          : await dawn.read(format.replace('-rgb-', '-rgba-'), levelData, width, height);
+        pairs.push([plain, decoded]);
       }
       const { length: channels } = figures.psnrChannels as string;
       // Only BC7 defines its 8-bit results. A decoder chooses how to narrow the interpolants of the others.
