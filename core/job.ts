@@ -48,6 +48,12 @@ export function partsOf(op: OperationName): Record<string, Part> {
   return operation.parts ?? {};
 }
 
+/** The inputs are packed into one texture's channels, by the job or by a pipeline's first step. */
+export function combinesInputs(job: Job): boolean {
+  const first = job.op === 'pipeline' ? job.steps?.[0] : job;
+  return first !== undefined && 'combine' in first && Boolean(first.combine);
+}
+
 function quote(value: unknown): string {
   const text = typeof value === 'number' || typeof value === 'bigint' ? `${value}` : JSON.stringify(value);
   return text?.length > 80 ? `${text.slice(0, 80)}…` : text;

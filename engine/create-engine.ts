@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS, LARGEST_SIZE } from '../core/limits.ts';
 import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends.ts';
-import { inspectFile } from './inputs.ts';
+import { describeFile } from './inputs.ts';
 import { withRetry } from './interruption.ts';
 import { prepare } from './prepare.ts';
 import { runJob } from './run-job.ts';
@@ -81,7 +81,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
       asJob(() => verifyJob({ limits, threads, backends }, job, inputs, runOptions)),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
-    inspect: (input) => whileOpen(async () => (await inspectFile(input, { limits })).info),
+    inspect: (input) => whileOpen(() => describeFile(input, limits)),
     capabilities: () => whileOpen(capabilities),
     health: () => ({
       gpu: backends.gpu.state,

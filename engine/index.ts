@@ -13,7 +13,6 @@ export type {
   Verification,
   VerifyReport,
 } from '../core/report.ts';
-export type { SourceInfo } from '../core/source.ts';
 export { createEngine } from './create-engine.ts';
 export { createSampler, type Sampler } from './sampler.ts';
 export type {
@@ -25,4 +24,5 @@ export type {
   JobPlan,
   Result,
   RunOptions,
+  SourceInfo,
 } from './types.ts';

@@ -74,6 +74,13 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   return { name, bytes, reader, options, info: { ...info, warnings } };
 }
 
+/** The header without `space`, whose shape is no part of the public interface. */
+export async function describeFile(input: Input, limits: Limits): Promise<SourceInfo> {
+  const { info } = await inspectFile(input, { limits });
+  delete info.space;
+  return info;
+}
+
 /** Layers are converted together, from the first one's colour space. */
 export function checkSameColour(layers: InputFile[]): void {
   if (layers.length === 1) return;

@@ -2,7 +2,7 @@
 
 import { blockFormatOf } from '../core/block-formats.ts';
 import { TexkilnError } from '../core/errors.ts';
-import { partsOf, type Job } from '../core/job.ts';
+import { combinesInputs, partsOf, type Job } from '../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../core/limits.ts';
 import type { InputJob } from '../core/operations/shared-options.ts';
 import { stepsFor } from '../core/steps.ts';
@@ -77,12 +77,12 @@ export async function prepare(
     allBytes.reduce((sum, { length }) => sum + length, 0),
   );
 
-  const inputJob: InputJob & { combine?: unknown } = job;
+  const inputJob: InputJob = job;
   const readOptions = readOptionsOf({ ...inputJob, ...(given.from && { from: given.from }) }, limits);
   const inspected = await inLanes(uploads, INSPECT_LANES, (upload, index) =>
     about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
   );
-  const files = inputJob.combine ? inspected.map((file) => [file]) : [inspected];
+  const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
   if (readOptions.profile === 'apply') files.forEach(checkSameColour);
   const operands: Operands = {
     sources: files.map((layers, operand) => stack(layers, inputJob, operand)),

@@ -51,7 +51,11 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    return [planned, await backends.choose(job.backend ?? 'auto', planned.plan)] as const;
+    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan);
+    if (chosen.name !== 'reference' || job.backend === 'reference') return [planned, chosen] as const;
+    // `reference` has no FFT, so it has a plan of its own. The key stays the one that `plan` promised.
+    const own = await prepare({ ...job, backend: 'reference' }, inputs, limits, parts);
+    return [{ ...own, summary: planned.summary }, chosen] as const;
   });
   const { plan, summary } = prepared;
   const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));

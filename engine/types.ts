@@ -2,7 +2,10 @@ import type { JobSpec } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
 import type { Report, Verification } from '../core/report.ts';
-import type { SourceInfo } from '../core/source.ts';
+import type { SourceInfo as FileHeader } from '../core/source.ts';
+
+/** What a file's header says, read without decoding its texels. */
+export type SourceInfo = Omit<FileHeader, 'space'>;
 
 /** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
 export type Input = Uint8Array | { name?: string; bytes: Uint8Array };

@@ -52,12 +52,12 @@ async function bombs(server: Server, warmUps: Case[]): Promise<void> {
   // Loading the decoders and starting a thread are not the file's doing.
   for (const item of warmUps) await post(item);
   const before = server.peakBytes();
-  for (const { fileType, trick, bytes, options, surplus } of await makeBombs()) {
+  for (const { fileType, trick, bytes, options } of await makeBombs()) {
     const start = performance.now();
     const status = await post({ options, body: bytes });
     const ms = performance.now() - start;
     report(
-      (surplus ? status === 200 : status >= 400 && status < 500) && ms < 1000,
+      status >= 400 && status < 500 && ms < 1000,
       `${fileType}, ${trick}: ${status} in ${ms.toFixed(0)} ms`,
     );
   }

@@ -30,4 +30,6 @@ export interface PictureType {
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
   readTags(bytes: Uint8Array): PictureTags;
+  /** Refuses compressed data that inflates far past what the header needs. The header is sound by now. */
+  checkStreams?(bytes: Uint8Array): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { sameChromaticities } from '../chromaticities.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { cicpTags, type ColourTags } from './colour-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
+import { checkStreams } from './png-streams.ts';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** Real files have a few dozen chunks before their texels. The bound keeps the walk short. */
@@ -54,6 +55,7 @@ export const png: PictureType = {
   failOn: 'warning',
   unlimited: false,
   recognises: (bytes) => hasSignature(bytes, SIGNATURE),
+  checkStreams,
   readTags(bytes: Uint8Array): PictureTags {
     const view = viewOf(bytes);
     const chunks = leadingChunks(bytes);

@@ -130,6 +130,7 @@ export function pictureReader(type: PictureType): Reader {
     recognises: (bytes) => type.recognises(bytes),
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
       const { metadata, tags, appliesLut } = await openPicture(type, bytes, options);
+      await type.checkStreams?.(bytes);
       return describePicture(type, metadata, tags, appliesLut);
     },
     async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {

@@ -28,10 +28,10 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
       'the file is CMYK and was converted to 8-bit sRGB; save it as RGB to choose the colours',
     );
   }
-  if (foreignProfile) {
+  if (foreignProfile || tags.space || tags.transfer === 'other') {
     warn(
       'icc-ignored',
-      'the file has an ICC profile that is not sRGB; its stored values are used as they are; give icc=convert for sRGB, or icc=ignore',
+      `the file ${foreignProfile ? 'has an ICC profile' : 'is tagged with a colour space'} that is not sRGB; its stored values are used as they are; give icc=convert for sRGB, or icc=ignore`,
     );
   }
   if (orientation !== 1) {

@@ -47,7 +47,7 @@ export const inputOptions = {
     defaultText: 'stored',
   }),
   icc: choice(['ignore', 'convert'], {
-    description: 'convert: turn an embedded ICC profile into sRGB.',
+    description: 'convert: turn a picture into sRGB, from its ICC profile or its colour tags.',
     defaultText: 'ignore, with a warning',
   }),
   flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),

@@ -9,14 +9,14 @@ import { floatBits } from './pass.ts';
 const FULL_SCALE = 4184142;
 const BUCKET = 1024;
 
-function decode(encoded: number): number {
+export function srgbLight(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : Math.pow((encoded + 0.055) / 1.055, 2.4);
 }
 
 /** The fewest units that round to `code + 1`. A tie goes to the even code. */
 function threshold(code: number): number {
   if (code < 10) return 1270 * code + 635 + (code % 2 === 0 ? 1 : 0);
-  return code < 255 ? Math.ceil(decode((code + 0.5) / 255) * FULL_SCALE) : Infinity;
+  return code < 255 ? Math.ceil(srgbLight((code + 0.5) / 255) * FULL_SCALE) : Infinity;
 }
 
 let units: Uint32Array | undefined;
@@ -28,7 +28,7 @@ let units: Uint32Array | undefined;
 export function srgbUnitsTable(): Uint32Array {
   if (units) return units;
   units = new Uint32Array(256 + 4096);
-  for (let code = 0; code < 256; code++) units[code] = Math.round(decode(code / 255) * FULL_SCALE);
+  for (let code = 0; code < 256; code++) units[code] = Math.round(srgbLight(code / 255) * FULL_SCALE);
   let code = 0;
   let next = threshold(0);
   for (let bucket = 0; bucket < 4096; bucket++) {
@@ -50,12 +50,12 @@ export function srgbFloatTable(bits: number): Uint32Array {
   const table = new Uint32Array(512 + 2 ** bits);
   const values = new Float32Array(table.buffer);
   for (let code = 1; code < 256; code++) {
-    const boundary = decode((code - 0.5) / 255);
+    const boundary = srgbLight((code - 0.5) / 255);
     table[code] = floatBits(boundary) + (Math.fround(boundary) < boundary ? 1 : 0);
-    values[256 + code] = decode(code / 255);
+    values[256 + code] = srgbLight(code / 255);
   }
   const last = 2 ** bits - 1;
-  for (let code = 0; code <= last; code++) values[512 + code] = decode(code / last);
+  for (let code = 0; code <= last; code++) values[512 + code] = srgbLight(code / last);
   floatTables.set(bits, table);
   return table;
 }

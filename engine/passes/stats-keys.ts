@@ -3,6 +3,7 @@
 
 import { isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
 import type { Binning } from '../../core/steps/stats.ts';
+import { srgbLight } from './srgb-tables.ts';
 
 const FLOAT_ZERO = 2 ** 31;
 const LARGEST_MAGNITUDE = 0x7f7fffff;
@@ -21,10 +22,7 @@ export function scaleOf(format: Format, channel: number): number {
 export function meaningOf(format: Format, decodeSrgb: boolean, channel: number): (stored: number) => number {
   const scale = scaleOf(format, channel);
   if (!decodeSrgb || channel === 3) return (stored) => stored / scale;
-  return (stored) => {
-    const share = stored / scale;
-    return share > 0.04045 ? ((share + 0.055) / 1.055) ** 2.4 : share / 12.92;
-  };
+  return (stored) => srgbLight(stored / scale);
 }
 
 function storedAt(format: Format, channel: number, key: number): number {

@@ -13,13 +13,21 @@ function upright(orientation: number): Arrangement {
   };
 }
 
+/** PNG, EXR and cubes cannot say that their bottom row comes first. */
+export function storesBottomUp(
+  { bottomUp, cube }: Source,
+  { flipY, container }: Pick<InputJob, 'flipY'> & { container?: string },
+): boolean {
+  return flipY ?? (bottomUp && !cube && container !== 'png' && container !== 'exr');
+}
+
 export function arranged(
   source: Source,
-  { orient, flipY, container }: Pick<InputJob, 'orient' | 'flipY'> & { container?: string },
+  { orient, flipY: bottomUp }: Pick<InputJob, 'orient'> & { flipY: boolean },
 ): Source {
   const arrangement = upright(orient === 'exif' ? source.orientation : 1);
-  // PNG and EXR cannot say that their bottom row comes first.
-  const bottomUp = flipY ?? (source.bottomUp && container !== 'png' && container !== 'exr');
+  // A KTX2 file whose rows run from right to left has no EXIF orientation, and keeps its warning.
+  const heeded = orient === 'stored' || (orient === 'exif' && source.orientation !== 1);
   if (bottomUp !== source.bottomUp) {
     const axis = arrangement.transpose ? 'mirrorX' : 'mirrorY';
     arrangement[axis] = !arrangement[axis];
@@ -30,6 +38,6 @@ export function arranged(
     ...(Object.values(arrangement).includes(true) && { arrangement }),
     // KTX2 defines a cube's faces as top row first, so flipping them corrects them.
     bottomUp: bottomUp && !source.cube,
-    warnings: source.warnings.filter(({ code }) => orient === undefined || code !== 'orientation-ignored'),
+    warnings: source.warnings.filter(({ code }) => !heeded || code !== 'orientation-ignored'),
   };
 }

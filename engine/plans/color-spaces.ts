@@ -46,14 +46,16 @@ export function givenSpace(
 }
 
 /** The vendors' sRGB profiles differ in their last digits, and all mean sRGB. */
-export function embeddedSpace(icc: Uint8Array, remedy: string): ChosenSpace {
+function embeddedSpace(icc: Uint8Array, remedy: string): ChosenSpace {
   const space = profileSpace(icc, 'embedded', remedy);
   return isSrgb(space) ? namedSpace('srgb') : { space, origin: 'embedded', isProfile: true };
 }
 
 /** What the file says of itself, and sRGB where it says nothing. */
-export function ownSpace({ space, icc, primaries, taggedTransfer, format }: SourceInfo): ChosenSpace {
-  const remedy = 'name the space of its values, such as from=srgb';
+export function ownSpace(
+  { space, icc, primaries, taggedTransfer, format }: SourceInfo,
+  remedy = 'name the space of its values, such as from=srgb',
+): ChosenSpace {
   if (space) return { space, origin: 'tags', isProfile: false };
   if (icc) return embeddedSpace(icc, remedy);
   if (taggedTransfer === 'other') {

@@ -8,10 +8,10 @@ import type { Step } from '../../core/steps.ts';
 import type { ColorStep } from '../../core/steps/color.ts';
 import { planAlpha } from './alpha.ts';
 import { colorFormat, storageWarnings, storedSpace } from './color-output.ts';
-import { embeddedSpace, givenSpace, namedSpace, ownSpace, type ChosenSpace } from './color-spaces.ts';
+import { givenSpace, namedSpace, ownSpace, type ChosenSpace } from './color-spaces.ts';
 import { readSource, tallyOf, tallyWarnings, type Read } from './conversion.ts';
 import { planOutput } from './output.ts';
-import { noEffect, unused, type Operands, type Plan, type Source } from './plan.ts';
+import { droppedLevels, noEffect, unused, type Operands, type Plan, type Source } from './plan.ts';
 
 type Treatment = Pick<ColorStep, 'unpremultiply' | 'premultiply' | 'background' | 'makeFinite'>;
 
@@ -43,11 +43,12 @@ function colorStep(
 
 /**
  * The image in sRGB, or in linear sRGB if it is float, in the same format and with the same kind of alpha.
- * It is `read` itself where the source has no profile, or an sRGB one. NaN and Inf are left for a later step.
+ * It is `read` itself where the source's profile and tags say nothing else. NaN and Inf are left for a later step.
  */
 export function embeddedToSrgb(read: Read, source: Source): Read {
-  const from = source.icc && embeddedSpace(source.icc, 'leave out icc=convert to use the stored values');
-  if (!from?.isProfile) return read;
+  const from = ownSpace(source, 'leave out icc=convert to use the stored values');
+  if (from.origin === 'srgb' || (from.origin === 'srgb-linear' && isFloat(FORMATS[source.format])))
+    return read;
   const { premultiplied } = source;
   const how = { unpremultiply: premultiplied, premultiply: premultiplied, makeFinite: false };
   return { ...read, step: colorStep(read.step, from, SPACES.srgb, FORMATS[read.step.format], how) };
@@ -98,7 +99,6 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
   const premultiplied = format.channels === 4 && outputAlpha === 'premultiplied';
   const output = planOutput(job, [step], { ...source, premultiplied, primaries: primariesOf(space) });
   const header = { ...output.header, space };
-  const dropped = `the input has ${source.levelCount} levels, and only level 0 is converted; make the others again with mips`;
   return {
     ...output,
     header,
@@ -115,7 +115,7 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
     },
     warnings: [
       ...storageWarnings(to.space, header, job.container),
-      ...(source.levelCount > 1 ? [{ code: 'one-level', message: dropped }] : []),
+      ...droppedLevels(source, 'converted'),
       ...(source.hasAlpha ? [] : unused(job, ['flatten'], 'the input has no alpha')),
       ...(job.role === undefined || job.role === 'color'
         ? []

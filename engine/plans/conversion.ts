@@ -110,7 +110,9 @@ function texels(count: number): string {
 export type NonFinite = 'clamp' | 'error' | 'keep';
 
 export function tallyOf(tallies: Map<Step, Tally>, steps: Step[]): Tally {
-  return [...new Set(steps)].map((step) => tallies.get(step) ?? emptyTally()).reduce(addTallies);
+  return [...new Set(steps)]
+    .map((step) => tallies.get(step) ?? emptyTally())
+    .reduce(addTallies, emptyTally());
 }
 
 export function nonFiniteCounts({ nan, infinite }: Tally): string {

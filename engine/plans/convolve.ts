@@ -18,7 +18,7 @@ import {
 import { resolveKernel } from './convolve-kernel.ts';
 import { chooseStrategy, convolved } from './convolve-strategy.ts';
 import { outputFormat, planOutput } from './output.ts';
-import { unused, type Operands, type Plan } from './plan.ts';
+import { droppedLevels, unused, type Operands, type Plan } from './plan.ts';
 import { defaultRole, doubtAboutRole } from './role.ts';
 
 type AlphaChange = Changes['alpha'];
@@ -94,6 +94,7 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
     },
     warnings: [
       ...transferWarnings(read, format),
+      ...droppedLevels(source, 'convolved'),
       ...(source.hasAlpha ? [] : unused(job, ['alpha'], 'the input has no alpha')),
       ...(onlySums && job.strategy === 'fft'
         ? unused(job, ['strategy'], 'backend=reference has no FFT')

@@ -6,7 +6,7 @@ import { extendChain, levelCountFor, type ResampleRule } from './chain.ts';
 import { converted, readSource, tallyOf } from './conversion.ts';
 import { checkFold, outward, outwardWarnings, roundsOutward, type Fold } from './folds.ts';
 import { outputFormat, planOutput } from './output.ts';
-import { unused, type Operands, type Plan } from './plan.ts';
+import { noEffect, unused, type Operands, type Plan } from './plan.ts';
 import { resized } from './resize.ts';
 
 function reductionOf({ reduction, depth }: JobOf<'hiz'>): Fold {
@@ -64,6 +64,7 @@ export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Pla
     options: { reduction, format: format.name, size, levels, nonFinite, ...output.options },
     warnings: [
       ...unused(job, ['inputAlpha', 'outputAlpha'], 'depth has no alpha'),
+      ...(nonFinite === 'keep' ? [noEffect('nonFinite', 'a Hi-Z always keeps Inf and replaces NaN')] : []),
       ...(job.oddSizes === 'bilinear'
         ? unused(job, ['oddSizes'], 'a fold takes every texel that it overlaps')
         : []),

@@ -54,15 +54,27 @@ function keptLevel(
       working !== format &&
       recodedNormals(step, format, { normalRange: job.normalRange })) ||
     converted(asRead(step), format);
-  return [last, [first, last]];
+  // A step that an earlier operation of a pipeline made has reported its own tally.
+  return [last, [first, last].filter((made) => made !== read.step)];
 }
 
-function withRoughness(job: MipsJob, chain: Step[], normalMap: Source | undefined): Step[] {
+function withRoughness(
+  job: MipsJob,
+  chain: Step[],
+  { layers }: Source,
+  normalMap: Source | undefined,
+): Step[] {
   if (job.roughness === undefined && !normalMap) return chain;
   if (job.roughness === undefined || !normalMap) {
     throw new TexkilnError(
       'bad-option',
       'to widen roughness, give both a normalMap and its channels: roughness=g for a glTF map, or roughness=rgb for a grey one',
+    );
+  }
+  if (normalMap.layers !== 1 && normalMap.layers !== layers) {
+    throw new TexkilnError(
+      'bad-request',
+      `the normalMap has ${normalMap.layers} layers, and the input has ${layers}; give it as many, or one for all`,
     );
   }
   const format = FORMATS[chain[0].format];
@@ -95,6 +107,7 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
       levels,
       rule,
     ),
+    source,
     images.normalMap,
   );
   const coverage =
@@ -111,7 +124,7 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
   const keepsCodes = role === 'data' && source.declaresFormat && format.name === source.format;
   return {
     ...output,
-    header: { ...output.header, space: keepsCodes ? source.space : undefined },
+    header: { ...output.header, ...(keepsCodes && source.space && { space: source.space }) },
     recipe: 'texkiln.mips/1',
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...output.warnings],

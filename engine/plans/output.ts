@@ -1,12 +1,14 @@
 // The options that choose what part of a chain is written, and in what file.
 
 import { EXR_FORMATS, PNG_FORMATS } from '../../codecs/container-formats.ts';
+import { TRANSFERS } from '../../core/color/curve.ts';
+import { CHROMATICITIES, spaceOf, type ColorSpace } from '../../core/color/space.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps.ts';
-import type { TextureHeader } from '../../core/texture.ts';
+import type { Primaries, TextureHeader } from '../../core/texture.ts';
 import { unused, type Plan } from './plan.ts';
 
 export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLevel' | 'zstd'> & {
@@ -41,6 +43,13 @@ function checkPicture(container: 'png' | 'exr', { format }: Step, { layers }: Tr
       `container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`,
     );
   }
+}
+
+/** A PNG without a tag is read as sRGB, so any other colour needs one. */
+function pngSpace(format: FormatName, primaries: Primaries): ColorSpace | undefined {
+  const srgb = FORMATS[format].encoding === 'srgb';
+  if (primaries === 'unspecified' || (primaries === 'bt709' && srgb)) return undefined;
+  return spaceOf(CHROMATICITIES[primaries], srgb ? TRANSFERS.srgb : TRANSFERS.linear);
 }
 
 export function planOutput(job: OutputJob, chain: Step[], traits: Traits): OutputPlan {
@@ -85,6 +94,7 @@ export function planOutput(job: OutputJob, chain: Step[], traits: Traits): Outpu
     premultiplied,
     primaries,
     bottomUp,
+    space: container === 'png' ? pngSpace(format, primaries) : undefined,
   };
   const options = { container, onlyLevel, zstd: container === 'ktx2' ? job.zstd : undefined };
   return { header, levels, runs: layers, options, warnings };

@@ -1,7 +1,8 @@
-import { TexkilnError } from '../../core/errors.ts';
-import { OPERATIONS, parseJob, type Job, type JobOf } from '../../core/job.ts';
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
+import { OPERATIONS, parseJob, partsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
 import { inputOptions, outputOptions, runOptions } from '../../core/operations/shared-options.ts';
-import type { Operands, Plan, Source } from './plan.ts';
+import { noEffect, unused, type Operands, type Plan, type Source } from './plan.ts';
 
 type Options = Record<string, unknown>;
 
@@ -26,7 +27,8 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
   if (misplaced)
     throw new TexkilnError('bad-option', `${misplaced} is about the whole pipeline; give it beside steps`);
   const inherited = pick(pipeline, [
-    ...(first ? ['role', 'inputAlpha'] : []),
+    ...(first ? ['role', 'inputAlpha', 'icc'] : []),
+    'backend',
     'nonFinite',
     ...(last ? Object.keys(outputOptions) : []),
   ]);
@@ -41,15 +43,39 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
   return { ...pick(inherited, Object.keys(OPERATIONS[own.op].options)), ...own };
 }
 
+/** A float image cannot say that it is not colour, so the role is handed on. */
+function withRoleOf(previous: Plan | undefined, step: Job): Job {
+  const role = previous?.options.role;
+  const takes = role === 'normal' ? step.op === 'mips' || step.op === 'pack' : step.op !== 'color';
+  return takes && (role === 'data' || role === 'normal') ? { role, ...step } : step;
+}
+
+/** What the pipeline was given and no step takes. */
+function leftOver(job: JobOf<'pipeline'>, ops: OperationName[], { images, files }: Operands): Warning[] {
+  const last = ops[ops.length - 1];
+  const names = Object.keys(outputOptions) as (keyof typeof outputOptions)[];
+  return [
+    ...unused(
+      job,
+      names.filter((name) => !(name in OPERATIONS[last].options)),
+      `${last}, the last step, has no such option`,
+    ),
+    ...Object.keys({ ...images, ...files })
+      .filter((part) => !ops.some((op) => part in partsOf(op)))
+      .map((part) => noEffect(`the part ${part}`, 'no step takes it')),
+  ];
+}
+
 /** A step's result as the next one's source: what its KTX2 file would say. */
-function resultAsSource(plan: Plan, previous: Source, op: string): Source {
+function resultAsSource(plan: Plan, previous: Source, step: Job): Source {
   const { header, levels } = plan;
   if (!header || plan.assemble !== undefined)
     throw new TexkilnError(
       'bad-option',
-      `${op} can only be the last step; run what follows it as another job`,
+      `${step.op} can only be the last step; run what follows it as another job`,
     );
-  const { name, operand, hasAlpha } = previous;
+  const { name, operand } = previous;
+  const fillsAlpha = step.op === 'hiz' || 'swizzle' in step || 'combine' in step;
   return {
     ...header,
     name,
@@ -58,7 +84,7 @@ function resultAsSource(plan: Plan, previous: Source, op: string): Source {
     fileType: 'ktx2',
     declaresFormat: true,
     taggedTransfer: header.format.endsWith('srgb') ? 'srgb' : 'linear',
-    hasAlpha,
+    hasAlpha: FORMATS[header.format].channels === 4 && (previous.hasAlpha || fillsAlpha),
     orientation: 1,
     warnings: [],
   };
@@ -83,12 +109,7 @@ export function planPipeline(
     try {
       const last = index === steps.length - 1;
       const own = stepJob(job, step, index === 0, last);
-      // A float image cannot say that it is not colour, so the role is handed on.
-      const role = plans.at(-1)?.options.role;
-      const plan = planStep(
-        role === 'data' || (role === 'normal' && own.op === 'mips') ? { role, ...own } : own,
-        { ...operands, sources },
-      );
+      const plan = planStep(withRoleOf(plans.at(-1), own), { ...operands, sources });
       plans.push(plan);
       resolved.push({
         op: own.op,
@@ -96,10 +117,7 @@ export function planPipeline(
         ...plan.options,
         ...(!last && { container: undefined }),
       });
-      if (!last)
-        sources = [
-          resultAsSource(plan, { ...sources[0], hasAlpha: sources[0].hasAlpha || 'swizzle' in own }, own.op),
-        ];
+      if (!last) sources = [resultAsSource(plan, sources[0], own)];
     } catch (cause) {
       if (!(cause instanceof TexkilnError)) throw cause;
       throw new TexkilnError(cause.code, `step ${index + 1}: ${cause.message}`, { cause });
@@ -114,7 +132,14 @@ export function planPipeline(
       steps: JSON.parse(JSON.stringify(resolved)),
       ...pick(final.options, Object.keys(outputOptions)),
     },
-    warnings: plans.flatMap(({ warnings }) => warnings),
+    warnings: [
+      ...plans.flatMap(({ warnings }) => warnings),
+      ...leftOver(
+        job,
+        resolved.map(({ op }) => op as OperationName),
+        operands,
+      ),
+    ],
     needsGpu: plans.find(({ needsGpu }) => needsGpu)?.needsGpu,
     conclude(computed) {
       const findings = plans.map((plan) =>

@@ -66,6 +66,12 @@ export function noEffect(option: string, reason: string): Warning {
   return { code: 'no-effect', message: `${option} has no effect: ${reason}` };
 }
 
+/** For an operation that makes one level from one. */
+export function droppedLevels({ levelCount }: Source, verb: string): Warning[] {
+  const message = `the input has ${levelCount} levels, and only level 0 is ${verb}; make the others again with mips`;
+  return levelCount > 1 ? [{ code: 'one-level', message }] : [];
+}
+
 /** A warning for each of these options that the job gives. */
 export function unused<Job extends object>(
   job: Job,

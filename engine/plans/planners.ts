@@ -1,6 +1,6 @@
 import type { Job, JobOf, OperationName } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import { arranged } from './arrangement.ts';
+import { arranged, storesBottomUp } from './arrangement.ts';
 import { planAtlas } from './atlas.ts';
 import { planColor } from './color.ts';
 import { planConvolve } from './convolve.ts';
@@ -10,7 +10,7 @@ import { planHiz } from './hiz.ts';
 import { planMips } from './mips.ts';
 import { planPack } from './pack.ts';
 import { planPipeline } from './pipeline.ts';
-import type { Operands, Plan } from './plan.ts';
+import { noEffect, type Operands, type Plan } from './plan.ts';
 import { planStats } from './stats.ts';
 import { planTiles } from './tiles.ts';
 import { planUpdate } from './update.ts';
@@ -31,25 +31,35 @@ const PLANNERS: { [Name in OperationName]: Planner<JobOf<Name>> } = {
   update: planUpdate,
 };
 
+/** These take their input as data, even once it is converted to sRGB. */
+const MEASURING = new Set<OperationName>(['hiz', 'stats', 'tiles']);
+
 function planStep(job: Job, operands: Operands): Plan {
-  return (PLANNERS[job.op] as Planner<Job>)(job, operands);
+  const planner = PLANNERS[job.op] as Planner<Job>;
+  // `color` reads the profile itself, and a pipeline hands `icc` to its first step.
+  if (job.icc !== 'convert' || job.op === 'color' || job.op === 'pipeline') return planner(job, operands);
+  // `mips` converts once it has moved its channels.
+  const sources =
+    job.op === 'mips' ? operands.sources : operands.sources.map((source) => withProfile(source, job));
+  return planner(MEASURING.has(job.op) ? job : { role: 'color', ...job }, { ...operands, sources });
 }
 
 export function planOperation(job: Job, operands: Operands): Plan {
   const { orient, flipY, icc }: InputJob = job;
-  // `color` reads the profile itself, and `mips` first moves its channels.
-  const convertsFirst = job.op !== 'color' && !('swizzle' in job || 'combine' in job);
-  const sources = operands.sources.map((source) =>
-    withProfile(arranged(source, job), convertsFirst ? job : {}),
-  );
+  const [first] = operands.sources;
+  // Images that are read side by side take the row order of the first.
+  const reading = { orient, flipY: storesBottomUp(first, job) };
+  const sources = operands.sources.map((source) => arranged(source, reading));
   const images = Object.fromEntries(
-    Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, job)]),
+    Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, reading)]),
   );
-  const plan = planStep(icc === 'convert' ? { role: 'color', ...job } : job, {
-    ...operands,
-    sources,
-    images,
-  });
-  const warnings = [...sources.flatMap((source) => source.warnings), ...plan.warnings];
+  const plan = planStep(job, { ...operands, sources, images });
+  const warnings = [
+    ...sources.flatMap((source) => source.warnings).filter(({ code }) => !icc || code !== 'icc-ignored'),
+    ...(icc === 'convert' && first.declaresFormat && job.op !== 'color'
+      ? [noEffect('icc', 'KTX2 and raw inputs have no profile; the color operation converts them')]
+      : []),
+    ...plan.warnings,
+  ];
   return { ...plan, options: { ...plan.options, orient, flipY, icc }, warnings };
 }

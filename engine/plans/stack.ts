@@ -34,9 +34,24 @@ function checkAlike(files: Stacked[]): void {
   }
 }
 
+/** All layers are turned alike. */
+function checkOrientations(files: Stacked[]): void {
+  const orientations = new Set(files.map(({ info }) => info.orientation));
+  if (orientations.size === 1) return;
+  throw new TexkilnError(
+    'bad-request',
+    `orient=exif cannot turn layers in different ways, and these have the EXIF orientations ${[...orientations].join(' and ')}; turn the files one by one first`,
+  );
+}
+
 /** The files' layers, in order, as one source. */
-export function stack(files: Stacked[], job: Pick<InputJob, 'cube' | 'array'>, operand: number): Source {
+export function stack(
+  files: Stacked[],
+  job: Pick<InputJob, 'cube' | 'array' | 'orient'>,
+  operand: number,
+): Source {
   checkAlike(files);
+  if (job.orient === 'exif') checkOrientations(files);
   const infos = files.map(({ info }) => info);
   const [first] = infos;
   const layers = infos.reduce((sum, info) => sum + info.layers, 0);

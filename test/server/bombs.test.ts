@@ -11,8 +11,8 @@ test('there is one for every input type', () => {
   expect(new Set(bombs.map(({ fileType }) => fileType))).toEqual(new Set(INPUT_TYPES));
 });
 
-test.each(bombs)('$fileType with $trick is never inflated', async ({ bytes, options, surplus }) => {
+test.each(bombs)('$fileType with $trick is refused', async ({ bytes, options }) => {
   const response = await service.post(`?${new URLSearchParams(options)}`, bytes);
-  expect(surplus ? [200] : [400, 413, 422]).toContain(response.status);
+  expect([400, 413, 422]).toContain(response.status);
   expect(process.resourceUsage().maxRSS * 1024).toBeLessThan(2 ** 29);
 });

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { factorsOf, resolveKernel } from '../../../engine/plans/convolve-kernel.ts';
 import { imageFrom, randomImage } from '../../support/backends.ts';
 import { pngOf, useEngine } from '../../support/engine.ts';
+import { runScript } from '../../support/run-script.ts';
 
 const { texture, run } = useEngine();
 const utf8 = (text) => new TextEncoder().encode(text);
@@ -203,4 +204,16 @@ it('takes the result of an earlier step, and feeds a later one', async () => {
     [4, 3],
   ]);
   expect(report.figures.steps[0]).toEqual({ strategy: 'direct' });
+});
+
+it.runIf(process.platform === 'linux')('names the strategy that ran where there is no adapter', () => {
+  const script = `
+    import { createEngine } from './engine/index.ts';
+    const engine = await createEngine({ threads: 1 });
+    const job = { op: 'convolve', kernel: 'box:31', rawFormat: 'r8unorm', rawWidth: 1, rawHeight: 1 };
+    const { report } = await engine.run(job, [Uint8Array.of(9)]);
+    console.log(report.backend, report.figures.strategy, report.options.strategy);
+    await engine.close();`;
+  const { stdout } = runScript(script, { VK_DRIVER_FILES: '/nowhere/icd.json' });
+  expect(stdout.trim()).toBe('reference direct direct');
 });

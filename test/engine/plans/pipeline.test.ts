@@ -6,7 +6,7 @@ import { Session } from '../../../engine/gpu/session.ts';
 import { prepare } from '../../../engine/prepare.ts';
 import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
-import { BACKENDS, useEngine } from '../../support/engine.ts';
+import { BACKENDS, pngOf, useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
 const input = encodePng({ width: 24, height: 18, samples: photoLike(24, 18) });
@@ -65,4 +65,54 @@ test.each([
   [{ steps: [blur], backend: 'cpu' }, 'declines'],
 ])('%j is refused', async (job, message) => {
   await expect(kiln.run({ op: 'pipeline', ...job }, [input])).rejects.toThrow(message);
+});
+
+describe('what one step hands to the next', () => {
+  const run = (job, ...inputs) => kiln.texture({ op: 'pipeline', backend: 'reference', ...job }, ...inputs);
+  const grey = (value, options = {}) => pngOf(1, [[value]], { colourType: 'grey', ...options });
+
+  test('an alpha that combine made', async () => {
+    const steps = [
+      { op: 'mips', combine: '0.r,0.r,0.r,1.r' },
+      { op: 'convolve', kernel: [[1]] },
+    ];
+    expect((await run({ steps }, grey(200), grey(50))).texels(0)).toEqual([[200, 200, 200, 50]]);
+  });
+
+  test('not a warning that it has given', async () => {
+    const steps = [
+      { op: 'convolve', kernel: [[2]], role: 'data' },
+      { op: 'pack', format: 'rgba8unorm' },
+    ];
+    const { report, warnings } = await run({ steps }, grey(200));
+    expect(warnings).toEqual(['clamped', 'reference-backend']);
+    expect(report.figures.steps[1].clamped).toBe(0);
+  });
+
+  test('not a role that color has no use for', async () => {
+    const { warnings } = await run(
+      { steps: [{ op: 'mips' }, { op: 'color', from: 'srgb' }] },
+      grey(9, { depth: 16 }),
+    );
+    expect(warnings).toEqual(['reference-backend']);
+  });
+
+  test('the backend, so that reference names the strategy that it runs', async () => {
+    const { report } = await run({ steps: [{ op: 'convolve', kernel: 'box:31' }] }, grey(9));
+    expect(report.figures.steps).toEqual([{ strategy: 'direct' }]);
+  });
+
+  test('a warning for what no step takes', async () => {
+    const job = { op: 'pipeline', steps: [{ op: 'stats' }], container: 'png' };
+    const { warnings } = await kiln.engine.plan(job, [input], { parts: { kernel: Buffer.from('[[1]]') } });
+    expect(warnings.map(({ message }) => message.split(' has no effect')[0])).toEqual([
+      'container',
+      'the part kernel',
+    ]);
+  });
+
+  test('a warning where it drops the levels', async () => {
+    const { warnings } = await kiln.engine.plan({ op: 'pipeline', steps: [{ op: 'mips' }, blur] }, [input]);
+    expect(warnings.map(({ code }) => code)).toEqual(['one-level']);
+  });
 });
