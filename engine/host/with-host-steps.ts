@@ -1,10 +1,21 @@
 import { stepsFor, type Outcome, type Step, type Tally } from '../../core/steps.ts';
 import { isHostStep, type HostStep } from '../../core/steps/host.ts';
-import type { Image } from '../../core/texture.ts';
+import { imageBytes, type Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { inLanes } from '../lanes.ts';
 import { copyForThread } from '../threads/messages.ts';
 import type { ThreadPool } from '../threads/thread-pool.ts';
+import { crop, paste } from './boxes.ts';
+
+const SMALL_BOX_BYTES = 1 << 20;
+
+/** A small box is moved here: a thread would need its own copy of the whole level, even for a crop. */
+async function moveSmallBox(step: HostStep, images: Map<Step, Image>): Promise<Image | undefined> {
+  const inputs = step.inputs.map((input) => images.get(input)!);
+  if (step.kind === 'crop' && imageBytes(step) <= SMALL_BOX_BYTES) return crop(step, inputs);
+  if (step.kind !== 'paste' || imageBytes(inputs[1]) > SMALL_BOX_BYTES) return undefined;
+  return paste(step, [{ ...inputs[0], data: await copyForThread(inputs[0].data) }, inputs[1]]);
+}
 
 /** A backend that runs host steps on `threads`, and gives `kernels` all that can be made between them. */
 export function withHostSteps(kernels: Backend, threads: ThreadPool): Backend {
@@ -37,7 +48,11 @@ export function withHostSteps(kernels: Backend, threads: ThreadPool): Backend {
       const outcome = await kernels.execute([...new Set(needed)].filter(unblocked), images, options);
       for (const [step, image] of outcome.images) images.set(step, image);
       for (const [step, tally] of outcome.tallies) tallies.set(step, tally);
-      await inLanes(ready, threads.size, runOnThread);
+      await inLanes(ready, threads.size, async (step) => {
+        const moved = await moveSmallBox(step, images);
+        if (moved) images.set(step, moved);
+        else await runOnThread(step);
+      });
     }
     return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
   }

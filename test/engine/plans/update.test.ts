@@ -83,6 +83,14 @@ test('a rect may mark the changed texels of a whole image, and an empty one chan
   expect([levelsOf(unchanged), unchanged.report.figures.regions]).toEqual([levelsOf(chain), []]);
 });
 
+test('a box too large for the event loop is moved on a thread', async () => {
+  const [image, patch] = [randomBits('rgba32uint', 300, 260), randomBits('rgba32uint', 280, 250, 3)];
+  const result = await update({ rect: '7,3' }, (await make({ reduction: 'max' }, image)).bytes(), patch);
+  paint(image, 260, { x: 7, y: 3, height: 250 }, patch);
+  const expected = levelsOf(await make({ reduction: 'max' }, image));
+  expect(levelsOf(result).findIndex((level, at) => !level.equals(expected[at]))).toBe(-1);
+});
+
 test('a cube takes a new face, and stays a cube', async () => {
   const [faces, face] = [randomImage('rgba8unorm', 6, 36), randomImage('rgba8unorm', 6, 6, 9)];
   const result = await update({ layers: '4' }, (await make({ cube: true }, faces, 6)).bytes(), face);
