@@ -17,6 +17,7 @@ import { BUNDLED } from './bundled.ts';
 
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
+  client: 'client/index.ts',
   worker: 'engine/threads/worker.ts',
 };
 
