@@ -8,7 +8,7 @@ import { runTasks } from './run-tasks.ts';
 import type { StrictCommand } from './strict-command.ts';
 import { type Destination, planTasks, withInferredContainer } from './tasks.ts';
 
-type Arguments = Destination & { json?: boolean } & Record<string, unknown>;
+type Arguments = Destination & { json?: boolean; server?: string } & Record<string, unknown>;
 
 /** A longer list would bury the rest of the help. A wrong value's error has all of it. */
 const MAX_LISTED_CHOICES = 8;
@@ -42,11 +42,11 @@ function takeParts(op: OperationName, options: Record<string, unknown>): Record<
 }
 
 async function run(op: OperationName, flags: Flag[], paths: string[], given: Arguments): Promise<void> {
-  const { output, outDir, json = false, ...options } = given;
+  const { output, outDir, json = false, server = process.env.TEXKILN_SERVER, ...options } = given;
   const parts = takeParts(op, options);
   const job = withInferredContainer(jobFrom(op, options), flags, output);
   const tasks = planTasks(job, flags, paths, { output, outDir }, Object.values(parts));
-  const outcomes = await runTasks(job, tasks, { quiet: json, parts });
+  const outcomes = await runTasks(job, tasks, { quiet: json, parts, server: server?.trim() });
   if (!json) return;
   const stream = tasks[0].output === STANDARD_STREAM ? process.stderr : process.stdout;
   printJson(outDir === undefined ? outcomes[0] : outcomes, stream);
@@ -64,6 +64,10 @@ export function addOperationCommand(program: StrictCommand, op: OperationName): 
     )
     .option('--out-dir <folder>', 'Write one result for each input into this folder.')
     .option('--json', 'Print the whole report as JSON.')
+    .option(
+      '--server <url>',
+      'Run on this texkiln service, with the key in TEXKILN_API_KEY. (default: TEXKILN_SERVER, or here)',
+    )
     .action((paths: string[], given: Arguments) => run(op, flags, paths, given));
   for (const [name, { description }] of Object.entries(partsOf(op))) {
     if (!(name in OPERATIONS[op].options)) command.option(`${longName(name)} <file>`, description);

@@ -2,13 +2,15 @@ import { availableParallelism } from 'node:os';
 import { type Job, OPERATIONS } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
-import type { Engine, Input, Result } from '../engine/index.ts';
+import type { Input, Result } from '../engine/index.ts';
+import { type EngineConfig, readEngineConfig } from '../server/config.ts';
 import { type Failure, reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { inputName, readInput, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
+import { remoteRunner, type Runner } from './remote.ts';
 import type { Task } from './tasks.ts';
 
 /** What `--json` prints for a task. */
@@ -18,6 +20,8 @@ interface TaskOptions {
   quiet: boolean;
   /** The path of each part. */
   parts: Record<string, string>;
+  /** The URL of a service that runs the jobs. */
+  server?: string;
 }
 
 /** Decoding one file takes one core, so files overlap; each one in flight holds its texels in memory. */
@@ -37,7 +41,7 @@ function summarize({ report, byteLength }: Result): string {
 }
 
 async function runTask(
-  engine: Engine,
+  runner: Runner,
   limits: Limits,
   job: Job,
   task: Task,
@@ -50,7 +54,7 @@ async function runTask(
     for (const path of task.inputs) inputs.push(await readInput(path, limits));
     const parts: Record<string, Input> = {};
     for (const [part, path] of Object.entries(partPaths)) parts[part] = await readInput(path, limits);
-    const result = await engine.run(job, inputs, { parts });
+    const result = await runner.run(job, inputs, { parts });
     for (const warning of result.report.warnings) printWarning(warning, reword);
     await writeOutput(task.output, result.chunks());
     if (!quiet && task.output !== STANDARD_STREAM) print(`${task.output}: ${summarize(result)}`);
@@ -62,14 +66,18 @@ async function runTask(
 
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
 export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
-  return withEngine(async (engine, { limits, threads = availableParallelism() }) => {
+  async function runAll(runner: Runner, config: EngineConfig): Promise<Outcome[]> {
+    const { limits, threads = options.server ? MAX_TASKS_AT_ONCE : availableParallelism() } = config;
     const outcomes: Outcome[] = [];
     const waiting = tasks.entries();
     const work = async (): Promise<void> => {
       for (const [index, task] of waiting)
-        outcomes[index] = await runTask(engine, limits, job, task, options);
+        outcomes[index] = await runTask(runner, limits, job, task, options);
     };
     await Promise.all(Array.from({ length: Math.min(threads, MAX_TASKS_AT_ONCE) }, work));
     return outcomes;
-  });
+  }
+  return options.server
+    ? runAll(remoteRunner(options.server), readEngineConfig(process.env))
+    : withEngine(runAll);
 }

@@ -1,0 +1,62 @@
+import { TexkilnError } from '../core/errors.ts';
+import type { JobSpec } from '../core/job.ts';
+import type { VerifySpec } from '../core/operations/verify.ts';
+import type { Difference, Verification } from '../core/report.ts';
+import type { Capabilities, Result } from '../engine/types.ts';
+import { type ClientOptions, connect } from './connection.ts';
+import { type ClientInput, formOf } from './form.ts';
+import { resultOf } from './result.ts';
+
+export interface ClientRunOptions {
+  /** Cancels the job on the server too. The call rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Files that the operation takes beside its inputs, by the name of their multipart part. */
+  parts?: Record<string, ClientInput>;
+}
+
+/** `run`, `verify` and `capabilities` take and give what an engine's do. */
+export interface Client {
+  run(job: JobSpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Result>;
+  verify(job: VerifySpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Verification>;
+  capabilities(options?: { signal?: AbortSignal }): Promise<Capabilities>;
+}
+
+type SentVerification = Omit<Verification, 'difference'> & {
+  difference?: Omit<Difference, 'png'> & { png: string };
+};
+
+function pathOf(job: JobSpec): string {
+  if (typeof job?.op === 'string' && /^[a-z]+$/i.test(job.op)) return `v1/${job.op.toLowerCase()}`;
+  throw new TexkilnError(
+    'bad-option',
+    `op cannot be ${JSON.stringify(job?.op)}: give a job such as { "op": "mips" }`,
+  );
+}
+
+/** Holds no connection of its own, so there is nothing to close. */
+export function createClient(options: ClientOptions): Client {
+  const connection = connect(options);
+  return {
+    async run(job, inputs, { signal, parts } = {}) {
+      const answer = await connection.send(pathOf(job), {
+        method: 'POST',
+        headers: { Accept: 'multipart/mixed' },
+        body: formOf(job, inputs, parts),
+        signal,
+      });
+      const result = resultOf(answer);
+      if (!result) throw connection.foreignAnswer();
+      return result;
+    },
+
+    async verify(job, inputs, { signal, parts } = {}) {
+      const call = { method: 'POST', body: formOf(job, inputs, parts), signal } as const;
+      const { difference, ...report } = await connection.json<SentVerification>('v1/verify', call);
+      if (!difference) return report;
+      const png = Uint8Array.from(atob(difference.png), (letter) => letter.charCodeAt(0));
+      return { ...report, difference: { ...difference, png } };
+    },
+
+    capabilities: ({ signal } = {}) => connection.json('v1/capabilities', { signal }),
+  };
+}
