@@ -1,5 +1,6 @@
 import { isMainThread } from 'node:worker_threads';
 import { TexkilnError } from '../../core/errors.ts';
+import { denoDriverVariables, ON_DENO, openDenoAdapter } from './deno-webgpu.ts';
 import { cachedDriver, LOADER_NAME } from './software-driver.ts';
 import { pinDriver, pinLoader } from './vulkan-loader.ts';
 
@@ -44,7 +45,7 @@ async function importDawn(): Promise<(flags: string[]) => GPU> {
   }
 }
 
-/** Dawn looks for drivers before `requestAdapter` returns, so nothing else ever sees the variables. */
+/** Dawn and wgpu look for drivers before `requestAdapter` returns, so nothing else ever sees the variables. */
 function withEnvironment<Value>(environment: Environment, action: () => Value): Value {
   const before = Object.keys(environment).map((name) => [name, process.env[name]] as const);
   Object.assign(process.env, environment);
@@ -109,14 +110,28 @@ async function openVulkan(attempt: Attempt): Promise<OpenedAdapter> {
       );
 }
 
+/** TEXKILN_WEBGPU chooses. By default Deno's own is used only where Dawn does not load. */
+async function prefersDeno(): Promise<boolean> {
+  const setting = process.env.TEXKILN_WEBGPU?.trim().toLowerCase() || 'auto';
+  if (setting === 'dawn' || setting === 'deno') return setting === 'deno';
+  if (setting !== 'auto')
+    throw unavailable(`TEXKILN_WEBGPU cannot be ${JSON.stringify(setting)}`, 'use auto, dawn or deno');
+  return ON_DENO && !(await importDawn().catch(() => undefined));
+}
+
 /** Opens a GPU, else the system's software adapter, else the software driver in our cache. Never downloads. */
 export async function openAdapter(request: AdapterRequest = {}): Promise<OpenedAdapter> {
   const { featureLevel = 'core', timestamps = false } = request;
+  const options = { featureLevel, powerPreference: 'high-performance' } as const;
+  if (await prefersDeno()) {
+    const opened = await withEnvironment(denoDriverVariables(), () => openDenoAdapter(options));
+    if (!opened) throw unavailable("Deno's WebGPU finds no driver", INSTALL);
+    return opened;
+  }
   const attempt: Attempt = async (environment = {}) => {
     const create = await importDawn();
     const disabled = [NATIVE_ZEROING, ...(timestamps ? ['timestamp_quantization'] : [])];
     const gpu = create([`disable-dawn-features=${disabled.join()}`]);
-    const options = { featureLevel, powerPreference: 'high-performance' } as const;
     return describe(gpu, await withEnvironment(environment, () => gpu.requestAdapter(options)));
   };
   if (process.platform === 'linux') return openVulkan(attempt);
