@@ -1,0 +1,35 @@
+// Text reaches the page only as text nodes: nothing here, or anywhere else, parses HTML.
+
+export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
+  return document.getElementById(id) as Type;
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Replaces what an element holds, and hides it when that is nothing. */
+export function show(id: string, ...children: (Node | string)[]): void {
+  byId(id).replaceChildren(...children);
+  byId(id).hidden = children.length === 0;
+}
+
+/** The first cell of a row is its heading. */
+export function table(headings: string[], rows: string[][]): HTMLTableElement {
+  const head = element('tr', {}, ...headings.map((text) => element('th', { scope: 'col' }, text)));
+  const body = rows.map(([first, ...rest]) =>
+    element('tr', {}, element('th', { scope: 'row' }, first), ...rest.map((text) => element('td', {}, text))),
+  );
+  return element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
+}
+
+export function figure(value: number | null): string {
+  if (value === null) return '–';
+  return String(Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? value : Number(value.toPrecision(4)));
+}

@@ -1,0 +1,180 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { OPERATION_NAMES, OPERATIONS } from '../../core/job.ts';
+import { workspace } from '../cli/built-cli.ts';
+import { checkerPng, startService } from '../routes/service.ts';
+import { useBrowser } from '../support/browser.ts';
+import { pngOf } from '../support/engine.ts';
+
+const KEY = 'a-key-that-is-long-enough-0123456789';
+const CHECKER = await checkerPng(8);
+
+const browser = useBrowser();
+let service;
+beforeAll(async () => {
+  service = await startService({}, { apiKeys: [KEY] });
+});
+afterAll(() => service.close());
+
+async function openPage({ key = KEY, op = 'mips', ...options } = {}) {
+  const { page, errors } = await browser.open(service.url);
+  page.setDefaultTimeout(120_000);
+  await page.getByLabel('API key').fill(key);
+  await page.locator('#operation').selectOption(op);
+  await page.getByText('More options').click();
+  for (const [name, value] of Object.entries(options)) {
+    const control = page.locator(`[name=${name}]:not([type=file])`);
+    if (await control.evaluate(({ tagName }) => tagName === 'SELECT')) await control.selectOption(value);
+    else await control.fill(value);
+  }
+  return {
+    page,
+    errors,
+    choose: (files) =>
+      page
+        .getByLabel('Images')
+        .setInputFiles(
+          Object.entries(files).map(([name, bytes]) => ({
+            name,
+            mimeType: 'image/png',
+            buffer: Buffer.from(bytes),
+          })),
+        ),
+    text: (id) => page.locator(`#${id}:visible`).innerText(),
+    pixel: (x = 0, y = 0) =>
+      page
+        .locator('canvas:visible')
+        .evaluate((canvas, at) => [...canvas.getContext('2d').getImageData(...at, 1, 1).data], [x, y]),
+    async download() {
+      const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+      return readFileSync(await file.path());
+    },
+  };
+}
+
+test('the page needs no key, allows only itself, and lists every operation and option', async () => {
+  const { headers } = await fetch(service.url);
+  expect(headers.get('content-security-policy')).toContain("default-src 'none'");
+  expect(headers.get('content-security-policy')).not.toMatch(/unsafe|http|\*/);
+  const { page, errors } = await openPage({ key: '' });
+  expect(await page.locator('#operation option').allTextContents()).toEqual(OPERATION_NAMES);
+  for (const op of OPERATION_NAMES) {
+    await page.locator('#operation').selectOption(op);
+    const names = await page
+      .locator('form [name]:not([type=file])')
+      .evaluateAll((all) => all.map(({ name }) => name));
+    expect([...names, 'verify'].toSorted()).toEqual(Object.keys(OPERATIONS[op].options).toSorted());
+  }
+  expect(errors).toEqual([]);
+});
+
+test('a dropped image shows its levels, statistics and verdict, and downloads', async () => {
+  const { page, errors, text, pixel, download } = await openPage();
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], 'checker.png'));
+      document.querySelector('main').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    },
+    [...CHECKER],
+  );
+  expect(await text('verdict')).toMatch(/^Verify: pass\s[^]*\n0\t64\t0\t/);
+  await page.getByLabel('Zoom').selectOption('4×');
+  expect([await pixel(3, 3), await pixel(4, 3)]).toEqual([
+    [0, 0, 0, 255],
+    [255, 255, 255, 255],
+  ]);
+  expect(await text('statistics')).toContain('R\t0\t0.5\t1\t0.5\t0');
+  expect(await page.locator('.histogram path').count()).toBe(4);
+
+  await page.locator('#stage').focus();
+  await page.keyboard.press('ArrowRight');
+  expect(await text('texel')).toBe('Texel 5, 4: R 255 G 255 B 255 A 255');
+  await page.locator('#level').selectOption('1: 4×4');
+  await page.getByText('Statistics of level 1').waitFor();
+  expect(await pixel(8, 8)).toEqual([188, 188, 188, 255]);
+  expect(await text('statistics')).toContain('R\t0.7373\t0.7373\t0.7373\t0\t0');
+  expect(await download()).toEqual(
+    Buffer.from((await service.engine.run({ op: 'mips' }, [CHECKER], {})).bytes()),
+  );
+  expect(errors).toEqual([]);
+});
+
+test('exposure brings HDR into view, layer by layer', async () => {
+  const raw = { rawFormat: 'r32float', rawWidth: '1', rawHeight: '1' };
+  const { page, choose, pixel, text } = await openPage({ op: 'pack', format: 'r16float', ...raw });
+  await choose({ a: Float32Array.of(8).buffer, b: Float32Array.of(16).buffer });
+  await page.getByLabel('Exposure').fill('-4');
+  expect(await pixel()).toEqual([188, 188, 188, 255]);
+  await page.locator('#layer').selectOption('1');
+  expect(await pixel()).toEqual([255, 255, 255, 255]);
+  expect(await text('texel')).toBe('Texel 0, 0: R 16');
+});
+
+test.each([
+  { zstd: '3' },
+  { container: 'png' },
+  { container: 'exr', format: 'rgba32float' },
+  { container: 'raw' },
+  { format: 'bc7-rgba-unorm-srgb' },
+  { target: 'gltf' },
+  { op: 'color', to: 'srgb' },
+  { op: 'convolve', kernel: '[[1]]' },
+  { op: 'pipeline', steps: '[{"op":"mips"}]' },
+])('a result made with %j is shown', async (options) => {
+  const { page, choose, pixel } = await openPage(options);
+  await choose({
+    'flat.png': pngOf(
+      4,
+      Array.from({ length: 16 }, () => [200, 100, 50, 255]),
+    ),
+  });
+  await page
+    .locator('#statistics:visible, #error:visible, #preview-note:has-text("cannot")')
+    .first()
+    .waitFor();
+  expect(await page.locator('main').innerText()).toContain('Statistics of level 0');
+  expect(await pixel()).toEqual([200, 100, 50, 255]);
+});
+
+test('stats shows its own figures', async () => {
+  const { choose, text } = await openPage({ op: 'stats' });
+  await choose({ 'checker.png': CHECKER });
+  expect(await text('statistics')).toContain('G\t0\t0.5\t1\t0.5\t0');
+  expect(await text('status')).toContain('checker.json');
+});
+
+test('odd names stay text, and the curl line makes the same file in a shell', async () => {
+  const files = { [`<b>it's "$HOME";type=a,b \\ é_normal.png`]: CHECKER, '-': CHECKER };
+  const { page, errors, choose, text, download } = await openPage({ size: '4x4', wrap: 'repeat, clamp' });
+  await choose(files);
+  const line = await text('curl');
+  expect(await text('file-names')).toBe(Object.keys(files).join(', '));
+  expect(await page.locator('b').count()).toBe(0);
+  expect(line).not.toContain(KEY);
+
+  const { path, list, read } = workspace(files);
+  await promisify(execFile)('sh', ['-c', line], {
+    cwd: path('.'),
+    env: { PATH: process.env.PATH, TEXKILN_API_KEY: KEY },
+  });
+  const output = Object.keys(files)[0].replace('.png', '.ktx2');
+  expect(list()).toEqual([...Object.keys(files), output].toSorted());
+  expect(read(output)).toEqual(await download());
+  expect(errors).toEqual([]);
+});
+
+test("errors and warnings are in the server's words, and Enter runs the job again", async () => {
+  const { page, choose, text } = await openPage({ key: '', levels: '<i>' });
+  await choose({ 'wood_normal.png': CHECKER });
+  expect(await text('error')).toContain('this server needs an API key');
+  await page.keyboard.type(KEY);
+  await page.keyboard.press('Enter');
+  expect(await text('error')).toContain('levels cannot be "<i>": use a whole number from 1 to 16');
+  await page.locator('[name=levels]').fill('2');
+  await page.keyboard.press('Enter');
+  expect(await text('warnings')).toContain('role-guessed');
+  expect(await page.locator('#error').isVisible()).toBe(false);
+});
