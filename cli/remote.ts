@@ -14,9 +14,10 @@ function nameOnServer(path: string): string {
 /** Puts the paths back into every string of a JSON value. A name that two files share stays as it is. */
 function withPaths<Value>(value: Value, inputs: readonly Input[]): Value {
   const paths = new Map<string, string>();
-  for (const { name: path } of inputs.filter((input) => 'name' in input)) {
-    const name = nameOnServer(path ?? '');
-    if (path && name) paths.set(name, (paths.get(name) ?? path) === path ? path : name);
+  for (const input of inputs) {
+    const path = input instanceof Uint8Array ? '' : (input.name ?? '');
+    const name = nameOnServer(path);
+    if (name) paths.set(name, (paths.get(name) ?? path) === path ? path : name);
   }
   if (paths.size === 0) return value;
   const names = [...paths.keys()].map((name) => name.replaceAll(/[$()*+.?[\]^{|}]/g, '\\$&'));

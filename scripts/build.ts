@@ -13,6 +13,7 @@ import {
 import { basename, join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { buildPage } from './build-page.ts';
 import { BUNDLED } from './bundled.ts';
 
 const ENTRY_POINTS = {
@@ -70,6 +71,7 @@ async function compileWasm(): Promise<void> {
   writeFileSync('dist/wasm/stamp', stamp);
 }
 
+await buildPage();
 mkdirSync('dist/wasm', { recursive: true });
 rmSync('dist/chunks', { recursive: true, force: true });
 embedWgsl();

@@ -6,6 +6,7 @@ import type { Engine } from '../engine/index.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
 import { operationRoutes } from '../routes/operations.ts';
+import { pageRoutes } from '../routes/page.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
 import { statusRoutes } from '../routes/status.ts';
 import { verifyRoutes } from '../routes/verify.ts';
@@ -116,5 +117,6 @@ export async function buildApp({ engine, limits, logger, ...given }: AppOptions)
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(openApiRoutes);
+  await app.register(pageRoutes);
   return app;
 }

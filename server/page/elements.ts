@@ -1,7 +1,9 @@
 // Text reaches the page only as text nodes: nothing here, or anywhere else, parses HTML.
 
-export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
-  return document.getElementById(id) as Type;
+export function byId<Type extends HTMLElement = HTMLElement>(id: string, type?: new () => Type): Type {
+  const found = document.getElementById(id);
+  if (!found || (type && !(found instanceof type))) throw new Error(`the page has no such element as ${id}`);
+  return found as Type;
 }
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(

@@ -37,7 +37,7 @@ export function showReport(report: Report): void {
   if (report.verify) showVerdict(report.verify);
   showJson(report);
   // Without texels, the figures are the result.
-  byId<HTMLDetailsElement>('report').open = report.levels.length === 0;
+  byId('report', HTMLDetailsElement).open = report.levels.length === 0;
 }
 
 export function showError(error: unknown): void {

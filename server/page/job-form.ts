@@ -25,7 +25,7 @@ function controlFor({ name, description, schema }: Parameter): Control {
   return element(
     'select',
     { name },
-    new Option(unset === 'default' ? unset : `default (${unset})`, ''),
+    new Option(unset === 'default' ? unset : `${unset} (default)`, ''),
     ...options,
   );
 }
@@ -60,14 +60,14 @@ export function showFields({ summary, parameters, parts }: OperationSchema, all:
 }
 
 export function readJob(): FilledJob {
-  const job: FilledJob = { op: byId<HTMLSelectElement>('operation').value, options: {}, parts: {} };
-  for (const [name, value] of new FormData(byId<HTMLFormElement>('job'))) {
+  const job: FilledJob = { op: byId('operation', HTMLSelectElement).value, options: {}, parts: {} };
+  for (const [name, value] of new FormData(byId('job', HTMLFormElement))) {
     if (typeof value !== 'string') {
       if (value.name) job.parts[name] = value;
     } else if (value.trim()) {
       job.options[name] = value.trim();
     }
   }
-  if (byId<HTMLInputElement>('verify').checked) job.options.verify = 'true';
+  if (byId('verify', HTMLInputElement).checked) job.options.verify = 'true';
   return job;
 }

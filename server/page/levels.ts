@@ -13,7 +13,7 @@ const view = createViewer();
 /** Lasts until `signal` fires. */
 export function showLevels(preview: Preview, client: Client, signal: AbortSignal): void {
   const { levels, firstLevel, cube, note } = preview;
-  const [level, layer] = [byId<HTMLSelectElement>('level'), byId<HTMLSelectElement>('layer')];
+  const [level, layer] = [byId('level', HTMLSelectElement), byId('layer', HTMLSelectElement)];
   const [{ layers }] = levels;
   let measuring = new AbortController();
 

@@ -21,8 +21,8 @@ const RESULT_PARTS = [
 ];
 
 const base = new URL('.', location.href);
-const picker = byId<HTMLInputElement>('files');
-const download = byId<HTMLAnchorElement>('download');
+const picker = byId('files', HTMLInputElement);
+const download = byId('download', HTMLAnchorElement);
 let images: File[] = [];
 let running = new AbortController();
 
@@ -80,7 +80,7 @@ async function run(): Promise<void> {
   const signal = restart(`Running ${job.op}…`);
   byId('cancel').hidden = false;
   try {
-    const apiKey = byId<HTMLInputElement>('api-key').value;
+    const apiKey = byId('api-key', HTMLInputElement).value;
     const client = createClient({ url: base, apiKey });
     const runWith: Rerun = (changes) =>
       client.run({ op: job.op, ...job.options, ...changes }, images, { parts: job.parts, signal });
@@ -130,7 +130,7 @@ function listen(): void {
 
 try {
   const operations = await fetchOperations();
-  const choice = byId<HTMLSelectElement>('operation');
+  const choice = byId('operation', HTMLSelectElement);
   choice.append(...operations.map(({ op }) => new Option(op)));
   choice.addEventListener('change', () => showFields(operations[choice.selectedIndex], operations));
   showFields(operations[0], operations);

@@ -20,9 +20,9 @@ function clamp(value: number, low: number, high: number): number {
 
 /** Returns the function that puts a picture in the viewer. */
 export function createViewer(): (picture: Picture) => void {
-  const [stage, canvas] = [byId('stage'), byId<HTMLCanvasElement>('canvas')];
-  const [zoom, channels] = [byId<HTMLSelectElement>('zoom'), byId<HTMLSelectElement>('channels')];
-  const exposure = byId<HTMLInputElement>('exposure');
+  const [stage, canvas] = [byId('stage'), byId('canvas', HTMLCanvasElement)];
+  const [zoom, channels] = [byId('zoom', HTMLSelectElement), byId('channels', HTMLSelectElement)];
+  const exposure = byId('exposure', HTMLInputElement);
   let picture: Picture | undefined;
   /** From 0 to 1, so that every level shows the same place. */
   let centre: Point = [0.5, 0.5];
@@ -59,8 +59,11 @@ export function createViewer(): (picture: Picture) => void {
     const pitch = 4 * image.width;
     for (let y = 0, lastRow = -1; y < image.height; y++) {
       const [, row] = under(picture, 0, y);
-      if (row === lastRow) image.data.copyWithin(y * pitch, (y - 1) * pitch, y * pitch);
-      for (let x = 0, lastColumn = -1, colour: number[] = []; row !== lastRow && x < image.width; x++) {
+      if (row === lastRow) {
+        image.data.copyWithin(y * pitch, (y - 1) * pitch, y * pitch);
+        continue;
+      }
+      for (let x = 0, lastColumn = -1, colour: number[] = []; x < image.width; x++) {
         const [column] = under(picture, x, y);
         if (column !== lastColumn) colour = colourOf(texelAt(picture, column, row));
         image.data.set(colour, y * pitch + 4 * x);

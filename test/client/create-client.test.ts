@@ -32,7 +32,7 @@ async function proxied(answer, options = {}) {
     void answer(response, () => forward(request), paths.length);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/kiln`;
   return { paths, client: createClient({ url, apiKey, ...options }) };
 }

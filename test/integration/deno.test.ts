@@ -38,6 +38,8 @@ const EXACT = [
 const BOUNDED = [
   [{ op: 'mips', ...HDR }, FLOATS],
   [{ op: 'mips', role: 'normal' }, ODD],
+  [{ op: 'tiles', ...HDR }, FLOATS],
+  [{ op: 'tiles', reduction: 'argmax,payload,weighted,weight' }, ODD],
   [{ op: 'stats', role: 'color' }, ODD],
   [{ op: 'stats', projection: 'equirect', ...HDR }, FLOATS],
   [{ op: 'color', to: 'display-p3' }, ODD],

@@ -33,21 +33,19 @@ async function openPage({ key = KEY, op = 'mips', ...options } = {}) {
     page,
     errors,
     choose: (files) =>
-      page
-        .getByLabel('Images')
-        .setInputFiles(
-          Object.entries(files).map(([name, bytes]) => ({
-            name,
-            mimeType: 'image/png',
-            buffer: Buffer.from(bytes),
-          })),
-        ),
+      page.getByLabel('Images').setInputFiles(
+        Object.entries(files).map(([name, bytes]) => ({
+          name,
+          mimeType: 'image/png',
+          buffer: Buffer.from(bytes),
+        })),
+      ),
     text: (id) => page.locator(`#${id}:visible`).innerText(),
     pixel: (x = 0, y = 0) =>
       page
         .locator('canvas:visible')
         .evaluate((canvas, at) => [...canvas.getContext('2d').getImageData(...at, 1, 1).data], [x, y]),
-    async download() {
+    download: async () => {
       const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
       return readFileSync(await file.path());
     },
@@ -65,7 +63,7 @@ test('the page needs no key, allows only itself, and lists every operation and o
     const names = await page
       .locator('form [name]:not([type=file])')
       .evaluateAll((all) => all.map(({ name }) => name));
-    expect([...names, 'verify'].toSorted()).toEqual(Object.keys(OPERATIONS[op].options).toSorted());
+    expect(new Set([...names, 'verify'])).toEqual(new Set(Object.keys(OPERATIONS[op].options)));
   }
   expect(errors).toEqual([]);
 });
@@ -137,6 +135,19 @@ test.each([
     .waitFor();
   expect(await page.locator('main').innerText()).toContain('Statistics of level 0');
   expect(await pixel()).toEqual([200, 100, 50, 255]);
+});
+
+test.each([
+  [{ op: 'tiles', reduction: 'max' }, 'R 1 G 1 B 1 A 1', '0'],
+  [{ op: 'hiz', depth: 'reversed', size: 'half' }, 'R 0', '0'],
+  [{ op: 'envmap', faceSize: '2', backend: 'reference' }, /R 0\.\d+ G/, '5: −Z'],
+])('the texels of %j are shown', async (options, values, lastLayer) => {
+  const { page, choose, text } = await openPage(options);
+  await choose({ 'checker.png': CHECKER });
+  await page.locator('#statistics:visible, #error:visible, #preview-note:visible').first().waitFor();
+  expect(await page.locator('main').innerText()).toContain('Statistics of level 0');
+  expect(await text('texel')).toMatch(values);
+  expect(await page.locator('#layer option').last().textContent()).toBe(lastLayer);
 });
 
 test('stats shows its own figures', async () => {
