@@ -52,10 +52,9 @@ export function showFields({ summary, parameters, parts }: OperationSchema, all:
   );
   byId('about-operation').textContent = `${summary}.`;
   byId('hint').textContent = '';
-  byId('main-options').replaceChildren(...[...inView].map(optionField));
+  byId('main-options').replaceChildren(...[...inView].map(optionField), ...partFields);
   byId('more-options').replaceChildren(
     ...listed.filter((parameter) => !inView.has(parameter)).map(optionField),
-    ...partFields,
   );
 }
 

@@ -27,11 +27,11 @@ let images: File[] = [];
 let running = new AbortController();
 
 /** Never the name of an input, which curl would overwrite. */
-function outputName({ report }: Result): string {
+function outputName({ report }: Result, files: File[]): string {
   const extension = report.levels.length > 0 ? (report.options.container as string) : 'json';
   const stem = images[0].name.replace(/(?<=.)\.[^.]*$/, '');
   const plain = `${stem}.${extension}`;
-  const taken = images.some(({ name }) => name.toLowerCase() === plain.toLowerCase());
+  const taken = files.some(({ name }) => name.toLowerCase() === plain.toLowerCase());
   return taken ? `${stem}.${report.op}.${extension}` : plain;
 }
 
@@ -51,7 +51,7 @@ function summaryOf({ report: { levels, options, backend, timings }, byteLength }
 }
 
 function showResult({ op, options, parts }: FilledJob, result: Result, withKey: boolean): void {
-  const output = outputName(result);
+  const output = outputName(result, [...images, ...Object.values(parts)]);
   byId('status').textContent = `${output} · ${summaryOf(result)}`;
   const file = new Blob([...result.chunks()] as BlobPart[], { type: result.contentType });
   Object.assign(download, { href: URL.createObjectURL(file), download: output, hidden: false });

@@ -33,6 +33,7 @@ const EXACT = [
   [{ op: 'mips', filter: 'lanczos3', alphaCutoff: 0.5 }, ODD],
   [{ op: 'hiz', reduction: 'minmax', ...HDR }, FLOATS],
   [{ op: 'pack', ...HDR }, FLOATS],
+  [{ op: 'update', rect: '2,9' }, EVEN],
 ];
 /** These are held to the oracle's bounds. */
 const BOUNDED = [
@@ -64,9 +65,11 @@ const environment = (webgpu) => ({ ...process.env, DENO_NO_UPDATE_CHECK: '1', TE
 
 async function runJobs(cases, command, flags, webgpu) {
   const file = join(folder, 'jobs.json');
+  const chain = (await mipsByNode()).toString('base64');
   const jobs = cases.map(([job, input]) => ({
     job: { backend: 'gpu', verify: true, ...job },
     input: input.toString('base64'),
+    chain: job.op === 'update' ? chain : undefined,
   }));
   writeFileSync(file, JSON.stringify(jobs));
   const args = [...flags, 'test/integration/deno-jobs.mjs', file];
