@@ -55,8 +55,8 @@ export const FAULTS: Fault[] = [
   {
     name: 'halves are truncated',
     file: 'engine/gpu/kernels/halve-floats.wgsl',
-    right: 'vec4(TO_EVEN)',
-    wrong: 'vec4(TO_ZERO)',
+    right: ' + 0xfffu + ((magnitude >> vec4(13u)) & vec4(1u))',
+    wrong: '',
     suspects: 'mips/rgba16float/area/72x40',
   },
   {

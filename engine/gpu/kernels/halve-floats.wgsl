@@ -1,25 +1,63 @@
 // The mean of four finite float texels, summed in the order of the general kernel.
 
+const LARGEST = vec3(0x1.fffffep127f);
+
 fn prepare(index: u32) {}
 
-fn combine(a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {
-  let bits = array(unpack_floats(FORMAT, a), unpack_floats(FORMAT, b), unpack_floats(FORMAT, c), unpack_floats(FORMAT, d));
-  let v = array(bitcast<vec4f>(bits[0]), bitcast<vec4f>(bits[1]), bitcast<vec4f>(bits[2]), bitcast<vec4f>(bits[3]));
-  var mean = 0.25 * v[0] + 0.25 * v[1] + 0.25 * v[2] + 0.25 * v[3];
+// The colour where it shows, and otherwise `hidden`.
+fn shown(texel: vec4f, coverage: f32, hidden: vec3f) -> vec3f {
+  return select(hidden, texel.rgb, coverage > 0);
+}
 
-  let alphas = vec4(coverage_of(bits[0].a), coverage_of(bits[1].a), coverage_of(bits[2].a), coverage_of(bits[3].a));
+fn weighted_colour(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> vec3f {
+  let w = 0.25 * coverage;
+  let mean = (w.x * a.rgb + w.y * b.rgb + w.z * c.rgb + w.w * d.rgb) / (w.x + w.y + w.z + w.w);
+  let low = min(min(shown(a, w.x, LARGEST), shown(b, w.y, LARGEST)), min(shown(c, w.z, LARGEST), shown(d, w.w, LARGEST)));
+  let high = max(max(shown(a, w.x, -LARGEST), shown(b, w.y, -LARGEST)), max(shown(c, w.z, -LARGEST), shown(d, w.w, -LARGEST)));
+  return min(max(mean, low), high);
+}
+
+fn mean_of(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
+  let mean = 0.25 * a + 0.25 * b + 0.25 * c + 0.25 * d;
+  let alphas = bitcast<vec4u>(vec4(a.a, b.a, c.a, d.a));
   if ALPHA_WEIGHTED && any(alphas.yzw != alphas.xxx) {
-    var total = vec3(0f);
-    var weight = 0f;
-    var low = vec3(0x1.fffffep127f);
-    var high = -low;
-    for (var i = 0; i < 4; i++) {
-      total += 0.25 * alphas[i] * v[i].rgb;
-      weight += 0.25 * alphas[i];
-      low = select(low, min(low, v[i].rgb), alphas[i] > 0);
-      high = select(high, max(high, v[i].rgb), alphas[i] > 0);
+    let coverage = vec4(coverage_of(alphas.x), coverage_of(alphas.y), coverage_of(alphas.z), coverage_of(alphas.w));
+    if any(coverage.yzw != coverage.xxx) {
+      return vec4(weighted_colour(a, b, c, d, coverage), mean.a);
     }
-    mean = vec4(min(max(total / weight, low), high), mean.a);
+  }
+  return mean;
+}
+
+// A finite half's fields, moved to their places in a float32. Where its exponent is 0 that gives 2^-15 + v / 2.
+fn finite_halves(fields: vec4u) -> vec4f {
+  let placed = bitcast<vec4f>(((fields & vec4(0x7fffu)) << vec4(13u)) + (112u << 23u));
+  let magnitude = min(placed, 2 * placed - 0x1p-14f);
+  return bitcast<vec4f>(bitcast<vec4u>(magnitude) | ((fields << vec4(16u)) & SIGN));
+}
+
+// Rounds to even. A mean of finite halves cannot overflow, and scaling a denormal one by 2^24 is exact.
+fn half_fields(values: vec4f) -> vec4u {
+  let bits = bitcast<vec4u>(values);
+  let magnitude = bits & MAGNITUDE;
+  let normal = (magnitude - (112u << 23u) + 0xfffu + ((magnitude >> vec4(13u)) & vec4(1u))) >> vec4(13u);
+  let denormal = vec4u(round(abs(values) * 0x1p24f));
+  return select(normal, denormal, magnitude < vec4(113u << 23u)) | ((bits & SIGN) >> vec4(16u));
+}
+
+const HALVES = FORMAT.encoding == FLOAT && FORMAT.bits.x == 16u;
+
+fn values_of(texel: vec4u) -> vec4f {
+  if HALVES {
+    return finite_halves(unpack_fields(FORMAT, texel));
+  }
+  return bitcast<vec4f>(unpack_floats(FORMAT, texel));
+}
+
+fn combine(a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {
+  let mean = mean_of(values_of(a), values_of(b), values_of(c), values_of(d));
+  if HALVES {
+    return pack_fields(FORMAT, half_fields(mean));
   }
   return pack_floats(FORMAT, bitcast<vec4u>(mean), vec4(TO_EVEN));
 }

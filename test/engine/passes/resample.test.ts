@@ -181,6 +181,15 @@ describe('the halving kernels give the bytes of the general ones', () => {
 });
 
 describe('float means', () => {
+  test('the halving kernel rounds every size of half, denormals and ties included, as cpu does', async () => {
+    const random = new Uint16Array(randomBits('rg16float', 256, 256).data.buffer);
+    // Each 2×2 block has its own exponent, from 0 to 30.
+    const halves = random.map((bits, at) => (bits & 0x83ff) | ((((at >> 2) % 128) % 31) << 10));
+    const image = { format: 'rg16float', width: 256, height: 256, data: new Uint8Array(halves.buffer) };
+    const levels = chainOf(image).slice(0, 3);
+    expectSameBytes(await execute(backends.gpu, levels, image), await execute(backends.cpu, levels, image));
+  });
+
   test.each(['rgba16float', 'rgba32float', 'rg11b10ufloat'])(
     '%s of any bits: huge, denormal, NaN and Inf',
     async (format) => {
