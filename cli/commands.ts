@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<AddCommand>> = {
   info: async () => (await import('./info.ts')).addInfoCommand,
   doctor: async () => (await import('./doctor.ts')).addDoctorCommand,
   serve: async () => (await import('./serve.ts')).addServeCommand,
+  worker: async () => (await import('./worker.ts')).addWorkerCommand,
 };
 
 /** Adds the command that was asked for, or else all of them: setting up the others takes longer than a small job. */
