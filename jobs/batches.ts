@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TexkilnError } from '../core/errors.ts';
+import { ID_PATTERN } from './intake.ts';
+import type { Log, Queue } from './queue.ts';
+import { createBatch, endItem, KEYS, readBatch, readOutcome, unfinishedItems } from './records.ts';
+import type { Batch, Outcome } from './records.ts';
+import { hasExpired } from './status.ts';
+import { inTurns, isFull, type Store } from './store.ts';
+
+const CLAIM_TRIES = 20;
+const CLAIM_PAUSE_MS = 100;
+/** How long a process that died while removing a batch keeps others from doing it. */
+const REMOVAL_MS = 60_000;
+
+/** The life of a batch, from acceptance to removal. */
+export class Batches {
+  readonly store: Store;
+  readonly #queue: Queue;
+  readonly #log: Log;
+
+  constructor(store: Store, queue: Queue, log: Log) {
+    this.store = store;
+    this.#queue = queue;
+    this.#log = log;
+  }
+
+  /** Returns the draft once it is safe in the store, or the batch that the same request made before. */
+  async accept(draft: Batch): Promise<Batch> {
+    const batch = await this.#claim(draft).catch(async (error: unknown) => {
+      // After any other fault the record may have been stored after all, and would need its files.
+      if (isFull(error)) await this.#removeFiles(draft);
+      throw error;
+    });
+    if (batch?.folder === draft.folder) {
+      this.enqueue(draft, [...draft.items.keys()]);
+      return draft;
+    }
+    await this.#removeFiles(draft);
+    if (!batch) throw new TexkilnError('busy', "this Idempotency-Key's old batch is being removed; try again");
+    if (batch.fingerprint === draft.fingerprint) return batch;
+    throw new TexkilnError(
+      'conflict',
+      `this Idempotency-Key was used for batch ${batch.id}, with other files or another spec; use a new key`,
+    );
+  }
+
+  async #claim(draft: Batch): Promise<Batch | undefined> {
+    for (let n = 0; n < CLAIM_TRIES; n++) {
+      if (await createBatch(this.store, draft)) return draft;
+      const earlier = await readBatch(this.store, draft.id);
+      if (earlier && !(await hasExpired(this.store, earlier))) return earlier;
+      if (earlier) await this.remove(earlier);
+      await sleep(CLAIM_PAUSE_MS);
+    }
+    return undefined;
+  }
+
+  /** Nobody waits for the queue: what it misses, the next sweep gives it again. */
+  enqueue({ id, folder }: Batch, indices: number[]): void {
+    this.#queue
+      .add(indices.map((index) => ({ id, folder, index })))
+      .catch((err: unknown) => this.#log.error({ err, batch: id }, 'the queue will get this batch later'));
+  }
+
+  /** Another client's batch is as absent as one that never was. */
+  async find(owner: string, id: string): Promise<Batch> {
+    const batch = ID_PATTERN.test(id) ? await readBatch(this.store, id) : undefined;
+    if (batch?.owner === owner && !(await hasExpired(this.store, batch))) return batch;
+    throw new TexkilnError(
+      'not-found',
+      `there is no batch ${JSON.stringify(id)} for this client; it may have expired or been deleted`,
+    );
+  }
+
+  async result(batch: Batch, name: string): Promise<Extract<Outcome, { status: 'succeeded' }>> {
+    const index = batch.items.findIndex((item) => item.name === name);
+    const [item, where] = [JSON.stringify(name), `/v1/jobs/${batch.id}`];
+    if (index < 0) throw new TexkilnError('not-found', `the batch has no item ${item}; ${where} lists them`);
+    const outcome = await readOutcome(this.store, batch.folder, index);
+    if (!outcome) throw new TexkilnError('conflict', `${item} is not finished; poll ${where} until it is`);
+    if (outcome.status === 'succeeded') return outcome;
+    const fate = outcome.status === 'failed' ? `failed: ${outcome.error.detail}` : 'was cancelled';
+    throw new TexkilnError('conflict', `${item} has no result, since it ${fate}`);
+  }
+
+  /** Cancels what is unfinished. If nothing is, or the store is too full to note it, removes the batch. */
+  async cancelOrRemove(batch: Batch): Promise<'cancelled' | 'removed'> {
+    const unfinished = await unfinishedItems(this.store, batch);
+    try {
+      await inTurns(unfinished, (index) => endItem(this.store, batch.folder, index, { status: 'cancelled' }));
+      if (unfinished.length > 0) return 'cancelled';
+    } catch (error) {
+      if (!isFull(error)) throw error;
+    }
+    await this.remove(batch);
+    return 'removed';
+  }
+
+  /** One process at a time, or a slow one could remove the record of a new batch with the same id. */
+  async remove(batch: Batch): Promise<void> {
+    const lock = `${KEYS.folder(batch.folder)}removal-${Math.floor(Date.now() / REMOVAL_MS)}`;
+    const mine = await this.store.create(lock, new Uint8Array()).catch((error: unknown) => {
+      if (isFull(error)) return true;
+      throw error;
+    });
+    if (!mine) return;
+    const current = await readBatch(this.store, batch.id);
+    if (current?.folder === batch.folder) await this.store.remove(KEYS.batch(batch.id));
+    await this.#removeFiles(batch);
+  }
+
+  #removeFiles({ folder }: Batch): Promise<void> {
+    return this.store.remove(KEYS.folder(folder));
+  }
+}

@@ -1,0 +1,183 @@
+import { setMaxListeners } from 'node:events';
+import { TexkilnError } from '../core/errors.ts';
+import type { Engine } from '../engine/index.ts';
+import type { MemoryBudget } from '../engine/memory-budget.ts';
+import type { Log, Task } from './queue.ts';
+import { endItem, inputBytes, KEYS, loadFiles, readBatch, readOutcome } from './records.ts';
+import type { Batch, Ending, Item } from './records.ts';
+import { isFull, StoreError, type Store } from './store.ts';
+
+const MAX_ATTEMPTS = 3;
+const CANCEL_POLL_MS = 1000;
+const UNWANTED = new Error('the item has ended elsewhere');
+
+export interface Workplace {
+  engine: Engine;
+  memory: MemoryBudget;
+  runSeconds: number;
+  log: Log;
+}
+
+/** One try at one item. */
+interface Attempt {
+  batch: Batch;
+  item: Item;
+  /** Stored while the item runs. One without an outcome is the trace of a process that died. */
+  marker: string;
+  /** After a death it takes the whole budget, so that a second one is its own and takes no other job along. */
+  alone: boolean;
+  stop: AbortController;
+}
+
+function failure({ code, message, data }: TexkilnError): Ending {
+  return { status: 'failed', error: { ...data, code, detail: message } };
+}
+
+/** Takes items from their stored inputs to their stored outcomes. */
+export class Runner {
+  readonly #store: Store;
+  readonly #workplace: Workplace;
+  readonly #running = new Set<AbortController>();
+  #interrupted = false;
+  /** Items mostly come batch by batch, and a record may be large. */
+  #lastBatch: Batch | undefined;
+
+  constructor(store: Store, workplace: Workplace) {
+    this.#store = store;
+    this.#workplace = workplace;
+  }
+
+  /** Gives up the running items, which do not count as tried. */
+  interrupt(): void {
+    this.#interrupted = true;
+    for (const stop of this.#running) stop.abort();
+  }
+
+  /** Rejects only if the item is still to do. */
+  async run(task: Task): Promise<void> {
+    const { id, folder, index } = task;
+    const batch = this.#lastBatch?.folder === folder ? this.#lastBatch : await readBatch(this.#store, id);
+    if (batch?.folder !== folder || !(await this.#isWanted(task))) return;
+    this.#lastBatch = batch;
+
+    let deaths = 0;
+    while (await this.#store.has(KEYS.attempt(folder, index, deaths))) deaths++;
+    if (deaths >= MAX_ATTEMPTS) {
+      const detail = `its process died ${deaths} times while running it; check the file, or give the process more memory`;
+      return this.#end(task, failure(new TexkilnError('internal', detail)));
+    }
+
+    const marker = KEYS.attempt(folder, index, deaths);
+    const stop = new AbortController();
+    const unwatch = this.#watch(task, stop);
+    try {
+      const attempt = { batch, item: batch.items[index], marker, alone: deaths > 0, stop };
+      await this.#end(task, await this.#attempt(attempt).catch((error) => this.#judge(task, error)));
+    } catch (error) {
+      await this.#store.remove(marker);
+      if (error !== UNWANTED) throw error;
+    } finally {
+      unwatch();
+    }
+    // A batch that was removed meanwhile would keep what this attempt wrote.
+    if (await this.#store.has(KEYS.input(folder, 0))) return;
+    if ((await readBatch(this.#store, id))?.folder !== folder) await this.#store.remove(KEYS.folder(folder));
+  }
+
+  async #isWanted({ id, folder, index }: Task): Promise<boolean> {
+    return (await this.#store.has(KEYS.batch(id))) && !(await this.#store.has(KEYS.outcome(folder, index)));
+  }
+
+  /** A cancellation may come through any process, so the store is asked. */
+  #watch(task: Task, stop: AbortController): () => void {
+    // Each thread that the job uses listens.
+    setMaxListeners(0, stop.signal);
+    if (this.#interrupted) stop.abort();
+    this.#running.add(stop);
+    const check = async (): Promise<void> => {
+      if (!(await this.#isWanted(task).catch(() => true))) stop.abort(UNWANTED);
+    };
+    const timer = setInterval(() => void check(), CANCEL_POLL_MS);
+    return () => {
+      clearInterval(timer);
+      this.#running.delete(stop);
+    };
+  }
+
+  /** Throws again what is not the item's own fault. */
+  #judge({ id, index }: Task, error: unknown): Ending {
+    if (error === UNWANTED || this.#interrupted) throw error;
+    if (error instanceof StoreError && error.code !== 'storage-full') throw error;
+    if (error instanceof TexkilnError) return failure(error);
+    this.#workplace.log.error({ err: error, batch: id, item: index }, 'an item failed');
+    return failure(new TexkilnError('internal', `the server failed; its log has the cause under batch ${id}`));
+  }
+
+  #checkFits(bytes: number): void {
+    const budget = this.#workplace.memory.bytes;
+    if (bytes <= budget) return;
+    throw new TexkilnError(
+      'over-limit',
+      `the item needs ${bytes} bytes of memory, over the whole budget of ${budget}; raise TEXKILN_MEMORY_BUDGET`,
+    );
+  }
+
+  async #holding<Value>(bytes: number, signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
+    const release = await this.#workplace.memory.reserve(bytes, signal);
+    try {
+      return await work();
+    } finally {
+      release();
+    }
+  }
+
+  /** The files are let go between planning and running: nothing waits for memory while it holds some. */
+  async #attempt(attempt: Attempt): Promise<Ending> {
+    const { batch, item, marker, alone, stop } = attempt;
+    const { engine, memory } = this.#workplace;
+    const fileBytes = inputBytes(batch, item);
+    this.#checkFits(fileBytes);
+    const plan = async (): Promise<number> => {
+      await this.#store.put(marker, []);
+      const { inputs, parts } = await loadFiles(this.#store, batch, item);
+      const { memoryBytes } = await engine.plan(batch.jobs[item.job], inputs, { parts });
+      this.#checkFits(fileBytes + memoryBytes);
+      return fileBytes + memoryBytes;
+    };
+    const compute = (): Promise<Ending> => this.#compute(attempt);
+    if (alone) return this.#holding(memory.bytes, stop.signal, () => plan().then(compute));
+    return this.#holding(await this.#holding(fileBytes, stop.signal, plan), stop.signal, compute);
+  }
+
+  async #compute({ batch, item, stop }: Attempt): Promise<Ending> {
+    const { engine, runSeconds } = this.#workplace;
+    const { inputs, parts } = await loadFiles(this.#store, batch, item);
+    const late = `the item ran for over ${runSeconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
+    const timer = setTimeout(() => stop.abort(new TexkilnError('timeout', late)), runSeconds * 1000);
+    const result = await engine
+      .run(batch.jobs[item.job], inputs, { parts, signal: stop.signal })
+      .finally(() => clearTimeout(timer));
+    const { contentType, byteLength, report } = result;
+    const stored = { key: KEYS.newResult(batch.folder), contentType, byteLength, etag: await result.key() };
+    await this.#store.put(stored.key, result.chunks());
+    return { status: 'succeeded', result: stored, report };
+  }
+
+  async #end(task: Task, ending: Ending): Promise<void> {
+    const { id, folder, index } = task;
+    const key = ending.status === 'succeeded' ? ending.result.key : undefined;
+    try {
+      if (await endItem(this.#store, folder, index, ending)) {
+        this.#workplace.log.info({ batch: id, item: index, status: ending.status }, 'item finished');
+        return;
+      }
+    } catch (error) {
+      if (!key || !isFull(error)) throw error;
+      await this.#store.remove(key);
+      return this.#end(task, failure(error));
+    }
+    // A write that was retried may have lost the race to itself.
+    const winner = await readOutcome(this.#store, folder, index);
+    if (key && !(winner?.status === 'succeeded' && winner.result.key === key)) await this.#store.remove(key);
+  }
+}

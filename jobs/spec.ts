@@ -1,0 +1,163 @@
+// From a `spec` part and the files of a form to a batch's items.
+
+import { TexkilnError } from '../core/errors.ts';
+import { OPERATIONS, parseJob, partsOf, type Job, type JobSpec } from '../core/job.ts';
+import { nearestName } from '../core/nearest-name.ts';
+import type { Batch, Item, StoredFile } from './records.ts';
+
+export const MAX_ITEMS = 4096;
+export const LONGEST_NAME = 255;
+/** Control characters and halves of a surrogate pair, which no URL holds. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}]/gu;
+const EXTENSIONS: Record<string, string> = { raw: 'bin' };
+
+export interface FormFile extends StoredFile {
+  /** The name of its multipart part. */
+  field: string;
+}
+
+interface Entry {
+  /** As it was sent, which is what is stored. */
+  given: JobSpec;
+  job: Job;
+  name?: string;
+  inputs?: unknown[];
+  parts?: Record<string, unknown>;
+}
+
+export type Spec = Entry | Entry[];
+
+function refuse(message: string): never {
+  throw new TexkilnError('bad-request', message);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function aboutItem<Value>(index: number, work: () => Value): Value {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof TexkilnError)) throw cause;
+    throw new TexkilnError(cause.code, `item ${index}: ${cause.message}`, { cause });
+  }
+}
+
+function isName(name: unknown): name is string {
+  if (typeof name !== 'string' || ['', '.', '..'].includes(name)) return false;
+  return name.length <= LONGEST_NAME && name.search(UNPRINTABLE) < 0;
+}
+
+function parseEntry(value: unknown): Entry {
+  if (!isObject(value)) refuse('it is not an object; write {"op": "mips", "inputs": ["wood.png"]}');
+  const { name, inputs, parts = {}, ...given } = value;
+  if (!Array.isArray(inputs) || inputs.length === 0)
+    refuse('it has no list of inputs; name its files, as in "inputs": ["wood.png"]');
+  if (name !== undefined && !isName(name))
+    refuse(`its name must be 1 to ${LONGEST_NAME} printable characters, and not "." or ".."`);
+  if (!isObject(parts)) refuse('its parts are not an object; write "parts": {"kernel": "blur.json"}');
+  const job = parseJob(given);
+  const known = Object.keys(partsOf(job.op));
+  const stray = Object.keys(parts).find((part) => !known.includes(part));
+  if (stray !== undefined)
+    refuse(`${job.op} takes no part ${JSON.stringify(stray)}; its parts are: ${known.join(', ') || 'none'}`);
+  return { given: given as JobSpec, job, name, inputs, parts };
+}
+
+/** Checks all that can be checked without the files. */
+export function parseSpec(spec: unknown): Spec {
+  if (!Array.isArray(spec)) {
+    if (isObject(spec) && ('inputs' in spec || 'items' in spec))
+      refuse('items that name their inputs go in a bare list: [{"op": "mips", "inputs": ["wood.png"]}]');
+    return { given: spec as JobSpec, job: parseJob(spec) };
+  }
+  if (spec.length === 0) refuse('the spec is an empty list; give it an item');
+  if (spec.length > MAX_ITEMS)
+    throw new TexkilnError('over-limit', `${spec.length} items are over ${MAX_ITEMS}; send several batches`);
+  return spec.map((value, index) => aboutItem(index, () => parseEntry(value)));
+}
+
+/** One job stands for an item an image, unless it makes one texture of several. */
+function entriesOf(spec: Spec, imageCount: number): Entry[] {
+  if (Array.isArray(spec)) return spec;
+  const all = Array.from({ length: imageCount }, (_, index) => index);
+  const { op, cube, combine } = spec.job as { op: string; cube?: boolean; combine?: unknown };
+  const groups = op === 'atlas' || cube || combine ? [all] : all.map((index) => [index]);
+  return groups.map((inputs) => ({ ...spec, inputs }));
+}
+
+/** Finds an `image` part by its file name, or by its place among them. */
+function imageFinder(files: FormFile[], images: number[]): (reference: unknown) => number {
+  const byName = new Map<string, number[]>();
+  for (const file of images) {
+    const { name = '' } = files[file];
+    byName.set(name, [...(byName.get(name) ?? []), file]);
+  }
+  return (reference) => {
+    const places = `a number from 0 to ${images.length - 1}`;
+    if (typeof reference !== 'string') {
+      const file = typeof reference === 'number' ? images[reference] : undefined;
+      return file ?? refuse(`an input is the file name of an image part, or ${places}`);
+    }
+    const name = reference.slice(-LONGEST_NAME);
+    const found = byName.get(name) ?? [];
+    if (found.length === 1) return found[0];
+    if (found.length > 1) refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${places}`);
+    const nearest = JSON.stringify(nearestName(name, [...byName.keys()]));
+    return refuse(`no image part is named ${JSON.stringify(name)}; did you mean ${nearest}?`);
+  };
+}
+
+function defaultName(job: Job, fileName: string, taken: Set<string>): string {
+  const { container = 'ktx2' } = job as { container?: string };
+  const extension = 'container' in OPERATIONS[job.op].options ? (EXTENSIONS[container] ?? container) : 'json';
+  const stem = fileName.replace(/(?<=.)\.[^.]*$/, '').replaceAll(UNPRINTABLE, '_');
+  let name = `${stem}.${extension}`;
+  for (let n = 2; taken.has(name); n++) name = `${stem}-${n}.${extension}`;
+  taken.add(name);
+  return name;
+}
+
+function givenNames(entries: Entry[]): Set<string> {
+  const names = new Set<string>();
+  for (const { name } of entries) {
+    if (name === undefined) continue;
+    if (names.has(name)) refuse(`two items are named ${JSON.stringify(name)}; give each its own name`);
+    names.add(name);
+  }
+  return names;
+}
+
+function checkAllUsed(files: FormFile[], items: Item[]): void {
+  const used = new Set(items.flatMap(({ inputs, parts }) => [...inputs, ...Object.values(parts)]));
+  const spare = files.find((_, file) => !used.has(file));
+  if (!spare) return;
+  refuse(`no item uses the ${spare.field} part ${JSON.stringify(spare.name ?? '')}; use it or leave it out`);
+}
+
+export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' | 'items'> {
+  const images = [...files.keys()].filter((file) => files[file].field === 'image');
+  if (images.length === 0) refuse('the form has no "image" part; add one, as with -F image=@wood.png');
+  const shared = [...files.entries()].filter(([, { field }]) => field !== 'image');
+  const find = imageFinder(files, images);
+  const entries = entriesOf(spec, images.length);
+  const taken = givenNames(entries);
+  const jobs = new Map<string, number>();
+
+  function resolve({ given, job, name, inputs: references = [], parts: own = {} }: Entry, index: number): Item {
+    const inputs = references.map(find);
+    const parts: Item['parts'] = {};
+    for (const [file, { field }] of shared) if (field in partsOf(job.op)) parts[field] = file;
+    for (const [part, reference] of Object.entries(own)) parts[part] = find(reference);
+    const text = Array.isArray(spec) ? JSON.stringify(given) : '';
+    if (!jobs.has(text)) jobs.set(text, distinct.push(given) - 1);
+    name ??= defaultName(job, files[inputs[0]].name ?? String(index), taken);
+    return { name, job: jobs.get(text)!, inputs, parts };
+  }
+
+  const distinct: JobSpec[] = [];
+  const items = entries.map((entry, index) => aboutItem(index, () => resolve(entry, index)));
+  checkAllUsed(files, items);
+  return { jobs: distinct, items };
+}

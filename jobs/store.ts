@@ -1,0 +1,37 @@
+import { TexkilnError } from '../core/errors.ts';
+
+export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Bytes by key. A key is a path of our own making, and a value appears whole or not at all. */
+export interface Store {
+  put(key: string, chunks: Chunks): Promise<void>;
+  /** Stores nothing and returns false if the key is taken. Of all who race for a key, one wins. */
+  create(key: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean>;
+  has(key: string): Promise<boolean>;
+  read(key: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  /** The names directly under a key that ends in a slash. */
+  list(folder: string): Promise<string[]>;
+  /** A key that ends in a slash takes everything under it along. */
+  remove(key: string): Promise<void>;
+}
+
+/** A fault of the storage, and not of the job that met it. */
+export class StoreError extends TexkilnError {}
+
+export function isFull(error: unknown): error is StoreError {
+  return error instanceof StoreError && error.code === 'storage-full';
+}
+
+const CALLS_AT_ONCE = 16;
+
+/** Like `Promise.all`, but without a socket or an open file for every value at once. */
+export async function inTurns<Value, Answer>(
+  values: Value[],
+  call: (value: Value) => Promise<Answer>,
+): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for (let at = 0; at < values.length; at += CALLS_AT_ONCE) {
+    answers.push(...(await Promise.all(values.slice(at, at + CALLS_AT_ONCE).map((value) => call(value)))));
+  }
+  return answers;
+}

@@ -1,0 +1,137 @@
+import { Readable } from 'node:stream';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { TexkilnError } from '../core/errors.ts';
+import { checkLimit, type Limits } from '../core/limits.ts';
+import type { Engine } from '../engine/index.ts';
+import type { Batches } from '../jobs/batches.ts';
+import { Intake } from '../jobs/intake.ts';
+import { inputBytes, loadFiles, type Batch, type Item } from '../jobs/records.ts';
+import { readState, summarize, type BatchState, type ItemState } from '../jobs/status.ts';
+import { StoreError } from '../jobs/store.ts';
+import type { Ticket } from './context.ts';
+import { readBatchForm } from './jobs-upload.ts';
+import { clientHas, REPORT_HEADERS } from './results.ts';
+import { acceptUploads } from './uploads.ts';
+
+interface JobRouteOptions {
+  batches: Batches;
+  engine: Engine;
+  limits: Limits;
+  ttlSeconds: number;
+}
+
+type BatchRoute = { Params: { id: string; '*': string } };
+
+/** Safe in a path and in an RFC 8187 header value. */
+function escapeName(name: string): string {
+  return encodeURIComponent(name).replaceAll(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** Storage keys stay on the server. */
+function showItem(id: string, item: ItemState): object {
+  if (item.status !== 'succeeded') return item;
+  const { contentType, byteLength } = item.result;
+  return { ...item, result: { url: `/v1/jobs/${id}/results/${escapeName(item.name)}`, contentType, byteLength } };
+}
+
+function sendState(reply: FastifyReply, state: BatchState): FastifyReply {
+  const items = state.items.map((item) => showItem(state.id, item));
+  return reply.header('Cache-Control', 'no-store').send({ ...state, items });
+}
+
+function idempotencyKey({ headers }: FastifyRequest): string | undefined {
+  const key = headers['idempotency-key']?.toString();
+  if (key === undefined || /^.{1,255}$/.test(key)) return key;
+  throw new TexkilnError('bad-request', 'Idempotency-Key must be 1 to 255 characters; a UUID will do');
+}
+
+export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions): Promise<void> {
+  const { batches, engine, limits, ttlSeconds } = options;
+  const { store } = batches;
+
+  /** Options that contradict each other show only in a plan. A bad file fails just its own item, later. */
+  async function checkJob(ticket: Ticket, batch: Batch, items: Item[]): Promise<void> {
+    let refusal: TexkilnError | undefined;
+    for (const item of items) {
+      const byteLength = inputBytes(batch, item);
+      if (byteLength > app.memoryBudget.bytes) continue;
+      const upload = { byteLength, onDisk: true, load: () => loadFiles(store, batch, item) };
+      const error = await ticket.inspect(upload, ({ inputs, parts }) =>
+        engine.plan(batch.jobs[item.job], inputs, { parts }).then(
+          () => undefined,
+          (cause: Error) => cause,
+        ),
+      );
+      if (!error) return;
+      if (error instanceof TexkilnError && error.code === 'bad-option')
+        refusal ??= new TexkilnError('bad-option', `item ${JSON.stringify(item.name)}: ${error.message}`);
+    }
+    if (refusal) throw refusal;
+  }
+
+  async function receive(reply: FastifyReply, ticket: Ticket, key?: string): Promise<Batch> {
+    const { clientId, log } = reply.request;
+    const intake = new Intake(store);
+    const givenUp = new AbortController();
+    try {
+      const spec = await ticket.receive(() => readBatchForm(reply, intake, limits, givenUp.signal));
+      const draft = intake.draft(spec, clientId, key, ttlSeconds);
+      for (const item of draft.items)
+        checkLimit(limits, 'maxUploadBytes', "an item's byte count", inputBytes(draft, item));
+      for (const index of draft.jobs.keys()) {
+        const items = draft.items.filter(({ job }) => job === index);
+        await checkJob(ticket, draft, items);
+      }
+      return draft;
+    } catch (error) {
+      givenUp.abort();
+      await intake.discard().catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
+      throw error;
+    }
+  }
+
+  await acceptUploads(app);
+
+  app.post<{ Querystring: object }>('/v1/jobs', async (request, reply) => {
+    if (Object.keys(request.query).length > 0)
+      throw new TexkilnError('bad-option', 'a batch takes no options in its URL; put them in the spec part');
+    const key = idempotencyKey(request);
+    return app.admit(reply, async (ticket) => {
+      const draft = await receive(reply, ticket, key);
+      const batch = await batches.accept(draft);
+      const queued = batch.items.map(({ name }): ItemState => ({ name, status: 'queued' }));
+      const state = batch === draft ? summarize(batch, queued) : await readState(store, batch);
+      sendState(reply.code(202).header('Location', `/v1/jobs/${batch.id}`), state);
+    });
+  });
+
+  app.get<BatchRoute>('/v1/jobs/:id', async ({ clientId, params }, reply) =>
+    sendState(reply, await readState(store, await batches.find(clientId, params.id))),
+  );
+
+  app.delete<BatchRoute>('/v1/jobs/:id', async ({ clientId, params }, reply) => {
+    const batch = await batches.find(clientId, params.id);
+    if ((await batches.cancelOrRemove(batch)) === 'removed') return reply.code(204).send();
+    return sendState(reply, await readState(store, batch));
+  });
+
+  // A wildcard, because the router limits a parameter to 100 characters.
+  app.get<BatchRoute>('/v1/jobs/:id/results/*', async (request, reply) => {
+    const { id, '*': name } = request.params;
+    const { result, report } = await batches.result(await batches.find(request.clientId, id), name);
+    const caching = { ETag: `"${result.etag}"`, 'Cache-Control': 'private, no-cache' };
+    if (clientHas(request, result.etag)) return reply.code(304).headers(caching).send();
+    const chunks = await store.read(result.key);
+    if (!chunks) throw new StoreError('not-found', 'the result is no longer in storage; send the job again');
+    for (const [header, { value }] of Object.entries(REPORT_HEADERS)) {
+      const text = value(report);
+      if (text) reply.header(header, text);
+    }
+    return reply
+      .type(result.contentType)
+      .headers(caching)
+      .header('Content-Length', result.byteLength)
+      .header('Content-Disposition', `attachment; filename*=UTF-8''${escapeName(name)}`)
+      .send(chunks instanceof Readable ? chunks : Readable.from(chunks, { objectMode: false }));
+  });
+}

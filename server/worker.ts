@@ -1,0 +1,36 @@
+import { pino } from 'pino';
+import { TexkilnError } from '../core/errors.ts';
+import { createEngine } from '../engine/index.ts';
+import { MemoryBudget } from '../engine/memory-budget.ts';
+import { KEYS } from '../jobs/records.ts';
+import { startBatches } from '../jobs/service.ts';
+import { readServerConfig, type Environment } from './config.ts';
+
+/** Runs the items of batches until SIGINT or SIGTERM. */
+export async function work(env: Environment): Promise<void> {
+  // A worker listens nowhere, so the rules for an address and its keys do not apply.
+  const config = readServerConfig({ ...env, HOST: '', PORT: '', TEXKILN_AUTH: '', TEXKILN_API_KEYS: '' });
+  const { limits, threads, service, batches: settings } = config;
+  if (!settings.cluster) {
+    const remedy = 'without them, texkiln serve runs batches by itself';
+    throw new TexkilnError('bad-option', `a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
+  }
+  if (settings.concurrency === 0)
+    throw new TexkilnError('bad-option', 'TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
+
+  const log = pino({ level: config.logLevel });
+  for (const warning of config.warnings) log.warn(warning);
+  const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const engine = await createEngine({ limits, threads });
+  try {
+    const memory = new MemoryBudget(service.memoryBudget);
+    const running = await startBatches('worker', settings, { engine, memory, log, runSeconds: service.runSeconds });
+    // Wrong storage settings show now, and not with the first item.
+    running.batches.store.list(KEYS.batches).catch((err: unknown) => log.error({ err }, 'cannot list the batches'));
+    log.info({ concurrency: settings.concurrency, memoryBudget: memory.bytes }, 'ready');
+    log.info({ signal: await stopped }, 'shutting down');
+    await running.close(config.shutdownSeconds);
+  } finally {
+    await engine.close();
+  }
+}
