@@ -9,6 +9,7 @@ import { inputBytes, loadFiles, type Batch, type Item } from '../jobs/records.ts
 import { readState, summarize, type BatchState, type ItemState } from '../jobs/status.ts';
 import { StoreError } from '../jobs/store.ts';
 import type { Ticket } from './context.ts';
+import type { Query } from './job-spec.ts';
 import { readBatchForm } from './jobs-upload.ts';
 import { clientHas, REPORT_HEADERS } from './results.ts';
 import { acceptUploads } from './uploads.ts';
@@ -92,7 +93,7 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
 
   await acceptUploads(app);
 
-  app.post<{ Querystring: object }>('/v1/jobs', async (request, reply) => {
+  app.post<{ Querystring: Query }>('/v1/jobs', async (request, reply) => {
     if (Object.keys(request.query).length > 0)
       throw new TexkilnError('bad-option', 'a batch takes no options in its URL; put them in the spec part');
     const key = idempotencyKey(request);

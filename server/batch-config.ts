@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { TexkilnError } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
+import { nearestName } from '../core/nearest-name.ts';
 import { integer, number } from '../core/option-types.ts';
 import type { BatchSettings } from '../jobs/service.ts';
-
-type Environment = Record<string, string | undefined>;
+import type { Environment } from './config.ts';
 
 const NUMBERS = {
   TEXKILN_JOB_TTL_SECONDS: number(0.01, 1e9, { description: 'How long a batch is kept after it ends.' }),
@@ -67,4 +67,10 @@ export function readBatchSettings(env: Environment): BatchSettings {
     leaseSeconds: values.TEXKILN_JOB_LEASE_SECONDS ?? 10,
     sweepSeconds: values.TEXKILN_JOB_SWEEP_SECONDS ?? Math.min(60, Math.max(1, ttlSeconds)),
   };
+}
+
+export function misspeltBatchVariables(env: Environment): string[] {
+  return Object.keys(env)
+    .filter((name) => /^TEXKILN_(JOB|S3_)/.test(name) && !BATCH_VARIABLES.includes(name))
+    .map((name) => `${name} is not a setting; did you mean ${nearestName(name, BATCH_VARIABLES)}?`);
 }

@@ -4,13 +4,15 @@ import { createEngine } from '../engine/index.ts';
 import { MemoryBudget } from '../engine/memory-budget.ts';
 import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
+import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import { readServerConfig, type Environment } from './config.ts';
 
 /** Runs the items of batches until SIGINT or SIGTERM. */
 export async function work(env: Environment): Promise<void> {
   // A worker listens nowhere, so the rules for an address and its keys do not apply.
   const config = readServerConfig({ ...env, HOST: '', PORT: '', TEXKILN_AUTH: '', TEXKILN_API_KEYS: '' });
-  const { limits, threads, service, batches: settings } = config;
+  const { limits, threads, service } = config;
+  const settings = readBatchSettings(env);
   if (!settings.cluster) {
     const remedy = 'without them, texkiln serve runs batches by itself';
     throw new TexkilnError('bad-option', `a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
@@ -19,7 +21,7 @@ export async function work(env: Environment): Promise<void> {
     throw new TexkilnError('bad-option', 'TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
 
   const log = pino({ level: config.logLevel });
-  for (const warning of config.warnings) log.warn(warning);
+  for (const warning of [...config.warnings, ...misspeltBatchVariables(env)]) log.warn(warning);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const engine = await createEngine({ limits, threads });
   try {
