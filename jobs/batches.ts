@@ -36,7 +36,8 @@ export class Batches {
       return draft;
     }
     await this.#removeFiles(draft);
-    if (!batch) throw new TexkilnError('busy', "this Idempotency-Key's old batch is being removed; try again");
+    if (!batch)
+      throw new TexkilnError('busy', "this Idempotency-Key's old batch is being removed; try again");
     if (batch.fingerprint === draft.fingerprint) return batch;
     throw new TexkilnError(
       'conflict',

@@ -46,7 +46,9 @@ export class RedisQueue implements Queue {
     if (fresh.length === 0) return;
     for (const task of fresh) this.#sending.add(taskKey(task));
     try {
-      await this.#queue.addBulk(fresh.map((data) => ({ name: 'item', data, opts: { jobId: taskKey(data) } })));
+      await this.#queue.addBulk(
+        fresh.map((data) => ({ name: 'item', data, opts: { jobId: taskKey(data) } })),
+      );
     } catch (error) {
       this.#complain(error as Error);
     } finally {

@@ -110,7 +110,9 @@ export class Runner {
     if (error instanceof StoreError && error.code !== 'storage-full') throw error;
     if (error instanceof TexkilnError) return failure(error);
     this.#workplace.log.error({ err: error, batch: id, item: index }, 'an item failed');
-    return failure(new TexkilnError('internal', `the server failed; its log has the cause under batch ${id}`));
+    return failure(
+      new TexkilnError('internal', `the server failed; its log has the cause under batch ${id}`),
+    );
   }
 
   #checkFits(bytes: number): void {

@@ -41,7 +41,10 @@ function unreachable(cause: unknown): never {
 function refused({ status, text }: Pick<Reply, 'status' | 'text'>): never {
   const [code = 'no code'] = elements(text, 'Code');
   if (status === 507 || /quota|storagefull/i.test(code))
-    throw new StoreError('storage-full', `the bucket is full (${code}); delete batches, or give it more room`);
+    throw new StoreError(
+      'storage-full',
+      `the bucket is full (${code}); delete batches, or give it more room`,
+    );
   const message = `the storage for batches answered ${status} (${code}); check its log and the TEXKILN_S3_ settings`;
   throw new StoreError('backend-unavailable', message);
 }
@@ -101,8 +104,14 @@ export class S3Store implements Store {
     const sent: string[] = [];
     try {
       for await (const { body, last } of partsOf(chunks)) {
-        if (last && !uploadId) return void (await this.#call('PUT', key, { body }));
-        uploadId ??= elements((await this.#call('POST', key, { query: { uploads: '' } })).text, 'UploadId')[0];
+        if (last && !uploadId) {
+ await this.#call('PUT', key, { body });
+ return;
+ }
+        uploadId ??= elements(
+          (await this.#call('POST', key, { query: { uploads: '' } })).text,
+          'UploadId',
+        )[0];
         const partNumber = String(sent.length + 1);
         const { headers } = await this.#call('PUT', key, { query: { partNumber, uploadId }, body });
         sent.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${headers.get('etag')}</ETag></Part>`);

@@ -29,8 +29,12 @@ export interface BatchService {
 
 async function connect(settings: BatchSettings, log: Log): Promise<{ store: Store; queue: Queue }> {
   const { dataFolder, cluster, leaseSeconds } = settings;
-  if (!cluster) return { store: folderStore(dataFolder), queue: new FolderQueue(dataFolder, leaseSeconds, log) };
-  const [{ S3Store }, { RedisQueue }] = await Promise.all([import('./s3-store.ts'), import('./redis-queue.ts')]);
+  if (!cluster)
+    return { store: folderStore(dataFolder), queue: new FolderQueue(dataFolder, leaseSeconds, log) };
+  const [{ S3Store }, { RedisQueue }] = await Promise.all([
+    import('./s3-store.ts'),
+    import('./redis-queue.ts'),
+  ]);
   const { redisUrl, s3 } = cluster;
   // Installations that share a Redis must not take each other's tasks.
   const name = `texkiln-${createHash('sha256').update(`${s3.bucket}/${s3.prefix}`).digest('hex').slice(0, 12)}`;

@@ -103,7 +103,8 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
     const name = reference.slice(-LONGEST_NAME);
     const found = byName.get(name) ?? [];
     if (found.length === 1) return found[0];
-    if (found.length > 1) refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${places}`);
+    if (found.length > 1)
+      refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${places}`);
     const nearest = JSON.stringify(nearestName(name, [...byName.keys()]));
     return refuse(`no image part is named ${JSON.stringify(name)}; did you mean ${nearest}?`);
   };
@@ -145,7 +146,10 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
   const taken = givenNames(entries);
   const jobs = new Map<string, number>();
 
-  function resolve({ given, job, name, inputs: references = [], parts: own = {} }: Entry, index: number): Item {
+  function resolve(
+    { given, job, name, inputs: references = [], parts: own = {} }: Entry,
+    index: number,
+  ): Item {
     const inputs = references.map(find);
     const parts: Item['parts'] = {};
     for (const [file, { field }] of shared) if (field in partsOf(job.op)) parts[field] = file;

@@ -40,7 +40,8 @@ const FORM = object(
   {
     spec: {
       type: 'string',
-      description: 'JSON: one job for every image, or a list of jobs that each have inputs, and may have parts and a name.',
+      description:
+        'JSON: one job for every image, or a list of jobs that each have inputs, and may have parts and a name.',
       example: '{"op":"mips"}',
     },
     image: { type: 'array', items: FILE },

@@ -32,7 +32,10 @@ function escapeName(name: string): string {
 function showItem(id: string, item: ItemState): object {
   if (item.status !== 'succeeded') return item;
   const { contentType, byteLength } = item.result;
-  return { ...item, result: { url: `/v1/jobs/${id}/results/${escapeName(item.name)}`, contentType, byteLength } };
+  return {
+    ...item,
+    result: { url: `/v1/jobs/${id}/results/${escapeName(item.name)}`, contentType, byteLength },
+  };
 }
 
 function sendState(reply: FastifyReply, state: BatchState): FastifyReply {

@@ -17,5 +17,10 @@ export async function addBatches(app: FastifyInstance, options: BatchOptions): P
   const service = await startBatches('server', settings, workplace);
   // Requests have had the time for draining. An item that is still running is safe in the store.
   app.addHook('onClose', () => service.close(0));
-  await app.register(jobRoutes, { batches: service.batches, engine, limits, ttlSeconds: settings.ttlSeconds });
+  await app.register(jobRoutes, {
+    batches: service.batches,
+    engine,
+    limits,
+    ttlSeconds: settings.ttlSeconds,
+  });
 }

@@ -15,7 +15,10 @@ export async function work(env: Environment): Promise<void> {
   const settings = readBatchSettings(env);
   if (!settings.cluster) {
     const remedy = 'without them, texkiln serve runs batches by itself';
-    throw new TexkilnError('bad-option', `a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
+    throw new TexkilnError(
+      'bad-option',
+      `a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`,
+    );
   }
   if (settings.concurrency === 0)
     throw new TexkilnError('bad-option', 'TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
@@ -26,9 +29,16 @@ export async function work(env: Environment): Promise<void> {
   const engine = await createEngine({ limits, threads });
   try {
     const memory = new MemoryBudget(service.memoryBudget);
-    const running = await startBatches('worker', settings, { engine, memory, log, runSeconds: service.runSeconds });
+    const running = await startBatches('worker', settings, {
+      engine,
+      memory,
+      log,
+      runSeconds: service.runSeconds,
+    });
     // Wrong storage settings show now, and not with the first item.
-    running.batches.store.list(KEYS.batches).catch((err: unknown) => log.error({ err }, 'cannot list the batches'));
+    running.batches.store
+      .list(KEYS.batches)
+      .catch((err: unknown) => log.error({ err }, 'cannot list the batches'));
     log.info({ concurrency: settings.concurrency, memoryBudget: memory.bytes }, 'ready');
     log.info({ signal: await stopped }, 'shutting down');
     await running.close(config.shutdownSeconds);

@@ -92,7 +92,8 @@ test('duplicates make one batch, which can be cancelled and removed', async () =
   expect((await (await server.delete(path)).json()).status).toBe('cancelled');
   expect((await server.delete(path)).status).toBe(204);
   await expectProblem(await server.call(path), 404, 'not-found');
-  for (const folder of await store.list('files/')) expect(await store.has(`files/${folder}/inputs/0`)).toBe(false);
+  for (const folder of await store.list('files/'))
+    expect(await store.has(`files/${folder}/inputs/0`)).toBe(false);
   expect(server.log.join()).not.toContain(s3.secretAccessKey);
 });
 

@@ -11,7 +11,10 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { until } from './client.ts';
 
 const HOST = '127.0.0.1';
-const CACHED_WEED = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'texkiln/seaweedfs/bin/weed');
+const CACHED_WEED = join(
+  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+  'texkiln/seaweedfs/bin/weed',
+);
 
 async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
@@ -66,18 +69,29 @@ export function useRedis() {
 
 /** Returns the settings of an empty bucket. */
 export function useSeaweedFs() {
-  const s3 = { endpoint: '', bucket: 'batches', region: 'us-east-1', accessKeyId: 'id', secretAccessKey: 'secret' };
+  const s3 = {
+    endpoint: '',
+    bucket: 'batches',
+    region: 'us-east-1',
+    accessKeyId: 'id',
+    secretAccessKey: 'secret',
+  };
   let folder, child;
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'texkiln-s3-'));
     const credentials = [{ accessKey: s3.accessKeyId, secretKey: s3.secretAccessKey }];
     const identities = [{ name: 'test', credentials, actions: ['Admin', 'Read', 'Write', 'List'] }];
     writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }));
-    const names = ['s3', 'master', 'volume', 'filer'].flatMap((name) => [`${name}.port`, `${name}.port.grpc`]);
+    const names = ['s3', 'master', 'volume', 'filer'].flatMap((name) => [
+      `${name}.port`,
+      `${name}.port.grpc`,
+    ]);
     const ports = await freePorts(names.length);
     const args = [
       ...`server -dir=. -ip=${HOST} -ip.bind=${HOST} -master.telemetry=false`.split(' '),
-      ...'-master.volumeSizeLimitMB=64 -volume.max=32 -volume.minFreeSpace=100MiB -filer.localSocket=filer.sock'.split(' '),
+      ...'-master.volumeSizeLimitMB=64 -volume.max=32 -volume.minFreeSpace=100MiB -filer.localSocket=filer.sock'.split(
+        ' ',
+      ),
       ...`-s3 -s3.ip.bind=${HOST} -s3.config=s3.json -s3.port.iceberg=0 -s3.localSocket=s3.sock`.split(' '),
       ...names.map((name, index) => `-${name}=${ports[index]}`),
     ];

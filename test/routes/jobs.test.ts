@@ -17,7 +17,13 @@ const VERSION_1 = { folder: 'test/jobs/version-1', path: `/v1/jobs/${'1'.repeat(
 const shared = useEngine({ threads: 1, oneShot: true });
 
 /** With `hold`, each run of the real engine waits until it is cancelled. */
-async function start({ folder = join(temporaryFolder(), 'data'), hold, batches, limits, ...settings }: any = {}) {
+async function start({
+  folder = join(temporaryFolder(), 'data'),
+  hold,
+  batches,
+  limits,
+  ...settings
+}: any = {}) {
   const runs = [];
   async function run(job, inputs, options) {
     runs.push({ signal: options.signal, reserved: app.memoryBudget.used });
@@ -30,7 +36,12 @@ async function start({ folder = join(temporaryFolder(), 'data'), hold, batches, 
     batches: { ...readBatchSettings({}), dataFolder: folder, ...batches },
     ...settings,
   });
-  await addBatches(app, { engine: { ...shared.engine, run }, limits: { ...DEFAULT_LIMITS, ...limits }, runSeconds: settings.runSeconds ?? 600, settings: { ...readBatchSettings({}), dataFolder: folder, ...batches } }); //TMP
+  await addBatches(app, {
+    engine: { ...shared.engine, run },
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    runSeconds: settings.runSeconds ?? 600,
+    settings: { ...readBatchSettings({}), dataFolder: folder, ...batches },
+  }); //TMP
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const close = () => {
     app.server.closeAllConnections();
@@ -87,18 +98,31 @@ test('names stay text, and never reach the disk as paths', async () => {
   const { items } = await server.finished(await server.submit(spec, ONE, { 'Idempotency-Key': '../key' }));
   for (const [index, { result }] of items.entries()) {
     const response = await server.call(result.url);
-    const [, escaped] = /^attachment; filename\*=UTF-8''([\w.%-]+)$/.exec(response.headers.get('content-disposition'));
+    const [, escaped] = /^attachment; filename\*=UTF-8''([\w.%-]+)$/.exec(
+      response.headers.get('content-disposition'),
+    );
     expect(decodeURIComponent(escaped)).toBe(names[index]);
     expect((await ktx2Of(response)).levels).toHaveLength(3);
   }
   const paths = filesIn(join(server.folder, '..')).map((path) => path.slice(server.folder.length));
-  expect(paths.filter((path) => !/^[\\/](batches|files)[\w\\/.-]+$/.test(path) || /up|key/.test(path))).toEqual([]);
+  expect(
+    paths.filter((path) => !/^[\\/](batches|files)[\w\\/.-]+$/.test(path) || /up|key/.test(path)),
+  ).toEqual([]);
 });
 
 test.each([
   [{ ...MIPS, level: 2 }, TWO, 400, 'bad-option', /did you mean levels/],
   [{ op: 'hiz' }, ONE, 400, 'bad-option', /reduction/],
-  [[{ ...MIPS, inputs: [0] }, { op: 'mip', inputs: [1] }], TWO, 400, 'bad-option', /^item 1: op cannot/],
+  [
+    [
+      { ...MIPS, inputs: [0] },
+      { op: 'mip', inputs: [1] },
+    ],
+    TWO,
+    400,
+    'bad-option',
+    /^item 1: op cannot/,
+  ],
   [[{ ...MIPS, inputs: ['a.pgn'] }], ONE, 400, 'bad-request', /did you mean "a.png"/],
   [[{ ...MIPS, inputs: ['a.png'] }], [...ONE, ...ONE], 400, 'bad-request', /2 image parts are named/],
   [[{ ...MIPS, inputs: [2] }], TWO, 400, 'bad-request', /from 0 to 1/],
@@ -165,7 +189,12 @@ test('DELETE stops what is unfinished and keeps the rest; a second one removes t
   expect(statuses(await server.state(path))).toEqual(['succeeded', 'running', 'queued']);
   await expectProblem(await server.call(`${path}/results/b.ktx2`), 409, 'conflict', /not finished/);
   const cancelled = await (await server.delete(path)).json();
-  expect([cancelled.status, ...statuses(cancelled)]).toEqual(['cancelled', 'succeeded', 'cancelled', 'cancelled']);
+  expect([cancelled.status, ...statuses(cancelled)]).toEqual([
+    'cancelled',
+    'succeeded',
+    'cancelled',
+    'cancelled',
+  ]);
   await until(() => expect(server.runs[1].signal.aborted).toBe(true));
   await ktx2Of(await server.call(`${path}/results/a.ktx2`));
   expect((await server.delete(path)).status).toBe(204);
@@ -208,7 +237,9 @@ describe('expiry', () => {
 test('an item reserves its planned memory, and fails if that is over the budget', async () => {
   const needed = small.length + (await shared.engine.plan(MIPS, [small])).memoryBytes;
   const server = await start({ memoryBudget: needed + 1000 });
-  const { items } = await server.finished(await server.submit(MIPS, [...ONE, ['c.png', await checkerPng(64)]]));
+  const { items } = await server.finished(
+    await server.submit(MIPS, [...ONE, ['c.png', await checkerPng(64)]]),
+  );
   expect(items).toMatchObject([{ status: 'succeeded' }, { error: { code: 'over-limit' } }]);
   expect(server.runs).toMatchObject([{ reserved: needed }]);
 });

@@ -17,9 +17,9 @@ test('batches are embedded unless Redis and S3 are both set', () => {
 });
 
 test('a bad URL is refused without being quoted', () => {
-  expect(() => readBatchSettings({ ...CLUSTER, TEXKILN_REDIS_URL: 'redis://:hidden@127.0.0.1:port' })).toThrow(
-    /^TEXKILN_REDIS_URL must look like (?!.*hidden)/,
-  );
+  expect(() =>
+    readBatchSettings({ ...CLUSTER, TEXKILN_REDIS_URL: 'redis://:hidden@127.0.0.1:port' }),
+  ).toThrow(/^TEXKILN_REDIS_URL must look like (?!.*hidden)/);
 });
 
 test('a misspelt variable is named', () => {
