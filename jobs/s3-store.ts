@@ -105,9 +105,9 @@ export class S3Store implements Store {
     try {
       for await (const { body, last } of partsOf(chunks)) {
         if (last && !uploadId) {
- await this.#call('PUT', key, { body });
- return;
- }
+          await this.#call('PUT', key, { body });
+          return;
+        }
         uploadId ??= elements(
           (await this.#call('POST', key, { query: { uploads: '' } })).text,
           'UploadId',

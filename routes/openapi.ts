@@ -7,6 +7,7 @@ import type { Operation } from '../core/operations/operation.ts';
 import { verify } from '../core/operations/verify.ts';
 import { choice, type Option, type OptionHelp } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
+import { jobPaths } from './jobs-openapi.ts';
 import { PROBLEM_STATUS, PROBLEM_TYPE } from './problems.ts';
 import { REPORT_HEADERS } from './results.ts';
 
@@ -125,6 +126,7 @@ function openApiDocument(): object {
     paths: {
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
+      ...jobPaths(PROBLEM_RESPONSE),
       '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
       '/metrics': statusPath('metrics', 'Prometheus metrics', { 'text/plain': { schema: TEXT } }),
       '/healthz': statusPath('health', 'The process is alive'),

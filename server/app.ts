@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
+import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
 import { operationRoutes } from '../routes/operations.ts';
@@ -12,6 +13,8 @@ import { statusRoutes } from '../routes/status.ts';
 import { verifyRoutes } from '../routes/verify.ts';
 import { Admission } from './admission.ts';
 import { requireApiKeys } from './api-keys.ts';
+import { readBatchSettings } from './batch-config.ts';
+import { addBatches } from './batches.ts';
 import { Capacity } from './capacity.ts';
 import { readServiceSettings, type ServiceSettings } from './config.ts';
 import { allowOrigins } from './cors.ts';
@@ -28,6 +31,7 @@ export interface AppOptions extends Partial<ServiceSettings> {
   engine: Engine;
   limits: Limits;
   logger?: FastifyBaseLogger;
+  batches?: BatchSettings;
 }
 
 declare module 'fastify' {
@@ -103,7 +107,8 @@ function logFaults(app: FastifyInstance, engine: Engine): void {
   });
 }
 
-export async function buildApp({ engine, limits, logger, ...given }: AppOptions): Promise<FastifyInstance> {
+export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
+  const { engine, limits, logger, batches = readBatchSettings({}), ...given } = options;
   const settings = { ...readServiceSettings({}), ...given };
   const app = createServer(logger, settings);
   addAdmission(app, engine, settings);
@@ -116,6 +121,7 @@ export async function buildApp({ engine, limits, logger, ...given }: AppOptions)
   statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
+  await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches });
   await app.register(openApiRoutes);
   await app.register(pageRoutes);
   return app;

@@ -5,6 +5,7 @@ import { TexkilnError } from '../core/errors.ts';
 import { createEngine } from '../engine/index.ts';
 import { openNameless } from '../routes/spool.ts';
 import { buildApp } from './app.ts';
+import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
@@ -29,6 +30,8 @@ async function listen(app: FastifyInstance, { host, port }: ServerConfig): Promi
   try {
     await app.listen({ host, port, listenTextResolver: (url) => `listening on ${url}` });
   } catch (cause) {
+    // Batches are running already, and must stop before the engine does.
+    await app.close();
     const { code = '', message } = cause as NodeJS.ErrnoException;
     const reason = {
       EADDRINUSE: 'the port is in use; stop the other program, or choose another with PORT or --port',
@@ -67,15 +70,16 @@ async function drain(app: FastifyInstance, config: ServerConfig): Promise<void> 
 /** Runs the service until SIGINT or SIGTERM. */
 export async function serve(config: ServerConfig): Promise<void> {
   const { limits, threads, service } = config;
+  const batches = readBatchSettings(process.env);
   await checkSpoolFolder(service.spoolFolder);
   const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
-  for (const warning of config.warnings) logger.warn(warning);
+  for (const warning of [...config.warnings, ...misspeltBatchVariables(process.env)]) logger.warn(warning);
   const stopped = stopSignal();
   const engine = await createEngine({ limits, threads });
   try {
     // Opens the GPU now, so that the first job does not wait for it.
     const { version, backends } = await engine.capabilities();
-    const app = await buildApp({ engine, limits, logger, ...service });
+    const app = await buildApp({ engine, limits, logger, batches, ...service });
     await listen(app, config);
     logger.info({ version, backends, limits, ...service, apiKeys: service.apiKeys.length }, 'ready');
     const signal = await stopped;

@@ -5,7 +5,6 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { buildApp } from '../../server/app.ts';
 import { readBatchSettings } from '../../server/batch-config.ts';
-import { addBatches } from '../../server/batches.ts'; //TMP
 import { clientOf, filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
 import { useEngine } from '../support/engine.ts';
 import { checkerPng, expectProblem, ktx2Of } from './service.ts';
@@ -36,12 +35,6 @@ async function start({
     batches: { ...readBatchSettings({}), dataFolder: folder, ...batches },
     ...settings,
   });
-  await addBatches(app, {
-    engine: { ...shared.engine, run },
-    limits: { ...DEFAULT_LIMITS, ...limits },
-    runSeconds: settings.runSeconds ?? 600,
-    settings: { ...readBatchSettings({}), dataFolder: folder, ...batches },
-  }); //TMP
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const close = () => {
     app.server.closeAllConnections();
