@@ -3,6 +3,7 @@ import type { JobSpec } from '../core/job.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
 import type { Difference, Verification } from '../core/report.ts';
 import type { Capabilities, Result } from '../engine/types.ts';
+import { type Batches, batchesOn } from './batches.ts';
 import { type ClientOptions, connect } from './connection.ts';
 import { type ClientInput, formOf } from './form.ts';
 import { resultOf } from './result.ts';
@@ -19,6 +20,7 @@ export interface Client {
   run(job: JobSpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Result>;
   verify(job: VerifySpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Verification>;
   capabilities(options?: { signal?: AbortSignal }): Promise<Capabilities>;
+  readonly batches: Batches;
 }
 
 type SentVerification = Omit<Verification, 'difference'> & {
@@ -58,5 +60,6 @@ export function createClient(options: ClientOptions): Client {
     },
 
     capabilities: ({ signal } = {}) => connection.json('v1/capabilities', { signal }),
+    batches: batchesOn(connection),
   };
 }
