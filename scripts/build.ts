@@ -98,3 +98,15 @@ await build({
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
 writeFileSync('dist/cli.js', "import './texkiln.cjs';\n");
+// Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
+await build({
+  entryPoints: { webgpu: 'engine/webgpu/index.ts', three: 'engine/webgpu/three.ts' },
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'neutral',
+  external: ['three'],
+  logLevel: 'warning',
+});
