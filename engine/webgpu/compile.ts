@@ -12,6 +12,7 @@ export interface Hooks {
 export interface Shader {
   name: string;
   code: string;
+  entryPoint?: string;
   /** `code` starts with their WGSL, so the compiler's line numbers are theirs. */
   hooks?: Hooks;
 }
@@ -21,7 +22,7 @@ export interface Compiled {
   layouts: GPUBindGroupLayout[];
 }
 
-const PARTS = { ...wgsl };
+export const PARTS = { ...wgsl };
 
 /** By the tool's layout where there is one, and otherwise by device. */
 const compiled = new WeakMap<object, Map<string, Promise<Compiled>>>();
@@ -47,7 +48,7 @@ function hookError(hooks: Hooks, { lineNum, linePos, message }: GPUCompilationMe
 
 async function build(
   device: GPUDevice,
-  { name, code, hooks }: Shader,
+  { name, code, entryPoint, hooks }: Shader,
   groups: GPUBindGroupLayoutEntry[][],
 ): Promise<Compiled> {
   const label = `texkiln ${name}`;
@@ -63,7 +64,10 @@ async function build(
   const bindGroupLayouts = hooks?.bindGroupLayout ? [...layouts, hooks.bindGroupLayout] : layouts;
   const layout = device.createPipelineLayout({ label, bindGroupLayouts });
   try {
-    return { pipeline: await device.createComputePipelineAsync({ label, layout, compute: { module } }), layouts };
+    return {
+      pipeline: await device.createComputePipelineAsync({ label, layout, compute: { module, entryPoint } }),
+      layouts,
+    };
   } catch (cause) {
     const { message } = cause as Error;
     if (!hooks) throw new TexkilnError('internal', message, { cause });
@@ -73,7 +77,11 @@ async function build(
 }
 
 /** Each shader is compiled once for a device. */
-export function compile(device: GPUDevice, shader: Shader, groups: GPUBindGroupLayoutEntry[][]): Promise<Compiled> {
+export function compile(
+  device: GPUDevice,
+  shader: Shader,
+  groups: GPUBindGroupLayoutEntry[][],
+): Promise<Compiled> {
   const owner = shader.hooks?.bindGroupLayout ?? device;
   const known = compiled.get(owner) ?? new Map<string, Promise<Compiled>>();
   compiled.set(owner, known);

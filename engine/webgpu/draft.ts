@@ -9,7 +9,11 @@ export type Binding = Omit<GPUBindGroupLayoutEntry, 'visibility'> & { resource: 
 /** No kernel declares a larger uniform. */
 export const UNIFORM_BYTES = 1024;
 
-export function bufferBinding(binding: number, type: GPUBufferBindingType, resource: GPUBufferBinding): Binding {
+export function bufferBinding(
+  binding: number,
+  type: GPUBufferBindingType,
+  resource: GPUBufferBinding,
+): Binding {
   return { binding, buffer: { type }, resource };
 }
 
@@ -61,7 +65,13 @@ export class Draft {
 
   async dispatch(shader: Shader, groups: Binding[][], [x, y = 1, z = 1]: number[]): Promise<void> {
     const entries = groups.map((group) =>
-      group.map(({ resource: _, ...entry }) => ({ ...entry, visibility: COMPUTE_STAGE })),
+      group.map(({ binding, buffer, texture, storageTexture }) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer,
+        texture,
+        storageTexture,
+      })),
     );
     const { pipeline, layouts } = await compile(this.device, shader, entries);
     const bindGroups = groups.map((group, index) =>

@@ -23,12 +23,17 @@ function checkTextures(source: GPUTexture, output: GPUTexture): void {
   checkLoadable(source);
   checkWritable(output);
   if (output.mipLevelCount > 1) checkReadable(output);
-  if (source === output) refuse('the source is the output; use prepareMips with a reduction to work in place');
+  if (source === output)
+    refuse('the source is the output; use prepareMips with a reduction to work in place');
   if (isInteger(formatOf(source))) refuse(`${source.format} holds no depths; use a depth or float source`);
   if (formatOf(output).encoding !== 'float')
-    refuse(`${output.format} could not bound every depth; use r32float, rg32float or another 16- or 32-bit float format`);
+    refuse(
+      `${output.format} could not bound every depth; use r32float, rg32float or another 16- or 32-bit float format`,
+    );
   if (source.depthOrArrayLayers !== output.depthOrArrayLayers)
-    refuse(`the source has ${source.depthOrArrayLayers} layers and the output ${output.depthOrArrayLayers}; make them equal`);
+    refuse(
+      `the source has ${source.depthOrArrayLayers} layers and the output ${output.depthOrArrayLayers}; make them equal`,
+    );
   if (source.width > MAX_RATIO * output.width || source.height > MAX_RATIO * output.height)
     refuse(`the source is more than ${MAX_RATIO} times as wide or high as the output; use a larger output`);
 }
@@ -37,14 +42,31 @@ function checkTextures(source: GPUTexture, output: GPUTexture): void {
 export async function prepareHiz(device: GPUDevice, options: HizOptions): Promise<Work> {
   checkOptions(options, { source: undefined, output: undefined, reduction: ['min', 'max', 'minmax'] });
   const { source, output, reduction } = options;
-  if (!reduction) refuse('give reduction=max where far is 1, or min where far is 0: a wrong guess would cull visible objects');
+  if (!reduction)
+    refuse(
+      'give reduction=max where far is 1, or min where far is 0: a wrong guess would cull visible objects',
+    );
   checkTextures(source, output);
   const format = formatOf(output);
   checkFold(reduction, format, undefined);
 
   const { width, height } = source;
-  const depth: Step = { kind: 'source', inputs: [], operand: 0, level: 0, format: format.name, width, height };
-  const rule: ResampleRule = { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+  const depth: Step = {
+    kind: 'source',
+    inputs: [],
+    operand: 0,
+    level: 0,
+    format: format.name,
+    width,
+    height,
+  };
+  const rule: ResampleRule = {
+    filter: 'area',
+    wrap: ['clamp', 'clamp'],
+    reduction,
+    alphaWeighted: false,
+    finite: false,
+  };
   const pyramid = extendChain([resampled(depth, output, rule)], output.mipLevelCount, rule);
   const levels = [{ texture: source }, ...pyramid.map((_, mipLevel) => ({ texture: output, mipLevel }))];
   return prepareChain(device, { steps: [depth, ...pyramid], levels, reduction, grey: true });

@@ -4,7 +4,8 @@ import type { Step } from '../../core/steps.ts';
 import { levelSize } from '../../core/texture.ts';
 import { extendChain } from '../plans/chain.ts';
 import { checkFold } from '../plans/folds.ts';
-import { prepareChain, type Chain } from './chain.ts';
+import { prepareChain } from './chain.ts';
+import type { Chain } from './legs.ts';
 import { checkInteger, checkOptions, refuse } from './options.ts';
 import { checkReadable, checkWritable, formatOf } from './textures.ts';
 import type { Work } from './work.ts';
@@ -55,7 +56,14 @@ function chainOf(texture: GPUTexture, options: MipsOptions): Chain {
     refuse('integer formats have no alpha from 0 to 1 to weight by; use alpha=independent');
 
   const { name: format } = meaningOf(own, role);
-  const source: Step = { kind: 'source', inputs: [], operand: 0, level: baseLevel, format, ...levelSize(texture, baseLevel) };
+  const source: Step = {
+    kind: 'source',
+    inputs: [],
+    operand: 0,
+    level: baseLevel,
+    format,
+    ...levelSize(texture, baseLevel),
+  };
   const steps = extendChain([source], levels - baseLevel, {
     filter: averages ? oddSizes : 'area',
     wrap: ['clamp', 'clamp'],
@@ -63,7 +71,12 @@ function chainOf(texture: GPUTexture, options: MipsOptions): Chain {
     alphaWeighted: averages && alpha === 'weighted' && own.channels === 4,
     finite: averages,
   });
-  return { steps, levels: steps.map((_, at) => ({ texture, mipLevel: baseLevel + at })), reduction, grey: false };
+  return {
+    steps,
+    levels: steps.map((_, at) => ({ texture, mipLevel: baseLevel + at })),
+    reduction,
+    grey: false,
+  };
 }
 
 /** Why `prepareMips` would refuse this texture and these options, with the remedy; undefined if it would not. */
@@ -78,6 +91,10 @@ export function unsupportedReason(texture: GPUTexture, options: MipsOptions = {}
 }
 
 /** Fills a texture's smaller levels from its first, in every layer, with the bytes of a `mips` job. */
-export async function prepareMips(device: GPUDevice, texture: GPUTexture, options: MipsOptions = {}): Promise<Work> {
+export async function prepareMips(
+  device: GPUDevice,
+  texture: GPUTexture,
+  options: MipsOptions = {},
+): Promise<Work> {
   return prepareChain(device, chainOf(texture, options));
 }

@@ -3,7 +3,7 @@
 import { FORMATS, type Format, type FormatName } from '../../core/formats.ts';
 import type { Binding } from './draft.ts';
 import { TEXTURE_USAGE } from './flags.ts';
-import { refuse } from './options.ts';
+import { checkInteger, refuse } from './options.ts';
 
 export interface TextureLevel {
   texture: GPUTexture;
@@ -13,10 +13,18 @@ export interface TextureLevel {
 const SOURCE_BINDING = 7;
 const FIRST_STORAGE_BINDING = 8;
 
+export function levelOf(given: GPUTexture | TextureLevel): Required<TextureLevel> {
+  const { texture, mipLevel = 0 } = 'texture' in given ? given : { texture: given };
+  return { texture, mipLevel: checkInteger('mipLevel', mipLevel, 0, texture.mipLevelCount - 1) };
+}
+
 /** Depth counts as what it loads as. */
 export function formatOf({ format }: GPUTexture): Format {
   if (format.startsWith('depth')) return FORMATS.r32float;
-  return FORMATS[format as FormatName] ?? refuse(`${format} has no texels that can be read one by one; use an uncompressed colour format`);
+  return (
+    FORMATS[format as FormatName] ??
+    refuse(`${format} has no texels that can be read one by one; use an uncompressed colour format`)
+  );
 }
 
 export function checkPlain(texture: GPUTexture): void {
@@ -29,6 +37,11 @@ export function checkPlain(texture: GPUTexture): void {
 /** In compatibility mode a texture is bound in one way only, and a cube has no loads or stores. */
 function viewDimension(texture: GPUTexture): GPUTextureViewDimension {
   return texture.textureBindingViewDimension ?? (texture.depthOrArrayLayers > 1 ? '2d-array' : '2d');
+}
+
+/** In compatibility mode, one dispatch cannot have two views of a texture. */
+export function bindsOneLevel({ features }: GPUDevice): boolean {
+  return !features.has('core-features-and-limits');
 }
 
 function binds(texture: GPUTexture, usage: number): boolean {
@@ -64,7 +77,9 @@ export function checkLoadable(texture: GPUTexture): void {
 export function checkWritable(texture: GPUTexture): void {
   checkPlain(texture);
   if (texture.format.startsWith('depth'))
-    refuse(`${texture.format} cannot be written by a kernel; make a Hi-Z pyramid of it in an r32float texture`);
+    refuse(
+      `${texture.format} cannot be written by a kernel; make a Hi-Z pyramid of it in an r32float texture`,
+    );
   if (!canStore(texture) && !(texture.usage & TEXTURE_USAGE.COPY_DST))
     refuseUsage(texture, 'written', 'STORAGE_BINDING', 'COPY_DST');
 }

@@ -13,21 +13,27 @@ const image = randomImage('rgba8unorm', 16, 16);
 describe('prepareMips', () => {
   it.each([
     ['an encoder', (work, encoder) => work.encode(encoder)],
-    ['a pass', (work, encoder) => {
-      const pass = encoder.beginComputePass();
-      work.encodePass(pass);
-      pass.end();
-    }],
-    ["the caller's own dispatches", (work, encoder) => {
-      const pass = encoder.beginComputePass();
-      for (const { pipeline, bindGroups, workgroups, wgsl } of work.dispatches) {
-        expect(wgsl).toContain('@compute');
-        pass.setPipeline(pipeline);
-        for (const [index, group] of bindGroups.entries()) pass.setBindGroup(index, group);
-        pass.dispatchWorkgroups(...workgroups);
-      }
-      pass.end();
-    }],
+    [
+      'a pass',
+      (work, encoder) => {
+        const pass = encoder.beginComputePass();
+        work.encodePass(pass);
+        pass.end();
+      },
+    ],
+    [
+      "the caller's own dispatches",
+      (work, encoder) => {
+        const pass = encoder.beginComputePass();
+        for (const { pipeline, bindGroups, workgroups, wgsl } of work.dispatches) {
+          expect(wgsl).toContain('@compute');
+          pass.setPipeline(pipeline);
+          for (const [index, group] of bindGroups.entries()) pass.setBindGroup(index, group);
+          pass.dispatchWorkgroups(...workgroups);
+        }
+        pass.end();
+      },
+    ],
   ])("gives the service's bytes through %s, and nothing before", async (_, record) => {
     const texture = gpu.texture(image, { usage: DIRECT });
     const work = await prepareMips(gpu.device, texture);
@@ -71,7 +77,13 @@ describe('prepareMips', () => {
     [{}, { level: 2 }, 'not an option'],
   ])('says why %j with %j is unsupported', async (descriptor, options, reason) => {
     const usage = T.TEXTURE_BINDING | T.COPY_DST;
-    const texture = gpu.device.createTexture({ format: 'rgba8unorm', size: [4, 4], mipLevelCount: 3, usage, ...descriptor });
+    const texture = gpu.device.createTexture({
+      format: 'rgba8unorm',
+      size: [4, 4],
+      mipLevelCount: 3,
+      usage,
+      ...descriptor,
+    });
     expect(unsupportedReason(texture, options)).toContain(reason);
     await expect(prepareMips(gpu.device, texture, options)).rejects.toThrow(reason);
   });

@@ -13,14 +13,20 @@ const canvas = { width: 1, height: 1, style: {}, addEventListener() {}, removeEv
 const service = useEngine();
 
 function dataTexture({ data, width, height }, settings = {}) {
-  const defaults = { colorSpace: THREE.SRGBColorSpace, generateMipmaps: true, mipmapsAutoUpdate: false, needsUpdate: true };
+  const defaults = {
+    colorSpace: THREE.SRGBColorSpace,
+    generateMipmaps: true,
+    mipmapsAutoUpdate: false,
+    needsUpdate: true,
+  };
   return Object.assign(new THREE.DataTexture(data, width, height), defaults, settings);
 }
 
 describe.each(FEATURE_LEVELS)('a WebGPURenderer on a %s device', (featureLevel) => {
   const gpu = useDevice(featureLevel);
   const image = randomImage('rgba8unorm-srgb', 20, 12);
-  const newRenderer = () => new THREE.WebGPURenderer({ device: gpu.device, canvas, outputType: THREE.UnsignedByteType });
+  const newRenderer = () =>
+    new THREE.WebGPURenderer({ device: gpu.device, canvas, outputType: THREE.UnsignedByteType });
 
   it.each([false, true])("gets the service's mips, with premultiplyAlpha %s", async (premultiplyAlpha) => {
     const renderer = await newRenderer().init();
@@ -30,7 +36,10 @@ describe.each(FEATURE_LEVELS)('a WebGPURenderer on a %s device', (featureLevel) 
     texture.premultiplyAlpha = premultiplyAlpha;
     expect(await generateMipmaps(renderer, texture)).toEqual({ generated: true });
     const job = { op: 'mips', inputAlpha: premultiplyAlpha ? 'premultiplied' : 'straight' };
-    expectSameLevels(await gpu.levels(renderer.backend.get(texture).texture), await serviceLevels(service, job, image));
+    expectSameLevels(
+      await gpu.levels(renderer.backend.get(texture).texture),
+      await serviceLevels(service, job, image),
+    );
   });
 
   it('fills the mips of a render target, frame after frame', async () => {
@@ -38,7 +47,10 @@ describe.each(FEATURE_LEVELS)('a WebGPURenderer on a %s device', (featureLevel) 
     const target = new THREE.RenderTarget(8, 8, { generateMipmaps: true, depthBuffer: false });
     target.texture.mipmapsAutoUpdate = false;
     renderer.setRenderTarget(target);
-    for (const [colour, texel] of [[0xff0000, [255, 0, 0, 255]], [0x0000ff, [0, 0, 255, 255]]]) {
+    for (const [colour, texel] of [
+      [0xff0000, [255, 0, 0, 255]],
+      [0x0000ff, [0, 0, 255, 255]],
+    ]) {
       renderer.setClearColor(colour, 1);
       renderer.clear();
       expect(await generateMipmaps(renderer, target.texture)).toEqual({ generated: true });
