@@ -1,16 +1,16 @@
 import { TexkilnError } from './errors.ts';
 import type { FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
+import { atlas } from './operations/atlas.ts';
+import { color } from './operations/color.ts';
+import { convolve } from './operations/convolve.ts';
+import { envmap } from './operations/envmap.ts';
 import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
 import type { Operation, Part, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
 import { stats } from './operations/stats.ts';
-import { convolve } from './operations/convolve.ts';
-import { envmap } from './operations/envmap.ts';
-import { atlas } from './operations/atlas.ts';
-import { color } from './operations/color.ts';
 import { tiles } from './operations/tiles.ts';
 import { update } from './operations/update.ts';
 

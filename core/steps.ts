@@ -1,14 +1,15 @@
 // A job is lowered to a graph of steps, each of which makes one image from others. A step only says what
 // its image is. The oracle and each backend work that out in their own way.
 
-import type { HostStep } from './steps/host.ts';
-import type { Image, Shape } from './texture.ts';
-import type { StatsStep } from './steps/stats.ts';
-import type { ConvolveStep } from './steps/convolve.ts';
-import type { EnvmapStep } from './steps/envmap.ts';
 import type { AtlasStep } from './steps/atlas.ts';
 import type { ColorStep } from './steps/color.ts';
+import type { ConvolveStep } from './steps/convolve.ts';
+import type { EnvmapStep } from './steps/envmap.ts';
+import type { HostStep } from './steps/host.ts';
+import type { StatsStep } from './steps/stats.ts';
 import type { TilesStep } from './steps/tiles.ts';
+import type { WindowStep } from './steps/update.ts';
+import type { Image, Shape } from './texture.ts';
 
 /** One level of an input, its bytes read as `format`. */
 export interface SourceStep extends Shape {
@@ -77,7 +78,6 @@ export interface ResampleStep extends Shape {
   normals?: NormalRule;
 }
 
-// prettier-ignore
 export type Step =
   | SourceStep
   | HostStep
@@ -88,6 +88,7 @@ export type Step =
   | AtlasStep
   | ColorStep
   | TilesStep
+  | WindowStep
   | ResampleStep;
 
 /** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */

@@ -2,20 +2,21 @@ import { FORMATS } from '../core/formats.ts';
 import { emptyTally, stepsFor, type Outcome, type Step } from '../core/steps.ts';
 import { isHostStep } from '../core/steps/host.ts';
 import { createImage, type Image } from '../core/texture.ts';
+import { expectAtlas } from './atlas.ts';
+import { expectColor, tallyColor } from './color.ts';
 import { expectConvert, tallyConvert } from './convert.ts';
+import { expectConvolve } from './convolve.ts';
 import { countCovered } from './coverage.ts';
+import { expectEnvmap } from './envmap.ts';
+import { tallyResize } from './envmap-resize.ts';
 import type { Expectation } from './expectation.ts';
 import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
-import { texelReader, texelWriter } from './texels.ts';
 import { expectStats } from './stats.ts';
-import { expectConvolve } from './convolve.ts';
-import { expectEnvmap } from './envmap.ts';
-import { tallyResize } from './envmap-resize.ts';
-import { expectAtlas } from './atlas.ts';
+import { texelReader, texelWriter } from './texels.ts';
 import { expectTiles } from './tiles.ts';
-import { expectColor, tallyColor } from './color.ts';
+import { expectWindow } from './update.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
@@ -39,6 +40,8 @@ export function expectation(step: Step, inputs: Image[]): Expectation {
       return expectColor(step, inputs);
     case 'tiles':
       return expectTiles(step, inputs);
+    case 'window':
+      return expectWindow(step, inputs);
     case 'resample':
       return expectResample(step, inputs);
   }

@@ -1,12 +1,11 @@
 // Block statistics by their definition: every level straight from the source.
 
 import { FORMATS } from '../core/formats.ts';
-import type { BlocksStep, ChannelReduction, TilesStep } from '../core/steps/tiles.ts';
+import type { TilesStep, ChannelReduction } from '../core/steps/tiles.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, type Expectation } from './expectation.ts';
 import { clamp, highest } from './rounding.ts';
 import { texelReader } from './texels.ts';
-import { expectWindow } from './update.ts';
 
 interface Bounded {
   value: number;
@@ -84,7 +83,7 @@ export function reduceBlock(
   }
 }
 
-function expectBlocks({ level, rule }: BlocksStep, [input]: Image[]): Expectation {
+export function expectTiles({ level, rule }: TilesStep, [input]: Image[]): Expectation {
   const read = texelReader(input);
   const side = 2 ** level;
   const span = (block: number, size: number): number[] => {
@@ -99,8 +98,4 @@ function expectBlocks({ level, rule }: BlocksStep, [input]: Image[]): Expectatio
     const channels = rule.reductions.map((_, channel) => reduceBlock(block, rule.reductions, channel, level));
     return { value: channels.map(({ value }) => value), margin: channels.map(({ margin }) => margin) };
   };
-}
-
-export function expectTiles(step: TilesStep, inputs: Image[]): Expectation {
-  return 'whole' in step ? expectWindow(step, inputs) : expectBlocks(step, inputs);
 }

@@ -1,7 +1,6 @@
 import { TexkilnError } from '../errors.ts';
 import type { Step } from '../steps.ts';
 import { levelSize, type Shape, type Size } from '../texture.ts';
-import type { WindowStep } from './update.ts';
 
 export const CHANNEL_REDUCTIONS = [
   'sum',
@@ -36,16 +35,13 @@ export interface TileRule {
  * Each texel reduces its own block of the input, whose side is 2^`level`. Both images are finite float32, and
  * sums and products saturate. Steps that share one `rule` object are made together.
  */
-export interface BlocksStep extends Shape {
+export interface TilesStep extends Shape {
   kind: 'tiles';
   inputs: [Step];
   /** 1 to 6. */
   level: number;
   rule: TileRule;
 }
-
-/** Steps on rectangles of an image. */
-export type TilesStep = BlocksStep | WindowStep;
 
 /** `zero-weight` keeps a partial block at the end, and `clamp` drops it unless it is the only one. */
 export function tileLevelSize(source: Size, level: number, edges: TileEdges): Size {

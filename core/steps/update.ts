@@ -31,7 +31,7 @@ export interface PasteStep extends Shape {
 
 /** The box `to` of what `whole` makes. The input is the box `from` of what `whole` reads, and holds every tap. */
 export interface WindowStep extends Shape {
-  kind: 'tiles';
+  kind: 'window';
   inputs: [Step];
   whole: ResampleStep;
   from: Box;

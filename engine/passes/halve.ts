@@ -3,7 +3,7 @@
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { ResampleStep } from '../../core/steps.ts';
 import { formatConstant, layOut, NO_TABLE, type Kernel, type Pass, type WgslPart } from './pass.ts';
-import { MAX_CHANNELS } from './resample.ts';
+import { MAX_CHANNELS } from './resample-params.ts';
 import { srgbUnitsTable } from './srgb-tables.ts';
 
 const MAX_LEVELS = 6;

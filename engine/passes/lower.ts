@@ -1,15 +1,16 @@
 import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
 import { isHostStep } from '../../core/steps/host.ts';
+import { atlasPasses } from './atlas.ts';
+import { colorPasses } from './color.ts';
 import { convertPass } from './convert.ts';
+import { convolvePasses } from './convolve.ts';
+import { envmapPasses } from './envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
 import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
 import { statsPasses } from './stats.ts';
-import { convolvePasses } from './convolve.ts';
-import { envmapPasses } from './envmap.ts';
-import { atlasPasses } from './atlas.ts';
-import { colorPasses } from './color.ts';
-import { tilesPasses } from './tiles.ts';
+import { tilesPass } from './tiles.ts';
+import { windowPass } from './update.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {
@@ -78,7 +79,9 @@ function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
     case 'color':
       return colorPasses(step);
     case 'tiles':
-      return tilesPasses(step, steps);
+      return [tilesPass(step, steps)];
+    case 'window':
+      return [windowPass(step)];
     case 'resample':
       return [chainPass(chainFrom(step, steps), fusion)];
   }

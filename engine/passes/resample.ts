@@ -1,9 +1,7 @@
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import type { Reduction, ResampleStep } from '../../core/steps.ts';
+import type { ResampleStep } from '../../core/steps.ts';
 import {
-  floatBits,
   formatConstant,
-  formatWords,
   GENERAL_PARTS,
   layOut,
   NO_TABLE,
@@ -13,22 +11,23 @@ import {
   type Pass,
   type Rows,
 } from './pass.ts';
+import { resampleParams } from './resample-params.ts';
 import { srgbUnitsTable } from './srgb-tables.ts';
 import { tapTable, type TapTable } from './taps.ts';
 
-const MAX_LEVELS = 16;
-const LEVEL_WORDS = 12;
-
-/** A bit for each channel that keeps its maximum. */
-export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max: 0b1111, minmax: 0b1010 };
-
 /** The constants that resample.wgsl describes. An unspecialized shader ignores all but the first. */
-function preludeFor({ format, alphaWeighted }: ResampleStep, specialized: boolean, narrow: boolean): string {
+function preludeFor(
+  { format, alphaWeighted }: ResampleStep,
+  specialized: boolean,
+  narrow: boolean,
+  chained: boolean,
+): string {
   return [
     `const SPECIALIZED = ${specialized};`,
     formatConstant(FORMATS[specialized ? format : 'rgba8unorm']),
     `const ALPHA_WEIGHTED = ${specialized && alphaWeighted};`,
     `const NARROW = ${specialized && narrow};`,
+    `const CHAINED = ${!specialized || chained};`,
   ].join('\n');
 }
 
@@ -54,15 +53,6 @@ function isCommonOddStep({
   const common = format === 'rgba8unorm' || format === 'rgba8unorm-srgb';
   return (
     common && halves && reduction === 'average' && !normals && ['area', 'bilinear', 'spd'].includes(filter)
-  );
-}
-
-function flagsOf({ normals, reduction }: ResampleStep): number {
-  if (!normals) return MAX_CHANNELS[reduction];
-  const { signedInput, signedOutput, flipY, rebuildZ, renormalize } = normals;
-  return [signedInput, signedOutput, flipY, rebuildZ, renormalize].reduce(
-    (flags, on, bit) => flags | (Number(on) << bit),
-    0,
   );
 }
 
@@ -98,7 +88,7 @@ export function resamplePass(steps: ResampleStep[], specialize = false): Pass {
   const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
 
   return {
-    kernel: { ...kernelFor(head), prelude: preludeFor(head, specialized, narrow) },
+    kernel: { ...kernelFor(head), prelude: preludeFor(head, specialized, narrow, steps.length > 1) },
     inputs: [source],
     outputs: steps,
     table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
@@ -111,46 +101,14 @@ export function resamplePass(steps: ResampleStep[], specialize = false): Pass {
         rows,
         ...steps.slice(1).map(({ height }) => ({ first: 0, count: height })),
       ]);
-      const axes = tables.map(([x, y], level) => [x, level === 0 ? firstRows : y]);
-
-      const header = [
-        ...formatWords(FORMATS[source.format]),
-        ...formatWords(format),
-        steps.length,
-        Number(head.alphaWeighted),
-        flagsOf(head),
-        Number(rings),
-      ];
-      const tapsStart = header.length + MAX_LEVELS * LEVEL_WORDS;
-      const params = new Uint32Array(
-        tapsStart + axes.flat().reduce((sum, { pairs }) => sum + pairs.length, 0),
-      );
-      params.set(header);
-      let end = tapsStart;
-      for (const [level, [x, y]] of axes.entries()) {
-        const firstTaps = [x, y].map(({ pairs }) => {
-          params.set(pairs, end);
-          end += pairs.length;
-          return (end - pairs.length) / 2;
-        });
-        const { width, height } = steps[level].inputs[0];
-        const sourceSize = [width, level === 0 ? rowCount(sourceRows) : height];
-        const total = x.total * y.total;
-        const size = [steps[level].width, regions[level].count];
-        params.set(
-          [
-            ...size,
-            ...sourceSize,
-            x.count,
-            y.count,
-            ...firstTaps,
-            regions[level].offset,
-            total,
-            floatBits(1 / total),
-          ],
-          header.length + level * LEVEL_WORDS,
-        );
-      }
+      const levels = steps.map(({ width, inputs: [input] }, level) => ({
+        size: { width, height: regions[level].count },
+        sourceSize: level === 0 ? { width: input.width, height: rowCount(sourceRows) } : input,
+        columns: tables[level][0],
+        rows: level === 0 ? firstRows : tables[level][1],
+        offset: regions[level].offset,
+      }));
+      const params = resampleParams(head, rings, levels);
       const scratchBytes = 16 * source.width * rowCount(sourceRows);
       return { sourceRows, regions, params, scratchBytes, workgroups: steps.length > 1 ? [1, 1] : undefined };
     },

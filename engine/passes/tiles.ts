@@ -1,15 +1,14 @@
 import type { Step } from '../../core/steps.ts';
-import type { BlocksStep, TilesStep } from '../../core/steps/tiles.ts';
+import type { TilesStep } from '../../core/steps/tiles.ts';
 import { layOut, NO_TABLE, type Pass } from './pass.ts';
 import { channelPrelude, tileWalkPrelude, tileWorkgroups, type TileWalk } from './tiles-prelude.ts';
-import { windowPass } from './update.ts';
 
 const MAX_LEVEL = 6;
 
 /** One pass for a step and those of `steps` that share its rule. A band is reduced as an image of its own. */
-function blocksPass({ rule, inputs: [source] }: BlocksStep, steps: Step[]): Pass {
+export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]): Pass {
   const outputs = steps
-    .filter((step): step is BlocksStep => step.kind === 'tiles' && 'rule' in step && step.rule === rule)
+    .filter((step): step is TilesStep => step.kind === 'tiles' && 'rule' in step && step.rule === rule)
     .toSorted((a, b) => a.level - b.level);
   const [head] = outputs;
   const walk: TileWalk = { levels: outputs.map(({ level }) => level), edges: rule.edges, side: 8 };
@@ -45,8 +44,4 @@ function blocksPass({ rule, inputs: [source] }: BlocksStep, steps: Step[]): Pass
       return { sourceRows, regions, params, workgroups: tileWorkgroups(walk, size) };
     },
   };
-}
-
-export function tilesPasses(step: TilesStep, steps: Step[]): Pass[] {
-  return ['whole' in step ? windowPass(step) : blocksPass(step, steps)];
 }

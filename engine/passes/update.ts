@@ -3,11 +3,8 @@
 import type { WindowStep } from '../../core/steps/update.ts';
 import { layOut, type Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
+import { resampleParams } from './resample-params.ts';
 import { tapTable, type TapTable } from './taps.ts';
-
-/** Words of `Params` in resample.wgsl: where its first `Level` starts, and where the taps do. */
-const FIRST_LEVEL = 28;
-const FIRST_TAP = FIRST_LEVEL + 16 * 12;
 
 /**
  * The taps of `count` texels from `first`, with indices counted from `start`. A tap past `length` has no
@@ -27,7 +24,6 @@ export function windowPass(step: WindowStep): Pass {
   const columnTaps = cutTaps(columns, to.x, to.width, from.x, from.width);
   const layerTaps = cutTaps(rows, to.y, to.height, from.y, from.height);
   const pass = resamplePass([whole]);
-  const header = pass.band({ first: 0, count: 1 }).params.subarray(0, FIRST_TAP);
 
   return {
     ...pass,
@@ -44,25 +40,16 @@ export function windowPass(step: WindowStep): Pass {
       const sourceRows = { first: top, count: stackTaps[stackTaps.length - 2] + 1 - top };
       const rowTaps = cutTaps({ ...rows, pairs: stackTaps }, 0, count, top, sourceRows.count);
 
-      const params = new Uint32Array(FIRST_TAP + columnTaps.length + rowTaps.length);
-      const starts = [FIRST_TAP, FIRST_TAP + columnTaps.length];
-      params.set(header);
-      params.set(
-        [
-          to.width,
-          count,
-          from.width,
-          sourceRows.count,
-          columns.count,
-          rows.count,
-          starts[0] / 2,
-          starts[1] / 2,
-        ],
-        FIRST_LEVEL,
-      );
-      params.set(columnTaps, starts[0]);
-      params.set(rowTaps, starts[1]);
       const regions = layOut([step], [{ first, count }]);
+      const level = {
+        size: { width: to.width, height: count },
+        sourceSize: { width: from.width, height: sourceRows.count },
+        columns: { ...columns, pairs: columnTaps },
+        rows: { ...rows, pairs: rowTaps },
+        offset: regions[0].offset,
+      };
+      // A window is only ever cut from a box filter, which does not ring.
+      const params = resampleParams(whole, false, [level]);
       return { sourceRows: [sourceRows], regions, params, scratchBytes: 16 * from.width * sourceRows.count };
     },
   };

@@ -8,7 +8,7 @@ import {
   tileLevelSize,
   type ChannelReduction,
   type TileRule,
-  type BlocksStep,
+  type TilesStep,
 } from '../../core/steps/tiles.ts';
 import { converted, ownChannels, readSource, tallyOf, tallyWarnings } from './conversion.ts';
 import { planOutput } from './output.ts';
@@ -64,7 +64,7 @@ export function planTiles(job: TilesJob, { sources: [source] }: Operands): Plan 
     makeFinite: true,
   });
   const rule: TileRule = { reductions, edges };
-  const levels = blocks.map(Math.log2).map((level): BlocksStep => ({
+  const levels = blocks.map(Math.log2).map((level): TilesStep => ({
     kind: 'tiles',
     inputs: [values],
     format: format.name,

@@ -116,7 +116,7 @@ function storedLevel({ operand, format, layers, ...size }: Source, level: number
 function windowOf(whole: ResampleStep, input: Step, from: Box, to: Box): Step {
   const shape = { inputs: [input] as [Step], format: whole.format, ...stackSize(to) };
   const plain = halvingKernel(whole) && from.width === 2 * to.width && from.height === 2 * to.height;
-  return plain ? { ...whole, ...shape } : { kind: 'tiles', ...shape, whole, from, to };
+  return plain ? { ...whole, ...shape } : { kind: 'window', ...shape, whole, from, to };
 }
 
 /** Each level of the chain once `texels` replace a box of level 0, and the boxes that change on the way down. */

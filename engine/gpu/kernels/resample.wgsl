@@ -1,7 +1,8 @@
 // Any size to any other, by a table of taps for each axis. It is joined to a part that defines `reduce`.
 //
 // A SPECIALIZED shader has 3×3 taps, and FORMAT and ALPHA_WEIGHTED in place of those parameters, so that its
-// loop unrolls and its loads overlap. Where it is NARROW, its plain sums fit in 32 bits.
+// loop unrolls and its loads overlap. Where it is NARROW, its plain sums fit in 32 bits. Unless it is
+// CHAINED, it makes one level.
 
 struct Level {
   size: vec2u,
@@ -65,18 +66,20 @@ fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
   let row = taps[at.y];
   let index = u32(row.x) * params.levels[level].source_size.x + u32(column.x);
   let start = select(0u, params.levels[max(level, 1u) - 1u].offset, level > 0u);
-  return Tap(load_texel(source_format(), start + index * source_format().bytes, level > 0u), column.y * row.y);
+  return Tap(load_texel(source_format(), start + index * source_format().bytes, CHAINED && level > 0u), column.y * row.y);
 }
 
 // Several levels are only ever given to a single workgroup, for which the barrier is a full hand-off.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var level = 0u; level < params.level_count; level++) {
+  for (var level = 0u; level < select(1u, params.level_count, CHAINED); level++) {
     let size = params.levels[level].size;
     for (var index = id.x; index < size.x * size.y; index += groups.x * WORKGROUP) {
       let texel = reduce(level, vec2(index % size.x, index / size.x));
       store_texel(dest_format(), params.levels[level].offset + index * dest_format().bytes, texel);
     }
-    storageBarrier();
+    if CHAINED {
+      storageBarrier();
+    }
   }
 }
