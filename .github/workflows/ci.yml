@@ -16,7 +16,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: node:${{ matrix.node }}-bookworm
-    timeout-minutes: 45
+    timeout-minutes: 75
     strategy:
       fail-fast: false
       matrix:
@@ -25,4 +25,7 @@ jobs:
       - uses: actions/checkout@v4
       # The runner owns the checkout, and the container runs as root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: bash .ci/run

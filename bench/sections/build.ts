@@ -55,7 +55,7 @@ async function open(count: number, side: number): Promise<Contest> {
       manifest,
       JSON.stringify({ version: 1, jobs: [{ input: '../*.png', output: '{name}.ktx2' }] }),
     );
-    const { stdout } = await run(process.execPath, ['dist/cli.js', 'build', manifest]);
+    const { stdout } = await run(process.execPath, ['dist/texkiln.cjs', 'build', manifest]);
     assert.match(stdout, new RegExp(`^${count} ${expected} in`, 'm'));
   }
 

@@ -15,7 +15,7 @@ test('a full spool disk is 507, and the room comes back', async ({ skip }) => {
   const folder = workspace().path('.');
   skip(spawnSync('unshare', onSmallDisk(folder, 'true')).status !== 0, 'needs user namespaces');
   const env = { ...process.env, HOST: '127.0.0.1', PORT: '0', TEXKILN_SPOOL_DIR: folder };
-  const child = spawn('unshare', onSmallDisk(folder, process.execPath, 'dist/cli.js', 'serve'), { env });
+  const child = spawn('unshare', onSmallDisk(folder, process.execPath, 'dist/texkiln.cjs', 'serve'), { env });
   onTestFinished(() => void child.kill('SIGKILL'));
   let url;
   for await (const [line] of on(createInterface(child.stdout), 'line')) {
