@@ -97,11 +97,14 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
   });
 
   const premultiplied = format.channels === 4 && outputAlpha === 'premultiplied';
-  const output = planOutput(job, [step], { ...source, premultiplied, primaries: primariesOf(space) });
-  const header = { ...output.header, space };
+  const output = planOutput(
+    job,
+    [step],
+    { ...source, premultiplied },
+    { primaries: primariesOf(space), space },
+  );
   return {
     ...output,
-    header,
     recipe: 'texkiln.color/1',
     options: {
       from: from.origin,
@@ -114,7 +117,7 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
       ...output.options,
     },
     warnings: [
-      ...storageWarnings(to.space, header, job.container),
+      ...storageWarnings(to.space, output.header, job.container),
       ...droppedLevels(source, 'converted'),
       ...(source.hasAlpha ? [] : unused(job, ['flatten'], 'the input has no alpha')),
       ...(job.role === undefined || job.role === 'color'

@@ -1,3 +1,4 @@
+import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { emptyTally, type Step } from '../../core/steps.ts';
@@ -19,7 +20,7 @@ import { resolveKernel } from './convolve-kernel.ts';
 import { chooseStrategy, convolved } from './convolve-strategy.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { droppedLevels, unused, type Operands, type Plan } from './plan.ts';
-import { defaultRole, doubtAboutRole } from './role.ts';
+import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from './role.ts';
 
 type AlphaChange = Changes['alpha'];
 
@@ -47,6 +48,15 @@ function staysInRange({ weights }: ConvolutionKernel, from: Format, to: Format):
   return holds && weights.every((weight) => weight >= 0) && weights.reduce((a, b) => a + b) <= 1 + 2 ** -20;
 }
 
+/** Normals are convolved as data, so nothing maps 0 to 1 onto −1 to 1. */
+function checkNormalRange(from: Format, to: Format): void {
+  if ((from.encoding === 'snorm') === (to.encoding === 'snorm')) return;
+  throw new TexkilnError(
+    'bad-option',
+    `convolve cannot recode normals from ${from.name} to ${to.name}; keep the format, and follow it with mips or pack`,
+  );
+}
+
 export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files }: Operands): Plan {
   const { wrap = 'zero', nonFinite = 'clamp' } = job;
   const { kernel, recorded } = resolveKernel(job.kernel, files.kernel);
@@ -54,6 +64,7 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
   const read = readSource(source, role);
   const own = FORMATS[read.step.format];
   const format = outputFormat(job, defaultFormat(read), role);
+  if (role === 'normal') checkNormalRange(own, format);
   const alpha = planAlpha({ ...job, alpha: job.alpha ?? 'independent' }, source, role, format);
   const opaque = !source.hasAlpha || alpha.opaque;
   const [before, after] = opaque ? [] : alphaChanges(alpha.options);
@@ -75,8 +86,12 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
     alpha: after,
   });
 
-  const primaries = role === 'color' ? source.primaries : 'unspecified';
-  const output = planOutput(job, [last], { ...source, premultiplied: alpha.premultiplied, primaries });
+  const output = planOutput(
+    job,
+    [last],
+    { ...source, premultiplied: alpha.premultiplied },
+    keptColour(source, role, format),
+  );
   // A step that an earlier operation of a pipeline made has reported its own tally.
   const conversions: Step[] = [first, result.step, last].filter((step) => step !== read.step);
   return {
@@ -94,6 +109,7 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
     },
     warnings: [
       ...transferWarnings(read, format),
+      ...(job.role ? [] : doubtAboutCurve(source)),
       ...droppedLevels(source, 'convolved'),
       ...(source.hasAlpha ? [] : unused(job, ['alpha'], 'the input has no alpha')),
       ...(onlySums && job.strategy === 'fft'

@@ -12,7 +12,7 @@ import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } 
 import { planOutput } from './output.ts';
 import type { Operands, Plan, Source } from './plan.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
-import { defaultRole, doubtAboutRole } from './role.ts';
+import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from './role.ts';
 
 /** A level of the input as a level of the result, and the conversions on the way. */
 function keptLevel(
@@ -118,16 +118,17 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
     alpha.premultiplyLast ? converted(asRead(level), format, { alpha: 'premultiply' }) : level,
   );
 
-  const primaries = role === 'color' ? source.primaries : 'unspecified';
-  const output = planOutput(job, finished, { ...source, premultiplied: alpha.premultiplied, primaries });
-  // Codes that are kept as data still have the curve that a conversion gave them.
-  const keepsCodes = role === 'data' && source.declaresFormat && format.name === source.format;
+  const output = planOutput(
+    job,
+    finished,
+    { ...source, premultiplied: alpha.premultiplied },
+    keptColour(source, role, format),
+  );
   return {
     ...output,
-    header: { ...output.header, ...(keepsCodes && source.space && { space: source.space }) },
     recipe: 'texkiln.mips/1',
     options: { ...settings.options, ...output.options },
-    warnings: [...settings.warnings, ...output.warnings],
+    warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
     conclude({ firstImage, tallies }) {
       const asStored = !source.steps;
       const guessed =

@@ -15,6 +15,7 @@ export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLe
   format?: FormatName;
 };
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
+type Colour = Pick<TextureHeader, 'primaries' | 'space'>;
 type OutputPlan = Required<Pick<Plan, 'header' | 'levels' | 'runs' | 'options' | 'warnings'>>;
 
 const PICTURE_FORMATS = { png: PNG_FORMATS, exr: EXR_FORMATS };
@@ -52,7 +53,12 @@ function pngSpace(format: FormatName, primaries: Primaries): ColorSpace | undefi
   return spaceOf(CHROMATICITIES[primaries], srgb ? TRANSFERS.srgb : TRANSFERS.linear);
 }
 
-export function planOutput(job: OutputJob, chain: Step[], traits: Traits): OutputPlan {
+export function planOutput(
+  job: OutputJob,
+  chain: Step[],
+  traits: Traits,
+  colour: Colour = { primaries: traits.primaries },
+): OutputPlan {
   const { container = 'ktx2' } = job;
   let { onlyLevel } = job;
   if (onlyLevel !== undefined && onlyLevel >= chain.length) {
@@ -76,7 +82,8 @@ export function planOutput(job: OutputJob, chain: Step[], traits: Traits): Outpu
 
   const levels = onlyLevel === undefined ? chain : [chain[onlyLevel]];
   const [{ format, width, height }] = levels;
-  const { layers, cube, array, premultiplied, primaries, bottomUp } = traits;
+  const { layers, cube, array, premultiplied, bottomUp } = traits;
+  const { primaries, space } = colour;
   if (cube && width !== height) {
     throw new TexkilnError(
       'bad-option',
@@ -94,7 +101,7 @@ export function planOutput(job: OutputJob, chain: Step[], traits: Traits): Outpu
     premultiplied,
     primaries,
     bottomUp,
-    space: container === 'png' ? pngSpace(format, primaries) : undefined,
+    space: space ?? (container === 'png' ? pngSpace(format, primaries) : undefined),
   };
   const options = { container, onlyLevel, zstd: container === 'ktx2' ? job.zstd : undefined };
   return { header, levels, runs: layers, options, warnings };

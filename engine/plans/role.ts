@@ -4,7 +4,7 @@ import { transferOf } from '../../core/color/curve.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import type { Image } from '../../core/texture.ts';
+import type { Image, TextureHeader } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
 const NORMAL_WORDS = /^(normals?|normalmap|nrm|nor)$/;
@@ -21,6 +21,29 @@ export function defaultRole(source: Source, format: Format | undefined): Role {
   if (source.declaresFormat && holdsData(own)) return 'data';
   // A 16-bit picture is mostly a height or normal map, unless it is bound for an sRGB format.
   return own.encoding === 'unorm' && own.bits[0] === 16 && format?.encoding !== 'srgb' ? 'data' : 'color';
+}
+
+/** What a result can say of its colours. Values that were not converted keep the space that the input names. */
+export function keptColour(
+  source: Source,
+  role: Role,
+  format: Format,
+): Pick<TextureHeader, 'primaries' | 'space'> {
+  const { primaries, space } = source;
+  const keepsCodes = role === 'data' && source.declaresFormat && format.name === source.format;
+  const keepsLight = role === 'color' && isFloat(FORMATS[source.format]) && isFloat(format) && !source.icc;
+  if (space && (keepsCodes || (keepsLight && transferOf(space.curves) === 'linear')))
+    return { primaries, space };
+  return { primaries: role === 'color' ? primaries : 'unspecified' };
+}
+
+/** For a role that the job does not give: only `color` can decode a curve other than sRGB's. */
+export function doubtAboutCurve({ declaresFormat, space }: Source): Warning[] {
+  const transfer = space && transferOf(space.curves);
+  if (!declaresFormat || !space || transfer === 'srgb' || transfer === 'linear') return [];
+  const message =
+    "the image has a curve other than sRGB's, so it was taken as role=data, not as light; convert it with color to a float format first, or give role=data";
+  return [{ code: 'role-guessed', message }];
 }
 
 /** The last word that names a role decides: `metal_plate_diffuse` is colour. */

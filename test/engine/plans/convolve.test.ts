@@ -217,3 +217,8 @@ it.runIf(process.platform === 'linux')('names the strategy that ran where there 
   const { stdout } = runScript(script, { VK_DRIVER_FILES: '/nowhere/icd.json' });
   expect(stdout.trim()).toBe('reference direct direct');
 });
+
+it('refuses to move normals between unorm and snorm', async () => {
+  const job = { op: 'convolve', kernel: 'box:3', role: 'normal', format: 'rg8snorm' };
+  await expect(run(job, [pngOf(1, [[128, 128, 255, 255]])])).rejects.toThrow(/cannot recode normals/);
+});

@@ -62,3 +62,27 @@ test.each([
 test('inspect gives no internal colour space', async () => {
   expect(await kiln.engine.inspect(taggedP3)).not.toHaveProperty('space');
 });
+
+test.each([[{ op: 'mips' }], [{ op: 'convolve', kernel: [[1]] }]])(
+  '%o keeps the space of values that it does not convert',
+  async (step) => {
+    for (const [to, container, codes] of [
+      ['adobe-rgb', 'ktx2', ['role-guessed']],
+      ['prophoto', 'exr', []],
+    ]) {
+      const job = {
+        op: 'pipeline',
+        backend: 'reference',
+        container,
+        steps: [{ op: 'color', to, format: container === 'exr' ? 'rgba32float' : 'rgba16unorm' }, step],
+      };
+      const result = await kiln.run(job, [orange()]);
+      expect(
+        result.report.warnings.map(({ code }) => code).filter((code) => code === 'role-guessed'),
+      ).toEqual(codes);
+      expect((await run({ op: 'color', format: 'rgba8unorm-srgb' }, result.bytes())).texels(0)).toEqual([
+        [200, 120, 60, 255],
+      ]);
+    }
+  },
+);
