@@ -35,19 +35,14 @@ function outputName({ report }: Result, files: File[]): string {
   return taken ? `${stem}.${report.op}.${extension}` : plain;
 }
 
-function summaryOf({ report: { levels, options, backend, timings }, byteLength }: Result): string {
+function summaryOf({ report: { levels, options, backend }, byteLength }: Result): string {
   const [first] = levels;
-  const milliseconds = Object.values(timings).reduce((sum, stage) => sum + stage, 0);
   const shape = first && [
     `${first.width}×${first.height}`,
     options.format as string,
     `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
   ];
-  return [
-    ...(shape ?? []),
-    `${byteLength.toLocaleString('en')} bytes`,
-    `${Math.round(milliseconds)} ms on ${backend}`,
-  ].join(' · ');
+  return [...(shape ?? []), `${byteLength.toLocaleString('en')} bytes`, `backend ${backend}`].join(' · ');
 }
 
 function showResult({ op, options, parts }: FilledJob, result: Result, withKey: boolean): void {

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { createClient } from '../../client/index.ts';
 import { OPERATION_NAMES } from '../../core/job.ts';
 import { noise } from '../../fixtures/content.ts';
 import { encodePng } from '../../fixtures/png.ts';
@@ -125,6 +126,10 @@ describe.each(['dawn', 'deno'])('Deno with TEXKILN_WEBGPU=%s', (webgpu) => {
       const response = await fetch(`${url}/v1/mips?backend=gpu`, { method: 'POST', body });
       expect(Buffer.from(await response.arrayBuffer())).toEqual(await mipsByNode());
     }
+    const { batches } = createClient({ url });
+    const { id } = await batches.create([{ job: { op: 'mips' }, inputs: [ODD], name: 'odd' }]);
+    await batches.wait(id);
+    expect(Buffer.from(await batches.result(id, 'odd'))).toEqual(await mipsByNode());
     const refusal = await fetch(`${url}/v1/mips`, { method: 'POST', body: 'not an image at all' });
     expect(await refusal.json()).toMatchObject({ code: 'unknown-file-type' });
     expect(await (await fetch(url)).text()).toContain('<title>texkiln</title>');
