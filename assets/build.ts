@@ -6,6 +6,7 @@ import { VERSION } from '../core/version.ts';
 import { inLanes } from '../engine/lanes.ts';
 import { Notes } from './cache/notes.ts';
 import { type Pruned, pruneResults } from './cache/results.ts';
+import { Searches } from './cache/searches.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
@@ -112,7 +113,8 @@ export async function build(
   const root = resolve(dirname(manifest));
   const store = new Store(resolve(cacheDir ?? join(root, CACHE_FOLDER)));
   const notes = new Notes(store, manifest);
-  const survey = surveyTargets(manifest, await entriesOf(manifest, notes));
+  const searches = new Searches(notes);
+  const survey = surveyTargets(manifest, await entriesOf(manifest, notes), (glob) => searches.find(glob));
   checkClashes(manifest, survey);
 
   const files = new ProjectFiles(root, notes);

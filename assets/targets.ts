@@ -2,7 +2,7 @@
 
 import { dirname, posix, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
-import { exclusion, type Glob, type Match, parseGlob } from './globs.ts';
+import { type Glob, type Match, parseGlob } from './globs.ts';
 import { type Entry, manifestError } from './manifest/manifest.ts';
 import { fillTemplate } from './manifest/template.ts';
 
@@ -23,6 +23,8 @@ export interface Survey {
   /** Entries that cannot be built for want of inputs. The others can. */
   errors: { code: string; detail: string }[];
 }
+
+type Find = (glob: Glob) => Match[];
 
 export function readBy({ inputs, parts }: Target): string[] {
   return [...inputs, ...Object.values(parts)];
@@ -77,15 +79,14 @@ function joined(targets: Target[]): Target[] {
   return [...byOutput.values()];
 }
 
-function surveyEntry(manifest: string, entry: Entry, survey: Survey): void {
-  const excluded = exclusion(entry.exclude);
+function surveyEntry(manifest: string, entry: Entry, survey: Survey, find: Find): void {
   const seen = new Set<string>();
   const targets: Target[] = [];
   const unmatched: string[] = [];
   for (const text of entry.input) {
-    const glob = parseGlob(resolve(dirname(manifest)), text, excluded);
+    const glob = parseGlob(resolve(dirname(manifest)), text, entry.exclude);
     survey.globs.push({ entry, text, glob });
-    const matches = glob.find();
+    const matches = find(glob);
     if (matches.length === 0) unmatched.push(text);
     // A file that is named twice is meant twice, where inputs are joined.
     const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && entry.joins));
@@ -110,9 +111,13 @@ function surveyEntry(manifest: string, entry: Entry, survey: Survey): void {
   survey.targets = survey.targets.concat(entry.joins ? joined(targets) : targets);
 }
 
-export function surveyTargets(manifest: string, entries: Entry[]): Survey {
+export function surveyTargets(
+  manifest: string,
+  entries: Entry[],
+  find: Find = (glob) => glob.find(),
+): Survey {
   const survey: Survey = { targets: [], globs: [], warnings: [], errors: [] };
-  for (const entry of entries) surveyEntry(manifest, entry, survey);
+  for (const entry of entries) surveyEntry(manifest, entry, survey, find);
   if (survey.targets.length === 0 && survey.errors.length === 0)
     survey.errors.push({
       code: 'no-match',

@@ -1,5 +1,6 @@
 // What a manifest's last build worked out on the way. Notes only save time: any of them may be lost.
 
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
@@ -7,6 +8,7 @@ import { VERSION } from '../../core/version.ts';
 import { builtFile } from '../../engine/built-file.ts';
 import { digestOf } from '../digest.ts';
 import type { Entry } from '../manifest/manifest.ts';
+import type { SearchNote } from './searches.ts';
 import type { Store } from './store.ts';
 
 /** What the engine made of a target's headers. */
@@ -23,6 +25,8 @@ export interface PlanNote {
 interface Topics {
   /** By the digest of the manifest's text. */
   entries: Entry[];
+  /** By the glob's id. */
+  searches: SearchNote;
   /** By the file's path. */
   digests: { stamp: string; digest: string };
   /** By the output's path. */
@@ -40,14 +44,15 @@ export interface StoredNotes {
 function programDigest(): string {
   const dist = dirname(builtFile('index.js'));
   const names = readdirSync(dist).filter((name) => name.endsWith('js'));
-  const bundles = names.toSorted().map((name) => readFileSync(join(dist, name), 'utf8'));
-  return digestOf([VERSION, ...bundles].join('\n'));
+  const hash = createHash('sha256').update(VERSION);
+  for (const name of names.toSorted()) hash.update(readFileSync(join(dist, name)));
+  return hash.digest('hex');
 }
 
 const PROGRAM = programDigest();
 
 function blankPages(): Pages {
-  return { entries: {}, digests: {}, plans: {} };
+  return { entries: {}, searches: {}, digests: {}, plans: {} };
 }
 
 /** Another release may have other recipes and defaults, so its notes are not read. */
