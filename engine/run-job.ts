@@ -7,6 +7,7 @@ import type { Report } from '../core/report.ts';
 import type { Backends } from './backends.ts';
 import { compute, decodeSources, sumTallies } from './compute.ts';
 import { encode } from './encode.ts';
+import { nextTurn } from './next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
@@ -24,7 +25,7 @@ export interface Resources {
   backends: Pick<Backends, 'choose'>;
 }
 
-function failIfStrict(job: Job, warnings: Warning[]): void {
+export function failIfStrict(job: Job, warnings: Warning[]): void {
   if (!job.strict || warnings.length === 0) return;
   const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
   throw new TexkilnError('strict-warning', `strict is set, and the job has warnings. ${list}`, {
@@ -40,6 +41,7 @@ export async function runJob(
 ): Promise<Result> {
   const timings: Record<string, number> = {};
   const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
+    await nextTurn();
     signal?.throwIfAborted();
     const start = performance.now();
     const value = await work();

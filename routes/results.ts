@@ -3,6 +3,10 @@ import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
+import { nextTurn } from '../engine/next-turn.ts';
+
+/** Sent in one turn of the event loop, give or take a chunk. */
+const TURN_BYTES = 1 << 20;
 
 type Body = Pick<Result, 'contentType' | 'byteLength' | 'chunks'>;
 
@@ -57,6 +61,19 @@ function withReport(result: Result): Body {
   };
 }
 
+/** A reader that keeps up never fills the socket, so a large result would otherwise go out in one turn. */
+async function* inTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let sent = 0;
+  for (const chunk of chunks) {
+    if (sent >= TURN_BYTES) {
+      await nextTurn();
+      sent = 0;
+    }
+    sent += chunk.length;
+    yield chunk;
+  }
+}
+
 /** Adds to what CORS has put there. */
 export function varyByAccept(reply: FastifyReply): FastifyReply {
   return reply.header('Vary', [reply.getHeader('Vary'), 'Accept'].filter(Boolean).join(', '));
@@ -86,5 +103,5 @@ export function sendResult(reply: FastifyReply, result: Result, key: string): vo
   tagged(reply, key)
     .type(body.contentType)
     .header('Content-Length', body.byteLength)
-    .send(Readable.from(body.chunks(), { objectMode: false }));
+    .send(Readable.from(inTurns(body.chunks()), { objectMode: false }));
 }
