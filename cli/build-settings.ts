@@ -1,7 +1,7 @@
-import { totalmem } from 'node:os';
 import type { WorkshopSettings } from '../assets/workshop.ts';
 import { parseOptions } from '../core/job.ts';
 import { integer } from '../core/option-types.ts';
+import { defaultMemoryBudget } from '../engine/memory-budget.ts';
 import { type Environment, readEngineConfig } from '../server/config.ts';
 
 const SETTINGS = {
@@ -12,8 +12,6 @@ const SETTINGS = {
 
 export function readBuildSettings(env: Environment): WorkshopSettings {
   const given = { TEXKILN_MEMORY_BUDGET: env.TEXKILN_MEMORY_BUDGET?.trim() || undefined };
-  // A container's limit, where there is one.
-  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const { TEXKILN_MEMORY_BUDGET = available / 2 } = parseOptions('the environment', SETTINGS, given);
+  const { TEXKILN_MEMORY_BUDGET = defaultMemoryBudget() } = parseOptions('the environment', SETTINGS, given);
   return { ...readEngineConfig(env), memoryBytes: TEXKILN_MEMORY_BUDGET };
 }

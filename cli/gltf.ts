@@ -1,12 +1,12 @@
-import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { Option } from 'commander';
 import { GLTF_OPTIONS } from '../assets/gltf/options.ts';
 import type { ImageReport } from '../assets/gltf/compress-textures.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { FileError, reportFailure, usageError } from './failures.ts';
-import { flagsOf, inFlagTerms } from './flags.ts';
+import { identity } from './file-identity.ts';
+import { inFlagTerms } from './flags.ts';
+import { addFlags } from './job-flags.ts';
 import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -19,10 +19,9 @@ const GLTF = {
   options: GLTF_OPTIONS,
 };
 
-async function checkOutput(input: string, output: string): Promise<void> {
+function checkOutput(input: string, output: string): void {
   if (!/\.(glb|gltf)$/i.test(output)) throw usageError(`-o cannot be ${output}: name a .glb or .gltf file`);
-  const [from, to] = await Promise.all([input, output].map((path) => realpath(path).catch(() => undefined)));
-  if (from !== undefined && from === to)
+  if (identity(input) === identity(output))
     throw usageError(`${output} is the input, and compression is lossy; choose another output`);
 }
 
@@ -33,7 +32,7 @@ function summarize({ image, slots, levels: [{ width, height }], figures, byteLen
 
 async function convert(input: string, { output, json, ...given }: Arguments): Promise<void> {
   const options = parseOptions('gltf', GLTF_OPTIONS, given);
-  await checkOutput(input, output);
+  checkOutput(input, output);
   // Imported here, so that other commands do not wait for the glTF library.
   const { readModel } = await import('../assets/gltf/model.ts');
   const { compressTextures } = await import('../assets/gltf/compress-textures.ts');
@@ -70,10 +69,5 @@ export function addGltfCommand(program: StrictCommand): void {
         if (given.json) printJson({ input, output: given.output, error: failure });
       }),
     );
-  for (const { long, description, isSwitch, choices } of flagsOf(GLTF)) {
-    const help = choices.length > 0 ? `${description} (${choices.join(', ')})` : description;
-    const option = new Option(isSwitch ? long : `${long} <value>`, help);
-    command.addOption(option);
-    if (isSwitch) command.valuedSwitches.add(option);
-  }
+  addFlags(command, GLTF);
 }

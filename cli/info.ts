@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { SourceInfo } from '../core/source.ts';
 import { fullChainLength } from '../core/texture.ts';
+import type { SourceInfo } from '../engine/types.ts';
 import { reportFailure } from './failures.ts';
 import { checkStandardInput, inputName, readInput } from './input-files.ts';
 import { about, print, printJson, printWarning } from './messages.ts';

@@ -1,9 +1,17 @@
 // Decides which inputs go to which output, and refuses a plan that would lose a file before any work is done.
 
-import { statSync, type BigIntStats } from 'node:fs';
-import { dirname, extname, join, parse, resolve } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { type Job, OPERATIONS, parseJob } from '../core/job.ts';
+import {
+  containerNamedBy,
+  extensionOf,
+  givenContainer,
+  givesJson,
+  JOINING_OPTIONS,
+  joiningOf,
+} from '../core/job-traits.ts';
 import { usageError } from './failures.ts';
+import { examine, identity } from './file-identity.ts';
 import type { Flag } from './flags.ts';
 import { checkStandardInput, STANDARD_STREAM } from './input-files.ts';
 
@@ -18,46 +26,22 @@ export interface Task {
   output: string;
 }
 
-/** Options that make one texture of several inputs. */
-const JOINING_OPTIONS = ['array', 'cube', 'combine'];
-/** Names that promise a file type, so that a KTX2 file under one would mislead. */
-const PICTURE_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx|basis)$/;
+/** Names that promise a file type, so that another kind of file under one would mislead. */
+const TYPED_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx2?|basis|json)$/;
 
-function optionOf(job: Job, name: string): unknown {
-  return (job as Record<string, unknown>)[name];
-}
-
-/** A job without containers gives JSON. */
-function containersOf(job: Job, flags: Flag[]): string[] {
-  if (job.op === 'envmap' && job.kind === 'sh') return [];
-  return flags.find(({ name }) => name === 'container')?.choices ?? [];
+/** What the result's name may end in, the default first. */
+function extensionsOf(job: Job, flags: Flag[]): string[] {
+  return givesJson(job) ? ['json'] : flags.find(({ name }) => name === 'container')!.choices;
 }
 
 export function withInferredContainer(job: Job, flags: Flag[], output = ''): Job {
-  const containers = containersOf(job, flags);
-  if (containers.length === 0 || optionOf(job, 'container')) return job;
-  const extension = extname(output).slice(1).toLowerCase();
-  const container = extension === 'bin' ? 'raw' : extension;
-  if (containers.includes(container)) return parseJob({ ...job, container });
-  if (!PICTURE_EXTENSION.test(extension)) return job;
-  const known = containers.map((name) => `.${name}`).join(' or ');
-  throw usageError(`${job.op} cannot write a .${extension} file; end the output's name in ${known}`);
-}
-
-/** A path that cannot be examined fails later, when it is opened, and only for its own task. */
-function examine(path: string): BigIntStats | undefined {
-  try {
-    return path === STANDARD_STREAM ? undefined : statSync(path, { bigint: true });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Equal for two names of one file. macOS and Windows ignore case by default. */
-function identity(path: string): string {
-  const stats = examine(path);
-  if (stats?.isFile() && stats.ino !== 0n) return `${stats.dev}:${stats.ino}`;
-  return ['darwin', 'win32'].includes(process.platform) ? resolve(path).toLowerCase() : resolve(path);
+  if (givenContainer(job) && !givesJson(job)) return job;
+  const container = containerNamedBy(job, output);
+  if (container) return parseJob({ ...job, container });
+  const [extension, known] = [extensionOf(output), extensionsOf(job, flags)];
+  if (known.includes(extension) || !TYPED_EXTENSION.test(extension)) return job;
+  const endings = known.map((name) => `.${name}`).join(' or ');
+  throw usageError(`${job.op} cannot write a .${extension} file; end the output's name in ${endings}`);
 }
 
 function defaultOutput(input: string, op: string, extension: string, outDir?: string): string {
@@ -111,7 +95,7 @@ export function planTasks(
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;
-  const joined = job.op === 'atlas' || JOINING_OPTIONS.some((name) => optionOf(job, name));
+  const joined = joiningOf(job);
   if (paths.length > 1 && !joined && outDir === undefined) {
     const joining = JOINING_OPTIONS.filter((name) => name in OPERATIONS[job.op].options);
     const remedies = ['--out-dir for one result each', ...joining.map((name) => `--${name}`)];
@@ -120,9 +104,8 @@ export function planTasks(
     );
   }
 
-  const containers = containersOf(job, flags);
-  const extension =
-    containers.find((name) => name === optionOf(job, 'container')) ?? containers.at(0) ?? 'json';
+  const extensions = extensionsOf(job, flags);
+  const extension = extensions.find((name) => name === givenContainer(job)) ?? extensions[0];
   const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
   const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
     inputs,

@@ -1,12 +1,6 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { usageError } from './failures.ts';
+import { identity } from './file-identity.ts';
 import { STANDARD_STREAM } from './input-files.ts';
-
-function identity(path: string): string {
-  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-  return stats?.ino ? `${stats.dev}:${stats.ino}` : resolve(path);
-}
 
 /** Refuses, before any work, an output that would replace an input or another output, or mix with the report. */
 export function checkOutputs(outputs: (string | undefined)[], inputs: string[]): void {

@@ -1,12 +1,13 @@
-import { Option } from 'commander';
 import { OPERATION_NAMES, OPERATIONS, partsOf, type OperationName } from '../core/job.ts';
+import { joiningOf } from '../core/job-traits.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { parseVerifySpec, verify } from '../core/operations/verify.ts';
 import { choice } from '../core/option-types.ts';
 import type { Input } from '../engine/index.ts';
 import { reportFailure, usageError } from './failures.ts';
-import { flagsOf, inFlagTerms, longName, type Flag } from './flags.ts';
+import { inFlagTerms } from './flags.ts';
 import { checkStandardInput, readInput } from './input-files.ts';
+import { addFlags, splitParts } from './job-flags.ts';
 import { print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -22,37 +23,30 @@ const { difference: _, ...CRITERIA } = verify.options;
 const OP = choice(OPERATION_NAMES, { description: 'The operation to check.', defaultText: 'mips' });
 
 function withOptionsOf(op: OperationName): Operation {
-  return { ...verify, options: { op: OP, ...CRITERIA, ...OPERATIONS[op].options } };
-}
-
-/** A part that shares an option's name is given by that flag, as a path: a value that ends in an extension. */
-function partPaths(op: OperationName, options: Record<string, unknown>): [name: string, path: string][] {
-  return Object.keys({ ...verify.parts, ...partsOf(op) }).flatMap((name): [string, string][] => {
-    const value = options[name];
-    return typeof value === 'string' && (!(name in OPERATIONS[op].options) || /\.[a-z]\w+$/i.test(value))
-      ? [[name, value]]
-      : [];
-  });
+  return {
+    ...verify,
+    options: { op: OP, ...CRITERIA, ...OPERATIONS[op].options },
+    parts: { ...verify.parts, ...partsOf(op) },
+  };
 }
 
 async function verifyFiles(
   op: OperationName,
   paths: string[],
-  { json, difference, ...options }: Arguments,
+  { json, difference, ...given }: Arguments,
 ): Promise<void> {
   const reword = (message: string): string => inFlagTerms(message, withOptionsOf(op));
-  const files = partPaths(op, options);
-  for (const [name] of files) delete options[name];
+  const [files, options] = splitParts(withOptionsOf(op), given);
   const { job, criteria } = parseVerifySpec({ ...options, difference: difference !== undefined });
-  if (paths.length === 0 && !files.some(([name]) => name === 'candidate'))
+  if (paths.length === 0 && !('candidate' in files))
     throw usageError('there is nothing to verify; give an image, --candidate or --suite');
-  if (paths.length > 1 && !['array', 'cube', 'combine'].some((name) => name in job))
+  if (paths.length > 1 && !joiningOf(job))
     throw usageError(
       `there are ${paths.length} inputs; give --array or --cube, or name the file to judge with --candidate`,
     );
   if (criteria.differenceLevel !== undefined && difference === undefined)
     throw usageError('--difference-level needs --difference, the file to write');
-  const read = [...paths, ...files.map(([, path]) => path)];
+  const read = [...paths, ...Object.values(files)];
   checkStandardInput(read);
   checkOutputs([difference], read);
 
@@ -60,7 +54,7 @@ async function verifyFiles(
     const inputs: Input[] = [];
     for (const path of paths) inputs.push(await readInput(path, limits));
     const parts: Record<string, Input> = {};
-    for (const [name, path] of files) parts[name] = await readInput(path, limits);
+    for (const [name, path] of Object.entries(files)) parts[name] = await readInput(path, limits);
     const { difference: picture, ...report } = await engine.verify({ ...job, ...criteria }, inputs, {
       parts,
     });
@@ -89,17 +83,6 @@ async function run(paths: string[], given: Arguments): Promise<void> {
   }
 }
 
-function addFlag(
-  command: StrictCommand,
-  { long, description, defaultText, isSwitch }: Flag,
-  hidden: boolean,
-): void {
-  if (command.options.some((option) => option.long === long)) return;
-  const option = new Option(isSwitch ? long : `${long} <value>`, `${description} (default: ${defaultText})`);
-  command.addOption(option.hideHelp(hidden));
-  if (isSwitch) command.valuedSwitches.add(option);
-}
-
 export function addVerifyCommand(program: StrictCommand): void {
   const command = program
     .command('verify')
@@ -114,14 +97,10 @@ export function addVerifyCommand(program: StrictCommand): void {
       '\nEvery flag of the operation applies too: see "texkiln mips --help" and the like.',
     )
     .action(run);
-  for (const flag of flagsOf({ ...verify, options: { op: OP, ...CRITERIA } })) addFlag(command, flag, false);
+  addFlags(command, { ...verify, options: { op: OP, ...CRITERIA } });
   command.option('--suite', 'Check every shape, format, reduction and pattern on this machine.');
   for (const [name, [value, help]] of Object.entries(SUITE_FLAGS))
     command.option(`--${name}${value}`, `With --suite: ${help}`);
   // Which operation is meant is not known until the line is parsed, so its job refuses the flags of others.
-  for (const op of OPERATION_NAMES) {
-    for (const flag of flagsOf(OPERATIONS[op])) addFlag(command, flag, true);
-    for (const [name, { description }] of Object.entries(partsOf(op)))
-      addFlag(command, { name, long: longName(name), description, isSwitch: false, choices: [] }, true);
-  }
+  for (const op of OPERATION_NAMES) addFlags(command, OPERATIONS[op], { hidden: true });
 }

@@ -26,7 +26,7 @@ export function jobFromQuery(op: string, query: Query): Job {
   return job;
 }
 
-function parseSpec(bytes: Uint8Array): object {
+export function parseSpec(bytes: Uint8Array): Record<string, unknown> {
   const remedy = 'send a JSON object in UTF-8, such as {"levels": 4}';
   let spec: unknown;
   try {
@@ -35,13 +35,14 @@ function parseSpec(bytes: Uint8Array): object {
     const reason = (cause as Error).message;
     throw new TexkilnError('bad-request', `the spec part is not JSON (${reason}); ${remedy}`, { cause });
   }
-  if (typeof spec === 'object' && spec !== null && !Array.isArray(spec)) return spec;
+  if (typeof spec === 'object' && spec !== null && !Array.isArray(spec))
+    return spec as Record<string, unknown>;
   throw new TexkilnError('bad-request', `the spec part is not an object; ${remedy}`);
 }
 
 /** Adds the options of a `spec` part to those of the URL. */
-export function withSpec(job: Job, bytes: Uint8Array): Job {
-  const spec = parseJob({ op: job.op, ...parseSpec(bytes) });
+export function withSpec(job: Job, options: object): Job {
+  const spec = parseJob({ op: job.op, ...options });
   checkAgreement(job, spec, 'the spec part');
   return parseJob({ ...job, ...spec });
 }

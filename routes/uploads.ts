@@ -7,7 +7,7 @@ import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Input } from '../engine/index.ts';
 import type { Files, Upload } from './context.ts';
 import { inviteUpload } from './early-answers.ts';
-import { withSpec } from './job-spec.ts';
+import { parseSpec, withSpec } from './job-spec.ts';
 import type { Spool } from './spool.ts';
 
 /** Where a file lies in the spool. */
@@ -172,7 +172,7 @@ export async function readUpload(
   limits: Limits,
 ): Promise<{ job: Job; upload: Upload }> {
   const partNames = Object.keys(partsOf(job.op));
-  const readSpec = (bytes: Uint8Array): Job => withSpec(job, bytes);
+  const readSpec = (bytes: Uint8Array): Job => withSpec(job, parseSpec(bytes));
   const { spec = job, inputs, upload } = await readBody(reply, spool, limits, partNames, readSpec);
   if (inputs.length === 0) {
     throw new TexkilnError(

@@ -6,7 +6,7 @@ import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/o
 import type { Engine, Verification } from '../engine/index.ts';
 import { memoryToVerify } from '../engine/verify-memory.ts';
 import type { Ticket } from './context.ts';
-import { jobFromQuery, withSpec, type Query } from './job-spec.ts';
+import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { varyByAccept } from './results.ts';
 import { acceptUploads, readBody } from './uploads.ts';
 
@@ -15,28 +15,12 @@ const PART_NAMES = [
   ...new Set([verify.parts, ...OPERATION_NAMES.map(partsOf)].flatMap((parts) => Object.keys(parts))),
 ];
 
-function objectIn(bytes: Uint8Array): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
-    return typeof value === 'object' && !Array.isArray(value)
-      ? ((value ?? undefined) as Record<string, unknown>)
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The options of the URL and of a `spec` part. Either may name the operation. */
-function specOf(query: Query, part: Uint8Array = Buffer.from('{}')): VerifySpec {
-  const given = objectIn(part);
+function specOf(query: Query, given: Record<string, unknown> = {}): VerifySpec {
   const [urlCriteria, urlOptions] = splitCriteria(query);
-  const [partCriteria, partOptions] = splitCriteria(given ?? {});
+  const [partCriteria, partOptions] = splitCriteria(given);
   const op = urlOptions.op ?? partOptions.op ?? 'mips';
-  // `withSpec` says what is wrong with a part that is not a JSON object.
-  const job = withSpec(
-    jobFromQuery(op as string, urlOptions),
-    given ? Buffer.from(JSON.stringify(partOptions)) : part,
-  );
+  const job = withSpec(jobFromQuery(op as string, urlOptions), partOptions);
 
   const [first, second]: Record<string, unknown>[] = [urlCriteria, partCriteria].map(parseCriteria);
   const clash = Object.keys(first).find((name) => name in second && first[name] !== second[name]);
@@ -62,7 +46,7 @@ export async function verifyRoutes(
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
   async function answer(reply: FastifyReply, ticket: Ticket, query: Query): Promise<void> {
-    const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, bytes);
+    const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, parseSpec(bytes));
     const body = await ticket.receive((spool) => readBody(reply, spool, limits, PART_NAMES, readSpec));
     const { upload, spec = specOf(query) } = body;
     if (body.inputs.length === 0 && !body.parts.candidate)

@@ -80,7 +80,8 @@ export async function readModel(path: string): Promise<Model> {
       const message = 'the model names a URL, and none is fetched; save that file beside the model';
       throw new TexkilnError('unsupported-file', message, { cause });
     }
-    throw broken(`the file is not glTF (${cause.message})`, cause);
+    // A JSON parser quotes the file, which may be binary.
+    throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
   });
   const version = json.asset?.version;
   if (typeof version !== 'string' || !version.startsWith('2.'))

@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import type { Joining } from '../../core/job-traits.ts';
 import { FileError } from '../file-error.ts';
 
 export const MANIFEST_VERSION = 1;
@@ -19,8 +20,8 @@ export interface Entry {
   figures?: string;
   parts: Record<string, string>;
   job: Job;
-  /** Whether inputs that share an output make one texture; `ordered` where each place has its own meaning. */
-  joins: false | 'layers' | 'ordered';
+  /** Whether the inputs that share an output make one texture. */
+  joins: Joining;
 }
 
 export function manifestsIn(folder: string): string[] {

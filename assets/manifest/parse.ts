@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type * as z from 'zod';
 import { TexkilnError } from '../../core/errors.ts';
 import {
@@ -9,6 +8,13 @@ import {
   parseJob,
   partsOf,
 } from '../../core/job.ts';
+import {
+  containerNamedBy,
+  extensionOf,
+  givenContainer,
+  givesJson,
+  joiningOf,
+} from '../../core/job-traits.ts';
 import { nearestName } from '../../core/nearest-name.ts';
 import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
 import { type Entry, MANIFEST_VERSION } from './manifest.ts';
@@ -18,8 +24,8 @@ import { PLACEHOLDERS, strayPlaceholder } from './template.ts';
 type Fields = Record<string, unknown>;
 type Keys = Record<string, z.ZodType>;
 
-/** Operations that make one texture of all their inputs, with no option to say so. */
-const JOINING_OPERATIONS = new Set<string>(['atlas']);
+/** In `defaults`, these are not meant for a job that gives JSON. */
+const TEXTURE_FILE_OPTIONS = ['format', 'container', 'encode', 'zstd'];
 
 function fieldsAt(source: Source, place: Place, value: unknown, what: string): Fields {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Fields;
@@ -62,27 +68,17 @@ function optionNames(op: OperationName): string[] {
   return Object.keys(OPERATIONS[op].options);
 }
 
-/** The container that the output's name promises. Without containers, or as spherical harmonics, a result is JSON. */
 function withContainer(source: Source, place: Place, job: Job, output: string): Job {
-  const options: Keys = OPERATIONS[job.op].options;
-  const extension = posix.extname(output).slice(1).toLowerCase();
-  if (!options.container || (job as Fields).kind === 'sh') {
-    if (extension === 'json') return job;
-    throw source.refuse(place, `this job gives JSON; end output in .json`);
+  if (givesJson(job)) {
+    if (extensionOf(output) === 'json') return job;
+    throw source.refuse(place, 'this job gives JSON; end output in .json');
   }
-  const named = options.container.safeParse(extension === 'bin' ? 'raw' : extension).data;
-  const given = (job as Fields).container as string | undefined;
+  const [named, given] = [containerNamedBy(job, output), givenContainer(job)];
   if (named === undefined && given === undefined)
     throw source.refuse(place, `${output} names no container; end it in .ktx2, or set container`);
   if (named !== undefined && given !== undefined && named !== given)
     throw source.refuse(place, `${output} would hold container=${given}; change one of them`);
   return parseJob({ ...job, container: given ?? named });
-}
-
-function joinsOf(job: Job): Entry['joins'] {
-  const { cube, combine, array } = job as Fields;
-  if (cube || combine) return 'ordered';
-  return array || JOINING_OPERATIONS.has(job.op) ? 'layers' : false;
 }
 
 function parseEntry(source: Source, place: Place, value: unknown, defaults: Fields): Entry {
@@ -138,7 +134,9 @@ function parseEntry(source: Source, place: Place, value: unknown, defaults: Fiel
         partNames.includes(name) ? partHint(name) : '',
       ),
     );
-  const job = withContainer(source, placeOf('output'), Object.assign({ op }, ...options) as Job, output);
+  const merged = Object.assign({ op }, ...options) as Job & Fields;
+  if (givesJson(merged)) for (const name of TEXTURE_FILE_OPTIONS) if (!(name in own)) delete merged[name];
+  const job = withContainer(source, placeOf('output'), merged, output);
   return {
     line: source.lineOf(place),
     input: globs.filter((glob) => !negated.includes(glob)),
@@ -148,7 +146,7 @@ function parseEntry(source: Source, place: Place, value: unknown, defaults: Fiel
     figures,
     parts,
     job,
-    joins: joinsOf(job),
+    joins: joiningOf(job),
   };
 }
 

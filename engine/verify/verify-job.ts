@@ -10,7 +10,7 @@ import { inLanes } from '../lanes.ts';
 import { unused, type Plan } from '../plans/plan.ts';
 import { prepare } from '../prepare.ts';
 import { jobKey } from '../result.ts';
-import type { Resources } from '../run-job.ts';
+import { failIfStrict, type Resources } from '../run-job.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { findAlternatives } from './alternatives.ts';
 import { openCandidate, prepareFor } from './candidate.ts';
@@ -34,16 +34,7 @@ function aboutJob(
   found: Warning[],
 ): Pick<Verification, 'op' | 'recipe' | 'options' | 'warnings'> {
   const warnings = [...plan.warnings, ...found];
-  if (job.strict && warnings.length > 0) {
-    const codes = warnings.map(({ code }) => code).join(', ');
-    throw new TexkilnError(
-      'strict-warning',
-      `strict is set, and the job warns of ${codes}: ${warnings[0].message}`,
-      {
-        data: { warnings },
-      },
-    );
-  }
+  failIfStrict(job, warnings);
   return { op: job.op, recipe: plan.recipe, options: plan.options, warnings };
 }
 

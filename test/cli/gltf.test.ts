@@ -94,7 +94,7 @@ test.for([
   ['in.glb -o in.glb', 2, /is the input/],
   ['in.glb -o out.obj', 2, /name a .glb or .gltf/],
   ['absent.glb -o out.glb', 1, /cannot read absent.glb/],
-  ['leaf.png -o out.glb', 1, /not glTF/],
+  ['leaf.png -o out.glb', 1, /not glTF[ -~]+\n$/],
   ['cut.glb -o out.glb', 1, /ends after 900 of/],
   ['lonely.gltf -o out.glb', 1, /which cannot be read/],
   ['spoilt.glb -o out.glb', 1, /image 0: /],

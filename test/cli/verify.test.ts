@@ -58,3 +58,13 @@ test('progress is a bar on a terminal, and plain lines in CI', () => {
   expect(shown({})).toContain('[###############---------------] 1/2 cases');
   expect(shown({ CI: 'true' })).toBe('1/2 cases, 0 failed\n');
 });
+
+test('verify takes several inputs where the job joins them, and only there', async () => {
+  const { run } = workspace({ 'a.bin': Uint8Array.of(1), 'b.bin': Uint8Array.of(2) });
+  const line = 'verify a.bin b.bin --raw-format r8unorm --raw-width 1 --raw-height 1 --backend reference';
+  expect((await run(`${line} --op atlas --json`)).stdout).toContain('"not-independent"');
+  expect(await run(`${line} --array=false`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/2 inputs/),
+  });
+});

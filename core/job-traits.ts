@@ -1,0 +1,57 @@
+// What a job means for the files around it: how many inputs it takes, and what its result may be called.
+
+import { type Job, OPERATIONS, parseJob } from './job.ts';
+import type { Operation } from './operations/operation.ts';
+
+/** Whether several inputs make one texture; `ordered` where each place has its own meaning. */
+export type Joining = false | 'layers' | 'ordered';
+
+/** The options that make one texture of several inputs. */
+export const JOINING_OPTIONS = ['array', 'cube', 'combine'];
+
+function optionOf(job: Job, name: string): unknown {
+  return (job as Record<string, unknown>)[name];
+}
+
+function declared({ op }: Job): Operation['options'] {
+  return OPERATIONS[op].options;
+}
+
+/** A pipeline reads as its first step does, and writes as its last. Planning says what is wrong with a bad one. */
+function stepAt(job: Job, index: 0 | -1): Job | undefined {
+  try {
+    return job.op === 'pipeline' ? parseJob(job.steps?.at(index)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function joiningOf(job: Job): Joining {
+  const first = stepAt(job, 0);
+  if (optionOf(job, 'cube') || optionOf(job, 'combine')) return 'ordered';
+  return (first && joiningOf(first)) || (optionOf(job, 'array') || job.op === 'atlas' ? 'layers' : false);
+}
+
+export function givesJson(job: Job): boolean {
+  const last = stepAt(job, -1);
+  if (last) return givesJson(last);
+  return !declared(job).container || (job.op === 'envmap' && job.kind === 'sh');
+}
+
+export function givenContainer(job: Job): string | undefined {
+  return optionOf(job, 'container') as string | undefined;
+}
+
+/** In lower case and without its dot. Empty if there is none. */
+export function extensionOf(path: string): string {
+  return /[^\\/]\.([^.\\/]+)$/.exec(path)?.[1].toLowerCase() ?? '';
+}
+
+/** The container that a file's name promises, if the job can write it. */
+export function containerNamedBy(job: Job, path: string): string | undefined {
+  if (givesJson(job)) return undefined;
+  const extension = extensionOf(path);
+  return declared(job).container.safeParse(extension === 'bin' ? 'raw' : extension).data as
+    | string
+    | undefined;
+}

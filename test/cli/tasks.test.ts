@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { flagsOf } from '../../cli/flags.ts';
+import { withInferredContainer } from '../../cli/tasks.ts';
+import { OPERATIONS, parseJob } from '../../core/job.ts';
+
+test.each([
+  [{ op: 'mips' }, 'a.json', '.ktx2 or .raw'],
+  [{ op: 'stats' }, 'a.png', '.json'],
+  [{ op: 'envmap', kind: 'sh' }, 'a.ktx2', '.json'],
+])('%j refuses to write %s', (spec, output, endings) => {
+  const job = parseJob(spec);
+  expect(() => withInferredContainer(job, flagsOf(OPERATIONS[job.op]), output)).toThrow(`name in ${endings}`);
+});
