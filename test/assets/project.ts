@@ -1,7 +1,7 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { afterAll } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { build } from '../../assets/build.ts';
 import { Workshop } from '../../assets/workshop.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
@@ -28,13 +28,12 @@ export function workshopWith(memoryBytes = 2 ** 30) {
   return new Workshop(async () => ({ limits: DEFAULT_LIMITS, threads: 1, memoryBytes }));
 }
 
-const shared = workshopWith();
-afterAll(() => shared.close());
-
 /** A folder with a texkiln.json, built in this process. */
 export function project(files) {
   const space = workspace(files);
-  const report = (options = {}, workshop = shared) => build(space.path('texkiln.json'), options, workshop);
+  const own = workshopWith();
+  onTestFinished(() => own.close());
+  const report = (options = {}, workshop = own) => build(space.path('texkiln.json'), options, workshop);
   return {
     ...space,
     report,
