@@ -29,7 +29,16 @@ function build(cwd: string): void {
 }
 
 function quickSuite(cwd: string, filter = ''): SuiteReport {
-  const command = ['dist/texkiln.cjs', 'verify', '--suite', '--quick', '--bail', '--json', '--filter', filter];
+  const command = [
+    'dist/texkiln.cjs',
+    'verify',
+    '--suite',
+    '--quick',
+    '--bail',
+    '--json',
+    '--filter',
+    filter,
+  ];
   const { stdout, stderr } = spawnSync(process.execPath, command, { cwd, encoding: 'utf8' });
   const report = JSON.parse(stdout || '{}') as Partial<SuiteReport>;
   if (!report.cases) throw new Error(`the suite did not run: ${stderr}`);

@@ -89,7 +89,7 @@ export const VARIABLES = [
 ];
 
 /** Batches, the client and the build cache read these. */
-const READ_ELSEWHERE = /^TEXKILN_(REDIS_URL|S3_.+|JOB.*|DATA_DIR|SERVER|API_KEY|CACHE.*)$/;
+const READ_ELSEWHERE = /^TEXKILN_(REDIS_URL|S3_.+|JOB.*|DATA_DIR|SERVER|API_KEY|WEBGPU|CACHE.*)$/;
 /** Kubernetes sets these for a service whose name starts with texkiln. */
 const SERVICE_LINKS = /_(SERVICE_HOST|SERVICE_PORT.*|PORT_\d+_.+)$/;
 
