@@ -1,10 +1,8 @@
 // What a manifest's last build worked out on the way. Notes only save time: any of them may be lost.
 
-import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
-import { VERSION } from '../../core/version.ts';
 import { builtFile } from '../../engine/built-file.ts';
 import { digestOf } from '../digest.ts';
 import type { Entry } from '../manifest/manifest.ts';
@@ -40,16 +38,8 @@ export interface StoredNotes {
   pages: Pages;
 }
 
-/** The bundles name their chunks by content, so this changes with the code even where the version does not. */
-function programDigest(): string {
-  const dist = dirname(builtFile('index.js'));
-  const names = readdirSync(dist).filter((name) => name.endsWith('js'));
-  const hash = createHash('sha256').update(VERSION);
-  for (const name of names.toSorted()) hash.update(readFileSync(join(dist, name)));
-  return hash.digest('hex');
-}
-
-const PROGRAM = programDigest();
+/** Changes with the code, even where the version does not. The command's one file holds all that plans a job. */
+const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
 
 function blankPages(): Pages {
   return { entries: {}, searches: {}, digests: {}, plans: {} };
