@@ -10,6 +10,7 @@ async function allScenarios(): Promise<Scenario[]> {
   const sections = await Promise.all([
     import('./sections/kernels.ts'),
     import('./sections/formats.ts'),
+    import('./sections/textures.ts'),
     import('./sections/engine.ts'),
     import('./sections/raw.ts'),
     import('./sections/scaling.ts'),

@@ -2,7 +2,7 @@ import { TexkilnError } from '../../core/errors.ts';
 import type { Step } from '../../core/steps.ts';
 import type { ConvolutionKernel, ConvolveStep } from '../../core/steps/convolve.ts';
 import { FFT_LENGTHS } from '../passes/fft.ts';
-import { factorsOf } from './convolve-kernel.ts';
+import { factorsOf } from './convolve-factors.ts';
 
 /** `auto` takes the FFT when direct would take more products a value than this. bench/sections/convolve.ts measures it. */
 export const FFT_CROSSOVER_TAPS = 75;

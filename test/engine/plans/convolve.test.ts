@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { factorsOf, resolveKernel } from '../../../engine/plans/convolve-kernel.ts';
+import { factorsOf } from '../../../engine/plans/convolve-factors.ts';
+import { resolveKernel } from '../../../engine/plans/convolve-kernel.ts';
 import { imageFrom, randomImage } from '../../support/backends.ts';
 import { pngOf, useEngine } from '../../support/engine.ts';
 import { runScript } from '../../support/run-script.ts';
