@@ -1,6 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** A software adapter on a busy runner is slow. Speed is judged by the benchmarks. */
+const UNIT_TIMEOUTS = { testTimeout: 180_000, hookTimeout: 180_000 };
+
+/** These measure or change what belongs to a whole process. */
+const OWN_PROCESS = ['test/server/*.test.ts', 'test/codecs/pictures/sharp-loader.test.ts'];
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/global-setup.ts',
@@ -11,16 +17,15 @@ export default defineConfig({
     projects: [
       {
         test: {
+          ...UNIT_TIMEOUTS,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/integration/**'],
+          exclude: ['test/integration/**', ...OWN_PROCESS],
           // Files share their process's modules, and so one engine, whose shaders are then compiled once.
           isolate: false,
-          // A software adapter on a busy runner is slow. Speed is judged by the benchmarks.
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
         },
       },
+      { test: { ...UNIT_TIMEOUTS, name: 'process', include: OWN_PROCESS } },
       {
         test: {
           name: 'integration',

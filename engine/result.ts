@@ -15,9 +15,13 @@ function* chunksOf(pieces: Uint8Array[]): Generator<Uint8Array> {
 export async function jobKey(identity: unknown, inputs: Uint8Array[]): Promise<string> {
   const { createHash } = await import('node:crypto');
   const hash = createHash('sha256').update(JSON.stringify([identity, inputs.map(({ length }) => length)]));
+  let sinceTurn = 0;
   for (const chunk of chunksOf(inputs)) {
     hash.update(chunk);
-    if (chunk.length === CHUNK_BYTES) await setImmediate();
+    sinceTurn += chunk.length;
+    if (sinceTurn < CHUNK_BYTES) continue;
+    sinceTurn = 0;
+    await setImmediate();
   }
   return hash.digest('hex');
 }

@@ -20,7 +20,8 @@ export interface Upload {
 
 /** A request's way through admission, in this order. Each step has a deadline, and ends if the client leaves. */
 export interface Ticket {
-  receive<Body>(read: (spool: Spool) => Promise<Body>): Promise<Body>;
+  /** A body that is not `held` goes on to storage as it arrives, so it may be larger than the memory budget. */
+  receive<Body>(read: (spool: Spool) => Promise<Body>, options?: { held: boolean }): Promise<Body>;
   /** Lends the files to `look`, which reads headers. What it returns must not keep them alive. */
   inspect<Value>(upload: Upload, look: (files: Files) => Promise<Value>): Promise<Value>;
   /** Waits for room for the files and `memoryBytes` more. It stays reserved until the answer has been sent. */

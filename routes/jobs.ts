@@ -78,7 +78,9 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     const intake = new Intake(store);
     const givenUp = new AbortController();
     try {
-      const spec = await ticket.receive(() => readBatchForm(reply, intake, limits, givenUp.signal));
+      const spec = await ticket.receive(() => readBatchForm(reply, intake, limits, givenUp.signal), {
+        held: false,
+      });
       const draft = intake.draft(spec, clientId, key, ttlSeconds);
       for (const item of draft.items)
         checkLimit(limits, 'maxUploadBytes', "an item's byte count", inputBytes(draft, item));

@@ -89,7 +89,6 @@ await build({
   define: { 'import.meta.url': 'moduleUrl' },
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
-writeFileSync('dist/cli.js', "import './texkiln.cjs';\n");
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
 await build({
   entryPoints: { webgpu: 'engine/webgpu/index.ts', three: 'engine/webgpu/three.ts' },

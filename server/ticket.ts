@@ -82,11 +82,11 @@ export class RequestTicket implements Ticket {
     }
   }
 
-  async receive<Body>(read: (spool: Spool) => Promise<Body>): Promise<Body> {
+  async receive<Body>(read: (spool: Spool) => Promise<Body>, { held = true } = {}): Promise<Body> {
     const { settings, capacity, metrics } = this.#facilities;
     const { headers } = this.#reply.request;
     const announced = Number(headers['content-length'] ?? 0);
-    capacity.checkFits('the upload', announced);
+    if (held) capacity.checkFits('the upload', announced);
     if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) this.#place.markLarge();
 
     const seconds = settings.uploadSeconds;

@@ -59,7 +59,15 @@ describe.each(['core', 'compatibility'])('a window on a %s device', (featureLeve
       const { from, to } = dependents(whole, { x: 9, y: 4, width: 30, height: 37, firstLayer: 0, layers: 3 });
       const image = randomImage('rgba8unorm', from.width, from.height * 3);
       const steps = [
-        { kind: 'tiles', inputs: [sourceOf(image)], format: 'rgba8unorm', ...stackSize(to), whole, from, to },
+        {
+          kind: 'window',
+          inputs: [sourceOf(image)],
+          format: 'rgba8unorm',
+          ...stackSize(to),
+          whole,
+          from,
+          to,
+        },
       ];
       const result = await execute(backends.gpu, steps, image);
       expectVerified(result);

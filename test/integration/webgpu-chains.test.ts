@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { FORMAT_NAMES, FORMATS } from '../../core/formats.ts';
+import { FORMAT_NAMES, FORMATS, isFloat } from '../../core/formats.ts';
 import { preferredLimits, prepareHiz, prepareMips } from '../../engine/webgpu/index.ts';
 import { randomBits, randomImage } from '../support/backends.ts';
 import {
@@ -20,8 +20,8 @@ const service = useEngine();
 async function expectMips(gpu, image, { device = gpu.device, layers = 1, options = {}, ...descriptor }) {
   const texture = gpu.texture(image, { layers, ...descriptor });
   gpu.run(await prepareMips(device, texture, options));
-  // Means of float32 depend on whether the device flushes denormals.
-  const backend = image.format.endsWith('32float') ? 'gpu' : 'cpu';
+  // Float means are the same on one device only: its division and its denormals are its own.
+  const backend = isFloat(FORMATS[image.format]) ? 'gpu' : 'cpu';
   const expected = await serviceLevels(service, { op: 'mips', backend, ...options }, image, layers);
   const label = `${image.format} ${image.width}×${image.height} ${JSON.stringify({ options, descriptor })}`;
   expectSameLevels(await gpu.levels(texture), [image.data, ...expected.slice(1)], label);

@@ -114,3 +114,16 @@ fn pack_floats(format: Format, bits: vec4u, mode: vec4u) -> vec4u {
 fn coverage_of(alpha: u32) -> f32 {
   return bitcast<f32>(select(0u, min(alpha, ONE_BITS.x), alpha >= (95u << 23u) && alpha <= INFINITY.x));
 }
+
+// An entry point sets this to its invocation's z, which is always 0. A compiler cannot know that.
+var<private> opaque_zero: u32;
+
+// The value as it was rounded. Drivers fuse and reorder float arithmetic differently in each kernel, and
+// cannot do so across this, so all kernels on one device give the same bytes.
+fn settled(value: vec4f) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(value) ^ vec4(opaque_zero));
+}
+
+fn add_product(sum: vec4f, weight: f32, value: vec4f) -> vec4f {
+  return settled(sum + settled(weight * value));
+}

@@ -48,20 +48,22 @@ fn load_row(xy: vec2u) -> array<vec4u, 4> {
 }
 
 fn store(level: u32, xy: vec2u, texel: vec4u) {
-  let at = params.levels[level].offset / 4u + (xy.y * level_size(level).x + xy.x) * WORDS;
+  let at = WORDS * (params.levels[level].offset / FORMAT.bytes + xy.y * level_size(level).x + xy.x);
   for (var word = 0u; word < WORDS; word++) {
     dest[at + word] = texel[word];
   }
 }
 
-// Two texels side by side, the left one at an even x. Where they provably share 8 bytes, drivers store them as one.
+// Two texels side by side, the left one at an even x. Where they are provably aligned, drivers store them as one.
 fn store_pair(xy: vec2u, left: vec4u, right: vec4u) {
   let size = level_size(0u);
-  if WORDS == 1u && size.x % 2u == 0u {
+  if size.x % 2u == 0u {
     if all(xy < size) {
-      let at = 2u * (params.levels[0].offset / 8u + (xy.y * size.x + xy.x) / 2u);
-      dest[at] = left.x;
-      dest[at + 1u] = right.x;
+      let at = 2u * WORDS * (params.levels[0].offset / (2u * FORMAT.bytes) + (xy.y * size.x + xy.x) / 2u);
+      for (var word = 0u; word < WORDS; word++) {
+        dest[at + word] = left[word];
+        dest[at + WORDS + word] = right[word];
+      }
     }
     return;
   }

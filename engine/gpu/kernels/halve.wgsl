@@ -58,6 +58,7 @@ fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(local_invocation_index) index: u32,
 ) {
+  opaque_zero = id.z;
   let row0 = load_row(4u * id.xy);
   let row1 = load_row(4u * id.xy + vec2(0u, 1u));
   let row2 = load_row(4u * id.xy + vec2(0u, 2u));

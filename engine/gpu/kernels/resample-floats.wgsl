@@ -19,7 +19,7 @@ fn accumulate(sum: Sum, bits: vec4u, weight: f32) -> Sum {
   let flags = select(select(side, vec4(PLUS_INFINITY | MINUS_INFINITY), is_nan(bits)), vec4(0u), finite);
   // An infinity bounds the range as the largest number does.
   let bound = select(select(vec4(LARGEST), vec4(-LARGEST), is_negative(bits)), value, finite);
-  return Sum(sum.total + weight * value, min(sum.low, bound), max(sum.high, bound), sum.flags | flags);
+  return Sum(add_product(sum.total, weight, value), min(sum.low, bound), max(sum.high, bound), sum.flags | flags);
 }
 
 fn reduce(level: u32, xy: vec2u) -> vec4u {
@@ -36,13 +36,14 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
       continue;
     }
     let bits = unpack_floats(params.format, tap.texel);
-    let weight = f32(tap.weight) * scale;
+    let weight = settled(vec4(f32(tap.weight) * scale)).x;
     plain = accumulate(plain, bits, weight);
     let alpha = select(0f, coverage_of(bits.a), params.alpha_weighted != 0u);
     alpha_range = vec2(min(alpha_range.x, alpha), max(alpha_range.y, alpha));
     if alpha > 0 {
-      weighted = accumulate(weighted, bits, weight * alpha);
-      alpha_sum += weight * alpha;
+      let share = settled(vec4(weight * alpha)).x;
+      weighted = accumulate(weighted, bits, share);
+      alpha_sum = settled(vec4(alpha_sum + share)).x;
     }
   }
 

@@ -72,6 +72,7 @@ fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
 // Several levels are only ever given to a single workgroup, for which the barrier is a full hand-off.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  opaque_zero = id.z;
   for (var level = 0u; level < select(1u, params.level_count, CHAINED); level++) {
     let size = params.levels[level].size;
     for (var index = id.x; index < size.x * size.y; index += groups.x * WORKGROUP) {
