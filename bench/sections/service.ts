@@ -82,8 +82,9 @@ async function open(content: Content): Promise<Contest> {
     assert.equal(response.statusCode, 200);
     if (keep) assertClose('the file', Buffer.concat(chunks), expected);
   }
-  const postAll = (jobs: number, keep: boolean): Promise<unknown> =>
-    inLanes(Array.from({ length: jobs }), CLIENTS, () => post(keep));
+  async function postAll(jobs: number, keep: boolean): Promise<void> {
+    await inLanes(Array.from({ length: jobs }), CLIENTS, () => post(keep));
+  }
   const decodeAll = async (): Promise<number> =>
     Number(
       (await promisify(execFile)(process.execPath, ['-e', DECODER, join(folder, 'in.png')], { env })).stdout,
@@ -95,7 +96,7 @@ async function open(content: Content): Promise<Contest> {
     contenders: [
       {
         name: 'service',
-        check: async () => void (await postAll(CLIENTS, true)),
+        check: () => postAll(CLIENTS, true),
         sample: () => wallTime(() => postAll(JOBS, false)),
       },
       { name: 'sharp decode', check: async () => assert.ok((await decodeAll()) > 0), sample: decodeAll },

@@ -31,6 +31,11 @@ async function expectMips(gpu, image, { device = gpu.device, layers = 1, options
 describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
   const gpu = useDevice(featureLevel);
   const usageFor = (format) => (STORAGE.test(format) ? DIRECT : T.TEXTURE_BINDING);
+  // SwiftShader stores Inf in a half-float storage texture as NaN, as the manual warns, so there it goes by copies.
+  const usageForInfinity = (format) =>
+    format.endsWith('16float') && gpu.device.adapterInfo.architecture === 'swiftshader'
+      ? T.TEXTURE_BINDING
+      : usageFor(format);
 
   it.each(['rgba8unorm', 'rgba8unorm-srgb', 'rgba16float', 'rgb9e5ufloat'])(
     "%s has the service's bytes at every shape",
@@ -63,7 +68,10 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
       { oddSizes: 'bilinear' },
       { alpha: 'independent' },
     ])
-      await expectMips(gpu, randomBits('rgba16float', 38, 22), { usage: DIRECT, options });
+      await expectMips(gpu, randomBits('rgba16float', 38, 22), {
+        usage: options.reduction ? usageForInfinity('rgba16float') : DIRECT,
+        options,
+      });
     await expectMips(gpu, randomImage('rgba8unorm', 38, 22), { usage: DIRECT, options: { role: 'color' } });
   });
 
@@ -123,7 +131,10 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
         [Math.max(1, width >> 1), Math.max(1, height >> 1)],
         [32, 64],
       ]) {
-        const output = gpu.texture({ format, width: size[0], height: size[1] }, { usage: usageFor(format) });
+        const output = gpu.texture(
+          { format, width: size[0], height: size[1] },
+          { usage: usageForInfinity(format) },
+        );
         gpu.run(await prepareHiz(gpu.device, { source, output, reduction }));
         const job = { op: 'hiz', format, reduction, size: size.join('x') };
         expectSameLevels(

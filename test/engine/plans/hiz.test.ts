@@ -87,7 +87,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
           const loose = texelsOf({ ...level, format, data }).filter(([low, high], index) => {
             const columns = touched(index % level.width, level.width, width);
             const under = touched(Math.floor(index / level.width), level.height, height).flatMap((y) =>
-              columns.map((x) => values[y * width + x] * Number(one)),
+              columns.map((x) => values[y * width + x] * one),
             );
             return low > Math.min(...under) || high < Math.max(...under);
           });

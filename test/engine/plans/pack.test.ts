@@ -145,7 +145,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
     const faces = [0, 1, 2, 3, 4, 5].map((face) =>
       pngOf(
         2,
-        Array(4).fill([40 * face, 0, 0, 255]),
+        [0, 1, 2, 3].map(() => [40 * face, 0, 0, 255]),
         face === 2 ? { chunks: { gAMA: [0, 0, 177, 143] } } : {},
       ),
     );
