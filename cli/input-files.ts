@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream, readFileSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { FileError, usageError } from './failures.ts';
@@ -7,7 +7,7 @@ import { FileError, usageError } from './failures.ts';
 /** Standard input or output, in place of a path. */
 export const STANDARD_STREAM = '-';
 
-/** `readFile` refuses more. */
+/** `readFileSync`, which takes a file in one system call, refuses more. */
 const LARGEST_READ = 2 ** 31 - 1;
 
 export function inputName(path: string): string {
@@ -26,7 +26,7 @@ async function readBytes(path: string, limits: Limits): Promise<Uint8Array> {
     const stats = await stat(path);
     if (stats.isDirectory()) throw new Error('it is a folder; name the files in it');
     check(stats.size);
-    if (stats.isFile() && stats.size <= LARGEST_READ) return readFile(path);
+    if (stats.isFile() && stats.size <= LARGEST_READ) return readFileSync(path);
   }
   const stream: AsyncIterable<Buffer> = path === STANDARD_STREAM ? process.stdin : createReadStream(path);
   const chunks: Buffer[] = [];

@@ -8,6 +8,7 @@ import type { InputJob } from '../core/operations/shared-options.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
 import { ownSpace } from './plans/color-spaces.ts';
+import { decodePlainPng } from './cpu/plain-png.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 import type { Input } from './types.ts';
@@ -94,12 +95,15 @@ export function checkSameColour(layers: InputFile[]): void {
 }
 
 /** Returns `images[level][layer]`. */
-export function decodeFile(
+export async function decodeFile(
   { bytes, reader, options, info }: InputFile,
   threads: ThreadPool,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   signal?.throwIfAborted();
+  // A profile may be one that sharp has to apply.
+  const plain = info.fileType === 'png' && !options.profile ? await decodePlainPng(bytes) : undefined;
+  if (plain) return [[plain]];
   if (!reader.blocking) return reader.decode(bytes, info, options);
   return threads.use(
     async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]),

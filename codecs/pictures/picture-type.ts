@@ -1,4 +1,4 @@
-import type { FailOnOptions } from 'sharp';
+import type { FailOnOptions, Metadata } from 'sharp';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Size } from '../../core/texture.ts';
 
@@ -6,6 +6,8 @@ import type { Size } from '../../core/texture.ts';
 export interface PictureTags {
   /** The size that the header claims, where sharp would call an absurd one corrupt. */
   size?: Size;
+  /** All that sharp would say of the file, where the header is so plain that it need not be loaded to ask. */
+  metadata?: Metadata;
   transfer?: SourceInfo['taggedTransfer'];
   /** Where tags other than a profile give a space that is neither sRGB nor linear sRGB. */
   space?: SourceInfo['space'];

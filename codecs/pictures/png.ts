@@ -49,6 +49,19 @@ function colourTags(view: DataView, chunks: Map<string, number>): ColourTags {
   );
 }
 
+/** Chunks that cannot carry a profile, an orientation, transparency or frames. */
+const PLAIN_CHUNKS = new Set(['IHDR', 'sRGB', 'gAMA', 'cHRM', 'pHYs', 'bKGD', 'tIME']);
+
+/** For the large 8-bit files that can also be decoded without sharp. */
+function plainMetadata(view: DataView, chunks: Map<string, number>): PictureTags['metadata'] {
+  if (chunks.get('IHDR') !== 16 || [...chunks.keys()].some((type) => !PLAIN_CHUNKS.has(type)))
+    return undefined;
+  const [width, height] = [view.getUint32(16), view.getUint32(20)];
+  const channels = ({ 2: 3, 6: 4 } as const)[view.getUint8(25)];
+  if (!channels || view.getUint8(24) !== 8 || width * height < 1 << 20) return undefined;
+  return { width, height, channels, depth: 'uchar', space: 'srgb' } as PictureTags['metadata'];
+}
+
 export const png: PictureType = {
   name: 'png',
   label: 'PNG',
@@ -67,6 +80,7 @@ export const png: PictureType = {
           ? undefined
           : { width: view.getUint32(header), height: view.getUint32(header + 4) },
       ...colourTags(view, chunks),
+      metadata: plainMetadata(view, chunks),
       animated: animation !== undefined && view.getUint32(animation) > 1,
     };
   },

@@ -52,16 +52,21 @@ function hasUsableLut({ icc, depth, space, channels }: Metadata, { premultiplied
   );
 }
 
-async function openPicture(
-  type: PictureType,
-  bytes: Uint8Array,
-  { limits, profile }: ReadOptions,
-): Promise<Picture> {
+function checkedTags(type: PictureType, bytes: Uint8Array, { limits }: ReadOptions): PictureTags {
   const tags = withinFile(type.label, () => type.readTags(bytes));
   if (tags.size) {
     checkLimit(limits, 'maxSize', 'width', tags.size.width);
     checkLimit(limits, 'maxSize', 'height', tags.size.height);
   }
+  return tags;
+}
+
+async function openPicture(
+  type: PictureType,
+  bytes: Uint8Array,
+  tags: PictureTags,
+  { profile }: ReadOptions,
+): Promise<Picture> {
   const [sharp, input] = await Promise.all([loadSharp(), patched(bytes, tags)]);
   const options: SharpOptions = {
     failOn: tags.failOn ?? type.failOn,
@@ -129,12 +134,16 @@ export function pictureReader(type: PictureType): Reader {
     blocking: false,
     recognises: (bytes) => type.recognises(bytes),
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
-      const { metadata, tags, appliesLut } = await openPicture(type, bytes, options);
+      const tags = checkedTags(type, bytes, options);
+      const { metadata, appliesLut } = tags.metadata
+        ? { metadata: tags.metadata, appliesLut: false }
+        : await openPicture(type, bytes, tags, options);
       await type.checkStreams?.(bytes);
       return describePicture(type, metadata, tags, appliesLut);
     },
     async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
-      return [[await decodeImage(type, await openPicture(type, bytes, options), info)]];
+      const picture = await openPicture(type, bytes, checkedTags(type, bytes, options), options);
+      return [[await decodeImage(type, picture, info)]];
     },
   };
 }

@@ -8,6 +8,7 @@ import { alignUp, destinationBytes, rowCount, TALLY_BYTES, type Band, type Pass 
 import { ThreadPool, type Thread } from '../threads/thread-pool.ts';
 import {
   compileKernels,
+  copyShared,
   createWindow,
   instantiate,
   WINDOW_START,
@@ -62,7 +63,7 @@ function fill(
   for (const [index, input] of inputs.entries()) {
     let at = sources[index];
     for (const piece of sourcePieces(input, band)) {
-      bytes.set(piece, at);
+      copyShared(piece, bytes, at);
       at += piece.length;
     }
   }
@@ -70,7 +71,7 @@ function fill(
   const empty = (outputs: Image[]): Tally => {
     for (const [index, region] of band.regions.entries()) {
       const into = rowsOf(outputs[index], region);
-      into.set(bytes.subarray(dest + region.offset, dest + region.offset + into.length));
+      copyShared(bytes.subarray(dest + region.offset, dest + region.offset + into.length), into);
     }
     return readTally(bytes.subarray(dest));
   };

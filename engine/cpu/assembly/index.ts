@@ -7,3 +7,4 @@ export { resampleUnits } from './resample-units';
 export { bind } from './window';
 export * from './stats';
 export * from './color';
+export { unfilterPng } from './png';
