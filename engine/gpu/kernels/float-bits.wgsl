@@ -120,10 +120,10 @@ var<private> opaque_zero: u32;
 
 // The value as it was rounded. Drivers fuse and reorder float arithmetic differently in each kernel, and
 // cannot do so across this, so all kernels on one device give the same bytes.
-fn settled(value: vec4f) -> vec4f {
+fn as_rounded(value: vec4f) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(value) ^ vec4(opaque_zero));
 }
 
 fn add_product(sum: vec4f, weight: f32, value: vec4f) -> vec4f {
-  return settled(sum + settled(weight * value));
+  return as_rounded(sum + as_rounded(weight * value));
 }

@@ -10,8 +10,8 @@ fn shown(texel: vec4f, coverage: f32, hidden: vec3f) -> vec3f {
 }
 
 fn weighted_colour(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> vec3f {
-  let w = settled(0.25 * coverage);
-  let upper = add_product(settled(w.x * vec4(a.rgb, 1f)), w.y, vec4(b.rgb, 1f));
+  let w = as_rounded(0.25 * coverage);
+  let upper = add_product(as_rounded(w.x * vec4(a.rgb, 1f)), w.y, vec4(b.rgb, 1f));
   let sum = add_product(add_product(upper, w.z, vec4(c.rgb, 1f)), w.w, vec4(d.rgb, 1f));
   let mean = sum.rgb / sum.a;
   let low = min(min(shown(a, w.x, LARGEST), shown(b, w.y, LARGEST)), min(shown(c, w.z, LARGEST), shown(d, w.w, LARGEST)));
@@ -21,7 +21,7 @@ fn weighted_colour(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> v
 
 fn mean_of(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
   // Quarters are exact, so only the order of the sums needs fixing.
-  let mean = settled(settled(0.25 * a + 0.25 * b) + 0.25 * c) + 0.25 * d;
+  let mean = as_rounded(as_rounded(0.25 * a + 0.25 * b) + 0.25 * c) + 0.25 * d;
   let alphas = bitcast<vec4u>(vec4(a.a, b.a, c.a, d.a));
   if ALPHA_WEIGHTED && any(alphas.yzw != alphas.xxx) {
     let coverage = vec4(coverage_of(alphas.x), coverage_of(alphas.y), coverage_of(alphas.z), coverage_of(alphas.w));

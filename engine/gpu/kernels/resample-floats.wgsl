@@ -36,14 +36,14 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
       continue;
     }
     let bits = unpack_floats(params.format, tap.texel);
-    let weight = settled(vec4(f32(tap.weight) * scale)).x;
+    let weight = as_rounded(vec4(f32(tap.weight) * scale)).x;
     plain = accumulate(plain, bits, weight);
     let alpha = select(0f, coverage_of(bits.a), params.alpha_weighted != 0u);
     alpha_range = vec2(min(alpha_range.x, alpha), max(alpha_range.y, alpha));
     if alpha > 0 {
-      let share = settled(vec4(weight * alpha)).x;
+      let share = as_rounded(vec4(weight * alpha)).x;
       weighted = accumulate(weighted, bits, share);
-      alpha_sum = settled(vec4(alpha_sum + share)).x;
+      alpha_sum = as_rounded(vec4(alpha_sum + share)).x;
     }
   }
 
