@@ -1,6 +1,6 @@
-import { choice, formatOption, integer } from '../option-types.ts';
+import { choice, integer } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const atlas = {
   summary: 'Pack light probes into one octahedral atlas, with borders and an index',
@@ -20,10 +20,7 @@ export const atlas = {
     columns: integer(1, 2048, { description: 'Tiles in a row.', defaultText: 'as many as make a square' }),
     ...inputOptions,
     ...outputOptions,
-    format: formatOption({
-      description: 'Texel format of the result, by its WebGPU or Vulkan name.',
-      defaultText: 'rgb9e5ufloat',
-    }),
+    format: packedFormat,
     ...runOptions,
   },
 } satisfies Operation;

@@ -1,6 +1,6 @@
-import { choice, formatOption, integer, number } from '../option-types.ts';
+import { choice, integer, number } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const envmap = {
   summary: 'Make a cube map for image-based lighting from a panorama or six faces',
@@ -31,10 +31,7 @@ export const envmap = {
     }),
     ...inputOptions,
     ...outputOptions,
-    format: formatOption({
-      description: 'Texel format of the result, by its WebGPU or Vulkan name.',
-      defaultText: 'rgb9e5ufloat',
-    }),
+    format: packedFormat,
     ...runOptions,
   },
 } satisfies Operation;

@@ -1,6 +1,6 @@
-import { formatOption, integer } from '../option-types.ts';
+import { integer } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
+import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const pack = {
   summary: 'Convert to another texel format, packed HDR by default, and report what that cost',
@@ -11,10 +11,7 @@ export const pack = {
     }),
     ...inputOptions,
     ...outputOptions,
-    format: formatOption({
-      description: 'Texel format of the result, by its WebGPU or Vulkan name.',
-      defaultText: 'rgb9e5ufloat',
-    }),
+    format: packedFormat,
     ...runOptions,
   },
 } satisfies Operation;

@@ -135,3 +135,9 @@ export const outputOptions = {
       'What will load the result. It chooses a default format that loads there, refuses one that does not, and orients the faces of envmap.',
   }),
 };
+
+/** `format`, for the operations that write packed HDR by default. */
+export const packedFormat = formatOption({
+  description: 'Texel format of the result, by its WebGPU or Vulkan name.',
+  defaultText: 'rgb9e5ufloat',
+});
