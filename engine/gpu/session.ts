@@ -60,7 +60,7 @@ export class Session {
     this.#signal = signal;
   }
 
-  /** Runs device calls so that their errors reach this session. Scopes are a stack, so `calls` cannot wait. */
+  /** Runs device calls so that `end` reports their errors. Scopes are a stack, so `calls` cannot wait. */
   guarded<Value>(calls: () => Value): Value {
     this.#signal?.throwIfAborted();
     this.device.pushErrorScope('validation');
