@@ -16,6 +16,8 @@ export interface Workplace {
   memory: MemoryBudget;
   runSeconds: number;
   log: Log;
+  /** Hears of each item that this process ends. */
+  ended?: (ending: Ending) => void;
 }
 
 /** One try at one item. */
@@ -171,6 +173,7 @@ export class Runner {
     try {
       if (await endItem(this.#store, folder, index, ending)) {
         this.#workplace.log.info({ batch: id, item: index, status: ending.status }, 'item finished');
+        this.#workplace.ended?.(ending);
         return;
       }
     } catch (error) {

@@ -47,6 +47,8 @@ declare module 'fastify' {
     memoryBudget: MemoryBudget;
     /** Takes a place in the queue or throws `busy`. `handle` sends the answer; then all that it held is freed. */
     admit(reply: FastifyReply, handle: (ticket: Ticket) => Promise<void>): Promise<FastifyReply>;
+    /** Gives an answer that needs no admission the deadlines of one that does. Call it just before sending. */
+    watchDownload(reply: FastifyReply): void;
     /** Counts a job, and may check it in the background. It never rejects. */
     jobFinished(finished: FinishedJob, request: FastifyRequest): Promise<void>;
     /** Counts a verdict of the oracle. */

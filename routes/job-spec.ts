@@ -26,15 +26,19 @@ export function jobFromQuery(op: string, query: Query): Job {
   return job;
 }
 
-export function parseSpec(bytes: Uint8Array): Record<string, unknown> {
-  const remedy = 'send a JSON object in UTF-8, such as {"levels": 4}';
-  let spec: unknown;
+/** The JSON of a `spec` part. `remedy` says what to send instead. */
+export function specJson(bytes: Uint8Array, remedy: string): unknown {
   try {
-    spec = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (cause) {
     const reason = (cause as Error).message;
     throw new TexkilnError('bad-request', `the spec part is not JSON (${reason}); ${remedy}`, { cause });
   }
+}
+
+export function parseSpec(bytes: Uint8Array): Record<string, unknown> {
+  const remedy = 'send a JSON object in UTF-8, such as {"levels": 4}';
+  const spec = specJson(bytes, remedy);
   if (typeof spec === 'object' && spec !== null && !Array.isArray(spec))
     return spec as Record<string, unknown>;
   throw new TexkilnError('bad-request', `the spec part is not an object; ${remedy}`);

@@ -9,6 +9,7 @@ import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Intake } from '../jobs/intake.ts';
 import { LONGEST_NAME, MAX_ITEMS, parseSpec, type Spec } from '../jobs/spec.ts';
 import { inviteUpload } from './early-answers.ts';
+import { specJson } from './job-spec.ts';
 
 const MAX_SPEC_BYTES = 2 ** 20;
 /** Room in Content-Length for the spec, and for each part's boundary and headers. */
@@ -43,14 +44,7 @@ async function readSpec(stream: Readable): Promise<Spec> {
     throw new TexkilnError('over-limit', `the spec is over ${MAX_SPEC_BYTES} bytes; send several batches`);
   };
   const bytes = await buffer(counted(stream, count));
-  let spec: unknown;
-  try {
-    spec = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
-  } catch (cause) {
-    const detail = `the spec part is not JSON (${(cause as Error).message}); send a job or a list of items in UTF-8`;
-    throw new TexkilnError('bad-request', detail, { cause });
-  }
-  return parseSpec(spec);
+  return parseSpec(specJson(bytes, 'send a job or a list of items in UTF-8'));
 }
 
 function checkField(field: string, { files }: Intake): void {

@@ -11,7 +11,7 @@ import { StoreError } from '../jobs/store.ts';
 import type { Ticket } from './context.ts';
 import type { Query } from './job-spec.ts';
 import { readBatchForm } from './jobs-upload.ts';
-import { clientHas, REPORT_HEADERS } from './results.ts';
+import { clientHas, withReportHeaders } from './results.ts';
 import { acceptUploads } from './uploads.ts';
 
 interface JobRouteOptions {
@@ -19,6 +19,7 @@ interface JobRouteOptions {
   engine: Engine;
   limits: Limits;
   ttlSeconds: number;
+  countUpload: (bytes: number) => void;
 }
 
 type BatchRoute = { Params: { id: string; '*': string } };
@@ -50,7 +51,7 @@ function idempotencyKey({ headers }: FastifyRequest): string | undefined {
 }
 
 export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions): Promise<void> {
-  const { batches, engine, limits, ttlSeconds } = options;
+  const { batches, engine, limits, ttlSeconds, countUpload } = options;
   const { store } = batches;
 
   /** Options that contradict each other show only in a plan. A bad file fails just its own item, later. */
@@ -93,6 +94,8 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
       givenUp.abort();
       await intake.discard().catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
       throw error;
+    } finally {
+      for (const { byteLength } of intake.files) countUpload(byteLength);
     }
   }
 
@@ -129,11 +132,8 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     if (clientHas(request, result.etag)) return reply.code(304).headers(caching).send();
     const chunks = await store.read(result.key);
     if (!chunks) throw new StoreError('not-found', 'the result is no longer in storage; send the job again');
-    for (const [header, { value }] of Object.entries(REPORT_HEADERS)) {
-      const text = value(report);
-      if (text) reply.header(header, text);
-    }
-    return reply
+    app.watchDownload(reply);
+    return withReportHeaders(reply, report)
       .type(result.contentType)
       .headers(caching)
       .header('Content-Length', result.byteLength)

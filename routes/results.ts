@@ -94,11 +94,16 @@ export function sendNotModified(reply: FastifyReply, key: string): void {
   tagged(reply, key).code(304).send();
 }
 
-export function sendResult(reply: FastifyReply, result: Result, key: string): void {
+export function withReportHeaders(reply: FastifyReply, report: Report): FastifyReply {
   for (const [name, { value }] of Object.entries(REPORT_HEADERS)) {
-    const text = value(result.report);
+    const text = value(report);
     if (text) reply.header(name, text);
   }
+  return reply;
+}
+
+export function sendResult(reply: FastifyReply, result: Result, key: string): void {
+  withReportHeaders(reply, result.report);
   const body = wantsReport(reply.request.headers.accept) ? withReport(result) : result;
   tagged(reply, key)
     .type(body.contentType)

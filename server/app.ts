@@ -18,6 +18,7 @@ import { addBatches } from './batches.ts';
 import { Capacity } from './capacity.ts';
 import { readServiceSettings, type ServiceSettings } from './config.ts';
 import { allowOrigins } from './cors.ts';
+import { watchDownload } from './download.ts';
 import { Metrics, serveMetrics } from './metrics.ts';
 import { Queue } from './queue.ts';
 import { limitRate } from './rate-limit.ts';
@@ -81,6 +82,7 @@ function addAdmission(app: FastifyInstance, engine: Engine, settings: ServiceSet
   app.decorate('admission', admission);
   app.decorate('memoryBudget', capacity.memory);
   app.decorate('admit', (reply, handle) => admission.admit(reply, handle));
+  app.decorate('watchDownload', (reply) => void watchDownload(reply, facilities));
   app.decorate('verified', ({ backend, status }) =>
     metrics.countVerdict(backend === 'candidate' ? 'candidate' : 'request', status),
   );

@@ -13,7 +13,8 @@ interface BatchOptions {
 
 export async function addBatches(app: FastifyInstance, options: BatchOptions): Promise<void> {
   const { engine, limits, runSeconds, settings } = options;
-  const workplace = { engine, memory: app.memoryBudget, runSeconds, log: app.log };
+  const { memoryBudget: memory, log, metrics } = app;
+  const workplace = { engine, memory, runSeconds, log, ended: metrics.countItem.bind(metrics) };
   const service = await startBatches('server', settings, workplace);
   // Requests have had the time for draining. An item that is still running is safe in the store.
   app.addHook('onClose', () => service.close(0));
@@ -22,5 +23,6 @@ export async function addBatches(app: FastifyInstance, options: BatchOptions): P
     engine,
     limits,
     ttlSeconds: settings.ttlSeconds,
+    countUpload: (bytes) => metrics.receivedBytes.inc(bytes),
   });
 }

@@ -2,6 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Report } from '../core/report.ts';
 import type { Engine } from '../engine/index.ts';
+import type { Ending } from '../jobs/records.ts';
 import { codeOf } from '../routes/problems.ts';
 import type { Capacity } from './capacity.ts';
 import type { Queue } from './queue.ts';
@@ -16,6 +17,7 @@ export class Metrics {
   readonly jobs = this.#counter('jobs_total', 'Results made.', ['op', 'backend']);
   readonly receivedBytes = this.#counter('received_bytes_total', 'Bytes of uploaded files.');
   readonly sentBytes = this.#counter('sent_bytes_total', 'Bytes of answers that were sent whole.');
+  readonly #items = this.#counter('batch_items_total', 'Items of batches that ended here.', ['status']);
   readonly #verdicts = this.#counter('verifications_total', "The oracle's verdicts.", ['source', 'status']);
   readonly #failures = this.#counter('verify_failures_total', 'Own results that the oracle did not confirm.');
   readonly requestSeconds = this.#histogram('request_seconds', 'From the headers to the last byte.', [
@@ -85,6 +87,13 @@ export class Metrics {
     this.jobs.inc({ op, backend });
     for (const [stage, ms] of Object.entries(timings)) this.stageSeconds.observe({ stage }, ms / 1000);
     if (verify) this.countVerdict('request', verify.status);
+  }
+
+  countItem(ending: Ending): void {
+    this.#items.inc({ status: ending.status });
+    if (ending.status === 'succeeded') this.countJob(ending.report);
+    if (ending.status === 'failed' && ending.error.code === 'oracle-mismatch')
+      this.countVerdict('request', 'fail');
   }
 }
 

@@ -5,6 +5,7 @@ import type { Files, Ticket, Upload } from '../routes/context.ts';
 import { Spool } from '../routes/spool.ts';
 import { LARGE_JOB_BYTES, type Capacity, type Room } from './capacity.ts';
 import type { ServiceSettings } from './config.ts';
+import { watchDownload, whenOver } from './download.ts';
 import type { Metrics } from './metrics.ts';
 import type { Place, Queue } from './queue.ts';
 
@@ -29,7 +30,6 @@ export class RequestTicket implements Ticket {
   readonly #spool: Spool;
   /** Fires when the client leaves or a deadline passes. */
   readonly #cancel = new AbortController();
-  /** Settles when the answer has been sent, or never will be. */
   readonly #over: Promise<void>;
   #room: Room | undefined;
   #background: Promise<unknown> | undefined;
@@ -43,17 +43,8 @@ export class RequestTicket implements Ticket {
     this.#spool = new Spool(settings.spoolFolder, capacity.checkFits.bind(capacity, 'the upload'));
     // Each thread that the job uses listens.
     setMaxListeners(0, this.#cancel.signal);
-    this.#over = new Promise((resolve) => {
-      // A pipelined request's response has no socket yet, and would never hear that it closed.
-      const { socket } = reply.request.raw;
-      const end = (): void => {
-        socket.off('close', end);
-        if (!reply.raw.writableFinished) this.#cancel.abort();
-        resolve();
-      };
-      reply.raw.once('close', end);
-      socket.once('close', end);
-      if (socket.destroyed) end();
+    this.#over = whenOver(reply).then(() => {
+      if (!reply.raw.writableFinished) this.#cancel.abort();
     });
   }
 
@@ -157,27 +148,9 @@ export class RequestTicket implements Ticket {
     this.#background = work;
   }
 
-  /** A reader that is too slow loses its connection, and sees fewer bytes than Content-Length promised. */
-  async sent(): Promise<void> {
-    const { settings, metrics } = this.#facilities;
-    const { raw, log } = this.#reply;
+  sent(): Promise<void> {
     this.#place.leave();
-    const stopClock = metrics.stageSeconds.startTimer({ stage: 'send' });
-    try {
-      await this.#within(
-        settings.downloadSeconds,
-        () => new Error('late'),
-        () => this.#whileMoving(this.#over),
-      );
-    } catch {
-      if (raw.writableFinished) return;
-      log.info('the client left or read too slowly, and its answer was cut short');
-      metrics.errors.inc({ code: 'cut-short' });
-      this.#reply.request.raw.socket.destroy();
-      raw.destroy();
-    } finally {
-      stopClock();
-    }
+    return watchDownload(this.#reply, this.#facilities, this.#over);
   }
 
   /** What outlives this call holds only the spool: through the ticket it would keep the result alive. */

@@ -1,11 +1,14 @@
+import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { buildApp } from '../../server/app.ts';
 import { readBatchSettings } from '../../server/batch-config.ts';
 import { clientOf, filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
+import { metricOf } from '../server/observe.ts';
 import { useEngine } from '../support/engine.ts';
 import { checkerPng, expectProblem, ktx2Of } from './service.ts';
 
@@ -282,4 +285,27 @@ describe('a folder written in format version 1', () => {
     const server = await start({ folder });
     await expectProblem(await server.call(VERSION_1.path), 500, 'internal', /format version 2.*upgrade/);
   });
+});
+
+test('metrics count items, their uploads and their verdicts', async () => {
+  const server = await start();
+  await server.finished(await server.submit({ ...MIPS, verify: true }, [['bad.png', 'text'], ...TWO]));
+  const counts = {
+    'batch_items_total{status="succeeded"}': 2,
+    'batch_items_total{status="failed"}': 1,
+    'jobs_total{op="mips",backend="cpu"}': 2,
+    'verifications_total{source="request",status="pass"}': 2,
+    received_bytes_total: 'text'.length + small.length + large.length,
+  };
+  for (const [name, value] of Object.entries(counts))
+    await until(async () => expect(await metricOf(server.url, name), name).toBe(value));
+});
+
+test.each(['downloadSeconds', 'stallSeconds'])("%s cuts off a result's reader", async (setting) => {
+  const server = await start({ [setting]: 0.5 });
+  const job = { ...MIPS, rawFormat: 'rgba32uint', rawWidth: 1024, rawHeight: 1024, levels: 1 };
+  const { items } = await server.finished(await server.submit(job, [['a.raw', Buffer.alloc(16 << 20)]]));
+  const [response] = await once(httpRequest(server.url + items[0].result.url).end(), 'response');
+  await until(async () => expect(await metricOf(server.url, 'errors_total{code="cut-short"}')).toBe(1));
+  await expect(buffer(response)).rejects.toThrow('aborted');
 });
