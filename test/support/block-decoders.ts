@@ -1,6 +1,7 @@
 // Decoders for compressed levels that share no code with our build of the encoder.
 
 import { execFileSync } from 'node:child_process';
+import sharp from 'sharp';
 import { afterAll, beforeAll } from 'vitest';
 import { openAdapter } from '../../engine/gpu/dawn.ts';
 import { KTX } from './ktx.ts';
@@ -19,6 +20,15 @@ const READ_TEXELS = `
 export function transcodedByKtx(file: Uint8Array, level = 0, flags: string[] = []): Uint8Array {
   const args = ['extract', '--transcode', 'rgba8', '--raw', '--level', `${level}`, ...flags, '-', '-'];
   return execFileSync(KTX, args, { input: file, maxBuffer: 2 ** 30, stdio: 'pipe' });
+}
+
+/**
+ * A level of an ASTC file as RGBA8, by Arm's decoder in `ktx`. ASTC interpolates to 16 bits, and its 8-bit result is
+ * the top byte. A sampler may return all 16 as a float, which rounds to a neighbouring code for a quarter of them.
+ */
+export function decodedAstc(file: Uint8Array, level: number): Promise<Uint8Array> {
+  const png = execFileSync(KTX, ['extract', '--level', `${level}`, '-', '-'], { input: file, stdio: 'pipe' });
+  return sharp(png, { ignoreIcc: true }).raw().toBuffer();
 }
 
 function srgbCode(linear) {
@@ -100,20 +110,47 @@ export function psnrOf(pairs: [Uint8Array, Uint8Array][], channels: number): num
   return 20 * Math.log10(255 / Math.sqrt(sum / count));
 }
 
+function rgtcCode(block: Buffer, texel: number): number {
+  const [first, second] = block;
+  const index = Number((block.readBigUInt64LE() >> BigInt(16 + 3 * texel)) & 7n);
+  const steps = first > second ? 7 : 5;
+  if (index < 2) return [first, second][index];
+  return index > steps ? 255 * (index - 6) : Math.floor(first + ((second - first) * (index - 1)) / steps);
+}
+
+/** In BC3 a block always has four colours. */
+function s3tcCode(block: Buffer, texel: number, channel: number, mayHaveThree: boolean): number {
+  const ends = [block.readUInt16LE(0), block.readUInt16LE(2)];
+  const [shift, bits] = [[11, 5], [5, 6], [0, 5]][channel];
+  const [first, second] = ends
+    .map((end) => (end >> shift) % 2 ** bits)
+    .map((code) => (code << (8 - bits)) | (code >> (2 * bits - 8)));
+  const between =
+    mayHaveThree && ends[0] <= ends[1]
+      ? [(first + second) / 2, 0]
+      : [(2 * first + second) / 3, (first + 2 * second) / 3];
+  return Math.floor([first, second, ...between][(block.readUInt32LE(4) >>> (2 * texel)) & 3]);
+}
+
+const BC_CODES = {
+  bc1: (block, texel, channel) => (channel < 3 ? s3tcCode(block, texel, channel, true) : 255),
+  bc3: (block, texel, channel) =>
+    channel < 3 ? s3tcCode(block.subarray(8), texel, channel, false) : rgtcCode(block, texel),
+  bc4: (block, texel, channel) => (channel < 1 ? rgtcCode(block, texel) : 0),
+  bc5: (block, texel, channel) => (channel < 2 ? rgtcCode(block.subarray(8 * channel), texel) : 0),
+};
+
 /**
- * BC4 or BC5 as RGBA8, by the specification's own fractions. Hardware may interpolate these with coarser weights,
- * which moves a PSNR by tenths of a decibel from one vendor to the next.
+ * The stored channels of BC1 to BC5 as RGBA8, by the specification's own fractions, rounded down as Basis Universal
+ * does. Hardware may use coarser weights, which moves a PSNR by tenths of a decibel from one vendor to the next.
  */
-export function decodedRgtc(blocks, width, height, channels) {
-  const view = new DataView(blocks.buffer, blocks.byteOffset, blocks.byteLength);
+export function decodedBc(codec, blocks, width, height) {
+  const bytes = Buffer.from(blocks);
+  const columns = Math.ceil(width / 4);
+  const blockBytes = bytes.length / columns / Math.ceil(height / 4);
   return new Uint8Array(4 * width * height).map((_, at) => {
-    const [channel, x, y] = [at % 4, (at >> 2) % width, Math.floor((at >> 2) / width)];
-    if (channel >= channels) return channel === 3 ? 255 : 0;
-    const block = 8 * (((y >> 2) * Math.ceil(width / 4) + (x >> 2)) * channels + channel);
-    const [first, second] = [blocks[block], blocks[block + 1]];
-    const index = Number((view.getBigUint64(block, true) >> BigInt(16 + 3 * (4 * (y % 4) + (x % 4)))) & 7n);
-    const steps = first > second ? 7 : 5;
-    if (index < 2) return [first, second][index];
-    return index > steps ? 255 * (index - 6) : Math.round(first + ((second - first) * (index - 1)) / steps);
+    const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
+    const block = bytes.subarray(blockBytes * ((y >> 2) * columns + (x >> 2)));
+    return BC_CODES[codec](block, 4 * (y % 4) + (x % 4), at % 4);
   });
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS } from '../../../core/block-formats.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { encodePng } from '../../../fixtures/png.ts';
-import { decodedRgtc, psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
+import { decodedAstc, decodedBc, psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
 import { useEngine } from '../../support/engine.ts';
 import { validKtx2 } from '../../support/ktx.ts';
 
@@ -51,21 +51,22 @@ describe('block formats', () => {
       expect(figures.psnrChannels).toBe({ bc1: 'rgb', bc4: 'r', bc5: 'rg' }[codec] ?? 'rgba');
 
       const pairs = [];
+      const sampledPairs = [];
       for (const [level, plain] of (await plainLevels(format.endsWith('srgb'), [input])).entries()) {
         const { width, height } = levels[level];
         const { levelData } = ktx.levels[level];
-        const rgtc = { bc4: 1, bc5: 2 }[codec];
-        const decoded = rgtc
-          ? decodedRgtc(levelData, width, height, rgtc)
-          : await dawn.read(format.replace('-rgb-', '-rgba-'), levelData, width, height);
+        const sampled = await dawn.read(format.replace('-rgb-', '-rgba-'), levelData, width, height);
+        let decoded: Uint8Array = sampled;
+        if (codec === 'astc') decoded = await decodedAstc(result.bytes(), level);
+        else if (codec !== 'bc7') decoded = decodedBc(codec, levelData, width, height);
         pairs.push([plain, decoded]);
+        sampledPairs.push([plain, sampled]);
       }
       const { length: channels } = figures.psnrChannels as string;
-      // Only BC7 defines its 8-bit results. A decoder chooses how to narrow the interpolants of the others.
-      const margin = codec === 'bc7' ? 0.05 : 0.25;
-      expect(Math.abs(psnrOf(pairs, channels) - Number(figures.psnr))).toBeLessThan(margin);
-      expect(Math.abs(psnrOf([pairs[0]], channels) - figures.psnrByLevel[0])).toBeLessThan(margin);
-      expect(figures.psnrByLevel[0]).toBeGreaterThan(30);
+      // The report rounds to hundredths.
+      expect(psnrOf(pairs, channels)).toBeCloseTo(Number(figures.psnr), 2);
+      expect(psnrOf([pairs[0]], channels)).toBeCloseTo(figures.psnrByLevel[0], 2);
+      expect(psnrOf([sampledPairs[0]], channels)).toBeGreaterThan(30);
     },
   );
 
