@@ -2,6 +2,7 @@
 
 import { createReadStream, existsSync } from 'node:fs';
 import type { Warning } from '../core/errors.ts';
+import { namesInputs } from '../core/job-traits.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { JobPlan, Result } from '../engine/index.ts';
@@ -44,8 +45,9 @@ function noteOf(target: Target, digests: string[], { recipe, options, warnings }
   const parts = Object.keys(target.parts).map(
     (name, index) => `${name} ${digests[target.inputs.length + index]}`,
   );
+  const names = namesInputs(target.entry.job) ? target.inputs : [];
   const key = digestOf(
-    JSON.stringify([recipe, options, digests.slice(0, target.inputs.length), parts.toSorted()]),
+    JSON.stringify([recipe, options, digests.slice(0, target.inputs.length), parts.toSorted(), ...names]),
   );
   // These leave the texels as they are, but decide warnings that only a run can give.
   const { role, format, backend = 'auto' } = target.entry.job as Record<string, unknown>;

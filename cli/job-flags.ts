@@ -1,6 +1,7 @@
 // Gives a command the flags of an operation, and takes the paths of its parts back out of them.
 
 import { Option } from 'commander';
+import { homeOfOption } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { type Flag, flagsOf, longName } from './flags.ts';
 import type { StrictCommand } from './strict-command.ts';
@@ -17,6 +18,8 @@ function optionFor({ long, description, defaultText, isSwitch, choices, range }:
 
 /** A flag that the command has already is left as it is. */
 export function addFlags(command: StrictCommand, operation: Operation, { hidden = false } = {}): void {
+  command.adviceOn = (flag) =>
+    homeOfOption(flag.slice(2).replaceAll(/-(.)/g, (_, initial: string) => initial.toUpperCase()));
   const parts = Object.entries(operation.parts ?? {})
     .filter(([name]) => !(name in operation.options))
     .map(([name, { description }]) => new Option(`${longName(name)} <file>`, description));

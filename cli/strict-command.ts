@@ -5,6 +5,8 @@ import { nearestName } from '../core/nearest-name.ts';
 export class StrictCommand extends Command {
   /** The switches whose text is checked later, by the job's schema. */
   readonly valuedSwitches = new Set<Option>();
+  /** For an unknown flag that is no misspelling. */
+  adviceOn: ((flag: string) => string | undefined) | undefined;
 
   override createCommand(name?: string): StrictCommand {
     return new StrictCommand(name);
@@ -38,6 +40,7 @@ export class StrictCommand extends Command {
     const [typed] = arg.split('=');
     const flags = [...this.options.flatMap(({ long }) => long ?? []), '--help'];
     if (flags.includes(typed)) this.error(`error: ${typed} takes no value`);
-    this.error(`error: ${this.name()} has no flag ${typed}; did you mean ${nearestName(typed, flags)}?`);
+    const advice = this.adviceOn?.(typed) ?? `did you mean ${nearestName(typed, flags)}?`;
+    this.error(`error: ${this.name()} has no flag ${typed}; ${advice}`);
   }
 }

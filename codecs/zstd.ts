@@ -12,15 +12,18 @@ async function importZstd(): Promise<typeof Zstd> {
   return zstd;
 }
 
+/** Several frames would be valid, but Bevy's default decoder reads only the first of a level. */
+export function checkZstdLength(length: number): void {
+  if (length <= MAX_BYTES) return;
+  throw new TexkilnError(
+    'over-limit',
+    `a level of ${length} bytes is over the ${MAX_BYTES} that zstd can take; make fewer or smaller layers, or use no zstd`,
+  );
+}
+
 /** Compresses the layers of a level into one Zstandard frame. It blocks, so call it on a worker thread. */
 export async function compressZstd(layers: Uint8Array[], level: number): Promise<Uint8Array> {
-  const length = layers.reduce((sum, layer) => sum + layer.length, 0);
-  if (length > MAX_BYTES) {
-    throw new TexkilnError(
-      'over-limit',
-      `a level of ${length} bytes is over the ${MAX_BYTES} that zstd can take; leave zstd out`,
-    );
-  }
+  checkZstdLength(layers.reduce((sum, layer) => sum + layer.length, 0));
   const { compress } = await (loading ??= importZstd());
   return compress(layers.length === 1 ? layers[0] : Buffer.concat(layers), level);
 }

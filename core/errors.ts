@@ -40,6 +40,11 @@ export class TexkilnError extends Error {
   }
 }
 
+/** Refuses an option's value, or a combination of them. */
+export function refuse(message: string): never {
+  throw new TexkilnError('bad-option', message);
+}
+
 /** Something that did not stop the job: a stable code and a sentence. */
 export interface Warning {
   code: string;

@@ -35,7 +35,12 @@ export function joiningOf(job: Job): Joining {
 export function givesJson(job: Job): boolean {
   const last = stepAt(job, -1);
   if (last) return givesJson(last);
-  return !declared(job).container || (job.op === 'envmap' && job.kind === 'sh');
+  return job.op === 'stats' || (job.op === 'envmap' && job.kind === 'sh');
+}
+
+/** An atlas's index names its inputs, so it changes when they are renamed. */
+export function namesInputs(job: Job): boolean {
+  return (stepAt(job, -1) ?? job).op === 'atlas';
 }
 
 export function givenContainer(job: Job): string | undefined {

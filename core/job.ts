@@ -1,4 +1,4 @@
-import { TexkilnError } from './errors.ts';
+import { refuse } from './errors.ts';
 import type { FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 import { atlas } from './operations/atlas.ts';
@@ -59,6 +59,13 @@ function quote(value: unknown): string {
   return text?.length > 80 ? `${text.slice(0, 80)}…` : text;
 }
 
+/** Where an option's name is known, for a message that refuses it somewhere else. */
+export function homeOfOption(name: string): string | undefined {
+  const takers = OPERATION_NAMES.filter((op) => Object.hasOwn(OPERATIONS[op].options, name));
+  if (takers.length === 0) return undefined;
+  return `it is an option of ${takers.length === OPERATION_NAMES.length ? 'the operations' : takers.join(', ')}`;
+}
+
 /** Checks values against a group of options, and gives those that are set their types. */
 export function parseOptions<Options extends Operation['options']>(
   owner: string,
@@ -68,15 +75,12 @@ export function parseOptions<Options extends Operation['options']>(
   const values: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(options, name)) {
-      const nearest = nearestName(name, Object.keys(options));
-      throw new TexkilnError('bad-option', `${owner} has no option ${quote(name)}; did you mean ${nearest}?`);
+      const advice = homeOfOption(name) ?? `did you mean ${nearestName(name, Object.keys(options))}?`;
+      refuse(`${owner} has no option ${quote(name)}; ${advice}`);
     }
     const parsed = options[name].safeParse(value ?? undefined);
     if (!parsed.success) {
-      throw new TexkilnError(
-        'bad-option',
-        `${name} cannot be ${quote(value)}: ${parsed.error.issues[0].message}`,
-      );
+      refuse(`${name} cannot be ${quote(value)}: ${parsed.error.issues[0].message}`);
     }
     if (parsed.data !== undefined) values[name] = parsed.data;
   }
@@ -85,15 +89,12 @@ export function parseOptions<Options extends Operation['options']>(
 
 export function parseJob(spec: unknown): Job {
   if (typeof spec !== 'object' || spec === null || Array.isArray(spec)) {
-    throw new TexkilnError('bad-option', `a job is an object such as { "op": "mips" }, not ${quote(spec)}`);
+    refuse(`a job is an object such as { "op": "mips" }, not ${quote(spec)}`);
   }
   const { op: name, ...given } = spec as Record<string, unknown>;
   const op = OPERATION_NAMES.find((known) => typeof name === 'string' && known === name.toLowerCase());
   if (!op) {
-    throw new TexkilnError(
-      'bad-option',
-      `op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`,
-    );
+    refuse(`op cannot be ${quote(name)}: use one of ${OPERATION_NAMES.join(', ')}`);
   }
   return { op, ...parseOptions(op, OPERATIONS[op].options, given) } as Job;
 }

@@ -8,6 +8,7 @@ import type { InputJob } from '../core/operations/shared-options.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
 import { ownSpace } from './plans/color-spaces.ts';
+import { profileUse, type ColourJob } from './plans/embedded-profile.ts';
 import { decodePlainPng } from './cpu/plain-png.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
@@ -19,20 +20,6 @@ export interface InputFile {
   reader: Reader;
   options: ReadOptions;
   info: SourceInfo;
-}
-
-/** What says whether a job converts colour. A pipeline's input goes to its first step. */
-interface ColourJob {
-  op?: string;
-  from?: unknown;
-  icc?: unknown;
-  steps?: ColourJob[];
-}
-
-function profileUse(job: ColourJob): ReadOptions['profile'] {
-  const { op, from = job.from } = job.steps?.[0] ?? job;
-  if (op?.toLowerCase() === 'color') return from ? 'replace' : 'apply';
-  return job.icc === 'convert' ? 'apply' : undefined;
 }
 
 export function readOptionsOf(job: InputJob & ColourJob, limits: Limits): ReadOptions {
@@ -68,11 +55,7 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   const reader = readerFor(bytes, options);
   const info = await reader.inspect(bytes, options);
   checkTextureLimits(options.limits, info);
-  const heeded = (code: string): boolean =>
-    code === 'icc-ignored' ||
-    (code === 'primaries-ignored' && (options.profile === 'replace' || info.space !== undefined));
-  const warnings = info.warnings.filter(({ code }) => !(options.profile && heeded(code)));
-  return { name, bytes, reader, options, info: { ...info, warnings } };
+  return { name, bytes, reader, options, info };
 }
 
 /** The header without `space`, whose shape is no part of the public interface. */

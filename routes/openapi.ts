@@ -83,7 +83,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
       200: success ?? {
         description: 'The result. With `Accept: multipart/mixed`, the report as JSON and then the result.',
         headers: RESULT_HEADERS,
-        content: { ...('container' in options ? files : JSON_CONTENT), 'multipart/mixed': { schema: FILE } },
+        content: { ...(op === 'stats' ? JSON_CONTENT : files), 'multipart/mixed': { schema: FILE } },
       },
       ...(success
         ? {}

@@ -25,7 +25,11 @@ const INTRODUCTION = `# Options
 An option has one name as a query parameter (\`oddSizes=spd\`), in a \`spec\` part and in the library, and is a
 flag on the command line (\`--odd-sizes spd\`). Values are case-insensitive. An unknown option is an error that
 names the nearest known one. A part is a file beside the inputs: a multipart part of that name, a flag with a path,
-or an entry in the library's \`parts\`.`;
+or an entry in the library's \`parts\`.
+
+An option that a job cannot act on gives the warning \`no-effect\`, and one that it must not act on is an error. Both say
+why. There is no warning where the input already is as an option asks, so one job fits a folder of mixed files:
+\`icc=convert\` on an sRGB picture, \`orient=exif\` on an upright one, or \`alpha\` on an opaque one.`;
 
 function row({ name, description, defaultText, isSwitch, choices, range }: Flag): string {
   const listed = (isSwitch ? ['true', 'false'] : choices).map((value) => `\`${value}\``).join(', ');

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { TexkilnError } from '../../core/errors.ts';
 import {
+  homeOfOption,
   type Job,
   OPERATION_NAMES,
   type OperationName,
@@ -35,7 +36,8 @@ function fieldsAt(source: Source, place: Place, value: unknown, what: string): F
 function checkNames(source: Source, place: Place, fields: Fields, owner: string, known: string[]): void {
   const stray = Object.keys(fields).find((name) => !known.includes(name));
   if (stray === undefined) return;
-  const remedy = known.length > 0 ? `did you mean ${nearestName(stray, known)}?` : 'remove it';
+  const remedy =
+    homeOfOption(stray) ?? (known.length > 0 ? `did you mean ${nearestName(stray, known)}?` : 'remove it');
   throw source.refuse([...place, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
 }
 

@@ -12,7 +12,6 @@ export interface Part {
 export interface Operation {
   /** One line of help. */
   summary: string;
-  /** An operation without `container` gives JSON. */
   options: Record<string, Option<unknown>>;
   /** A part may share an option's name, and then stands in for it. */
   parts?: Record<string, Part>;

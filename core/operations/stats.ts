@@ -1,12 +1,14 @@
-import { choice, formatOption, integer, number } from '../option-types.ts';
+import { choice, integer, number, type Option } from '../option-types.ts';
 import { MAX_BINS } from '../steps/stats.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, runOptions } from './shared-options.ts';
+import { inputOptions, outputOptions, runOptions } from './shared-options.ts';
 
 /** Just past the largest float32. */
 const LIMIT = 1e39;
 
-const UNUSED = { description: 'No effect: the result is JSON.' };
+function idle<T>(declared: Option<T>): Option<T> {
+  return declared.meta({ description: 'No effect: the result is JSON.', defaultText: undefined });
+}
 
 export const stats = {
   summary: 'Measure each layer: extremes, sums, variance, a histogram, alpha coverage and exposure, as JSON',
@@ -50,11 +52,13 @@ export const stats = {
         'error: NaN or Inf fails the job. Otherwise they are counted, and left out of the other figures.',
       defaultText: 'keep',
     }),
-    format: formatOption(UNUSED),
-    outputAlpha: choice(['same', 'straight', 'premultiplied'], UNUSED),
     onlyLevel: integer(0, 15, { description: 'Measure this level of a KTX2 input.', defaultText: '0' }),
-    zstd: integer(1, 22, UNUSED),
-    target: choice(['three', 'bevy', 'godot', 'gltf'], UNUSED),
+    format: idle(outputOptions.format),
+    outputAlpha: idle(outputOptions.outputAlpha),
+    container: idle(outputOptions.container),
+    encode: idle(outputOptions.encode),
+    zstd: idle(outputOptions.zstd),
+    target: idle(outputOptions.target),
     ...runOptions,
   },
 } satisfies Operation;

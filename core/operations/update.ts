@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { FORMAT_NAMES } from '../formats.ts';
-import { choice, option, VULKAN_ALIASES, type Option, type OptionHelp } from '../option-types.ts';
+import { choice, formatOption, option, type Option, type OptionHelp } from '../option-types.ts';
 import { hiz } from './hiz.ts';
 import { mips } from './mips.ts';
 import type { Operation } from './operation.ts';
@@ -52,11 +51,7 @@ export const update = {
     ...inputOptions,
     role: ofChain(inputOptions.role),
     ...outputOptions,
-    format: choice(
-      FORMAT_NAMES,
-      { description: "The chain's format, which an update keeps." },
-      VULKAN_ALIASES,
-    ),
+    format: formatOption({ description: "The chain's format, which an update keeps." }),
     outputAlpha: ofChain(outputOptions.outputAlpha),
     nonFinite: ofChain(outputOptions.nonFinite),
     zstd: ofChain(outputOptions.zstd),

@@ -1,4 +1,4 @@
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
@@ -50,8 +50,7 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     (isInteger(format) && alpha === 'weighted') ||
     (changes && [format, FORMATS[source.format]].some(isInteger))
   ) {
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       'integer formats have no alpha from 0 to 1 to weight or multiply by; use alpha=independent and outputAlpha=same, or a normalized format',
     );
   }

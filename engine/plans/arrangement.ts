@@ -1,5 +1,6 @@
 // `orient` and `flipY`, which every operation applies first.
 
+import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
 import type { Source } from './plan.ts';
@@ -14,11 +15,9 @@ function upright(orientation: number): Arrangement {
 }
 
 /** PNG, EXR and cubes cannot say that their bottom row comes first. */
-export function storesBottomUp(
-  { bottomUp, cube }: Source,
-  { flipY, container }: Pick<InputJob, 'flipY'> & { container?: string },
-): boolean {
-  return flipY ?? (bottomUp && !cube && container !== 'png' && container !== 'exr');
+export function storesBottomUp({ bottomUp, cube }: Source, { op, flipY, container }: Job): boolean {
+  const picture = op !== 'stats' && (container === 'png' || container === 'exr');
+  return flipY ?? (bottomUp && !cube && !picture);
 }
 
 export function arranged(

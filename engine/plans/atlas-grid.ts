@@ -1,7 +1,7 @@
 // Where each probe's tile lies in an atlas.
 
 import { setImmediate } from 'node:timers/promises';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { createImage, rowBytes, type Image, type Size } from '../../core/texture.ts';
 
@@ -19,9 +19,7 @@ export function gridOf(
   border: number,
   columns = Math.ceil(Math.sqrt(count)),
 ): Grid {
-  if (border > tileSize) {
-    throw new TexkilnError('bad-option', `border ${border} is wider than the tile; use at most ${tileSize}`);
-  }
+  if (border > tileSize) refuse(`border ${border} is wider than the tile; use at most ${tileSize}`);
   return { count, tileSize, border, columns, rows: Math.ceil(count / columns) };
 }
 
@@ -35,12 +33,20 @@ function cornerOf({ tileSize, border, columns }: Grid, index: number): [x: numbe
   return [side * (index % columns), side * Math.floor(index / columns)];
 }
 
-export function atlasIndex(grid: Grid): Record<string, unknown> {
+export function atlasIndex(grid: Grid, names: (string | undefined)[]): Record<string, unknown> {
   const { count, tileSize, border, columns, rows } = grid;
   const { width, height } = atlasSize(grid);
   const probes = Array.from({ length: count }, (_, index) => {
     const [x, y] = cornerOf(grid, index).map((position) => position + border);
-    return { index, x, y, scale: [tileSize / width, tileSize / height], offset: [x / width, y / height] };
+    const name = names[index];
+    return {
+      index,
+      ...(name !== undefined && { name }),
+      x,
+      y,
+      scale: [tileSize / width, tileSize / height],
+      offset: [x / width, y / height],
+    };
   });
   return { width, height, tileSize, border, columns, rows, probes };
 }

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Step } from '../../core/steps.ts';
@@ -20,8 +20,7 @@ function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }:
   const chosen = projection ?? (cube ? 'cube' : undefined) ?? (square ? 'octahedral' : 'equirect');
   if (chosen === 'cube' ? !square || layers % 6 !== 0 : cube || (chosen === 'octahedral' && !square)) {
     const found = cube ? 'cube faces' : `${layers} of ${width}×${height}`;
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       `projection=${chosen} does not fit the input, which is ${found}: a cube is six squares, and an octahedral tile is one; leave projection out`,
     );
   }
@@ -58,7 +57,8 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
   const projection = projectionOf(job, source);
   const { tileSize = projection === 'octahedral' ? source.width : DEFAULT_TILE, border = 1 } = job;
   const { nonFinite = 'clamp', target } = job;
-  const runs = projection === 'cube' ? source.layers / 6 : source.layers;
+  const names = source.layerNames.filter((_, layer) => projection !== 'cube' || layer % 6 === 0);
+  const runs = names.length;
   const grid = gridOf(runs, tileSize, border, job.columns);
   const tiles = readTiles(job, source, projection, tileSize);
   const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
@@ -105,7 +105,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
         ...tiles.findings(computed),
         ...tallyWarnings(tallyOf(computed.tallies, [tile]), format, 'clamp'),
       ],
-      figures: atlasIndex(grid),
+      figures: atlasIndex(grid, names),
     }),
   };
 }

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import type { ResampleStep, Step } from '../../core/steps.ts';
 import { fullChainLength, levelSize, type Size } from '../../core/texture.ts';
 
@@ -14,8 +14,7 @@ export function resampled(input: Step, { width, height }: Size, rule: ResampleRu
 export function levelCountFor(size: Size, levels: number | undefined): number {
   const full = fullChainLength(size);
   if (levels === undefined || levels <= full) return levels ?? full;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `levels ${levels} is more than the ${full} that ${size.width}×${size.height} has; use at most ${full}, or leave it out`,
   );
 }

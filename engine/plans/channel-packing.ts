@@ -1,6 +1,6 @@
 // `combine` and `swizzle`. They move stored codes, before `role` gives those a meaning.
 
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../core/formats.ts';
 import type { ChannelSource, Step } from '../../core/steps.ts';
 import { converted, ownChannels, readSource } from './conversion.ts';
@@ -20,12 +20,10 @@ function combinedPicks(combine: string | undefined, count: number): Pick[] {
         CONSTANTS[entry] ?? { source: parseInt(entry, 10), channel: 'rgba'.indexOf(entry.slice(-1)) },
     );
   const used = new Set(picks.flatMap((pick) => (typeof pick === 'string' ? [] : [pick.source])));
-  if (used.size !== count || Math.max(...used) >= count) {
-    throw new TexkilnError(
-      'bad-option',
+  if (used.size !== count || Math.max(...used) >= count)
+    refuse(
       `combine=${combine} does not match the ${count} inputs; name each of them, counting from 0, as in 0.r,1.r,2.r`,
     );
-  }
   return [0, 1, 2, 3].map((channel) => picks[channel] ?? (channel === 3 ? 'one' : 'zero'));
 }
 

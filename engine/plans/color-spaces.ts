@@ -2,7 +2,7 @@
 
 import { TRANSFERS } from '../../core/color/curve.ts';
 import { CHROMATICITIES, spaceOf, SPACES, type ColorSpace, type SpaceName } from '../../core/color/space.ts';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -35,12 +35,10 @@ export function givenSpace(
   part: Uint8Array | undefined,
 ): ChosenSpace | undefined {
   if (!part) return name && namedSpace(name);
-  if (name) {
-    throw new TexkilnError(
-      'bad-option',
+  if (name)
+    refuse(
       `${option}=${name} and a profile in the part named ${option} were both given; give one of the two`,
     );
-  }
   const space = profileSpace(part, `"${option}"`, 'give a matrix/TRC profile or a named space');
   return { space, origin: 'part', isProfile: true };
 }

@@ -1,7 +1,7 @@
 import { curveAt, transferOf, TRANSFERS } from '../../core/color/curve.ts';
 import { applied } from '../../core/color/matrix.ts';
 import { fusedMatrix, primariesOf, SPACES, type ColorSpace } from '../../core/color/space.ts';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Step } from '../../core/steps.ts';
@@ -69,12 +69,10 @@ function backgroundLight(codes: number[], to: ColorSpace): number[] {
 }
 
 function checkHoldsColour(format: Format, whose: string, remedy: string): void {
-  if (isInteger(format) || (isSigned(format) && !isFloat(format))) {
-    throw new TexkilnError(
-      'bad-option',
+  if (isInteger(format) || (isSigned(format) && !isFloat(format)))
+    refuse(
       `${whose} ${format.name} holds integers or signed data, not colour; ${remedy} a unorm, sRGB or float format`,
     );
-  }
 }
 
 export function planColor(job: JobOf<'color'>, { sources: [source], files }: Operands): Plan {
@@ -120,6 +118,9 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
       ...storageWarnings(to.space, output.header, job.container),
       ...droppedLevels(source, 'converted'),
       ...(source.hasAlpha ? [] : unused(job, ['flatten'], 'the input has no alpha')),
+      ...(job.icc === 'ignore'
+        ? [noEffect('icc', "color converts from the input's profile; give from=srgb to ignore it")]
+        : []),
       ...(job.role === undefined || job.role === 'color'
         ? []
         : [noEffect('role', 'the input is taken as colour; give from=srgb-linear if its values are linear')]),

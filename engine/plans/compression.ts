@@ -1,17 +1,28 @@
 // Block compression. An operation is planned for 8-bit texels, and its finished levels are compressed.
 
-import { BLOCK_FORMATS, isBlockFormat, type BlockFormatName } from '../../core/block-formats.ts';
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { checkZstdLength } from '../../codecs/zstd.ts';
+import {
+  BLOCK_FORMATS,
+  blockFormatOf,
+  compressedBytes,
+  isBlockFormat,
+  type BlockFormatName,
+} from '../../core/block-formats.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
-import type { Image } from '../../core/texture.ts';
-import { noEffect, type Plan, type Source } from './plan.ts';
+import { imageBytes, type Image } from '../../core/texture.ts';
+import type { Plan, Source } from './plan.ts';
 
 type Options = Record<string, unknown>;
 
 /** The options of any job that compression and targets read or set. */
-export type TextureJob = Values<typeof outputOptions> & { op: string; size?: string; steps?: Options[] };
+export type TextureJob = Values<typeof outputOptions> & {
+  op: string;
+  size?: string;
+  steps?: (Options & { op: string })[];
+};
 
 /** Plans a job. It may be called several times, to see what other options would give. */
 export type PlanWith = (job: TextureJob) => Plan;
@@ -22,10 +33,11 @@ const UASTC_TEXELS: unknown[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 const UASTC_ZSTD = 9;
 /** Basis Universal's limit. */
 const MAX_WIDTH = 16384;
-
-function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
+const NEVER_COMPRESSED = new Map([
+  ['hiz', 'is lossy, so the pyramid would not be conservative; leave it out'],
+  ['tiles', 'holds 8-bit values, and tiles gives float32; leave it out'],
+  ['update', "compresses, and an update keeps the chain's format; pack its result instead"],
+]);
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
 export function withFormatOfLastStep(job: TextureJob): TextureJob {
@@ -38,7 +50,11 @@ export function withFormatOfLastStep(job: TextureJob): TextureJob {
   if (!format) return job;
   if (job.format && job.format !== format)
     refuse('format is also given beside steps, with another value; give it once');
-  return { ...job, format, steps: [...job.steps.slice(0, -1), { ...job.steps.at(-1), format: undefined }] };
+  return {
+    ...job,
+    format,
+    steps: [...job.steps.slice(0, -1), { ...job.steps[job.steps.length - 1], format: undefined }],
+  };
 }
 
 /** The operation that makes the result, with its resolved options. */
@@ -94,16 +110,15 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   const uastc = encode === 'uastc';
   if (!uastc && !isBlockFormat(format)) return planWith(job);
   const name = uastc ? 'encode=uastc' : `format=${format}`;
+  const objection = NEVER_COMPRESSED.get((job.steps?.at(-1) ?? job).op.toLowerCase());
+  if (objection) refuse(`${job.target === 'gltf' ? 'target=gltf' : name} ${objection}`);
   if (container === 'png' || container === 'exr')
     refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
 
   const block = !uastc && isBlockFormat(format) ? format : undefined;
   const texels: FormatName | undefined = block && BLOCK_FORMATS[block].texels;
   const plan = texels ? planWith({ ...job, format: texels }) : planUastc(job, planWith);
-  if (!plan.header)
-    return uastc ? { ...plan, warnings: [...plan.warnings, noEffect('encode', 'the result is JSON')] } : plan;
-  const { op, reduction = 'average' } = lastStep(job, plan);
-  if (op === 'hiz') refuse(`${name} is lossy, so the pyramid would not be conservative; leave it out`);
+  if (!plan.header) return plan;
   if (plan.header.width > MAX_WIDTH) {
     throw new TexkilnError(
       'over-limit',
@@ -112,7 +127,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   }
 
   const warnings = [...plan.warnings, ...depthWarnings(sources, name)];
-  if (reduction !== 'average') {
+  if ((lastStep(job, plan).reduction ?? 'average') !== 'average') {
     const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
     warnings.push({ code: 'not-conservative', message });
   }
@@ -123,4 +138,11 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     warnings,
     ...(block && BLOCK_FORMATS[block].codec === 'bc1' && { conclude: warnOfAlpha(plan, block) }),
   };
+}
+
+export function checkZstd({ header, options }: Plan): void {
+  if (!header || options.zstd === undefined) return;
+  const block = blockFormatOf(options);
+  const layerBytes = block ? compressedBytes(block, header.width, header.height) : imageBytes(header);
+  checkZstdLength(header.layers * layerBytes);
 }

@@ -1,7 +1,7 @@
 // From a job's kernel to its weights, its entry in the recipe, and its factors where it has any.
 
 import { createHash } from 'node:crypto';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import {
   KERNEL_FORMS,
   kernelFromText,
@@ -35,7 +35,7 @@ function readPart(bytes: Uint8Array): KernelSpec {
   }
   const spec = kernelFromText(new TextDecoder().decode(bytes).trim());
   const problem = bytes.includes(0) ? 'it is not UTF-8 text; save it as UTF-8' : kernelProblem(spec);
-  if (problem) throw new TexkilnError('bad-option', `the kernel file cannot be used: ${problem}`);
+  if (problem) refuse(`the kernel file cannot be used: ${problem}`);
   return spec as KernelSpec;
 }
 
@@ -57,13 +57,9 @@ function presetRows({ name, amount }: Preset): number[][] {
 
 export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | undefined): ResolvedKernel {
   if (given !== undefined && part)
-    throw new TexkilnError('bad-option', 'the kernel is given both as an option and as a part; give it once');
+    refuse('the kernel is given both as an option and as a part; give it once');
   const spec = part ? readPart(part) : given;
-  if (spec === undefined)
-    throw new TexkilnError(
-      'bad-option',
-      `convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`,
-    );
+  if (spec === undefined) refuse(`convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`);
   if (typeof spec === 'string') {
     const preset = presetOf(spec)!;
     return { kernel: fromRows(presetRows(preset)), recorded: `${preset.name}:${preset.amount}` };

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import type { Step } from '../../core/steps.ts';
 import type { ConvolutionKernel, ConvolveStep } from '../../core/steps/convolve.ts';
 import { FFT_LENGTHS } from '../passes/fft.ts';
@@ -20,8 +20,7 @@ export function directTaps(kernel: ConvolutionKernel): number {
 export function chooseStrategy(asked: Strategy | 'auto', { kernel, finite }: Convolution): Strategy {
   if (asked === 'auto') return finite && directTaps(kernel) > FFT_CROSSOVER_TAPS ? 'fft' : 'direct';
   if (asked === 'direct' || finite) return asked;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     'strategy=fft would spread one NaN or Inf over the image, so it cannot have nonFinite=keep; use strategy=direct, or nonFinite=clamp',
   );
 }

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { emptyTally, type Step } from '../../core/steps.ts';
@@ -51,8 +51,7 @@ function staysInRange({ weights }: ConvolutionKernel, from: Format, to: Format):
 /** Normals are convolved as data, so nothing maps 0 to 1 onto −1 to 1. */
 function checkNormalRange(from: Format, to: Format): void {
   if ((from.encoding === 'snorm') === (to.encoding === 'snorm')) return;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `convolve cannot recode normals from ${from.name} to ${to.name}; keep the format, and follow it with mips or pack`,
   );
 }
@@ -111,7 +110,6 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
       ...transferWarnings(read, format),
       ...(job.role ? [] : doubtAboutCurve(source)),
       ...droppedLevels(source, 'convolved'),
-      ...(source.hasAlpha ? [] : unused(job, ['alpha'], 'the input has no alpha')),
       ...(onlySums && job.strategy === 'fft'
         ? unused(job, ['strategy'], 'backend=reference has no FFT')
         : []),

@@ -1,6 +1,6 @@
 // `bleed` and `alphaCutoff`, for textures whose alpha cuts out a shape.
 
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { Step, Tally, Wrap } from '../../core/steps.ts';
 import type { CountStep } from '../../core/steps/host.ts';
@@ -8,10 +8,7 @@ import { hasPlainChannels } from '../host/channel.ts';
 
 export function checkPlainChannels(option: string, { format }: Step): void {
   if (hasPlainChannels(FORMATS[format])) return;
-  throw new TexkilnError(
-    'bad-option',
-    `${option} cannot work on ${format}; use a unorm, sRGB, float16 or float32 format`,
-  );
+  refuse(`${option} cannot work on ${format}; use a unorm, sRGB, float16 or float32 format`);
 }
 
 export function bled(input: Step, wrap: [Wrap, Wrap]): Step {

@@ -1,6 +1,6 @@
 // From a panorama or six faces to a cube of light of any size, with its energy kept.
 
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
@@ -66,26 +66,22 @@ export function resizedCube(cube: Step, size: number): Step {
 
 function readFaces(source: Source, role: Role): Read {
   const { arrangement, steps } = source;
-  if (steps || arrangement?.transpose || arrangement?.mirrorX) {
-    throw new TexkilnError(
-      'bad-option',
+  if (steps || arrangement?.transpose || arrangement?.mirrorX)
+    refuse(
       "a cube's faces are read only as they are stored; turn or change them in a job of their own first",
     );
-  }
   const { step, srgb } = readSource({ ...source, arrangement: undefined }, role);
   return { step: { ...step, height: 6 * step.height, ...(step.kind === 'source' && { stack: 6 }) }, srgb };
 }
 
 export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
   const { nonFinite = 'clamp', role = defaultRole(source, undefined) } = job;
-  if (nonFinite === 'keep') {
-    throw new TexkilnError(
-      'bad-option',
+  if (nonFinite === 'keep')
+    refuse(
       'nonFinite=keep would let one NaN spread over the whole sky; use nonFinite=clamp or nonFinite=error',
     );
-  }
   if (role !== 'color' && role !== 'data')
-    throw new TexkilnError('bad-option', `a sky holds light, not role=${role}; use role=color or role=data`);
+    refuse(`a sky holds light, not role=${role}; use role=color or role=data`);
   const step = converted(cube ? readFaces(source, role) : readSource(source, role), LIGHT, {
     channels: ownChannels(FORMATS[source.format]).with(3, 'one'),
     makeFinite: true,

@@ -141,11 +141,7 @@ function planHarmonics(job: EnvmapJob, sky: Sky, runs: number): KindPlan {
   return {
     levels: [harmonicsOf(sky.cube(summedSize(sky.ownSize)))],
     options: {},
-    warnings: unused(
-      job,
-      ['faceSize', 'levels', 'samples', 'format', 'container', 'onlyLevel', 'zstd'],
-      'kind=sh gives JSON',
-    ),
+    warnings: unused(job, ['faceSize', 'levels', 'samples', 'onlyLevel'], 'kind=sh gives JSON'),
     conclude({ images: [rows] }) {
       const layers = rows.map((image) => coefficientsOf(image, world));
       return { warnings: [], figures: { basis: BASIS, ...(runs > 1 || job.array ? { layers } : layers[0]) } };

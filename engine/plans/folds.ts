@@ -1,25 +1,37 @@
 // What keeps a chain of minima or maxima conservative.
 
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
 import type { Reduction, Rounding, Tally } from '../../core/steps.ts';
+import type { ResampleRule } from './chain.ts';
 import { nonFiniteCounts, tallyWarnings, type NonFinite } from './conversion.ts';
 
 export type Fold = Exclude<Reduction, 'average'>;
 
+/** The reduction that a job gives, or that its depth convention implies. */
+export function givenReduction<Given extends Reduction>(job: {
+  reduction?: Given;
+  depth?: 'standard' | 'reversed';
+}): Given | 'min' | 'max' | undefined {
+  const { reduction, depth } = job;
+  const implied = depth && (depth === 'standard' ? 'max' : 'min');
+  if (reduction && implied && reduction !== implied)
+    refuse(`depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`);
+  return reduction ?? implied;
+}
+
+/** How a Hi-Z makes a level from the one before. It keeps Inf. */
+export function hizRule(reduction: Fold): ResampleRule {
+  return { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+}
+
 export function checkFold(reduction: Fold, format: Format, oddSizes: string | undefined): void {
-  if (oddSizes === 'spd') {
-    throw new TexkilnError(
-      'bad-option',
+  if (oddSizes === 'spd')
+    refuse(
       `reduction=${reduction} would not be conservative under oddSizes=spd, which drops the last row and column of an odd size; leave out oddSizes`,
     );
-  }
-  if (reduction === 'minmax' && format.channels === 1) {
-    throw new TexkilnError(
-      'bad-option',
-      `reduction=minmax needs two channels, and ${format.name} has one; use an rg format`,
-    );
-  }
+  if (reduction === 'minmax' && format.channels === 1)
+    refuse(`reduction=minmax needs two channels, and ${format.name} has one; use an rg format`);
 }
 
 /** sRGB is encoded to the nearest code, and a shared exponent can flush a small channel beside a large one. */

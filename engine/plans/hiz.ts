@@ -1,56 +1,35 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { resolveSize } from '../../core/sizes.ts';
-import { extendChain, levelCountFor, type ResampleRule } from './chain.ts';
+import { extendChain, levelCountFor } from './chain.ts';
 import { converted, readSource, tallyOf } from './conversion.ts';
-import { checkFold, outward, outwardWarnings, roundsOutward, type Fold } from './folds.ts';
+import { checkFold, givenReduction, hizRule, outward, outwardWarnings, roundsOutward } from './folds.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { noEffect, unused, type Operands, type Plan } from './plan.ts';
 import { resized } from './resize.ts';
 
-function reductionOf({ reduction, depth }: JobOf<'hiz'>): Fold {
-  const implied = depth && (depth === 'standard' ? 'max' : 'min');
-  if (reduction && implied && reduction !== implied) {
-    throw new TexkilnError(
-      'bad-option',
-      `depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`,
-    );
-  }
-  const chosen = reduction ?? implied;
-  if (chosen) return chosen;
-  throw new TexkilnError(
-    'bad-option',
-    'hiz needs depth=standard (far is 1), depth=reversed (far is 0) or reduction=min, max or minmax: a wrong guess would cull visible objects',
-  );
-}
-
 export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Plan {
   const { size = 'same', nonFinite = 'clamp' } = job;
-  const reduction = reductionOf(job);
+  const reduction = givenReduction(job);
+  if (!reduction)
+    refuse(
+      'hiz needs depth=standard (far is 1), depth=reversed (far is 0) or reduction=min, max or minmax: a wrong guess would cull visible objects',
+    );
   const format = outputFormat(job, FORMATS[reduction === 'minmax' ? 'rg32float' : 'r32float'], 'data');
   checkFold(reduction, format, job.oddSizes);
-  if (!roundsOutward(format)) {
-    throw new TexkilnError(
-      'bad-option',
+  if (!roundsOutward(format))
+    refuse(
       `format ${format.name} cannot be rounded outward, so it would not be conservative; use r32float, r16float or r16unorm`,
     );
-  }
-  if ((job.role ?? 'data') !== 'data')
-    throw new TexkilnError('bad-option', `depth is data, not ${job.role}; leave out role=${job.role}`);
+  if ((job.role ?? 'data') !== 'data') refuse(`depth is data, not ${job.role}; leave out role=${job.role}`);
 
   // Rounding is monotonic, so it makes no difference whether it comes before or after a fold.
   const depth = converted(readSource(source, 'data'), format, {
     channels: [0, 0, 0, 0],
     rounding: outward(reduction),
   });
-  const rule: ResampleRule = {
-    filter: 'area',
-    wrap: ['clamp', 'clamp'],
-    reduction,
-    alphaWeighted: false,
-    finite: false,
-  };
+  const rule = hizRule(reduction);
   const base = resized(depth, resolveSize(size, source), rule);
   const levels = levelCountFor(base, job.levels);
   const output = planOutput(job, extendChain([base], levels, rule), {

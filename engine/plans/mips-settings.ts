@@ -1,6 +1,6 @@
 // A mips job with its defaults filled in, once the combinations that cannot work are refused.
 
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
@@ -36,10 +36,6 @@ export interface MipsSettings {
   warnings: Warning[];
 }
 
-function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
-
 function checkCombinations(job: MipsJob, source: Source, role: Role, size: Size): void {
   const { baseLevel = 0, reduction = 'average', filter = 'box' } = job;
   if (baseLevel >= source.levelCount)
@@ -59,6 +55,7 @@ function unusedOptions(
   const when = (applies: boolean, names: (keyof MipsJob)[], reason: string): Warning[] =>
     applies ? unused(job, names, reason) : [];
   const wide = (job.filter ?? 'box') !== 'box';
+  const looksPastEdges = wide || job.bleed === true || job.alphaCutoff !== undefined;
   return [
     ...when(
       job.levels === 1 && job.size === undefined,
@@ -71,6 +68,11 @@ function unusedOptions(
       'a fold takes every texel that it overlaps',
     ),
     ...when(wide, ['oddSizes'], 'only the box filter has a choice there'),
+    ...when(
+      !looksPastEdges && rule.wrap.some((wrap) => wrap !== 'clamp'),
+      ['wrap'],
+      'the box filter reads nothing past the edges, so a tiling texture stays seamless without it',
+    ),
     ...when(
       !hasAlpha,
       job.bleed ? ['bleed', 'alphaCutoff'] : ['alphaCutoff'],

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
 import { extendChain } from './chain.ts';
@@ -65,12 +65,10 @@ function withRoughness(
   normalMap: Source | undefined,
 ): Step[] {
   if (job.roughness === undefined && !normalMap) return chain;
-  if (job.roughness === undefined || !normalMap) {
-    throw new TexkilnError(
-      'bad-option',
+  if (job.roughness === undefined || !normalMap)
+    refuse(
       'to widen roughness, give both a normalMap and its channels: roughness=g for a glTF map, or roughness=rgb for a grey one',
     );
-  }
   if (normalMap.layers !== 1 && normalMap.layers !== layers) {
     throw new TexkilnError(
       'bad-request',
@@ -82,12 +80,10 @@ function withRoughness(
   const channels = [0, 1, 2, 3].filter(
     (channel) => job.roughness?.includes('rgba'[channel]) && channel < format.channels,
   );
-  if (channels.length === 0 || (format.encoding === 'srgb' && channels[0] < 3)) {
-    throw new TexkilnError(
-      'bad-option',
+  if (channels.length === 0 || (format.encoding === 'srgb' && channels[0] < 3))
+    refuse(
       `roughness=${job.roughness} names no linear channel of ${format.name}; use another channel, or role=data`,
     );
-  }
   return widenedRoughness(chain, normalMap, channels, job);
 }
 

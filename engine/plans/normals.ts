@@ -1,6 +1,6 @@
 // `role=normal`, and roughness that is widened by a companion normal map.
 
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { NormalRule, Step } from '../../core/steps.ts';
@@ -21,8 +21,7 @@ function isSignedAs(format: Format, { normalRange }: NormalJob): boolean {
 
 export function checkNormalFormat(format: Format): void {
   if (format.channels > 1 && format.encoding !== 'srgb' && !isInteger(format)) return;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `${format.name} cannot hold normals; use a normalized or float format of two or more channels, such as rg8unorm`,
   );
 }

@@ -3,7 +3,7 @@
 import { EXR_FORMATS, PNG_FORMATS } from '../../codecs/container-formats.ts';
 import { TRANSFERS } from '../../core/color/curve.ts';
 import { CHROMATICITIES, spaceOf, type ColorSpace } from '../../core/color/space.ts';
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
@@ -33,17 +33,10 @@ export function outputFormat({ format, container }: OutputJob, preferred: Format
 function checkPicture(container: 'png' | 'exr', { format }: Step, { layers }: Traits): void {
   if (!PICTURE_FORMATS[container].includes(format)) {
     const formats = PICTURE_FORMATS[container].join(', ');
-    throw new TexkilnError(
-      'bad-option',
-      `container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`,
-    );
+    refuse(`container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`);
   }
-  if (layers > 1) {
-    throw new TexkilnError(
-      'bad-option',
-      `container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`,
-    );
-  }
+  if (layers > 1)
+    refuse(`container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`);
 }
 
 /** A PNG without a tag is read as sRGB, so any other colour needs one. */
@@ -61,12 +54,8 @@ export function planOutput(
 ): OutputPlan {
   const { container = 'ktx2' } = job;
   let { onlyLevel } = job;
-  if (onlyLevel !== undefined && onlyLevel >= chain.length) {
-    throw new TexkilnError(
-      'bad-option',
-      `onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`,
-    );
-  }
+  if (onlyLevel !== undefined && onlyLevel >= chain.length)
+    refuse(`onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`);
   const warnings: Warning[] =
     container === 'ktx2' ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
   if (container === 'png' || container === 'exr') {
@@ -84,12 +73,8 @@ export function planOutput(
   const [{ format, width, height }] = levels;
   const { layers, cube, array, premultiplied, bottomUp } = traits;
   const { primaries, space } = colour;
-  if (cube && width !== height) {
-    throw new TexkilnError(
-      'bad-option',
-      `a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`,
-    );
-  }
+  if (cube && width !== height)
+    refuse(`a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`);
   const header = {
     format,
     width,

@@ -1,8 +1,8 @@
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
-import { OPERATIONS, parseJob, partsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
+import { parseJob, partsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
 import { inputOptions, outputOptions, runOptions } from '../../core/operations/shared-options.ts';
-import { noEffect, unused, type Operands, type Plan, type Source } from './plan.ts';
+import { noEffect, type Operands, type Plan, type Source } from './plan.ts';
 
 type Options = Record<string, unknown>;
 
@@ -21,11 +21,9 @@ function pick(job: Options, names: string[]): Options {
 /** A step's own job, with the pipeline's input options if it is the first, and output options if the last. */
 function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, last: boolean): Job {
   const own = parseJob(step);
-  if (own.op === 'pipeline')
-    throw new TexkilnError('bad-option', 'a pipeline cannot hold another; list its steps instead');
+  if (own.op === 'pipeline') refuse('a pipeline cannot hold another; list its steps instead');
   const [misplaced] = Object.keys(pick(own, first ? OF_THE_WHOLE : [...OF_THE_WHOLE, 'combine']));
-  if (misplaced)
-    throw new TexkilnError('bad-option', `${misplaced} is about the whole pipeline; give it beside steps`);
+  if (misplaced) refuse(`${misplaced} is about the whole pipeline; give it beside steps`);
   const inherited = pick(pipeline, [
     ...(first ? ['role', 'inputAlpha', 'icc'] : []),
     'backend',
@@ -35,12 +33,8 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
   const clash = Object.keys(inherited).find(
     (name) => name !== 'nonFinite' && name in own && (own as Options)[name] !== inherited[name],
   );
-  if (clash)
-    throw new TexkilnError(
-      'bad-option',
-      `${clash} is also given beside steps, with another value; give it once`,
-    );
-  return { ...pick(inherited, Object.keys(OPERATIONS[own.op].options)), ...own };
+  if (clash) refuse(`${clash} is also given beside steps, with another value; give it once`);
+  return { ...inherited, ...own };
 }
 
 /** A float image cannot say that it is not colour, so the role is handed on. */
@@ -50,35 +44,23 @@ function withRoleOf(previous: Plan | undefined, step: Job): Job {
   return takes && (role === 'data' || role === 'normal') ? { role, ...step } : step;
 }
 
-/** What the pipeline was given and no step takes. */
-function leftOver(job: JobOf<'pipeline'>, ops: OperationName[], { images, files }: Operands): Warning[] {
-  const last = ops[ops.length - 1];
-  const names = Object.keys(outputOptions) as (keyof typeof outputOptions)[];
-  return [
-    ...unused(
-      job,
-      names.filter((name) => !(name in OPERATIONS[last].options)),
-      `${last}, the last step, has no such option`,
-    ),
-    ...Object.keys({ ...images, ...files })
-      .filter((part) => !ops.some((op) => part in partsOf(op)))
-      .map((part) => noEffect(`the part ${part}`, 'no step takes it')),
-  ];
+function untakenParts(ops: OperationName[], { images, files }: Operands): Warning[] {
+  return Object.keys({ ...images, ...files })
+    .filter((part) => !ops.some((op) => part in partsOf(op)))
+    .map((part) => noEffect(`the part ${part}`, 'no step takes it'));
 }
 
 /** A step's result as the next one's source: what its KTX2 file would say. */
 function resultAsSource(plan: Plan, previous: Source, step: Job): Source {
   const { header, levels } = plan;
   if (!header || plan.assemble !== undefined)
-    throw new TexkilnError(
-      'bad-option',
-      `${step.op} can only be the last step; run what follows it as another job`,
-    );
-  const { name, operand } = previous;
+    refuse(`${step.op} can only be the last step; run what follows it as another job`);
+  const { name, layerNames, operand } = previous;
   const fillsAlpha = step.op === 'hiz' || 'swizzle' in step || 'combine' in step;
   return {
     ...header,
     name,
+    layerNames,
     operand,
     steps: levels,
     fileType: 'ktx2',
@@ -97,11 +79,7 @@ export function planPipeline(
   planStep: (job: Job, operands: Operands) => Plan,
 ): Plan {
   const { steps } = job;
-  if (!steps)
-    throw new TexkilnError(
-      'bad-option',
-      'a pipeline needs steps; give a list such as [{"op":"color"},{"op":"mips"}]',
-    );
+  if (!steps) refuse('a pipeline needs steps; give a list such as [{"op":"color"},{"op":"mips"}]');
   const plans: Plan[] = [];
   const resolved: Options[] = [];
   let { sources } = operands;
@@ -134,8 +112,7 @@ export function planPipeline(
     },
     warnings: [
       ...plans.flatMap(({ warnings }) => warnings),
-      ...leftOver(
-        job,
+      ...untakenParts(
         resolved.map(({ op }) => op as OperationName),
         operands,
       ),

@@ -1,6 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import { planCompression, withFormatOfLastStep, type PlanWith } from './compression.ts';
+import { checkZstd, planCompression, withFormatOfLastStep, type PlanWith } from './compression.ts';
+import { idleOptions } from './idle-options.ts';
 import type { Operands, Plan } from './plan.ts';
 import { planOperation } from './planners.ts';
 import { planTarget } from './target.ts';
@@ -15,10 +16,13 @@ function readingOptions(job: InputJob): InputJob {
 export function planJob(job: Job, operands: Operands): Plan {
   const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
   const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
-  const plan = planTarget(withFormatOfLastStep(job), planCompressed);
+  const whole = withFormatOfLastStep(job);
+  const plan = planTarget(whole, planCompressed);
+  checkZstd(plan);
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
     ([, value]) => value !== undefined,
   );
-  const distinct = new Map(plan.warnings.map((warning) => [warning.message, warning]));
+  const warnings = [...plan.warnings, ...idleOptions(whole, operands.sources[0], plan)];
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
   return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };
 }

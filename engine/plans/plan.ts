@@ -8,6 +8,8 @@ import type { Image, TextureHeader } from '../../core/texture.ts';
 export interface Source extends SourceInfo {
   /** Of its first file. */
   name: string | undefined;
+  /** The name of each layer's file. */
+  layerNames: (string | undefined)[];
   /** Its number among the job's sources. */
   operand: number;
   /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */

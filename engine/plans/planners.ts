@@ -4,13 +4,13 @@ import { arranged, storesBottomUp } from './arrangement.ts';
 import { planAtlas } from './atlas.ts';
 import { planColor } from './color.ts';
 import { planConvolve } from './convolve.ts';
-import { withProfile } from './embedded-profile.ts';
+import { withColourHeeded, withProfile } from './embedded-profile.ts';
 import { planEnvmap } from './envmap.ts';
 import { planHiz } from './hiz.ts';
 import { planMips } from './mips.ts';
 import { planPack } from './pack.ts';
 import { planPipeline } from './pipeline.ts';
-import { noEffect, type Operands, type Plan } from './plan.ts';
+import { type Operands, type Plan } from './plan.ts';
 import { planStats } from './stats.ts';
 import { planTiles } from './tiles.ts';
 import { planUpdate } from './update.ts';
@@ -49,17 +49,12 @@ export function planOperation(job: Job, operands: Operands): Plan {
   const [first] = operands.sources;
   // Images that are read side by side take the row order of the first.
   const reading = { orient, flipY: storesBottomUp(first, job) };
-  const sources = operands.sources.map((source) => arranged(source, reading));
+  const colour = { from: operands.files.from, ...job };
+  const sources = operands.sources.map((source) => withColourHeeded(arranged(source, reading), colour));
   const images = Object.fromEntries(
     Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, reading)]),
   );
   const plan = planStep(job, { ...operands, sources, images });
-  const warnings = [
-    ...sources.flatMap((source) => source.warnings).filter(({ code }) => !icc || code !== 'icc-ignored'),
-    ...(icc === 'convert' && first.declaresFormat && job.op !== 'color'
-      ? [noEffect('icc', 'KTX2 and raw inputs have no profile; the color operation converts them')]
-      : []),
-    ...plan.warnings,
-  ];
+  const warnings = [...sources.flatMap((source) => source.warnings), ...plan.warnings];
   return { ...plan, options: { ...plan.options, orient, flipY, icc }, warnings };
 }

@@ -65,6 +65,7 @@ export function stack(
   return {
     ...first,
     name: files[0].name,
+    layerNames: files.flatMap(({ name, info }) => Array.from({ length: info.layers }, () => name)),
     operand,
     layers,
     cube,

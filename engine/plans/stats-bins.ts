@@ -1,6 +1,6 @@
 // The edges of a histogram's bins.
 
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 
@@ -24,18 +24,14 @@ export function resolveBins(job: BinJob, format: Format): Bins {
   const { bins = 64, histogramScale = isFloat(format) && !ranged ? 'log' : 'linear' } = job;
   const [lowest, highest] = defaultRange(format, histogramScale);
   const { histogramMin = lowest, histogramMax = highest } = job;
-  if (histogramMin >= histogramMax) {
-    throw new TexkilnError(
-      'bad-option',
+  if (histogramMin >= histogramMax)
+    refuse(
       `the histogram would run from ${histogramMin} to ${histogramMax}; give a histogramMin that is under histogramMax`,
     );
-  }
-  if (histogramScale === 'log' && histogramMin <= 0) {
-    throw new TexkilnError(
-      'bad-option',
+  if (histogramScale === 'log' && histogramMin <= 0)
+    refuse(
       `a log scale cannot start at ${histogramMin}; give a histogramMin over 0, or histogramScale=linear`,
     );
-  }
   return { bins, histogramMin, histogramMax, histogramScale };
 }
 

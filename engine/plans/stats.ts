@@ -1,4 +1,4 @@
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { statsStep, type Projection, type StatsStep, type Weighting } from '../../core/steps/stats.ts';
@@ -25,18 +25,12 @@ const LUMINANCE: Record<Primaries, number[]> = {
 
 function projectionOf(job: StatsJob, { cube, width, height }: Source): Projection {
   const { projection = cube ? 'cube' : 'flat' } = job;
-  if (projection === 'cube' && width !== height) {
-    throw new TexkilnError(
-      'bad-option',
+  if (projection === 'cube' && width !== height)
+    refuse(
       `projection=cube takes square faces, and the input is ${width}×${height}; give each face as a layer, or use projection=equirect for a panorama`,
     );
-  }
-  if (projection === 'equirect' && cube) {
-    throw new TexkilnError(
-      'bad-option',
-      'the input is a cube, not a panorama; leave out projection=equirect',
-    );
-  }
+  if (projection === 'equirect' && cube)
+    refuse('the input is a cube, not a panorama; leave out projection=equirect');
   return projection;
 }
 
@@ -51,10 +45,10 @@ function alphaOf({ alpha, inputAlpha = 'auto' }: StatsJob, source: Source): Weig
   return source.premultiplied ? 'premultiplied' : 'straight';
 }
 
-function idleOptions(job: StatsJob, format: Format): Warning[] {
+function unusedOptions(job: StatsJob, format: Format): Warning[] {
   const warnings = unused(
     job,
-    ['format', 'outputAlpha', 'zstd', 'target'],
+    ['outputAlpha', 'target'],
     'the input is measured as it is, and the result is JSON',
   );
   if (job.nonFinite === 'clamp')
@@ -74,7 +68,7 @@ function idleOptions(job: StatsJob, format: Format): Warning[] {
 function levelOf({ onlyLevel = 0 }: StatsJob, { levelCount }: Source): number {
   if (onlyLevel < levelCount) return onlyLevel;
   const remedy = levelCount > 1 ? `use 0 to ${levelCount - 1}` : 'it has only level 0';
-  throw new TexkilnError('bad-option', `onlyLevel ${onlyLevel} is past the input's last level; ${remedy}`);
+  refuse(`onlyLevel ${onlyLevel} is past the input's last level; ${remedy}`);
 }
 
 function refuseNonFinite(ranges: Image[]): void {
@@ -128,7 +122,7 @@ export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan 
       alphaCutoff: survey.coverage ? alphaCutoff : undefined,
       ...(survey.histogram ? bins : { bins: 0 }),
     },
-    warnings: idleOptions(job, format),
+    warnings: unusedOptions(job, format),
     levels,
     runs: source.layers,
     conclude({ images }) {

@@ -1,7 +1,7 @@
 // `target`: defaults that an engine loads, and a refusal of what it does not. envmap orients its own faces.
 
 import { BLOCK_SIDE, blockFormatOf } from '../../core/block-formats.ts';
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, type OperationName } from '../../core/job.ts';
 import { resolveSize } from '../../core/sizes.ts';
@@ -14,8 +14,8 @@ type EngineName = keyof typeof LOADED_FORMATS;
 
 const WHOLE_BLOCKS = `multiple:${BLOCK_SIDE}`;
 
-function refuse({ target }: TextureJob, problem: string, remedy: string): never {
-  throw new TexkilnError('bad-option', `target=${target} cannot load ${problem}; ${remedy}`);
+function cannotLoad({ target }: TextureJob, problem: string, remedy: string): never {
+  refuse(`target=${target} cannot load ${problem}; ${remedy}`);
 }
 
 function takesSize({ op }: TextureJob): boolean {
@@ -28,7 +28,7 @@ function isWholeBlocks({ width, height }: Size): boolean {
 
 function checkWholeBlocks(job: TextureJob, size: Size): void {
   if (isWholeBlocks(size)) return;
-  refuse(
+  cannotLoad(
     job,
     `compressed textures of ${size.width}×${size.height}`,
     `make both sides multiples of ${BLOCK_SIDE}${takesSize(job) ? `, as size=${WHOLE_BLOCKS} does` : ''}`,
@@ -70,11 +70,15 @@ function planForEngine(job: TextureJob, engine: EngineName, planWith: PlanWith):
   } else if (!loaded.includes(header.format)) {
     const format = substitute(FORMATS[header.format], loaded);
     if (format && !job.format) return planForEngine({ ...job, format }, engine, planWith);
-    refuse(job, header.format, format ? `use format=${format}` : `use one of ${loaded.join(', ')}`);
+    cannotLoad(job, header.format, format ? `use format=${format}` : `use one of ${loaded.join(', ')}`);
   }
   const full = fullChainLength(header);
   if (engine === 'godot' && header.levelCount > 1 && header.levelCount < full)
-    refuse(job, `a chain that stops after ${header.levelCount} levels`, `give levels=${full} or levels=1`);
+    cannotLoad(
+      job,
+      `a chain that stops after ${header.levelCount} levels`,
+      `give levels=${full} or levels=1`,
+    );
   return engine === 'three'
     ? { ...plan, warnings: [...plan.warnings, ...threeWarnings(header, plan)] }
     : plan;
@@ -83,23 +87,23 @@ function planForEngine(job: TextureJob, engine: EngineName, planWith: PlanWith):
 /** What KHR_texture_basisu requires of an image. A cube passes: it is for a light, not a material. */
 function checkGltf(job: TextureJob, header: TextureHeader): void {
   if (header.array || header.layers > (header.cube ? 6 : 1))
-    refuse(job, 'arrays', 'make one texture for each image');
-  if (header.bottomUp) refuse(job, 'rows from the bottom up', 'store the top row first (see flipY)');
-  if (header.premultiplied) refuse(job, 'premultiplied alpha', 'give outputAlpha=straight');
+    cannotLoad(job, 'arrays', 'make one texture for each image');
+  if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'store the top row first (see flipY)');
+  if (header.premultiplied) cannotLoad(job, 'premultiplied alpha', 'give outputAlpha=straight');
   const srgb = FORMATS[header.format].encoding === 'srgb';
   if (header.primaries !== (srgb ? 'bt709' : 'unspecified')) {
     const found = `${header.format} with ${header.primaries} primaries`;
-    refuse(job, found, 'its colour is sRGB, and anything else is role=data in rgba8unorm');
+    cannotLoad(job, found, 'its colour is sRGB, and anything else is role=data in rgba8unorm');
   }
   checkWholeBlocks(job, header);
 }
 
 function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
-  if (encode !== 'uastc') refuse(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
-  if (container !== 'ktx2') refuse(given, `container=${container}`, 'use ktx2');
+  if (encode !== 'uastc') cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
+  if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
   if (format && format !== 'rgba8unorm' && format !== 'rgba8unorm-srgb')
-    refuse(given, format, `leave out format=${format}: it takes only UASTC`);
+    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC`);
 
   let job: TextureJob = { ...given, encode };
   const { header } = planWith(job);

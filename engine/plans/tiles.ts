@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { BLOCK_SIDES } from '../../core/operations/tiles.ts';
@@ -15,10 +15,6 @@ import { planOutput } from './output.ts';
 import { unused, type Operands, type Plan } from './plan.ts';
 
 type TilesJob = JobOf<'tiles'>;
-
-function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
 
 /** The result's format, and a reduction for each of its channels. */
 function channelsOf(job: TilesJob, own: Format): [Format, ChannelReduction[]] {

@@ -1,9 +1,10 @@
 // How a chain was made: as its metadata says, or else as the job does.
 
 import * as z from 'zod';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { parseOptions, type JobOf } from '../../core/job.ts';
 import { mips } from '../../core/operations/mips.ts';
+import { givenReduction } from './folds.ts';
 import type { MipsJob } from './mips-settings.ts';
 import type { Source } from './plan.ts';
 import { defaultRole } from './role.ts';
@@ -35,10 +36,7 @@ const SHAPING = [
 ] as const;
 
 export function refuseChain(problem: string): never {
-  throw new TexkilnError(
-    'bad-option',
-    `the chain cannot be updated in part: ${problem}; make it again whole`,
-  );
+  refuse(`the chain cannot be updated in part: ${problem}; make it again whole`);
 }
 
 /** An updated chain holds the recipe that it was first made by. */
@@ -64,14 +62,7 @@ function checkLocal(options: MipsJob): void {
 }
 
 function statedOptions(job: JobOf<'update'>): MipsJob {
-  const implied = job.depth && (job.depth === 'standard' ? 'max' : 'min');
-  if (implied && (job.reduction ?? implied) !== implied) {
-    throw new TexkilnError(
-      'bad-option',
-      `depth=${job.depth} means reduction=${implied}, not ${job.reduction}; give only one of them`,
-    );
-  }
-  const given = { ...job, reduction: job.reduction ?? implied };
+  const given = { ...job, reduction: givenReduction(job) };
   return Object.fromEntries(
     SHAPING.filter((name) => given[name] !== undefined && given[name] !== 'same').map((name) => [
       name,
@@ -98,8 +89,7 @@ function checkAgreement(stated: MipsJob, own: MipsJob): void {
   const meaning = (value: unknown): unknown => (value === 'error' ? 'clamp' : value);
   const clash = SHAPING.find((name) => name in stated && meaning(stated[name]) !== meaning(own[name]));
   if (!clash) return;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `the chain was made with ${clash}=${own[clash]}, not ${stated[clash]}; leave the option out, or make the chain again whole`,
   );
 }

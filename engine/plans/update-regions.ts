@@ -1,6 +1,6 @@
 // Which texels change: at level 0 as the job says, and at each later level by the taps that reach them.
 
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { ResampleStep } from '../../core/steps.ts';
 import type { Box } from '../../core/steps/update.ts';
@@ -9,10 +9,6 @@ import type { Source } from './plan.ts';
 import { sameSize } from './resize.ts';
 
 type Span = [first: number, count: number];
-
-function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
 
 /** The box of level 0 that changes, and the box of the input that replaces it. */
 export function changedBoxes(job: JobOf<'update'>, input: Source, chain: Source): [changed: Box, taken: Box] {

@@ -1,6 +1,6 @@
 // A partial update. All layers are one stack and one run, since only some of them may change.
 
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS, plainFormat, type FormatName } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { ResampleStep, Step } from '../../core/steps.ts';
@@ -19,10 +19,6 @@ import { changedBoxes, dependents, isEmpty } from './update-regions.ts';
 
 type UpdateJob = JobOf<'update'>;
 
-function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
-
 function checkedChain(job: UpdateJob, chain: Source | undefined): Source {
   if (chain?.fileType !== 'ktx2') {
     throw new TexkilnError(
@@ -30,7 +26,7 @@ function checkedChain(job: UpdateJob, chain: Source | undefined): Source {
       `update needs the KTX2 file to update${chain ? `, not a ${chain.fileType} file` : ''}; give it as the part named chain`,
     );
   }
-  if (job.encode === 'uastc' || (job.format ?? chain.format) !== chain.format)
+  if ((job.format ?? chain.format) !== chain.format)
     refuse(`an update keeps the chain's format, ${chain.format}; pack its result for another`);
   if (job.flipY !== undefined) refuse("an update keeps the chain's row order; leave out flipY");
   return chain;

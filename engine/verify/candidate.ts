@@ -2,7 +2,7 @@
 
 import { hasSignature } from '../../codecs/file-bytes.ts';
 import { IDENTIFIER } from '../../codecs/ktx2/container.ts';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, parseJob, type Job } from '../../core/job.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
@@ -106,12 +106,8 @@ export async function prepareFor(
     return prepare(parseJob({ ...Object.fromEntries(known), ...job, verify: true }), inputs, limits, parts);
   };
   const natural = await withDefaults({});
-  if (!natural.plan.header) {
-    throw new TexkilnError(
-      'bad-option',
-      `${job.op} gives JSON, and a candidate is a texture; leave the candidate out`,
-    );
-  }
+  if (!natural.plan.header)
+    refuse(`${job.op} gives JSON, and a candidate is a texture; leave the candidate out`);
   const like = info ?? ownSource;
   const defaults = like ? optionsLike(like, given, natural) : {};
   const { plan } = await withDefaults(defaults);

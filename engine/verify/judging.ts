@@ -1,7 +1,7 @@
 // From the evidence of each run to a report.
 
 import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import type { Criteria } from '../../core/operations/verify.ts';
 import type { Difference, Verification } from '../../core/report.ts';
 import type { Reduction } from '../../core/steps.ts';
@@ -21,18 +21,12 @@ function foldOf({ options, header }: Plan): Reduction | undefined {
 }
 
 export function checkCriteria(plan: Plan, { match, differenceLevel = 0 }: Criteria): void {
-  if (match === 'conservative' && !foldOf(plan)) {
-    throw new TexkilnError(
-      'bad-option',
+  if (match === 'conservative' && !foldOf(plan))
+    refuse(
       'match=conservative is for a pyramid of minima or maxima; use op=hiz, or reduction=min, max or minmax',
     );
-  }
-  if (differenceLevel >= plan.levels.length) {
-    throw new TexkilnError(
-      'bad-option',
-      `differenceLevel ${differenceLevel} is past the last level; use 0 to ${plan.levels.length - 1}`,
-    );
-  }
+  if (differenceLevel >= plan.levels.length)
+    refuse(`differenceLevel ${differenceLevel} is past the last level; use 0 to ${plan.levels.length - 1}`);
 }
 
 /** The picture of the first layer that fails at that level. */

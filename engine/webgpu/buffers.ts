@@ -1,7 +1,6 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { bindingBytes } from './draft.ts';
 import { BUFFER_USAGE } from './flags.ts';
-import { refuse } from './options.ts';
 
 /** A buffer from its start, or from a byte offset. */
 export type BufferPlace = GPUBuffer | { buffer: GPUBuffer; offset?: number };

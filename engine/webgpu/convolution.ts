@@ -1,3 +1,4 @@
+import { refuse } from '../../core/errors.ts';
 import { plainFormat } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
 import { imageBytes } from '../../core/texture.ts';
@@ -9,7 +10,7 @@ import { chooseStrategy, convolved } from '../plans/convolve-strategy.ts';
 import { checkBindable, rangeOf, type BufferPlace } from './buffers.ts';
 import { shaderOf } from './compile.ts';
 import { bufferBinding, Draft, striding, UNIFORM_BYTES } from './draft.ts';
-import { checkInteger, checkOptions, refuse } from './options.ts';
+import { checkInteger, checkOptions } from './options.ts';
 import type { Work } from './work.ts';
 
 /** Both buffers hold float32 in tightly packed rows. They may be the same. */

@@ -1,9 +1,10 @@
+import { refuse } from '../../core/errors.ts';
 import { isInteger } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
-import { extendChain, resampled, type ResampleRule } from '../plans/chain.ts';
-import { checkFold } from '../plans/folds.ts';
+import { extendChain, resampled } from '../plans/chain.ts';
+import { checkFold, hizRule } from '../plans/folds.ts';
 import { prepareChain } from './chain.ts';
-import { checkOptions, refuse } from './options.ts';
+import { checkOptions } from './options.ts';
 import { checkLoadable, checkReadable, checkWritable, formatOf } from './textures.ts';
 import type { Work } from './work.ts';
 
@@ -60,13 +61,7 @@ export async function prepareHiz(device: GPUDevice, options: HizOptions): Promis
     width,
     height,
   };
-  const rule: ResampleRule = {
-    filter: 'area',
-    wrap: ['clamp', 'clamp'],
-    reduction,
-    alphaWeighted: false,
-    finite: false,
-  };
+  const rule = hizRule(reduction);
   const pyramid = extendChain([resampled(depth, output, rule)], output.mipLevelCount, rule);
   const levels = [{ texture: source }, ...pyramid.map((_, mipLevel) => ({ texture: output, mipLevel }))];
   return prepareChain(device, { steps: [depth, ...pyramid], levels, reduction, grey: true });

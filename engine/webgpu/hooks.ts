@@ -1,7 +1,8 @@
 // A tool's WGSL shares a module with ours. It comes first and unchanged, and all our names take a prefix.
 
+import { refuse } from '../../core/errors.ts';
 import type { Hooks, Shader } from './compile.ts';
-import { checkOptions, refuse } from './options.ts';
+import { checkOptions } from './options.ts';
 
 const PREFIX = 'texkiln_';
 const DECLARATION = /^(?:@.*\) )?(?:fn|const|alias|struct|var(?:<[^>]*>)?) (\w+)/gm;

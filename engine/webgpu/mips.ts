@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { isFloat, isInteger, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
 import { levelSize } from '../../core/texture.ts';
@@ -6,7 +6,7 @@ import { extendChain } from '../plans/chain.ts';
 import { checkFold } from '../plans/folds.ts';
 import { prepareChain } from './chain.ts';
 import type { Chain } from './legs.ts';
-import { checkInteger, checkOptions, refuse } from './options.ts';
+import { checkInteger, checkOptions } from './options.ts';
 import { checkReadable, checkWritable, formatOf } from './textures.ts';
 import type { Work } from './work.ts';
 

@@ -1,10 +1,6 @@
 // Options are checked by hand here, because the service's schemas would bring zod into a browser's bundle.
 
-import { TexkilnError } from '../../core/errors.ts';
-
-export function refuse(message: string): never {
-  throw new TexkilnError('bad-option', message);
-}
+import { refuse } from '../../core/errors.ts';
 
 /** `known` has every option, with its choices where it has any. */
 export function checkOptions<Options extends object>(

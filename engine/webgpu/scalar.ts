@@ -1,9 +1,10 @@
+import { refuse } from '../../core/errors.ts';
 import { tileLevelSize } from '../../core/steps/tiles.ts';
 import type { TileWalk } from '../passes/tiles-prelude.ts';
 import { checkBindable, rangeOf, type BufferPlace } from './buffers.ts';
 import { Draft } from './draft.ts';
 import { defines } from './hooks.ts';
-import { checkOptions, refuse } from './options.ts';
+import { checkOptions } from './options.ts';
 import {
   addStage,
   bufferSource,

@@ -1,9 +1,10 @@
 // What a caller's texture allows, and the WGSL and bindings that reach it.
 
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, type Format, type FormatName } from '../../core/formats.ts';
 import type { Binding } from './draft.ts';
 import { TEXTURE_USAGE } from './flags.ts';
-import { checkInteger, refuse } from './options.ts';
+import { checkInteger } from './options.ts';
 
 export interface TextureLevel {
   texture: GPUTexture;

@@ -1,10 +1,11 @@
+import { refuse } from '../../core/errors.ts';
 import { TILE_EDGES, tileLevelSize, type TileEdges } from '../../core/steps/tiles.ts';
 import { levelSize, type Size } from '../../core/texture.ts';
 import { formatConstant } from '../passes/pass.ts';
 import { rangeOf, type BufferPlace } from './buffers.ts';
 import { Draft } from './draft.ts';
 import { defines } from './hooks.ts';
-import { checkOptions, refuse } from './options.ts';
+import { checkOptions } from './options.ts';
 import {
   bindsOneLevel,
   canStore,

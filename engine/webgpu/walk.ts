@@ -1,5 +1,6 @@
 // One dispatch of the tile kernel, from a source, a reduction and some stores. Tiles and scalars are both made of it.
 
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger } from '../../core/formats.ts';
 import { CHANNEL_REDUCTIONS, checkChannelReductions, type ChannelReduction } from '../../core/steps/tiles.ts';
 import { levelSize, type Size } from '../../core/texture.ts';
@@ -10,7 +11,7 @@ import { isBufferPlace, rangeOf, type BufferPlace } from './buffers.ts';
 import { PARTS, type Hooks } from './compile.ts';
 import { bufferBinding, type Binding, type Draft } from './draft.ts';
 import { checkHooks, defines, withHooks } from './hooks.ts';
-import { checkInteger, refuse } from './options.ts';
+import { checkInteger } from './options.ts';
 import { checkLoadable, formatOf, levelOf, loading, type TextureLevel } from './textures.ts';
 
 /** What tiles and scalars share. A value is four float32, or eight. */

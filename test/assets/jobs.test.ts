@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { starterManifest } from '../../assets/manifest/starter.ts';
 import { manifest, png, project } from './project.ts';
@@ -10,7 +10,7 @@ const SKY = Buffer.concat([
   Buffer.alloc(32, Uint8Array.of(128, 128, 128, 129)),
 ]);
 
-test('an atlas comes with its index, and a lost index is restored', async () => {
+test('an atlas comes with its index, which is restored when lost, and follows its inputs’ names', async () => {
   const atlas = { op: 'atlas', input: 'p*.png', role: 'data', border: 0, columns: 2, backend: 'reference' };
   const space = project({
     'texkiln.json': manifest({ ...atlas, format: 'rgba8unorm', output: 'a.ktx2', figures: 'a.json' }),
@@ -24,6 +24,11 @@ test('an atlas comes with its index, and a lost index is restored', async () => 
   rmSync(space.path('a.json'));
   expect(await space.statuses()).toEqual(['restored']);
   expect(json(space, 'a.json')).toEqual(index);
+
+  renameSync(space.path('p9.png'), space.path('p8.png'));
+  expect(await space.statuses({ check: true })).toEqual(['stale']);
+  await space.statuses();
+  expect(json(space, 'a.json').probes).toMatchObject([{ name: 'p8.png' }, { name: 'p10.png' }]);
 });
 
 test('jobs that give JSON write it, and pass over the defaults for texture files', async () => {

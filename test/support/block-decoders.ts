@@ -121,7 +121,11 @@ function rgtcCode(block: Buffer, texel: number): number {
 /** In BC3 a block always has four colours. */
 function s3tcCode(block: Buffer, texel: number, channel: number, mayHaveThree: boolean): number {
   const ends = [block.readUInt16LE(0), block.readUInt16LE(2)];
-  const [shift, bits] = [[11, 5], [5, 6], [0, 5]][channel];
+  const [shift, bits] = [
+    [11, 5],
+    [5, 6],
+    [0, 5],
+  ][channel];
   const [first, second] = ends
     .map((end) => (end >> shift) % 2 ** bits)
     .map((code) => (code << (8 - bits)) | (code >> (2 * bits - 8)));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { useEngine } from '../../support/engine.ts';
 import { asColour, cube, panorama, rawSky, unit, worstError } from '../../support/sky.ts';
 
-const { texture } = useEngine();
+const { texture, run } = useEngine();
 
 const atlas = (skies, job) =>
   texture({ op: 'atlas', backend: 'gpu', ...skies[0].job, ...job }, ...skies.map(({ data }) => data));
@@ -80,6 +80,18 @@ test.each(['gpu', 'reference'])(
     });
   },
 );
+
+test("a probe has its file's name, or that of its first face", async () => {
+  const { job, data } = rawSky(2, 2, 1, () => 1);
+  const files = 'abcdefghijkl'.split('').map((name) => ({ name, bytes: data }));
+  const names = async (options) => {
+    const { report } = await run({ ...job, backend: 'reference', ...options }, files);
+    const { probes } = report.figures.steps?.[1] ?? report.figures;
+    return probes.map(({ name }) => name).join('');
+  };
+  expect(await names({ op: 'atlas', cube: true, tileSize: 2 })).toBe('ag');
+  expect(await names({ op: 'pipeline', steps: [{ op: 'pack' }, { op: 'atlas' }] })).toBe('abcdefghijkl');
+});
 
 test('tileSize, border and columns set the size', async () => {
   const tile = rawSky(6, 6, 1, (x, y) => x + y);

@@ -2,7 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS } from '../../../core/block-formats.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { encodePng } from '../../../fixtures/png.ts';
-import { decodedAstc, decodedBc, psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
+import {
+  decodedAstc,
+  decodedBc,
+  psnrOf,
+  transcodedByKtx,
+  useTextureRead,
+} from '../../support/block-decoders.ts';
 import { useEngine } from '../../support/engine.ts';
 import { validKtx2 } from '../../support/ktx.ts';
 

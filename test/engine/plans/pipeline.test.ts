@@ -106,8 +106,8 @@ describe('what one step hands to the next', () => {
     const job = { op: 'pipeline', steps: [{ op: 'stats' }], container: 'png' };
     const { warnings } = await kiln.engine.plan(job, [input], { parts: { kernel: Buffer.from('[[1]]') } });
     expect(warnings.map(({ message }) => message.split(' has no effect')[0])).toEqual([
-      'container',
       'the part kernel',
+      'container',
     ]);
   });
 

@@ -171,14 +171,13 @@ describe('the options of stats', () => {
     [{ histogramMin: 2 }, 'from 2 to 1'],
     [{ histogramScale: 'log', histogramMin: 0 }, 'cannot start at 0'],
     [{ onlyLevel: 1 }, 'only level 0'],
-    [{ container: 'ktx2' }, 'no option "container"'],
   ])('refuse %o', (options, message) => expect(stats(options)).rejects.toThrow(message));
 
   it('warn where they have no effect', async () => {
     const { report } = await stats({ format: 'r8unorm', bins: 0, histogramMax: 3 });
     expect(report.warnings.map(({ message }) => message.split(':')[0])).toEqual([
-      'format has no effect',
       'histogramMax has no effect',
+      'format has no effect',
     ]);
   });
 });
