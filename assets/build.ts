@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { TexkilnError, type Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { inLanes } from '../engine/lanes.ts';
+import { cacheFolder } from './cache/layout.ts';
 import { Notes } from './cache/notes.ts';
 import { type Pruned, pruneResults } from './cache/results.ts';
 import { Searches } from './cache/searches.ts';
@@ -11,12 +12,14 @@ import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
 import { FileError } from './file-error.ts';
-import { type Lock, readLock, updateLock } from './lock-file.ts';
+import { textAt } from './file-state.ts';
+import { type Lock, lockPath, parseLock, updateLock } from './lock-file.ts';
 import { type Context, type Made, makeTarget } from './make-target.ts';
 import { type Entry, readManifestText } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
 import { removeAbandoned } from './replace-file.ts';
-import { type Survey, surveyTargets, type Target, writtenBy } from './targets.ts';
+import { takeSnapshot } from './take-snapshot.ts';
+import { foldersWritten, type Survey, surveyTargets, type Target, writtenBy } from './targets.ts';
 import type { Workshop } from './workshop.ts';
 
 export interface BuildOptions {
@@ -53,12 +56,10 @@ export interface Progress {
   advance(outcome: Outcome): void;
 }
 
-const CACHE_FOLDER = '.texkiln-cache';
 /** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
 const FILES_A_CORE = 2;
 
-async function entriesOf(manifest: string, notes: Notes): Promise<Entry[]> {
-  const text = readManifestText(manifest);
+async function entriesOf(manifest: string, text: string, notes: Notes): Promise<Entry[]> {
   const key = digestOf(text);
   const noted = notes.get('entries', key);
   if (noted) return noted;
@@ -111,20 +112,22 @@ export async function build(
 ): Promise<BuildReport> {
   const start = performance.now();
   const root = resolve(dirname(manifest));
-  const store = new Store(resolve(cacheDir ?? join(root, CACHE_FOLDER)));
+  const store = new Store(cacheFolder(manifest, cacheDir));
   const notes = new Notes(store, manifest);
   const searches = new Searches(notes);
-  const survey = surveyTargets(manifest, await entriesOf(manifest, notes), (glob) => searches.find(glob));
+  const manifestText = readManifestText(manifest);
+  const entries = await entriesOf(manifest, manifestText, notes);
+  const survey = surveyTargets(manifest, entries, (glob) => searches.find(glob));
   checkClashes(manifest, survey);
 
-  const files = new ProjectFiles(root, notes);
+  const files = new ProjectFiles(root, notes, check ? undefined : () => store.newFileStats());
   const context: Context = {
     check,
     verify,
     files,
     store,
     notes,
-    lock: readLock(manifest),
+    lock: parseLock(textAt(lockPath(manifest))),
     made: new Map(),
     workshop,
   };
@@ -139,13 +142,12 @@ export async function build(
   if (!check) {
     await notes.save();
     await updateLock(manifest, context.lock, nextLock(context, survey));
-    const folders = targets.flatMap(writtenBy).map((path) => dirname(resolve(root, path)));
-    for (const folder of new Set([root, ...folders])) removeAbandoned(folder);
+    for (const folder of foldersWritten(manifest, targets)) removeAbandoned(folder);
     store.removeAbandoned();
   }
   const counts = { built: 0, restored: 0, unchanged: 0, stale: 0, failed: 0 };
   for (const { status } of results) counts[status] += 1;
-  return {
+  const report: BuildReport = {
     version: 1,
     texkiln: VERSION,
     manifest,
@@ -157,4 +159,7 @@ export async function build(
     results,
     pruned: prune && !check ? pruneResults(store) : undefined,
   };
+  const snapshot = !check && takeSnapshot(context, { manifestText, entries, targets, report });
+  if (snapshot) await store.writeSnapshot(snapshot);
+  return report;
 }

@@ -1,6 +1,5 @@
 // What each output was made from, for committing beside it: `--check` then needs no cache and computes nothing.
 
-import { readFileSync } from 'node:fs';
 import { FileError } from './file-error.ts';
 import { replaceFile } from './replace-file.ts';
 
@@ -13,10 +12,13 @@ export function lockValue(key: string, digest: string | undefined): string {
   return `${key} ${digest}`;
 }
 
+export function lockPath(manifest: string): string {
+  return `${manifest}.lock`;
+}
+
 /** A lock that is missing, of another version, or spoilt by a merge vouches for nothing. */
-export function readLock(manifest: string): Lock {
+export function parseLock(text = ''): Lock {
   try {
-    const text = new TextDecoder().decode(readFileSync(`${manifest}.lock`));
     const { version, outputs } = JSON.parse(text) as { version: number; outputs: Record<string, string> };
     return new Map(version === LOCK_VERSION ? Object.entries(outputs) : []);
   } catch {
@@ -29,10 +31,10 @@ export async function updateLock(manifest: string, old: Lock, lock: Lock): Promi
   if (old.size === lock.size && [...lock].every(([path, value]) => old.get(path) === value)) return;
   const outputs = Object.fromEntries([...lock].toSorted(([a], [b]) => (a < b ? -1 : 1)));
   try {
-    await replaceFile(`${manifest}.lock`, [
+    await replaceFile(lockPath(manifest), [
       `${JSON.stringify({ version: LOCK_VERSION, outputs }, null, 2)}\n`,
     ]);
   } catch (cause) {
-    throw new FileError(`write ${manifest}.lock`, cause);
+    throw new FileError(`write ${lockPath(manifest)}`, cause);
   }
 }

@@ -201,3 +201,19 @@ export async function makeTarget(context: Context, target: Target): Promise<Made
   const made = note.request === requestOf(target, digests) && (await withoutRunning(context, target, note));
   return made || withEngine(context, target);
 }
+
+/** Files and their stamps. While these stay, the next build finds the target unchanged without reading a file. */
+export function provingStamps(
+  { notes, made }: Context,
+  target: Target,
+  outcome: Made,
+): [path: string, stamp: string][] | undefined {
+  const plan = notes.get('plans', target.output);
+  const digest = (path: string): string | undefined => notes.get('digests', path)?.digest;
+  const proven =
+    plan?.request === requestOf(target, readBy(target).map(digest)) &&
+    writtenBy(target).every((path) => made.get(path) === lockValue(plan.key, digest(path))) &&
+    (!target.entry.job.verify || outcome.verify?.status === 'pass');
+  if (!proven) return undefined;
+  return [...readBy(target), ...writtenBy(target)].map((path) => [path, notes.get('digests', path)!.stamp]);
+}

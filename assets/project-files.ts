@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import type { Notes } from './cache/notes.ts';
 import { digestOfFile, readWithDigest } from './digest.ts';
 import { FileError } from './file-error.ts';
+import { stampOf } from './file-state.ts';
 import { type Chunks, replaceFile } from './replace-file.ts';
 
 /** Over the coarsest tick of a file system's clock, FAT's 2 s. An edit after that long changes the stamp. */
@@ -12,18 +13,22 @@ const SETTLED_MS = 2500;
 /** Over the tick of any clock that keeps fractions of a second. */
 const FINE_TICK_MS = 50;
 
-/** No program can set a change time, so a copy, a checkout or a restored date all change this. */
-export function stampOf({ dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
-  return [dev, ino, size, mtimeNs, ctimeNs].join(' ');
-}
+/** In bytes a millisecond. A write dates its file as it starts, and may then go on at this rate. */
+const SLOW_WRITE_RATE = 20_000;
+
+/** The stats of a file that has just been made, where one may be. */
+export type Clock = () => Promise<BigIntStats | undefined>;
 
 export class ProjectFiles {
   readonly #root: string;
   readonly #notes: Notes;
+  readonly #clock: Clock | undefined;
+  #newFile: ReturnType<Clock> | undefined;
 
-  constructor(root: string, notes: Notes) {
+  constructor(root: string, notes: Notes, clock?: Clock) {
     this.#root = root;
     this.#notes = notes;
+    this.#clock = clock;
   }
 
   size(path: string): number {
@@ -85,12 +90,23 @@ export class ProjectFiles {
     }
   }
 
+  /** Whether any edit from now on changes the stamp. */
+  async #isSettled({ dev, size, mtimeMs, ctimeMs }: BigIntStats): Promise<boolean> {
+    const changed = Math.max(Number(mtimeMs), Number(ctimeMs));
+    if (changed < Date.now() - SETTLED_MS) return true;
+    // Only the file system's own clock tells sooner: it may be coarser than ours, or behind it.
+    const newFile = await (this.#newFile ??= this.#clock?.());
+    if (newFile?.dev !== dev) return false;
+    const now = Math.min(Number(newFile.mtimeMs), Number(newFile.ctimeMs));
+    return changed + Number(size) / SLOW_WRITE_RATE < now - FINE_TICK_MS;
+  }
+
   async #noting<Read extends { digest: string }>(
     path: string,
     read: (file: string) => Promise<Read>,
   ): Promise<Read> {
     const stats = this.#stat(path);
-    const settled = Math.max(Number(stats.mtimeMs), Number(stats.ctimeMs)) < Date.now() - SETTLED_MS;
+    const settled = await this.#isSettled(stats);
     const value = await read(resolve(this.#root, path));
     // An edit during the read has already made this stamp one that will never match.
     if (settled) this.#notes.set('digests', path, { stamp: stampOf(stats), digest: value.digest });

@@ -49,6 +49,10 @@ export function temporaryIn(folder: string): string {
   return join(folder, `.texkiln-${HOST}-${process.pid}-${randomUUID()}.tmp`);
 }
 
+export function isTemporary(name: string): boolean {
+  return TEMPORARY_NAME.test(name);
+}
+
 /**
  * Makes missing folders, writes through links and keeps permissions. `approve` sees the whole file under its
  * temporary name, and says whether it is to take the old one's place.

@@ -34,6 +34,12 @@ export function writtenBy({ output, figures }: Target): string[] {
   return figures === undefined ? [output] : [output, figures];
 }
 
+/** Absolute. The manifest's own gets the lock. */
+export function foldersWritten(manifest: string, targets: Target[]): string[] {
+  const root = resolve(dirname(manifest));
+  return [...new Set([root, ...targets.flatMap(writtenBy).map((path) => dirname(resolve(root, path)))])];
+}
+
 function targetFor(manifest: string, entry: Entry, { path, below }: Match): Target {
   const fill = (template: string): string => {
     const filled = fillTemplate(template, below);

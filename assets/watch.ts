@@ -1,24 +1,15 @@
 // Watching by polling: change events are lost on container mounts and network drives, and when editors rename.
 
-import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { stampAt } from './file-state.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
-import { stampOf } from './project-files.ts';
 import { readBy, surveyTargets } from './targets.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 /** Keeps the polling of a large tree to a tenth of a core. */
 const PAUSE_A_LOOK = 9;
-
-function stampAt(path: string): string {
-  try {
-    return stampOf(statSync(path, { bigint: true }));
-  } catch {
-    return 'unreadable';
-  }
-}
 
 /** Text that changes whenever a build would read something else. */
 function look(manifest: string): string {

@@ -13,7 +13,7 @@ export function progressBar(done: number, total: number, label: string, columns:
   return line.replaceAll(/[^ -~]/gu, '?').slice(0, columns - 1);
 }
 
-function summary({ counts, seconds, errors }: BuildReport): string {
+export function summary({ counts, seconds, errors }: BuildReport): string {
   const all = { ...counts, failed: counts.failed + errors.length };
   const parts = Object.entries(all).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
   return `${parts.join(', ')} in ${seconds.toFixed(2)} s${counts.stale > 0 ? '; run texkiln build' : ''}`;

@@ -1,30 +1,13 @@
 #!/usr/bin/env node
-import { availableParallelism } from 'node:os';
-import { CommanderError } from 'commander';
-import { VERSION } from '../core/version.ts';
-import { blockUnusedLoaders } from '../engine/own-process.ts';
-import { addCommands } from './commands.ts';
-import { reportFailure } from './failures.ts';
-import { outliveReaders } from './messages.ts';
-import { StrictCommand } from './strict-command.ts';
+// The command's entry. It is bundled apart from the program, and each branch loads only what it needs.
 
-// Pictures are decoded on libuv's thread pool. Two more threads keep file access from waiting behind them.
-process.env.UV_THREADPOOL_SIZE ??= String(availableParallelism() + 2);
+import { join } from 'node:path';
 
-const program = new StrictCommand('texkiln')
-  .description('Turn images into GPU-ready textures.')
-  .version(VERSION)
-  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
-  .exitOverride();
+const PROGRAM = join(import.meta.dirname, 'program.cjs');
 
-async function main(): Promise<void> {
-  blockUnusedLoaders();
-  outliveReaders();
-  await addCommands(program, process.argv[2]);
-  await program.parseAsync();
+async function main([command, ...args]: string[]): Promise<void> {
+  if (command === 'build' && (await import('./idle-build.ts')).answerIdleBuild(PROGRAM, args)) return;
+  (await import('./load-program.ts')).loadProgram(PROGRAM);
 }
 
-main().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else reportFailure(error);
-});
+void main(process.argv.slice(2));

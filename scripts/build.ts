@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { buildCommand } from './build-command.ts';
 import { buildPage } from './build-page.ts';
 import { BUNDLED } from './bundled.ts';
 
@@ -76,19 +77,7 @@ await build({
   splitting: true,
   format: 'esm',
 });
-// The command is one CommonJS file. That starts sooner than modules do, and can still size libuv's thread
-// pool, which the module loader would have started.
-await build({
-  ...FOR_NODE,
-  entryPoints: ['cli/main.ts'],
-  outfile: 'dist/texkiln.cjs',
-  format: 'cjs',
-  minifySyntax: true,
-  minifyWhitespace: true,
-  lineLimit: 160,
-  define: { 'import.meta.url': 'moduleUrl' },
-  banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
-});
+await buildCommand(FOR_NODE);
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
 await build({
   entryPoints: { webgpu: 'engine/webgpu/index.ts', three: 'engine/webgpu/three.ts' },

@@ -5,6 +5,7 @@ import { relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { builtFile } from '../../engine/built-file.ts';
 import { digestOf } from '../digest.ts';
+import { stampAt } from '../file-state.ts';
 import type { Entry } from '../manifest/manifest.ts';
 import type { SearchNote } from './searches.ts';
 import type { Store } from './store.ts';
@@ -38,8 +39,11 @@ export interface StoredNotes {
   pages: Pages;
 }
 
-/** Changes with the code, even where the version does not. The command's one file holds all that plans a job. */
-const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
+/** This one file holds all that plans a job. */
+const PROGRAM_FILE = builtFile('program.cjs');
+export const PROGRAM_STAMP = stampAt(PROGRAM_FILE);
+/** Changes with the code, even where the version does not, and is the same in another install. */
+const PROGRAM = digestOf(readFileSync(PROGRAM_FILE));
 
 function blankPages(): Pages {
   return { entries: {}, searches: {}, digests: {}, plans: {} };

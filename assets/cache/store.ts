@@ -1,20 +1,24 @@
 // The cache's folder. Each file appears by rename and is checked when it is read, so there are no locks.
 
-import { constants, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  type BigIntStats,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { copyFile, link, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
+import { textAt } from '../file-state.ts';
 import { removeAbandoned, replaceFile, temporaryIn } from '../replace-file.ts';
-
-/** A change to what is stored needs a new number. Releases then share a folder without meeting. */
-const FORMAT = 1;
-
-/** `files` by their digest, `results` by their key, and `notes` by manifest. */
-export type Shelf = 'files' | 'results' | 'notes';
-
-const SHELVES: Shelf[] = ['files', 'results', 'notes'];
+import { type Shelf, SHELVES } from './layout.ts';
+import { type Snapshot, snapshotPath, snapshotText } from './snapshot.ts';
 
 export class Store {
   readonly folder: string;
@@ -22,8 +26,8 @@ export class Store {
   trouble: Warning | undefined;
   #made: Promise<void> | undefined;
 
-  constructor(parent: string) {
-    this.folder = join(parent, `build-v${FORMAT}`);
+  constructor(folder: string) {
+    this.folder = folder;
   }
 
   path(shelf: Shelf, name: string): string {
@@ -48,6 +52,25 @@ export class Store {
   write(shelf: Shelf, name: string, record: unknown): Promise<void> {
     const json = JSON.stringify(record);
     return this.#change(() => replaceFile(this.path(shelf, name), [`${digestOf(name + json)}\n${json}\n`]));
+  }
+
+  async writeSnapshot(snapshot: Snapshot): Promise<void> {
+    const [path, text] = [snapshotPath(this.folder, snapshot.report.manifest), snapshotText(snapshot)];
+    if (textAt(path) !== text) await this.#change(() => replaceFile(path, [text]));
+  }
+
+  /** Of a file that is made now, and so dated by the file system's own clock. */
+  async newFileStats(): Promise<BigIntStats | undefined> {
+    const path = temporaryIn(this.folder);
+    try {
+      await (this.#made ??= this.#make());
+      writeFileSync(path, '');
+      const stats = statSync(path, { bigint: true });
+      rmSync(path);
+      return stats;
+    } catch {
+      return undefined;
+    }
   }
 
   /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */

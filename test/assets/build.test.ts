@@ -1,19 +1,22 @@
 import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { cacheFolder } from '../../assets/cache/layout.ts';
 import { Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
 import { Workshop } from '../../assets/workshop.ts';
-import { manifest, png, project, workshopWith } from './project.ts';
+import { manifest, png, project, settle, workshopWith } from './project.ts';
 
 const jobs = (options = {}) => manifest({ input: 'a.png', ...options }, { input: 'art/**/*.png' });
 const two = (options = {}) =>
   project({ 'texkiln.json': jobs(options), 'a.png': png(1), 'art/sub/b.PNG': png(2) });
 const noEngine = () => new Workshop(() => Promise.reject(new Error('the engine was opened')));
+const storeOf = (path) => new Store(cacheFolder(path('texkiln.json')));
 const codes = (report) => report.results.map(({ warnings }) => warnings.map(({ code }) => code));
 
 describe('the cache', () => {
   test('a second build writes nothing and opens no engine; a changed option rebuilds only its file', async () => {
     const { statuses, report, stamps, reds, write, ktx2 } = two();
+    await settle();
     expect(await statuses()).toEqual(['built', 'built']);
     expect([reds('out/a.ktx2'), reds('out/sub/b.ktx2')]).toEqual([[1], [2]]);
     const before = stamps();
@@ -45,7 +48,7 @@ describe('the cache', () => {
     const { statuses, path } = two();
     utimesSync(path('a.png'), Date.now() / 1000 + 60, Date.now() / 1000 + 60);
     await statuses();
-    const store = new Store(path('.texkiln-cache'));
+    const store = storeOf(path);
     expect(store.read('notes', store.names('notes')[0]).pages.digests).not.toHaveProperty(['a.png']);
   });
 
@@ -74,7 +77,7 @@ describe('the cache', () => {
     const { statuses, path, read, write, reds, report } = two();
     await statuses();
     rmSync(path('out'), { recursive: true });
-    for (const name of new Store(path('.texkiln-cache')).names(shelf)) {
+    for (const name of storeOf(path).names(shelf)) {
       const file = `.texkiln-cache/build-v1/${shelf}/${name}`;
       write(file, Buffer.from(read(file).toString('latin1').replaceAll('ktx2', 'ktx3'), 'latin1'));
     }
@@ -85,7 +88,7 @@ describe('the cache', () => {
   test("another release's notes are not trusted, and its results are when the recipe is the same", async () => {
     const { statuses, report, path } = two();
     await statuses();
-    const store = new Store(path('.texkiln-cache'));
+    const store = storeOf(path);
     const [name] = store.names('notes');
     await store.write('notes', name, { ...store.read('notes', name), program: 'another' });
     await expect(report({}, noEngine())).rejects.toThrow('the engine was opened');
@@ -131,7 +134,7 @@ describe('the cache', () => {
     await statuses();
     write('a.png', png(3));
     expect((await report({ prune: true })).pruned.results).toBe(1);
-    expect(new Store(path('.texkiln-cache')).names('files')).toHaveLength(2);
+    expect(storeOf(path).names('files')).toHaveLength(2);
     rmSync(path('out'), { recursive: true });
     expect(await statuses()).toEqual(['restored', 'restored']);
   });

@@ -1,5 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { build } from '../../assets/build.ts';
@@ -22,6 +23,11 @@ export function png(value, side = 4) {
 
 export function manifest(...jobs) {
   return JSON.stringify({ version: 1, defaults: { output: 'out/{dir}/{name}.ktx2' }, jobs }, null, 1);
+}
+
+/** Lets the clock pass the files just written, so that a build trusts their stamps. */
+export function settle() {
+  return setTimeout(80);
 }
 
 export function workshopWith(memoryBytes = 2 ** 30) {

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { validKtx2 } from '../support/ktx.ts';
 
-const CLI = fileURLToPath(new URL('../../dist/texkiln.cjs', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/texkiln.cjs', import.meta.url));
 
 /** A temporary folder with these files, in which the built command runs. It goes when the test ends. */
 export function workspace(files: Record<string, Uint8Array | string> = {}) {

@@ -1,0 +1,29 @@
+import { availableParallelism } from 'node:os';
+import { CommanderError } from 'commander';
+import { VERSION } from '../core/version.ts';
+import { blockUnusedLoaders } from '../engine/own-process.ts';
+import { addCommands } from './commands.ts';
+import { reportFailure } from './failures.ts';
+import { outliveReaders } from './messages.ts';
+import { StrictCommand } from './strict-command.ts';
+
+// Pictures are decoded on libuv's thread pool. Two more threads keep file access from waiting behind them.
+process.env.UV_THREADPOOL_SIZE ??= String(availableParallelism() + 2);
+
+const program = new StrictCommand('texkiln')
+  .description('Turn images into GPU-ready textures.')
+  .version(VERSION)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
+  .exitOverride();
+
+async function main(): Promise<void> {
+  blockUnusedLoaders();
+  outliveReaders();
+  await addCommands(program, process.argv[2]);
+  await program.parseAsync();
+}
+
+main().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else reportFailure(error);
+});
