@@ -21,6 +21,8 @@ export interface Contest {
 /** Nothing is set up until `open`, so a scenario that a filter leaves out costs nothing. */
 export interface Scenario {
   name: string;
+  /** Why it cannot run here. */
+  skipped?: string;
   open(): Promise<Contest>;
 }
 

@@ -20,6 +20,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/color.ts'),
     import('./sections/convolve.ts'),
     import('./sections/build.ts'),
+    import('./sections/rebuild.ts'),
   ]);
   return sections.flatMap((section) => section.scenarios);
 }
@@ -55,6 +56,10 @@ if (flags.list) {
   );
   const comparisons: Comparison[] = [];
   for (const scenario of chosen) {
+    if (scenario.skipped) {
+      console.log(`\n${scenario.name} is skipped: ${scenario.skipped}`);
+      continue;
+    }
     try {
       const comparison = await compare(scenario, flags.rounds);
       console.log(`\n${table(comparison)}`);
