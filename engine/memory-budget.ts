@@ -1,10 +1,16 @@
 import { totalmem } from 'node:os';
 
-/** Half of what the process may use: the machine's memory, or its cgroup's limit where that is lower. */
-export function defaultMemoryBudget(): number {
+/** The machine's memory, or the cgroup's limit where that is lower. */
+export function usableMemory(): number {
   // Where there is no limit, runtimes answer 0, undefined or 2^64.
-  return Math.floor(Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 2);
+  return Math.min(totalmem(), process.constrainedMemory?.() || Infinity);
 }
+
+export function defaultMemoryBudget(): number {
+  return Math.floor(usableMemory() / 2);
+}
+
+export type Budget = Pick<MemoryBudget, 'bytes' | 'used' | 'waiting' | 'reserve'>;
 
 interface Waiter {
   bytes: number;

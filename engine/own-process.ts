@@ -1,2 +1,3 @@
-// For the CLI and the service, which have a process to themselves. A library must not change sharp for its host.
+// For the CLI and the service, which have a process to themselves. A library must not change what its host shares.
 export { blockUnusedLoaders } from '../codecs/pictures/sharp-loader.ts';
+export { shareGpuAmong } from './gpu/buffer-pool.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TexkilnError } from '../core/errors.ts';
 import { ID_PATTERN } from './intake.ts';
-import type { Log, Queue } from './queue.ts';
+import type { Log, Outbox, Task } from './queue.ts';
 import { createBatch, endItem, KEYS, readBatch, readOutcome, unfinishedItems } from './records.ts';
 import type { Batch, Outcome } from './records.ts';
 import { hasExpired } from './status.ts';
@@ -15,10 +15,10 @@ const REMOVAL_MS = 60_000;
 /** The life of a batch, from acceptance to removal. */
 export class Batches {
   readonly store: Store;
-  readonly #queue: Queue;
+  readonly #queue: Outbox;
   readonly #log: Log;
 
-  constructor(store: Store, queue: Queue, log: Log) {
+  constructor(store: Store, queue: Outbox, log: Log) {
     this.store = store;
     this.#queue = queue;
     this.#log = log;
@@ -58,9 +58,16 @@ export class Batches {
 
   /** Nobody waits for the queue: what it misses, the next sweep gives it again. */
   enqueue({ id, folder }: Batch, indices: number[]): void {
+    this.addTasks(indices.map((index) => ({ id, folder, index })));
+  }
+
+  /** The tasks are those of one batch. */
+  addTasks(tasks: Task[]): void {
     this.#queue
-      .add(indices.map((index) => ({ id, folder, index })))
-      .catch((err: unknown) => this.#log.error({ err, batch: id }, 'the queue will get this batch later'));
+      .add(tasks)
+      .catch((err: unknown) =>
+        this.#log.error({ err, batch: tasks[0].id }, 'the queue will get this batch later'),
+      );
   }
 
   /** Another client's batch is as absent as one that never was. */

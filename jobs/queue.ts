@@ -19,6 +19,8 @@ export interface Queue {
   close(): Promise<void>;
 }
 
+export type Outbox = Pick<Queue, 'add'>;
+
 export interface Log {
   info(fields: object, message: string): void;
   error(fields: object, message: string): void;

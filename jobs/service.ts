@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { Batches } from './batches.ts';
 import { FolderQueue } from './folder-queue.ts';
 import { folderStore } from './folder-store.ts';
-import type { Log, Queue } from './queue.ts';
+import type { Log, Outbox, Queue } from './queue.ts';
 import { Runner, type Workplace } from './runner.ts';
 import type { S3Settings } from './s3-store.ts';
 import type { Store } from './store.ts';
@@ -27,18 +27,22 @@ export interface BatchService {
   close(graceSeconds: number): Promise<void>;
 }
 
-async function connect(settings: BatchSettings, log: Log): Promise<{ store: Store; queue: Queue }> {
-  const { dataFolder, cluster, leaseSeconds } = settings;
-  if (!cluster)
-    return { store: folderStore(dataFolder), queue: new FolderQueue(dataFolder, leaseSeconds, log) };
-  const [{ S3Store }, { RedisQueue }] = await Promise.all([
-    import('./s3-store.ts'),
-    import('./redis-queue.ts'),
-  ]);
+async function openStore({ dataFolder, cluster }: BatchSettings): Promise<Store> {
+  return cluster ? new (await import('./s3-store.ts')).S3Store(cluster.s3) : folderStore(dataFolder);
+}
+
+async function openQueue({ dataFolder, cluster, leaseSeconds }: BatchSettings, log: Log): Promise<Queue> {
+  if (!cluster) return new FolderQueue(dataFolder, leaseSeconds, log);
+  const { RedisQueue } = await import('./redis-queue.ts');
   const { redisUrl, s3 } = cluster;
   // Installations that share a Redis must not take each other's tasks.
   const name = `texkiln-${createHash('sha256').update(`${s3.bucket}/${s3.prefix}`).digest('hex').slice(0, 12)}`;
-  return { store: new S3Store(s3), queue: new RedisQueue(redisUrl, name, leaseSeconds, log) };
+  return new RedisQueue(redisUrl, name, leaseSeconds, log);
+}
+
+/** For a process that takes and shows batches, and leaves running and sweeping them to another. */
+export async function joinBatches(settings: BatchSettings, queue: Outbox, log: Log): Promise<BatchService> {
+  return { batches: new Batches(await openStore(settings), queue, log), close: async () => undefined };
 }
 
 /** Only servers sweep, so that more workers put no more load on the store. */
@@ -48,7 +52,7 @@ export async function startBatches(
   workplace: Workplace,
 ): Promise<BatchService> {
   const { log } = workplace;
-  const { store, queue } = await connect(settings, log);
+  const [store, queue] = [await openStore(settings), await openQueue(settings, log)];
   const batches = new Batches(store, queue, log);
   const runner = new Runner(store, workplace);
   if (settings.concurrency > 0) queue.consume(settings.concurrency, (task) => runner.run(task));

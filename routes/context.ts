@@ -3,7 +3,7 @@
 import type { FastifyReply } from 'fastify';
 import type { Job } from '../core/job.ts';
 import type { Input, Result, Verification } from '../engine/index.ts';
-import type { MemoryBudget } from '../engine/memory-budget.ts';
+import type { Budget } from '../engine/memory-budget.ts';
 import type { Spool } from './spool.ts';
 
 export interface Files {
@@ -43,8 +43,8 @@ export interface FinishedJob {
 
 declare module 'fastify' {
   interface FastifyInstance {
-    /** Shared by all work in this process. */
-    memoryBudget: MemoryBudget;
+    /** Shared by all work of this server. */
+    memoryBudget: Budget;
     /** Takes a place in the queue or throws `busy`. `handle` sends the answer; then all that it held is freed. */
     admit(reply: FastifyReply, handle: (ticket: Ticket) => Promise<void>): Promise<FastifyReply>;
     /** Gives an answer that needs no admission the deadlines of one that does. Call it just before sending. */

@@ -19,16 +19,24 @@ export class Admission {
       reply.headers({ 'Retry-After': 1, Connection: 'close' });
       throw new TexkilnError('backend-unavailable', 'the server is shutting down; send the job again');
     }
-    const ticket = new RequestTicket(reply, this.#facilities);
-    const answered = handle(ticket).then(() => ticket.sent());
+    const answered = this.#answer(reply, handle);
     this.#inside.add(answered);
     try {
       await answered;
     } finally {
       this.#inside.delete(answered);
-      ticket.close();
     }
     return reply;
+  }
+
+  async #answer(reply: FastifyReply, handle: (ticket: Ticket) => Promise<void>): Promise<void> {
+    const ticket = new RequestTicket(reply, await this.#facilities.queue.enter(), this.#facilities);
+    try {
+      await handle(ticket);
+      await ticket.sent();
+    } finally {
+      ticket.close();
+    }
   }
 
   /** Refuses new jobs, and waits for the others to be answered. */

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
+import type { Outbox } from '../jobs/queue.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
@@ -19,7 +20,8 @@ import { Capacity } from './capacity.ts';
 import { readServiceSettings, type ServiceSettings } from './config.ts';
 import { allowOrigins } from './cors.ts';
 import { watchDownload } from './download.ts';
-import { Metrics, serveMetrics } from './metrics.ts';
+import { createLedger, type Ledger } from './ledger.ts';
+import { Metrics, serveMetrics, type Readings } from './metrics.ts';
 import { Queue } from './queue.ts';
 import { limitRate } from './rate-limit.ts';
 import { SpotChecks } from './spot-checks.ts';
@@ -27,12 +29,21 @@ import { SpotChecks } from './spot-checks.ts';
 /** Node's own deadline covers every route. It comes later than admission's, whose answer says more. */
 const UPLOAD_SLACK_SECONDS = 60;
 
+/** What an app has in common with the server's other processes, if there are any. */
+export interface Shared {
+  ledger?: Ledger;
+  readAllMetrics?: () => Promise<Readings[]>;
+  /** Takes the items of batches, where another process runs them. */
+  batchQueue?: Outbox;
+}
+
 export interface AppOptions extends Partial<ServiceSettings> {
   /** Stays the caller's to close. */
   engine: Engine;
   limits: Limits;
   logger?: FastifyBaseLogger;
   batches?: BatchSettings;
+  shared?: Shared;
 }
 
 declare module 'fastify' {
@@ -70,13 +81,13 @@ function createServer(logger: FastifyBaseLogger | undefined, settings: ServiceSe
 }
 
 /** Provides what routes/context.ts declares. */
-function addAdmission(app: FastifyInstance, engine: Engine, settings: ServiceSettings): void {
-  const queue = new Queue(settings.queueSize);
-  const capacity = new Capacity(settings.memoryBudget, settings.workers);
+function addAdmission(app: FastifyInstance, engine: Engine, ledger: Ledger, settings: ServiceSettings): void {
+  const queue = new Queue(ledger);
+  const capacity = new Capacity(ledger);
   const metrics = new Metrics(engine, queue, capacity);
   const facilities = { settings, queue, capacity, metrics };
   const admission = new Admission(facilities);
-  const spotChecks = new SpotChecks(engine, facilities);
+  const spotChecks = new SpotChecks(engine, ledger.budgets.spotChecks, facilities);
 
   app.decorate('metrics', metrics);
   app.decorate('admission', admission);
@@ -110,20 +121,21 @@ function logFaults(app: FastifyInstance, engine: Engine): void {
 }
 
 export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
-  const { engine, limits, logger, batches = readBatchSettings({}), ...given } = options;
+  const { engine, limits, logger, batches = readBatchSettings({}), shared = {}, ...given } = options;
   const settings = { ...readServiceSettings({}), ...given };
+  const { ledger = createLedger(settings), readAllMetrics, batchQueue } = shared;
   const app = createServer(logger, settings);
-  addAdmission(app, engine, settings);
+  addAdmission(app, engine, ledger, settings);
   if (settings.corsOrigins.length > 0) await allowOrigins(app, settings.corsOrigins);
   requireApiKeys(app, settings.apiKeys);
-  if (settings.rateLimit > 0) await limitRate(app, settings.rateLimit);
-  serveMetrics(app, app.metrics);
+  if (settings.rateLimit > 0) limitRate(app, ledger, settings.rateLimit);
+  serveMetrics(app, app.metrics, readAllMetrics);
   logFaults(app, engine);
 
   statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
-  await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches });
+  await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches, batchQueue });
   await app.register(openApiRoutes);
   await app.register(pageRoutes);
   return app;

@@ -1,7 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
-import { startBatches, type BatchSettings } from '../jobs/service.ts';
+import type { Outbox, Task } from '../jobs/queue.ts';
+import { joinBatches, startBatches, type BatchSettings } from '../jobs/service.ts';
 import { jobRoutes } from '../routes/jobs.ts';
 
 interface BatchOptions {
@@ -9,13 +10,24 @@ interface BatchOptions {
   limits: Limits;
   runSeconds: number;
   settings: BatchSettings;
+  batchQueue: Outbox | undefined;
+}
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    /** Queues the items of a batch that another process accepted. */
+    addTasks(tasks: Task[]): void;
+  }
 }
 
 export async function addBatches(app: FastifyInstance, options: BatchOptions): Promise<void> {
-  const { engine, limits, runSeconds, settings } = options;
+  const { engine, limits, runSeconds, settings, batchQueue } = options;
   const { memoryBudget: memory, log, metrics } = app;
   const workplace = { engine, memory, runSeconds, log, ended: metrics.countItem.bind(metrics) };
-  const service = await startBatches('server', settings, workplace);
+  const service = await (batchQueue
+    ? joinBatches(settings, batchQueue, log)
+    : startBatches('server', settings, workplace));
+  app.decorate('addTasks', (tasks) => service.batches.addTasks(tasks));
   // Requests have had the time for draining. An item that is still running is safe in the store.
   app.addHook('onClose', () => service.close(0));
   await app.register(jobRoutes, {

@@ -1,11 +1,10 @@
 import { TexkilnError } from '../core/errors.ts';
-import { MemoryBudget } from '../engine/memory-budget.ts';
+import type { Budget } from '../engine/memory-budget.ts';
 import { collectWhenIdle } from './garbage.ts';
+import type { Ledger } from './ledger.ts';
 
 /** About a 1600² RGBA8 chain. */
 export const LARGE_JOB_BYTES = 16 << 20;
-/** Enough to overlap their waits. Each one more lengthens a turn of the event loop, which probes wait for. */
-const SMALL_JOBS_PER_WORKER = 2;
 /** Less garbage than this is not worth a pause. */
 const COLLECT_BYTES = 128 << 20;
 
@@ -17,18 +16,13 @@ export interface Room {
 
 /** Memory and workers. Small jobs have workers of their own, so they never wait for a large job's. */
 export class Capacity {
-  readonly memory: MemoryBudget;
-  /** Budgets that count jobs, not bytes. */
-  readonly #small: MemoryBudget;
-  readonly #large: MemoryBudget;
-  readonly #planners: MemoryBudget;
+  readonly memory: Budget;
+  readonly #budgets: Ledger['budgets'];
   #running = 0;
 
-  constructor(memoryBytes: number, workers: number) {
-    this.memory = new MemoryBudget(memoryBytes);
-    this.#small = new MemoryBudget(workers * SMALL_JOBS_PER_WORKER);
-    this.#large = new MemoryBudget(workers);
-    this.#planners = new MemoryBudget(workers);
+  constructor({ budgets }: Ledger) {
+    this.memory = budgets.memory;
+    this.#budgets = budgets;
   }
 
   get running(): number {
@@ -46,7 +40,7 @@ export class Capacity {
 
   /** A turn to read the headers of an upload that is in memory already. */
   plan(signal: AbortSignal): Promise<() => void> {
-    return this.#planners.reserve(1, signal);
+    return this.#budgets.planners.reserve(1, signal);
   }
 
   /** Memory alone. */
@@ -61,7 +55,10 @@ export class Capacity {
 
   /** A worker comes first: nothing that holds memory waits for anything, so there is no deadlock. */
   async enter(bytes: number, signal: AbortSignal): Promise<Room> {
-    const giveBack = await (bytes > LARGE_JOB_BYTES ? this.#large : this.#small).reserve(1, signal);
+    const giveBack = await this.#budgets[bytes > LARGE_JOB_BYTES ? 'largeJobs' : 'smallJobs'].reserve(
+      1,
+      signal,
+    );
     const freeMemory = await this.reserve(bytes, signal).catch((error: unknown) => {
       giveBack();
       throw error;

@@ -6,7 +6,7 @@ import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../c
 import { nearestName } from '../core/nearest-name.ts';
 import type { Operation, Values } from '../core/operations/operation.ts';
 import { choice, integer, number, option } from '../core/option-types.ts';
-import { defaultMemoryBudget } from '../engine/memory-budget.ts';
+import { defaultMemoryBudget, usableMemory } from '../engine/memory-budget.ts';
 import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -37,11 +37,17 @@ export interface ServerConfig extends EngineConfig {
   service: ServiceSettings;
   host: string;
   port: number;
+  processes: number;
   logLevel: string;
   shutdownDelaySeconds: number;
   shutdownSeconds: number;
   warnings: string[];
 }
+
+/** One event loop can receive, hash and send the bytes that this many cores decode. */
+const CORES_A_PROCESS = 4;
+/** By default. Each opens the GPU, which takes some of its memory. */
+const MOST_PROCESSES = 8;
 
 const LIMIT_SETTINGS = {
   [LIMIT_VARIABLES.maxSize]: integer(1, LARGEST_SIZE, { description: 'Texels a side.' }),
@@ -58,6 +64,7 @@ export const SERVER_SETTINGS = {
     defaultText: '127.0.0.1',
   }),
   PORT: integer(0, 65535, { description: 'Port to listen on; 0 takes a free one.', defaultText: '8080' }),
+  TEXKILN_PROCESSES: integer(1, 256, { description: 'Processes that answer requests.' }),
   TEXKILN_LOG_LEVEL: choice(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'], {
     description: 'The least severe level that is logged.',
   }),
@@ -121,6 +128,24 @@ function defaultWorkers(): number {
   return Math.max(1, Math.min(decoders - 1, availableParallelism()));
 }
 
+/** What a process needs beside its jobs' texels: code, threads, and memory that is freed but not yet returned. */
+export function overheadBytes(cores = availableParallelism()): number {
+  return (400 + 64 * cores) * 2 ** 20;
+}
+
+/** Their overheads together stay within the budget, and within the memory that the budget leaves. */
+export function defaultProcesses(
+  budget: number,
+  cores = availableParallelism(),
+  memory = usableMemory(),
+): number {
+  const spare = Math.min(budget, memory - budget);
+  return Math.max(
+    1,
+    Math.floor(Math.min(MOST_PROCESSES, cores / CORES_A_PROCESS, spare / overheadBytes(cores))),
+  );
+}
+
 export function readServiceSettings(env: Environment): ServiceSettings {
   const values = read(SERVICE_SETTINGS, env);
   return {
@@ -159,6 +184,7 @@ export function readServerConfig(env: Environment): ServerConfig {
     service,
     host,
     port: values.PORT ?? 8080,
+    processes: values.TEXKILN_PROCESSES ?? defaultProcesses(service.memoryBudget),
     logLevel: values.TEXKILN_LOG_LEVEL ?? 'info',
     shutdownDelaySeconds: values.TEXKILN_SHUTDOWN_DELAY_SECONDS ?? 0,
     shutdownSeconds: values.TEXKILN_SHUTDOWN_SECONDS ?? 25,

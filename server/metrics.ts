@@ -1,5 +1,13 @@
 import type { FastifyInstance } from 'fastify';
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import {
+  AggregatorRegistry,
+  collectDefaultMetrics,
+  Counter,
+  Gauge,
+  Histogram,
+  Registry,
+  type Aggregator,
+} from 'prom-client';
 import type { Report } from '../core/report.ts';
 import type { Engine } from '../engine/index.ts';
 import type { Ending } from '../jobs/records.ts';
@@ -8,6 +16,9 @@ import type { Capacity } from './capacity.ts';
 import type { Queue } from './queue.ts';
 
 const SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
+
+/** The values of one process. */
+export type Readings = Awaited<ReturnType<Registry['getMetricsAsJSON']>>;
 
 /** No label holds a client's text, so the number of series is bounded. */
 export class Metrics {
@@ -30,11 +41,11 @@ export class Metrics {
     // They need Node's own performance hooks.
     if (!process.versions.deno) collectDefaultMetrics({ register: this.registry });
     this.#gauge('queue_length', 'Requests that are uploading or waiting.', () => queue.length);
-    this.#gauge('queue_size', 'The most that may be.', () => queue.size);
+    this.#gauge('queue_size', 'The most that may be.', () => queue.size, 'first');
     this.#gauge('jobs_running', 'Jobs that hold a worker.', () => capacity.running);
     this.#gauge('memory_reserved_bytes', 'Memory reserved for jobs.', () => capacity.memory.used);
-    this.#gauge('memory_budget_bytes', 'The most that may be.', () => capacity.memory.bytes);
-    this.#gauge('gpu_open', '1 while a device is open.', () => Number(engine.health().gpu === 'open'));
+    this.#gauge('memory_budget_bytes', 'The most that may be.', () => capacity.memory.bytes, 'first');
+    this.#gauge('gpu_open', '1 while a device is open.', () => Number(engine.health().gpu === 'open'), 'min');
     this.#total('gpu_faults_total', 'Devices lost or out of memory.', () => engine.health().gpuFaults);
     this.#total('retries_total', 'Jobs run again after a fault.', () => engine.health().retries);
   }
@@ -53,10 +64,12 @@ export class Metrics {
     });
   }
 
-  #gauge(name: string, help: string, read: () => number): Gauge {
+  /** `aggregator` joins the values of several processes. */
+  #gauge(name: string, help: string, read: () => number, aggregator: Aggregator = 'sum'): Gauge {
     return new Gauge({
       name: `texkiln_${name}`,
       help,
+      aggregator,
       registers: [this.registry],
       collect(): void {
         this.set(read());
@@ -97,7 +110,11 @@ export class Metrics {
   }
 }
 
-export function serveMetrics(app: FastifyInstance, metrics: Metrics): void {
+export function serveMetrics(
+  app: FastifyInstance,
+  metrics: Metrics,
+  readAll?: () => Promise<Readings[]>,
+): void {
   app.addHook('onResponse', async (request, reply) => {
     const route = request.routeOptions.url ?? 'unknown';
     metrics.requests.inc({ route, status: reply.statusCode });
@@ -109,7 +126,8 @@ export function serveMetrics(app: FastifyInstance, metrics: Metrics): void {
     metrics.errors.inc({ code });
     if (code === 'oracle-mismatch') metrics.countVerdict('request', 'fail');
   });
-  app.get('/metrics', { logLevel: 'warn' }, async (_request, reply) =>
-    reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
-  );
+  app.get('/metrics', { logLevel: 'warn' }, async (_request, reply) => {
+    const registry = readAll ? AggregatorRegistry.aggregate(await readAll()) : metrics.registry;
+    return reply.type(registry.contentType).send(await registry.metrics());
+  });
 }

@@ -1,25 +1,26 @@
 import { TexkilnError } from '../core/errors.ts';
+import type { Ledger } from './ledger.ts';
 
-/** The rest of the queue is kept for small jobs. */
-const LARGE_SHARE = 0.75;
 const LONGEST_RETRY_SECONDS = 60;
 
 export interface Place {
-  /** Throws `busy` if large jobs have all the places that they may. */
-  markLarge(): void;
+  /** Throws `busy` if large jobs have all the places that they may. Call it before `leave`, and wait for it. */
+  markLarge(): Promise<void>;
   leave(): void;
 }
 
 /** Counts the requests that are uploading or waiting. */
 export class Queue {
+  /** Those of this process. */
   length = 0;
   readonly size: number;
-  #large = 0;
+  readonly #ledger: Ledger;
   /** A moving average of how long jobs waited. */
   #waitSeconds = 0;
 
-  constructor(size: number) {
-    this.size = size;
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+    this.size = ledger.budgets.places.bytes;
   }
 
   busy(reason: string): TexkilnError {
@@ -31,22 +32,22 @@ export class Queue {
     this.#waitSeconds += (seconds - this.#waitSeconds) / 8;
   }
 
-  enter(): Place {
-    if (this.length >= this.size) throw this.busy(`the queue is full (TEXKILN_QUEUE_SIZE is ${this.size})`);
+  async enter(): Promise<Place> {
+    let freePlace = await this.#ledger.take('places');
+    if (!freePlace) throw this.busy(`the queue is full (TEXKILN_QUEUE_SIZE is ${this.size})`);
     this.length++;
-    let held: 'small' | 'large' | undefined = 'small';
+    let freeLargePlace: (() => void) | undefined;
     return {
-      markLarge: () => {
-        if (held !== 'small') return;
-        if (this.#large >= this.size * LARGE_SHARE)
+      markLarge: async () => {
+        freeLargePlace ??= await this.#ledger.take('largePlaces');
+        if (!freeLargePlace)
           throw this.busy(`the queue has no more room for large jobs (TEXKILN_QUEUE_SIZE is ${this.size})`);
-        this.#large++;
-        held = 'large';
       },
       leave: () => {
-        if (held) this.length--;
-        if (held === 'large') this.#large--;
-        held = undefined;
+        if (freePlace) this.length--;
+        freePlace?.();
+        freeLargePlace?.();
+        freePlace = undefined;
       },
     };
   }

@@ -1,30 +1,22 @@
-import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import { ANONYMOUS } from './api-keys.ts';
+import type { Ledger } from './ledger.ts';
 
 export const RATE_HEADERS = ['RateLimit-Limit', 'RateLimit-Remaining', 'RateLimit-Reset'];
 
 /** Counts requests under /v1/ by API key, or by address where there are no keys. */
-export async function limitRate(app: FastifyInstance, perMinute: number): Promise<void> {
-  await app.register(rateLimit, { global: false });
-  const count = app.createRateLimit({
-    max: perMinute,
-    timeWindow: 60_000,
-    keyGenerator: ({ clientId, ip }) => (clientId === ANONYMOUS ? ip : clientId),
-  });
-  app.addHook('onRequest', async (request, reply) => {
-    if (!request.routeOptions.url?.startsWith('/v1/')) return;
-    const state = await count(request);
-    if (state.isAllowed) return;
-    const retryAfter = Math.max(state.ttlInSeconds, 1);
-    const values = [perMinute, state.remaining, retryAfter];
+export function limitRate(app: FastifyInstance, ledger: Ledger, perMinute: number): void {
+  app.addHook('onRequest', async ({ routeOptions, clientId, ip }, reply) => {
+    if (!routeOptions.url?.startsWith('/v1/')) return;
+    const { requests, secondsLeft } = await ledger.countRequest(clientId === ANONYMOUS ? ip : clientId);
+    const values = [perMinute, Math.max(perMinute - requests, 0), secondsLeft];
     for (const [index, name] of RATE_HEADERS.entries()) reply.header(name, values[index]);
-    if (!state.isExceeded) return;
+    if (requests <= perMinute) return;
     throw new TexkilnError(
       'busy',
-      `this client is over its ${perMinute} requests a minute (TEXKILN_RATE_LIMIT); try again in ${retryAfter} s`,
-      { data: { retryAfter } },
+      `this client is over its ${perMinute} requests a minute (TEXKILN_RATE_LIMIT); try again in ${secondsLeft} s`,
+      { data: { retryAfter: secondsLeft } },
     );
   });
 }

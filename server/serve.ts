@@ -1,20 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import cluster from 'node:cluster';
 import { pino } from 'pino';
 import { TexkilnError } from '../core/errors.ts';
-import { createEngine } from '../engine/index.ts';
 import { openNameless } from '../routes/spool.ts';
-import { buildApp } from './app.ts';
 import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
+import { MEMBER_VARIABLE } from './processes/calls.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-const IDLE_SWEEP_MS = 50;
-
-/** No header and no query, since either may hold a key. */
-function describeRequest({ method, url, ip }: FastifyRequest): object {
-  return { method, path: url.split('?')[0], remoteAddress: ip };
-}
 
 async function checkSpoolFolder(folder: string): Promise<void> {
   try {
@@ -26,23 +18,6 @@ async function checkSpoolFolder(folder: string): Promise<void> {
   }
 }
 
-async function listen(app: FastifyInstance, { host, port }: ServerConfig): Promise<void> {
-  try {
-    await app.listen({ host, port, listenTextResolver: (url) => `listening on ${url}` });
-  } catch (cause) {
-    // Batches are running already, and must stop before the engine does.
-    await app.close();
-    const { code = '', message } = cause as NodeJS.ErrnoException;
-    const reason = {
-      EADDRINUSE: 'the port is in use; stop the other program, or choose another with PORT or --port',
-      EACCES: 'the port needs privileges; choose one above 1023 with PORT or --port',
-    }[code];
-    throw new Error(`cannot listen on ${host}:${port}: ${reason ?? `${message}; check HOST or --host`}`, {
-      cause,
-    });
-  }
-}
-
 /** The handlers stay, since `npm start` passes on a Ctrl-C that the terminal has already delivered. */
 function stopSignal(): Promise<string> {
   return new Promise((resolve) => {
@@ -50,43 +25,20 @@ function stopSignal(): Promise<string> {
   });
 }
 
-/** Lets running requests finish, up to a deadline. Dropping a connection cancels its job. */
-async function drain(app: FastifyInstance, config: ServerConfig): Promise<void> {
-  await sleep(config.shutdownDelaySeconds * 1000);
-  const cutOff = (): void => {
-    app.server.close();
-    app.server.closeAllConnections();
-  };
-  const deadline = setTimeout(cutOff, config.shutdownSeconds * 1000);
-  // The port stays open meanwhile, so that probes and metrics are answered.
-  await app.admission.close();
-  // Node closes only the keep-alive connections that are idle when it is asked to.
-  const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP_MS);
-  await app.close();
-  clearInterval(sweep);
-  clearTimeout(deadline);
-}
-
-/** Runs the service until SIGINT or SIGTERM. */
+/** Runs the service until SIGINT or SIGTERM. The primary of several processes loads neither fastify nor the engine. */
 export async function serve(config: ServerConfig): Promise<void> {
-  const { limits, threads, service } = config;
-  const batches = readBatchSettings(process.env);
-  await checkSpoolFolder(service.spoolFolder);
-  const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
-  for (const warning of [...config.warnings, ...misspeltBatchVariables(process.env)]) logger.warn(warning);
   const stopped = stopSignal();
-  const engine = await createEngine({ limits, threads });
-  try {
-    // Opens the GPU now, so that the first job does not wait for it.
-    const { version, backends } = await engine.capabilities();
-    const app = await buildApp({ engine, limits, logger, batches, ...service });
-    await listen(app, config);
-    logger.info({ version, backends, limits, ...service, apiKeys: service.apiKeys.length }, 'ready');
-    const signal = await stopped;
-    app.admission.state = 'leaving';
-    logger.info({ signal }, 'shutting down');
-    await drain(app, config);
-  } finally {
-    await engine.close();
-  }
+  const member = process.env[MEMBER_VARIABLE];
+  if (member && cluster.isWorker)
+    return (await import('./processes/member.ts')).runMember(Number(member), config, stopped);
+
+  // A bad setting is refused before any process starts.
+  readBatchSettings(process.env);
+  await checkSpoolFolder(config.service.spoolFolder);
+  const logger = pino({ level: config.logLevel });
+  for (const warning of [...config.warnings, ...misspeltBatchVariables(process.env)]) logger.warn(warning);
+  // Neither Deno nor a process of another program's cluster can share a port with children.
+  if (config.processes === 1 || process.versions.deno || cluster.isWorker)
+    return (await import('./run-app.ts')).runApp({ ...config, processes: 1 }, stopped);
+  return (await import('./processes/primary.ts')).runMembers(config, stopped);
 }

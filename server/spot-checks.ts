@@ -1,9 +1,9 @@
 import type { FastifyBaseLogger } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
-import { Gate } from '../engine/gate.ts';
 import type { Engine, Result } from '../engine/index.ts';
 import { jobKey } from '../engine/result.ts';
+import type { Budget } from '../engine/memory-budget.ts';
 import type { FinishedJob, Upload } from '../routes/context.ts';
 import type { Facilities } from './ticket.ts';
 
@@ -26,13 +26,14 @@ function digestOf(result: Result): Promise<string> {
 export class SpotChecks {
   readonly #engine: Engine;
   readonly #facilities: Facilities;
-  readonly #gate = new Gate();
+  readonly #turns: Budget;
   readonly #running = new Set<AbortController>();
   #pending = 0;
   #closed = false;
 
-  constructor(engine: Engine, facilities: Facilities) {
+  constructor(engine: Engine, turns: Budget, facilities: Facilities) {
     this.#engine = engine;
+    this.#turns = turns;
     this.#facilities = facilities;
   }
 
@@ -55,8 +56,9 @@ export class SpotChecks {
   async #enqueue(sample: Sample, log: FastifyBaseLogger): Promise<void> {
     this.#pending++;
     let status = 'skipped';
+    const endTurn = await this.#turns.reserve(1);
     try {
-      if (!this.#closed) status = await this.#gate.alone(() => this.#check(sample));
+      status = await this.#check(sample);
       if (status === 'differs')
         log.error({ job: sample.job }, 'a sampled job gave other bytes under the oracle');
     } catch (error) {
@@ -65,6 +67,7 @@ export class SpotChecks {
       if (mismatch) log.error({ job: sample.job, err: error }, 'a sampled job failed verification');
       else log.warn({ err: error }, 'a sampled job could not be verified');
     }
+    endTurn();
     this.#pending--;
     this.#facilities.metrics.countVerdict('sample', status);
   }

@@ -35,11 +35,11 @@ export class RequestTicket implements Ticket {
   #background: Promise<unknown> | undefined;
   #waitedSeconds = 0;
 
-  constructor(reply: FastifyReply, facilities: Facilities) {
-    const { queue, capacity, settings } = facilities;
+  constructor(reply: FastifyReply, place: Place, facilities: Facilities) {
+    const { capacity, settings } = facilities;
     this.#reply = reply;
     this.#facilities = facilities;
-    this.#place = queue.enter();
+    this.#place = place;
     this.#spool = new Spool(settings.spoolFolder, capacity.checkFits.bind(capacity, 'the upload'));
     // Each thread that the job uses listens.
     setMaxListeners(0, this.#cancel.signal);
@@ -78,7 +78,7 @@ export class RequestTicket implements Ticket {
     const { headers } = this.#reply.request;
     const announced = Number(headers['content-length'] ?? 0);
     if (held) capacity.checkFits('the upload', announced);
-    if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) this.#place.markLarge();
+    if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) await this.#place.markLarge();
 
     const seconds = settings.uploadSeconds;
     const late = (): Error => uploadTimeout(`the upload took over ${seconds} s (TEXKILN_UPLOAD_SECONDS)`);
@@ -125,7 +125,7 @@ export class RequestTicket implements Ticket {
     const { settings, capacity, queue, metrics } = this.#facilities;
     const bytes = upload.byteLength + memoryBytes;
     capacity.checkFits('the job', bytes);
-    if (bytes > LARGE_JOB_BYTES) this.#place.markLarge();
+    if (bytes > LARGE_JOB_BYTES) await this.#place.markLarge();
     this.#room = await this.#wait((signal) => capacity.enter(bytes, signal));
     this.#place.leave();
     queue.noteWait(this.#waitedSeconds);

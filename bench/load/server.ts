@@ -9,9 +9,14 @@ const CLI = fileURLToPath(new URL('../../dist/texkiln.cjs', import.meta.url));
 export interface Server {
   url: string;
   metric(name: string): Promise<number>;
-  /** The kernel's high-water mark of resident memory, or 0 where there is no /proc. */
+  /** The kernel's high-water marks of resident memory, summed over its processes, or 0 where there is no /proc. */
   peakBytes(): number;
   stop(): Promise<void>;
+}
+
+function peakBytesOf(pid: string): number {
+  const path = `/proc/${pid}/status`;
+  return existsSync(path) ? 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, 'utf8'))?.[1]) : 0;
 }
 
 /** The built server, on a free loopback port. */
@@ -35,8 +40,9 @@ export async function startServer(settings: Record<string, string>): Promise<Ser
       return Number(new RegExp(`^${name} (.+)$`, 'm').exec(text)?.[1]);
     },
     peakBytes() {
-      const path = `/proc/${child.pid}/status`;
-      return existsSync(path) ? 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, 'utf8'))?.[1]) : 0;
+      const children = `/proc/${child.pid}/task/${child.pid}/children`;
+      const members = existsSync(children) ? (readFileSync(children, 'utf8').match(/\d+/g) ?? []) : [];
+      return [String(child.pid), ...members].reduce((sum, pid) => sum + peakBytesOf(pid), 0);
     },
     async stop() {
       child.kill();

@@ -19,6 +19,13 @@ function sizeClass(bytes: number): number {
   return Math.ceil(bytes / step) * step;
 }
 
+let sharers = 1;
+
+/** Divides the budget of every later pool: one process cannot free the idle buffers of another. */
+export function shareGpuAmong(processes: number): void {
+  sharers = processes;
+}
+
 /** Keeps idle buffers up to a byte budget: a new buffer costs several times the transfer that it serves. */
 export class BufferPool {
   readonly #device: GPUDevice;
@@ -29,7 +36,7 @@ export class BufferPool {
 
   constructor(device: GPUDevice, budget: number) {
     this.#device = device;
-    this.#budget = budget;
+    this.#budget = budget / sharers;
   }
 
   /** A buffer of at least `bytes` bytes, holding whatever it last held. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { readServerConfig, VARIABLES } from '../../server/config.ts';
+import { defaultProcesses, readServerConfig, VARIABLES } from '../../server/config.ts';
 
 test('unset and empty variables give the defaults', () => {
   expect(readServerConfig({ PORT: '', HOST: ' ' })).toMatchObject({
@@ -77,6 +77,18 @@ test("the budget is half of the cgroup's limit", () => {
   const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(2 ** 28);
   expect(readServerConfig({}).service.memoryBudget).toBe(2 ** 27);
   limit.mockRestore();
+});
+
+test.each([
+  [2, 32, 1],
+  [16, 32, 4],
+  [16, 3, 2],
+  [16, 0.25, 1],
+  [16, 63, 1],
+  [96, 128, 1],
+  [64, 32, 7],
+])('%i cores and a budget of %d GiB, of 64 GiB in all, get %i processes', (cores, gib, processes) => {
+  expect(defaultProcesses(gib * 2 ** 30, cores, 64 * 2 ** 30)).toBe(processes);
 });
 
 test('the manual lists every variable', () => {

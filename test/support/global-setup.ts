@@ -13,6 +13,8 @@ async function ensureAdapter() {
 }
 
 export default async function setUp() {
+  // Tests that follow a server's log expect one process, however many cores there are.
+  process.env.TEXKILN_PROCESSES ??= '1';
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
   // Without an adapter the tests that need none still run, and the GPU tests fail.
   await ensureAdapter().then(
