@@ -12,19 +12,14 @@ import { fullChainLength } from '../../core/texture.ts';
 import { inLanes } from '../../engine/lanes.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { type Contender, type Contest, type Scenario, wallTime } from '../comparison.ts';
-import { assertClose, image, png } from '../images.ts';
+import { assertClose, image } from '../images.ts';
+import { pngSeries } from '../png-series.ts';
 
 const run = promisify(execFile);
 const CREATE = 'create --format R8G8B8A8_SRGB --assign-tf srgb --generate-mipmap --mipmap-filter box'.split(
   ' ',
 );
 const BASELINE = 'ktx create, one a core';
-
-/** One photo, rolled by some rows: no two files are alike, so that the cache cannot serve one for another. */
-function texelsOf(side: number, index: number): Uint8Array {
-  const { data } = image('photo', side, side);
-  return Buffer.concat([data.subarray(4 * side * index), data.subarray(0, 4 * side * index)]);
-}
 
 async function open(count: number, side: number): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
@@ -36,16 +31,25 @@ async function open(count: number, side: number): Promise<Contest> {
     rmSync(join(folder, name), { recursive: true, force: true });
     mkdirSync(join(folder, name));
   };
-  await inLanes(indices, cores, async (index) => {
-    writeFileSync(input(index), await png({ ...image('photo', side, side), data: texelsOf(side, index) }));
-  });
+  // One photo, with another of its rows as the last: no two files are alike, so no cache can serve one for another.
+  const photo = image('photo', side, side);
+  const lastRow = (index: number): Uint8Array =>
+    photo.data.subarray(4 * side * index, 4 * side * (index + 1));
+  const fileWith = await pngSeries(photo);
+  for (const index of indices) writeFileSync(input(index), fileWith(lastRow(index)));
 
   // ktx averages in sRGB, so only level 0 has one right value for both.
   const checkFiles = (name: string): void => {
     for (const index of indices) {
       const { levels } = read(readFileSync(output(name, index)));
       assert.equal(levels.length, fullChainLength({ width: side, height: side }));
-      assertClose(`level 0 of file ${index}`, levels[0].levelData, texelsOf(side, index));
+      const [{ levelData }] = levels;
+      assertClose(
+        `level 0 of file ${index}`,
+        levelData.subarray(0, -4 * side),
+        photo.data.subarray(0, -4 * side),
+      );
+      assertClose(`the last row of file ${index}`, levelData.subarray(-4 * side), lastRow(index));
     }
   };
 

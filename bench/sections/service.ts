@@ -1,21 +1,21 @@
 // The built server under 32 clients, against sharp doing nothing but decoding the same files.
 
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile, fork } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { Agent, request, type IncomingMessage } from 'node:http';
-import { createServer, type AddressInfo } from 'node:net';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { createEngine } from '../../engine/index.ts';
-import { inLanes } from '../../engine/lanes.ts';
 import { wallTime, type Contest, type Scenario } from '../comparison.ts';
-import { assertClose, CONTENT_NAMES, image, png, type Content } from '../images.ts';
+import { CONTENT_NAMES, image, png, type Content } from '../images.ts';
+import { startServer } from '../load/server.ts';
+import type { Answer, Order } from '../service-client.ts';
 
 const CLIENTS = 32;
+const CLIENT_PROCESSES = Math.ceil(availableParallelism() / 4);
 const JOBS = 16 * availableParallelism();
 
 /** A process of its own, since the size of the thread pool is fixed at the start. It prints its milliseconds. */
@@ -33,24 +33,21 @@ const DECODER = `
   });
 `;
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
-}
-
-async function untilReady(port: number): Promise<void> {
-  for (let attempt = 0; attempt < 200; attempt++) {
-    const ready = await fetch(`http://127.0.0.1:${port}/readyz`).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-    if (ready) return;
-    await setTimeout(100);
-  }
-  throw new Error('the server did not start');
+function startClients(url: string, path: string): { post(order: Order): Promise<Answer>; stop(): void } {
+  const answers = new EventEmitter().setMaxListeners(0);
+  const children = Array.from({ length: CLIENT_PROCESSES }, () =>
+    fork(new URL('../service-client.ts', import.meta.url), [new URL(url).port, path])
+      .on('message', (answer: Answer) => answers.emit(String(answer.client), answer))
+      .on('exit', (code) => code && answers.emit('error', new Error('a client failed'))),
+  );
+  return {
+    async post(order) {
+      children[order.client % children.length].send(order);
+      const [answer] = (await once(answers, String(order.client))) as [Answer];
+      return answer;
+    },
+    stop: () => children.forEach((child) => child.kill()),
+  };
 }
 
 async function open(content: Content): Promise<Contest> {
@@ -59,52 +56,45 @@ async function open(content: Content): Promise<Contest> {
   const expected = (
     await engine.run({ op: 'mips', verify: true }, [file]).finally(() => engine.close())
   ).bytes();
+  const expectedDigest = createHash('sha256').update(expected).digest('hex');
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
-  writeFileSync(join(folder, 'in.png'), file);
+  const path = join(folder, 'in.png');
+  writeFileSync(path, file);
+  const server = await startServer({});
+  const clients = startClients(server.url, path);
 
-  const port = await freePort();
+  async function postAll(jobs: number, hashed: boolean): Promise<void> {
+    let left = jobs;
+    const lane = async (client: number): Promise<void> => {
+      while (left-- > 0) {
+        const { status, byteLength, digest } = await clients.post({ client, hashed });
+        assert.deepEqual([status, byteLength], [200, expected.length]);
+        if (hashed) assert.equal(digest, expectedDigest);
+      }
+    };
+    await Promise.all(Array.from({ length: CLIENTS }, (_, client) => lane(client)));
+  }
   const env = { ...process.env, UV_THREADPOOL_SIZE: String(availableParallelism() + 2) };
-  const server = spawn(process.execPath, ['dist/texkiln.cjs', 'serve', '--port', String(port)], {
-    env: { ...env, TEXKILN_LOG_LEVEL: 'error' },
-    stdio: 'inherit',
-  });
-  await untilReady(port);
-  const agent = new Agent({ keepAlive: true });
-
-  async function post(keep: boolean): Promise<void> {
-    const sent = request({ host: '127.0.0.1', port, path: '/v1/mips', method: 'POST', agent }).end(file);
-    const [response] = (await once(sent, 'response')) as [IncomingMessage];
-    const chunks: Buffer[] = [];
-    await once(
-      response.on('data', (chunk: Buffer) => keep && chunks.push(chunk)),
-      'end',
-    );
-    assert.equal(response.statusCode, 200);
-    if (keep) assertClose('the file', Buffer.concat(chunks), expected);
-  }
-  async function postAll(jobs: number, keep: boolean): Promise<void> {
-    await inLanes(Array.from({ length: jobs }), CLIENTS, () => post(keep));
-  }
   const decodeAll = async (): Promise<number> =>
-    Number(
-      (await promisify(execFile)(process.execPath, ['-e', DECODER, join(folder, 'in.png')], { env })).stdout,
-    );
+    Number((await promisify(execFile)(process.execPath, ['-e', DECODER, path], { env })).stdout);
 
   return {
-    method: `wall time of ${JOBS} jobs from ${CLIENTS} clients on loopback, which share the ${availableParallelism()} cores`,
+    method:
+      `wall time of ${JOBS} jobs from ${CLIENTS} clients on loopback, which read every byte into one buffer ` +
+      `and share the ${availableParallelism()} cores; at most 3 rounds`,
     baselines: ['sharp decode'],
+    maxRounds: 3,
     contenders: [
       {
         name: 'service',
-        check: () => postAll(CLIENTS, true),
+        check: () => postAll(2 * CLIENTS, true),
         sample: () => wallTime(() => postAll(JOBS, false)),
       },
       { name: 'sharp decode', check: async () => assert.ok((await decodeAll()) > 0), sample: decodeAll },
     ],
     async close() {
-      agent.destroy();
-      server.kill();
-      await once(server, 'exit');
+      clients.stop();
+      await server.stop();
       rmSync(folder, { recursive: true });
     },
   };
