@@ -22,7 +22,7 @@ async function run(op: OperationName, flags: Flag[], paths: string[], given: Arg
   const { output, outDir, json = false, server = process.env.TEXKILN_SERVER, ...rest } = given;
   const [parts, options] = splitParts(OPERATIONS[op], rest);
   const job = withInferredContainer(jobFrom(op, options), flags, output);
-  const tasks = planTasks(job, flags, paths, { output, outDir }, Object.values(parts));
+  const tasks = planTasks(job, paths, { output, outDir }, Object.values(parts));
   const outcomes = await runTasks(job, tasks, { quiet: json, parts, server: server?.trim() });
   if (!json) return;
   const stream = tasks[0].output === STANDARD_STREAM ? process.stderr : process.stdout;

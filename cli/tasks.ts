@@ -9,6 +9,7 @@ import {
   givesJson,
   JOINING_OPTIONS,
   joiningOf,
+  resultType,
 } from '../core/job-traits.ts';
 import { usageError } from './failures.ts';
 import { examine, identity } from './file-identity.ts';
@@ -29,7 +30,7 @@ export interface Task {
 /** Names that promise a file type, so that another kind of file under one would mislead. */
 const TYPED_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx2?|basis|json)$/;
 
-/** What the result's name may end in, the default first. */
+/** What the result's name may end in. */
 function extensionsOf(job: Job, flags: Flag[]): string[] {
   return givesJson(job) ? ['json'] : flags.find(({ name }) => name === 'container')!.choices;
 }
@@ -85,13 +86,7 @@ function checkOverwrites(tasks: Task[], parts: string[]): void {
   }
 }
 
-export function planTasks(
-  job: Job,
-  flags: Flag[],
-  paths: string[],
-  destination: Destination,
-  parts: string[] = [],
-): Task[] {
+export function planTasks(job: Job, paths: string[], destination: Destination, parts: string[] = []): Task[] {
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;
@@ -104,8 +99,7 @@ export function planTasks(
     );
   }
 
-  const extensions = extensionsOf(job, flags);
-  const extension = extensions.find((name) => name === givenContainer(job)) ?? extensions[0];
+  const extension = resultType(job);
   const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
   const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
     inputs,

@@ -47,6 +47,12 @@ export function givenContainer(job: Job): string | undefined {
   return optionOf(job, 'container') as string | undefined;
 }
 
+/** The type of file that the job gives: `json`, or a container. */
+export function resultType(job: Job): string {
+  if (givesJson(job)) return 'json';
+  return givenContainer(job) ?? ((stepAt(job, -1) ?? job).op === 'tiles' ? 'raw' : 'ktx2');
+}
+
 /** In lower case and without its dot. Empty if there is none. */
 export function extensionOf(path: string): string {
   return /[^\\/]\.([^.\\/]+)$/.exec(path)?.[1].toLowerCase() ?? '';

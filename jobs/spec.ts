@@ -1,7 +1,8 @@
 // From a `spec` part and the files of a form to a batch's items.
 
 import { TexkilnError } from '../core/errors.ts';
-import { OPERATIONS, parseJob, partsOf, type Job, type JobSpec } from '../core/job.ts';
+import { parseJob, partsOf, type Job, type JobSpec } from '../core/job.ts';
+import { joiningOf, resultType } from '../core/job-traits.ts';
 import { nearestName } from '../core/nearest-name.ts';
 import type { Batch, Item, StoredFile } from './records.ts';
 
@@ -82,8 +83,7 @@ export function parseSpec(spec: unknown): Spec {
 function entriesOf(spec: Spec, imageCount: number): Entry[] {
   if (Array.isArray(spec)) return spec;
   const all = Array.from({ length: imageCount }, (_, index) => index);
-  const { op, cube, combine } = spec.job as { op: string; cube?: boolean; combine?: unknown };
-  const groups = op === 'atlas' || cube || combine ? [all] : all.map((index) => [index]);
+  const groups = joiningOf(spec.job) ? [all] : all.map((index) => [index]);
   return groups.map((inputs) => ({ ...spec, inputs }));
 }
 
@@ -111,8 +111,8 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
 }
 
 function defaultName(job: Job, fileName: string, taken: Set<string>): string {
-  const { container = 'ktx2' } = job as { container?: string };
-  const extension = 'container' in OPERATIONS[job.op].options ? (EXTENSIONS[container] ?? container) : 'json';
+  const type = resultType(job);
+  const extension = EXTENSIONS[type] ?? type;
   const stem = fileName.replace(/(?<=.)\.[^.]*$/, '').replaceAll(UNPRINTABLE, '_');
   let name = `${stem}.${extension}`;
   for (let n = 2; taken.has(name); n++) name = `${stem}-${n}.${extension}`;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseJob } from '../../core/job.ts';
-import { containerNamedBy, givesJson, joiningOf } from '../../core/job-traits.ts';
+import { containerNamedBy, givesJson, joiningOf, resultType } from '../../core/job-traits.ts';
 
 test.each([
   [{ op: 'mips', array: false }, false, false],
@@ -25,4 +25,15 @@ test.each([
   ['stats', 'a.ktx2', undefined],
 ])('for %s, %s names the container %s', (op, path, container) => {
   expect(containerNamedBy(parseJob({ op }), path)).toBe(container);
+});
+
+test.each([
+  [{ op: 'mips' }, 'ktx2'],
+  [{ op: 'mips', container: 'png' }, 'png'],
+  [{ op: 'tiles' }, 'raw'],
+  [{ op: 'pipeline', steps: [{ op: 'tiles' }] }, 'raw'],
+  [{ op: 'stats', container: 'png' }, 'json'],
+  [{ op: 'envmap', kind: 'sh' }, 'json'],
+])('%j gives a %s file', (job, type) => {
+  expect(resultType(parseJob(job))).toBe(type);
 });

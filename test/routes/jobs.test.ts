@@ -72,6 +72,15 @@ test('one job runs on every image, and a bad file fails only its own item', asyn
   await expectProblem(await server.call(url.replace('b.ktx2', 'c.ktx2')), 404, 'not-found');
 });
 
+test.each([
+  { ...MIPS, array: true },
+  { op: 'pipeline', backend: 'cpu', steps: [{ op: 'mips', combine: '0.r,1.r' }] },
+])('%j joins the images, as it does in a command or a manifest', async (job) => {
+  const server = await start();
+  const batch = await server.finished(await server.submit(job, [...ONE, ['b.png', small]]));
+  expect(statuses(batch)).toEqual(['succeeded']);
+});
+
 test('items name their inputs and parts', async () => {
   const server = await start();
   const spec = [
