@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { checkerPng, rotatedJpeg, startService } from '../routes/service.ts';
+import { expect, test } from 'vitest';
+import { checkerPng, rotatedJpeg, useService } from '../routes/service.ts';
 import { workspace } from './built-cli.ts';
 
 const TEXKILN_API_KEY = 'a-key-that-is-long-enough-0123456789';
@@ -10,11 +10,7 @@ const FILES = {
   'art/notes.txt': 'this is not an image',
 };
 
-let service;
-beforeAll(async () => {
-  service = await startService({}, { apiKeys: [TEXKILN_API_KEY] });
-});
-afterAll(() => service.close());
+const service = await useService({}, { apiKeys: [TEXKILN_API_KEY] });
 
 async function outcomeOf(line, env) {
   const { run, list, read } = workspace(FILES);

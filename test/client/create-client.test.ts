@@ -2,20 +2,16 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createClient, TexkilnError } from '../../client/index.ts';
-import { checkerPng, startService } from '../routes/service.ts';
+import { checkerPng, useService } from '../routes/service.ts';
 
 const apiKey = 'a-key-that-is-long-enough-0123456789';
 const png = new Uint8Array(await checkerPng(8));
 const MIPS = { op: 'mips', backend: 'cpu' };
 
-let service, client;
-beforeAll(async () => {
-  service = await startService({}, { apiKeys: [apiKey] });
-  client = createClient({ url: service.url, apiKey });
-});
-afterAll(() => service.close());
+const service = await useService({}, { apiKeys: [apiKey] });
+const client = createClient({ url: service.url, apiKey });
 
 /** A proxy in front of the service. `answer` may pass the request on with `forward`. */
 async function proxied(answer, options = {}) {

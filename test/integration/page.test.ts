@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { OPERATION_NAMES, OPERATIONS } from '../../core/job.ts';
 import { workspace } from '../cli/built-cli.ts';
-import { checkerPng, startService } from '../routes/service.ts';
+import { checkerPng, useService } from '../routes/service.ts';
 import { useBrowser } from '../support/browser.ts';
 import { pngOf } from '../support/engine.ts';
 
@@ -12,11 +12,7 @@ const KEY = 'a-key-that-is-long-enough-0123456789';
 const CHECKER = await checkerPng(8);
 
 const browser = useBrowser();
-let service;
-beforeAll(async () => {
-  service = await startService({}, { apiKeys: [KEY] });
-});
-afterAll(() => service.close());
+const service = await useService({}, { apiKeys: [KEY] });
 
 async function openPage({ key = KEY, op = 'mips', ...options } = {}) {
   const { page, errors } = await browser.open(service.url);

@@ -1,13 +1,9 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { COLORANTS, lutProfile, matrixProfile, SRGB_CURVE } from '../../fixtures/icc.ts';
 import { pngOf } from '../support/engine.ts';
-import { expectProblem, formOf, ktx2Of, startService } from './service.ts';
+import { expectProblem, formOf, ktx2Of, useService } from './service.ts';
 
-let service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(() => service.close());
+const service = await useService();
 
 const RED = pngOf(1, [[255, 0, 0, 77]]);
 const post = (query, body) => fetch(`${service.url}/v1/color${query}`, { method: 'POST', body });

@@ -1,11 +1,7 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { expectProblem, formOf, ktx2Of, startService } from './service.ts';
+import { expect, it } from 'vitest';
+import { expectProblem, formOf, ktx2Of, useService } from './service.ts';
 
-let service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(() => service.close());
+const service = await useService();
 
 const image = Uint8Array.of(1, 2, 3);
 const post = (query, body) =>

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { crc32 } from 'node:zlib';
-import { afterAll, describe, expect, test, vi } from 'vitest';
-import { answerTo, checkerPng, expectProblem, ktx2Of, startService } from './service.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { answerTo, checkerPng, expectProblem, ktx2Of, useService } from './service.ts';
 
-const service = await startService();
+const service = await useService();
 const png = await checkerPng(64);
-afterAll(() => service.close());
 
 test('a posted PNG comes back as a full chain, averaged in linear light', async () => {
   const ktx = await ktx2Of(await service.post('', png));

@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { afterAll, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { validKtx2 } from '../support/ktx.ts';
-import { checkerPng, expectProblem, ktx2Of, rotatedJpeg, startService } from './service.ts';
+import { checkerPng, expectProblem, ktx2Of, rotatedJpeg, useService } from './service.ts';
 
-const service = await startService();
+const service = await useService();
 const png = await checkerPng(8);
-afterAll(() => service.close());
 
 test('headers describe the file', async () => {
   const response = await service.post('?backend=cpu&verify', png);

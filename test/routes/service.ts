@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
-import { expect } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { createEngine } from '../../engine/index.ts';
 import { buildApp } from '../../server/app.ts';
@@ -40,6 +40,13 @@ export async function startService(overrides = {}, settings = {}) {
       await engine.close();
     },
   };
+}
+
+/** A service for the tests of one file. */
+export async function useService(limits = {}, settings = {}) {
+  const service = await startService(limits, settings);
+  afterAll(() => service.close());
+  return service;
 }
 
 export async function answerTo(request) {

@@ -1,8 +1,7 @@
-import { afterAll, expect, test } from 'vitest';
-import { checkerPng, startService } from './service.ts';
+import { expect, test } from 'vitest';
+import { checkerPng, useService } from './service.ts';
 
-const service = await startService();
-afterAll(() => service.close());
+const service = await useService();
 
 test('POST /v1/stats answers with JSON', async () => {
   const response = await fetch(`${service.url}/v1/stats?verify=true&bins=2`, {

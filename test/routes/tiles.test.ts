@@ -1,11 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { checkerPng, startService } from './service.ts';
+import { expect, test } from 'vitest';
+import { checkerPng, useService } from './service.ts';
 
-let service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(() => service.close());
+const service = await useService();
 
 test('block sums come as raw float32, with their sizes in a header', async () => {
   const url = `${service.url}/v1/tiles?blocks=2,4&reduction=sum&format=r32float&backend=reference`;

@@ -1,12 +1,8 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { pngOf } from '../support/engine.ts';
-import { checkerPng, expectProblem, formOf, ktx2Of, startService } from './service.ts';
+import { checkerPng, expectProblem, formOf, ktx2Of, useService } from './service.ts';
 
-let service;
-beforeAll(async () => {
-  service = await startService();
-});
-afterAll(() => service.close());
+const service = await useService();
 
 const WHITE = pngOf(1, [[255, 255, 255, 255]]);
 const post = (query, body) => fetch(`${service.url}/v1/update${query}`, { method: 'POST', body });

@@ -1,15 +1,14 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { afterAll, describe, expect, test } from 'vitest';
-import { answerTo, checkerPng, expectProblem, formOf, ktx2Of, startService } from './service.ts';
+import { describe, expect, test } from 'vitest';
+import { answerTo, checkerPng, expectProblem, formOf, ktx2Of, useService } from './service.ts';
 
 const png = await checkerPng(16);
 // Over the 1 MiB at which fastify and its multipart plugin stop by default, and exactly at our limit.
 const large = await checkerPng(700, 0);
-const service = await startService({ maxUploadBytes: large.length });
+const service = await useService({ maxUploadBytes: large.length });
 const tooLarge = Buffer.concat([large, Buffer.alloc(1)]);
-afterAll(() => service.close());
 
 describe('a bare file', () => {
   test.each([

@@ -1,12 +1,11 @@
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { OPERATIONS } from '../../core/job.ts';
-import { expectProblem, startService } from '../routes/service.ts';
+import { expectProblem, useService } from '../routes/service.ts';
 
-const service = await startService({ maxSize: 512 });
+const service = await useService({ maxSize: 512 });
 const call = (path, init?) => fetch(`${service.url}${path}`, init);
-afterAll(() => service.close());
 
 test('health, readiness and capabilities', async () => {
   expect(await (await call('/healthz')).json()).toEqual({ status: 'ok' });

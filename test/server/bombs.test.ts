@@ -1,11 +1,10 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { INPUT_TYPES } from '../../codecs/readers.ts';
 import { makeBombs } from '../../fixtures/bombs.ts';
-import { startService } from '../routes/service.ts';
+import { useService } from '../routes/service.ts';
 
 const bombs = await makeBombs();
-const service = await startService({}, { memoryBudget: 2 ** 26 });
-afterAll(() => service.close());
+const service = await useService({}, { memoryBudget: 2 ** 26 });
 
 test('there is one for every input type', () => {
   expect(new Set(bombs.map(({ fileType }) => fileType))).toEqual(new Set(INPUT_TYPES));

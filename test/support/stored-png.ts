@@ -1,17 +1,8 @@
 import { inflateSync } from 'node:zlib';
 import type { Image } from '../../core/texture.ts';
+import { ADAM7 } from '../../fixtures/png.ts';
 
 const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
-/** First column and row, and their steps, of each pass. */
-const ADAM7 = [
-  [0, 0, 8, 8],
-  [4, 0, 8, 8],
-  [0, 4, 4, 8],
-  [2, 0, 4, 4],
-  [0, 2, 2, 4],
-  [1, 0, 2, 2],
-  [0, 1, 1, 2],
-];
 
 function predict(filter: number, left: number, up: number, corner: number): number {
   if (filter === 0) return 0;
