@@ -1,4 +1,4 @@
-// docs/convolve.md derives the margins.
+// docs/numerics.md derives the margins.
 
 import { FORMATS } from '../core/formats.ts';
 import type { ConvolveStep, ConvolveWrap } from '../core/steps/convolve.ts';
