@@ -2,7 +2,7 @@ import type { FormatName } from '../core/formats.ts';
 import type { Limits } from '../core/limits.ts';
 import type { LevelInfo } from '../core/report.ts';
 import type { SourceInfo } from '../core/source.ts';
-import type { Image } from '../core/texture.ts';
+import type { Image, Size } from '../core/texture.ts';
 
 export type DepthFormatName =
   | 'depth16unorm'
@@ -34,6 +34,18 @@ export interface ReadOptions {
   profile?: 'apply' | 'replace';
 }
 
+/** A PNG file whose scanlines hold its texels' samples in order, 1 or 2 bytes each. */
+export interface PlainPng extends Size {
+  channels: number;
+  sampleBytes: number;
+}
+
+/** What the engine can do for a reader with its kernels and threads. A reader works without it too. */
+export interface DecodeAids {
+  /** The texels in the format of the file's `SourceInfo`, or nothing if the file is damaged or odd. */
+  decodePlainPng(bytes: Uint8Array, layout: PlainPng): Promise<Uint8Array | undefined>;
+}
+
 /** One family of input files. Every failure is a `TexkilnError` that names the cause and the remedy. */
 export interface Reader {
   /** Decoding runs JavaScript or WASM for long, so the engine calls it on a worker thread. */
@@ -42,7 +54,7 @@ export interface Reader {
   /** Reads the header alone, and allocates nothing in proportion to the sizes that it claims. */
   inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
   /** Returns `images[level][layer]`. The caller has checked `info` against the limits. */
-  decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]>;
+  decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions, aids?: DecodeAids): Promise<Image[][]>;
 }
 
 /** A file as a list of pieces. Most are views of the texture's own levels, so nothing is assembled. */

@@ -7,9 +7,9 @@ import { checkTextureLimits, type Limits } from '../core/limits.ts';
 import type { InputJob } from '../core/operations/shared-options.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image } from '../core/texture.ts';
+import { decodeAids } from './decode-aids.ts';
 import { ownSpace } from './plans/color-spaces.ts';
 import { profileUse, type ColourJob } from './plans/embedded-profile.ts';
-import { decodePlainPng } from './cpu/plain-png.ts';
 import { copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 import type { Input } from './types.ts';
@@ -84,10 +84,7 @@ export async function decodeFile(
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   signal?.throwIfAborted();
-  // A profile may be one that sharp has to apply.
-  const plain = info.fileType === 'png' && !options.profile ? await decodePlainPng(bytes) : undefined;
-  if (plain) return [[plain]];
-  if (!reader.blocking) return reader.decode(bytes, info, options);
+  if (!reader.blocking) return reader.decode(bytes, info, options, decodeAids(threads, signal));
   return threads.use(
     async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]),
     signal,

@@ -1,6 +1,7 @@
 import type { FailOnOptions, Metadata } from 'sharp';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Size } from '../../core/texture.ts';
+import type { PlainPng } from '../codec.ts';
 
 /** What a file says that sharp does not report, or gets wrong. */
 export interface PictureTags {
@@ -8,6 +9,7 @@ export interface PictureTags {
   size?: Size;
   /** All that sharp would say of the file, where the header is so plain that it need not be loaded to ask. */
   metadata?: Metadata;
+  plainPng?: PlainPng;
   transfer?: SourceInfo['taggedTransfer'];
   /** Where tags other than a profile give a space that is neither sRGB nor linear sRGB. */
   space?: SourceInfo['space'];
@@ -32,6 +34,8 @@ export interface PictureType {
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
   readTags(bytes: Uint8Array): PictureTags;
-  /** Refuses compressed data that inflates far past what the header needs. The header is sound by now. */
-  checkStreams?(bytes: Uint8Array): Promise<void>;
+  /** Refuses profiles and text that inflate too far. The header is sound by now. */
+  checkNotes?(bytes: Uint8Array): Promise<void>;
+  /** Refuses texels that inflate far past what the header needs, before sharp is given them. */
+  checkTexels?(bytes: Uint8Array): Promise<void>;
 }

@@ -1,24 +1,27 @@
+import { crc32 } from 'node:zlib';
+import type { Metadata } from 'sharp';
 import { powerCurve, TRANSFERS } from '../../core/color/curve.ts';
 import { CHROMATICITIES, isSound, spaceOf } from '../../core/color/space.ts';
 import { sameChromaticities } from '../chromaticities.ts';
+import type { PlainPng } from '../codec.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { cicpTags, type ColourTags } from './colour-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
-import { checkStreams } from './png-streams.ts';
+import { checkNotes, checkTexels, SAMPLES } from './png-streams.ts';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** Real files have a few dozen chunks before their texels. The bound keeps the walk short. */
 const MAX_LEADING_CHUNKS = 10_000;
 
-/** Where the data of each chunk before the first IDAT starts. */
+/** Where the data of each chunk starts, up to the first IDAT. */
 function leadingChunks(bytes: Uint8Array): Map<string, number> {
   const view = viewOf(bytes);
   const chunks = new Map<string, number>();
   let offset = SIGNATURE.length;
   for (let count = 0; count < MAX_LEADING_CHUNKS && offset + 8 <= bytes.length; count++) {
     const type = textAt(bytes, offset + 4, 4);
-    if (type === 'IDAT') break;
     chunks.set(type, offset + 8);
+    if (type === 'IDAT') break;
     offset += 12 + view.getUint32(offset);
   }
   return chunks;
@@ -49,17 +52,24 @@ function colourTags(view: DataView, chunks: Map<string, number>): ColourTags {
   );
 }
 
-/** Chunks that cannot carry a profile, an orientation, transparency or frames. */
-const PLAIN_CHUNKS = new Set(['IHDR', 'sRGB', 'gAMA', 'cHRM', 'pHYs', 'bKGD', 'tIME']);
-
-/** For the large 8-bit files that can also be decoded without sharp. */
-function plainMetadata(view: DataView, chunks: Map<string, number>): PictureTags['metadata'] {
-  if (chunks.get('IHDR') !== 16 || [...chunks.keys()].some((type) => !PLAIN_CHUNKS.has(type)))
-    return undefined;
+/** The file's layout, if its header is sound and its samples are its texels: no palette, tRNS or interlacing. */
+function plainLayout(bytes: Uint8Array, chunks: Map<string, number>): PlainPng | undefined {
+  if (chunks.get('IHDR') !== 16 || !chunks.has('IDAT') || chunks.has('tRNS')) return undefined;
+  const view = viewOf(bytes);
   const [width, height] = [view.getUint32(16), view.getUint32(20)];
-  const channels = ({ 2: 3, 6: 4 } as const)[view.getUint8(25)];
-  if (!channels || view.getUint8(24) !== 8 || width * height < 1 << 20) return undefined;
-  return { width, height, channels, depth: 'uchar', space: 'srgb' } as PictureTags['metadata'];
+  const [depth, colourType, compression, filtering, interlacing] = bytes.subarray(24, 29);
+  const sound = width > 0 && height > 0 && crc32(bytes.subarray(12, 29)) === view.getUint32(29);
+  const direct = [0, 2, 4, 6].includes(colourType) && (depth === 8 || depth === 16);
+  if (!sound || !direct || compression || filtering || interlacing) return undefined;
+  return { width, height, channels: SAMPLES[colourType], sampleBytes: depth / 8 };
+}
+
+/** Chunks that cannot carry a profile, an orientation or frames. */
+const MUTE_CHUNKS = new Set(['IHDR', 'sRGB', 'gAMA', 'cHRM', 'pHYs', 'bKGD', 'tIME', 'IDAT']);
+
+function metadataOf({ width, height, channels, sampleBytes }: PlainPng): Metadata {
+  const [depth, grey, colour] = sampleBytes === 1 ? ['uchar', 'b-w', 'srgb'] : ['ushort', 'grey16', 'rgb16'];
+  return { width, height, channels, depth, space: channels < 3 ? grey : colour } as Metadata;
 }
 
 export const png: PictureType = {
@@ -68,19 +78,23 @@ export const png: PictureType = {
   failOn: 'warning',
   unlimited: false,
   recognises: (bytes) => hasSignature(bytes, SIGNATURE),
-  checkStreams,
+  checkNotes,
+  checkTexels,
   readTags(bytes: Uint8Array): PictureTags {
     const view = viewOf(bytes);
     const chunks = leadingChunks(bytes);
     const header = chunks.get('IHDR');
     const animation = chunks.get('acTL');
+    const plainPng = plainLayout(bytes, chunks);
+    const mute = [...chunks.keys()].every((type) => MUTE_CHUNKS.has(type));
     return {
       size:
         header === undefined
           ? undefined
           : { width: view.getUint32(header), height: view.getUint32(header + 4) },
       ...colourTags(view, chunks),
-      metadata: plainMetadata(view, chunks),
+      plainPng,
+      metadata: plainPng && mute ? metadataOf(plainPng) : undefined,
       animated: animation !== undefined && view.getUint32(animation) > 1,
     };
   },

@@ -5,7 +5,7 @@ import { parseProfile } from '../../core/icc/profile.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import type { Reader, ReadOptions } from '../codec.ts';
+import type { DecodeAids, Reader, ReadOptions } from '../codec.ts';
 import { brokenFile, withinFile } from '../refusals.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves, scaleTo16Bits } from './samples.ts';
@@ -128,22 +128,45 @@ async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo
   return { format, width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }
 
-/** Reads a file type's stored values with sharp, which decodes on the libuv thread pool. */
+/** sharp is loaded only if the tags do not say it all. */
+async function describe(
+  type: PictureType,
+  bytes: Uint8Array,
+  tags: PictureTags,
+  options: ReadOptions,
+): Promise<Pick<Picture, 'metadata' | 'appliesLut'>> {
+  return tags.metadata
+    ? { metadata: tags.metadata, appliesLut: false }
+    : openPicture(type, bytes, tags, options);
+}
+
+/**
+ * Reads a file type's stored values with sharp, which decodes on the libuv thread pool. The engine is quicker at
+ * plain PNG files, but sharp has the last word on any that it gives up.
+ */
 export function pictureReader(type: PictureType): Reader {
   return {
     blocking: false,
     recognises: (bytes) => type.recognises(bytes),
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
       const tags = checkedTags(type, bytes, options);
-      const { metadata, appliesLut } = tags.metadata
-        ? { metadata: tags.metadata, appliesLut: false }
-        : await openPicture(type, bytes, tags, options);
-      await type.checkStreams?.(bytes);
+      const { metadata, appliesLut } = await describe(type, bytes, tags, options);
+      await type.checkNotes?.(bytes);
       return describePicture(type, metadata, tags, appliesLut);
     },
-    async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
-      const picture = await openPicture(type, bytes, checkedTags(type, bytes, options), options);
-      return [[await decodeImage(type, picture, info)]];
+    async decode(
+      bytes: Uint8Array,
+      info: SourceInfo,
+      options: ReadOptions,
+      aids?: DecodeAids,
+    ): Promise<Image[][]> {
+      const tags = checkedTags(type, bytes, options);
+      const appliesLut =
+        options.profile === 'apply' && (await describe(type, bytes, tags, options)).appliesLut;
+      const data = tags.plainPng && !appliesLut && (await aids?.decodePlainPng(bytes, tags.plainPng));
+      if (data) return [[{ format: info.format, width: info.width, height: info.height, data }]];
+      await type.checkTexels?.(bytes);
+      return [[await decodeImage(type, await openPicture(type, bytes, tags, options), info)]];
     },
   };
 }

@@ -5,10 +5,10 @@ import { inLanes } from '../lanes.ts';
 import { bandRows, readTally, rowsOf, sourcePieces } from '../passes/bands.ts';
 import { lower, NO_FUSION, type Fusion } from '../passes/lower.ts';
 import { alignUp, destinationBytes, rowCount, TALLY_BYTES, type Band, type Pass } from '../passes/pass.ts';
+import { copyShared } from '../threads/shared-memory.ts';
 import { ThreadPool, type Thread } from '../threads/thread-pool.ts';
 import {
-  compileKernels,
-  copyShared,
+  compiledKernels,
   createWindow,
   instantiate,
   WINDOW_START,
@@ -88,7 +88,7 @@ export class CpuBackend implements Backend {
 
   constructor(threads: number, build?: Build) {
     this.#threads = new ThreadPool(threads);
-    this.#module = compileKernels(build);
+    this.#module = compiledKernels(build);
     const memory = createWindow();
     this.#inline = { memory, run: instantiate(this.#module, memory) };
   }

@@ -16,12 +16,18 @@ export interface KernelCall {
 
 export type Build = 'simd' | 'scalar';
 
-/** The kernels with SIMD, or the scalar build of the same source on a host that has none. */
-export function compileKernels(build: Build = 'simd'): WebAssembly.Module {
+const modules: Partial<Record<Build, WebAssembly.Module>> = {};
+
+function compile(build: Build): WebAssembly.Module {
   const bytes = readFileSync(builtFile(`wasm/${build}.wasm`));
   return build === 'scalar' || WebAssembly.validate(bytes)
     ? new WebAssembly.Module(bytes)
-    : compileKernels('scalar');
+    : compile('scalar');
+}
+
+/** The kernels with SIMD, or the scalar build of the same source on a host that has none. Threads share them. */
+export function compiledKernels(build: Build = 'simd'): WebAssembly.Module {
+  return (modules[build] ??= compile(build));
 }
 
 /** Memory that the host fills and empties, and one thread computes in. */
@@ -33,13 +39,6 @@ export function windowBytes(memory: WebAssembly.Memory, bytes: number): Uint8Arr
   const missing = Math.ceil((bytes - memory.buffer.byteLength) / PAGE);
   if (missing > 0) memory.grow(missing);
   return new Uint8Array(memory.buffer);
-}
-
-/** `set` copies to or from shared memory a word or even a byte at a time. Node's `fill` is one memcpy. */
-export function copyShared(from: Uint8Array, to: Uint8Array, at = 0): void {
-  if (from.length === 0) return;
-  if (process.versions.deno) to.set(from, at);
-  else Buffer.from(to.buffer, to.byteOffset + at, from.length).fill(from);
 }
 
 export function instantiate(

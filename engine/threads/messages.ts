@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { MessagePort } from 'node:worker_threads';
 import { TexkilnError, type ErrorCode } from '../../core/errors.ts';
 
 const COPY_BYTES = 4 << 20;
@@ -19,14 +20,18 @@ export function errorOf({ error, code }: { error: unknown; code?: ErrorCode }): 
   return code ? new TexkilnError(code, String(error)) : error;
 }
 
-/** The memory behind every typed array in a value, to be handed over instead of copied. */
-export function buffersIn(value: unknown): ArrayBuffer[] {
+export type Handed = ArrayBuffer | MessagePort;
+
+/** The ports in a value and the memory behind its typed arrays, to be handed over instead of copied. */
+export function transferablesIn(value: unknown): Handed[] {
   const seen = new Set<unknown>();
-  const found = new Set<ArrayBuffer>();
+  const found = new Set<Handed>();
   const visit = (part: unknown): void => {
     if (typeof part !== 'object' || part === null || seen.has(part)) return;
     seen.add(part);
-    if (!ArrayBuffer.isView(part)) (part instanceof Map ? [...part] : Object.values(part)).forEach(visit);
+    if (part instanceof MessagePort) found.add(part);
+    else if (!ArrayBuffer.isView(part))
+      (part instanceof Map ? [...part] : Object.values(part)).forEach(visit);
     else if (part.buffer instanceof ArrayBuffer && part.byteLength === part.buffer.byteLength)
       found.add(part.buffer);
   };

@@ -1,7 +1,7 @@
 // What a worker thread can be asked to do. Each task loads its code on first use, so that a thread starts fast.
 
 import type { CompressedStrip } from '../../codecs/basis/compress-strip.ts';
-import type { EncodedFile, ReadOptions } from '../../codecs/codec.ts';
+import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
 import type { BlockFormat } from '../../core/block-formats.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -10,6 +10,7 @@ import type { HostStep } from '../../core/steps/host.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { instantiate, type KernelCall } from '../cpu/wasm.ts';
+import { piecesFrom, type BytePipe } from './byte-pipe.ts';
 
 let runKernel: (call: KernelCall) => void;
 
@@ -25,6 +26,15 @@ export const TASKS = {
   async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
     const { readerFor } = await import('../../codecs/readers.ts');
     return readerFor(bytes, options).decode(bytes, info, options);
+  },
+
+  async decodePlainPng(
+    file: BytePipe,
+    layout: PlainPng,
+    kernels: WebAssembly.Module,
+  ): Promise<Uint8Array | undefined> {
+    const { decodePlainPng } = await import('../cpu/png-decoder.ts');
+    return decodePlainPng(piecesFrom(file), layout, kernels);
   },
 
   /** Steps are copied on the way here, so results go back by position in `steps`. */

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../built-file.ts';
 import { Interruption } from '../interruption.ts';
-import { buffersIn, errorOf, type TaskReply } from './messages.ts';
+import { transferablesIn, errorOf, type Handed, type TaskReply } from './messages.ts';
 import type { Tasks } from './tasks.ts';
 
 type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>>;
@@ -9,8 +9,8 @@ type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
 
-function sizeOf(buffers: ArrayBuffer[]): number {
-  return buffers.reduce((sum, { byteLength }) => sum + byteLength, 0);
+function sizeOf(handed: Handed[]): number {
+  return handed.reduce((sum, part) => sum + (part instanceof ArrayBuffer ? part.byteLength : 0), 0);
 }
 
 /** A worker thread that does one task at a time. It keeps the process alive only while it has one. */
@@ -34,19 +34,19 @@ export class Thread {
     this.#settle?.(new Interruption('internal', `a worker thread stopped (${reason}); run the job again`));
   }
 
-  /** Whole typed arrays in `args` are handed over, and are empty here afterwards. */
+  /** Ports and whole typed arrays in `args` are handed over. The arrays are empty here afterwards. */
   async call<Name extends keyof Tasks>(task: Name, args: Parameters<Tasks[Name]>): Answer<Name> {
     if (!this.alive) throw new Interruption('internal', 'a worker thread stopped; run the job again');
-    const buffers = buffersIn(args);
-    const given = sizeOf(buffers);
-    this.#worker.postMessage({ task, args }, buffers);
+    const handed = transferablesIn(args);
+    const given = sizeOf(handed);
+    this.#worker.postMessage({ task, args }, handed);
     this.#worker.ref();
     const reply = await new Promise<TaskReply | Interruption>((resolve) => (this.#settle = resolve));
     this.#settle = undefined;
     // A thread that is being stopped must hold the process until it has, or `stop` would never settle.
     if (this.alive) this.#worker.unref();
     if (reply instanceof Interruption) throw reply;
-    this.largestTask = Math.max(this.largestTask, given + sizeOf(buffersIn(reply)));
+    this.largestTask = Math.max(this.largestTask, given + sizeOf(transferablesIn(reply)));
     if ('error' in reply) throw errorOf(reply);
     return reply.value as Awaited<Answer<Name>>;
   }

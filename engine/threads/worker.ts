@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { buffersIn, failureReply, type TaskRequest } from './messages.ts';
+import { transferablesIn, failureReply, type TaskRequest } from './messages.ts';
 import { TASKS } from './tasks.ts';
 
 const port = parentPort!;
@@ -7,7 +7,7 @@ const port = parentPort!;
 async function answer({ task, args }: TaskRequest): Promise<void> {
   try {
     const value = await (TASKS as Record<string, (...args: never[]) => unknown>)[task](...(args as never[]));
-    port.postMessage({ value }, buffersIn(value));
+    port.postMessage({ value }, transferablesIn(value));
   } catch (error) {
     port.postMessage(failureReply(error));
   }

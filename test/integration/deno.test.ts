@@ -29,6 +29,7 @@ const EXACT = [
   [{ op: 'mips' }, ODD],
   [{ op: 'mips' }, EVEN],
   [{ op: 'mips', backend: 'cpu' }, ODD],
+  [{ op: 'mips', backend: 'cpu' }, pngOf(640, 480)],
   [{ op: 'mips', backend: 'cpu', format: 'bc7-rgba-unorm-srgb', zstd: 3 }, EVEN],
   [{ op: 'mips', role: 'data' }, EVEN],
   [{ op: 'mips', filter: 'lanczos3', alphaCutoff: 0.5 }, ODD],
