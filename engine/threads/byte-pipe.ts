@@ -12,12 +12,13 @@ const RING_BYTES = 4 * PIECE_BYTES;
 /** A message to the reader says that the next piece is in the ring, and one from it that a place is free. */
 export interface BytePipe {
   port: MessagePort;
-  ring: Uint8Array;
+  /** Not a typed array: Deno visits every element of one that it receives. */
+  ring: SharedArrayBuffer;
   length: number;
 }
 
 /** Kept, since shared memory never prompts the collector. */
-const rings = new WeakMap<Thread, Uint8Array>();
+const rings = new WeakMap<Thread, SharedArrayBuffer>();
 
 /** `read` gives the pipe to the thread, which calls `piecesFrom`. */
 export async function pipeBytes<Value>(
@@ -25,13 +26,13 @@ export async function pipeBytes<Value>(
   thread: Thread,
   read: (pipe: BytePipe) => Promise<Value>,
 ): Promise<Value> {
-  const ring = rings.get(thread) ?? new Uint8Array(new SharedArrayBuffer(RING_BYTES));
+  const ring = rings.get(thread) ?? new SharedArrayBuffer(RING_BYTES);
   rings.set(thread, ring);
   const { port1: ours, port2: theirs } = new MessageChannel();
   let at = 0;
   const send = (): void => {
     if (at >= bytes.length) return;
-    copyShared(bytes.subarray(at, at + PIECE_BYTES), ring, at % RING_BYTES);
+    copyShared(bytes.subarray(at, at + PIECE_BYTES), new Uint8Array(ring), at % RING_BYTES);
     at += PIECE_BYTES;
     ours.postMessage(undefined);
   };
@@ -52,7 +53,7 @@ export async function* piecesFrom({ port, ring, length }: BytePipe): AsyncGenera
   for (let at = 0; at < length; at += PIECE_BYTES) {
     await arrivals.next();
     const count = Math.min(length - at, PIECE_BYTES);
-    copyShared(ring.subarray(at % RING_BYTES, (at % RING_BYTES) + count), piece);
+    copyShared(new Uint8Array(ring, at % RING_BYTES, count), piece);
     port.postMessage(undefined);
     yield piece.subarray(0, count);
   }
