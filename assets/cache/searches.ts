@@ -1,6 +1,7 @@
 // Repeats a glob's last answer while the folders that it read hold the same names. Listing them takes far less
 // time than loading the matcher and compiling the patterns.
 
+import { resolve } from 'node:path';
 import { digestOf } from '../digest.ts';
 import { listFolder, type Listing } from '../file-state.ts';
 import type { Glob, Match } from '../globs.ts';
@@ -35,7 +36,8 @@ export class Searches {
     return matches;
   }
 
-  list(folder: string): Listing {
+  list(path: string): Listing {
+    const folder = resolve(path);
     const listing = this.#listings.get(folder) ?? listFolder(folder);
     this.#listings.set(folder, listing);
     return listing;

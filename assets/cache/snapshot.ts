@@ -17,10 +17,14 @@ export interface Snapshot {
   report: BuildReport;
 }
 
-/** FNV-1a. */
+/** FNV-1a with a rotation, a word at a time. A `for` loop would wait 3 ms for V8 to optimise it. */
 function checksum(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
+  Buffer.from(words.buffer).write(text);
+  const sum = words.reduce(
+    (sum, word) => Math.imul(((sum << 5) | (sum >>> 27)) ^ word, 0x01000193),
+    0x811c9dc5,
+  );
   return (sum >>> 0).toString(16);
 }
 
