@@ -17,7 +17,7 @@ import { type Lock, lockPath, parseLock, updateLock } from './lock-file.ts';
 import { type Context, type Made, makeTarget } from './make-target.ts';
 import { type Entry, readManifestText } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
-import { removeAbandoned } from './replace-file.ts';
+import { removeAbandoned } from './temporary-files.ts';
 import { takeSnapshot } from './take-snapshot.ts';
 import { foldersWritten, type Survey, surveyTargets, type Target, writtenBy } from './targets.ts';
 import type { Workshop } from './workshop.ts';

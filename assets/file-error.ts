@@ -7,7 +7,3 @@ export class FileError extends Error {
     super(`cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
   }
 }
-
-export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
-}

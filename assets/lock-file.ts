@@ -31,9 +31,7 @@ export async function updateLock(manifest: string, old: Lock, lock: Lock): Promi
   if (old.size === lock.size && [...lock].every(([path, value]) => old.get(path) === value)) return;
   const outputs = Object.fromEntries([...lock].toSorted(([a], [b]) => (a < b ? -1 : 1)));
   try {
-    await replaceFile(lockPath(manifest), [
-      `${JSON.stringify({ version: LOCK_VERSION, outputs }, null, 2)}\n`,
-    ]);
+    await replaceFile(lockPath(manifest), `${JSON.stringify({ version: LOCK_VERSION, outputs }, null, 2)}\n`);
   } catch (cause) {
     throw new FileError(`write ${lockPath(manifest)}`, cause);
   }

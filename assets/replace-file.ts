@@ -1,56 +1,67 @@
 // Writing by rename: a reader sees the old file or the new one, whenever the writer dies.
+// Only what may take long is asynchronous. A trip to libuv's pool costs the event loop more than a small system call
+// does, and may wait there behind a decoder.
 
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, openSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { chmod, lstat, mkdir, readlink, realpath, rename, stat } from 'node:fs/promises';
-import { hostname } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { digestOf } from './digest.ts';
-import { ignoreMissing } from './file-error.ts';
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+  writev,
+} from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { openTemporary, removeTemporary } from './temporary-files.ts';
 
-export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array>;
+export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** Lets several chunks go in one system call. */
-const WRITE_WINDOW_BYTES = 2 ** 24;
-const HOST = digestOf(hostname()).slice(0, 8);
-const TEMPORARY_NAME = /^\.texkiln-(?<host>[\da-f]{8})-(?<pid>\d+)-[\da-f-]{36}\.tmp$/;
-/** A process on another host cannot be asked whether it lives. */
-const ABANDONED_AFTER_MS = 3_600_000;
+/** Chunks go in one system call until they are this long. */
+const WRITE_BYTES = 2 ** 25;
 
-const unfinished = new Set<string>();
-let watching = false;
-
-function removeUnfinished(): void {
-  for (const path of unfinished) rmSync(path, { force: true });
-}
-
-function cleanUpOnExit(): void {
-  if (watching) return;
-  watching = true;
-  process.once('exit', removeUnfinished);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => {
-      removeUnfinished();
-      // Dying of the signal, not exiting, is what stops a shell loop around us.
-      process.kill(process.pid, signal);
-    });
+/** Throws where the path cannot lead to a file, as when a folder in it is a file. */
+export function existingStats(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    return undefined;
   }
 }
 
 /** Unlike `realpath`, also follows a link whose target does not exist yet. */
-async function followLinks(path: string): Promise<string> {
-  const stats = await lstat(path).catch(ignoreMissing);
-  if (!stats?.isSymbolicLink()) return path;
-  return followLinks(resolve(await realpath(dirname(path)), await readlink(path)));
+function followLinks(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
-export function temporaryIn(folder: string): string {
-  return join(folder, `.texkiln-${HOST}-${process.pid}-${randomUUID()}.tmp`);
+/** A disk that fills up takes part of a write, and gives its reason only at the next. */
+async function writeWhole(fd: number, chunks: Uint8Array[]): Promise<void> {
+  let { bytesWritten: written } = await promisify(writev)(fd, chunks);
+  const rest = chunks.flatMap((chunk) => {
+    const left = chunk.subarray(Math.max(0, written));
+    written -= chunk.length;
+    return left.length > 0 ? [left] : [];
+  });
+  if (rest.length > 0) await writeWhole(fd, rest);
 }
 
-export function isTemporary(name: string): boolean {
-  return TEMPORARY_NAME.test(name);
+async function writeChunks(fd: number, chunks: Chunks): Promise<void> {
+  let [held, bytes]: [Uint8Array[], number] = [[], 0];
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    bytes += chunk.length;
+    if (bytes < WRITE_BYTES) continue;
+    await writeWhole(fd, held);
+    [held, bytes] = [[], 0];
+  }
+  if (bytes > 0) await writeWhole(fd, held);
 }
 
 /**
@@ -59,47 +70,27 @@ export function isTemporary(name: string): boolean {
  */
 export async function replaceFile(
   name: string,
-  chunks: Chunks,
+  content: Chunks | string,
   approve?: (temporary: string) => Promise<boolean>,
 ): Promise<void> {
-  const existing = await stat(name).catch(ignoreMissing);
+  const existing = existingStats(name);
   if (existing && !existing.isFile()) throw new Error('it is not a plain file');
-  const path = await followLinks(name);
-  await mkdir(dirname(path), { recursive: true });
-  const temporary = temporaryIn(dirname(path));
-  cleanUpOnExit();
-  // Opened synchronously, so that no signal handler runs between creating the file and recording it.
-  const fd = openSync(temporary, 'wx');
-  unfinished.add(temporary);
+  const path = followLinks(name);
+  mkdirSync(dirname(path), { recursive: true });
+  const { path: temporary, fd } = openTemporary(dirname(path));
   try {
-    await pipeline(chunks, createWriteStream(temporary, { fd, highWaterMark: WRITE_WINDOW_BYTES }));
-    if (existing) await chmod(temporary, existing.mode);
-    if (!approve || (await approve(temporary))) await rename(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-    unfinished.delete(temporary);
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
-}
-
-/** Removes the temporary files that killed processes left in a folder. */
-export function removeAbandoned(folder: string): void {
-  try {
-    for (const name of readdirSync(folder)) {
-      const owner = TEMPORARY_NAME.exec(name)?.groups;
-      if (!owner) continue;
-      const path = join(folder, name);
-      const dead = owner.host === HOST && !isAlive(Number(owner.pid));
-      if (dead || Date.now() - statSync(path).ctimeMs > ABANDONED_AFTER_MS) rmSync(path, { force: true });
+    try {
+      if (typeof content === 'string') writeFileSync(fd, content);
+      else await writeChunks(fd, content);
+    } finally {
+      closeSync(fd);
     }
-  } catch {
-    // The folder is not there yet, or is not ours to change. A write to it will say so.
+    if (existing) chmodSync(temporary, existing.mode);
+    if (approve && !(await approve(temporary))) return;
+    // Taking another file's place frees its pages, and makes ext4 start writing ours out.
+    if (existing) await rename(temporary, path);
+    else renameSync(temporary, path);
+  } finally {
+    removeTemporary(temporary);
   }
 }

@@ -10,7 +10,7 @@ import { NO_STAMP, stampAt, textAt } from './file-state.ts';
 import { lockPath, parseLock } from './lock-file.ts';
 import { type Context, provingStamps } from './make-target.ts';
 import type { Entry } from './manifest/manifest.ts';
-import { isTemporary } from './replace-file.ts';
+import { isTemporary } from './temporary-files.ts';
 import { foldersWritten, type Survey, surveyTargets, type Target } from './targets.ts';
 
 export interface Finished {

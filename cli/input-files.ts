@@ -1,5 +1,4 @@
-import { createReadStream, readFileSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { FileError, usageError } from './failures.ts';
@@ -23,7 +22,7 @@ export function checkStandardInput(paths: string[]): void {
 async function readBytes(path: string, limits: Limits): Promise<Uint8Array> {
   const check = (size: number): void => checkLimit(limits, 'maxUploadBytes', 'file byte count', size);
   if (path !== STANDARD_STREAM) {
-    const stats = await stat(path);
+    const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('it is a folder; name the files in it');
     check(stats.size);
     if (stats.isFile() && stats.size <= LARGEST_READ) return readFileSync(path);

@@ -1,8 +1,7 @@
 import { createWriteStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { FileError, ignoreMissing } from '../assets/file-error.ts';
-import { replaceFile } from '../assets/replace-file.ts';
+import { FileError } from '../assets/file-error.ts';
+import { existingStats, replaceFile } from '../assets/replace-file.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 
 type Chunks = Iterable<Uint8Array>;
@@ -12,7 +11,7 @@ const OPEN_DESCRIPTOR = /^\/(dev|proc\/self)\/fd\/\d+$|^\/dev\/stderr$/;
 
 async function write(path: string, chunks: Chunks): Promise<void> {
   if (path === STANDARD_STREAM) return pipeline(chunks, process.stdout);
-  const existing = await stat(path).catch(ignoreMissing);
+  const existing = existingStats(path);
   if (existing && (!existing.isFile() || OPEN_DESCRIPTOR.test(path))) {
     return pipeline(chunks, createWriteStream(path));
   }

@@ -3,6 +3,7 @@
 
 import { join, relative, resolve } from 'node:path';
 import type { BuildOptions, BuildReport } from '../build.ts';
+import { checksum } from '../checksum.ts';
 import { listFolder, stampAt, textAt } from '../file-state.ts';
 import { cacheFolder } from './layout.ts';
 
@@ -15,17 +16,6 @@ export interface Snapshot {
   stamps: [path: string, stamp: string][];
   listings: [folder: string, text: string][];
   report: BuildReport;
-}
-
-/** FNV-1a with a rotation, a word at a time. A `for` loop would wait 3 ms for V8 to optimise it. */
-function checksum(text: string): string {
-  const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
-  Buffer.from(words.buffer).write(text);
-  const sum = words.reduce(
-    (sum, word) => Math.imul(((sum << 5) | (sum >>> 27)) ^ word, 0x01000193),
-    0x811c9dc5,
-  );
-  return (sum >>> 0).toString(16);
 }
 
 export function snapshotPath(cache: string, manifest: string): string {

@@ -4,21 +4,33 @@ import {
   type BigIntStats,
   constants,
   existsSync,
+  linkSync,
+  mkdirSync,
+  renameSync,
   readdirSync,
   readFileSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { copyFile, link, mkdir, rename, rm } from 'node:fs/promises';
+import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
 import { textAt } from '../file-state.ts';
-import { removeAbandoned, replaceFile, temporaryIn } from '../replace-file.ts';
+import { replaceFile } from '../replace-file.ts';
+import { removeAbandoned, removeTemporary, temporaryIn } from '../temporary-files.ts';
 import { type Shelf, SHELVES } from './layout.ts';
 import { type Snapshot, snapshotPath, snapshotText } from './snapshot.ts';
+
+async function linkOrCopy(from: string, to: string): Promise<void> {
+  try {
+    linkSync(from, to);
+  } catch {
+    await copyFile(from, to, constants.COPYFILE_FICLONE);
+  }
+}
 
 export class Store {
   readonly folder: string;
@@ -51,12 +63,12 @@ export class Store {
 
   write(shelf: Shelf, name: string, record: unknown): Promise<void> {
     const json = JSON.stringify(record);
-    return this.#change(() => replaceFile(this.path(shelf, name), [`${digestOf(name + json)}\n${json}\n`]));
+    return this.#change(() => replaceFile(this.path(shelf, name), `${digestOf(name + json)}\n${json}\n`));
   }
 
   async writeSnapshot(snapshot: Snapshot): Promise<void> {
     const [path, text] = [snapshotPath(this.folder, snapshot.report.manifest), snapshotText(snapshot)];
-    if (textAt(path) !== text) await this.#change(() => replaceFile(path, [text]));
+    if (textAt(path) !== text) await this.#change(() => replaceFile(path, text));
   }
 
   /** Of a file that is made now, and so dated by the file system's own clock. */
@@ -79,10 +91,10 @@ export class Store {
       const kept = this.path('files', digest);
       const temporary = temporaryIn(dirname(kept));
       try {
-        await link(path, temporary).catch(() => copyFile(path, temporary, constants.COPYFILE_FICLONE));
-        await rename(temporary, kept);
+        await linkOrCopy(path, temporary);
+        renameSync(temporary, kept);
       } finally {
-        await rm(temporary, { force: true });
+        removeTemporary(temporary);
       }
     });
   }
@@ -102,9 +114,9 @@ export class Store {
   }
 
   async #make(): Promise<void> {
-    for (const shelf of SHELVES) await mkdir(join(this.folder, shelf), { recursive: true });
+    for (const shelf of SHELVES) mkdirSync(join(this.folder, shelf), { recursive: true });
     const ignore = join(this.folder, '.gitignore');
-    if (!existsSync(ignore)) await replaceFile(ignore, ['*\n']);
+    if (!existsSync(ignore)) await replaceFile(ignore, '*\n');
   }
 
   async #change(work: () => Promise<void>): Promise<void> {

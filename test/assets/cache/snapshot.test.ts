@@ -2,7 +2,7 @@ import { cpSync, readdirSync, renameSync, rmSync, symlinkSync, utimesSync } from
 import { describe, expect, test } from 'vitest';
 import { build } from '../../../assets/build.ts';
 import { idleReport } from '../../../assets/cache/snapshot.ts';
-import { temporaryIn } from '../../../assets/replace-file.ts';
+import { temporaryIn } from '../../../assets/temporary-files.ts';
 import { builtFile } from '../../../engine/built-file.ts';
 import { manifest, png, project, settle, workshopWith } from '../project.ts';
 
