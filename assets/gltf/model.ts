@@ -68,10 +68,31 @@ function checkChunks(file: Buffer): void {
   }
 }
 
+function checkVersion(asset: { version?: unknown } | undefined): void {
+  const version = asset?.version;
+  if (typeof version === 'string' && version.startsWith('2.')) return;
+  throw new TexkilnError(
+    'unsupported-file',
+    `asset.version is ${String(version)}, not 2.0; give a glTF 2.0 model`,
+  );
+}
+
+function assetIn(file: Buffer): GLTF.IAsset | undefined {
+  try {
+    return (JSON.parse(new TextDecoder().decode(file)) as GLTF.IGLTF).asset;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a .glb or .gltf file, and the local files that it names. Nothing is fetched. */
 export async function readModel(path: string): Promise<Model> {
-  checkChunks(await readFile(path));
+  const file = await readFile(path);
+  checkChunks(file);
   const { json, resources } = await new NodeIO().readAsJSON(path).catch((cause: NodeJS.ErrnoException) => {
+    // The library trips over glTF 1.0, whose lists are objects.
+    const asset = assetIn(file);
+    if (asset) checkVersion(asset);
     if (cause.path) {
       const message = `the model names ${cause.path}, which cannot be read (${cause.code}); put that file there`;
       throw new TexkilnError('broken-file', message, { cause });
@@ -83,9 +104,7 @@ export async function readModel(path: string): Promise<Model> {
     // A JSON parser quotes the file, which may be binary.
     throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
   });
-  const version = json.asset?.version;
-  if (typeof version !== 'string' || !version.startsWith('2.'))
-    throw new TexkilnError('unsupported-file', `asset.version is ${version}, not 2.0; give a glTF 2.0 model`);
+  checkVersion(json.asset);
 
   const buffers = (json.buffers ?? []).map(
     ({ uri }, index): Uint8Array | undefined => resources[uri ?? (index === 0 ? GLB_BUFFER : '')],
