@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { TexkilnError, type Warning } from '../core/errors.ts';
+import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { inLanes } from '../engine/lanes.ts';
 import { cacheFolder } from './cache/layout.ts';
@@ -11,7 +11,7 @@ import { Searches } from './cache/searches.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
-import { FileError } from './file-error.ts';
+import { type Failure, failureOf } from './failure.ts';
 import { textAt } from './file-state.ts';
 import { type Lock, lockPath, parseLock, updateLock } from './lock-file.ts';
 import { type Context, type Made, makeTarget } from './make-target.ts';
@@ -31,7 +31,7 @@ export interface BuildOptions {
 
 interface Failed {
   status: 'failed';
-  error: { code: string; detail: string };
+  error: Failure;
 }
 
 export type Outcome = { inputs: string[]; output: string } & (Made | Failed);
@@ -68,12 +68,6 @@ async function entriesOf(manifest: string, text: string, notes: Notes): Promise<
   const entries = parseManifest(manifest, text);
   notes.set('entries', key, entries);
   return entries;
-}
-
-function failureOf(error: unknown): Failed['error'] {
-  if (error instanceof TexkilnError) return { code: error.code, detail: error.message, ...error.data };
-  const detail = error instanceof Error ? error.message : String(error);
-  return { code: error instanceof FileError ? 'file-error' : 'internal', detail };
 }
 
 async function outcomeOf(context: Context, target: Target): Promise<Outcome> {

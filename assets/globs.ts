@@ -49,7 +49,7 @@ function search(pattern: string, cwd: string, list?: (folder: string) => Dirent[
 }
 
 /** Orders `probe2` before `probe10`, in every locale. */
-export function naturalOrder(a: string, b: string): number {
+function naturalOrder(a: string, b: string): number {
   const padded = (text: string): string =>
     `${text.replaceAll(/\d+/g, (run) => run.padStart(20, '0'))}\0${text}`;
   return a === b ? 0 : padded(a) < padded(b) ? -1 : 1;

@@ -2,6 +2,7 @@
 
 import { dirname, posix, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
+import type { Failure } from './failure.ts';
 import { type Glob, type Match, parseGlob } from './globs.ts';
 import { type Entry, manifestError } from './manifest/manifest.ts';
 import { fillTemplate } from './manifest/template.ts';
@@ -21,7 +22,7 @@ export interface Survey {
   globs: { entry: Entry; text: string; glob: Glob }[];
   warnings: Warning[];
   /** Entries that cannot be built for want of inputs. The others can. */
-  errors: { code: string; detail: string }[];
+  errors: Failure[];
 }
 
 type Find = (glob: Glob) => Match[];

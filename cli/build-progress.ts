@@ -2,13 +2,12 @@
 
 import type { BuildReport, Outcome, Progress } from '../assets/build.ts';
 import { about, print, printError, printWarning } from './messages.ts';
+import { bar, canRedraw, CLEAR_LINE } from './terminal.ts';
 
 const BAR_CELLS = 24;
-const CLEAR_LINE = '\r\u001B[K';
 
 export function progressBar(done: number, total: number, label: string, columns: number): string {
-  const filled = total === 0 ? BAR_CELLS : Math.floor((BAR_CELLS * done) / total);
-  const line = `[${'#'.repeat(filled).padEnd(BAR_CELLS, '-')}] ${done}/${total} ${label}`;
+  const line = `${bar(done, total, BAR_CELLS)} ${done}/${total} ${label}`;
   // A line that wraps cannot be cleared, and a character outside ASCII may take two columns.
   return line.replaceAll(/[^ -~]/gu, '?').slice(0, columns - 1);
 }
@@ -20,7 +19,7 @@ export function summary({ counts, seconds, errors }: BuildReport): string {
 }
 
 export class BuildProgress implements Progress {
-  readonly #bar = process.stderr.isTTY && !process.env.CI && process.env.TERM !== 'dumb';
+  readonly #bar = canRedraw(process.stderr, process.env);
   /** Standard output is for the JSON report. */
   readonly #quiet: boolean;
   #total = 0;

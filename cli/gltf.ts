@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
+import { FileError } from '../assets/file-error.ts';
 import { GLTF_OPTIONS } from '../assets/gltf/options.ts';
 import type { ImageReport } from '../assets/gltf/compress-textures.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
-import { FileError, reportFailure, usageError } from './failures.ts';
+import { reportFailure, usageError } from './failures.ts';
 import { identity } from './file-identity.ts';
 import { inFlagTerms } from './flags.ts';
 import { addFlags } from './job-flags.ts';

@@ -1,7 +1,9 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { FileError } from '../assets/file-error.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
-import { FileError, usageError } from './failures.ts';
+import type { Input } from '../engine/index.ts';
+import { usageError } from './failures.ts';
 
 /** Standard input or output, in place of a path. */
 export const STANDARD_STREAM = '-';
@@ -45,4 +47,17 @@ export async function readInput(path: string, limits: Limits): Promise<{ name: s
   } catch (error) {
     throw error instanceof TexkilnError ? error : new FileError(`read ${name}`, error);
   }
+}
+
+/** A job's files, one after another. `partPaths` is by the part's name. */
+export async function readJobFiles(
+  paths: string[],
+  partPaths: Record<string, string>,
+  limits: Limits,
+): Promise<{ inputs: Input[]; parts: Record<string, Input> }> {
+  const inputs: Input[] = [];
+  for (const path of paths) inputs.push(await readInput(path, limits));
+  const parts: Record<string, Input> = {};
+  for (const [name, path] of Object.entries(partPaths)) parts[name] = await readInput(path, limits);
+  return { inputs, parts };
 }

@@ -1,6 +1,6 @@
 import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.ts';
 import { usageError } from './failures.ts';
-import { type Flag, flagsOf, inFlagTerms } from './flags.ts';
+import { inFlagTerms } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
 import { printJson } from './messages.ts';
@@ -18,10 +18,10 @@ function jobFrom(op: OperationName, options: Record<string, unknown>): Job {
   }
 }
 
-async function run(op: OperationName, flags: Flag[], paths: string[], given: Arguments): Promise<void> {
+async function run(op: OperationName, paths: string[], given: Arguments): Promise<void> {
   const { output, outDir, json = false, server = process.env.TEXKILN_SERVER, ...rest } = given;
   const [parts, options] = splitParts(OPERATIONS[op], rest);
-  const job = withInferredContainer(jobFrom(op, options), flags, output);
+  const job = withInferredContainer(jobFrom(op, options), output);
   const tasks = planTasks(job, paths, { output, outDir }, Object.values(parts));
   const outcomes = await runTasks(job, tasks, { quiet: json, parts, server: server?.trim() });
   if (!json) return;
@@ -30,7 +30,6 @@ async function run(op: OperationName, flags: Flag[], paths: string[], given: Arg
 }
 
 export function addOperationCommand(program: StrictCommand, op: OperationName): void {
-  const flags = flagsOf(OPERATIONS[op]);
   const command = program
     .command(op)
     .description(OPERATIONS[op].summary)
@@ -45,6 +44,6 @@ export function addOperationCommand(program: StrictCommand, op: OperationName): 
       '--server <url>',
       'Run on this texkiln service, with the key in TEXKILN_API_KEY. (default: TEXKILN_SERVER, or here)',
     )
-    .action((paths: string[], given: Arguments) => run(op, flags, paths, given));
+    .action((paths: string[], given: Arguments) => run(op, paths, given));
   addFlags(command, OPERATIONS[op]);
 }

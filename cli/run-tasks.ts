@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os';
+import type { Failure } from '../assets/failure.ts';
 import { type Job, OPERATIONS } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
-import type { Input, Result } from '../engine/index.ts';
+import type { Result } from '../engine/index.ts';
+import { inLanes } from '../engine/lanes.ts';
 import { type EngineConfig, readEngineConfig } from '../server/config.ts';
-import { type Failure, reportFailure } from './failures.ts';
+import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { inputName, readInput, STANDARD_STREAM } from './input-files.ts';
+import { inputName, readJobFiles, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -50,10 +52,7 @@ async function runTask(
   const name = task.inputs.map(inputName).join(', ');
   const reword = (message: string): string => about(name, inFlagTerms(message, OPERATIONS[job.op]));
   try {
-    const inputs = [];
-    for (const path of task.inputs) inputs.push(await readInput(path, limits));
-    const parts: Record<string, Input> = {};
-    for (const [part, path] of Object.entries(partPaths)) parts[part] = await readInput(path, limits);
+    const { inputs, parts } = await readJobFiles(task.inputs, partPaths, limits);
     const result = await runner.run(job, inputs, { parts });
     for (const warning of result.report.warnings) printWarning(warning, reword);
     await writeOutput(task.output, result.chunks());
@@ -66,16 +65,11 @@ async function runTask(
 
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
 export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
-  async function runAll(runner: Runner, config: EngineConfig): Promise<Outcome[]> {
+  function runAll(runner: Runner, config: EngineConfig): Promise<Outcome[]> {
     const { limits, threads = options.server ? MAX_TASKS_AT_ONCE : availableParallelism() } = config;
-    const outcomes: Outcome[] = [];
-    const waiting = tasks.entries();
-    const work = async (): Promise<void> => {
-      for (const [index, task] of waiting)
-        outcomes[index] = await runTask(runner, limits, job, task, options);
-    };
-    await Promise.all(Array.from({ length: Math.min(threads, MAX_TASKS_AT_ONCE) }, work));
-    return outcomes;
+    return inLanes(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) =>
+      runTask(runner, limits, job, task, options),
+    );
   }
   return options.server
     ? runAll(remoteRunner(options.server), readEngineConfig(process.env))

@@ -13,7 +13,7 @@ import {
 } from '../core/job-traits.ts';
 import { usageError } from './failures.ts';
 import { examine, identity } from './file-identity.ts';
-import type { Flag } from './flags.ts';
+import { flagsOf } from './flags.ts';
 import { checkStandardInput, STANDARD_STREAM } from './input-files.ts';
 
 export interface Destination {
@@ -31,16 +31,20 @@ export interface Task {
 const TYPED_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx2?|basis|json)$/;
 
 /** What the result's name may end in. */
-function extensionsOf(job: Job, flags: Flag[]): string[] {
-  return givesJson(job) ? ['json'] : flags.find(({ name }) => name === 'container')!.choices;
+function extensionsOf(job: Job): string[] {
+  return givesJson(job)
+    ? ['json']
+    : flagsOf(OPERATIONS[job.op]).find(({ name }) => name === 'container')!.choices;
 }
 
-export function withInferredContainer(job: Job, flags: Flag[], output = ''): Job {
+export function withInferredContainer(job: Job, output = ''): Job {
   if (givenContainer(job) && !givesJson(job)) return job;
   const container = containerNamedBy(job, output);
   if (container) return parseJob({ ...job, container });
-  const [extension, known] = [extensionOf(output), extensionsOf(job, flags)];
-  if (known.includes(extension) || !TYPED_EXTENSION.test(extension)) return job;
+  const extension = extensionOf(output);
+  if (!TYPED_EXTENSION.test(extension)) return job;
+  const known = extensionsOf(job);
+  if (known.includes(extension)) return job;
   const endings = known.map((name) => `.${name}`).join(' or ');
   throw usageError(`${job.op} cannot write a .${extension} file; end the output's name in ${endings}`);
 }

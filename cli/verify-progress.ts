@@ -1,11 +1,11 @@
 import type { CaseResult } from '../engine/verify/suite/run.ts';
+import { bar, canRedraw, CLEAR_LINE } from './terminal.ts';
 
 const BAR_CELLS = 30;
 const REDRAW_MS = 100;
 /** In a log, a line at every tenth of the cases, and often enough that a CI job does not look hung. */
 const LOG_MS = 20_000;
 const LISTED_FAILURES = 50;
-const CLEAR_LINE = '\r\u001b[K';
 
 interface Screen {
   isTTY?: boolean;
@@ -17,7 +17,7 @@ export function showProgress(
   screen: Screen,
   env: NodeJS.ProcessEnv,
 ): (result: CaseResult, done: number, total: number) => void {
-  const live = screen.isTTY && !env.CI && env.TERM !== 'dumb';
+  const live = canRedraw(screen, env);
   const clear = live ? CLEAR_LINE : '';
   let failures = 0;
   let shownAt = performance.now();
@@ -28,8 +28,7 @@ export function showProgress(
     if (!tenth && performance.now() - shownAt < (live ? REDRAW_MS : LOG_MS)) return;
     shownAt = performance.now();
     const count = `${done}/${total} cases, ${failures} failed`;
-    const bar = '#'.repeat(Math.floor((BAR_CELLS * done) / total)).padEnd(BAR_CELLS, '-');
-    if (live) screen.write(done < total ? `${clear}[${bar}] ${count}` : clear);
+    if (live) screen.write(done < total ? `${clear}${bar(done, total, BAR_CELLS)} ${count}` : clear);
     else screen.write(`${count}\n`);
   };
 }

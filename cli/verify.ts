@@ -3,10 +3,9 @@ import { joiningOf } from '../core/job-traits.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { parseVerifySpec, verify } from '../core/operations/verify.ts';
 import { choice } from '../core/option-types.ts';
-import type { Input } from '../engine/index.ts';
 import { reportFailure, usageError } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { checkStandardInput, readInput } from './input-files.ts';
+import { checkStandardInput, readJobFiles } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
 import { print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
@@ -51,10 +50,7 @@ async function verifyFiles(
   checkOutputs([difference], read);
 
   await withEngine(async (engine, { limits }) => {
-    const inputs: Input[] = [];
-    for (const path of paths) inputs.push(await readInput(path, limits));
-    const parts: Record<string, Input> = {};
-    for (const [name, path] of Object.entries(files)) parts[name] = await readInput(path, limits);
+    const { inputs, parts } = await readJobFiles(paths, files, limits);
     const { difference: picture, ...report } = await engine.verify({ ...job, ...criteria }, inputs, {
       parts,
     });

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { flagsOf } from '../../cli/flags.ts';
 import { withInferredContainer } from '../../cli/tasks.ts';
-import { OPERATIONS, parseJob } from '../../core/job.ts';
+import { parseJob } from '../../core/job.ts';
 
 test.each([
   [{ op: 'mips' }, 'a.json', '.ktx2 or .raw'],
@@ -9,5 +8,5 @@ test.each([
   [{ op: 'envmap', kind: 'sh' }, 'a.ktx2', '.json'],
 ])('%j refuses to write %s', (spec, output, endings) => {
   const job = parseJob(spec);
-  expect(() => withInferredContainer(job, flagsOf(OPERATIONS[job.op]), output)).toThrow(`name in ${endings}`);
+  expect(() => withInferredContainer(job, output)).toThrow(`name in ${endings}`);
 });
