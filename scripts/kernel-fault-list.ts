@@ -48,8 +48,8 @@ export const FAULTS: Fault[] = [
   {
     name: 'rgb9e5 mantissas are truncated',
     file: 'engine/gpu/kernels/float-bits.wgsl',
-    right: '(halves + 1u) >> vec4(1u)',
-    wrong: 'halves >> vec4(1u)',
+    right: '(halves + 1u) >> vec3(1u)',
+    wrong: 'halves >> vec3(1u)',
     suspects: 'rgb9e5ufloat/boundaries',
   },
   {
@@ -76,8 +76,8 @@ export const FAULTS: Fault[] = [
   {
     name: 'sRGB 2×2 means have no alpha weighting',
     file: 'engine/gpu/kernels/halve-srgb8.wgsl',
-    right: 'if ALPHA_WEIGHTED &&',
-    wrong: 'if false &&',
+    right: 'ALPHA_WEIGHTED &&',
+    wrong: 'false &&',
     suspects: 'srgb/weighted/72x40',
   },
   {
@@ -97,8 +97,8 @@ export const FAULTS: Fault[] = [
   {
     name: 'folds miss their last texel',
     file: 'engine/gpu/kernels/resample-fold.wgsl',
-    right: 'number < tap_count(level)',
-    wrong: 'number + 1u < tap_count(level)',
+    right: 'number == tap_count(level)',
+    wrong: 'number + 1u == tap_count(level)',
     suspects: 'mips/rgba8unorm/minmax/67x45',
   },
   {
@@ -124,7 +124,7 @@ export const FAULTS: Fault[] = [
   },
   {
     name: 'the last column is not written',
-    file: 'engine/gpu/kernels/halve.wgsl',
+    file: 'engine/gpu/kernels/halve-levels.wgsl',
     right: 'all(xy < level_size(level))',
     wrong: 'all(xy + vec2(1u, 0u) < level_size(level))',
     suspects: 'mips/rgba8unorm/area/72x40',

@@ -9,6 +9,10 @@ export const {
   GPUMapMode: MapMode,
 } = globals as typeof globalThis;
 
+/** An idle H100 drops to a sixth of its clock, and takes a second and a half of work to come back. */
+const WARM_UP_MS = 2000;
+const IDLE_MS = 250;
+
 /** GPU work on resident inputs. Each input has an output of its own. */
 export interface Workload {
   name: string;
@@ -62,6 +66,7 @@ export class GpuTimer {
   readonly #opened: OpenedAdapter;
   readonly #querySet: GPUQuerySet;
   readonly #resolved: GPUBuffer;
+  #lastSampleAt = -Infinity;
 
   static async open(): Promise<GpuTimer> {
     const opened = await openAdapter({ timestamps: true });
@@ -86,7 +91,7 @@ export class GpuTimer {
   get method(): string {
     const repeats = this.#opened.software
       ? 'one round of one repeat'
-      : `${this.#repeats} repeats over ${this.inputs} rotating inputs`;
+      : `${this.#repeats} repeats over ${this.inputs} rotating inputs, at full clock`;
     return `GPU time on ${this.#opened.description}, ${repeats}`;
   }
 
@@ -95,9 +100,14 @@ export class GpuTimer {
   }
 
   contender(workload: Workload): Contender {
-    const sample = (): Promise<number> => this.#time(workload);
+    const sample = async (): Promise<number> => {
+      await this.#warmUp(workload);
+      const ms = await this.#time(workload);
+      this.#lastSampleAt = performance.now();
+      return ms;
+    };
     const check = async (): Promise<void> => {
-      await sample();
+      await this.#time(workload);
       for (let input = 0; input < this.inputs; input++) await workload.check(input);
     };
     return { name: workload.name, check, sample };
@@ -106,6 +116,12 @@ export class GpuTimer {
   async close(): Promise<void> {
     this.device.destroy();
     await this.device.lost;
+  }
+
+  async #warmUp(workload: Workload): Promise<void> {
+    const start = performance.now();
+    if (this.#opened.software || start - this.#lastSampleAt < IDLE_MS) return;
+    while (performance.now() - start < WARM_UP_MS) await this.#time(workload);
   }
 
   async #time(workload: Workload): Promise<number> {

@@ -32,7 +32,7 @@ export function fusionFor({ side }: Pipelines, tiled = true): Fusion {
     halvingKernels: HALVING_KERNELS,
     halvings: tiled ? Math.log2(side) + 2 : 2,
     tailTexels: 4 * WORKGROUP,
-    specializes: tiled,
+    oddSide: tiled ? side : undefined,
   };
 }
 

@@ -37,7 +37,8 @@ export class Pipelines {
   }
 
   get({ name, wgsl: parts, prelude = '', scratch }: Kernel): Promise<GPUComputePipeline> {
-    let pipeline = this.#compiled.get(name + prelude);
+    const key = parts.join() + prelude;
+    let pipeline = this.#compiled.get(key);
     if (!pipeline) {
       const label = `texkiln ${name}`;
       const code = [prelude, ...parts.map((part) => PARTS[part])].join('\n');
@@ -47,7 +48,7 @@ export class Pipelines {
         layout: this.#device.createPipelineLayout({ bindGroupLayouts }),
         compute: { module: this.#device.createShaderModule({ label, code }) },
       });
-      this.#compiled.set(name + prelude, pipeline);
+      this.#compiled.set(key, pipeline);
     }
     return pipeline;
   }

@@ -6,6 +6,7 @@ import { convertPass } from './convert.ts';
 import { convolvePasses } from './convolve.ts';
 import { envmapPasses } from './envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve.ts';
+import { halveOddPass } from './halve-odd.ts';
 import type { Pass } from './pass.ts';
 import { resamplePass } from './resample.ts';
 import { statsPasses } from './stats.ts';
@@ -19,8 +20,8 @@ export interface Fusion {
   halvings: number;
   /** A chain whose source has at most this many texels is finished in one pass, whatever its sizes. */
   tailTexels: number;
-  /** The odd steps of the commonest formats are worth a shader of their own. */
-  specializes?: boolean;
+  /** The side of a workgroup, where odd steps have a kernel of their own. */
+  oddSide?: number;
 }
 
 /** Every step on its own, by the general kernels. */
@@ -58,7 +59,8 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
     if (end < 0) return halvePass(kernel, chain, fusion.halvings);
     if (!small) return halvePass(kernel, chain.slice(0, end), fusion.halvings);
   }
-  return resamplePass(small ? chain : [head], fusion.specializes);
+  const odd = fusion.oddSide ? halveOddPass(chain, fusion.oddSide) : undefined;
+  return odd ?? resamplePass(small ? chain : [head]);
 }
 
 function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {

@@ -1,59 +1,16 @@
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { ResampleStep } from '../../core/steps.ts';
-import {
-  formatConstant,
-  GENERAL_PARTS,
-  layOut,
-  NO_TABLE,
-  rowCount,
-  type Kernel,
-  type WgslPart,
-  type Pass,
-  type Rows,
-} from './pass.ts';
+import { GENERAL_PARTS, layOut, NO_TABLE, rowCount, type Kernel, type Pass, type Rows } from './pass.ts';
 import { resampleParams } from './resample-params.ts';
 import { srgbUnitsTable } from './srgb-tables.ts';
 import { tapTable, type TapTable } from './taps.ts';
 
-/** The constants that resample.wgsl describes. An unspecialized shader ignores all but the first. */
-function preludeFor(
-  { format, alphaWeighted }: ResampleStep,
-  specialized: boolean,
-  narrow: boolean,
-  chained: boolean,
-): string {
-  return [
-    `const SPECIALIZED = ${specialized};`,
-    formatConstant(FORMATS[specialized ? format : 'rgba8unorm']),
-    `const ALPHA_WEIGHTED = ${specialized && alphaWeighted};`,
-    `const NARROW = ${specialized && narrow};`,
-    `const CHAINED = ${!specialized || chained};`,
-  ].join('\n');
-}
-
-function kernelFor(step: ResampleStep): Kernel {
-  const walk: WgslPart[] = [...GENERAL_PARTS, 'resample'];
-  if (step.normals) return { name: 'resampleNormals', wgsl: [...walk, 'values', 'resampleNormals'] };
-  if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: [...walk, 'fold', 'resampleFold'] };
-  if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: [...walk, 'resampleFloats'] };
-  return { name: 'resampleUnits', wgsl: [...walk, 'wide', 'srgbUnits', 'resampleUnits'] };
-}
-
-/** A mean of 8-bit RGBA that takes at most 3×3 texels. */
-function isCommonOddStep({
-  format,
-  filter,
-  reduction,
-  normals,
-  inputs: [input],
-  width,
-  height,
-}: ResampleStep): boolean {
-  const halves = width === Math.max(1, input.width >> 1) && height === Math.max(1, input.height >> 1);
-  const common = format === 'rgba8unorm' || format === 'rgba8unorm-srgb';
-  return (
-    common && halves && reduction === 'average' && !normals && ['area', 'bilinear', 'spd'].includes(filter)
-  );
+/** The parts that define `reduce` for a step, and the WASM kernel that does the same. */
+export function reducerFor(step: ResampleStep): Kernel {
+  if (step.normals) return { name: 'resampleNormals', wgsl: ['taps', 'values', 'resampleNormals'] };
+  if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: ['taps', 'fold', 'resampleFold'] };
+  if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: ['taps', 'resampleFloats'] };
+  return { name: 'resampleUnits', wgsl: ['taps', 'wide', 'srgbUnits', 'resampleUnits'] };
 }
 
 /** The taps of some output rows, renumbered to count only the source rows that they name. */
@@ -75,20 +32,19 @@ function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
  * Any step by its tap tables. Given a chain of steps, one workgroup makes them all, one after the other:
  * that is for the last small levels, and is never cut into bands.
  */
-export function resamplePass(steps: ResampleStep[], specialize = false): Pass {
+export function resamplePass(steps: ResampleStep[]): Pass {
   const [head] = steps;
   const [source] = head.inputs;
   const format = FORMATS[head.format];
-  const specialized = specialize && steps.every(isCommonOddStep);
+  const { name, wgsl } = reducerFor(head);
   const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
-    tapTable(filter, wrap[0], input.width, width, specialized ? 3 : 0),
-    tapTable(filter, wrap[1], input.height, height, specialized ? 3 : 0),
+    tapTable(filter, wrap[0], input.width, width),
+    tapTable(filter, wrap[1], input.height, height),
   ]);
-  const narrow = format.encoding === 'unorm' && tables.every(([x, y]) => x.total * y.total <= 2 ** 24);
   const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
 
   return {
-    kernel: { ...kernelFor(head), prelude: preludeFor(head, specialized, narrow, steps.length > 1) },
+    kernel: { name, wgsl: [...GENERAL_PARTS, 'resample', ...wgsl] },
     inputs: [source],
     outputs: steps,
     table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,

@@ -22,13 +22,15 @@ function threshold(code: number): number {
 let units: Uint32Array | undefined;
 
 /**
- * 256 words of units by code, then a word for each bucket of 1024 units. A bucket holds at most one
- * threshold, so the code of `u` is `(table[256 + (u >> 10)] + (u & 1023)) >> 10`.
+ * 256 words of units by code, a word for each of 4096 buckets of 1024 units, then each code's threshold. A bucket
+ * holds at most one threshold, so the code of `u` is `(table[256 + (u >> 10)] + (u & 1023)) >> 10`. That suits a
+ * CPU; a GPU is quicker to estimate the code and compare with one threshold.
  */
 export function srgbUnitsTable(): Uint32Array {
   if (units) return units;
-  units = new Uint32Array(256 + 4096);
+  units = new Uint32Array(256 + 4096 + 256);
   for (let code = 0; code < 256; code++) units[code] = Math.round(srgbLight(code / 255) * FULL_SCALE);
+  for (let code = 0; code < 256; code++) units[256 + 4096 + code] = Math.min(threshold(code), FULL_SCALE + 1);
   let code = 0;
   let next = threshold(0);
   for (let bucket = 0; bucket < 4096; bucket++) {

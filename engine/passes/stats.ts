@@ -8,6 +8,7 @@ import {
 } from '../../core/steps/stats.ts';
 import {
   floatBits,
+  formatConstant,
   formatWords,
   layOut,
   NO_TABLE,
@@ -31,11 +32,6 @@ function preludeOf(format: string, decodeSrgb: string): string {
   return `fn source_format() -> Format { return ${format}; }\nfn decodes_srgb() -> bool { return ${decodeSrgb}; }`;
 }
 
-function formatLiteral(format: Format): string {
-  const words = formatWords(format);
-  return `Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()})`;
-}
-
 /** The range kernel has to keep up with memory, so it alone is compiled for each format. */
 function kernelOf({ mode, decodeSrgb }: StatsStep, format: Format): Kernel {
   const prelude = preludeOf('params.format', 'params.decode_srgb != 0u');
@@ -44,7 +40,12 @@ function kernelOf({ mode, decodeSrgb }: StatsStep, format: Format): Kernel {
       return {
         name: 'statsRange',
         wgsl: [...PARTS, 'statsTree', 'statsRange'],
-        prelude: preludeOf(formatLiteral(format), String(decodeSrgb)),
+        prelude: [
+          preludeOf('FORMAT', String(decodeSrgb)),
+          formatConstant(format),
+          // More rows of wide texels would take too many registers.
+          `const ROWS_AT_ONCE = ${format.bytes <= 4 ? 16 : 32 / format.bytes}u;`,
+        ].join('\n'),
       };
     case 'spread':
       return { name: 'statsSpread', wgsl: [...PARTS, 'statsTree', 'statsSpread'], prelude };

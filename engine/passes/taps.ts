@@ -89,11 +89,10 @@ function wrapIndex(index: number, size: number, wrap: Wrap): number {
   return phase < size ? phase : period - 1 - phase;
 }
 
-/** `leastCount` pads each texel's taps with weights of 0. */
-export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number, leastCount = 0): TapTable {
+export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number): TapTable {
   const weightsAt = weightsOf(filter, from, to);
   const texels = Array.from({ length: to }, (_, x) => weightsAt(x));
-  const count = texels.reduce((most, [, weights]) => Math.max(most, weights.length), leastCount);
+  const count = texels.reduce((most, [, weights]) => Math.max(most, weights.length), 0);
   const pairs = new Int32Array(2 * count * to);
   for (const [x, [first, weights]] of texels.entries()) {
     for (let tap = 0; tap < count; tap++) {

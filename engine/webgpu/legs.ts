@@ -73,7 +73,7 @@ export function legsOf(device: GPUDevice, { steps, levels }: Chain): Leg[] {
     halvingKernels: HALVING_KERNELS,
     halvings: tiled ? widest : 2,
     tailTexels: 0,
-    specializes: tiled,
+    oddSide: tiled ? 2 ** (widest - 2) : undefined,
   };
   // Half a binding leaves room for padding, and for the rows that bands share.
   const copiedBytes = Math.min(bindingBytes(device) / 2, COPIED_BAND_BYTES);

@@ -6,6 +6,8 @@ import {
   execute,
   expectSameBytes,
   expectVerified,
+  imageFrom,
+  randomBits,
   randomImage,
   useBackends,
 } from '../support/backends.ts';
@@ -15,6 +17,10 @@ const backends = useBackends();
 describe('the halving kernels give the bytes of the general ones', () => {
   test.each([
     ['bgra8unorm-srgb', { alphaWeighted: true }],
+    ['rgba8unorm-srgb', {}],
+    ['rgba8unorm-srgb', { reduction: 'max' }],
+    ['rgba8unorm', {}],
+    ['bgra8unorm', { alphaWeighted: true }],
     ['rgba8snorm', {}],
     ['rgb10a2unorm', {}],
     ['rgba32sint', {}],
@@ -32,6 +38,10 @@ describe('the halving kernels give the bytes of the general ones', () => {
       [134, 70, 'area'],
       [64, 2, 'area'],
       [133, 75, 'spd'],
+      [135, 77, 'area'],
+      [59, 118, 'bilinear'],
+      [1, 77, 'area'],
+      [3, 1, 'bilinear'],
     ] as const) {
       const image = randomImage(format, width, height);
       const levels = chainOf(image, { filter, ...rule });
@@ -42,6 +52,32 @@ describe('the halving kernels give the bytes of the general ones', () => {
         await execute(backends.gpu, levels, image, { general: true }),
         `${width}×${height}`,
       );
+    }
+  });
+});
+
+describe('odd steps with large weights give the bytes of cpu', () => {
+  /** Two neighbouring codes in a checker, so that most means lie next to a rounding boundary. */
+  const nearTies = (format, width, height) =>
+    imageFrom(format, width, height, (x, y) => {
+      const code = (start) => ((start + (y >> 1)) % 255) + ((x + y) % 2);
+      return [code(0), code(85), code(170), 255 - (x % 7 === 0 ? 1 : 0)];
+    });
+
+  // The largest total for sums of 48 bits, one past it, and a size whose plain sums just fit in 32 bits.
+  test.each([
+    ['rgba8unorm-srgb', true, 511, 511],
+    ['rgba8unorm', true, 511, 511],
+    ['rgba8unorm-srgb', true, 601, 441],
+    ['rgba8unorm', false, 4095, 4095],
+  ])('%s, weighted: %s, %i×%i', async (format, alphaWeighted, width, height) => {
+    const images = [randomBits(format, width, height)];
+    if (width < 1000) images.push(nearTies(format, width, height));
+    for (const image of images) {
+      const levels = chainOf(image, { alphaWeighted });
+      const expected = await execute(backends.cpu, levels, image);
+      for (const bandBytes of [undefined, image.data.length / 5])
+        expectSameBytes(await execute(backends.gpu, levels, image, { tiled: true, bandBytes }), expected);
     }
   });
 });

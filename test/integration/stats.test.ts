@@ -4,13 +4,26 @@ import { FORMAT_NAMES } from '../../core/formats.ts';
 import { texelsOf, useBackends } from '../support/backends.ts';
 import { corpusFiles, hasCorpus } from '../support/corpus.ts';
 import { useEngine } from '../support/engine.ts';
-import { expectFormatVerified, expectPlainFigures, expectPlainLight, jsonOf } from '../support/stats.ts';
+import {
+  expectFormatVerified,
+  expectPlainFigures,
+  expectPlainLight,
+  expectWholeTilesVerified,
+  jsonOf,
+} from '../support/stats.ts';
 
 describe('the stats kernels on a compatibility-mode device', () => {
   const backends = useBackends({ featureLevel: 'compatibility' });
-  it.each(FORMAT_NAMES)('measure %s', (format) => expectFormatVerified(backends, format));
-  it.each(['r8unorm', 'bgra8unorm-srgb', 'rgb10a2unorm', 'rgba16unorm'])('measure %s as colour', (format) =>
-    expectFormatVerified(backends, format, true),
+  it.each(FORMAT_NAMES)('measure %s', async (format) => {
+    await expectFormatVerified(backends, format);
+    await expectWholeTilesVerified(backends, format);
+  });
+  it.each(['r8unorm', 'bgra8unorm-srgb', 'rgb10a2unorm', 'rgba16unorm'])(
+    'measure %s as colour',
+    async (format) => {
+      await expectFormatVerified(backends, format, true);
+      await expectWholeTilesVerified(backends, format, true);
+    },
   );
 });
 

@@ -104,9 +104,7 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
         [192, 416],
         [255, 257],
       ]) {
-        // lavapipe's own code crashes on the odd steps that a GPU gets, when they read a copy.
-        const real = usage === 0 && width !== 128 ? gpu.device : gpu.asHardware;
-        const device = withProperties(real, { limits });
+        const device = withProperties(gpu.asHardware, { limits });
         for (const oddSizes of ['area', 'bilinear', 'spd'])
           await expectMips(gpu, randomImage('rgba8unorm-srgb', width, height), {
             device,

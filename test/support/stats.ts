@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { FORMATS, isInteger } from '../../core/formats.ts';
-import { statsStep } from '../../core/steps/stats.ts';
-import { execute, expectVerified, randomBits, sourceOf } from './backends.ts';
+import { statsStep, TILE } from '../../core/steps/stats.ts';
+import { execute, expectVerified, randomBits, randomImage, sourceOf } from './backends.ts';
 
 /** A step of each mode: range, spread, weighted and histogram. */
 export function everyMeasure(image, { projection = 'equirect', srgb = false } = {}): any[] {
@@ -30,6 +30,21 @@ export async function expectFormatVerified(backends, format, srgb = false) {
       expectVerified(outcome, `${name} ${format} ${width}×${height}`);
     }
   }
+}
+
+/** Whole tiles, which `gpu` first sweeps as if every value were ordinary. Of these five, some are not. */
+export async function expectWholeTilesVerified(backends, format, srgb = false) {
+  const { bytes } = FORMATS[format];
+  const image = randomImage(format, 5 * TILE.width, TILE.height);
+  const wild = randomBits(format, image.width, image.height).data;
+  for (let at = 0; at < image.data.length; at++) {
+    const texel = Math.floor(at / bytes);
+    const tile = Math.floor((texel % image.width) / TILE.width);
+    // Ordinary values; repeats of a few; a few of any bits; every bit clear; every bit set.
+    const repeated = image.data[(texel % 7) * bytes + (at % bytes)];
+    image.data[at] = [image.data[at], repeated, texel % 13 === 0 ? wild[at] : image.data[at], 0, 255][tile];
+  }
+  expectVerified(await execute(backends.gpu, everyMeasure(image, { srgb }).slice(0, 1), image), format);
 }
 
 export function rawJob({ format, width, height }, options = {}) {

@@ -52,12 +52,12 @@ fn fraction_bits(format: Format) -> vec4u {
   return select(vec4(10u), vec4(6u, 6u, 5u, 5u), format.encoding == UFLOAT);
 }
 
-fn unpack_small_floats(fields: vec4u, fraction: vec4u) -> vec4u {
-  let aligned = (fields & vec4(0x7fffu)) << (23u - fraction);
-  let denormal = bitcast<vec4u>(vec4f(aligned) * 0x1p-37f);
-  var magnitude = select(aligned + (112u << 23u), denormal, aligned < vec4(1u << 23u));
-  magnitude = select(magnitude, aligned | INFINITY, aligned >= vec4(31u << 23u));
-  return magnitude | ((fields << vec4(16u)) & SIGN);
+// The fields, moved to their places in a float32. An exponent of 0 then gives 2^-15 + v / 2, which the `min` mends,
+// and Inf and NaN give 65536 or more.
+fn unpack_finite_small_floats(fields: vec4u, fraction: vec4u) -> vec4u {
+  let top = fields << (26u - fraction);
+  let placed = bitcast<vec4f>(((top & MAGNITUDE) >> vec4(3u)) + (112u << 23u));
+  return bitcast<vec4u>(min(placed, 2 * placed - 0x1p-14f)) | (top & SIGN);
 }
 
 // A finite value saturates, unless it is rounded away from zero.
@@ -71,30 +71,44 @@ fn pack_small_magnitudes(magnitude: vec4u, fraction: vec4u, mode: vec4u) -> vec4
   return select(special, finite, magnitude < INFINITY);
 }
 
-// Mantissas round half up, as Vulkan defines the format.
-fn shared_mantissas(magnitude: vec4u, exponent: u32) -> vec4u {
-  let halves = significand_of(magnitude) >> min(125u + exponent - exponent_of(magnitude), vec4(31u));
-  return (halves + 1u) >> vec4(1u);
+// For a colour from 0 to 65408. Mantissas round half up, as Vulkan defines the format.
+fn shared_exponent_fields(colour: vec3f) -> vec4u {
+  let largest = bitcast<u32>(max(colour.r, max(colour.g, colour.b)));
+  // Adding half a mantissa step first carries into the exponent just where the mantissa would reach 512.
+  let exponent = max((largest + 0x4000u) >> 23u, 111u) - 111u;
+  let halves = vec3u(colour * bitcast<f32>((152u - exponent) << 23u));
+  return vec4((halves + 1u) >> vec3(1u), exponent);
 }
 
 fn pack_shared_exponent(bits: vec4u) -> vec4u {
   const LARGEST = vec4(0x477f8000u); // 65408
-  let magnitude = select(vec4(0u), min(bits, LARGEST), (bits <= INFINITY) & IS_COLOUR);
-  let largest = max(magnitude.r, max(magnitude.g, magnitude.b));
-  // Adding half a mantissa step first carries into the exponent just where the mantissa would reach 512.
-  let exponent = max((largest + 0x4000u) >> 23u, 111u) - 111u;
-  return vec4(shared_mantissas(magnitude, exponent).rgb, exponent);
+  return shared_exponent_fields(bitcast<vec4f>(select(vec4(0u), min(bits, LARGEST), bits <= INFINITY)).rgb);
 }
 
-fn unpack_floats(format: Format, texel: vec4u) -> vec4u {
+// The magnitude from which `unpack_finite` stands for Inf or NaN: 65536, unless the format is float32.
+fn beyond_finite(format: Format) -> vec4u {
+  return select(vec4(143u << 23u), INFINITY, format.bits.x == 32u);
+}
+
+fn unpack_finite(format: Format, texel: vec4u) -> vec4u {
   let fields = unpack_fields(format, texel);
   if format.bits.x == 32u {
     return fields;
   }
   if format.encoding == SHARED_EXPONENT {
-    return bitcast<vec4u>(vec4f(vec4(fields.rgb, 0u)) * bitcast<f32>((fields.a + 103u) << 23u));
+    // Mantissas are left in place, and scaled down instead.
+    let scales = bitcast<f32>((fields.a + 103u) << 23u) * vec3(1, 0x1p-9f, 0x1p-18f);
+    return bitcast<vec4u>(vec4(vec3f(texel.xxx & vec3(0x1ffu, 0x3fe00u, 0x7fc0000u)) * scales, 0f));
   }
-  return unpack_small_floats(fields, fraction_bits(format));
+  return unpack_finite_small_floats(fields, fraction_bits(format));
+}
+
+fn unpack_floats(format: Format, texel: vec4u) -> vec4u {
+  let bits = unpack_finite(format, texel);
+  if format.bits.x == 32u || format.encoding == SHARED_EXPONENT {
+    return bits;
+  }
+  return select(bits, bits | INFINITY, (bits & MAGNITUDE) >= beyond_finite(format));
 }
 
 fn pack_floats(format: Format, bits: vec4u, mode: vec4u) -> vec4u {

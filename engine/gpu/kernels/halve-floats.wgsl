@@ -2,8 +2,6 @@
 
 const LARGEST = vec3(0x1.fffffep127f);
 
-fn prepare(index: u32) {}
-
 // The colour where it shows, and otherwise `hidden`.
 fn shown(texel: vec4f, coverage: f32, hidden: vec3f) -> vec3f {
   return select(hidden, texel.rgb, coverage > 0);
@@ -32,13 +30,6 @@ fn mean_of(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
   return mean;
 }
 
-// A finite half's fields, moved to their places in a float32. Where its exponent is 0 that gives 2^-15 + v / 2.
-fn finite_halves(fields: vec4u) -> vec4f {
-  let placed = bitcast<vec4f>(((fields & vec4(0x7fffu)) << vec4(13u)) + (112u << 23u));
-  let magnitude = min(placed, 2 * placed - 0x1p-14f);
-  return bitcast<vec4f>(bitcast<vec4u>(magnitude) | ((fields << vec4(16u)) & SIGN));
-}
-
 // Rounds to even. A mean of finite halves cannot overflow, and scaling a denormal one by 2^24 is exact.
 fn half_fields(values: vec4f) -> vec4u {
   let bits = bitcast<vec4u>(values);
@@ -48,19 +39,17 @@ fn half_fields(values: vec4f) -> vec4u {
   return select(normal, denormal, magnitude < vec4(113u << 23u)) | ((bits & SIGN) >> vec4(16u));
 }
 
-const HALVES = FORMAT.encoding == FLOAT && FORMAT.bits.x == 16u;
-
 fn values_of(texel: vec4u) -> vec4f {
-  if HALVES {
-    return finite_halves(unpack_fields(FORMAT, texel));
-  }
-  return bitcast<vec4f>(unpack_floats(FORMAT, texel));
+  return bitcast<vec4f>(unpack_finite(FORMAT, texel));
 }
 
 fn combine(a: vec4u, b: vec4u, c: vec4u, d: vec4u) -> vec4u {
   let mean = mean_of(values_of(a), values_of(b), values_of(c), values_of(d));
-  if HALVES {
+  if FORMAT.encoding == FLOAT && FORMAT.bits.x == 16u {
     return pack_fields(FORMAT, half_fields(mean));
+  }
+  if FORMAT.encoding == SHARED_EXPONENT {
+    return pack_fields(FORMAT, shared_exponent_fields(mean.rgb));
   }
   return pack_floats(FORMAT, bitcast<vec4u>(mean), vec4(TO_EVEN));
 }

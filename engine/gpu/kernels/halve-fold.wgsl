@@ -1,7 +1,5 @@
 // The minimum or maximum of four texels.
 
-fn prepare(index: u32) {}
-
 fn keys(texel: vec4u) -> vec4u {
   return fold_keys(FORMAT, texel, MAX_CHANNELS);
 }

@@ -1,7 +1,5 @@
 // The mean of four texels of 8-bit channels, two channels to a word.
 
-fn prepare(index: u32) {}
-
 fn mean_of_pairs(a: u32, b: u32, c: u32, d: u32) -> u32 {
   const LANES = 0x00ff00ffu;
   const ONES = 0x00010001u;

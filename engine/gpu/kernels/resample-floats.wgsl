@@ -24,21 +24,24 @@ fn accumulate(sum: Sum, bits: vec4u, weight: f32) -> Sum {
 
 fn reduce(level: u32, xy: vec2u) -> vec4u {
   // Where weights ring, partial sums can pass the result, so they are kept at a quarter of their size.
-  let headroom = select(1f, 0.25, params.rings != 0u);
+  let headroom = select(1f, 0.25, rule().rings);
   let scale = params.levels[level].inverse_total * headroom;
   var plain = Sum(vec4(0f), vec4(LARGEST), vec4(-LARGEST), vec4(0u));
   var weighted = plain;
   var alpha_sum = 0f;
   var alpha_range = vec2(1f, 0f);
-  for (var number = 0u; number < tap_count(level); number++) {
+  for (var number = 0u; number < MOST_TAPS; number++) {
+    if number == tap_count(level) {
+      break;
+    }
     let tap = tap_at(level, xy, number);
     if tap.weight == 0 {
       continue;
     }
-    let bits = unpack_floats(params.format, tap.texel);
+    let bits = unpack_floats(rule().format, tap.texel);
     let weight = as_rounded(vec4(f32(tap.weight) * scale)).x;
     plain = accumulate(plain, bits, weight);
-    let alpha = select(0f, coverage_of(bits.a), params.alpha_weighted != 0u);
+    let alpha = select(0f, coverage_of(bits.a), rule().alpha_weighted);
     alpha_range = vec2(min(alpha_range.x, alpha), max(alpha_range.y, alpha));
     if alpha > 0 {
       let share = as_rounded(vec4(weight * alpha)).x;
@@ -50,7 +53,7 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
   var mean = clamp(plain.total, vec4(-LARGEST * headroom), vec4(LARGEST * headroom)) / headroom;
   var flags = plain.flags;
   // Holding the mean to its terms' range keeps a constant image constant.
-  let held = vec4(params.rings == 0u) | (plain.low == plain.high);
+  let held = vec4(!rule().rings) | (plain.low == plain.high);
   mean = select(mean, min(max(mean, plain.low), plain.high), held);
   if alpha_range.x < alpha_range.y {
     var colour = mean;
@@ -64,5 +67,5 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
 
   var special = select(INFINITY, INFINITY | SIGN, flags == vec4(MINUS_INFINITY));
   special = select(special, QUIET_NAN, flags == vec4(PLUS_INFINITY | MINUS_INFINITY));
-  return pack_floats(params.format, select(special, bitcast<vec4u>(mean), flags == vec4(0u)), vec4(TO_EVEN));
+  return pack_floats(rule().format, select(special, bitcast<vec4u>(mean), flags == vec4(0u)), vec4(TO_EVEN));
 }

@@ -2,11 +2,14 @@
 
 fn reduce(level: u32, xy: vec2u) -> vec4u {
   var least = vec4(0xffffffffu);
-  for (var number = 0u; number < tap_count(level); number++) {
+  for (var number = 0u; number < MOST_TAPS; number++) {
+    if number == tap_count(level) {
+      break;
+    }
     let tap = tap_at(level, xy, number);
     if tap.weight != 0 {
-      least = min(least, fold_keys(params.format, tap.texel, params.flags));
+      least = min(least, fold_keys(rule().format, tap.texel, rule().flags));
     }
   }
-  return folded_texel(params.format, least, params.flags);
+  return folded_texel(rule().format, least, rule().flags);
 }

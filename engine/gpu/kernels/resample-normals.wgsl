@@ -7,11 +7,11 @@ const REBUILD_Z = 8u;
 const RENORMALIZE = 16u;
 
 fn has(flag: u32) -> bool {
-  return (params.flags & flag) != 0u;
+  return (rule().flags & flag) != 0u;
 }
 
 fn load_normal(texel: vec4u) -> vec4f {
-  let format = params.format;
+  let format = rule().format;
   var values: vec4f;
   if is_float(format) {
     values = bitcast<vec4f>(unpack_floats(format, texel));

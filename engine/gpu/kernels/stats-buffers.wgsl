@@ -13,10 +13,15 @@ struct Params {
   alpha: u32,
   coefficients: vec4f,
   reachable_edges: vec4u,
-  row_weights: array<f32>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+struct WithRows {
+  params: Params,
+  weights: array<f32>,
+}
+
+@group(0) @binding(5) var<uniform> params: Params;
+@group(0) @binding(0) var<storage> rows: WithRows;
 @group(0) @binding(1) var<storage> source: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> dest: array<vec4u>;
 @group(0) @binding(3) var<storage> table: array<u32>;
@@ -24,6 +29,11 @@ struct Params {
 const LANES = 128u;
 const TILE = vec2(128u, 64u);
 const CHANNELS = vec4(0u, 1u, 2u, 3u);
+
+// 0 in the channels that the source lacks.
+fn present(lanes: vec4u) -> vec4u {
+  return select(vec4(0u), lanes, CHANNELS < vec4(source_format().channels));
+}
 
 fn source_size() -> vec2u {
   return params.size;
@@ -40,20 +50,35 @@ fn load(xy: vec2u) -> vec4u {
   return vec4(select(pair.x, pair.y, (at & 4u) != 0u) >> (8u * (at % 4u)), pair.y, 0u, 0u);
 }
 
-// Four texels side by side, from a multiple of four, in as few 16-byte loads as the width allows.
-fn load_four(xy: vec2u) -> array<vec4u, 4> {
-  let bytes = source_format().bytes;
+// Whether rows start where `load_aligned` needs them to.
+fn rows_align() -> bool {
+  return source_format().bytes < 4u || params.size.x * source_format().bytes % 16u == 0u;
+}
+
+fn load_apart(xy: vec2u) -> array<vec4u, 4> {
+  return array(load(xy), load(xy + vec2(1u, 0u)), load(xy + vec2(2u, 0u)), load(xy + vec2(3u, 0u)));
+}
+
+// Four texels side by side, from a multiple of four, in as few 16-byte loads as can be.
+fn load_aligned(xy: vec2u) -> array<vec4u, 4> {
   let index = xy.y * params.size.x + xy.x;
-  if bytes == 4u && params.size.x % 4u == 0u {
+  if source_format().bytes == 4u {
     let words = source[index / 4u];
     return array(words.xxxx, words.yyyy, words.zzzz, words.wwww);
   }
-  if bytes == 8u && params.size.x % 2u == 0u {
+  if source_format().bytes == 8u {
     let left = source[index / 2u];
     let right = source[index / 2u + 1u];
     return array(left.xyxy, left.zwzw, right.xyxy, right.zwzw);
   }
-  return array(load(xy), load(xy + vec2(1u, 0u)), load(xy + vec2(2u, 0u)), load(xy + vec2(3u, 0u)));
+  return load_apart(xy);
+}
+
+fn load_four(xy: vec2u) -> array<vec4u, 4> {
+  if rows_align() {
+    return load_aligned(xy);
+  }
+  return load_apart(xy);
 }
 
 // `record` counts the band's tiles in row order.
@@ -63,5 +88,5 @@ fn store(record: u32, field: u32, bits: vec4u) {
 
 // Stores a field that has a lane for each channel.
 fn store_channels(record: u32, field: u32, bits: vec4u) {
-  store(record, field, select(vec4(0u), bits, CHANNELS < vec4(source_format().channels)));
+  store(record, field, present(bits));
 }

@@ -5,6 +5,7 @@
 const PLACE_BITS = vec4(13u);
 const PLACES = vec4(0x1fffu);
 const NONE = vec4(0xffffffffu);
+const TINY = vec4(63u << 23u);
 
 struct Partial {
   low: vec4u,
@@ -35,42 +36,52 @@ fn high_half(codes: vec4u) -> vec4u {
   return select(codes >> vec4(16u), extended, zero_units(source_format()) != vec4(0u));
 }
 
+// Only a tile of one value can have the extremes that this starts with, and then both are at its first place.
 fn nothing() -> Partial {
-  return Partial(NONE, vec4(0u), NONE, NONE, vec4(0u), vec4(0u), vec4(0u));
+  return Partial(NONE, vec4(0u), vec4(0u), vec4(0u), vec4(0u), vec4(0u), vec4(0u));
 }
 
-fn measure(texel: vec4u, xy: vec2u) -> Partial {
+// Zero wraps round, so that it is not tiny.
+fn tininess(bits: vec4u) -> vec4u {
+  return select((bits & MAGNITUDE) - 1u, NONE, is_narrow());
+}
+
+// Takes every float to be finite and not tiny.
+fn measure_ordinary(texel: vec4u, place: u32) -> Partial {
   let format = source_format();
-  let keys = keys_of(texel);
-  let at = vec4((xy.y % TILE.y) * TILE.x + xy.x % TILE.x);
+  let bits = unpack_finite(format, texel);
+  let keys = select(unpack_units(format, texel), float_keys(bits), is_float(format));
+  let at = vec4(place);
   var found = Partial(keys, keys, at, at, vec4(0u), vec4(0u), vec4(0u));
   if is_narrow() {
     found.low = (keys << key_shift()) + at;
     found.high = (keys << key_shift()) + (PLACES - at);
   }
-
   if sums_codes() {
     let codes = keys - zero_units(format);
     found.sum_high = select(high_half(codes), vec4(0u), is_narrow());
     found.sum_low = select(codes & vec4(0xffffu), codes, is_narrow());
-    return found;
+  } else {
+    found.sum_high = bitcast<vec4u>(bitcast<vec4f>(select(bits, value_bits(keys), decodes_srgb())) * SHRINK);
   }
-  if decodes_srgb() {
-    found.sum_high = bitcast<vec4u>(bitcast<vec4f>(value_bits(keys)) * SHRINK);
-    return found;
-  }
+  return found;
+}
 
-  const TINY = vec4(63u << 23u);
-  let bits = unpack_floats(format, texel);
-  // Zero wraps round, and so takes the short way.
-  let tiny = vec4(!is_narrow()) & ((bits & MAGNITUDE) - 1u < TINY - 1u);
-  let finite = is_finite(bits);
-  found.sum_high = bitcast<vec4u>(bitcast<vec4f>(select(vec4(0u), bits, finite & !tiny)) * SHRINK);
-  if any(tiny | !finite) {
-    found.sum_low = select(vec4(0u), bitcast<vec4u>(scaled(bits, vec4(96))), tiny);
-    found.non_finite = select(select(vec4(0x10000u), vec4(1u), is_nan(bits)), vec4(0u), finite);
+fn place_of(xy: vec2u) -> u32 {
+  return (xy.y % TILE.y) * TILE.x + xy.x % TILE.x;
+}
+
+fn measure(texel: vec4u, xy: vec2u) -> Partial {
+  var found = measure_ordinary(texel, place_of(xy));
+  if is_float(source_format()) {
+    let bits = unpack_floats(source_format(), texel);
+    let tiny = tininess(bits) < TINY - 1u;
+    let finite = is_finite(bits);
     found.low = select(NONE, found.low, finite);
     found.high = select(vec4(0u), found.high, finite);
+    found.sum_high = select(vec4(0u), found.sum_high, finite & !tiny);
+    found.sum_low = select(vec4(0u), bitcast<vec4u>(scaled(bits, vec4(96))), tiny);
+    found.non_finite = select(select(vec4(0x10000u), vec4(1u), is_nan(bits)), vec4(0u), finite);
   }
   return found;
 }
@@ -82,22 +93,24 @@ fn add(a: vec4u, b: vec4u) -> vec4u {
   return bitcast<vec4u>(bitcast<vec4f>(a) + bitcast<vec4f>(b));
 }
 
-fn combine(a: Partial, b: Partial) -> Partial {
-  var both = Partial(
-    min(a.low, b.low),
-    max(a.high, b.high),
-    NONE,
-    NONE,
-    add(a.sum_high, b.sum_high),
-    vec4(0u),
-    a.non_finite + b.non_finite,
+// For a `b` whose places all come after those of `a`.
+fn append(a: Partial, b: Partial) -> Partial {
+  return Partial(
+    present(min(a.low, b.low)),
+    present(max(a.high, b.high)),
+    present(select(a.low_at, b.low_at, (b.low < a.low) & vec4(!is_narrow()))),
+    present(select(a.high_at, b.high_at, (b.high > a.high) & vec4(!is_narrow()))),
+    present(add(a.sum_high, b.sum_high)),
+    present(add(a.sum_low, b.sum_low)),
+    present(a.non_finite + b.non_finite),
   );
-  if sums_codes() || !is_narrow() {
-    both.sum_low = add(a.sum_low, b.sum_low);
-  }
+}
+
+fn combine(a: Partial, b: Partial) -> Partial {
+  var both = append(a, b);
   if !is_narrow() {
-    both.low_at = min(select(NONE, a.low_at, a.low == both.low), select(NONE, b.low_at, b.low == both.low));
-    both.high_at = min(select(NONE, a.high_at, a.high == both.high), select(NONE, b.high_at, b.high == both.high));
+    both.low_at = present(select(both.low_at, min(a.low_at, b.low_at), a.low == b.low));
+    both.high_at = present(select(both.high_at, min(a.high_at, b.high_at), a.high == b.high));
   }
   return both;
 }
@@ -133,13 +146,49 @@ fn store_partial(record: u32, total: Partial) {
   store_channels(record, 9u, whole_bits(vec4i(total.non_finite >> vec4(16u))));
 }
 
+struct Swept {
+  own: Partial,
+  // Otherwise `own` is of no use.
+  ordinary: bool,
+}
+
+// `reduce_column` for a whole column of ordinary values. With no branch in it, the loads of ROWS_AT_ONCE
+// rows overlap.
+fn sweep_column(top: vec2u) -> Swept {
+  let format = source_format();
+  var own = nothing();
+  var tiniest = NONE;
+  for (var down = 0u; down < TILE.y; down += ROWS_AT_ONCE * ROW_STEP) {
+    for (var row = 0u; row < ROWS_AT_ONCE; row++) {
+      let y = down + row * ROW_STEP;
+      let texels = load_aligned(top + vec2(0u, y));
+      var four: array<Partial, 4>;
+      for (var x = 0u; x < 4u; x++) {
+        four[x] = measure_ordinary(texels[x], place_of(top) + y * TILE.x + x);
+        tiniest = min(tiniest, tininess(texels[x] & field_mask(format)));
+      }
+      own = append(own, append(append(four[0], four[1]), append(four[2], four[3])));
+    }
+  }
+  let finite = (own.low > SIGN - beyond_finite(format) + PLACES) & (own.high < SIGN + beyond_finite(format));
+  return Swept(own, !is_float(format) || all(present(vec4u(!finite | (tiniest < TINY - 1u))) == vec4(0u)));
+}
+
 @compute @workgroup_size(LANES)
 fn main(
   @builtin(workgroup_id) tile: vec3u,
   @builtin(num_workgroups) tiles: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  let total = reduce_tile(tile.xy, lane);
+  let top = column_top(tile.xy, lane);
+  var column: Swept;
+  if all((tile.xy + 1u) * TILE <= source_size()) && rows_align() {
+    column = sweep_column(top);
+  }
+  if !column.ordinary {
+    column.own = reduce_column(top);
+  }
+  let total = reduce_lanes(column.own, lane);
   if lane == 0u {
     store_partial(tile.y * tiles.x + tile.x, total);
   }

@@ -7,13 +7,17 @@
 var<workgroup> partials: array<Partial, LANES>;
 
 const LANES_A_ROW = TILE.x / 4u;
+const ROW_STEP = LANES / LANES_A_ROW;
+
+fn measure_four(texels: array<vec4u, 4>, xy: vec2u) -> Partial {
+  let left = combine(measure(texels[0], xy), measure(texels[1], xy + vec2(1u, 0u)));
+  let right = combine(measure(texels[2], xy + vec2(2u, 0u)), measure(texels[3], xy + vec2(3u, 0u)));
+  return combine(left, right);
+}
 
 fn reduce_four(xy: vec2u) -> Partial {
   if xy.x + 4u <= source_size().x {
-    let texels = load_four(xy);
-    let left = combine(measure(texels[0], xy), measure(texels[1], xy + vec2(1u, 0u)));
-    let right = combine(measure(texels[2], xy + vec2(2u, 0u)), measure(texels[3], xy + vec2(3u, 0u)));
-    return combine(left, right);
+    return measure_four(load_four(xy), xy);
   }
   var rest = nothing();
   for (var at = xy; at.x < source_size().x; at.x++) {
@@ -22,15 +26,24 @@ fn reduce_four(xy: vec2u) -> Partial {
   return rest;
 }
 
-// The first invocation gets the result. A barrier must come before the next call.
-fn reduce_tile(tile: vec2u, lane: u32) -> Partial {
-  let start = tile * TILE + vec2(4u * (lane % LANES_A_ROW), lane / LANES_A_ROW);
-  let end = min((tile.y + 1u) * TILE.y, source_size().y);
+fn column_top(tile: vec2u, lane: u32) -> vec2u {
+  return tile * TILE + vec2(4u * (lane % LANES_A_ROW), lane / LANES_A_ROW);
+}
+
+fn reduce_column(top: vec2u) -> Partial {
+  let end = min((top.y / TILE.y + 1u) * TILE.y, source_size().y);
   var own = nothing();
-  for (var xy = start; xy.y < end; xy.y += LANES / LANES_A_ROW) {
+  for (var xy = top; xy.y < end; xy.y += ROW_STEP) {
     own = combine(own, reduce_four(xy));
   }
-  for (var half = LANES / 2u; half > 0u; half /= 2u) {
+  return own;
+}
+
+// The first invocation gets the result. A barrier must come before the next call.
+fn reduce_lanes(column: Partial, lane: u32) -> Partial {
+  var own = column;
+  for (var step = 1u; step <= countTrailingZeros(LANES); step++) {
+    let half = LANES >> step;
     if lane >= half && lane < 2u * half {
       partials[lane] = own;
     }
@@ -40,4 +53,8 @@ fn reduce_tile(tile: vec2u, lane: u32) -> Partial {
     }
   }
   return own;
+}
+
+fn reduce_tile(tile: vec2u, lane: u32) -> Partial {
+  return reduce_lanes(reduce_column(column_top(tile, lane)), lane);
 }

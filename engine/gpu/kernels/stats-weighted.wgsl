@@ -47,7 +47,7 @@ fn area_of(xy: vec2u) -> f32 {
     return cube_area(xy + vec2(0u, params.first_row));
   }
   if params.projection == EQUIRECT {
-    return params.row_weights[xy.y];
+    return rows.weights[xy.y];
   }
   return 1f;
 }

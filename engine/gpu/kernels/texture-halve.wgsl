@@ -1,17 +1,11 @@
-// Loads and stores of the halving kernel, for textures. Its parameters are those of halve-buffers.wgsl.
-
-@group(0) @binding(5) var<uniform> params: array<vec4u, 7>;
-
-fn level_size(level: u32) -> vec2u {
-  return params[level + 1u].xy;
-}
+// Loads and stores of the halving kernels, for textures.
 
 fn load(xy: vec2u) -> vec4u {
   return read_texel(xy + vec2(0u, place.first_row), place.layer);
 }
 
-fn load_row(xy: vec2u) -> array<vec4u, 4> {
-  return array(load(xy), load(xy + vec2(1u, 0u)), load(xy + vec2(2u, 0u)), load(xy + vec2(3u, 0u)));
+fn load_block(xy: vec2u) -> Block {
+  return load_texels(xy);
 }
 
 fn store(level: u32, xy: vec2u, texel: vec4u) {
@@ -20,5 +14,5 @@ fn store(level: u32, xy: vec2u, texel: vec4u) {
 
 fn store_pair(xy: vec2u, left: vec4u, right: vec4u) {
   emit(0u, xy, left);
-  emit(0u, xy + vec2(1u, 0u), right);
+  emit(0u, xy + RIGHT, right);
 }

@@ -31,14 +31,21 @@ fn wide_positive(a: Wide) -> vec4<bool> {
   return (a.high < vec4(0x80000000u)) & ((a.high | a.low) != vec4(0u));
 }
 
+fn wide_multiply(a: vec4u, b: vec4u) -> Wide {
+  let low = a & vec4(0xffffu);
+  let high = a >> vec4(16u);
+  let first = high * (b & vec4(0xffffu)) + ((low * (b & vec4(0xffffu))) >> vec4(16u));
+  let second = low * (b >> vec4(16u)) + (first & vec4(0xffffu));
+  return Wide(a * b, high * (b >> vec4(16u)) + (first >> vec4(16u)) + (second >> vec4(16u)));
+}
+
 fn wide_product(value: vec4u, factor: i32) -> Wide {
-  let size = u32(abs(factor));
-  let low = value & vec4(0xffffu);
-  let high = value >> vec4(16u);
-  let first = high * (size & 0xffffu) + ((low * (size & 0xffffu)) >> vec4(16u));
-  let second = low * (size >> 16u) + (first & vec4(0xffffu));
-  let product = Wide(value * size, high * (size >> 16u) + (first >> vec4(16u)) + (second >> vec4(16u)));
+  let product = wide_multiply(value, vec4(u32(abs(factor))));
   return wide_select(product, wide_negate(product), vec4(factor < 0));
+}
+
+fn wide_float(a: Wide) -> vec4f {
+  return vec4f(a.high) * 0x1p32f + vec4f(a.low);
 }
 
 struct Quotient {
@@ -46,22 +53,26 @@ struct Quotient {
   rest: Wide,
 }
 
+// Moves `count` times the divisor from the rest to the whole.
+fn wide_take(from_here: Quotient, d: Wide, count: vec4u) -> Quotient {
+  var taken = wide_multiply(d.low, count);
+  taken.high += d.high * count;
+  return Quotient(from_here.whole + count, wide_add(from_here.rest, wide_negate(taken)));
+}
+
 // For n ≥ 0 and d > 0. A quotient that needs more than 32 bits saturates.
 fn wide_divide(n: Wide, d: Wide) -> Quotient {
   if all((n.high | d.high) == vec4(0u)) {
     return Quotient(n.low / d.low, Wide(n.low % d.low, vec4(0u)));
   }
-  let minus_d = wide_negate(d);
-  var rest = Wide(n.high, vec4(0u));
-  let fits = wide_less(rest, d);
-  // The dividend's low word leaves at the top as the quotient enters at the bottom.
-  var whole = n.low;
-  for (var bit = 0; bit < 32; bit++) {
-    rest = wide_double(rest);
-    rest.low |= whole >> vec4(31u);
-    let short = wide_less(rest, d);
-    rest = wide_select(wide_add(rest, minus_d), rest, short);
-    whole = 2u * whole + vec4u(!short);
+  // Floats are off by under 2^-19 however they round, so each estimate falls short, by under 2^-17 and 1.
+  // What is missing goes from 2^32 to about 2^15, and then to at most 1.
+  let inverse = (1 - 0x1p-18f) / wide_float(d);
+  var quotient = Quotient(vec4(0u), n);
+  for (var estimate = 0; estimate < 2; estimate++) {
+    quotient = wide_take(quotient, d, vec4u(min(wide_float(quotient.rest) * inverse, vec4(0x1.fffffep31f))));
   }
-  return Quotient(select(vec4(0xffffffffu), whole, fits), rest);
+  quotient = wide_take(quotient, d, vec4u(!wide_less(quotient.rest, d)));
+  let fits = wide_less(Wide(n.high, vec4(0u)), d);
+  return Quotient(select(vec4(0xffffffffu), quotient.whole, fits), quotient.rest);
 }

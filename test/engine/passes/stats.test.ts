@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { statsStep } from '../../../core/steps/stats.ts';
 import { judge } from '../../../oracle/judge.ts';
 import { execute, expectSameBytes, expectVerified, randomBits, useBackends } from '../../support/backends.ts';
-import { everyMeasure, expectFormatVerified } from '../../support/stats.ts';
+import { everyMeasure, expectFormatVerified, expectWholeTilesVerified } from '../../support/stats.ts';
 
 const backends = useBackends();
 
@@ -10,6 +10,8 @@ describe('the stats kernels', () => {
   it.each(['rgba32float', 'r8snorm'])('match the oracle on random bits of %s', (format) =>
     expectFormatVerified(backends, format),
   );
+
+  it('find odd values in a whole tile', () => expectWholeTilesVerified(backends, 'rgba32float'));
 
   it('give the same records in bands', async () => {
     const image = randomBits('r8snorm', 70, 70);

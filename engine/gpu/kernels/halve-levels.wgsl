@@ -1,0 +1,53 @@
+// The levels that one dispatch of halve.wgsl or halve-odd.wgsl makes. The prelude defines `Words`, a texel as it is
+// stored, with `words_of` and `texel_of`. SIDE is 16, or 8 on a device that allows under 256 invocations a workgroup.
+
+struct Level {
+  size: vec2u,
+  offset: u32,
+  inverse_total: f32,
+}
+
+// Along each axis, texel x has the weights `first − slope·x`, what is left of `total`, and `last + slope·x`.
+struct Ramps {
+  first: vec2i,
+  last: vec2i,
+  slope: vec2i,
+  total: vec2i,
+}
+
+struct Params {
+  source_size: vec2u,
+  level_count: u32,
+  @align(16) levels: array<Level, 6>,
+  // These two are for odd steps. `span` is a workgroup's side in the last level.
+  @size(16) span: u32,
+  @align(16) ramps: array<Ramps, 4>,
+}
+
+@group(0) @binding(5) var<uniform> params: Params;
+
+alias Row = array<vec4u, 4>;
+alias Block = array<Row, 4>;
+
+const RIGHT = vec2(1u, 0u);
+const DOWN = vec2(0u, 1u);
+
+fn load_row(xy: vec2u) -> Row {
+  return Row(load(xy), load(xy + RIGHT), load(xy + 2u * RIGHT), load(xy + 3u * RIGHT));
+}
+
+// 4×4 texels, one by one.
+fn load_texels(xy: vec2u) -> Block {
+  return Block(load_row(xy), load_row(xy + DOWN), load_row(xy + 2u * DOWN), load_row(xy + 3u * DOWN));
+}
+
+// A level past the last one has no texels.
+fn level_size(level: u32) -> vec2u {
+  return params.levels[level].size;
+}
+
+fn emit(level: u32, xy: vec2u, texel: vec4u) {
+  if all(xy < level_size(level)) {
+    store(level, xy, texel);
+  }
+}
