@@ -18,8 +18,10 @@ fn weighted_colour(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> v
 }
 
 fn mean_of(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
-  // Quarters are exact, so only the order of the sums needs fixing.
-  let mean = as_rounded(as_rounded(0.25 * a + 0.25 * b) + 0.25 * c) + 0.25 * d;
+  // Quarters are exact, so only the order of the sums needs fixing. But a driver may add a and b before it
+  // quarters them, which in float32 can overflow.
+  let first = select(0.25 * a, as_rounded(0.25 * a), FORMAT.bits.x == 32u);
+  let mean = as_rounded(as_rounded(first + 0.25 * b) + 0.25 * c) + 0.25 * d;
   let alphas = bitcast<vec4u>(vec4(a.a, b.a, c.a, d.a));
   if ALPHA_WEIGHTED && any(alphas.yzw != alphas.xxx) {
     let coverage = vec4(coverage_of(alphas.x), coverage_of(alphas.y), coverage_of(alphas.z), coverage_of(alphas.w));

@@ -5,10 +5,18 @@
 
 const MOST_TAPS = 9u;
 
-// Each level is written to one half while the level before it is read from the other.
-var<workgroup> tiles: array<array<Words, 2>, SIDE * SIDE>;
-// Of this workgroup's texels in the level that is read.
-var<private> read_origin: vec2u;
+// The workgroup's texels of the level that it made last.
+var<workgroup> tile: array<Words, SIDE * SIDE>;
+
+// The level that taps read.
+struct Reading {
+  in_tile: bool,
+  size: vec2u,
+  // Of the tile's first texel.
+  origin: vec2u,
+}
+
+var<private> reading: Reading;
 
 fn rule() -> Rule {
   return Rule(FORMAT, ALPHA_WEIGHTED, MAX_CHANNELS, false);
@@ -28,25 +36,30 @@ fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
   let last = max(vec2(0), ramps.last + ramps.slope * vec2i(xy));
   let tap = vec2(number % 3u, number / 3u);
   let weights = select(select(ramps.total - first - last, first, tap == vec2(0u)), last, tap == vec2(2u));
-  if level == 0u {
-    return Tap(load(min(2u * xy + tap, params.source_size - 1u)), weights.x * weights.y);
+  let at = min(2u * xy + tap, reading.size - 1u) - reading.origin;
+  if reading.in_tile {
+    return Tap(texel_of(tile[at.y * SIDE + at.x]), weights.x * weights.y);
   }
-  let at = min(2u * xy + tap, level_size(level - 1u) - 1u) - read_origin;
-  return Tap(texel_of(tiles[at.y * SIDE + at.x][(level - 1u) % 2u]), weights.x * weights.y);
+  return Tap(load(at), weights.x * weights.y);
 }
 
 fn make_level(level: u32, group: vec2u, place: vec2u) {
   let scale = 1u << (params.level_count - 1u - level);
   let own = params.span * scale;
   let xy = group * own + place;
+  var texel: vec4u;
   if all(place < vec2(own + scale - 1u)) && all(xy < level_size(level)) {
-    let texel = reduce(level, xy);
-    tiles[place.y * SIDE + place.x][level % 2u] = words_of(texel);
+    texel = reduce(level, xy);
     if all(place < vec2(own)) {
       store(level, xy, texel);
     }
   }
-  read_origin = group * own;
+  if level + 1u < params.level_count {
+    workgroupBarrier();
+    tile[place.y * SIDE + place.x] = words_of(texel);
+    workgroupBarrier();
+  }
+  reading = Reading(true, level_size(level), group * own);
 }
 
 @compute @workgroup_size(SIDE, SIDE)
@@ -55,9 +68,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) place
   if MEANS_SRGB {
     share_srgb_tables(place.y * SIDE + place.x);
   }
+  // The first level is made apart from the loop, so that neither has to ask where it reads.
+  reading = Reading(false, params.source_size, vec2(0u));
   make_level(0u, group.xy, place.xy);
   for (var level = 1u; level < params.level_count; level++) {
-    workgroupBarrier();
     make_level(level, group.xy, place.xy);
   }
 }

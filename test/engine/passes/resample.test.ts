@@ -174,8 +174,12 @@ describe('float means', () => {
   );
 
   test.each([0.1, 1, 3.4028234e38])('a constant %d stays constant', async (value) => {
-    const image = imageFrom('r32float', 45, 38, () => [value]);
-    for (const filter of ['area', 'lanczos3']) {
+    for (const [filter, width, height] of [
+      ['area', 45, 38],
+      ['area', 64, 32],
+      ['lanczos3', 45, 38],
+    ] as const) {
+      const image = imageFrom('r32float', width, height, () => [value]);
       const { gpu, cpu } = await expectAgreement(chainOf(image, { filter }), image);
       const values = [...gpu.results, ...cpu.results].flatMap(texelsOf).flat();
       expect(new Set(values)).toEqual(new Set([Math.fround(value)]));
