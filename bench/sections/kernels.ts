@@ -1,30 +1,13 @@
 // GPU time of a whole mip chain, with no upload and no readback.
 
 import type { Image } from '../../core/texture.ts';
-import { createEngine } from '../../engine/index.ts';
 import type { Contest, Scenario } from '../comparison.ts';
 import { residentChain } from '../gpu/chain.ts';
 import { streamingFloor } from '../gpu/floor.ts';
+import { chainOf, FORMATS, methodOf, SIZES, type Format } from '../gpu/peer-chains.ts';
 import { renderPasses, singlePassDownsampler } from '../gpu/peers.ts';
 import { GpuTimer } from '../gpu/timer.ts';
-import { CONTENT_NAMES, image, levelsOf, rawOptions } from '../images.ts';
-
-const SIZES = [
-  [1024, 1024],
-  [2048, 2048],
-  [4096, 4096],
-  [1920, 1080],
-];
-const FORMATS = ['rgba8unorm', 'rgba8unorm-srgb'] as const;
-type Format = (typeof FORMATS)[number];
-
-/** The levels that the `cpu` backend makes with these options. */
-async function chainOf(source: Image, format: Format, options: Record<string, unknown>): Promise<Image[]> {
-  const engine = await createEngine();
-  const role = format === 'rgba8unorm' ? 'data' : 'color';
-  const job = { op: 'mips', backend: 'cpu', container: 'raw', role, ...rawOptions(source), ...options };
-  return levelsOf(await engine.run(job, [source.data]).finally(() => engine.close()), format);
-}
+import { CONTENT_NAMES, image } from '../images.ts';
 
 async function open(source: Image, format: Format): Promise<Contest> {
   const ours = await chainOf(source, format, { verify: true });
@@ -47,10 +30,7 @@ async function open(source: Image, format: Format): Promise<Contest> {
     renderPasses(device, { source, format, inputs, expected: bilinear }),
   ];
   return {
-    method:
-      format === 'rgba8unorm'
-        ? timer.method
-        : `${timer.method}; webgpu-spd has no sRGB, so it runs rgba8unorm`,
+    method: methodOf(timer.method, format),
     maxRounds: timer.maxRounds,
     baselines: ['floor', 'webgpu-spd', 'render passes'],
     contenders: workloads.map((workload) => timer.contender(workload)),

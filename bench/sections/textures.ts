@@ -1,21 +1,12 @@
 // GPU time of texkiln/webgpu's mips on a resident texture, beside the other ways to make them.
 
 import type { Image } from '../../core/texture.ts';
-import { createEngine } from '../../engine/index.ts';
 import { prepareMips, type Work } from '../../engine/webgpu/index.ts';
 import type { Contest, Scenario } from '../comparison.ts';
+import { chainOf, FORMATS, methodOf, SIZES, type Format } from '../gpu/peer-chains.ts';
 import { renderPasses, singlePassDownsampler, type PeerJob } from '../gpu/peers.ts';
 import { GpuTimer, inOneComputePass, readBack, TextureUsage, type Workload } from '../gpu/timer.ts';
-import { assertClose, image, levelsOf, rawOptions } from '../images.ts';
-
-const SIZES = [
-  [1024, 1024],
-  [2048, 2048],
-  [4096, 4096],
-  [1920, 1080],
-];
-const FORMATS = ['rgba8unorm', 'rgba8unorm-srgb'] as const;
-type Format = (typeof FORMATS)[number];
+import { assertClose, image } from '../images.ts';
 
 /** Copies cannot stand in a pass, so empty passes around them hold the timestamps. */
 function betweenPasses(works: Work[]): Workload['record'] {
@@ -67,22 +58,9 @@ async function texturePath(device: GPUDevice, job: PeerJob, storage: boolean): P
 }
 
 async function open(source: Image, format: Format): Promise<Contest> {
-  const engine = await createEngine();
-  const chain = async (as: Format, options = {}): Promise<Image[]> => {
-    const job = {
-      op: 'mips',
-      backend: 'cpu',
-      container: 'raw',
-      ...rawOptions({ ...source, format: as }),
-      ...options,
-    } as const;
-    return levelsOf(await engine.run(job, [source.data]), as);
-  };
-  const [ours, bilinear, spd] = await Promise.all([
-    chain(format),
-    chain(format, { oddSizes: 'bilinear', alpha: 'independent' }),
-    chain('rgba8unorm', { oddSizes: 'spd' }),
-  ]).finally(() => engine.close());
+  const ours = await chainOf(source, format);
+  const bilinear = await chainOf(source, format, { oddSizes: 'bilinear', alpha: 'independent' });
+  const spd = await chainOf(source, 'rgba8unorm', { oddSizes: 'spd' });
 
   const timer = await GpuTimer.open();
   const { device, inputs } = timer;
@@ -94,7 +72,7 @@ async function open(source: Image, format: Format): Promise<Contest> {
     renderPasses(device, { ...job, expected: bilinear }),
   ];
   return {
-    method: timer.method + (format === 'rgba8unorm' ? '' : '; webgpu-spd has no sRGB, so it runs rgba8unorm'),
+    method: methodOf(timer.method, format),
     maxRounds: timer.maxRounds,
     baselines: ['webgpu-spd', 'render passes'],
     contenders: workloads.map((workload) => timer.contender(workload)),

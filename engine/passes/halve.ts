@@ -105,7 +105,10 @@ export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLeve
   const [head] = steps;
   const [source] = head.inputs;
   return {
-    kernel: { name: kernel, ...halvingShader(head, ['halve', ...COMBINES[kernel]], side, tiled) },
+    kernel: {
+      name: kernel,
+      ...halvingShader(head, ['halve', 'halveBlocks', ...COMBINES[kernel]], side, tiled),
+    },
     inputs: [source],
     outputs: steps,
     table: kernel === 'halveSrgb8' ? srgbUnitsTable() : NO_TABLE,

@@ -22,6 +22,7 @@ interface Setting {
 const PLACE_BYTES = 112;
 const ROUNDS: Record<Reduction, string> = { average: '0', min: '-1', max: '1', minmax: '-1, 1, -1, 1' };
 const FOR_TEXTURES: Partial<Record<WgslPart, WgslPart>> = {
+  halveBlocks: 'textureQuadrants',
   halveBuffers: 'textureHalve',
   buffers: 'textureResample',
 };

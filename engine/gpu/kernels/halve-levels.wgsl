@@ -26,20 +26,8 @@ struct Params {
 
 @group(0) @binding(5) var<uniform> params: Params;
 
-alias Row = array<vec4u, 4>;
-alias Block = array<Row, 4>;
-
 const RIGHT = vec2(1u, 0u);
 const DOWN = vec2(0u, 1u);
-
-fn load_row(xy: vec2u) -> Row {
-  return Row(load(xy), load(xy + RIGHT), load(xy + 2u * RIGHT), load(xy + 3u * RIGHT));
-}
-
-// 4×4 texels, one by one.
-fn load_texels(xy: vec2u) -> Block {
-  return Block(load_row(xy), load_row(xy + DOWN), load_row(xy + 2u * DOWN), load_row(xy + 3u * DOWN));
-}
 
 // A level past the last one has no texels.
 fn level_size(level: u32) -> vec2u {

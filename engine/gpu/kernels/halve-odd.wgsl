@@ -65,9 +65,7 @@ fn make_level(level: u32, group: vec2u, place: vec2u) {
 @compute @workgroup_size(SIDE, SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) place: vec3u) {
   opaque_zero = group.z;
-  if MEANS_SRGB {
-    share_srgb_tables(place.y * SIDE + place.x);
-  }
+  share_srgb_tables(place.y * SIDE + place.x);
   // The first level is made apart from the loop, so that neither has to ask where it reads.
   reading = Reading(false, params.source_size, vec2(0u));
   make_level(0u, group.xy, place.xy);

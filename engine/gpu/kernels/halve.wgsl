@@ -1,8 +1,8 @@
 // Up to six 2×2 steps in one dispatch. An invocation reduces 4×4 texels by two levels in registers, and
 // its workgroup does the rest in workgroup memory. Every level is made from the one before it as stored.
 //
-// It is joined to a part that defines `combine` for four texels, and to one that defines `load`, `load_block`, `store`
-// and `store_pair`. Unless it is TILED, it stops after two levels and has no barriers.
+// It is joined to a part that defines `combine` for four texels, and to one whose `halve_first` makes the first level
+// and returns the invocation's 2×2 of it. Unless it is TILED, it stops after two levels and has no barriers.
 
 // The workgroup's texels of the second level. A later one takes the place of the first of its four.
 var<workgroup> tile: array<Words, SIDE * SIDE>;
@@ -44,19 +44,8 @@ fn main(
   @builtin(local_invocation_index) index: u32,
 ) {
   opaque_zero = id.z;
-  let rows = load_block(4u * id.xy);
-  if TILED && MEANS_SRGB {
-    share_srgb_tables(index);
-  }
-
-  let a = combine(rows[0][0], rows[0][1], rows[1][0], rows[1][1]);
-  let b = combine(rows[0][2], rows[0][3], rows[1][2], rows[1][3]);
-  let c = combine(rows[2][0], rows[2][1], rows[3][0], rows[3][1]);
-  let d = combine(rows[2][2], rows[2][3], rows[3][2], rows[3][3]);
-  store_pair(2u * id.xy, a, b);
-  store_pair(2u * id.xy + DOWN, c, d);
-
-  let second = combine_within(level_size(0u), a, b, c, d);
+  let first = halve_first(id.xy, index);
+  let second = combine_within(level_size(0u), first[0], first[1], first[2], first[3]);
   emit(1u, id.xy, second);
   if !TILED {
     return;

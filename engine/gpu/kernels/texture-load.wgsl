@@ -15,8 +15,7 @@ fn read_texel(xy: vec2u, layer: u32) -> vec4u {
   var value = vec4f(loaded);
   if TEXEL.encoding == SRGB {
     value = vec4(srgb_encoded(value.rgb), value.a);
-  } else if TEXEL.encoding == UNORM && TEXEL.bytes == 4u && all(TEXEL.offsets == vec4(0u, 8u, 16u, 24u)) {
-    return vec4(pack4x8unorm(value), 0u, 0u, 0u);
   }
-  return pack_fields(TEXEL, bitcast<vec4u>(vec4i(round(value * unit_codes()))));
+  // The sum's last bit is worth 1/16, so its higher bits are the nearest code, with no slow conversion.
+  return pack_fields(TEXEL, bitcast<vec4u>(value * unit_codes() + (0x1.8p19f + 0.5)) >> vec4(4u));
 }
