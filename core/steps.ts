@@ -22,6 +22,11 @@ export interface SourceStep extends Shape {
   stack?: number;
 }
 
+/** A level of the only input. */
+export function sourceStep({ format, width, height }: Shape, level = 0): SourceStep {
+  return { kind: 'source', inputs: [], operand: 0, level, format, width, height };
+}
+
 /** Where a channel comes from: a channel of the input, or a constant. */
 export type ChannelSource = 0 | 1 | 2 | 3 | 'zero' | 'one';
 

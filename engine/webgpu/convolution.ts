@@ -1,6 +1,6 @@
 import { refuse } from '../../core/errors.ts';
 import { plainFormat } from '../../core/formats.ts';
-import type { Step } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps.ts';
 import { imageBytes } from '../../core/texture.ts';
 import { lower, NO_FUSION } from '../passes/lower.ts';
 import { destinationBytes, type Pass } from '../passes/pass.ts';
@@ -97,15 +97,7 @@ export function prepareConvolution(device: GPUDevice, options: ConvolutionOption
       checkInteger(`the ${name}`, options.size?.[axis], 1, MAX_SIDE),
     );
     const format = plainFormat('float', 32, channels);
-    const image: Step = {
-      kind: 'source',
-      inputs: [],
-      operand: 0,
-      level: 0,
-      format: format.name,
-      width,
-      height,
-    };
+    const image = sourceStep({ format: format.name, width, height });
     let result = rangeOf(device, 'source', options.source, imageBytes(image));
     const output = rangeOf(device, 'output', options.output, imageBytes(image));
 

@@ -1,6 +1,6 @@
 import { refuse } from '../../core/errors.ts';
 import { isInteger } from '../../core/formats.ts';
-import type { Step } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps.ts';
 import { extendChain, resampled } from '../plans/chain.ts';
 import { checkFold, hizRule } from '../plans/folds.ts';
 import { prepareChain } from './chain.ts';
@@ -52,15 +52,7 @@ export async function prepareHiz(device: GPUDevice, options: HizOptions): Promis
   checkFold(reduction, format, undefined);
 
   const { width, height } = source;
-  const depth: Step = {
-    kind: 'source',
-    inputs: [],
-    operand: 0,
-    level: 0,
-    format: format.name,
-    width,
-    height,
-  };
+  const depth = sourceStep({ format: format.name, width, height });
   const rule = hizRule(reduction);
   const pyramid = extendChain([resampled(depth, output, rule)], output.mipLevelCount, rule);
   const levels = [{ texture: source }, ...pyramid.map((_, mipLevel) => ({ texture: output, mipLevel }))];

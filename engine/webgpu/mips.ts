@@ -1,6 +1,6 @@
 import { refuse, TexkilnError } from '../../core/errors.ts';
 import { isFloat, isInteger, reinterpreted, type Format } from '../../core/formats.ts';
-import type { Step } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps.ts';
 import { levelSize } from '../../core/texture.ts';
 import { extendChain } from '../plans/chain.ts';
 import { checkFold } from '../plans/folds.ts';
@@ -56,14 +56,7 @@ function chainOf(texture: GPUTexture, options: MipsOptions): Chain {
     refuse('integer formats have no alpha from 0 to 1 to weight by; use alpha=independent');
 
   const { name: format } = meaningOf(own, role);
-  const source: Step = {
-    kind: 'source',
-    inputs: [],
-    operand: 0,
-    level: baseLevel,
-    format,
-    ...levelSize(texture, baseLevel),
-  };
+  const source = sourceStep({ format, ...levelSize(texture, baseLevel) }, baseLevel);
   const steps = extendChain([source], levels - baseLevel, {
     filter: averages ? oddSizes : 'area',
     wrap: ['clamp', 'clamp'],
