@@ -8,7 +8,9 @@ type GpuFinding =
 
 interface Diagnosis {
   version: string;
+  /** On Deno, the version of Node that it stands in for. */
   node: string;
+  deno?: string;
   platform: string;
   gpu: GpuFinding;
   /** The folder of the fetched software driver. */
@@ -47,6 +49,7 @@ async function diagnose(installDriver: boolean): Promise<Diagnosis> {
   return {
     version: VERSION,
     node: process.versions.node,
+    deno: process.versions.deno,
     platform: `${process.platform}-${process.arch}`,
     gpu,
     softwareDriver: cachedDriver()?.folder ?? null,
@@ -54,10 +57,10 @@ async function diagnose(installDriver: boolean): Promise<Diagnosis> {
   };
 }
 
-function asText({ version, node, platform, gpu, softwareDriver, auto }: Diagnosis): string {
+function asText({ version, node, deno, platform, gpu, softwareDriver, auto }: Diagnosis): string {
   const rows = {
     texkiln: version,
-    node: `${node} on ${platform}`,
+    [deno ? 'deno' : 'node']: `${deno ?? node} on ${platform}`,
     adapter: gpu.available ? `${gpu.description}, ${gpu.software ? 'software' : 'hardware'}` : gpu.reason,
     ...(softwareDriver === null ? {} : { driver: softwareDriver }),
     auto:
