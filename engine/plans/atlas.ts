@@ -3,12 +3,13 @@ import { FORMATS } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Step } from '../../core/steps.ts';
 import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
-import { asRead, converted, tallyOf, tallyWarnings } from './conversion.ts';
+import { asRead, converted } from './conversion.ts';
 import { axesOf } from './envmap-axes.ts';
 import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
 import { outputFormat, planOutput } from './output.ts';
 import type { Operands, Plan, Source } from './plan.ts';
 import { resized } from './resize.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type AtlasJob = JobOf<'atlas'>;
 type Projection = NonNullable<AtlasJob['projection']>;

@@ -9,9 +9,10 @@ import type { ColorStep } from '../../core/steps/color.ts';
 import { planAlpha } from './alpha.ts';
 import { colorFormat, storageWarnings, storedSpace } from './color-output.ts';
 import { givenSpace, namedSpace, ownSpace, type ChosenSpace } from './color-spaces.ts';
-import { readSource, tallyOf, tallyWarnings, type Read } from './conversion.ts';
+import { readSource, type Read } from './conversion.ts';
 import { planOutput } from './output.ts';
 import { droppedLevels, noEffect, unused, type Operands, type Plan, type Source } from './plan.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type Treatment = Pick<ColorStep, 'unpremultiply' | 'premultiply' | 'background' | 'makeFinite'>;
 

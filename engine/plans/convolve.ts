@@ -10,8 +10,6 @@ import {
   defaultFormat,
   ownChannels,
   readSource,
-  tallyOf,
-  tallyWarnings,
   transferWarnings,
   type Changes,
   type Read,
@@ -21,6 +19,7 @@ import { chooseStrategy, convolved } from './convolve-strategy.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { droppedLevels, unused, type Operands, type Plan } from './plan.ts';
 import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from './role.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type AlphaChange = Changes['alpha'];
 

@@ -7,9 +7,10 @@ import type { Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps.ts';
 import type { Orientation, SkyResizeStep } from '../../core/steps/envmap.ts';
 import { axesOf } from './envmap-axes.ts';
-import { converted, ownChannels, readSource, tallyOf, tallyWarnings, type Read } from './conversion.ts';
+import { converted, ownChannels, readSource, type Read } from './conversion.ts';
 import { unused, type Computed, type Source } from './plan.ts';
 import { defaultRole, doubtAboutRole } from './role.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type SkyJob = Pick<
   JobOf<'envmap'>,

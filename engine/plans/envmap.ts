@@ -4,12 +4,13 @@ import type { Step } from '../../core/steps.ts';
 import { ROOT_SIDE, ROOTS } from '../../core/steps/envmap.ts';
 import { fullChainLength, type Image } from '../../core/texture.ts';
 import { levelCountFor } from './chain.ts';
-import { asRead, converted, tallyOf, tallyWarnings } from './conversion.ts';
+import { asRead, converted } from './conversion.ts';
 import { axesOf } from './envmap-axes.ts';
 import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
 import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { unused, type Operands, type Plan, type Source } from './plan.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;

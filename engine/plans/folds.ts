@@ -4,7 +4,7 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
 import type { Reduction, Rounding, Tally } from '../../core/steps.ts';
 import type { ResampleRule } from './chain.ts';
-import { nonFiniteCounts, tallyWarnings, type NonFinite } from './conversion.ts';
+import { nonFiniteCounts, tallyWarnings, type NonFinite } from './tallies.ts';
 
 export type Fold = Exclude<Reduction, 'average'>;
 

@@ -3,11 +3,12 @@ import { FORMATS } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { resolveSize } from '../../core/sizes.ts';
 import { extendChain, levelCountFor } from './chain.ts';
-import { converted, readSource, tallyOf } from './conversion.ts';
+import { converted, readSource } from './conversion.ts';
 import { checkFold, givenReduction, hizRule, outward, outwardWarnings, roundsOutward } from './folds.ts';
 import { outputFormat, planOutput } from './output.ts';
 import { noEffect, unused, type Operands, type Plan } from './plan.ts';
 import { resized } from './resize.ts';
+import { tallyOf } from './tallies.ts';
 
 export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Plan {
   const { size = 'same', nonFinite = 'clamp' } = job;

@@ -3,7 +3,7 @@ import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { Step } from '../../core/steps.ts';
 import { extendChain } from './chain.ts';
 import { packedChannels } from './channel-packing.ts';
-import { asRead, converted, ownChannels, readSource, tallyOf, tallyWarnings } from './conversion.ts';
+import { asRead, converted, ownChannels, readSource } from './conversion.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
 import { withProfile } from './embedded-profile.ts';
 import { outward, outwardWarnings } from './folds.ts';
@@ -13,6 +13,7 @@ import { planOutput } from './output.ts';
 import type { Operands, Plan, Source } from './plan.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
 import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from './role.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 /** A level of the input as a level of the result, and the conversions on the way. */
 function keptLevel(

@@ -10,9 +10,10 @@ import {
   type TileRule,
   type TilesStep,
 } from '../../core/steps/tiles.ts';
-import { converted, ownChannels, readSource, tallyOf, tallyWarnings } from './conversion.ts';
+import { converted, ownChannels, readSource } from './conversion.ts';
 import { planOutput } from './output.ts';
 import { unused, type Operands, type Plan } from './plan.ts';
+import { tallyOf, tallyWarnings } from './tallies.ts';
 
 type TilesJob = JobOf<'tiles'>;
 
