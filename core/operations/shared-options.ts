@@ -15,7 +15,7 @@ export const runOptions = {
     description: 'What computes the result. A backend asked for by name never falls back.',
     defaultText: 'auto',
   }),
-  verify: flag({ description: 'Check every texel against the CPU oracle before anything is returned.' }),
+  verify: flag({ description: 'Check the result against the CPU oracle before anything is returned.' }),
   strict: flag({ description: 'Fail the job on any warning.' }),
   maxBytes: integer(1, Number.MAX_SAFE_INTEGER, {
     description: 'Refuse the job, before any work, if its texels would take more memory than this.',
