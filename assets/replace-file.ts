@@ -17,7 +17,6 @@ import {
 } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { openTemporary, removeTemporary } from './temporary-files.ts';
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -43,7 +42,10 @@ function followLinks(path: string): string {
 
 /** A disk that fills up takes part of a write, and gives its reason only at the next. */
 async function writeWhole(fd: number, chunks: Uint8Array[]): Promise<void> {
-  let { bytesWritten: written } = await promisify(writev)(fd, chunks);
+  // `promisify` gives an object on Node, and the bare count on Deno.
+  let written = await new Promise<number>((done, fail) => {
+    writev(fd, chunks, (error, count) => (error ? fail(error) : done(count)));
+  });
   const rest = chunks.flatMap((chunk) => {
     const left = chunk.subarray(Math.max(0, written));
     written -= chunk.length;

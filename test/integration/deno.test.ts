@@ -10,6 +10,7 @@ import { createClient } from '../../client/index.ts';
 import { OPERATION_NAMES } from '../../core/job.ts';
 import { noise } from '../../fixtures/content.ts';
 import { encodePng } from '../../fixtures/png.ts';
+import { manifest, project } from '../assets/project.ts';
 import { useEngine } from '../support/engine.ts';
 
 const DENO = join(
@@ -137,6 +138,17 @@ describe.each(['dawn', 'deno'])('Deno with TEXKILN_WEBGPU=%s', (webgpu) => {
     server.kill('SIGTERM');
     expect(await exit).toEqual([0, null]);
   });
+});
+
+test('build makes, keeps and restores an output', async () => {
+  const { path, read } = project({ 'texkiln.json': manifest({ input: '*.png' }), 'a.png': ODD });
+  const build = async () =>
+    (await promisify(execFile)(DENO, [...RUN, CLI, 'build', path('.')], { timeout: 60_000 })).stdout;
+  expect(await build()).toContain('1 built');
+  expect(await build()).toContain('1 unchanged');
+  rmSync(path('out/a.ktx2'));
+  expect(await build()).toContain('1 restored');
+  expect(read('out/a.ktx2')).toEqual(await mipsByNode());
 });
 
 test("Deno's WebGPU takes over where Dawn may not load", async () => {
