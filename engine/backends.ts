@@ -7,7 +7,7 @@ import { withHostSteps } from './host/with-host-steps.ts';
 import { referenceBackend } from './oracle-threads.ts';
 import type { Plan } from './plans/plan.ts';
 import { RecoveringGpu } from './recovering-gpu.ts';
-import type { ThreadPool } from './threads/thread-pool.ts';
+import { ThreadPool } from './threads/thread-pool.ts';
 
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {
@@ -39,9 +39,9 @@ export class Backends {
       }
     }
     if (name === 'reference' || needsGpu) return referenceBackend(this.#threads);
-    // Its threads are its own, so that a long check by the oracle holds up no kernel.
-    this.#cpu ??= new CpuBackend(this.#threads.size);
-    this.#cpu.prepare(Math.max(...stepsFor(plan.levels).map(({ width, height }) => width * height)));
+    // With threads of its own, a long check by the oracle holds up no kernel. A few jobs do not repay starting them.
+    this.#cpu ??= new CpuBackend(this.#oneShot ? this.#threads : new ThreadPool(this.#threads.size));
+    this.#cpu.prepare(stepsFor(plan.levels));
     return withHostSteps(this.#cpu, this.#threads);
   }
 

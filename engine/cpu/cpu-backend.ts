@@ -1,21 +1,15 @@
 import { addTallies, emptyTally, type Outcome, type Step, type Tally } from '../../core/steps.ts';
-import { createImage, rowBytes, type Image } from '../../core/texture.ts';
+import { imageBytes, type Image, type Shape } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { inLanes } from '../lanes.ts';
-import { bandRows, readTally, rowsOf, sourcePieces } from '../passes/bands.ts';
+import { nextTurn } from '../next-turn.ts';
+import { bandRows } from '../passes/bands.ts';
+import { halvingKernel } from '../passes/halve.ts';
 import { lower, NO_FUSION, type Fusion } from '../passes/lower.ts';
-import { alignUp, destinationBytes, rowCount, TALLY_BYTES, type Band, type Pass } from '../passes/pass.ts';
-import { copyShared } from '../threads/shared-memory.ts';
-import { ThreadPool, type Thread } from '../threads/thread-pool.ts';
-import {
-  compiledKernels,
-  createWindow,
-  instantiate,
-  WINDOW_START,
-  windowBytes,
-  type Build,
-  type KernelCall,
-} from './wasm.ts';
+import type { Band, Pass } from '../passes/pass.ts';
+import type { Thread, ThreadPool } from '../threads/thread-pool.ts';
+import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
+import { Window, type Run } from './window.ts';
 
 const FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
 
@@ -24,58 +18,19 @@ const BAND = { bytes: 1 << 20, work: 1 << 21 };
 
 /** A pass that reads no more texels than this takes less time than handing it to a thread. */
 const INLINE_WORK = 1 << 14;
-
-interface Window<Done = Promise<void>> {
-  memory: WebAssembly.Memory;
-  run(call: KernelCall): Done;
-}
+/** So does a band of this kernel, which is quicker than the copy that fills its window. */
+const INLINE_KERNEL = 'halveUnorm8';
+/** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
+const SLICE_MS = 0.5;
 
 function workOf({ outputs: [{ width, height }], taps }: Pass): number {
   return width * height * taps;
 }
 
-/** Copies a band into a window, and returns the step that copies its result out. */
-function fill(
-  window: Window<unknown>,
-  pass: Pass,
-  band: Band,
-  inputs: Image[],
-  poison: boolean,
-): [KernelCall, (outputs: Image[]) => Tally] {
-  const rows = rowCount(band.sourceRows);
-  const sizes = [
-    band.params.byteLength,
-    pass.table.byteLength,
-    destinationBytes(pass, band),
-    band.scratchBytes ?? 0,
-    ...inputs.map((input) => rows * rowBytes(input)),
-  ];
-  let end = WINDOW_START;
-  const addresses = sizes.map((size) => (end += alignUp(size, 64)) - alignUp(size, 64));
-  const [params, table, dest, scratch, ...sources] = addresses;
-  // A kernel may read a word past its last texel.
-  const bytes = windowBytes(window.memory, end + 4);
-
-  new Uint32Array(bytes.buffer, params).set(band.params);
-  new Uint32Array(bytes.buffer, table).set(pass.table);
-  if (poison) bytes.fill(0x5a, dest, scratch);
-  bytes.fill(0, dest, dest + TALLY_BYTES);
-  for (const [index, input] of inputs.entries()) {
-    let at = sources[index];
-    for (const piece of sourcePieces(input, band)) {
-      copyShared(piece, bytes, at);
-      at += piece.length;
-    }
-  }
-
-  const empty = (outputs: Image[]): Tally => {
-    for (const [index, region] of band.regions.entries()) {
-      const into = rowsOf(outputs[index], region);
-      copyShared(bytes.subarray(dest + region.offset, dest + region.offset + into.length), into);
-    }
-    return readTally(bytes.subarray(dest));
-  };
-  return [{ kernel: pass.kernel.name, addresses }, empty];
+/** The bands write every byte, so it is not cleared first. */
+function unwrittenImage({ format, width, height }: Shape): Image {
+  const { buffer } = Buffer.allocUnsafeSlow(imageBytes({ format, width, height }));
+  return { format, width, height, data: new Uint8Array(buffer) };
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */
@@ -84,17 +39,23 @@ export class CpuBackend implements Backend {
   readonly #threads: ThreadPool;
   readonly #module: WebAssembly.Module;
   readonly #windows = new WeakMap<Thread, Window>();
-  readonly #inline: Window<void>;
+  readonly #ownWindow = new Window();
+  readonly #runKernel: (call: KernelCall) => void;
+  #spentMs = 0;
 
-  constructor(threads: number, build?: Build) {
-    this.#threads = new ThreadPool(threads);
+  constructor(threads: ThreadPool, build?: Build) {
+    this.#threads = threads;
     this.#module = compiledKernels(build);
-    const memory = createWindow();
-    this.#inline = { memory, run: instantiate(this.#module, memory) };
+    this.#runKernel = instantiate(this.#module, this.#ownWindow.memory);
   }
 
-  /** Starts the threads that an image of this many texels will use, while it is still being decoded. */
-  prepare(texels: number): void {
+  /** Starts the threads that these steps will use, while their sources are still being decoded. */
+  prepare(steps: Step[]): void {
+    const forThreads = steps.filter(
+      (step) => step.kind !== 'resample' || halvingKernel(step) !== INLINE_KERNEL,
+    );
+    const read = forThreads.flatMap((step): Step[] => step.inputs);
+    const texels = read.reduce((most, { width, height }) => Math.max(most, width * height), 0);
     if (texels > INLINE_WORK) this.#threads.start(Math.ceil((4 * texels) / BAND.bytes));
   }
 
@@ -103,40 +64,55 @@ export class CpuBackend implements Backend {
     const tallies = new Map<Step, Tally>();
     for (const pass of lower(wanted, options.general ? NO_FUSION : FUSION, sources)) {
       const inputs = pass.inputs.map((input) => images.get(input)!);
-      const outputs = pass.outputs.map(createImage);
-      const bands = bandRows(pass, { ...BAND, bytes: options.bandBytes ?? BAND.bytes });
-      const found = await inLanes(bands, this.#threads.size, async (rows) => {
-        options.signal?.throwIfAborted();
-        return this.#runBand(pass, pass.band(rows), inputs, outputs, options.poison ?? false);
-      });
+      const run = {
+        pass,
+        inputs,
+        outputs: pass.outputs.map(unwrittenImage),
+        poison: options.poison ?? false,
+      };
+      const inline = workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
+      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(run, options));
       tallies.set(pass.outputs[0], found.reduce(addTallies, emptyTally()));
-      for (const [index, output] of pass.outputs.entries()) images.set(output, outputs[index]);
+      for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
     }
     return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
   }
 
-  async #runBand(pass: Pass, band: Band, inputs: Image[], outputs: Image[], poison: boolean): Promise<Tally> {
-    if (workOf(pass) <= INLINE_WORK) {
-      const [call, empty] = fill(this.#inline, pass, band, inputs, poison);
-      this.#inline.run(call);
-      return empty(outputs);
+  async #runHere(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Tally[]> {
+    const tallies: Tally[] = [];
+    for (const rows of bandRows(run.pass, { ...BAND, bytes: bandBytes })) {
+      if (this.#spentMs > SLICE_MS) {
+        await nextTurn();
+        this.#spentMs = 0;
+      }
+      signal?.throwIfAborted();
+      const start = performance.now();
+      const band = run.pass.band(rows);
+      const call = this.#ownWindow.fill(run, band);
+      this.#runKernel(call);
+      tallies.push(this.#ownWindow.empty(run, band, call));
+      this.#spentMs += performance.now() - start;
     }
-    return this.#threads.use(async (thread) => {
-      const window = await this.#windowOf(thread);
-      const [call, empty] = fill(window, pass, band, inputs, poison);
-      await window.run(call);
-      return empty(outputs);
+    return tallies;
+  }
+
+  #runOnThreads(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Tally[]> {
+    return inLanes(bandRows(run.pass, { ...BAND, bytes: bandBytes }), this.#threads.size, async (rows) => {
+      signal?.throwIfAborted();
+      return this.#threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
     });
   }
 
-  async #windowOf(thread: Thread): Promise<Window> {
+  async #runBandOn(thread: Thread, run: Run, band: Band): Promise<Tally> {
     let window = this.#windows.get(thread);
     if (!window) {
-      window = { memory: createWindow(), run: (call) => thread.call('runKernel', [call]) };
+      window = new Window();
       await thread.call('loadKernels', [this.#module, window.memory]);
       this.#windows.set(thread, window);
     }
-    return window;
+    const call = window.fill(run, band);
+    await thread.call('runKernel', [call]);
+    return window.empty(run, band, call);
   }
 
   close(): Promise<void> {

@@ -3,7 +3,7 @@
 import type { PlainPng } from '../../codecs/codec.ts';
 import { inflateScanlines, type FilePieces } from '../../codecs/pictures/png-scanlines.ts';
 import { copyShared } from '../threads/shared-memory.ts';
-import { createWindow, WINDOW_START, windowBytes } from './wasm.ts';
+import { createMemory, WINDOW_START, memoryBytes } from './wasm.ts';
 
 /** As in assembly/png.ts. */
 type Unfilter = (...words: number[]) => number;
@@ -14,7 +14,7 @@ const OPAQUE = 0xff;
 let window: { memory: WebAssembly.Memory; unfilter: Unfilter } | undefined;
 
 function openWindow(kernels: WebAssembly.Module): NonNullable<typeof window> {
-  const memory = createWindow();
+  const memory = createMemory();
   const { exports } = new WebAssembly.Instance(kernels, { env: { memory } });
   return { memory, unfilter: exports.unfilterPng as Unfilter };
 }
@@ -51,7 +51,7 @@ export async function decodePlainPng(
     const rows = Math.floor((held + piece.length) / lineBytes);
     const lines = WINDOW_START + linesAt;
     const out = lines + held + piece.length;
-    const bytes = windowBytes(memory, out + rows * rowBytes + LANES);
+    const bytes = memoryBytes(memory, out + rows * rowBytes + LANES);
     copyShared(carried.subarray(0, linesAt + held), bytes, WINDOW_START);
     copyShared(piece, bytes, lines + held);
     if (y + rows > height) throw new Error('too many rows');

@@ -31,11 +31,11 @@ export function compiledKernels(build: Build = 'simd'): WebAssembly.Module {
 }
 
 /** Memory that the host fills and empties, and one thread computes in. */
-export function createWindow(): WebAssembly.Memory {
+export function createMemory(): WebAssembly.Memory {
   return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
 }
 
-export function windowBytes(memory: WebAssembly.Memory, bytes: number): Uint8Array {
+export function memoryBytes(memory: WebAssembly.Memory, bytes: number): Uint8Array {
   const missing = Math.ceil((bytes - memory.buffer.byteLength) / PAGE);
   if (missing > 0) memory.grow(missing);
   return new Uint8Array(memory.buffer);

@@ -2,7 +2,7 @@ import { fusedMatrix } from '../../core/color/space.ts';
 import { FORMATS, isFloat, isSigned, type Format } from '../../core/formats.ts';
 import { BRIGHTEST, OVER_RANGE, type ColorStep } from '../../core/steps/color.ts';
 import { codeBuckets, contributions, joinTables, lightOfCodes, thresholds } from './color-tables.ts';
-import { floatBits, formatWords, GENERAL_PARTS, layOut, NO_TABLE, type Kernel, type Pass } from './pass.ts';
+import { floatBits, formatWords, GENERAL_PARTS, layOut, type Kernel, type Pass } from './pass.ts';
 
 const NONE = new Uint32Array(0);
 /** Above any light that the matrix can make of `BRIGHTEST`. */
@@ -46,8 +46,7 @@ function eightBitPass(step: ColorStep, from: Format, to: Format): Pass | undefin
   const tables = written.map((channel) => codeBuckets(step.to.curves[channel]));
   if (!terms || !tables.every((table) => table !== undefined)) return undefined;
   const { words, starts } = joinTables([terms, ...tables]);
-  const params = joinTables([Uint32Array.of(...starts.slice(1), 0), words]).words;
-  return texelPass(step, { name: 'colorBytes', wgsl: ['colorBytes'] }, NO_TABLE, params);
+  return texelPass(step, { name: 'colorBytes', wgsl: ['colorBytes'] }, words, [...starts.slice(1), 0]);
 }
 
 function generalPass(step: ColorStep, from: Format, to: Format): Pass {

@@ -17,7 +17,7 @@ const noisePng = (width, height) => encodePng({ width, height, samples: noise(wi
 const small = noisePng(40, 24);
 
 test('verify fails on a result with one wrong texel, and names it', async () => {
-  const cpu = new CpuBackend(1);
+  const cpu = new CpuBackend(new ThreadPool(1));
   const threads = new ThreadPool(1);
   const faulty = {
     name: 'cpu' as const,

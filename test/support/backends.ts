@@ -7,6 +7,7 @@ import { createImage, fullChainLength } from '../../core/texture.ts';
 import { CpuBackend } from '../../engine/cpu/cpu-backend.ts';
 import { GpuBackend } from '../../engine/gpu/gpu-backend.ts';
 import { extendChain } from '../../engine/plans/chain.ts';
+import { ThreadPool } from '../../engine/threads/thread-pool.ts';
 import { noise } from '../../fixtures/content.ts';
 import { judge } from '../../oracle/judge.ts';
 import { quantize } from '../../oracle/rounding.ts';
@@ -17,7 +18,7 @@ export function useBackends(request = {}) {
   const backends = {} as { gpu: GpuBackend; cpu: CpuBackend };
   beforeAll(async () => {
     backends.gpu = await GpuBackend.open(request);
-    backends.cpu = new CpuBackend(2);
+    backends.cpu = new CpuBackend(new ThreadPool(2));
   });
   afterAll(() => Promise.all([backends.gpu?.close(), backends.cpu?.close()]));
   return backends;

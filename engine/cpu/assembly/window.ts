@@ -5,17 +5,11 @@ export let source: usize = 0;
 export let dest: usize = 0;
 /** As many bytes as the band asks for. */
 export let scratch: usize = 0;
-let table: usize = 0;
+/** The pass's table comes first, at WINDOW_START, so that a look-up needs no addition. */
+export const TABLE: usize = 65536;
 
-export function bind(
-  paramsAt: usize,
-  tableAt: usize,
-  destAt: usize,
-  scratchAt: usize,
-  sourceAt: usize,
-): void {
+export function bind(paramsAt: usize, destAt: usize, scratchAt: usize, sourceAt: usize): void {
   params = paramsAt;
-  table = tableAt;
   dest = destAt;
   scratch = scratchAt;
   source = sourceAt;
@@ -26,5 +20,5 @@ export function word(start: usize, index: u32): u32 {
 }
 
 export function lookUp(index: u32): u32 {
-  return word(table, index);
+  return load<u32>(index << 2, TABLE);
 }

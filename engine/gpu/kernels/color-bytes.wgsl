@@ -9,16 +9,16 @@ struct Params {
   dest_offset: u32,
   // Where each output byte's buckets start.
   buckets: vec4u,
-  // `contributions`, then `codeBuckets`: see color-tables.ts.
-  tables: array<u32>,
 }
 
 @group(0) @binding(0) var<storage> params: Params;
 @group(0) @binding(1) var<storage> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> dest: array<u32>;
+// `contributions`, then `codeBuckets`: see color-tables.ts.
+@group(0) @binding(3) var<storage> table: array<u32>;
 
 fn words_at(at: vec3u) -> vec3u {
-  return vec3(params.tables[at.x], params.tables[at.y], params.tables[at.z]);
+  return vec3(table[at.x], table[at.y], table[at.z]);
 }
 
 fn contribution(texel: u32, byte: u32) -> vec3i {

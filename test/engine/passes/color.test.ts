@@ -4,6 +4,7 @@ import { FORMATS } from '../../../core/formats.ts';
 import { parseProfile } from '../../../core/icc/profile.ts';
 import { CpuBackend } from '../../../engine/cpu/cpu-backend.ts';
 import { colorPasses } from '../../../engine/passes/color.ts';
+import { ThreadPool } from '../../../engine/threads/thread-pool.ts';
 import { COLORANTS, curvTag, iccProfile, matrixProfile, paraTag, SRGB_CURVE } from '../../../fixtures/icc.ts';
 import { tallyColor } from '../../../oracle/color.ts';
 import { imageOf } from '../../../oracle/evaluate.ts';
@@ -20,7 +21,7 @@ import {
 } from '../../support/backends.ts';
 
 const backends = useBackends();
-const scalar = new CpuBackend(1, 'scalar');
+const scalar = new CpuBackend(new ThreadPool(1), 'scalar');
 afterAll(() => scalar.close());
 
 const spaceIn = (bytes) => (parseProfile(bytes) as any).space;

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../core/formats.ts';
 import { CpuBackend } from '../../../engine/cpu/cpu-backend.ts';
 import { resampled } from '../../../engine/plans/chain.ts';
+import { ThreadPool } from '../../../engine/threads/thread-pool.ts';
 import {
   AVERAGE,
   chainOf,
@@ -128,7 +129,11 @@ describe('the same bytes on gpu and cpu', () => {
   });
 
   test('at one and four threads, and without SIMD', async () => {
-    const others = [new CpuBackend(1), new CpuBackend(4), new CpuBackend(2, 'scalar')];
+    const others = [
+      new CpuBackend(new ThreadPool(1)),
+      new CpuBackend(new ThreadPool(4)),
+      new CpuBackend(new ThreadPool(2), 'scalar'),
+    ];
     for (const [format, alphaWeighted] of jobs) {
       const image = randomBits(format, 1030, 700);
       const levels = chainOf(image, { alphaWeighted });
