@@ -1,5 +1,5 @@
 import { addTallies, emptyTally, type Outcome, type Step, type Tally } from '../../core/steps.ts';
-import { imageBytes, type Image, type Shape } from '../../core/texture.ts';
+import type { Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { inLanes } from '../lanes.ts';
 import { nextTurn } from '../next-turn.ts';
@@ -8,6 +8,7 @@ import { halvingKernel } from '../passes/halve.ts';
 import { lower, NO_FUSION, type Fusion } from '../passes/lower.ts';
 import type { Band, Pass } from '../passes/pass.ts';
 import type { Thread, ThreadPool } from '../threads/thread-pool.ts';
+import { unwrittenImage } from '../unwritten-image.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
 import { Window, type Run } from './window.ts';
 
@@ -25,12 +26,6 @@ const SLICE_MS = 0.5;
 
 function workOf({ outputs: [{ width, height }], taps }: Pass): number {
   return width * height * taps;
-}
-
-/** The bands write every byte, so it is not cleared first. */
-function unwrittenImage({ format, width, height }: Shape): Image {
-  const { buffer } = Buffer.allocUnsafeSlow(imageBytes({ format, width, height }));
-  return { format, width, height, data: new Uint8Array(buffer) };
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */

@@ -1,7 +1,8 @@
 import { addTallies, emptyTally, type Outcome, type Step } from '../../core/steps.ts';
-import { createImage, imageBytes, type Image } from '../../core/texture.ts';
+import { imageBytes, type Image } from '../../core/texture.ts';
 import { bandRows, readTally, rowsOf, sourcePieces, type BandLimits } from '../passes/bands.ts';
 import { alignUp, TALLY_BYTES, type Band, type Pass } from '../passes/pass.ts';
+import { unwrittenImage } from '../unwritten-image.ts';
 import { bindPass, submit } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
 import type { Readback, Session, Slice } from './session.ts';
@@ -56,7 +57,7 @@ export class Execution {
   async #hostImages(steps: Step[]): Promise<Image[]> {
     for (const step of steps) {
       if (this.#onHost.has(step)) continue;
-      const image = createImage(step);
+      const image = unwrittenImage(step);
       this.#onHost.set(step, image);
       this.#readbacks.push({ ...this.#onDevice.get(step)!, into: image.data });
     }
@@ -97,7 +98,7 @@ export class Execution {
 
   async #runInBands(pass: Pass): Promise<void> {
     const inputs = await this.#hostImages(pass.inputs);
-    const outputs = pass.outputs.map(createImage);
+    const outputs = pass.outputs.map(unwrittenImage);
     const { bytes, work } = this.#setup.limits;
     for (const rows of bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work })) {
       const band = pass.band(rows);

@@ -4,7 +4,7 @@ import { alignUp } from '../passes/pass.ts';
 import type { BufferPool } from './buffer-pool.ts';
 
 /** Bytes move in pieces of this size, and the event loop runs between them. */
-const STAGING_BYTES = 4 << 20;
+const STAGING_BYTES = 8 << 20;
 /** While the host copies one piece, the device moves another. */
 const STAGING_LANES = 2;
 
