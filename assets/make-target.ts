@@ -6,6 +6,7 @@ import { namesInputs } from '../core/job-traits.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { JobPlan, Result } from '../engine/index.ts';
+import { freeingOf } from '../engine/large-buffers.ts';
 import { roleInName } from '../engine/plans/role.ts';
 import type { Notes, PlanNote } from './cache/notes.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
@@ -187,7 +188,10 @@ async function withEngine(context: Context, target: Target): Promise<Made> {
     const made = await withoutRunning(context, target, note);
     if (made) return made;
     releases.push(await budgets.texels.reserve(plan.memoryBytes));
-    return await deliver(context, target, note, await engine.run(job, inputs, { parts }));
+    const result = await engine.run(job, inputs, { parts });
+    const delivered = await deliver(context, target, note, result);
+    freeingOf([...result.chunks(), ...files.map(({ bytes }) => bytes)])();
+    return delivered;
   } finally {
     for (const release of releases) release();
   }

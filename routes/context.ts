@@ -30,6 +30,8 @@ export interface Ticket {
     memoryBytes: number,
     work: (files: Files, signal: AbortSignal) => Promise<Value>,
   ): Promise<Value>;
+  /** Frees the result and the files once the answer has been sent whole, and any work of `keepFor` has ended. */
+  freeAfterwards(result: Result, files: Files): void;
   /** Keeps the upload until `work` has ended, though the request may be over. */
   keepFor(work: Promise<unknown>): void;
 }

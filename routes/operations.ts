@@ -22,9 +22,11 @@ export async function operationRoutes(
     });
     if (key && clientHas(request, key)) return sendNotModified(reply, key);
 
-    const result = await ticket.run(upload, memoryBytes, ({ inputs, parts }, signal) =>
-      engine.run(job, inputs, { signal, parts }),
-    );
+    const result = await ticket.run(upload, memoryBytes, async (files, signal) => {
+      const made = await engine.run(job, files.inputs, { signal, parts: files.parts });
+      ticket.freeAfterwards(made, files);
+      return made;
+    });
     sendResult(reply, result, key ?? (await result.key()));
     ticket.keepFor(app.jobFinished({ job, upload, memoryBytes, result }, request));
   }

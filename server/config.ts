@@ -22,6 +22,7 @@ export interface ServiceSettings {
   /** Requests a minute for each client; 0 is no limit. */
   rateLimit: number;
   memoryBudget: number;
+  processes: number;
   workers: number;
   queueSize: number;
   spoolFolder: string;
@@ -37,7 +38,6 @@ export interface ServerConfig extends EngineConfig {
   service: ServiceSettings;
   host: string;
   port: number;
-  processes: number;
   logLevel: string;
   shutdownDelaySeconds: number;
   shutdownSeconds: number;
@@ -48,6 +48,9 @@ export interface ServerConfig extends EngineConfig {
 const CORES_A_PROCESS = 4;
 /** By default. Each opens the GPU, which takes some of its memory. */
 const MOST_PROCESSES = 8;
+
+/** Of a busy process's jobs, about this many wait for its event loop or its GPU, and leave their cores idle. */
+const WAITING_JOBS = 2;
 
 const LIMIT_SETTINGS = {
   [LIMIT_VARIABLES.maxSize]: integer(1, LARGEST_SIZE, { description: 'Texels a side.' }),
@@ -64,7 +67,6 @@ export const SERVER_SETTINGS = {
     defaultText: '127.0.0.1',
   }),
   PORT: integer(0, 65535, { description: 'Port to listen on; 0 takes a free one.', defaultText: '8080' }),
-  TEXKILN_PROCESSES: integer(1, 256, { description: 'Processes that answer requests.' }),
   TEXKILN_LOG_LEVEL: choice(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'], {
     description: 'The least severe level that is logged.',
   }),
@@ -77,6 +79,7 @@ const SERVICE_SETTINGS = {
   TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {
     description: 'Bytes for all jobs in flight.',
   }),
+  TEXKILN_PROCESSES: integer(1, 256, { description: 'Processes that answer requests.' }),
   TEXKILN_WORKERS: integer(1, 1024, { description: 'Large jobs that run at once.' }),
   TEXKILN_QUEUE_SIZE: integer(1, 2 ** 20, { description: 'Requests that may be uploading or waiting.' }),
   TEXKILN_RATE_LIMIT: integer(0, 2 ** 30, { description: 'Requests a minute for each client.' }),
@@ -123,9 +126,9 @@ function keyWarnings(env: Environment, keys: string[]): string[] {
 }
 
 /** One of libuv's threads, which decode pictures, is left to small jobs. */
-function defaultWorkers(): number {
+function defaultWorkers(processes: number): number {
   const decoders = Number(process.env.UV_THREADPOOL_SIZE) || 4;
-  return Math.max(1, Math.min(decoders - 1, availableParallelism()));
+  return Math.max(1, Math.min(decoders - 1, availableParallelism())) + WAITING_JOBS * (processes - 1);
 }
 
 /** What a process needs beside its jobs' texels: code, threads, and memory that is freed but not yet returned. */
@@ -148,12 +151,16 @@ export function defaultProcesses(
 
 export function readServiceSettings(env: Environment): ServiceSettings {
   const values = read(SERVICE_SETTINGS, env);
+  const memoryBudget = values.TEXKILN_MEMORY_BUDGET ?? defaultMemoryBudget();
+  // Deno cannot share a port with its children.
+  const processes = process.versions.deno ? 1 : (values.TEXKILN_PROCESSES ?? defaultProcesses(memoryBudget));
   return {
     apiKeys: parseApiKeys(env.TEXKILN_API_KEYS),
     corsOrigins: parseOrigins(env.TEXKILN_CORS_ORIGINS),
     rateLimit: values.TEXKILN_RATE_LIMIT ?? 0,
-    memoryBudget: values.TEXKILN_MEMORY_BUDGET ?? defaultMemoryBudget(),
-    workers: values.TEXKILN_WORKERS ?? defaultWorkers(),
+    memoryBudget,
+    processes,
+    workers: values.TEXKILN_WORKERS ?? defaultWorkers(processes),
     queueSize: values.TEXKILN_QUEUE_SIZE ?? 128,
     spoolFolder: env.TEXKILN_SPOOL_DIR?.trim() || tmpdir(),
     uploadSeconds: values.TEXKILN_UPLOAD_SECONDS ?? 300,
@@ -184,7 +191,6 @@ export function readServerConfig(env: Environment): ServerConfig {
     service,
     host,
     port: values.PORT ?? 8080,
-    processes: values.TEXKILN_PROCESSES ?? defaultProcesses(service.memoryBudget),
     logLevel: values.TEXKILN_LOG_LEVEL ?? 'info',
     shutdownDelaySeconds: values.TEXKILN_SHUTDOWN_DELAY_SECONDS ?? 0,
     shutdownSeconds: values.TEXKILN_SHUTDOWN_SECONDS ?? 25,

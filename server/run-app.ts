@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
 import { createEngine } from '../engine/index.ts';
+import { collectLessOften } from '../engine/large-buffers.ts';
 import { buildApp, type Shared } from './app.ts';
 import { readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
@@ -64,9 +65,10 @@ export async function runApp(
   stopped: Promise<string>,
   { reach, ...shared }: Company = {},
 ): Promise<void> {
-  const { limits, threads, processes, service } = config;
+  const { limits, threads, service } = config;
   const batches = readBatchSettings(process.env);
   const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
+  collectLessOften();
   const engine = await createEngine({ limits, threads });
   try {
     // Opens the GPU now, so that the first job does not wait for it.
@@ -74,10 +76,7 @@ export async function runApp(
     const app = await buildApp({ engine, limits, logger, batches, shared, ...service });
     await reach?.('prepared', app);
     await listen(app, config);
-    logger.info(
-      { version, backends, limits, processes, ...service, apiKeys: service.apiKeys.length },
-      'ready',
-    );
+    logger.info({ version, backends, limits, ...service, apiKeys: service.apiKeys.length }, 'ready');
     const signal = await stopped;
     app.admission.state = 'leaving';
     logger.info({ signal }, 'shutting down');

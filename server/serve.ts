@@ -37,8 +37,8 @@ export async function serve(config: ServerConfig): Promise<void> {
   await checkSpoolFolder(config.service.spoolFolder);
   const logger = pino({ level: config.logLevel });
   for (const warning of [...config.warnings, ...misspeltBatchVariables(process.env)]) logger.warn(warning);
-  // Neither Deno nor a process of another program's cluster can share a port with children.
-  if (config.processes === 1 || process.versions.deno || cluster.isWorker)
-    return (await import('./run-app.ts')).runApp({ ...config, processes: 1 }, stopped);
+  // A process of another program's cluster cannot start one of its own.
+  if (config.service.processes === 1 || cluster.isWorker)
+    return (await import('./run-app.ts')).runApp(config, stopped);
   return (await import('./processes/primary.ts')).runMembers(config, stopped);
 }

@@ -1,6 +1,9 @@
 import { once, setMaxListeners } from 'node:events';
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
+import type { Result } from '../engine/index.ts';
+import { named } from '../engine/inputs.ts';
+import { freeingOf } from '../engine/large-buffers.ts';
 import type { Files, Ticket, Upload } from '../routes/context.ts';
 import { Spool } from '../routes/spool.ts';
 import { LARGE_JOB_BYTES, type Capacity, type Room } from './capacity.ts';
@@ -33,6 +36,8 @@ export class RequestTicket implements Ticket {
   readonly #over: Promise<void>;
   #room: Room | undefined;
   #background: Promise<unknown> | undefined;
+  #free: (() => void) | undefined;
+  #sentWhole = false;
   #waitedSeconds = 0;
 
   constructor(reply: FastifyReply, place: Place, facilities: Facilities) {
@@ -144,19 +149,27 @@ export class RequestTicket implements Ticket {
     }
   }
 
+  freeAfterwards(result: Result, { inputs }: Files): void {
+    this.#free = freeingOf([...result.chunks(), ...inputs.map((input) => named(input).bytes)]);
+  }
+
   keepFor(work: Promise<unknown>): void {
     this.#background = work;
   }
 
-  sent(): Promise<void> {
+  async sent(): Promise<void> {
     this.#place.leave();
-    return watchDownload(this.#reply, this.#facilities, this.#over);
+    await watchDownload(this.#reply, this.#facilities, this.#over);
+    this.#sentWhole = !this.#cancel.signal.aborted;
   }
 
   /** What outlives this call holds only the spool: through the ticket it would keep the result alive. */
   close(): void {
     this.#place.leave();
     this.#room?.freeAll();
-    void Promise.resolve(this.#background).then(this.#spool.close.bind(this.#spool));
+    const unused = Promise.resolve(this.#background);
+    void unused.then(this.#spool.close.bind(this.#spool));
+    // The stream of an answer that was cut short may still read on.
+    if (this.#sentWhole) void unused.then(this.#free);
   }
 }

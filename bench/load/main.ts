@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { parseOptions } from '../../core/job.ts';
 import { integer } from '../../core/option-types.ts';
 import { makeBombs } from '../../fixtures/bombs.ts';
-import { overheadBytes, readServerConfig } from '../../server/config.ts';
+import { overheadBytes, readServiceSettings } from '../../server/config.ts';
 import { runClients, type Tally } from './clients.ts';
 import { startServer, type Server } from './server.ts';
 import { makeCases, type Case } from './workload.ts';
@@ -16,8 +16,7 @@ import { makeCases, type Case } from './workload.ts';
 const MIB = 2 ** 20;
 const BUDGET = 256 * MIB;
 const OVERHEAD =
-  readServerConfig({ ...process.env, HOST: '', TEXKILN_MEMORY_BUDGET: `${BUDGET}` }).processes *
-  overheadBytes();
+  readServiceSettings({ ...process.env, TEXKILN_MEMORY_BUDGET: `${BUDGET}` }).processes * overheadBytes();
 const MOST_GROWTH = 32 * MIB;
 const HEALTH_MS = 100;
 /** Fewer places than clients, so that the queue does overflow. */

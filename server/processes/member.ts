@@ -21,7 +21,7 @@ export async function runMember(
   });
   void signalled.then((signal) => primary.call('stop', signal));
   const stopped = primary.call('stopped').then((reason = 'the end of the primary process') => reason);
-  shareGpuAmong(config.processes);
+  shareGpuAmong(config.service.processes);
   try {
     await runApp(config, stopped, {
       ledger: borrowLedger(primary, config.service),

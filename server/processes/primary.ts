@@ -17,10 +17,7 @@ async function readAllMetrics(members: Member[]): Promise<Readings[]> {
 }
 
 /** When one member ends, the others shut down: whatever restarts a server of one process restarts this one. */
-export async function runMembers(
-  { processes, service }: ServerConfig,
-  signalled: Promise<string>,
-): Promise<void> {
+export async function runMembers({ service }: ServerConfig, signalled: Promise<string>): Promise<void> {
   const ledger = createLedger(service);
   const events = new EventEmitter();
   const stopped = Promise.race([signalled, once(events, 'stop').then(([reason]) => String(reason))]);
@@ -57,6 +54,6 @@ export async function runMembers(
 
   // JSON would turn a metric's NaN into null.
   cluster.setupPrimary({ serialization: 'advanced' });
-  await Promise.all(Array.from({ length: processes }, (_, index) => runMember(index)));
+  await Promise.all(Array.from({ length: service.processes }, (_, index) => runMember(index)));
   if (failure) throw new Error(failure);
 }

@@ -17,7 +17,9 @@ export async function startService(overrides = {}, settings = {}) {
     ...real,
     run(job, inputs, options) {
       const result = real.run(job, inputs, options);
-      runs.push({ job, inputs, signal: options.signal, result });
+      // The server frees an upload once it has answered.
+      const uploaded = Buffer.from(inputs[0].bytes);
+      runs.push({ job, inputs, uploaded, signal: options.signal, result });
       return result;
     },
   };

@@ -29,7 +29,7 @@ describe('a bare file', () => {
     const request = service.open('');
     for (let at = 0; at < large.length; at += 1000) request.write(large.subarray(at, at + 1000));
     await ktx2Of(await answerTo(request.end()));
-    expect(large.equals(service.runs.at(-1).inputs[0].bytes)).toBe(true);
+    expect(large.equals(service.runs.at(-1).uploaded)).toBe(true);
   });
 });
 
@@ -53,7 +53,7 @@ describe('a form', () => {
 
   test('keeps a large part without a file name whole', async () => {
     await ktx2Of(await service.post('', Buffer.concat([unclosed, Buffer.from('\r\n--b--\r\n')]), FORM_TYPE));
-    expect(large.equals(service.runs.at(-1).inputs[0].bytes)).toBe(true);
+    expect(large.equals(service.runs.at(-1).uploaded)).toBe(true);
   });
 
   test('hands the engine its images in order, with their names', async () => {

@@ -63,6 +63,15 @@ describe('a sampled job', () => {
     await service.expectNothingHeld();
   });
 
+  test('keeps its large buffers until it has been checked, and then they are freed', async () => {
+    const service = await serviceWith({ verifySample: 1 });
+    const texels = Buffer.alloc(1 << 20, 'texels');
+    const query = '?rawFormat=rgba8unorm&rawWidth=512&rawHeight=512&levels=1&container=raw';
+    expect(texels.equals(Buffer.from(await (await service.post(query, texels)).arrayBuffer()))).toBe(true);
+    await service.reaches('verifications_total{source="sample",status="pass"}', 1);
+    expect(service.runs[0].inputs[0].bytes).toHaveLength(0);
+  });
+
   test('waits for the budget, and its answer does not wait for it', async () => {
     const picture = await checkerPng(300, 0);
     const service = await serviceWith({ verifySample: 1, memoryBudget: 2e6 });
