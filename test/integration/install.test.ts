@@ -108,6 +108,14 @@ describe.each([
     expectCheckerChain(join(folder, 'out.ktx2'));
   });
 
+  test('a build runs once', () => {
+    const jobs = [{ input: 'in.png', output: 'built.ktx2' }];
+    writeFileSync(join(folder, 'texkiln.json'), JSON.stringify({ version: 1, jobs }));
+    for (const status of ['built', 'unchanged'])
+      expect(run(folder, 'npx', ['--no', 'texkiln', 'build']).stdout).toContain(`1 ${status} in`);
+    expectCheckerChain(join(folder, 'built.ktx2'));
+  });
+
   test.each(['cpu', 'gpu'])('the library makes one on %s, and the script exits by itself', (backend) => {
     writeFileSync(join(folder, 'script.js'), SCRIPT);
     expect(run(folder, process.execPath, ['script.js', backend], 60_000).stdout).toBe(`${backend} pass\n`);
