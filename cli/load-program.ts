@@ -8,8 +8,9 @@ import { crc32 } from 'node:zlib';
 
 /** V8 itself tells neither two builds of one Node release apart, nor two sources of one length. */
 export function codeCachePath(program: string, source: Buffer): string {
-  const { version, platform, arch, execPath } = process;
-  const name = [version, platform, arch, statSync(execPath).size, crc32(source)].join('-');
+  const { version, platform, arch, execPath, config } = process;
+  const build = [statSync(execPath).size, crc32(JSON.stringify(config))];
+  const name = [version, platform, arch, ...build, crc32(source)].join('-');
   return join(dirname(program), 'code-cache', name);
 }
 
