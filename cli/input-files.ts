@@ -10,9 +10,19 @@ export const STANDARD_STREAM = '-';
 
 /** `readFileSync`, which takes a file in one system call, refuses more. */
 const LARGEST_READ = 2 ** 31 - 1;
+const LARGE_BYTES = 2 ** 17;
 
 export function inputName(path: string): string {
   return path === STANDARD_STREAM ? 'standard input' : path;
+}
+
+/** Whether a job on this file is likely to need a thread. What cannot be read is reported when it is read. */
+export function isLarge(path: string): boolean {
+  try {
+    return statSync(path).size > LARGE_BYTES;
+  } catch {
+    return false;
+  }
 }
 
 export function checkStandardInput(paths: string[]): void {

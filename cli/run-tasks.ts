@@ -5,10 +5,11 @@ import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 import { inLanes } from '../engine/lanes.ts';
+import { startSpareThreads } from '../engine/own-process.ts';
 import { type EngineConfig, readEngineConfig } from '../server/config.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { inputName, readJobFiles, STANDARD_STREAM } from './input-files.ts';
+import { inputName, isLarge, readJobFiles, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -71,7 +72,8 @@ export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise
       runTask(runner, limits, job, task, options),
     );
   }
-  return options.server
-    ? runAll(remoteRunner(options.server), readEngineConfig(process.env))
-    : withEngine(runAll);
+  if (options.server) return runAll(remoteRunner(options.server), readEngineConfig(process.env));
+  // It starts on another core while this one loads the engine and reads the file.
+  if (isLarge(tasks[0].inputs[0])) startSpareThreads(1);
+  return withEngine(runAll);
 }

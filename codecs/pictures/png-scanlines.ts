@@ -4,15 +4,15 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { callbackify } from 'node:util';
-import { createInflate, crc32, type Inflate } from 'node:zlib';
+import { constants, createInflate, crc32, type Inflate } from 'node:zlib';
 import { discard } from '../discard.ts';
 
 const SIGNATURE_BYTES = 8;
 /** A chunk's length and type. The checksum of the chunk before it is read with them. */
 const HEAD_BYTES = 8;
 const CHECKSUM_BYTES = 4;
-/** Small enough to stay in a core's cache until it has been unfiltered. */
-const SCANLINE_PIECE_BYTES = 1 << 18;
+/** Each piece costs a trip to libuv's pool. */
+const SCANLINE_PIECE_BYTES = 1 << 20;
 
 /** Each piece is overwritten, and is done with when the next is asked for. */
 export type FilePieces = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -74,11 +74,19 @@ async function feed(inflate: Inflate, file: FilePieces): Promise<void> {
   throw new Error('the file has no IEND');
 }
 
-/** Gives `take` the filtered scanlines, in pieces that are cut anywhere and that it must not keep. Rejects at any damage. */
-export async function inflateScanlines(file: FilePieces, take: (piece: Uint8Array) => void): Promise<void> {
-  const inflate = createInflate({ chunkSize: SCANLINE_PIECE_BYTES });
+/**
+ * Gives `take` the filtered scanlines, in pieces that are cut anywhere and that it must not keep. It should throw
+ * once it has had more than `mostBytes`. Rejects at any damage.
+ */
+export async function inflateScanlines(
+  file: FilePieces,
+  mostBytes: number,
+  take: (piece: Uint8Array) => void,
+): Promise<void> {
+  const chunkSize = Math.min(SCANLINE_PIECE_BYTES, mostBytes + constants.Z_MIN_CHUNK);
+  const inflate = createInflate({ chunkSize });
   const taker = new Writable({
-    highWaterMark: 4 * SCANLINE_PIECE_BYTES,
+    highWaterMark: 2 * chunkSize,
     write: callbackify(async (piece: Uint8Array<ArrayBuffer>, _encoding: string) => {
       // A turn later zlib has started on the next piece, on libuv's thread pool, and so on another core.
       await setImmediate();

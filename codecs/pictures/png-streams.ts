@@ -82,7 +82,7 @@ export async function checkTexels(bytes: Uint8Array): Promise<void> {
   const needed = scanlineBytes(bytes);
   let left = needed + ALLOWANCE;
   if (bytes.length * MAX_RATIO <= left) return;
-  await inflateScanlines(piecesOf(bytes), ({ length }) => {
+  await inflateScanlines(piecesOf(bytes), left, ({ length }) => {
     left -= length;
     if (left < 0)
       throw brokenFile(

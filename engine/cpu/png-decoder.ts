@@ -49,12 +49,12 @@ export async function decodePlainPng(
 
   function take(piece: Uint8Array): void {
     const rows = Math.floor((held + piece.length) / lineBytes);
+    if (y + rows > height) throw new Error('too many rows');
     const lines = WINDOW_START + linesAt;
     const out = lines + held + piece.length;
     const bytes = memoryBytes(memory, out + rows * rowBytes + LANES);
     copyShared(carried.subarray(0, linesAt + held), bytes, WINDOW_START);
     copyShared(piece, bytes, lines + held);
-    if (y + rows > height) throw new Error('too many rows');
     if (!unfilter(WINDOW_START, lines, out, width, rows, storedBytes, order.length))
       throw new Error('an unknown filter');
     copyShared(bytes.subarray(out, out + rows * rowBytes), texels, y * rowBytes);
@@ -64,7 +64,7 @@ export async function decodePlainPng(
     copyShared(bytes.subarray(WINDOW_START, lines + held), carried);
   }
 
-  return inflateScanlines(file, take).then(
+  return inflateScanlines(file, height * lineBytes, take).then(
     () => (y === height && held === 0 ? texels : undefined),
     () => undefined,
   );

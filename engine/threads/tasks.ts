@@ -1,4 +1,4 @@
-// What a worker thread can be asked to do. Each task loads its code on first use, so that a thread starts fast.
+// What a worker thread can be asked to do. All but the commonest tasks load their code on first use, so that a thread starts fast.
 
 import type { CompressedStrip } from '../../codecs/basis/compress-strip.ts';
 import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
@@ -9,6 +9,7 @@ import type { Outcome, Step, Tally } from '../../core/steps.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
+import { decodePlainPng } from '../cpu/png-decoder.ts';
 import { instantiate, type KernelCall } from '../cpu/wasm.ts';
 import { piecesFrom, type BytePipe } from './byte-pipe.ts';
 
@@ -28,12 +29,11 @@ export const TASKS = {
     return readerFor(bytes, options).decode(bytes, info, options);
   },
 
-  async decodePlainPng(
+  decodePlainPng(
     file: BytePipe,
     layout: PlainPng,
     kernels: WebAssembly.Module,
   ): Promise<Uint8Array | undefined> {
-    const { decodePlainPng } = await import('../cpu/png-decoder.ts');
     return decodePlainPng(piecesFrom(file), layout, kernels);
   },
 

@@ -58,6 +58,18 @@ export class Thread {
   }
 }
 
+const spares: Thread[] = [];
+
+/** Starts threads for any pool to take later. One takes as long to start as the engine takes to load. */
+export function startSpareThreads(count: number): void {
+  while (spares.length < count) spares.push(new Thread());
+}
+
+function newThread(): Thread {
+  const spare = spares.shift();
+  return spare?.alive ? spare : new Thread();
+}
+
 /** Up to `size` threads, started when they are needed and lent in the order of asking. */
 export class ThreadPool {
   readonly size: number;
@@ -69,8 +81,9 @@ export class ThreadPool {
     this.size = size;
   }
 
+  /** They go behind the threads that are ready, which are lent first. */
   start(count: number): void {
-    while (this.#idle.length + this.#lent < Math.min(count, this.size)) this.#idle.push(new Thread());
+    while (this.#idle.length + this.#lent < Math.min(count, this.size)) this.#idle.unshift(newThread());
   }
 
   /** Lends a thread to `work`. When `signal` fires the thread is stopped, and another takes its place. */
@@ -81,7 +94,7 @@ export class ThreadPool {
     try {
       signal?.throwIfAborted();
       this.#idle = this.#idle.filter(({ alive }) => alive);
-      thread = this.#idle.pop() ?? new Thread();
+      thread = this.#idle.pop() ?? newThread();
       signal?.addEventListener('abort', stop);
       return await work(thread);
     } catch (error) {
