@@ -16,7 +16,7 @@ import { inLanes } from './lanes.ts';
 import type { Plan } from './plans/plan.ts';
 import { labelOf, type Prepared } from './prepare.ts';
 import { copyInPieces } from './threads/messages.ts';
-import type { ThreadPool } from './threads/thread-pool.ts';
+import { cameFromThread, type ThreadPool } from './threads/thread-pool.ts';
 
 /** Runs in progress at once, so that one's transfers overlap another's kernels. */
 const RUN_LANES = 4;
@@ -61,17 +61,28 @@ export async function sourcesOf(plan: Plan, decoded: Decoded, run: number): Prom
   return sources;
 }
 
+/** Whether a backend may send the first image to a thread and back. A raw input's image is the caller's memory. */
+export function mayMove({ plan, files }: Prepared, [[[{ data }]]]: Decoded): boolean {
+  return plan.runs === 1 && cameFromThread(data) && data.buffer !== files[0][0].bytes.buffer;
+}
+
 /** One outcome a run. For the oracle's sake, `forOracle` poisons the outputs and keeps every step's image. */
 export function compute(
   plan: Plan,
   decoded: Decoded,
   backend: Backend,
-  { forOracle, signal }: Pick<ExecuteOptions, 'signal'> & { forOracle: boolean },
+  { forOracle, signal, movable }: Pick<ExecuteOptions, 'signal' | 'movable'> & { forOracle: boolean },
 ): Promise<Outcome[]> {
   const wanted = forOracle ? stepsFor(plan.levels) : plan.levels;
-  return inLanes(Array.from({ length: plan.runs }), RUN_LANES, async (_, run) =>
-    backend.execute(wanted, await sourcesOf(plan, decoded, run), { signal, poison: forOracle }),
-  );
+  const first = decoded[0][0][0];
+  return inLanes(Array.from({ length: plan.runs }), RUN_LANES, async (_, run) => {
+    const sources = await sourcesOf(plan, decoded, run);
+    const [source] = sources.values();
+    const moves = movable && sources.size === 1 && source.data === first.data;
+    const outcome = await backend.execute(wanted, sources, { signal, poison: forOracle, movable: moves });
+    if (moves) first.data = source.data;
+    return outcome;
+  });
 }
 
 export function sumTallies(outcomes: Outcome[]): Map<Step, Tally> {

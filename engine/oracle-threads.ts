@@ -5,7 +5,7 @@ import type { Image } from '../core/texture.ts';
 import type { Evidence } from '../oracle/judge.ts';
 import type { Judgement } from '../oracle/verdict.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
-import { copyForThread } from './threads/messages.ts';
+import { byOwnSteps, copyForThread } from './threads/messages.ts';
 import type { ThreadPool } from './threads/thread-pool.ts';
 
 async function copyImage(image: Image): Promise<Image> {
@@ -39,13 +39,11 @@ export function referenceBackend(threads: ThreadPool): Backend {
       { signal }: ExecuteOptions = {},
     ): Promise<Outcome> {
       const steps = stepsFor(wanted);
-      const [copies, outcome] = await threads.use(
+      const answer = await threads.use(
         async (thread) => thread.call('evaluate', [steps, wanted, await copyImages(sources)]),
         signal,
       );
-      const byOwnStep = <Value>(values: Map<Step, Value>): Map<Step, Value> =>
-        new Map([...values].map(([copy, value]) => [steps[copies.indexOf(copy)], value]));
-      return { images: byOwnStep(outcome.images), tallies: byOwnStep(outcome.tallies) };
+      return byOwnSteps(steps, answer);
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Backends } from './backends.ts';
-import { compute, decodeSources, sumTallies } from './compute.ts';
+import { compute, decodeSources, mayMove, sumTallies } from './compute.ts';
 import { encode } from './encode.ts';
 import { nextTurn } from './next-turn.ts';
 import { prepare } from './prepare.ts';
@@ -62,7 +62,11 @@ export async function runJob(
   const { plan, summary } = prepared;
   const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
   const outcomes = await stage('compute', () =>
-    compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
+    compute(plan, decoded, backend, {
+      signal,
+      forOracle: job.verify ?? false,
+      movable: mayMove(prepared, decoded),
+    }),
   );
 
   const verify = job.verify

@@ -1,4 +1,4 @@
-import { addTallies, emptyTally, type Outcome, type Step, type Tally } from '../../core/steps.ts';
+import { addTallies, emptyTally, stepsFor, type Outcome, type Step, type Tally } from '../../core/steps.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { inLanes } from '../lanes.ts';
@@ -7,6 +7,7 @@ import { bandRows } from '../passes/bands.ts';
 import { halvingKernel } from '../passes/halve.ts';
 import { lower, NO_FUSION, type Fusion } from '../passes/lower.ts';
 import type { Band, Pass } from '../passes/pass.ts';
+import { byOwnSteps } from '../threads/messages.ts';
 import type { Thread, ThreadPool } from '../threads/thread-pool.ts';
 import { unwrittenImage } from '../unwritten-image.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
@@ -23,22 +24,43 @@ const INLINE_WORK = 1 << 14;
 const INLINE_KERNEL = 'halveUnorm8';
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
+/** The most texels that a job reads on one thread. A longer job would keep small ones waiting. */
+const ONE_THREAD_WORK = 1 << 25;
 
 function workOf({ outputs: [{ width, height }], taps }: Pass): number {
   return width * height * taps;
 }
 
+/** The source goes there and back without a copy, so the event loop has none of the bands' copying to do. */
+async function executeOn(
+  thread: Thread,
+  wanted: Step[],
+  sources: Map<Step, Image>,
+  { poison }: ExecuteOptions,
+): Promise<Outcome> {
+  const [[source, image]] = sources;
+  const returned = [...wanted, source];
+  const steps = stepsFor(returned);
+  const { images, tallies } = byOwnSteps(
+    steps,
+    await thread.call('execute', [steps, returned, sources, { poison }]),
+  );
+  image.data = images.get(source)!.data;
+  return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+}
+
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */
 export class CpuBackend implements Backend {
   readonly name = 'cpu';
-  readonly #threads: ThreadPool;
+  readonly #threads: ThreadPool | undefined;
   readonly #module: WebAssembly.Module;
   readonly #windows = new WeakMap<Thread, Window>();
   readonly #ownWindow = new Window();
   readonly #runKernel: (call: KernelCall) => void;
   #spentMs = 0;
 
-  constructor(threads: ThreadPool, build?: Build) {
+  /** Without `threads` it runs every kernel itself, as it does inside one of them. */
+  constructor(threads?: ThreadPool, build?: Build) {
     this.#threads = threads;
     this.#module = compiledKernels(build);
     this.#runKernel = instantiate(this.#module, this.#ownWindow.memory);
@@ -51,13 +73,26 @@ export class CpuBackend implements Backend {
     );
     const read = forThreads.flatMap((step): Step[] => step.inputs);
     const texels = read.reduce((most, { width, height }) => Math.max(most, width * height), 0);
-    if (texels > INLINE_WORK) this.#threads.start(Math.ceil((4 * texels) / BAND.bytes));
+    if (texels > INLINE_WORK) this.#threads?.start(Math.ceil((4 * texels) / BAND.bytes));
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
+    const threads = this.#threads;
+    const passes = lower(wanted, options.general ? NO_FUSION : FUSION, sources);
+    const work = passes.reduce((sum, pass) => sum + workOf(pass), 0);
+    // Bands gain nothing while other jobs keep every thread busy.
+    if (
+      threads?.busy &&
+      options.movable &&
+      sources.size === 1 &&
+      work > INLINE_WORK &&
+      work <= ONE_THREAD_WORK
+    )
+      return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal);
+
     const images = new Map(sources);
     const tallies = new Map<Step, Tally>();
-    for (const pass of lower(wanted, options.general ? NO_FUSION : FUSION, sources)) {
+    for (const pass of passes) {
       const inputs = pass.inputs.map((input) => images.get(input)!);
       const run = {
         pass,
@@ -65,8 +100,8 @@ export class CpuBackend implements Backend {
         outputs: pass.outputs.map(unwrittenImage),
         poison: options.poison ?? false,
       };
-      const inline = workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
-      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(run, options));
+      const inline = !threads || workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
+      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(threads, run, options));
       tallies.set(pass.outputs[0], found.reduce(addTallies, emptyTally()));
       for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
     }
@@ -91,10 +126,14 @@ export class CpuBackend implements Backend {
     return tallies;
   }
 
-  #runOnThreads(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Tally[]> {
-    return inLanes(bandRows(run.pass, { ...BAND, bytes: bandBytes }), this.#threads.size, async (rows) => {
+  #runOnThreads(
+    threads: ThreadPool,
+    run: Run,
+    { signal, bandBytes = BAND.bytes }: ExecuteOptions,
+  ): Promise<Tally[]> {
+    return inLanes(bandRows(run.pass, { ...BAND, bytes: bandBytes }), threads.size, async (rows) => {
       signal?.throwIfAborted();
-      return this.#threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
+      return threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
     });
   }
 
@@ -110,7 +149,7 @@ export class CpuBackend implements Backend {
     return window.empty(run, band, call);
   }
 
-  close(): Promise<void> {
-    return this.#threads.close();
+  async close(): Promise<void> {
+    await this.#threads?.close();
   }
 }

@@ -9,11 +9,13 @@ import type { Outcome, Step, Tally } from '../../core/steps.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
+import type { Backend } from '../backend.ts';
 import { decodePlainPng } from '../cpu/png-decoder.ts';
 import { instantiate, type KernelCall } from '../cpu/wasm.ts';
 import { piecesFrom, type BytePipe } from './byte-pipe.ts';
 
 let runKernel: (call: KernelCall) => void;
+let backend: Backend | undefined;
 
 export const TASKS = {
   loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): void {
@@ -37,7 +39,11 @@ export const TASKS = {
     return decodePlainPng(piecesFrom(file), layout, kernels);
   },
 
-  /** Steps are copied on the way here, so results go back by position in `steps`. */
+  async execute(steps: Step[], ...work: Parameters<Backend['execute']>): Promise<[Step[], Outcome]> {
+    const { CpuBackend } = await import('../cpu/cpu-backend.ts');
+    return [steps, await (backend ??= new CpuBackend()).execute(...work)];
+  },
+
   async evaluate(steps: Step[], wanted: Step[], sources: Map<Step, Image>): Promise<[Step[], Outcome]> {
     const { evaluate } = await import('../../oracle/evaluate.ts');
     return [steps, evaluate(wanted, sources)];

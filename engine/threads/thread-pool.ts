@@ -9,6 +9,13 @@ type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
 
+const fromThreads = new WeakSet<object>();
+
+/** Such memory can be handed over again, which sharp's cannot. */
+export function cameFromThread({ buffer, byteLength }: Uint8Array): boolean {
+  return fromThreads.has(buffer) && byteLength === buffer.byteLength;
+}
+
 function sizeOf(handed: Handed[]): number {
   return handed.reduce((sum, part) => sum + (part instanceof ArrayBuffer ? part.byteLength : 0), 0);
 }
@@ -46,7 +53,9 @@ export class Thread {
     // A thread that is being stopped must hold the process until it has, or `stop` would never settle.
     if (this.alive) this.#worker.unref();
     if (reply instanceof Interruption) throw reply;
-    this.largestTask = Math.max(this.largestTask, given + sizeOf(transferablesIn(reply)));
+    const received = transferablesIn(reply);
+    for (const part of received) fromThreads.add(part);
+    this.largestTask = Math.max(this.largestTask, given + sizeOf(received));
     if ('error' in reply) throw errorOf(reply);
     return reply.value as Awaited<Answer<Name>>;
   }
@@ -79,6 +88,10 @@ export class ThreadPool {
 
   constructor(size: number) {
     this.size = size;
+  }
+
+  get busy(): boolean {
+    return this.#lent === this.size;
   }
 
   /** They go behind the threads that are ready, which are lent first. */
