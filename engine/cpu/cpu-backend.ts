@@ -88,7 +88,7 @@ export class CpuBackend implements Backend {
       work > INLINE_WORK &&
       work <= ONE_THREAD_WORK
     )
-      return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal);
+      return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal, 'express');
 
     const images = new Map(sources);
     const tallies = new Map<Step, Tally>();

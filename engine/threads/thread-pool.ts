@@ -79,12 +79,16 @@ function newThread(): Thread {
   return spare?.alive ? spare : new Thread();
 }
 
-/** Up to `size` threads, started when they are needed and lent in the order of asking. */
+/** `express` is for short work that ends a job, which would otherwise wait until all later jobs had been decoded. */
+type Line = 'ordinary' | 'express';
+
+/** Up to `size` threads, started when they are needed and lent in the order of asking. The lines take turns. */
 export class ThreadPool {
   readonly size: number;
   #idle: Thread[] = [];
   #lent = 0;
-  readonly #waiting = new Set<() => void>();
+  readonly #waiting = { ordinary: new Set<() => void>(), express: new Set<() => void>() };
+  #expressIsNext = true;
 
   constructor(size: number) {
     this.size = size;
@@ -100,8 +104,12 @@ export class ThreadPool {
   }
 
   /** Lends a thread to `work`. When `signal` fires the thread is stopped, and another takes its place. */
-  async use<Value>(work: (thread: Thread) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
-    await this.#turn(signal);
+  async use<Value>(
+    work: (thread: Thread) => Promise<Value>,
+    signal?: AbortSignal,
+    line: Line = 'ordinary',
+  ): Promise<Value> {
+    await this.#turn(this.#waiting[line], signal);
     let thread: Thread | undefined;
     const stop = (): void => void thread?.stop();
     try {
@@ -117,13 +125,19 @@ export class ThreadPool {
       signal?.removeEventListener('abort', stop);
       if (thread && thread.largestTask > RETIRING_BYTES) void thread.stop();
       if (thread?.alive) this.#idle.push(thread);
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#lent--;
+      this.#passOn();
     }
   }
 
-  async #turn(signal?: AbortSignal): Promise<void> {
+  #passOn(): void {
+    const [[ordinary], [express]] = [this.#waiting.ordinary, this.#waiting.express];
+    const next = this.#expressIsNext ? (express ?? ordinary) : (ordinary ?? express);
+    this.#expressIsNext = next === ordinary;
+    if (next) next();
+    else this.#lent--;
+  }
+
+  async #turn(line: Set<() => void>, signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted();
     if (this.#lent < this.size) {
       this.#lent++;
@@ -131,15 +145,15 @@ export class ThreadPool {
     }
     await new Promise<void>((resolve, reject) => {
       const leave = (): void => {
-        this.#waiting.delete(proceed);
+        line.delete(proceed);
         reject(signal?.reason);
       };
       const proceed = (): void => {
-        this.#waiting.delete(proceed);
+        line.delete(proceed);
         signal?.removeEventListener('abort', leave);
         resolve();
       };
-      this.#waiting.add(proceed);
+      line.add(proceed);
       signal?.addEventListener('abort', leave, { once: true });
     });
   }

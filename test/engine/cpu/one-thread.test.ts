@@ -53,3 +53,12 @@ test('a job can be cancelled while a thread has it', async () => {
   await expect(engine.run({ op: 'mips' }, [png], { signal: cancel.signal })).rejects.toThrow('enough');
   expect((await engine.run({ op: 'mips' }, [png])).report.levels).toHaveLength(9);
 });
+
+test('express work passes a line of decoders, but takes turns with it', async () => {
+  const threads = new ThreadPool(1);
+  const order = [];
+  const lines = ['ordinary', 'ordinary', 'ordinary', 'express', 'express', 'express'] as const;
+  await Promise.all(lines.map((line, index) => threads.use(async () => order.push(index), undefined, line)));
+  await threads.close();
+  expect(order).toEqual([0, 3, 1, 4, 2, 5]);
+});
