@@ -241,7 +241,8 @@ describe('expiry', () => {
 
 test('an item reserves its planned memory, and fails if that is over the budget', async () => {
   const needed = small.length + (await shared.engine.plan(MIPS, [small])).memoryBytes;
-  const server = await start({ memoryBudget: needed + 1000 });
+  // One at a time, or the second item's file would be counted while it is planned.
+  const server = await start({ memoryBudget: needed + 1000, batches: { concurrency: 1 } });
   const { items } = await server.finished(
     await server.submit(MIPS, [...ONE, ['c.png', await checkerPng(64)]]),
   );
