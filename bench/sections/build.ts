@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -21,6 +21,14 @@ const CREATE = 'create --format R8G8B8A8_SRGB --assign-tf srgb --generate-mipmap
 );
 const BASELINE = 'ktx create, one a core';
 
+/** Fresh memory for each file would take longer than the work that is checked. */
+function readInto(buffer: Buffer, path: string): Buffer {
+  const file = openSync(path, 'r');
+  const length = readSync(file, buffer);
+  closeSync(file);
+  return buffer.subarray(0, length);
+}
+
 async function open(count: number, side: number): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
   const cores = availableParallelism();
@@ -38,10 +46,11 @@ async function open(count: number, side: number): Promise<Contest> {
   const fileWith = await pngSeries(photo);
   for (const index of indices) writeFileSync(input(index), fileWith(lastRow(index)));
 
+  const buffer = Buffer.alloc(2 * photo.data.length);
   // ktx averages in sRGB, so only level 0 has one right value for both.
   const checkFiles = (name: string): void => {
     for (const index of indices) {
-      const { levels } = read(readFileSync(output(name, index)));
+      const { levels } = read(readInto(buffer, output(name, index)));
       assert.equal(levels.length, fullChainLength({ width: side, height: side }));
       const [{ levelData }] = levels;
       assertClose(
