@@ -59,7 +59,7 @@ function winner(block: number[][], reductions: readonly ChannelReduction[], chan
 }
 
 /** One channel of a block's statistics. Texels may have any number of channels. */
-export function reduceBlock(
+function reduceBlock(
   block: number[][],
   reductions: readonly ChannelReduction[],
   channel: number,

@@ -41,7 +41,7 @@ export function expectationFrom(step: Step, readings: Readings): Expectation {
   return Object.assign(widened, { samples: nearest.samples });
 }
 
-export function readingsOf(step: Step, readings: Readings): Image[] {
+function readingsOf(step: Step, readings: Readings): Image[] {
   const known = readings.get(step);
   if (known) return known;
   const expected = expectationFrom(step, readings);

@@ -10,7 +10,7 @@ function digestOf(key: string): Buffer {
 }
 
 /** Judged by the route that matched, so that no spelling of a path gets past. Pages and probes are public. */
-export function needsKey({ routeOptions: { url = '' } }: FastifyRequest): boolean {
+function needsKey({ routeOptions: { url = '' } }: FastifyRequest): boolean {
   return url.startsWith('/v1/') || url === '/metrics';
 }
 

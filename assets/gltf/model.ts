@@ -23,7 +23,7 @@ export interface Span {
 
 export type JsonObject = Record<string, unknown>;
 
-export function broken(problem: string, cause?: unknown): TexkilnError {
+function broken(problem: string, cause?: unknown): TexkilnError {
   return new TexkilnError('broken-file', `${problem}; export the model again`, { cause });
 }
 

@@ -6,7 +6,7 @@ import type { Warning } from '../../core/errors.ts';
 import { itemAt, objectsIn, type JsonObject } from './model.ts';
 import { textureUses, type TextureSettings, type TextureUse } from './texture-uses.ts';
 
-export const BASISU = 'KHR_texture_basisu';
+const BASISU = 'KHR_texture_basisu';
 const PICTURE_EXTENSIONS = ['EXT_texture_webp', 'EXT_texture_avif'];
 
 /** An image to make. */

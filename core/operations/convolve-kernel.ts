@@ -6,7 +6,7 @@ import { option, type Option, type OptionHelp } from '../option-types.ts';
 export type KernelSpec = string | number[][];
 
 /** Half of the largest FFT, so that a chunk yields at least as much as it overlaps. */
-export const MAX_KERNEL_SIDE = 1023;
+const MAX_KERNEL_SIDE = 1023;
 /** Keeps the sum of a kernel's weights, and the scale that follows from it, far inside float32. */
 const MAX_WEIGHT = 1e12;
 

@@ -8,7 +8,7 @@ import type { Shape, Size } from '../texture.ts';
 export const TILE: Size = { width: 128, height: 64 };
 
 /** A histogram's record is long, so its tiles are wider. */
-export const HISTOGRAM_TILE: Size = { width: 2048, height: 64 };
+const HISTOGRAM_TILE: Size = { width: 2048, height: 64 };
 
 /** Four channels of counters must fit in 16 KiB of workgroup memory. */
 export const MAX_BINS = 512;

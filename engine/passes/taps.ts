@@ -13,7 +13,7 @@ type Weights = (x: number) => [first: number, weights: number[]];
 
 const WIDE_TOTAL = 1 << 14;
 
-export const FILTER_RADIUS: Record<WideFilter, number> = { triangle: 1, mitchell: 2, lanczos3: 3, kaiser: 3 };
+const FILTER_RADIUS: Record<WideFilter, number> = { triangle: 1, mitchell: 2, lanczos3: 3, kaiser: 3 };
 
 function gcd(a: number, b: number): number {
   return b === 0 ? a : gcd(b, a % b);

@@ -5,7 +5,7 @@ import { FFT_LENGTHS } from '../passes/fft.ts';
 import { factorsOf } from './convolve-factors.ts';
 
 /** `auto` takes the FFT when direct would take more products a value than this. bench/sections/convolve.ts measures it. */
-export const FFT_CROSSOVER_TAPS = 75;
+const FFT_CROSSOVER_TAPS = 75;
 
 /** Reading and writing a line costs about as much as this many levels of butterflies. */
 const TRANSFER_LEVELS = 4;

@@ -85,7 +85,7 @@ export function checkWritable(texture: GPUTexture): void {
     refuseUsage(texture, 'written', 'STORAGE_BINDING', 'COPY_DST');
 }
 
-export function channelType({ encoding }: Format): string {
+function channelType({ encoding }: Format): string {
   return { uint: 'u32', sint: 'i32' }[encoding as string] ?? 'f32';
 }
 

@@ -30,7 +30,7 @@ export function panoramaAngle(y, width) {
 }
 
 /** Rows count through all six faces. */
-export function cubeDirection(x, y, side) {
+function cubeDirection(x, y, side) {
   const [s, t] = [middle(x, side), middle(y % side, side)];
   // prettier-ignore
   const faces = [[1, -t, -s], [-1, -t, s], [s, 1, t], [s, -1, -t], [s, -t, 1], [-s, -t, -1]];

@@ -4,7 +4,7 @@ import { Format, loadField, setField, SHARED_EXPONENT, storeTexel, UFLOAT } from
 
 export const NEAREST: u32 = 0;
 export const DOWN: u32 = 1;
-export const UP: u32 = 2;
+const UP: u32 = 2;
 
 function twoTo(exponent: i32): f64 {
   return reinterpret<f64>((<u64>(exponent + 1023)) << 52);

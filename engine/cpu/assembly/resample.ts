@@ -24,7 +24,7 @@ export class Resample {
 }
 
 @unmanaged
-export class Tap {
+class Tap {
   index: u32;
   weight: i32;
 }

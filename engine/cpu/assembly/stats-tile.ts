@@ -6,7 +6,7 @@ import { isFloatFormat, scaleOf, SRGB_SOURCE_VALUES, srgbValue } from './values'
 import { dest, params, scratch, source } from './window';
 
 export const TILE_WIDTH: u32 = 128;
-export const TILE_HEIGHT: u32 = 64;
+const TILE_HEIGHT: u32 = 64;
 const PLANE_BYTES: usize = 8 * TILE_WIDTH * TILE_HEIGHT;
 
 export const SHRINK: f64 = 1.0 / 16384;
@@ -17,7 +17,7 @@ export const REACHABLE_EDGES: u32 = 24;
 export const ROW_WEIGHTS: u32 = 28;
 
 @unmanaged
-export class Options {
+class Options {
   width: u32;
   rows: u32;
   destOffset: u32;

@@ -6,7 +6,7 @@ export const UNORM: u32 = 0;
 export const SRGB: u32 = 1;
 export const SNORM: u32 = 2;
 export const UINT: u32 = 3;
-export const SINT: u32 = 4;
+const SINT: u32 = 4;
 export const FLOAT: u32 = 5;
 export const UFLOAT: u32 = 6;
 export const SHARED_EXPONENT: u32 = 7;
@@ -62,7 +62,7 @@ export function loadUnits(format: Format, texel: usize, channel: u32): u32 {
   return max(loadField(format, texel, channel) ^ format.zeroUnits(channel), format.lowestUnits);
 }
 
-export function storeFields(format: Format, texel: usize, fields: usize): void {
+function storeFields(format: Format, texel: usize, fields: usize): void {
   const bytes = format.bytes;
   if (format.bits(0) === 32) {
     for (let at: u32 = 0; at < bytes; at += 4) store<u32>(texel + at, load<u32>(fields + at));
