@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { VERSION } from '../../core/version.ts';
+import { noise } from '../../fixtures/content.ts';
+import { encodePng } from '../../fixtures/png.ts';
 import { checkerPng, rotatedJpeg } from '../routes/service.ts';
 import { validKtx2 } from '../support/ktx.ts';
 import { workspace } from './built-cli.ts';
@@ -128,4 +130,13 @@ test('--version and --help', async () => {
     status: 0,
     stdout: expect.stringMatching(/--odd-sizes <value>\s+How an odd size is halved/),
   });
+});
+
+test('a large file is read by the thread that starts with the command, and a broken one still ends it', async () => {
+  const samples = noise(400, 300);
+  const large = encodePng({ width: 400, height: 300, samples });
+  const { run, ktx2 } = workspace({ 'a.png': large, 'b.png': large.subarray(0, 400_000) });
+  await run('mips a.png');
+  expect(Buffer.compare(ktx2('a.ktx2').levels[0].levelData, samples)).toBe(0);
+  expect(await run('mips b.png')).toMatchObject({ status: 1, stderr: expect.stringMatching(/truncated/) });
 });
