@@ -9,6 +9,9 @@ type Answer<Name extends keyof Tasks> = Promise<Awaited<ReturnType<Tasks[Name]>>
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
 
+/** Over thousands of tasks, V8 would grow each thread's space for new objects to 48 MiB. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6 };
+
 const fromThreads = new WeakSet<object>();
 
 /** Such memory can be handed over again, which sharp's cannot. */
@@ -26,7 +29,7 @@ export class Thread {
   /** The most bytes that one task has taken and given. */
   largestTask = 0;
   // The parent's flags, such as --input-type or a loader, are not meant for this script.
-  readonly #worker = new Worker(builtFile('worker.js'), { execArgv: [] });
+  readonly #worker = new Worker(builtFile('worker.js'), { execArgv: [], resourceLimits: HEAP_LIMITS });
   #settle: ((reply: TaskReply | Interruption) => void) | undefined;
 
   constructor() {
