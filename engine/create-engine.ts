@@ -30,7 +30,10 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   const { threads: threadCount = availableParallelism(), ...ownLimits } = given;
   const limits = { ...DEFAULT_LIMITS, ...ownLimits };
   const threads = new ThreadPool(threadCount);
+  // With threads of its own, decoding waits for no oracle or compressor. The extra one is left to small jobs.
+  const decoders = options.oneShot ? threads : new ThreadPool(threadCount + 1);
   const backends = new Backends(threads, options.oneShot ?? false);
+  const resources = { limits, threads, decoders, backends };
   const running = new Set<Promise<unknown>>();
   let restarts = 0;
   let closing: Promise<void> | undefined;
@@ -72,14 +75,12 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 
   async function close(): Promise<void> {
     await Promise.allSettled(running);
-    await Promise.all([backends.close(), threads.close()]);
+    await Promise.all([backends.close(), threads.close(), decoders.close()]);
   }
 
   return {
-    run: (job, inputs, runOptions) =>
-      asJob(() => runJob({ limits, threads, backends }, parseJob(job), inputs, runOptions)),
-    verify: (job, inputs, runOptions) =>
-      asJob(() => verifyJob({ limits, threads, backends }, job, inputs, runOptions)),
+    run: (job, inputs, runOptions) => asJob(() => runJob(resources, parseJob(job), inputs, runOptions)),
+    verify: (job, inputs, runOptions) => asJob(() => verifyJob(resources, job, inputs, runOptions)),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(() => describeFile(input, limits)),

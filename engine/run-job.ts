@@ -22,6 +22,7 @@ const REFERENCE_WARNING: Warning = {
 export interface Resources {
   limits: Limits;
   threads: ThreadPool;
+  decoders: ThreadPool;
   backends: Pick<Backends, 'choose'>;
 }
 
@@ -34,7 +35,7 @@ export function failIfStrict(job: Job, warnings: Warning[]): void {
 }
 
 export async function runJob(
-  { limits, threads, backends }: Resources,
+  { limits, threads, decoders, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
   { signal, parts }: RunOptions = {},
@@ -60,7 +61,7 @@ export async function runJob(
     return [{ ...own, summary: planned.summary }, chosen] as const;
   });
   const { plan, summary } = prepared;
-  const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+  const decoded = await stage('decode', () => decodeSources(prepared, decoders, signal));
   const outcomes = await stage('compute', () =>
     compute(plan, decoded, backend, {
       signal,

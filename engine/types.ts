@@ -12,7 +12,7 @@ export type Input = Uint8Array | { name?: string; bytes: Uint8Array };
 
 export interface EngineOptions {
   limits?: Partial<Limits>;
-  /** Worker threads for the `cpu` backend, the oracle and compression. The default is one a core. */
+  /** Worker threads for each of decoding, the `cpu` backend, and the oracle and compression. The default is one a core. */
   threads?: number;
   /**
    * The engine will run only a few jobs, so `backend: 'auto'` does not open a GPU where `cpu` takes the

@@ -52,7 +52,7 @@ export async function openCandidate(
   job: Job,
   file: Input,
   inputs: readonly Input[],
-  { limits, threads }: { limits: Limits; threads: ThreadPool },
+  { limits, decoders }: { limits: Limits; decoders: ThreadPool },
   signal?: AbortSignal,
 ): Promise<Candidate> {
   const { bytes } = named(file);
@@ -69,7 +69,7 @@ export async function openCandidate(
     bytes,
     info,
     ...(inputs.length > 0 ? { inputs } : { inputs: [file], ownSource: info }),
-    images: () => (decoding ??= about('candidate', decodeFile(opened, threads, signal))),
+    images: () => (decoding ??= about('candidate', decodeFile(opened, decoders, signal))),
   };
 }
 

@@ -39,14 +39,14 @@ function aboutJob(
 }
 
 async function verifyOwn(
-  { limits, threads, backends }: Resources,
+  { limits, threads, decoders, backends }: Resources,
   { job, criteria, inputs, parts, signal }: Request,
 ): Promise<Verification> {
   const prepared = await prepare({ ...job, verify: true }, inputs, limits, parts);
   const { plan } = prepared;
   checkCriteria(plan, criteria);
   const backend = await backends.choose(job.backend ?? 'gpu', plan);
-  const decoded = await decodeSources(prepared, threads, signal);
+  const decoded = await decodeSources(prepared, decoders, signal);
   const made = { backend: backend.name, alternatives: [] };
   if (backend.name === 'reference')
     return { status: 'not-independent', levels: [], ...aboutJob(job, plan, []), ...made };
@@ -62,7 +62,7 @@ async function verifyOwn(
 }
 
 async function verifyCandidate(resources: Resources, request: Request, file: Input): Promise<Verification> {
-  const { limits, threads } = resources;
+  const { limits, threads, decoders } = resources;
   const { job, criteria, inputs, parts, signal } = request;
   const candidate = await openCandidate(job, file, inputs, resources, signal);
   const ownSource = candidate.ownSource !== undefined;
@@ -76,7 +76,7 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
     const prepared = await prepareFor(candidate, job, limits, parts);
     const { plan } = prepared;
     checkCriteria(plan, criteria);
-    const sources = (decoded ??= await decodeSources(prepared, threads, signal));
+    const sources = (decoded ??= await decodeSources(prepared, decoders, signal));
     const levels = await asRuns(plan, await candidate.images(plan));
     const exhibits = await inLanes(levels[0], 1, async (_, run) => ({
       images: await sourcesOf(plan, sources, run),

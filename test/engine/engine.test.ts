@@ -28,7 +28,12 @@ test('verify fails on a result with one wrong texel, and names it', async () => 
       return outcome;
     },
   };
-  const resources = { limits: DEFAULT_LIMITS, threads, backends: { choose: async () => faulty } };
+  const resources = {
+    limits: DEFAULT_LIMITS,
+    threads,
+    decoders: threads,
+    backends: { choose: async () => faulty },
+  };
   const error = await runJob(resources, { op: 'mips', role: 'data', levels: 3, verify: true }, [small]).catch(
     (thrown) => thrown,
   );
@@ -131,13 +136,28 @@ describe('cancelling', () => {
   });
 });
 
+test('a small PNG job does not wait for the threads that the oracle holds', async () => {
+  const engine = await createEngine({ threads: 1 });
+  const cancel = new AbortController();
+  const raw = { rawFormat: 'rgba8unorm', rawWidth: 2048, rawHeight: 2048 } as const;
+  const slow = engine
+    .run({ op: 'mips', backend: 'reference', filter: 'lanczos3', ...raw }, [new Uint8Array(4 << 22)], cancel)
+    .catch((error) => error.name);
+  // The first of these may get ahead of the slow job.
+  for (let count = 0; count < 3; count++)
+    await engine.run({ op: 'mips', backend: 'cpu' }, [noisePng(200, 200)]);
+  cancel.abort();
+  expect(await slow).toBe('AbortError');
+  await engine.close();
+});
+
 test('a lost device is replaced for the next job', async () => {
   const backends = new Backends(new ThreadPool(1), false);
   const first = (await backends.gpu.get()) as GpuBackend;
   first.device.destroy();
   await first.device.lost;
   const result = await runJob(
-    { limits: DEFAULT_LIMITS, threads: new ThreadPool(1), backends },
+    { limits: DEFAULT_LIMITS, threads: new ThreadPool(1), decoders: new ThreadPool(1), backends },
     { op: 'mips', backend: 'gpu' },
     [small],
   );
