@@ -16,7 +16,7 @@ function harshSky(width, height) {
 
 function planned(job, traits) {
   const source = { format: 'rgba32float', operand: 0, layers: 1, cube: false, bottomUp: false, ...traits };
-  const operands: any = { sources: [source] };
+  const operands: any = { sources: [{ ...source, layerNames: Array.from({ length: source.layers }) }] };
   const { levels } = (job.op === 'atlas' ? planAtlas : planEnvmap)(
     { format: 'rgba32float', ...job },
     operands,
