@@ -1,5 +1,6 @@
 import { isMainThread } from 'node:worker_threads';
 import { TexkilnError } from '../../core/errors.ts';
+import { instanceFor, retireInstance } from './dawn-instances.ts';
 import { denoDriverVariables, ON_DENO, openDenoAdapter } from './deno-webgpu.ts';
 import { cachedDriver, LOADER_NAME } from './software-driver.ts';
 import { pinDriver, pinLoader } from './vulkan-loader.ts';
@@ -11,7 +12,6 @@ export interface AdapterRequest {
 }
 
 export interface OpenedAdapter {
-  /** Hold this while a device lives: Dawn aborts the process if it is collected first. */
   gpu: GPU;
   adapter: GPUAdapter;
   software: boolean;
@@ -19,7 +19,7 @@ export interface OpenedAdapter {
 }
 
 type Environment = Record<string, string>;
-/** Asks a new Dawn instance for its best adapter, with these variables set for the Vulkan loader. */
+/** Asks Dawn for its best adapter, with these variables set for the Vulkan loader. */
 type Attempt = (environment?: Environment) => Promise<OpenedAdapter | undefined>;
 
 const INSTALL =
@@ -131,8 +131,12 @@ export async function openAdapter(request: AdapterRequest = {}): Promise<OpenedA
   const attempt: Attempt = async (environment = {}) => {
     const create = await importDawn();
     const disabled = [NATIVE_ZEROING, ...(timestamps ? ['timestamp_quantization'] : [])];
-    const gpu = create([`disable-dawn-features=${disabled.join()}`]);
-    return describe(gpu, await withEnvironment(environment, () => gpu.requestAdapter(options)));
+    return withEnvironment(environment, async () => {
+      const gpu = instanceFor(create, [`disable-dawn-features=${disabled.join()}`]);
+      const opened = describe(gpu, await gpu.requestAdapter(options));
+      if (!opened) retireInstance(gpu);
+      return opened;
+    });
   };
   if (process.platform === 'linux') return openVulkan(attempt);
   const opened = await attempt();

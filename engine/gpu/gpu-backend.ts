@@ -6,6 +6,7 @@ import { lower, NO_FUSION } from '../passes/lower.ts';
 import type { Kernel } from '../passes/pass.ts';
 import type { AdapterReport } from '../types.ts';
 import { BufferPool } from './buffer-pool.ts';
+import { retireInstance } from './dawn-instances.ts';
 import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts';
 import { Execution } from './execution.ts';
 import { fusionFor } from './passes.ts';
@@ -31,8 +32,7 @@ export class GpuBackend implements Backend {
   /** Why the device is gone, once it is. */
   lostBecause: string | undefined;
   readonly #pool: BufferPool;
-  /** Holds Dawn's instance for as long as the device lives. */
-  #opened: OpenedAdapter | undefined;
+  #closed = false;
 
   static async open(request: AdapterRequest = {}): Promise<GpuBackend> {
     const opened = await openAdapter(request);
@@ -58,9 +58,11 @@ export class GpuBackend implements Backend {
     this.adapter = { description, vendor, architecture, software, maxBindingBytes };
     this.device = device;
     this.pipelines = new Pipelines(device);
-    this.#opened = opened;
     this.#pool = new BufferPool(device, POOL_BYTES[software ? 'software' : 'hardware']);
-    void device.lost.then(({ message, reason }) => (this.lostBecause = message || reason));
+    void device.lost.then(({ message, reason }) => {
+      this.lostBecause = message || reason;
+      if (reason !== 'destroyed') retireInstance(opened.gpu);
+    });
   }
 
   newSession(signal?: AbortSignal): Session {
@@ -99,10 +101,10 @@ export class GpuBackend implements Backend {
   }
 
   async close(): Promise<void> {
-    if (!this.#opened) return;
+    if (this.#closed) return;
     this.#pool.clear();
     this.device.destroy();
     await this.device.lost;
-    this.#opened = undefined;
+    this.#closed = true;
   }
 }

@@ -16,14 +16,10 @@ const OPEN = `
   console.log(JSON.stringify({ error, added, sameEnv: env === JSON.stringify(process.env) }));`;
 
 describe('openAdapter', () => {
-  // Dawn aborts if an instance is collected before its device is.
-  const instances = [];
-
   test.each(['core', 'compatibility'] as const)(
     'gives a %s adapter that really runs WGSL',
     async (featureLevel) => {
-      const { gpu, adapter, description } = await openAdapter({ featureLevel });
-      instances.push(gpu);
+      const { adapter, description } = await openAdapter({ featureLevel });
       const device = await adapter.requestDevice();
       const module = device.createShaderModule({
         code: `@group(0) @binding(0) var<storage, read_write> squares: array<u32>;
@@ -52,6 +48,24 @@ describe('openAdapter', () => {
     const { status, stdout } = runScript(OPEN);
     expect(JSON.parse(stdout)).toEqual({ error: null, added: [], sameEnv: true });
     expect(status).toBe(0);
+  });
+
+  test('survives a collection after closing a device that was still compiling', () => {
+    const script = `
+      import { setTimeout } from 'node:timers/promises';
+      import { GpuBackend } from './engine/gpu/gpu-backend.ts';
+      async function closeEarly() {
+        const backend = await GpuBackend.open();
+        void backend.pipelines.get({ name: 'poison', wgsl: ['poison'] }).catch(() => {});
+        await backend.close();
+      }
+      for (let round = 0; round < 20; round++) {
+        await closeEarly();
+        gc();
+        await setTimeout(2);
+      }`;
+    const { status, stderr } = runScript(script, { NODE_OPTIONS: '--expose-gc', MALLOC_PERTURB_: '165' });
+    expect(status, stderr).toBe(0);
   });
 
   test.runIf(process.platform === 'linux')('does not overrule VK_DRIVER_FILES', () => {

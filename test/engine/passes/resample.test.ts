@@ -91,7 +91,8 @@ describe('the same bytes on gpu and cpu', () => {
   ];
 
   describe.each(jobs)('%s, weighted by alpha: %s', (format, alphaWeighted) => {
-    test.each(sizes)('%i×%i', async (width, height) => {
+    // Narrow texels take the general kernel, whose large sizes are slow enough to be integration tests.
+    test.each(format === 'r16unorm' ? sizes.slice(0, -2) : sizes)('%i×%i', async (width, height) => {
       const small = width * height < 1e5;
       const image = (small ? randomImage : randomBits)(format, width, height);
       const levels = chainOf(image, { alphaWeighted });
