@@ -1,23 +1,28 @@
 // Dawn aborts the process if an instance is collected while anything of it is still pending, such as a shader that
-// was compiling when its device closed. So instances last as long as the process, and engines share them.
+// was compiling when its device closed. So one that gave an adapter lasts as long as the process, and engines share it.
 
-const everOpened = new Set<GPU>();
+const kept = new Set<GPU>();
 const reusable = new Map<string, GPU>();
 
-/** An instance knows the drivers that the Vulkan loader's variables named when it was first asked for an adapter. */
-function keyOf(flags: string[]): string {
-  return JSON.stringify([flags, Object.entries(process.env).filter(([name]) => name.startsWith('VK_'))]);
-}
-
-export function instanceFor(create: (flags: string[]) => GPU, flags: string[]): GPU {
-  const key = keyOf(flags);
-  const gpu = reusable.get(key) ?? create(flags);
-  everOpened.add(gpu);
-  reusable.set(key, gpu);
-  return gpu;
-}
-
-/** For one that found no adapter, or lost a device: its successor looks for drivers again. */
+/** After it lost a device or its adapter: the next instance looks for drivers again. */
 export function retireInstance(gpu: GPU): void {
   for (const [key, known] of reusable) if (known === gpu) reusable.delete(key);
+}
+
+/** What `open` finds on the instance for these flags, and for the drivers that the environment now names. */
+export async function withInstance<Opened>(
+  create: (flags: string[]) => GPU,
+  flags: string[],
+  open: (gpu: GPU) => Promise<Opened | undefined>,
+): Promise<Opened | undefined> {
+  const key = JSON.stringify([flags, Object.entries(process.env).filter(([name]) => name.startsWith('VK_'))]);
+  const gpu = reusable.get(key) ?? create(flags);
+  const opened = await open(gpu);
+  if (opened) {
+    kept.add(gpu);
+    reusable.set(key, gpu);
+  } else {
+    retireInstance(gpu);
+  }
+  return opened;
 }

@@ -1,6 +1,6 @@
 import { isMainThread } from 'node:worker_threads';
 import { TexkilnError } from '../../core/errors.ts';
-import { instanceFor, retireInstance } from './dawn-instances.ts';
+import { withInstance } from './dawn-instances.ts';
 import { denoDriverVariables, ON_DENO, openDenoAdapter } from './deno-webgpu.ts';
 import { cachedDriver, LOADER_NAME } from './software-driver.ts';
 import { pinDriver, pinLoader } from './vulkan-loader.ts';
@@ -131,12 +131,10 @@ export async function openAdapter(request: AdapterRequest = {}): Promise<OpenedA
   const attempt: Attempt = async (environment = {}) => {
     const create = await importDawn();
     const disabled = [NATIVE_ZEROING, ...(timestamps ? ['timestamp_quantization'] : [])];
-    return withEnvironment(environment, async () => {
-      const gpu = instanceFor(create, [`disable-dawn-features=${disabled.join()}`]);
-      const opened = describe(gpu, await gpu.requestAdapter(options));
-      if (!opened) retireInstance(gpu);
-      return opened;
-    });
+    const flags = [`disable-dawn-features=${disabled.join()}`];
+    return withEnvironment(environment, () =>
+      withInstance(create, flags, async (gpu) => describe(gpu, await gpu.requestAdapter(options))),
+    );
   };
   if (process.platform === 'linux') return openVulkan(attempt);
   const opened = await attempt();

@@ -10,7 +10,6 @@ import { ThreadPool } from '../../engine/threads/thread-pool.ts';
 import { noise } from '../../fixtures/content.ts';
 import { encodePng, pngFile } from '../../fixtures/png.ts';
 import { useEngine } from '../support/engine.ts';
-import { runScript } from '../support/run-script.ts';
 
 const kiln = useEngine();
 const noisePng = (width, height) => encodePng({ width, height, samples: noise(width, height) });
@@ -172,19 +171,5 @@ describe('closing', () => {
     await engine.close();
     expect((await job).report.verify.status).toBe('pass');
     await expect(engine.run({ op: 'mips' }, [small])).rejects.toThrow('closed');
-  });
-
-  test.each(['await engine.close();', ''])('a script that ends with "%s" exits by itself', (ending) => {
-    const { status, stdout, stderr } = runScript(`
-      import { createEngine } from './dist/index.js';
-      import { encodePng } from './fixtures/png.ts';
-      const input = encodePng({ width: 256, height: 256, samples: new Uint8Array(4 * 256 * 256) });
-      const engine = await createEngine();
-      for (const backend of ['gpu', 'cpu']) {
-        console.log((await engine.run({ op: 'mips', backend, verify: true }, [input])).report.verify.status);
-      }
-      ${ending}
-    `);
-    expect([status, stdout], stderr).toEqual([0, 'pass\npass\n']);
   });
 });

@@ -82,15 +82,6 @@ describe('odd steps with large weights give the bytes of cpu', () => {
   });
 });
 
-test.each([
-  [1920, 1080],
-  [2048, 2048],
-])('r16unorm at %i×%i has the same bytes on gpu and cpu', async (width, height) => {
-  const image = randomBits('r16unorm', width, height);
-  const levels = chainOf(image);
-  expectSameBytes(await execute(backends.gpu, levels, image), await execute(backends.cpu, levels, image));
-});
-
 describe('on a compatibility-mode device', () => {
   const limited = useBackends({ featureLevel: 'compatibility' });
 

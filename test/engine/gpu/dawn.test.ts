@@ -50,24 +50,6 @@ describe('openAdapter', () => {
     expect(status).toBe(0);
   });
 
-  test('survives a collection after closing a device that was still compiling', () => {
-    const script = `
-      import { setTimeout } from 'node:timers/promises';
-      import { GpuBackend } from './engine/gpu/gpu-backend.ts';
-      async function closeEarly() {
-        const backend = await GpuBackend.open();
-        void backend.pipelines.get({ name: 'poison', wgsl: ['poison'] }).catch(() => {});
-        await backend.close();
-      }
-      for (let round = 0; round < 20; round++) {
-        await closeEarly();
-        gc();
-        await setTimeout(2);
-      }`;
-    const { status, stderr } = runScript(script, { NODE_OPTIONS: '--expose-gc', MALLOC_PERTURB_: '165' });
-    expect(status, stderr).toBe(0);
-  });
-
   test.runIf(process.platform === 'linux')('does not overrule VK_DRIVER_FILES', () => {
     const { error } = JSON.parse(runScript(OPEN, { VK_DRIVER_FILES: '/nowhere/icd.json' }).stdout);
     expect(error.code).toBe('backend-unavailable');

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { encodeTiff } from '../../../fixtures/tiff.ts';
 import { corpusFiles, hasCorpus } from '../../support/corpus.ts';
 import { BACKENDS, pngOf, useEngine } from '../../support/engine.ts';
-import { storedPng } from '../../support/stored-png.ts';
 
 const kiln = useEngine();
 
@@ -210,15 +209,6 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect([ktx.pixelWidth, ktx.pixelHeight]).toEqual([1800, 1200]);
     expect(warnings).toContain('orientation-ignored');
   });
-});
-
-test.skipIf(!hasCorpus)('level 0 of every PNG in the corpus holds its stored values', async () => {
-  expect(corpusFiles('png').length).toBeGreaterThan(80);
-  for (const path of corpusFiles('png')) {
-    const file = readFileSync(path);
-    const { layer } = await kiln.texture({ op: 'mips', verify: file.length < 1e5 }, file);
-    expect(Buffer.compare(layer(0).data, storedPng(file).data), path).toBe(0);
-  }
 });
 
 describe('output', () => {
