@@ -40,9 +40,7 @@ export function showFields({ summary, parameters, parts }: OperationSchema, all:
   const isOwn = ({ name }: Parameter): boolean =>
     all.filter((other) => other.parameters.some((parameter) => parameter.name === name)).length <=
     all.length * 0.6;
-  const listed = parameters.filter(
-    ({ name, description }) => name !== 'verify' && !description.startsWith('No effect'),
-  );
+  const listed = parameters.filter(({ name }) => name !== 'verify');
   const inView = new Set([
     ...listed.filter(isOwn).slice(0, OWN_IN_VIEW),
     ...listed.filter(({ name }) => SHARED_IN_VIEW.includes(name)),
