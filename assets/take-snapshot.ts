@@ -3,6 +3,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { BuildReport } from './build.ts';
+import { SHELVES } from './cache/layout.ts';
 import { PROGRAM_STAMP } from './cache/notes.ts';
 import { Searches } from './cache/searches.ts';
 import type { Snapshot } from './cache/snapshot.ts';
@@ -53,7 +54,9 @@ export function takeSnapshot(
 
   // A file with a glob's very name is taken in its place.
   const shadows = survey.globs.flatMap(({ text, glob }) => (glob.literal ? [] : resolve(root, text)));
-  const shelves = ['files', 'results', 'notes'].map((shelf) => join(context.store.folder, shelf));
+  const shelves = SHELVES.filter((shelf) => shelf !== 'snapshots').map((shelf) =>
+    join(context.store.folder, shelf),
+  );
   return {
     program: PROGRAM_STAMP,
     texts: [

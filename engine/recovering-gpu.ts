@@ -56,7 +56,7 @@ export class RecoveringGpu {
     this.#current = undefined;
     this.state = 'reopening';
     this.faults++;
-    // Dawn aborts the process if its instance is collected while a call on the device is still pending.
+    // The old device's work ends, and its memory is freed, before the next one opens.
     this.#opening = Promise.allSettled(this.#executions)
       .then(() => gpu.close())
       .then(() => this.#open());

@@ -1,4 +1,4 @@
-import type { Step } from '../../core/steps.ts';
+import { sourceStep, type Step } from '../../core/steps.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
 import { bindPass, fusionFor, record, type Dispatch } from '../../engine/gpu/passes.ts';
@@ -12,9 +12,8 @@ import { inOneComputePass, type Workload } from './timer.ts';
 
 /** The steps of a mips job, one a level. */
 function stepsOf(levels: Image[], rule: Partial<ResampleRule>): Step[] {
-  const [{ format, width, height }] = levels;
-  const source: Step = { kind: 'source', inputs: [], operand: 0, level: 0, format, width, height };
-  const alphaWeighted = format === 'rgba8unorm-srgb';
+  const source = sourceStep(levels[0]);
+  const alphaWeighted = source.format === 'rgba8unorm-srgb';
   return extendChain([source], levels.length, {
     filter: 'area',
     wrap: ['clamp', 'clamp'],

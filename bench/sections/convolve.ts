@@ -2,7 +2,7 @@
 // transforming the kernel. FFT_CROSSOVER_TAPS belongs where the two times cross.
 
 import { FORMATS } from '../../core/formats.ts';
-import type { SourceStep } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps.ts';
 import type { ConvolutionKernel } from '../../core/steps/convolve.ts';
 import type { Image } from '../../core/texture.ts';
 import { resolveKernel } from '../../engine/plans/convolve-kernel.ts';
@@ -30,7 +30,7 @@ function randomFloats(count: number): Float32Array {
 async function open(field: Field, kernel: ConvolutionKernel, withTorch: boolean): Promise<Contest> {
   const values = randomFloats(field.width * field.height * FORMATS[field.format].channels);
   const image: Image = { ...field, data: new Uint8Array(values.buffer) };
-  const source: SourceStep = { kind: 'source', inputs: [], operand: 0, level: 0, ...field };
+  const source = sourceStep(field);
   const timer = await GpuTimer.open();
   const contenders: Contender[] = [];
   for (const strategy of ['direct', 'fft'] as const) {

@@ -1,7 +1,7 @@
 // GPU time of the stats kernels, with no upload and no readback.
 
 import type { FormatName } from '../../core/formats.ts';
-import type { Step } from '../../core/steps.ts';
+import { sourceStep, type Step } from '../../core/steps.ts';
 import { statsStep, TILE, type Measure, type StatsStep } from '../../core/steps/stats.ts';
 import { createImage, rowBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
@@ -43,12 +43,8 @@ async function photoIn(format: FormatName, side: number): Promise<Image> {
   }
 }
 
-function stepOf({ format, width, height }: Image, measure: Measure): StatsStep {
-  return statsStep(
-    { kind: 'source', inputs: [], operand: 0, level: 0, format, width, height },
-    false,
-    measure,
-  );
+function stepOf(source: Image, measure: Measure): StatsStep {
+  return statsStep(sourceStep(source), false, measure);
 }
 
 /** The oracle would take minutes over the whole image, so it judges the row of tiles that is made last. */

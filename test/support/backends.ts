@@ -2,7 +2,7 @@
 
 import { afterAll, beforeAll, expect } from 'vitest';
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import { stepsFor } from '../../core/steps.ts';
+import { sourceStep, stepsFor } from '../../core/steps.ts';
 import { createImage, fullChainLength } from '../../core/texture.ts';
 import { CpuBackend } from '../../engine/cpu/cpu-backend.ts';
 import { GpuBackend } from '../../engine/gpu/gpu-backend.ts';
@@ -63,8 +63,8 @@ export function randomImage(format, width, height, seed = 1) {
   });
 }
 
-export function sourceOf({ format, width, height }) {
-  return { kind: 'source', inputs: [], operand: 0, level: 0, format, width, height } as any;
+export function sourceOf(image) {
+  return sourceStep(image) as any;
 }
 
 export const AVERAGE = {

@@ -37,14 +37,13 @@ function srgbCode(linear) {
 
 /** Reads blocks as a texture of a WebGPU format on Dawn, and gives RGBA codes from 0 to 255. */
 export function useTextureRead() {
-  let opened: Awaited<ReturnType<typeof openAdapter>>;
   let device: GPUDevice;
   let pipeline: GPURenderPipeline;
   beforeAll(async () => {
-    opened = await openAdapter();
+    const { adapter } = await openAdapter();
     const wanted = ['texture-compression-bc', 'texture-compression-astc'] as const;
-    device = await opened.adapter.requestDevice({
-      requiredFeatures: wanted.filter((feature) => opened.adapter.features.has(feature)),
+    device = await adapter.requestDevice({
+      requiredFeatures: wanted.filter((feature) => adapter.features.has(feature)),
     });
     const module = device.createShaderModule({ code: READ_TEXELS });
     pipeline = await device.createRenderPipelineAsync({

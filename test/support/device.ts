@@ -21,11 +21,10 @@ export function withProperties(device, properties) {
 
 /** A device for the tests of one file, at default limits. A test fails on any validation error. */
 export function useDevice(featureLevel, descriptorOf = (_adapter) => ({})) {
-  let opened;
   let device: GPUDevice;
   beforeAll(async () => {
-    opened = await openAdapter({ featureLevel });
-    device = await opened.adapter.requestDevice(descriptorOf(opened.adapter));
+    const { adapter } = await openAdapter({ featureLevel });
+    device = await adapter.requestDevice(descriptorOf(adapter));
   });
   beforeEach(() => device.pushErrorScope('validation'));
   afterEach(async () => expect((await device.popErrorScope())?.message).toBeUndefined());
