@@ -1,0 +1,44 @@
+// A result that differs from what a release gave needs a new recipe id.
+
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { OPERATION_NAMES } from '../../core/job.ts';
+import { useEngine } from '../support/engine.ts';
+import exact from './a4418a1/exact-results.json' with { type: 'json' };
+import bounded from './a4418a1/float-results.json' with { type: 'json' };
+import { BOUNDED, runExact, valuesOf } from './recipe-cases.ts';
+
+const kiln = useEngine();
+
+/** `cpu` has no kernels for these. */
+const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
+const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);
+
+test('every operation has a pinned result', () => {
+  const pinned = [...Object.values(exact), ...Object.values(bounded)].map(({ recipe }) => recipe);
+  for (const op of OPERATION_NAMES) expect(pinned).toContain(`texkiln.${op}/1`);
+});
+
+test.each(Object.entries(exact))('%s has the released bytes, recipe and key', async (name, pinned) => {
+  for (const backend of backendsOf(name)) {
+    const result = await runExact(kiln.engine, name, backend);
+    const digest = createHash('sha256').update(result.bytes()).digest('hex');
+    expect({ recipe: result.report.recipe, digest, key: await result.key() }, backend).toEqual(pinned);
+  }
+});
+
+test.each(Object.entries(bounded))('%s is within its bound of the released values', async (name, pinned) => {
+  const [units, job, inputs] = BOUNDED[name];
+  const largest = Math.max(...pinned.values.map(Math.abs));
+  for (const backend of [...backendsOf(name), 'reference']) {
+    const result = await kiln.run({ ...job, backend }, inputs);
+    const values = valuesOf(result);
+    expect(result.report.recipe).toBe(pinned.recipe);
+    expect(values).toHaveLength(pinned.values.length);
+    // Each figure of stats has a scale of its own. The oracle made the pinned values, so it may differ only by rounding.
+    const scale = (value) => (job.op === 'stats' ? Math.abs(value) : largest);
+    const allowed = (value) => (backend === 'reference' ? 1 : units) * 2 ** -23 * scale(value);
+    const wrong = pinned.values.filter((value, at) => !(Math.abs(values[at] - value) <= allowed(value)));
+    expect(wrong, backend).toEqual([]);
+  }
+});
