@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
-import { inLanes } from '../engine/lanes.ts';
+import { inLanes } from '../engine/runtime/lanes.ts';
 import { cacheFolder } from './cache/layout.ts';
 import { Notes } from './cache/notes.ts';
 import { type Pruned, pruneResults } from './cache/results.ts';

@@ -1,7 +1,7 @@
 import type { WorkshopSettings } from '../assets/workshop.ts';
 import { parseOptions } from '../core/job.ts';
 import { integer } from '../core/option-types.ts';
-import { defaultMemoryBudget } from '../engine/memory-budget.ts';
+import { defaultMemoryBudget } from '../engine/runtime/memory-budget.ts';
 import { type Environment, readEngineConfig } from '../server/config.ts';
 
 const SETTINGS = {

@@ -5,12 +5,12 @@ import { describeForeignType } from './foreign-types.ts';
 import { ktx2Readers } from './ktx2/reader.ts';
 import { avif } from './pictures/avif.ts';
 import { jpeg } from './pictures/jpeg.ts';
-import { png } from './pictures/png.ts';
+import { png } from './png/reader.ts';
 import { pictureReader } from './pictures/reader.ts';
 import { tiff } from './pictures/tiff.ts';
 import { webp } from './pictures/webp.ts';
 import { radianceReader } from './radiance/reader.ts';
-import { rawReader } from './raw-reader.ts';
+import { rawReader } from './raw/reader.ts';
 import { tgaReader } from './tga/reader.ts';
 
 const READERS: Record<string, Reader[]> = {

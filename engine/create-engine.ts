@@ -7,12 +7,12 @@ import { OPERATION_NAMES, parseJob, parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE } from '../core/limits.ts';
 import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
-import { Backends } from './backends.ts';
-import { describeFile } from './inputs.ts';
-import { withRetry } from './interruption.ts';
-import { prepare } from './prepare.ts';
-import { runJob } from './run-job.ts';
-import { ThreadPool } from './threads/thread-pool.ts';
+import { Backends } from './backends/backends.ts';
+import { describeFile } from './run/inputs.ts';
+import { withRetry } from './runtime/interruption.ts';
+import { prepare } from './run/prepare.ts';
+import { runJob } from './run/run-job.ts';
+import { ThreadPool } from './runtime/thread-pool.ts';
 import type { Capabilities, Engine, EngineOptions } from './types.ts';
 import { verifyJob } from './verify/verify-job.ts';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { TexkilnError } from '../core/errors.ts';
 import type { Engine } from '../engine/index.ts';
-import type { Budget } from '../engine/memory-budget.ts';
+import type { Budget } from '../engine/runtime/memory-budget.ts';
 import type { Log, Task } from './queue.ts';
 import { endItem, inputBytes, KEYS, loadFiles, readBatch, readOutcome } from './records.ts';
 import type { Batch, Ending, Item } from './records.ts';

@@ -12,7 +12,7 @@ import { BUNDLED } from './bundled.ts';
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
   client: 'client/index.ts',
-  worker: 'engine/threads/worker.ts',
+  worker: 'engine/backends/worker.ts',
 };
 
 const FOR_NODE: BuildOptions = {
@@ -20,6 +20,7 @@ const FOR_NODE: BuildOptions = {
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
+  tsconfig: 'tsconfig.json',
   logLevel: 'warning',
 };
 
@@ -32,27 +33,28 @@ function filesIn(folder: string, extension: string): string[] {
 
 /** Exports each kernel's text under its file name in camel case, so that GPU code needs no file system. */
 function embedWgsl(): void {
-  const lines = filesIn('engine/gpu', '.wgsl').map((path) => {
+  const lines = filesIn('engine', '.wgsl').map((path) => {
     const name = basename(path, '.wgsl').replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase());
     return `export const ${name}: string = ${JSON.stringify(readFileSync(path, 'utf8'))};\n`;
   });
   writeFileSync(
-    'engine/gpu/wgsl.ts',
+    'engine/kernels/wgsl.generated.ts',
     `// Generated from the .wgsl files by scripts/build.ts.\n${lines.join('')}`,
   );
 }
 
 async function compileWasm(): Promise<void> {
-  const folder = 'engine/cpu/assembly';
+  const folder = 'engine/kernels';
   const hash = createHash('sha256');
-  for (const path of filesIn(folder, '')) hash.update(readFileSync(path));
+  for (const path of [...filesIn(folder, '.as.ts'), `${folder}/asconfig.json`])
+    hash.update(readFileSync(path));
   const stamp = hash.digest('hex');
   if (existsSync('dist/wasm/stamp') && readFileSync('dist/wasm/stamp', 'utf8') === stamp) return;
 
   const { default: asc } = await import('assemblyscript/asc');
   for (const target of ['simd', 'scalar']) {
     const files = [
-      `${folder}/index.ts`,
+      `${folder}/index.as.ts`,
       '--config',
       `${folder}/asconfig.json`,
       '-o',
@@ -80,7 +82,7 @@ await build({
 await buildCommand(FOR_NODE);
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
 await build({
-  entryPoints: { webgpu: 'engine/webgpu/index.ts', three: 'engine/webgpu/three.ts' },
+  entryPoints: { webgpu: 'engine/device/index.ts', three: 'engine/device/three.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
@@ -88,5 +90,6 @@ await build({
   format: 'esm',
   platform: 'neutral',
   external: ['three'],
+  tsconfig: 'tsconfig.json',
   logLevel: 'warning',
 });

@@ -2,8 +2,8 @@ import type { FastifyBaseLogger } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import type { Engine, Result } from '../engine/index.ts';
-import { jobKey } from '../engine/result.ts';
-import type { Budget } from '../engine/memory-budget.ts';
+import { jobKey } from '../engine/run/result.ts';
+import type { Budget } from '../engine/runtime/memory-budget.ts';
 import type { FinishedJob, Upload } from '../routes/context.ts';
 import type { Facilities } from './ticket.ts';
 

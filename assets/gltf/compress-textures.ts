@@ -2,7 +2,7 @@ import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { Report } from '../../core/report.ts';
 import type { Engine } from '../../engine/index.ts';
-import { inLanes } from '../../engine/lanes.ts';
+import { inLanes } from '../../engine/runtime/lanes.ts';
 import type { Model } from './model.ts';
 import type { GLTF_OPTIONS } from './options.ts';
 import { rewire, type Conversion } from './rewire.ts';

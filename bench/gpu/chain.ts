@@ -1,12 +1,12 @@
 import { sourceStep, type Step } from '../../core/steps.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
-import { bindPass, fusionFor, record, type Dispatch } from '../../engine/gpu/passes.ts';
-import { Pipelines } from '../../engine/gpu/pipelines.ts';
-import { Session, type Slice } from '../../engine/gpu/session.ts';
-import { lower } from '../../engine/passes/lower.ts';
-import { alignUp } from '../../engine/passes/pass.ts';
-import { extendChain, type ResampleRule } from '../../engine/plans/chain.ts';
+import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
+import { bindPass, fusionFor, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
+import { Pipelines } from '../../engine/backends/gpu/pipelines.ts';
+import { Session, type Slice } from '../../engine/backends/gpu/session.ts';
+import { lower } from '../../engine/kernels/lower.ts';
+import { alignUp } from '../../engine/kernels/shared/pass.ts';
+import { extendChain, type ResampleRule } from '../../engine/operations/mips/chain.ts';
 import { assertClose } from '../images.ts';
 import { inOneComputePass, type Workload } from './timer.ts';
 

@@ -1,11 +1,11 @@
 import { stepsFor, type Step } from '../../core/steps.ts';
 import type { ConvolveStep } from '../../core/steps/convolve.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
-import { BufferPool } from '../../engine/gpu/buffer-pool.ts';
-import { bindPass, record, type Dispatch } from '../../engine/gpu/passes.ts';
-import { Pipelines } from '../../engine/gpu/pipelines.ts';
-import { Session, type Slice } from '../../engine/gpu/session.ts';
-import { lower, NO_FUSION } from '../../engine/passes/lower.ts';
+import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
+import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
+import { Pipelines } from '../../engine/backends/gpu/pipelines.ts';
+import { Session, type Slice } from '../../engine/backends/gpu/session.ts';
+import { lower, NO_FUSION } from '../../engine/kernels/lower.ts';
 import { expectConvolve } from '../../oracle/convolve.ts';
 import { texelReader } from '../../oracle/texels.ts';
 import { inOneComputePass, type Workload } from './timer.ts';

@@ -1,6 +1,6 @@
 import { globals } from 'webgpu';
 import { WebGPUSinglePassDownsampler } from 'webgpu-spd';
-import { openAdapter, type OpenedAdapter } from '../../engine/gpu/dawn.ts';
+import { openAdapter, type OpenedAdapter } from '../../engine/backends/gpu/dawn.ts';
 import type { Contender } from '../comparison.ts';
 
 export const {

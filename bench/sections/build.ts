@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { read } from 'ktx-parse';
 import type { BuildReport } from '../../assets/build.ts';
 import { fullChainLength } from '../../core/texture.ts';
-import { inLanes } from '../../engine/lanes.ts';
+import { inLanes } from '../../engine/runtime/lanes.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { type Contender, type Contest, type Scenario, wallTime } from '../comparison.ts';
 import { assertClose, image } from '../images.ts';

@@ -1,7 +1,7 @@
 // GPU time of texkiln/webgpu's mips on a resident texture, beside the other ways to make them.
 
 import type { Image } from '../../core/texture.ts';
-import { prepareMips, type Work } from '../../engine/webgpu/index.ts';
+import { prepareMips, type Work } from '../../engine/device/index.ts';
 import type { Contest, Scenario } from '../comparison.ts';
 import { chainOf, FORMATS, methodOf, SIZES, type Format } from '../gpu/peer-chains.ts';
 import { renderPasses, singlePassDownsampler, type PeerJob } from '../gpu/peers.ts';

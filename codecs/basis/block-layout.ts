@@ -3,8 +3,8 @@
 import { BLOCK_SIDE, blockBytes, type BlockCodec, type BlockFormat } from '../../core/block-formats.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { TextureHeader } from '../../core/texture.ts';
-import { dataFormatDescriptor } from '../ktx2-dfd.ts';
-import type { TexelLayout } from '../ktx2-writer.ts';
+import { dataFormatDescriptor } from '../ktx2/dfd.ts';
+import type { TexelLayout } from '../ktx2/writer.ts';
 
 const MODELS: Record<BlockCodec, number> = {
   bc1: 128,

@@ -6,7 +6,7 @@ import type { Image, Primaries } from '../../core/texture.ts';
 import { unknownPrimaries } from '../chromaticities.ts';
 import type { Reader } from '../codec.ts';
 import { hasSignature } from '../file-bytes.ts';
-import { PRIMARIES, TRANSFER } from '../ktx2-dfd.ts';
+import { PRIMARIES, TRANSFER } from './dfd.ts';
 import { plainSource } from '../plain-source.ts';
 import { withinFile } from '../refusals.ts';
 import {

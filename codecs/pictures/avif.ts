@@ -1,5 +1,5 @@
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
-import { cicpTags } from './colour-tags.ts';
+import { cicpTags } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
 const MAJOR_BRAND = 8;

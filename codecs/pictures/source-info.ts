@@ -3,7 +3,7 @@ import type { Warning } from '../../core/errors.ts';
 import type { FormatName } from '../../core/formats.ts';
 import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { profileTransfer } from './colour-tags.ts';
+import { profileTransfer } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
 function colourChannels({ space, channels }: Metadata): number {

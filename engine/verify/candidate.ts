@@ -8,11 +8,11 @@ import { OPERATIONS, parseJob, type Job } from '../../core/job.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { fullChainLength, imageBytes, levelSize, textureBytes, type Image } from '../../core/texture.ts';
-import { about, decodeFile, inspectFile, named, readOptionsOf } from '../inputs.ts';
-import type { Plan } from '../plans/plan.ts';
-import { prepare, type Prepared } from '../prepare.ts';
-import { sameSize } from '../plans/resize.ts';
-import type { ThreadPool } from '../threads/thread-pool.ts';
+import { about, decodeFile, inspectFile, named, readOptionsOf } from '../run/inputs.ts';
+import type { Plan } from '../planning/plan.ts';
+import { prepare, type Prepared } from '../run/prepare.ts';
+import { sameSize } from '../operations/mips/resize.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { checkShape, levelBytes, rawLevelCount, rawLevels } from './shape.ts';
 

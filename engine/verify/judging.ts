@@ -7,11 +7,11 @@ import type { Difference, Verification } from '../../core/report.ts';
 import type { Reduction } from '../../core/steps.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
-import { inLanes } from '../lanes.ts';
-import { judgeOnThread } from '../oracle-threads.ts';
-import type { Plan } from '../plans/plan.ts';
-import type { ThreadPool } from '../threads/thread-pool.ts';
-import { verifyReport } from '../verification.ts';
+import { inLanes } from '../runtime/lanes.ts';
+import { judgeOnThread } from '../backends/oracle-threads.ts';
+import type { Plan } from '../planning/plan.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
+import { verifyReport } from '../run/verification.ts';
 
 export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
 export type Ruling = Pick<Verification, 'status' | 'levels' | 'difference'>;

@@ -3,8 +3,8 @@
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { createImage, imageBytes, type Image, type TextureHeader } from '../../core/texture.ts';
-import type { Plan } from '../plans/plan.ts';
-import { copyInPieces } from '../threads/messages.ts';
+import type { Plan } from '../planning/plan.ts';
+import { copyInPieces } from '../runtime/messages.ts';
 
 /** Bytes of each level, over all layers. */
 export function levelBytes({ levels, runs }: Plan): number[] {

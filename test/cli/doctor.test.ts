@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { openAdapter } from '../../engine/gpu/dawn.ts';
+import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
 import { runScript } from '../support/run-script.ts';
 
 const DOCTOR = `

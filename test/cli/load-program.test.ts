@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codeCachePath, programScript } from '../../cli/load-program.ts';
-import { builtFile } from '../../engine/built-file.ts';
+import { builtFile } from '../../engine/runtime/built-file.ts';
 import { workspace } from './built-cli.ts';
 
 test("V8 accepts the build's code cache", () => {

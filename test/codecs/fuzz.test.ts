@@ -1,6 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { writeKtx2 } from '../../codecs/ktx2-writer.ts';
+import { writeKtx2 } from '../../codecs/ktx2/writer.ts';
 import { compressZstd } from '../../codecs/zstd.ts';
 import { encodeExr } from '../../fixtures/exr.ts';
 import { encodeKtx2 } from '../../fixtures/ktx2.ts';

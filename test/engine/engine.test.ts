@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { Backends } from '../../engine/backends.ts';
-import { CpuBackend } from '../../engine/cpu/cpu-backend.ts';
-import type { GpuBackend } from '../../engine/gpu/gpu-backend.ts';
+import { Backends } from '../../engine/backends/backends.ts';
+import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
+import type { GpuBackend } from '../../engine/backends/gpu/gpu-backend.ts';
 import { createEngine } from '../../engine/index.ts';
-import { runJob } from '../../engine/run-job.ts';
-import { ThreadPool } from '../../engine/threads/thread-pool.ts';
+import { runJob } from '../../engine/run/run-job.ts';
+import { ThreadPool } from '../../engine/runtime/thread-pool.ts';
 import { noise } from '../../fixtures/content.ts';
 import { encodePng, pngFile } from '../../fixtures/png.ts';
 import { useEngine } from '../support/engine.ts';

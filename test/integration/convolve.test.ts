@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { FORMATS } from '../../core/formats.ts';
-import { convolvePasses } from '../../engine/passes/convolve.ts';
-import { convolved } from '../../engine/plans/convolve-strategy.ts';
+import { convolvePasses } from '../../engine/kernels/convolve/convolve.ts';
+import { convolved } from '../../engine/operations/convolve/convolve-strategy.ts';
 import { noise } from '../../fixtures/content.ts';
 import { expectConvolve } from '../../oracle/convolve.ts';
 import { judge } from '../../oracle/judge.ts';

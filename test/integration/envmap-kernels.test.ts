@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { planAtlas } from '../../engine/plans/atlas.ts';
-import { planEnvmap } from '../../engine/plans/envmap.ts';
+import { planAtlas } from '../../engine/operations/envmap/atlas.ts';
+import { planEnvmap } from '../../engine/operations/envmap/envmap.ts';
 import { judge } from '../../oracle/judge.ts';
 import { execute, expectSameBytes, expectVerified, imageFrom, useBackends } from '../support/backends.ts';
 

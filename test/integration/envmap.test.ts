@@ -2,11 +2,11 @@
 
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { planEnvmap } from '../../engine/plans/envmap.ts';
+import { planEnvmap } from '../../engine/operations/envmap/envmap.ts';
 import { stepsFor } from '../../core/steps.ts';
-import { bandRows } from '../../engine/passes/bands.ts';
-import { lower, NO_FUSION } from '../../engine/passes/lower.ts';
-import { rowCount } from '../../engine/passes/pass.ts';
+import { bandRows } from '../../engine/kernels/shared/bands.ts';
+import { lower, NO_FUSION } from '../../engine/kernels/lower.ts';
+import { rowCount } from '../../engine/kernels/shared/pass.ts';
 import { rowBytes } from '../../core/texture.ts';
 import { workspace } from '../cli/built-cli.ts';
 import { checkerPng, formOf, ktx2Of, startService } from '../routes/service.ts';

@@ -18,7 +18,7 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
     // The example finds the tests' adapter where it would find a browser's.
     const { stdout, stderr, status } = runScript(`
       import { globals } from 'webgpu';
-      import { openAdapter } from './engine/gpu/dawn.ts';
+      import { openAdapter } from './engine/backends/gpu/dawn.ts';
       const opened = await openAdapter({ featureLevel: '${featureLevel}' });
       Object.assign(globalThis, globals);
       Object.defineProperty(globalThis, 'navigator', { value: { gpu: { requestAdapter: () => opened.adapter } } });

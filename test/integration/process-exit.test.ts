@@ -18,7 +18,7 @@ test.each(['await engine.close();', ''])('a script that ends with "%s" exits by 
 test('a script survives a collection after closing a device that was still compiling', () => {
   const script = `
       import { setTimeout } from 'node:timers/promises';
-      import { GpuBackend } from './engine/gpu/gpu-backend.ts';
+      import { GpuBackend } from './engine/backends/gpu/gpu-backend.ts';
       async function closeEarly() {
         const backend = await GpuBackend.open();
         void backend.pipelines.get({ name: 'poison', wgsl: ['poison'] }).catch(() => {});

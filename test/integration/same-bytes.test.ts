@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, test } from 'vitest';
-import { CpuBackend } from '../../engine/cpu/cpu-backend.ts';
-import { ThreadPool } from '../../engine/threads/thread-pool.ts';
+import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
+import { ThreadPool } from '../../engine/runtime/thread-pool.ts';
 import {
   chainOf,
   execute,

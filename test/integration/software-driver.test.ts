@@ -10,11 +10,11 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
+import { installSoftwareDriver } from '../../engine/backends/gpu/software-driver.ts';
 import { runScript } from '../support/run-script.ts';
 
 const OPEN = `
-  import { openAdapter } from './engine/gpu/dawn.ts';
+  import { openAdapter } from './engine/backends/gpu/dawn.ts';
   console.log((await openAdapter()).description);`;
 
 describe.runIf(existsSync('/etc/debian_version'))('the software driver', () => {

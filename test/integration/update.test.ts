@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { stackSize } from '../../core/steps/update.ts';
-import { dependents } from '../../engine/plans/update-regions.ts';
+import { dependents } from '../../engine/operations/update/update-regions.ts';
 import {
   chainOf,
   execute,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { FORMAT_NAMES, FORMATS, isFloat } from '../../core/formats.ts';
-import { preferredLimits, prepareHiz, prepareMips } from '../../engine/webgpu/index.ts';
+import { preferredLimits, prepareHiz, prepareMips } from '../../engine/device/index.ts';
 import { randomBits, randomImage } from '../support/backends.ts';
 import {
   expectSameLevels,

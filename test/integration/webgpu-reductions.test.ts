@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { FORMATS } from '../../core/formats.ts';
 import { tileLevelSize } from '../../core/steps/tiles.ts';
-import { prepareConvolution, prepareScalar, prepareTiles } from '../../engine/webgpu/index.ts';
+import { prepareConvolution, prepareScalar, prepareTiles } from '../../engine/device/index.ts';
 import { imageFrom, randomBits, randomImage, texelsOf } from '../support/backends.ts';
 import { expectSameLevels, FEATURE_LEVELS, serviceLevels, SHAPES, T, useDevice } from '../support/device.ts';
 import { useEngine } from '../support/engine.ts';

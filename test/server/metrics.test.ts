@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { CpuBackend } from '../../engine/cpu/cpu-backend.ts';
+import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
 import { checkerPng, expectProblem, ktx2Of } from '../routes/service.ts';
 import { serviceWith } from './observe.ts';
 

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { TexkilnError } from '../../core/errors.ts';
-import { GpuBackend } from '../../engine/gpu/gpu-backend.ts';
+import { GpuBackend } from '../../engine/backends/gpu/gpu-backend.ts';
 import { collectGarbage } from '../../server/garbage.ts';
 import { checkerPng, expectProblem, ktx2Of } from '../routes/service.ts';
 import { PATIENCE, serviceWith } from './observe.ts';

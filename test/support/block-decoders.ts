@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import sharp from 'sharp';
 import { afterAll, beforeAll } from 'vitest';
-import { openAdapter } from '../../engine/gpu/dawn.ts';
+import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
 import { KTX } from './ktx.ts';
 
 // A render pass, because SwiftShader decodes blocks for no compute pass.

@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { globals } from 'webgpu';
 import { FORMATS } from '../../core/formats.ts';
 import { fullChainLength, levelSize } from '../../core/texture.ts';
-import { openAdapter } from '../../engine/gpu/dawn.ts';
+import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
 
 export const { GPUTextureUsage: T, GPUBufferUsage: B } = globals as any;
 /** Unit, strips, odd and prime, partial workgroups, and several dispatches. */

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { openAdapter } from '../../engine/gpu/dawn.ts';
-import { installSoftwareDriver } from '../../engine/gpu/software-driver.ts';
+import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
+import { installSoftwareDriver } from '../../engine/backends/gpu/software-driver.ts';
 
 async function ensureAdapter() {
   try {

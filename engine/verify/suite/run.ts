@@ -1,8 +1,8 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import { VERSION } from '../../../core/version.ts';
-import { inLanes } from '../../lanes.ts';
+import { inLanes } from '../../runtime/lanes.ts';
 import type { AdapterReport, Engine } from '../../types.ts';
-import { describeMismatches } from '../../verification.ts';
+import { describeMismatches } from '../../run/verification.ts';
 import { suiteCases, type Case, type Selection } from './cases.ts';
 
 /** Raised when a report's layout changes so that an older reader would misread it. */

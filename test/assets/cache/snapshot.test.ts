@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { build } from '../../../assets/build.ts';
 import { idleReport } from '../../../assets/cache/snapshot.ts';
 import { temporaryIn } from '../../../assets/temporary-files.ts';
-import { builtFile } from '../../../engine/built-file.ts';
+import { builtFile } from '../../../engine/runtime/built-file.ts';
 import { manifest, png, project, settle, workshopWith } from '../project.ts';
 
 const JOBS = [

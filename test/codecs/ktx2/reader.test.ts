@@ -1,6 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { writeKtx2 } from '../../../codecs/ktx2-writer.ts';
+import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
 import { readerFor } from '../../../codecs/readers.ts';
 import { compressZstd } from '../../../codecs/zstd.ts';
 import { FORMAT_NAMES } from '../../../core/formats.ts';

@@ -1,0 +1,105 @@
+import { FORMATS } from '../../core/formats.ts';
+import type { LevelInfo } from '../../core/report.ts';
+import { levelSize, type Texture } from '../../core/texture.ts';
+import type { EncodedFile, WriteOptions } from '../codec.ts';
+import { dataFormatDescriptor } from './dfd.ts';
+import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './container.ts';
+
+/** What a file says about the bytes of its levels. */
+export interface TexelLayout {
+  vkFormat: number;
+  /** The unit of endianness conversion: a channel, or the whole word of a packed format. */
+  typeSize: number;
+  /** Of a texel, or of a block. */
+  bytes: number;
+  descriptor: Uint8Array;
+}
+
+function paddingAfter(length: number, alignment: number): number {
+  return (alignment - (length % alignment)) % alignment;
+}
+
+function totalBytes(pieces: Uint8Array[]): number {
+  return pieces.reduce((sum, piece) => sum + piece.length, 0);
+}
+
+function plainLayout(texture: Texture): TexelLayout {
+  const { vkName, vkFormat, bits, bytes } = FORMATS[texture.format];
+  const typeSize = vkName.endsWith('PACK32') ? 4 : bits[0] / 8;
+  return { vkFormat, typeSize, bytes, descriptor: dataFormatDescriptor(texture) };
+}
+
+/** Entries are sorted by code point, which is the order of their UTF-8 bytes. */
+function keyValueData(metadata: Record<string, string>): Uint8Array {
+  const entries = Object.entries(metadata).map(([key, value]) => Buffer.from(`${key}\0${value}\0`));
+  return Buffer.concat(
+    entries
+      .toSorted((a, b) => a.compare(b))
+      .map((entry) => {
+        const record = Buffer.alloc(4 + entry.length + paddingAfter(entry.length, 4));
+        record.writeUInt32LE(entry.length);
+        record.set(entry, 4);
+        return record;
+      }),
+  );
+}
+
+/** Everything before the first level, with the level index left blank. */
+function fileHead(texture: Texture, { metadata, compress }: WriteOptions, layout: TexelLayout): Buffer {
+  const { vkFormat, typeSize, descriptor } = layout;
+  const faces = texture.cube ? 6 : 1;
+  const keyValues = keyValueData({ ...metadata, KTXorientation: texture.bottomUp ? 'ru' : 'rd' });
+  const descriptorOffset = LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * texture.levelCount;
+  const fields = {
+    vkFormat,
+    typeSize,
+    pixelWidth: texture.width,
+    pixelHeight: texture.height,
+    pixelDepth: 0,
+    layerCount: texture.array || texture.layers > faces ? texture.layers / faces : 0,
+    faceCount: faces,
+    levelCount: texture.levelCount,
+    supercompressionScheme: compress ? SUPERCOMPRESSION.zstd : SUPERCOMPRESSION.none,
+    dfdByteOffset: descriptorOffset,
+    dfdByteLength: descriptor.length,
+    kvdByteOffset: descriptorOffset + descriptor.length,
+    kvdByteLength: keyValues.length,
+  };
+  const header = Buffer.alloc(descriptorOffset);
+  header.write(IDENTIFIER, 'latin1');
+  for (const [index, value] of Object.values(fields).entries()) {
+    header.writeUInt32LE(value, IDENTIFIER.length + 4 * index);
+  }
+  return Buffer.concat([header, descriptor, keyValues]);
+}
+
+/** Lays a texture out as a KTX 2.0 file, which stores its smallest level first. */
+export async function writeKtx2(
+  texture: Texture,
+  options: WriteOptions,
+  layout = plainLayout(texture),
+): Promise<EncodedFile> {
+  const { compress } = options;
+  const plain = texture.images.map((layers) => layers.map((image) => image.data));
+  const stored = compress ? await Promise.all(plain.map(async (layers) => [await compress(layers)])) : plain;
+  // Levels align to lcm(texel size, 4), and every texel size is a power of two.
+  const alignment = compress ? 1 : Math.max(layout.bytes, 4);
+
+  const head = fileHead(texture, options, layout);
+  const pieces: Uint8Array[] = [head];
+  const levels: LevelInfo[] = [];
+  let offset = head.length;
+  for (let level = texture.levelCount - 1; level >= 0; level--) {
+    const padding = paddingAfter(offset, alignment);
+    if (padding > 0) pieces.push(new Uint8Array(padding));
+    offset += padding;
+    const byteLength = totalBytes(stored[level]);
+    for (const [index, value] of [offset, byteLength, totalBytes(plain[level])].entries()) {
+      head.writeBigUInt64LE(BigInt(value), LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * index);
+    }
+    levels.unshift({ ...levelSize(texture, level), layers: texture.layers, offset, byteLength });
+    pieces.push(...stored[level]);
+    offset += byteLength;
+  }
+  return { contentType: 'image/ktx2', pieces, levels };
+}

@@ -1,0 +1,20 @@
+import type { LevelInfo } from '../../core/report.ts';
+import type { Texture } from '../../core/texture.ts';
+import type { EncodedFile } from '../codec.ts';
+
+/** Levels largest first, layers inside a level, with no header and no padding. */
+export function writeRaw({ images }: Texture): EncodedFile {
+  const levels: LevelInfo[] = [];
+  let offset = 0;
+  for (const layers of images) {
+    const [{ width, height, data }] = layers;
+    const byteLength = data.length * layers.length;
+    levels.push({ width, height, layers: layers.length, offset, byteLength });
+    offset += byteLength;
+  }
+  return {
+    contentType: 'application/octet-stream',
+    pieces: images.flat().map((image) => image.data),
+    levels,
+  };
+}

@@ -1,0 +1,23 @@
+import type { BackendName } from '../../core/operations/shared-options.ts';
+import type { Outcome, Step } from '../../core/steps.ts';
+import type { Image } from '../../core/texture.ts';
+
+export interface ExecuteOptions {
+  signal?: AbortSignal;
+  /** Fill outputs with a pattern first, so that a skipped write cannot be hidden by an earlier result. */
+  poison?: boolean;
+  /** Use only the general kernels, one step at a time. */
+  general?: boolean;
+  /** Use the kernels that a hardware GPU takes, or those that a software adapter takes, on either. */
+  tiled?: boolean;
+  /** Cut images into smaller bands than the backend needs. */
+  bandBytes?: number;
+  /** The one source's memory may go to a thread and back, after which its image has other `data`. */
+  movable?: boolean;
+}
+
+export interface Backend {
+  readonly name: BackendName;
+  /** Makes the images of `wanted` for one layer, and the tallies of every step on the way. */
+  execute(wanted: Step[], sources: Map<Step, Image>, options?: ExecuteOptions): Promise<Outcome>;
+}

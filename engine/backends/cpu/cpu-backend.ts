@@ -1,0 +1,162 @@
+import {
+  addTallies,
+  emptyTally,
+  stepsFor,
+  type Outcome,
+  type Step,
+  type Tally,
+} from '../../../core/steps.ts';
+import type { Image } from '../../../core/texture.ts';
+import type { Backend, ExecuteOptions } from '../backend.ts';
+import { inLanes } from '../../runtime/lanes.ts';
+import { nextTurn } from '../../runtime/next-turn.ts';
+import { bandRows } from '../../kernels/shared/bands.ts';
+import { halvingKernel } from '../../kernels/halve/halve.ts';
+import { lower, NO_FUSION, type Fusion } from '../../kernels/lower.ts';
+import type { Band, Pass } from '../../kernels/shared/pass.ts';
+import { byOwnSteps } from '../../runtime/messages.ts';
+import type { Thread, ThreadPool } from '../../runtime/thread-pool.ts';
+import { unwrittenImage } from '../unwritten-image.ts';
+import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
+import { Window, type Run } from './window.ts';
+
+const FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
+
+/** A band stays in a core's cache from when it is copied in until it is copied out. */
+const BAND = { bytes: 1 << 20, work: 1 << 21 };
+
+/** A pass that reads no more texels than this takes less time than handing it to a thread. */
+const INLINE_WORK = 1 << 14;
+/** So does a band of this kernel, which is quicker than the copy that fills its window. */
+const INLINE_KERNEL = 'halveUnorm8';
+/** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
+const SLICE_MS = 0.5;
+/** The most texels that a job reads on one thread. A longer job would keep small ones waiting. */
+const ONE_THREAD_WORK = 1 << 25;
+
+function workOf({ outputs: [{ width, height }], taps }: Pass): number {
+  return width * height * taps;
+}
+
+/** The source goes there and back without a copy, so the event loop has none of the bands' copying to do. */
+async function executeOn(
+  thread: Thread,
+  wanted: Step[],
+  sources: Map<Step, Image>,
+  { poison }: ExecuteOptions,
+): Promise<Outcome> {
+  const [[source, image]] = sources;
+  const returned = [...wanted, source];
+  const steps = stepsFor(returned);
+  const { images, tallies } = byOwnSteps(
+    steps,
+    await thread.call('execute', [steps, returned, sources, { poison }]),
+  );
+  image.data = images.get(source)!.data;
+  return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+}
+
+/** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */
+export class CpuBackend implements Backend {
+  readonly name = 'cpu';
+  readonly #threads: ThreadPool | undefined;
+  readonly #module: WebAssembly.Module;
+  readonly #windows = new WeakMap<Thread, Window>();
+  readonly #ownWindow = new Window();
+  readonly #runKernel: (call: KernelCall) => void;
+  #spentMs = 0;
+
+  /** Without `threads` it runs every kernel itself, as it does inside one of them. */
+  constructor(threads?: ThreadPool, build?: Build) {
+    this.#threads = threads;
+    this.#module = compiledKernels(build);
+    this.#runKernel = instantiate(this.#module, this.#ownWindow.memory);
+  }
+
+  /** Starts the threads that these steps will use, while their sources are still being decoded. */
+  prepare(steps: Step[]): void {
+    const forThreads = steps.filter(
+      (step) => step.kind !== 'resample' || halvingKernel(step) !== INLINE_KERNEL,
+    );
+    const read = forThreads.flatMap((step): Step[] => step.inputs);
+    const texels = read.reduce((most, { width, height }) => Math.max(most, width * height), 0);
+    if (texels > INLINE_WORK) this.#threads?.start(Math.ceil((4 * texels) / BAND.bytes));
+  }
+
+  async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
+    const threads = this.#threads;
+    const passes = lower(wanted, options.general ? NO_FUSION : FUSION, sources);
+    const work = passes.reduce((sum, pass) => sum + workOf(pass), 0);
+    // Bands gain nothing while other jobs keep every thread busy.
+    if (
+      threads?.busy &&
+      options.movable &&
+      sources.size === 1 &&
+      work > INLINE_WORK &&
+      work <= ONE_THREAD_WORK
+    )
+      return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal, 'express');
+
+    const images = new Map(sources);
+    const tallies = new Map<Step, Tally>();
+    for (const pass of passes) {
+      const inputs = pass.inputs.map((input) => images.get(input)!);
+      const run = {
+        pass,
+        inputs,
+        outputs: pass.outputs.map(unwrittenImage),
+        poison: options.poison ?? false,
+      };
+      const inline = !threads || workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
+      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(threads, run, options));
+      tallies.set(pass.outputs[0], found.reduce(addTallies, emptyTally()));
+      for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
+    }
+    return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+  }
+
+  async #runHere(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Tally[]> {
+    const tallies: Tally[] = [];
+    for (const rows of bandRows(run.pass, { ...BAND, bytes: bandBytes })) {
+      if (this.#spentMs > SLICE_MS) {
+        await nextTurn();
+        this.#spentMs = 0;
+      }
+      signal?.throwIfAborted();
+      const start = performance.now();
+      const band = run.pass.band(rows);
+      const call = this.#ownWindow.fill(run, band);
+      this.#runKernel(call);
+      tallies.push(this.#ownWindow.empty(run, band, call));
+      this.#spentMs += performance.now() - start;
+    }
+    return tallies;
+  }
+
+  #runOnThreads(
+    threads: ThreadPool,
+    run: Run,
+    { signal, bandBytes = BAND.bytes }: ExecuteOptions,
+  ): Promise<Tally[]> {
+    return inLanes(bandRows(run.pass, { ...BAND, bytes: bandBytes }), threads.size, async (rows) => {
+      signal?.throwIfAborted();
+      return threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
+    });
+  }
+
+  async #runBandOn(thread: Thread, run: Run, band: Band): Promise<Tally> {
+    let window = this.#windows.get(thread);
+    if (!window) {
+      window = new Window();
+      await thread.call('loadKernels', [this.#module, window.memory]);
+      this.#windows.set(thread, window);
+    }
+    const call = window.fill(run, band);
+    await thread.call('runKernel', [call]);
+    return window.empty(run, band, call);
+  }
+
+  async close(): Promise<void> {
+    await this.#threads?.close();
+  }
+}

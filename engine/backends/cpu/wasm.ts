@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { builtFile } from '../../runtime/built-file.ts';
+
+const PAGE = 65536;
+/** As in asconfig.json. A band of the widest image takes about a third of this. */
+const MAX_PAGES = 4096;
+
+/** The first page holds the kernels' own static data. */
+export const WINDOW_START = PAGE;
+
+/** A kernel and the addresses that `bind` in window.as.ts takes. */
+export interface KernelCall {
+  kernel: string;
+  addresses: number[];
+}
+
+export type Build = 'simd' | 'scalar';
+
+const modules: Partial<Record<Build, WebAssembly.Module>> = {};
+
+function compile(build: Build): WebAssembly.Module {
+  const bytes = readFileSync(builtFile(`wasm/${build}.wasm`));
+  return build === 'scalar' || WebAssembly.validate(bytes)
+    ? new WebAssembly.Module(bytes)
+    : compile('scalar');
+}
+
+/** The kernels with SIMD, or the scalar build of the same source on a host that has none. Threads share them. */
+export function compiledKernels(build: Build = 'simd'): WebAssembly.Module {
+  return (modules[build] ??= compile(build));
+}
+
+/** Memory that the host fills and empties, and one thread computes in. */
+export function createMemory(): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+}
+
+export function memoryBytes(memory: WebAssembly.Memory, bytes: number): Uint8Array {
+  const missing = Math.ceil((bytes - memory.buffer.byteLength) / PAGE);
+  if (missing > 0) memory.grow(missing);
+  return new Uint8Array(memory.buffer);
+}
+
+export function instantiate(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+): (call: KernelCall) => void {
+  const instance = new WebAssembly.Instance(module, { env: { memory } });
+  const exported = instance.exports as Record<string, (...addresses: number[]) => void>;
+  return ({ kernel, addresses }) => {
+    exported.bind(...addresses);
+    exported[kernel]();
+  };
+}

@@ -1,0 +1,122 @@
+import { addTallies, emptyTally, type Outcome, type Step } from '../../../core/steps.ts';
+import { imageBytes, type Image } from '../../../core/texture.ts';
+import { bandRows, readTally, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
+import { alignUp, TALLY_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { unwrittenImage } from '../unwritten-image.ts';
+import { bindPass, submit } from './passes.ts';
+import type { Pipelines } from './pipelines.ts';
+import type { Readback, Session, Slice } from './session.ts';
+
+/** Bands leave room in a binding for the rows that a filter reads around them. */
+const BAND_BYTES = 64 << 20;
+
+export interface ExecutionSetup {
+  newSession(): Session;
+  pipelines: Pipelines;
+  /** A pass within these runs whole, and its outputs stay on the device. Others go through the host in bands. */
+  limits: BandLimits;
+  poison: GPUComputePipeline | undefined;
+}
+
+/** Runs the passes of one layer, and knows whether each image is on the host, the device or both. */
+export class Execution {
+  readonly #setup: ExecutionSetup;
+  readonly #session: Session;
+  readonly #onHost: Map<Step, Image>;
+  readonly #onDevice = new Map<Step, Slice>();
+  readonly #tallies: [Step, Uint8Array][] = [];
+  /** Waiting for the next download, so that small levels share one. */
+  readonly #readbacks: Readback[] = [];
+
+  constructor(setup: ExecutionSetup, sources: Map<Step, Image>) {
+    this.#setup = setup;
+    this.#session = setup.newSession();
+    this.#onHost = new Map(sources);
+  }
+
+  async run(passes: Pass[], wanted: Step[]): Promise<Outcome> {
+    try {
+      for (const pass of passes) {
+        const whole = bandRows(pass, this.#setup.limits).length === 1;
+        await (whole ? this.#runWhole(pass) : this.#runInBands(pass));
+      }
+      const images = await this.#hostImages(wanted);
+      const outcome: Outcome = {
+        images: new Map(wanted.map((step, at) => [step, images[at]])),
+        tallies: new Map(),
+      };
+      for (const [step, bytes] of this.#tallies) {
+        outcome.tallies.set(step, addTallies(outcome.tallies.get(step) ?? emptyTally(), readTally(bytes)));
+      }
+      return outcome;
+    } finally {
+      await this.#session.end();
+    }
+  }
+
+  async #hostImages(steps: Step[]): Promise<Image[]> {
+    for (const step of steps) {
+      if (this.#onHost.has(step)) continue;
+      const image = unwrittenImage(step);
+      this.#onHost.set(step, image);
+      this.#readbacks.push({ ...this.#onDevice.get(step)!, into: image.data });
+    }
+    await this.#session.download(this.#readbacks.splice(0));
+    return steps.map((step) => this.#onHost.get(step)!);
+  }
+
+  async #dispatch(
+    session: Session,
+    pass: Pass,
+    band: Band,
+    sources: Slice[],
+  ): Promise<[GPUBuffer, Readback]> {
+    const dispatch = await bindPass(session, this.#setup.pipelines, pass, band, sources);
+    submit(session, dispatch, this.#setup.poison);
+    const tally = new Uint8Array(TALLY_BYTES);
+    this.#tallies.push([pass.outputs[0], tally]);
+    return [dispatch.destination.buffer, { ...dispatch.destination, into: tally }];
+  }
+
+  async #runWhole(pass: Pass): Promise<void> {
+    for (const input of pass.inputs) {
+      if (this.#onDevice.has(input)) continue;
+      this.#onDevice.set(input, await this.#session.upload([this.#onHost.get(input)!.data]));
+    }
+    const band = pass.band({ first: 0, count: pass.outputs[0].height });
+    const sources = pass.inputs.map((input) => this.#onDevice.get(input)!);
+    const [buffer, tally] = await this.#dispatch(this.#session, pass, band, sources);
+    this.#readbacks.push(tally);
+    for (const [index, output] of pass.outputs.entries()) {
+      this.#onDevice.set(output, {
+        buffer,
+        offset: band.regions[index].offset,
+        size: alignUp(imageBytes(output), 16),
+      });
+    }
+  }
+
+  async #runInBands(pass: Pass): Promise<void> {
+    const inputs = await this.#hostImages(pass.inputs);
+    const outputs = pass.outputs.map(unwrittenImage);
+    const { bytes, work } = this.#setup.limits;
+    for (const rows of bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work })) {
+      const band = pass.band(rows);
+      const session = this.#setup.newSession();
+      try {
+        const sources: Slice[] = [];
+        for (const input of inputs) sources.push(await session.upload(sourcePieces(input, band)));
+        const [buffer, tally] = await this.#dispatch(session, pass, band, sources);
+        const regions = band.regions.map((region, at) => ({
+          buffer,
+          offset: region.offset,
+          into: rowsOf(outputs[at], region),
+        }));
+        await session.download([tally, ...regions]);
+      } finally {
+        await session.end();
+      }
+    }
+    for (const [index, output] of pass.outputs.entries()) this.#onHost.set(output, outputs[index]);
+  }
+}

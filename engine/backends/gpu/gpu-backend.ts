@@ -1,0 +1,110 @@
+import { TexkilnError } from '../../../core/errors.ts';
+import type { Outcome, Step } from '../../../core/steps.ts';
+import type { Image } from '../../../core/texture.ts';
+import type { Backend, ExecuteOptions } from '../backend.ts';
+import { lower, NO_FUSION } from '../../kernels/lower.ts';
+import type { Kernel } from '../../kernels/shared/pass.ts';
+import type { AdapterReport } from '../../types.ts';
+import { BufferPool } from './buffer-pool.ts';
+import { retireInstance } from './dawn-instances.ts';
+import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts';
+import { Execution } from './execution.ts';
+import { fusionFor } from './passes.ts';
+import { Pipelines } from './pipelines.ts';
+import { Session } from './session.ts';
+
+/** Larger images go in bands even where one binding could hold them, which bounds a job's device memory. */
+const WHOLE_IMAGE_BYTES = 512 << 20;
+/** Room for a destination's tally and for aligning its regions. */
+const DESTINATION_SLACK = 8192;
+const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
+/** Texels read in one submit. */
+const SUBMIT_WORK = { hardware: 2 ** 27, software: 2 ** 25 };
+
+const POISON: Kernel = { name: 'poison', wgsl: ['poison'] };
+
+/** WGSL kernels on one device. */
+export class GpuBackend implements Backend {
+  readonly name = 'gpu';
+  readonly device: GPUDevice;
+  readonly pipelines: Pipelines;
+  readonly adapter: AdapterReport;
+  /** Why the device is gone, once it is. */
+  lostBecause: string | undefined;
+  readonly #pool: BufferPool;
+  #closed = false;
+
+  static async open(request: AdapterRequest = {}): Promise<GpuBackend> {
+    const opened = await openAdapter(request);
+    const { maxStorageBufferBindingSize, maxBufferSize } = opened.adapter.limits;
+    const timed = request.timestamps && opened.adapter.features.has('timestamp-query');
+    try {
+      const device = await opened.adapter.requestDevice({
+        label: 'texkiln',
+        requiredLimits: { maxStorageBufferBindingSize, maxBufferSize },
+        requiredFeatures: timed ? ['timestamp-query'] : [],
+      });
+      return new GpuBackend(opened, device);
+    } catch (cause) {
+      const message = `${opened.description} did not open (${String(cause)}); update its driver, or use backend=cpu`;
+      throw new TexkilnError('backend-unavailable', message, { cause });
+    }
+  }
+
+  private constructor(opened: OpenedAdapter, device: GPUDevice) {
+    const { description, software, adapter } = opened;
+    const { vendor, architecture } = adapter.info;
+    const maxBindingBytes = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);
+    this.adapter = { description, vendor, architecture, software, maxBindingBytes };
+    this.device = device;
+    this.pipelines = new Pipelines(device);
+    this.#pool = new BufferPool(device, POOL_BYTES[software ? 'software' : 'hardware']);
+    void device.lost.then(({ message, reason }) => {
+      this.lostBecause = message || reason;
+      if (reason !== 'destroyed') retireInstance(opened.gpu);
+    });
+  }
+
+  newSession(signal?: AbortSignal): Session {
+    return new Session(this.device, this.#pool, signal);
+  }
+
+  async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
+    const { software, maxBindingBytes } = this.adapter;
+    const limits = {
+      bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
+      work: SUBMIT_WORK[software ? 'software' : 'hardware'],
+    };
+    const passes = lower(
+      wanted,
+      options.general ? NO_FUSION : fusionFor(this.pipelines, options.tiled ?? !software),
+      sources,
+    );
+    try {
+      const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
+      const newSession = (): Session => this.newSession(options.signal);
+      return await new Execution({ newSession, pipelines: this.pipelines, limits, poison }, sources).run(
+        passes,
+        wanted,
+      );
+    } catch (cause) {
+      options.signal?.throwIfAborted();
+      // The device reports its loss a moment after the call that met it.
+      await new Promise((resolve) => setTimeout(resolve));
+      if (this.lostBecause === undefined) throw cause;
+      throw new TexkilnError(
+        'backend-unavailable',
+        `the GPU was lost (${this.lostBecause}); run the job again`,
+        { cause },
+      );
+    }
+  }
+
+  async close(): Promise<void> {
+    if (this.#closed) return;
+    this.#pool.clear();
+    this.device.destroy();
+    await this.device.lost;
+    this.#closed = true;
+  }
+}

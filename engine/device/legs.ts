@@ -1,0 +1,100 @@
+// A chain of levels in textures, cut into the service's passes and those into bands.
+
+import type { Reduction, Step } from '../../core/steps.ts';
+import { rowBytes, type Shape } from '../../core/texture.ts';
+import { bandRows } from '../kernels/shared/bands.ts';
+import { HALVING_KERNELS } from '../kernels/halve/halve.ts';
+import { lower } from '../kernels/lower.ts';
+import { alignUp, type Band, type Pass, type Rows } from '../kernels/shared/pass.ts';
+import { bindingBytes } from './draft.ts';
+import { bindsOneLevel, canLoad, canStore, type TextureLevel } from './textures.ts';
+
+export interface Chain {
+  /** The source, then each level that is made from the one before. */
+  steps: Step[];
+  /** One for each step. */
+  levels: TextureLevel[];
+  reduction: Reduction;
+  /** The source's first channel stands for all four. */
+  grey: boolean;
+}
+
+/** A band, and what it keeps in buffers of padded rows where a texture is not bound. */
+export interface Stretch {
+  band: Band;
+  read: Rows;
+  bytesIn: number;
+  /** Of each output. */
+  offsets: number[];
+  bytesOut: number;
+}
+
+/** A pass with the level that it reads and those that it writes. */
+export interface Leg {
+  pass: Pass;
+  from: TextureLevel;
+  to: TextureLevel[];
+  /** Whether the kernel binds them itself. */
+  loads: boolean;
+  stores: boolean;
+  stretches: Stretch[];
+}
+
+const ROW_ALIGNMENT = 256;
+/** The resampler's byte offsets have 32 bits. */
+const DIRECT_BAND_BYTES = 2 ** 30;
+const COPIED_BAND_BYTES = 64 << 20;
+
+export function pitchOf(shape: Shape): number {
+  return alignUp(rowBytes(shape), ROW_ALIGNMENT);
+}
+
+function stretchesOf(pass: Pass, bytes: number): Stretch[] {
+  return bandRows(pass, { bytes, work: Infinity }).map((rows) => {
+    const band = pass.band(rows);
+    const [{ first }] = band.sourceRows;
+    const read = { first, count: Math.max(...band.sourceRows.map((run) => run.first + run.count)) - first };
+    const offsets: number[] = [];
+    let bytesOut = 0;
+    for (const [at, { count }] of band.regions.entries()) {
+      offsets.push(bytesOut);
+      bytesOut += count * pitchOf(pass.outputs[at]);
+    }
+    return { band, read, bytesIn: read.count * pitchOf(pass.inputs[0]), offsets, bytesOut };
+  });
+}
+
+export function legsOf(device: GPUDevice, { steps, levels }: Chain): Leg[] {
+  const { limits, adapterInfo } = device;
+  // Barriers cost a software adapter many times what they save.
+  const tiled = !adapterInfo?.isFallbackAdapter;
+  const widest = limits.maxComputeInvocationsPerWorkgroup >= 256 ? 6 : 5;
+  const fusion = {
+    halvingKernels: HALVING_KERNELS,
+    halvings: tiled ? widest : 2,
+    tailTexels: 0,
+    oddSide: tiled ? 2 ** (widest - 2) : undefined,
+  };
+  // Half a binding leaves room for padding, and for the rows that bands share.
+  const copiedBytes = Math.min(bindingBytes(device) / 2, COPIED_BAND_BYTES);
+
+  const legs: Leg[] = [];
+  for (let at = 1; at < steps.length;) {
+    const from = levels[at - 1];
+    const loads = canLoad(from.texture);
+    const stores = canStore(levels[at].texture) && !bindsOneLevel(device);
+    const most = stores ? limits.maxStorageTexturesPerShaderStage : widest;
+    const [pass] = lower(steps.slice(at, at + most), fusion, new Map([[steps[at - 1], true]]));
+    const to = levels.slice(at, at + pass.outputs.length);
+    legs.push({
+      pass,
+      from,
+      to,
+      loads,
+      stores,
+      stretches: stretchesOf(pass, loads && stores ? DIRECT_BAND_BYTES : copiedBytes),
+    });
+    at += to.length;
+  }
+  return legs;
+}

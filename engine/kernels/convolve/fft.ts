@@ -1,0 +1,87 @@
+// Convolution by overlap-save. The window is cut into chunks of one FFT's size, and of each chunk's circular
+// convolution the part that did not wrap round is kept. The kernel is real, so two chunks of a channel share
+// one complex plane, as its real and imaginary parts.
+
+import { FORMATS } from '../../../core/formats.ts';
+import type { ConvolveStep } from '../../../core/steps/convolve.ts';
+import { windowBand, type StageParams } from './convolve-window.ts';
+import type { Kernel, Pass, Stage, WgslPart } from '../shared/pass.ts';
+
+/** A workgroup transforms this many points, which fill the 16 KiB of memory that every device gives it. */
+const WORKGROUP_POINTS = 2048;
+export const FFT_LENGTHS = [64, 128, 256, 512, 1024, WORKGROUP_POINTS];
+
+/** The planes in flight hold this many points: it bounds a submit's work, and scratch storage to 64 MiB. */
+const BATCH_POINTS = WORKGROUP_POINTS ** 2;
+const POINT_BYTES = 8;
+/** A partial sum of the inverse transform is at most ‖chunks‖₂ · ‖kernel‖₂, or 2048 · √2 times the peak. */
+const HEADROOM = 4096;
+/** For cutting bands, so that a slow adapter can be cancelled between them. */
+const TAPS = 4;
+
+type FftSize = NonNullable<ConvolveStep['fft']>;
+
+/** Entry n + k is e^(−2πik/n), for each power of two n. WGSL's own sine may be off by 2⁻¹¹. The weights follow. */
+function tableOf(weights: Float32Array): Uint32Array {
+  const table = new Float32Array(4 * WORKGROUP_POINTS + weights.length + 1);
+  for (let n = 1; n <= WORKGROUP_POINTS; n *= 2) {
+    for (let k = 0; k < n; k++) {
+      const angle = (-2 * Math.PI * k) / n;
+      table.set([Math.cos(angle), Math.sin(angle)], 2 * (n + k));
+    }
+  }
+  table.set(weights, 4 * WORKGROUP_POINTS);
+  return new Uint32Array(table.buffer);
+}
+
+function kernelFor(name: WgslPart, [width, height]: FftSize): Kernel {
+  const prelude = `const FFT = vec2(${width}u, ${height}u);`;
+  return { name, wgsl: ['convolveWindow', 'fft', 'fftChunks', name], prelude, scratch: true };
+}
+
+function chunksOf(
+  { kernel, width }: ConvolveStep,
+  fft: FftSize,
+  rows: number,
+): [across: number, all: number] {
+  const across = Math.ceil(width / (fft[0] - kernel.width + 1));
+  return [across, across * Math.ceil(rows / (fft[1] - kernel.height + 1))];
+}
+
+export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
+  const points = fft[0] * fft[1];
+  const rowsKernel = kernelFor('fftRows', fft);
+  const columnsKernel = kernelFor('fftColumns', fft);
+  const cropKernel = kernelFor('fftCrop', fft);
+  return {
+    kernel: rowsKernel,
+    inputs: step.inputs,
+    outputs: [step],
+    table: tableOf(step.kernel.weights),
+    taps: TAPS,
+    rowAlignment: 1,
+    band(rows) {
+      const [across, chunks] = chunksOf(step, fft, rows.count);
+      const planes = Math.ceil(chunks / 2) * FORMATS[step.format].channels;
+      const batch = Math.min(planes, BATCH_POINTS / points);
+      const stagesOf = (params: StageParams): Stage[] => {
+        const run = (kernels: Kernel[], first: number, count: number, ofKernel: boolean): Stage[] =>
+          kernels.map((kernel) => ({
+            kernel,
+            params: params([first, across, Number(ofKernel), 0]),
+            workgroups: [points / WORKGROUP_POINTS, count],
+          }));
+        const stages = run([rowsKernel, columnsKernel], 0, 1, true);
+        for (let first = 0; first < planes; first += batch)
+          stages.push(
+            ...run([rowsKernel, columnsKernel, cropKernel], first, Math.min(batch, planes - first), false),
+          );
+        return stages;
+      };
+      return {
+        ...windowBand(step, rows, HEADROOM, stagesOf),
+        scratchBytes: (1 + batch) * points * POINT_BYTES,
+      };
+    },
+  };
+}

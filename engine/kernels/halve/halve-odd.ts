@@ -1,0 +1,78 @@
+// The tuned path for odd sizes: steps of 3×3 taps, several to a pass where they are small. It gives the bytes of
+// the general resampler.
+
+import { FORMATS } from '../../../core/formats.ts';
+import type { Filter, ResampleStep } from '../../../core/steps.ts';
+import { halvingParams, halvingShader, isBoxHalving } from './halve.ts';
+import { floatBits, layOut, NO_TABLE, type Pass, type WgslPart } from '../shared/pass.ts';
+import { reducerFor } from '../resample/resample.ts';
+import { srgbUnitsTable } from '../shared/srgb-tables.ts';
+
+/** Four levels a pass compute each texel about four times, which pays while a dispatch's latency is most of its time. */
+const SMALL_SOURCE_TEXELS = 2 ** 18;
+
+/** Three weights along one axis, as halve-levels.wgsl describes them. They equal those of the tap table. */
+interface Ramp {
+  first: number;
+  last: number;
+  slope: number;
+  total: number;
+}
+
+function rampOf(filter: Filter, from: number, to: number): Ramp {
+  if (from !== 2 * to + 1 || filter === 'spd') return { first: 1, last: 0, slope: 0, total: 2 };
+  if (filter === 'area') return { first: to, last: 1, slope: 1, total: from };
+  return { first: to - 1, last: 1 - to, slope: 2, total: 2 * to };
+}
+
+/** Plain sums of unorm codes must fit in 32 bits, and sums of light times alpha in 48. */
+function fitsBytesReducer({ format, reduction, alphaWeighted }: ResampleStep, totalWeight: number): boolean {
+  const { encoding, bits } = FORMATS[format];
+  if (reduction !== 'average' || bits[0] !== 8 || (encoding !== 'unorm' && encoding !== 'srgb')) return false;
+  return totalWeight <= (encoding === 'unorm' && !alphaWeighted ? 2 ** 24 : 2 ** 18);
+}
+
+/** The pass that makes the first steps of `chain`, if it can make any. `side` is that of the GPU's workgroups. */
+export function halveOddPass(chain: ResampleStep[], side: number): Pass | undefined {
+  const [head] = chain;
+  const [source] = head.inputs;
+  const most = source.width * source.height <= SMALL_SOURCE_TEXELS ? Math.log2(side) : 1;
+  const end = chain.findIndex((step, level) => level === most || !isBoxHalving(step));
+  if (end === 0) return undefined;
+
+  const steps = end < 0 ? chain : chain.slice(0, end);
+  const span = steps.length === 1 ? side : (side >> (steps.length - 1)) - 1;
+  const ramps = steps.map(({ filter, inputs: [input], width, height }) => [
+    rampOf(filter, input.width, width),
+    rampOf(filter, input.height, height),
+  ]);
+  const totals = ramps.map(([x, y]) => x.total * y.total);
+  const reducer: WgslPart[] = fitsBytesReducer(head, Math.max(...totals))
+    ? ['taps', 'resampleBytes']
+    : reducerFor(head).wgsl;
+  const inverses = totals.map((total) => floatBits(1 / total));
+  return {
+    kernel: { name: 'halveOdd', ...halvingShader(head, ['halveOdd', ...reducer], side, true) },
+    inputs: [source],
+    outputs: steps,
+    table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
+    taps: 9,
+    rowAlignment: steps.length > 1 ? head.height : 1,
+    band({ first, count }) {
+      const later = steps.slice(1).map(({ height }) => ({ first: 0, count: height }));
+      const regions = layOut(steps, [{ first, count }, ...later]);
+      const read = { first: 2 * first, count: Math.min(2 * count + 1, source.height - 2 * first) };
+      const rampWords = ramps.flatMap(([x, y]) => {
+        const skipped = y.slope * first;
+        return [x.first, y.first - skipped, x.last, y.last + skipped, x.slope, y.slope, x.total, y.total];
+      });
+      const own = span << (steps.length - 1);
+      return {
+        sourceRows: [read],
+        regions,
+        params: Uint32Array.of(...halvingParams(steps, read, regions, inverses), span, 0, 0, 0, ...rampWords),
+        workgroups: [Math.ceil(head.width / own), Math.ceil(count / own)],
+      };
+    },
+  };
+}

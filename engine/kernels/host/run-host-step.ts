@@ -1,0 +1,39 @@
+import { emptyTally, type Tally } from '../../../core/steps.ts';
+import type { HostStep } from '../../../core/steps/host.ts';
+import type { Image } from '../../../core/texture.ts';
+import { crop, paste } from './boxes.ts';
+import { count, covered, keepCoverage } from './coverage.ts';
+import { arrange, bleed, merge } from './moves.ts';
+import { widenRoughness } from './roughness.ts';
+
+function imageOf(step: HostStep, inputs: Image[]): Image {
+  switch (step.kind) {
+    case 'arrange':
+      return arrange(step, inputs);
+    case 'merge':
+      return merge(step, inputs);
+    case 'crop':
+      return crop(step, inputs);
+    case 'paste':
+      return paste(step, inputs);
+    case 'bleed':
+      return bleed(step, inputs);
+    case 'count':
+      return count(step, inputs);
+    case 'coverage':
+      return keepCoverage(step, inputs);
+    case 'roughness':
+      return widenRoughness(step, inputs);
+  }
+}
+
+/** Runs on a worker thread, on inputs that are its own. */
+export function runHostStep(step: HostStep, inputs: Image[]): [Image, Tally] {
+  const image = imageOf(step, inputs);
+  if (step.kind === 'count')
+    return [image, { ...emptyTally(), covered: new Uint32Array(image.data.buffer)[0] }];
+  return [
+    image,
+    step.kind === 'coverage' ? { ...emptyTally(), covered: covered(image, step.cutoff) } : emptyTally(),
+  ];
+}

@@ -1,0 +1,10 @@
+export { convert } from './convert/convert.as';
+export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
+export { resampleFloats } from './resample/resample-floats.as';
+export { resampleFold } from './resample/resample-fold.as';
+export { resampleNormals } from './resample/resample-normals.as';
+export { resampleUnits } from './resample/resample-units.as';
+export { bind } from './shared/window.as';
+export * from './stats/stats.as';
+export * from './color/color.as';
+export { unfilterPng } from './png/png.as';

@@ -1,0 +1,100 @@
+import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
+import { isHostStep } from '../../core/steps/host.ts';
+import { atlasPasses } from './envmap/atlas.ts';
+import { colorPasses } from './color/color.ts';
+import { convertPass } from './convert/convert.ts';
+import { convolvePasses } from './convolve/convolve.ts';
+import { envmapPasses } from './envmap/envmap.ts';
+import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
+import { halveOddPass } from './halve/halve-odd.ts';
+import type { Pass } from './shared/pass.ts';
+import { resamplePass } from './resample/resample.ts';
+import { statsPasses } from './stats/stats.ts';
+import { tilesPass } from './tiles/tiles.ts';
+import { windowPass } from './resample/window.ts';
+
+/** Which steps a backend can make in one pass. */
+export interface Fusion {
+  halvingKernels: readonly HalvingKernel[];
+  /** Levels in a halving pass. */
+  halvings: number;
+  /** A chain whose source has at most this many texels is finished in one pass, whatever its sizes. */
+  tailTexels: number;
+  /** The side of a workgroup, where odd steps have a kernel of their own. */
+  oddSide?: number;
+}
+
+/** Every step on its own, by the general kernels. */
+export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
+
+function sameRule(a: ResampleStep, b: ResampleStep): boolean {
+  return (
+    a.reduction === b.reduction &&
+    a.alphaWeighted === b.alphaWeighted &&
+    a.finite === b.finite &&
+    a.normals === b.normals
+  );
+}
+
+/** `head` and the steps that shrink its result again and again. */
+function chainFrom(head: ResampleStep, steps: Step[]): ResampleStep[] {
+  const next = steps.find(
+    (step): step is ResampleStep =>
+      step.kind === 'resample' &&
+      step.inputs[0] === head &&
+      sameRule(head, step) &&
+      step.width === Math.max(1, head.width >> 1) &&
+      step.height === Math.max(1, head.height >> 1),
+  );
+  return next ? [head, ...chainFrom(next, steps)] : [head];
+}
+
+function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
+  const [head] = chain;
+  const { width, height } = head.inputs[0];
+  const kernel = halvingKernel(head);
+  const small = Math.max(width * height, 4 * head.width * head.height) <= fusion.tailTexels;
+  if (kernel && fusion.halvingKernels.includes(kernel) && width > 1 && height > 1) {
+    const end = chain.findIndex((step, level) => level === fusion.halvings || halvingKernel(step) !== kernel);
+    if (end < 0) return halvePass(kernel, chain, fusion.halvings);
+    if (!small) return halvePass(kernel, chain.slice(0, end), fusion.halvings);
+  }
+  const odd = fusion.oddSide ? halveOddPass(chain, fusion.oddSide) : undefined;
+  return odd ?? resamplePass(small ? chain : [head]);
+}
+
+function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
+  if (isHostStep(step)) throw new Error(`a ${step.kind} step has no kernel: run it through withHostSteps`);
+  switch (step.kind) {
+    case 'source':
+      return [];
+    case 'convert':
+      return [convertPass(step)];
+    case 'stats':
+      return statsPasses(step);
+    case 'convolve':
+      return convolvePasses(step);
+    case 'envmap':
+      return envmapPasses(step);
+    case 'atlas':
+      return atlasPasses(step);
+    case 'color':
+      return colorPasses(step);
+    case 'tiles':
+      return [tilesPass(step, steps)];
+    case 'window':
+      return [windowPass(step)];
+    case 'resample':
+      return [chainPass(chainFrom(step, steps), fusion)];
+  }
+}
+
+/** The passes that make `outputs` from the steps that are `known`, in an order in which they can run. */
+export function lower(outputs: Step[], fusion: Fusion, known?: ReadonlyMap<Step, unknown>): Pass[] {
+  const steps = stepsFor(outputs, known);
+  const passes: Pass[] = [];
+  for (const step of steps) {
+    if (!passes.some((pass) => pass.outputs.includes(step))) passes.push(...passesOf(step, steps, fusion));
+  }
+  return passes;
+}

@@ -1,0 +1,80 @@
+import { FORMATS, isFloat } from '../../../core/formats.ts';
+import type { ResampleStep } from '../../../core/steps.ts';
+import {
+  GENERAL_PARTS,
+  layOut,
+  NO_TABLE,
+  rowCount,
+  type Kernel,
+  type Pass,
+  type Rows,
+} from '../shared/pass.ts';
+import { resampleParams } from './resample-params.ts';
+import { srgbUnitsTable } from '../shared/srgb-tables.ts';
+import { tapTable, type TapTable } from './taps.ts';
+
+/** The parts that define `reduce` for a step, and the WASM kernel that does the same. */
+export function reducerFor(step: ResampleStep): Kernel {
+  if (step.normals) return { name: 'resampleNormals', wgsl: ['taps', 'values', 'resampleNormals'] };
+  if (step.reduction !== 'average') return { name: 'resampleFold', wgsl: ['taps', 'fold', 'resampleFold'] };
+  if (isFloat(FORMATS[step.format])) return { name: 'resampleFloats', wgsl: ['taps', 'resampleFloats'] };
+  return { name: 'resampleUnits', wgsl: ['taps', 'wide', 'srgbUnits', 'resampleUnits'] };
+}
+
+/** The taps of some output rows, renumbered to count only the source rows that they name. */
+function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
+  const pairs = table.pairs.slice(2 * table.count * first, 2 * table.count * (first + count));
+  const named = [...new Set(pairs.filter((_, at) => at % 2 === 0))].toSorted((a, b) => a - b);
+  const position = new Map(named.map((row, index) => [row, index]));
+  for (let at = 0; at < pairs.length; at += 2) pairs[at] = position.get(pairs[at])!;
+  const runs: Rows[] = [];
+  for (const row of named) {
+    const last = runs.at(-1);
+    if (last && last.first + last.count === row) last.count++;
+    else runs.push({ first: row, count: 1 });
+  }
+  return [{ ...table, pairs }, runs];
+}
+
+/**
+ * Any step by its tap tables. Given a chain of steps, one workgroup makes them all, one after the other:
+ * that is for the last small levels, and is never cut into bands.
+ */
+export function resamplePass(steps: ResampleStep[]): Pass {
+  const [head] = steps;
+  const [source] = head.inputs;
+  const format = FORMATS[head.format];
+  const { name, wgsl } = reducerFor(head);
+  const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
+    tapTable(filter, wrap[0], input.width, width),
+    tapTable(filter, wrap[1], input.height, height),
+  ]);
+  const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
+
+  return {
+    kernel: { name, wgsl: [...GENERAL_PARTS, 'resample', ...wgsl] },
+    inputs: [source],
+    outputs: steps,
+    table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
+    taps: tables[0][0].count * tables[0][1].count,
+    rowAlignment: steps.length > 1 ? head.height : 1,
+    band(rows) {
+      const whole: [TapTable, Rows[]] = [tables[0][1], [{ first: 0, count: source.height }]];
+      const [firstRows, sourceRows] = rows.count === head.height ? whole : cutRows(tables[0][1], rows);
+      const regions = layOut(steps, [
+        rows,
+        ...steps.slice(1).map(({ height }) => ({ first: 0, count: height })),
+      ]);
+      const levels = steps.map(({ width, inputs: [input] }, level) => ({
+        size: { width, height: regions[level].count },
+        sourceSize: level === 0 ? { width: input.width, height: rowCount(sourceRows) } : input,
+        columns: tables[level][0],
+        rows: level === 0 ? firstRows : tables[level][1],
+        offset: regions[level].offset,
+      }));
+      const params = resampleParams(head, rings, levels);
+      const scratchBytes = 16 * source.width * rowCount(sourceRows);
+      return { sourceRows, regions, params, scratchBytes, workgroups: steps.length > 1 ? [1, 1] : undefined };
+    },
+  };
+}

@@ -1,0 +1,46 @@
+// The constants that specialize the tile kernel, wherever its texels are kept. Nothing here needs Node.
+
+import { CHANNEL_REDUCTIONS, type ChannelReduction, type TileEdges } from '../../../core/steps/tiles.ts';
+import type { Size } from '../../../core/texture.ts';
+
+export interface TileWalk {
+  /** The levels to store, from 1 to 6. */
+  levels: readonly number[];
+  edges: TileEdges;
+  /** Invocations along each side of a workgroup. 8 runs on every device, and 16 where 256 invocations do. */
+  side: 8 | 16;
+}
+
+/** A workgroup spans at most 64 texels, and each invocation takes its share of those without a barrier. */
+function ownLevels({ levels, side }: TileWalk): number {
+  return Math.min(Math.max(...levels), Math.log2(64 / side));
+}
+
+/** What tiles.wgsl needs. */
+export function tileWalkPrelude(walk: TileWalk): string {
+  return [
+    `const EMITTED = ${walk.levels.reduce((bits, level) => bits | (1 << level), 0)}u;`,
+    `const CLAMP = ${walk.edges === 'clamp'};`,
+    `const SIDE = ${walk.side}u;`,
+    `const OWN_LEVELS = ${ownLevels(walk)}u;`,
+  ].join('\n');
+}
+
+export function tileWorkgroups(walk: TileWalk, { width, height }: Size): [x: number, y: number] {
+  const span = walk.side << ownLevels(walk);
+  return [Math.ceil(width / span), Math.ceil(height / span)];
+}
+
+/** What tiles-reductions.wgsl needs, for up to eight channels. Those left over in a vector take their minimum. */
+export function channelPrelude(reductions: readonly ChannelReduction[]): string {
+  const vectors = Array.from({ length: Math.ceil(reductions.length / 4) }, (_, vector) => {
+    const names = [0, 1, 2, 3].map((channel) => reductions[4 * vector + channel] ?? 'min');
+    return `vec4u(${names.join(', ').toUpperCase()})`;
+  });
+  return [
+    ...CHANNEL_REDUCTIONS.map((name, code) => `const ${name.toUpperCase()} = ${code}u;`),
+    `const VECTORS = ${vectors.length}u;`,
+    `const REDUCTIONS = array(${vectors.join(', ')});`,
+    `const WEIGHT_CHANNEL = ${Math.max(reductions.indexOf('weight'), 0)}u;`,
+  ].join('\n');
+}

@@ -1,0 +1,52 @@
+// The format that holds a colour conversion's result, and what its file can say about it.
+
+import { transferOf, TRANSFERS } from '../../../core/color/curve.ts';
+import { withCurve, type ColorSpace } from '../../../core/color/space.ts';
+import { claimedTransfer } from '../../../core/color/tagging.ts';
+import type { Warning } from '../../../core/errors.ts';
+import { FORMATS, isFloat, plainFormat, type Format } from '../../../core/formats.ts';
+import type { TextureHeader } from '../../../core/texture.ts';
+import { outputFormat, type OutputJob } from '../../planning/output.ts';
+
+/** The source's depth, except that linear light needs more than 8 bits. */
+export function colorFormat(job: OutputJob, own: Format, channels: number, to: ColorSpace): Format {
+  if (job.format) return FORMATS[job.format];
+  const transfer = transferOf(to.curves);
+  const eightBit = own.bits[0] === 8 && transfer !== 'linear';
+  if (job.container === 'exr' || (job.container !== 'png' && isFloat(own)))
+    return outputFormat(job, plainFormat('float', own.bits[0] === 32 ? 32 : 16, channels), 'color');
+  if (eightBit) return FORMATS[transfer === 'srgb' ? 'rgba8unorm-srgb' : 'rgba8unorm'];
+  return plainFormat(own.bits[0] === 8 && job.container !== 'png' ? 'float' : 'unorm', 16, channels);
+}
+
+/** A sampler takes a float as linear and decodes an sRGB format, so only the others can hold any curve. */
+export function storedSpace(to: ColorSpace, format: Format): ColorSpace {
+  if (isFloat(format)) return withCurve(to, TRANSFERS.linear);
+  return format.encoding === 'srgb' && transferOf(to.curves) !== 'srgb' ? withCurve(to, TRANSFERS.srgb) : to;
+}
+
+export function storageWarnings(to: ColorSpace, header: TextureHeader, container = 'ktx2'): Warning[] {
+  const format = FORMATS[header.format];
+  const transfer = transferOf(to.curves);
+  const warnings: Warning[] = [];
+  const warn = (code: string, message: string): number => warnings.push({ code, message });
+  if (format.encoding === 'srgb' && transfer !== 'srgb') {
+    warn(
+      'curve-replaced',
+      `${format.name} holds the sRGB curve, which replaced that of the space asked for; use a unorm format to keep it`,
+    );
+  }
+  if (format.encoding === 'unorm' && format.bits[0] < 16 && transfer === 'linear')
+    warn('linear-colour', `linear light in ${format.name} makes dark colours band; use a 16-bit format`);
+  const unnamed = [
+    ...(header.primaries === 'unspecified' ? ['primaries'] : []),
+    ...(claimedTransfer(header) ? [] : ['transfer function']),
+  ];
+  if (container === 'ktx2' && unnamed.length > 0) {
+    warn(
+      'untagged-colour',
+      `KTX2 cannot name the ${unnamed.join(' and ')} of this result in ${format.name}, so the file says "unspecified"; tell its readers, or use container=png`,
+    );
+  }
+  return warnings;
+}

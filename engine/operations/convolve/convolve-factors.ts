@@ -1,0 +1,38 @@
+import type { ConvolutionKernel } from '../../../core/steps/convolve.ts';
+
+/** A weight and the product of its factors are five float32 roundings apart, of 2⁻²⁴ each. */
+const SEPARABLE_WITHIN = 3 * 2 ** -23;
+
+export function fromRows(rows: ArrayLike<number>[]): ConvolutionKernel {
+  const [width, height] = [rows[0].length, rows.length];
+  // A thread is handed an array that fills its buffer, and gets a copy of one that does not. Steps keep theirs.
+  const weights = new Float32Array(width * height + 1).subarray(1);
+  for (const [y, row] of rows.entries()) weights.set(row, y * width);
+  return { width, height, weights };
+}
+
+/** A row and a column whose product is the kernel, or else the kernel alone. */
+export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
+  const { width, height, weights } = kernel;
+  const pivot = weights.reduce(
+    (best, weight, at) => (Math.abs(weight) > Math.abs(weights[best]) ? at : best),
+    0,
+  );
+  if (width === 1 || height === 1 || weights[pivot] === 0) return [kernel];
+
+  const pivotRow = weights.subarray(pivot - (pivot % width), pivot - (pivot % width) + width);
+  // A power of two scales exactly, and a row whose weights sum to at most 1 cannot overflow the first pass.
+  const scale = 2 ** Math.ceil(Math.log2(pivotRow.reduce((sum, weight) => sum + Math.abs(weight), 0)));
+  const row = pivotRow.map((weight) => weight / scale);
+  const column = Float32Array.from(
+    { length: height },
+    (_, y) => (scale * weights[y * width + (pivot % width)]) / weights[pivot],
+  );
+  const separable = weights.every(
+    (weight, at) =>
+      Math.abs(weight - row[at % width] * column[Math.floor(at / width)]) <=
+      SEPARABLE_WITHIN * Math.abs(weight),
+  );
+  if (!separable) return [kernel];
+  return [fromRows([row]), fromRows(Array.from(column, (weight) => [weight]))];
+}

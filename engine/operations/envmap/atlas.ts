@@ -1,0 +1,112 @@
+import { refuse } from '../../../core/errors.ts';
+import { FORMATS } from '../../../core/formats.ts';
+import type { JobOf } from '../../../core/job.ts';
+import type { Step } from '../../../core/steps.ts';
+import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
+import { asRead, converted } from '../../planning/conversion.ts';
+import { axesOf } from './envmap-axes.ts';
+import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
+import { outputFormat, planOutput } from '../../planning/output.ts';
+import type { Operands, Plan, Source } from '../../planning/plan.ts';
+import { resized } from '../mips/resize.ts';
+import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+
+type AtlasJob = JobOf<'atlas'>;
+type Projection = NonNullable<AtlasJob['projection']>;
+
+const DEFAULT_TILE = 64;
+
+function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }: Source): Projection {
+  const square = width === height;
+  const chosen = projection ?? (cube ? 'cube' : undefined) ?? (square ? 'octahedral' : 'equirect');
+  if (chosen === 'cube' ? !square || layers % 6 !== 0 : cube || (chosen === 'octahedral' && !square)) {
+    const found = cube ? 'cube faces' : `${layers} of ${width}×${height}`;
+    refuse(
+      `projection=${chosen} does not fit the input, which is ${found}: a cube is six squares, and an octahedral tile is one; leave projection out`,
+    );
+  }
+  return chosen;
+}
+
+/** Each probe as an octahedral map without a border. */
+function readTiles(job: AtlasJob, source: Source, projection: Projection, size: number): Light {
+  const shape = { format: LIGHT.name, width: size, height: size };
+  if (projection === 'octahedral') {
+    const light = readLight(job, source, false);
+    const step = resized(light.step, shape, {
+      filter: 'area',
+      wrap: ['clamp', 'clamp'],
+      reduction: 'average',
+      alphaWeighted: false,
+      finite: true,
+    });
+    return { ...light, step };
+  }
+  const sky = readSky(job, source, projection === 'cube');
+  // An even side keeps every texel of the cube inside one octant.
+  const side = Math.max(LEAST_CUBE, Math.min(size, sky.ownSize));
+  const inputs: [Step] = [sky.cube(side + (side % 2))];
+  const { world } = axesOf(job.target);
+  return {
+    ...sky,
+    step: { kind: 'envmap', mode: 'project', inputs, ...shape, from: 'cube', onto: 'octahedron', ...world },
+    flipY: false,
+  };
+}
+
+export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan {
+  const projection = projectionOf(job, source);
+  const { tileSize = projection === 'octahedral' ? source.width : DEFAULT_TILE, border = 1 } = job;
+  const { nonFinite = 'clamp', target } = job;
+  const names = source.layerNames.filter((_, layer) => projection !== 'cube' || layer % 6 === 0);
+  const runs = names.length;
+  const grid = gridOf(runs, tileSize, border, job.columns);
+  const tiles = readTiles(job, source, projection, tileSize);
+  const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
+  const side = tileSize + 2 * border;
+  const bordered: Step = {
+    kind: 'atlas',
+    inputs: [tiles.step],
+    format: LIGHT.name,
+    width: side,
+    height: side,
+    border,
+    flipY: tiles.flipY,
+  };
+  const tile = converted(asRead(bordered), format);
+  const output = planOutput(job, [{ ...tile, ...atlasSize(grid) }], {
+    layers: 1,
+    cube: false,
+    array: false,
+    premultiplied: false,
+    primaries: source.primaries,
+    bottomUp: false,
+  });
+  return {
+    recipe: 'texkiln.atlas/1',
+    options: {
+      projection,
+      role: tiles.role,
+      tileSize,
+      border,
+      columns: grid.columns,
+      target,
+      format: format.name,
+      nonFinite,
+      ...output.options,
+    },
+    warnings: [...tiles.warnings, ...output.warnings],
+    levels: [tile],
+    runs,
+    header: output.header,
+    needsGpu: 'it has no kernels for light probes',
+    assemble: async ([images]) => [[await placeTiles(grid, images)]],
+    conclude: (computed) => ({
+      warnings: [
+        ...tiles.findings(computed),
+        ...tallyWarnings(tallyOf(computed.tallies, [tile]), format, 'clamp'),
+      ],
+      figures: atlasIndex(grid, names),
+    }),
+  };
+}

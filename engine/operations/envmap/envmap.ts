@@ -1,0 +1,174 @@
+import { FORMATS } from '../../../core/formats.ts';
+import type { JobOf } from '../../../core/job.ts';
+import type { Step } from '../../../core/steps.ts';
+import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
+import { fullChainLength, type Image } from '../../../core/texture.ts';
+import { levelCountFor } from '../mips/chain.ts';
+import { asRead, converted } from '../../planning/conversion.ts';
+import { axesOf } from './envmap-axes.ts';
+import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
+import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
+import { outputFormat, planOutput } from '../../planning/output.ts';
+import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
+import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+
+type EnvmapJob = JobOf<'envmap'>;
+type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
+type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
+
+/** The finest cube whose light is summed. Its tree of patches takes 32 MiB. */
+const MOST_SUMMED = 256;
+
+/** A lobe that is sampled at least every 1.4 · alpha radians keeps its energy to about 0.2 %. */
+const LOBE_SPACING = 1.4;
+
+/** Smaller faces are filtered at this size and reduced: a few directions cannot stand for a sphere. */
+const LEAST_FILTERED = 8;
+
+/** A texel sums about this many patches for each unit of a filter's `detail`. */
+const SAMPLES_PER_DETAIL = 64;
+
+function summedSize(wanted: number): number {
+  return Math.min(Math.max(2 ** Math.ceil(Math.log2(wanted)), LEAST_CUBE), MOST_SUMMED);
+}
+
+function sizeForLobe(alpha: number): number {
+  return Math.max(2 / (LOBE_SPACING * alpha), LEAST_FILTERED);
+}
+
+function patchesOf(sky: Sky, narrowest: number): Step {
+  const cube = sky.cube(summedSize(Math.max(sky.ownSize, sizeForLobe(narrowest))));
+  const height = (4 * (cube.width / ROOT_SIDE) ** 2 - 1) / 3;
+  return { ...cubeShape(cube.width), width: 4 * ROOTS, height, mode: 'patches', inputs: [cube] };
+}
+
+function filtered(patches: Step, size: number, alpha: number, samples: number): Step {
+  const shape = cubeShape(multipleOf(size, sizeForLobe(alpha)));
+  const detail = samples / SAMPLES_PER_DETAIL;
+  return resizedCube(
+    { ...shape, mode: 'filter', inputs: [patches], alpha: Math.fround(alpha), detail },
+    size,
+  );
+}
+
+function withMips(base: Step, levels: number): Step[] {
+  return levels === 1 ? [base] : [base, ...withMips(resizedCube(base, base.width >> 1), levels - 1)];
+}
+
+function roughnessOf(levels: number): number[] {
+  return Array.from({ length: levels }, (_, level) => level / Math.max(1, levels - 1));
+}
+
+function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
+  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1), size, 1, samples), levels);
+  if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
+  const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
+  const patches = patchesOf(sky, alphas[1]);
+  return alphas.map((alpha, level) =>
+    level === 0 ? sky.cube(size) : filtered(patches, size >> level, alpha, samples),
+  );
+}
+
+function defaultSize(kind: Kind, sky: Sky, cube: boolean): number {
+  if (kind === 'diffuse') return 32;
+  if (kind === 'specular') return Math.min(sky.ownSize, 256);
+  return cube ? sky.ownSize : Math.min(sky.ownSize, 1024);
+}
+
+/** Godot loads no chain that stops early. */
+function defaultLevels(kind: Kind, size: number, { target }: EnvmapJob): number {
+  const full = fullChainLength({ width: size, height: size });
+  if (kind === 'diffuse') return 1;
+  return kind === 'sky' || target === 'godot' ? full : Math.max(full - 3, Math.min(full, 4));
+}
+
+function facesOf({ format, width, data }: Image): Image[] {
+  const bytes = data.length / 6;
+  return [0, 1, 2, 3, 4, 5].map((face) => ({
+    format,
+    width,
+    height: width,
+    data: data.subarray(face * bytes, (face + 1) * bytes),
+  }));
+}
+
+function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
+  const { faceSize = defaultSize(kind, sky, source.cube), samples = kind === 'diffuse' ? 4096 : 1024 } = job;
+  const levels = levelCountFor(
+    { width: faceSize, height: faceSize },
+    job.levels ?? defaultLevels(kind, faceSize, job),
+  );
+  const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
+  const chain = chainOf(kind, sky, faceSize, levels, samples).map((level) =>
+    converted(asRead(level), format),
+  );
+  const filters = kind === 'diffuse' || (kind === 'specular' && levels > 1);
+
+  // The file is planned for one face of each level.
+  const faces = chain.map((level) => ({ ...level, height: level.width }));
+  const output = planOutput(job, faces, {
+    layers: 6 * runs,
+    cube: true,
+    array: runs > 1 || job.array === true,
+    premultiplied: false,
+    primaries: source.primaries,
+    bottomUp: false,
+  });
+  const written = output.levels.map((face) => faces.indexOf(face));
+  return {
+    header: output.header,
+    levels: written.map((level) => chain[level]),
+    options: {
+      faceSize,
+      levels,
+      samples: filters ? samples : undefined,
+      format: format.name,
+      ...output.options,
+    },
+    warnings: [...(filters ? [] : unused(job, ['samples'], 'no level is filtered')), ...output.warnings],
+    assemble: (images) => Promise.resolve(images.map((cubes) => cubes.flatMap(facesOf))),
+    conclude({ tallies }) {
+      const narrowed = format !== LIGHT;
+      return {
+        warnings: narrowed ? tallyWarnings(tallyOf(tallies, chain), format, 'clamp') : [],
+        figures: kind === 'specular' ? { roughness: written.map((level) => roughnessOf(levels)[level]) } : {},
+      };
+    },
+  };
+}
+
+function planHarmonics(job: EnvmapJob, sky: Sky, runs: number): KindPlan {
+  const { world } = axesOf(job.target);
+  return {
+    levels: [harmonicsOf(sky.cube(summedSize(sky.ownSize)))],
+    options: {},
+    warnings: unused(job, ['faceSize', 'levels', 'samples', 'onlyLevel'], 'kind=sh gives JSON'),
+    conclude({ images: [rows] }) {
+      const layers = rows.map((image) => coefficientsOf(image, world));
+      return { warnings: [], figures: { basis: BASIS, ...(runs > 1 || job.array ? { layers } : layers[0]) } };
+    },
+  };
+}
+
+export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan {
+  const { kind = 'sky', rotate = 0, nonFinite = 'clamp', target } = job;
+  // Six squares can only be meant as faces.
+  const cube = given.cube || (job.cube !== false && given.layers === 6 && given.width === given.height);
+  const source = { ...given, cube };
+  const runs = cube ? source.layers / 6 : source.layers;
+  const sky = readSky(job, source, cube);
+  const plan = kind === 'sh' ? planHarmonics(job, sky, runs) : planCube(job, kind, sky, source, runs);
+  return {
+    ...plan,
+    recipe: 'texkiln.envmap/1',
+    options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
+    warnings: [...sky.warnings, ...plan.warnings],
+    runs,
+    needsGpu: 'it has no kernels for environment maps',
+    conclude(computed) {
+      const found = sky.findings(computed);
+      const { warnings, figures } = plan.conclude(computed);
+      return { warnings: [...found, ...warnings], figures };
+    },
+  };
+}

@@ -1,0 +1,101 @@
+// `combine` and `swizzle`. They move stored codes, before `role` gives those a meaning.
+
+import { refuse, TexkilnError } from '../../../core/errors.ts';
+import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../../core/formats.ts';
+import type { ChannelSource, Step } from '../../../core/steps.ts';
+import { converted, ownChannels, readSource } from '../../planning/conversion.ts';
+import type { Source } from '../../planning/plan.ts';
+
+/** A channel of one of the sources, or a constant. */
+type Pick = { source: number; channel: number } | 'zero' | 'one';
+
+const CONSTANTS: Record<string, Pick | undefined> = { 0: 'zero', 1: 'one' };
+
+function combinedPicks(combine: string | undefined, count: number): Pick[] {
+  if (combine === undefined) return [0, 1, 2, 3].map((channel) => ({ source: 0, channel }));
+  const picks = combine
+    .split(',')
+    .map(
+      (entry) =>
+        CONSTANTS[entry] ?? { source: parseInt(entry, 10), channel: 'rgba'.indexOf(entry.slice(-1)) },
+    );
+  const used = new Set(picks.flatMap((pick) => (typeof pick === 'string' ? [] : [pick.source])));
+  if (used.size !== count || Math.max(...used) >= count)
+    refuse(
+      `combine=${combine} does not match the ${count} inputs; name each of them, counting from 0, as in 0.r,1.r,2.r`,
+    );
+  return [0, 1, 2, 3].map((channel) => picks[channel] ?? (channel === 3 ? 'one' : 'zero'));
+}
+
+/** An RGBA format of whole bytes that holds all of these. */
+function sharedFormat(formats: Format[]): Format {
+  const bits = 8 * Math.ceil(Math.max(...formats.map((format) => format.bits[0])) / 8);
+  const encodings = new Set(
+    formats.map((format) =>
+      isFloat(format) ? 'float' : format.encoding === 'srgb' ? 'unorm' : format.encoding,
+    ),
+  );
+  if (encodings.size === 1) return plainFormat([...encodings][0], bits, 4);
+  if (!formats.some(isInteger)) return FORMATS.rgba32float;
+  throw new TexkilnError(
+    'bad-request',
+    `combine cannot mix ${formats.map(({ name }) => name).join(' and ')}; convert the inputs to one kind of format first`,
+  );
+}
+
+function checkSizes(sources: Source[]): void {
+  const layout = ({ width, height, layers }: Source): string =>
+    `${width}×${height}${layers > 1 ? ` with ${layers} layers` : ''}`;
+  const other = sources.find((source) => layout(source) !== layout(sources[0]));
+  if (!other) return;
+  const label = (source: Source): string =>
+    `${source.name ?? `input ${source.operand}`} is ${layout(source)}`;
+  throw new TexkilnError(
+    'bad-request',
+    `combine needs inputs of one size, but ${label(sources[0])} and ${label(other)}; resize one with the size option first`,
+  );
+}
+
+/** The one source that the job's inputs make. */
+export function packedChannels(
+  sources: Source[],
+  { combine, swizzle }: { combine?: string; swizzle?: string },
+): Source {
+  if (combine === undefined && (swizzle ?? 'rgba') === 'rgba') return sources[0];
+  checkSizes(sources);
+  const combined = combinedPicks(combine, sources.length);
+  const picks = (swizzle ?? 'rgba')
+    .split('')
+    .map((letter) => CONSTANTS[letter] ?? combined['rgba'.indexOf(letter)]);
+  const format = sharedFormat(sources.map((source) => FORMATS[source.format]));
+
+  const levelOf = (level: number): Step => {
+    // Each source is converted with its channels in their final places, so merging only has to choose.
+    const inputs = sources.map((source) => {
+      const own = ownChannels(FORMATS[source.format]);
+      const channels = picks.map((pick): ChannelSource =>
+        typeof pick === 'string' ? pick : own[pick.channel],
+      );
+      return converted(readSource(source, 'data', level), format, { channels });
+    });
+    const from = picks.map((pick) => (typeof pick === 'string' ? 0 : pick.source));
+    const [{ width, height }] = inputs;
+    return inputs.length === 1
+      ? inputs[0]
+      : { kind: 'merge', inputs, from, format: format.name, width, height };
+  };
+  const levelCount = Math.min(...sources.map((source) => source.levelCount));
+  const [first] = sources;
+  const alpha = picks[3];
+  return {
+    ...first,
+    // An sRGB KTX2 file stays colour, though its codes now lie in a plain format.
+    declaresFormat: first.declaresFormat && FORMATS[first.format].encoding !== 'srgb',
+    format: format.name,
+    levelCount,
+    steps: Array.from({ length: levelCount }, (_, level) => levelOf(level)),
+    hasAlpha: alpha !== 'one',
+    premultiplied:
+      first.premultiplied && combine === undefined && typeof alpha !== 'string' && alpha.channel === 3,
+  };
+}

@@ -1,0 +1,57 @@
+// What keeps a chain of minima or maxima conservative.
+
+import { refuse, type Warning } from '../../../core/errors.ts';
+import type { Format } from '../../../core/formats.ts';
+import type { Reduction, Rounding, Tally } from '../../../core/steps.ts';
+import type { ResampleRule } from './chain.ts';
+import { nonFiniteCounts, tallyWarnings, type NonFinite } from '../../planning/tallies.ts';
+
+export type Fold = Exclude<Reduction, 'average'>;
+
+/** The reduction that a job gives, or that its depth convention implies. */
+export function givenReduction<Given extends Reduction>(job: {
+  reduction?: Given;
+  depth?: 'standard' | 'reversed';
+}): Given | 'min' | 'max' | undefined {
+  const { reduction, depth } = job;
+  const implied = depth && (depth === 'standard' ? 'max' : 'min');
+  if (reduction && implied && reduction !== implied)
+    refuse(`depth=${depth} means reduction=${implied}, not ${reduction}; give only one of them`);
+  return reduction ?? implied;
+}
+
+/** How a Hi-Z makes a level from the one before. It keeps Inf. */
+export function hizRule(reduction: Fold): ResampleRule {
+  return { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+}
+
+export function checkFold(reduction: Fold, format: Format, oddSizes: string | undefined): void {
+  if (oddSizes === 'spd')
+    refuse(
+      `reduction=${reduction} would not be conservative under oddSizes=spd, which drops the last row and column of an odd size; leave out oddSizes`,
+    );
+  if (reduction === 'minmax' && format.channels === 1)
+    refuse(`reduction=minmax needs two channels, and ${format.name} has one; use an rg format`);
+}
+
+/** sRGB is encoded to the nearest code, and a shared exponent can flush a small channel beside a large one. */
+export function roundsOutward({ encoding }: Format): boolean {
+  return encoding !== 'srgb' && encoding !== 'shared-exponent';
+}
+
+export function outward(reduction: Fold): Rounding[] {
+  return [0, 1, 2, 3].map((channel) =>
+    reduction === 'min' || (reduction === 'minmax' && channel % 2 === 0) ? 'down' : 'up',
+  );
+}
+
+export function outwardWarnings(tally: Tally, format: Format, nonFinite: NonFinite): Warning[] {
+  const warnings = tallyWarnings(
+    nonFinite === 'error' ? tally : { ...tally, nan: 0, infinite: 0 },
+    format,
+    nonFinite,
+  );
+  if (tally.nan === 0) return warnings;
+  const message = `${nonFiniteCounts(tally)}; NaN became the value that hides nothing: the lowest in a minimum, the highest in a maximum`;
+  return [{ code: 'non-finite', message }, ...warnings];
+}

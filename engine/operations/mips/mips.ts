@@ -1,0 +1,151 @@
+import { refuse, TexkilnError } from '../../../core/errors.ts';
+import { FORMATS, isFloat } from '../../../core/formats.ts';
+import type { Step } from '../../../core/steps.ts';
+import { extendChain } from './chain.ts';
+import { packedChannels } from './channel-packing.ts';
+import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
+import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
+import { withProfile } from '../color/embedded-profile.ts';
+import { outward, outwardWarnings } from './folds.ts';
+import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
+import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
+import { planOutput } from '../../planning/output.ts';
+import type { Operands, Plan, Source } from '../../planning/plan.ts';
+import { resized, sameSize, workingFormat } from './resize.ts';
+import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from '../../planning/role.ts';
+import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+
+/** A level of the input as a level of the result, and the conversions on the way. */
+function keptLevel(
+  job: MipsJob,
+  settings: MipsSettings,
+  source: Source,
+  level: number,
+  measure: boolean,
+): [Step, Step[]] {
+  const { role, format, size, alpha, rule, bounds } = settings;
+  const own = FORMATS[source.format];
+  const read = readSource(source, role, level);
+  const resizes = !sameSize(size, source);
+  const working = resizes && rule.reduction === 'average' ? workingFormat(read, format) : format;
+  const channels = ownChannels(own);
+  const changes = {
+    channels: alpha.opaque ? channels.with(3, 'one') : channels,
+    alpha: alpha.first,
+    rounding: bounds && rule.reduction !== 'average' ? outward(rule.reduction) : undefined,
+    makeFinite: rule.finite,
+    measure,
+  };
+
+  let first = converted(read, working, changes);
+  let step = first;
+  if (role === 'normal') {
+    const cleaned =
+      isFloat(own) || alpha.opaque ? converted(read, FORMATS[read.step.format], changes) : read.step;
+    const recoded = recodedNormals(cleaned, working, job);
+    if (recoded) [first, step] = [cleaned, recoded];
+  }
+  if (job.bleed && settings.hasAlpha) step = bled(step, rule.wrap);
+  if (resizes) {
+    const filter = (job.filter ?? 'box') === 'box' && job.size !== 'half' ? 'area' : rule.filter;
+    step = resized(step, size, { ...rule, filter, normals: rule.normals && normalChainRule(working, job) });
+  }
+  const last =
+    (role === 'normal' &&
+      working !== format &&
+      recodedNormals(step, format, { normalRange: job.normalRange })) ||
+    converted(asRead(step), format);
+  // A step that an earlier operation of a pipeline made has reported its own tally.
+  return [last, [first, last].filter((made) => made !== read.step)];
+}
+
+function withRoughness(
+  job: MipsJob,
+  chain: Step[],
+  { layers }: Source,
+  normalMap: Source | undefined,
+): Step[] {
+  if (job.roughness === undefined && !normalMap) return chain;
+  if (job.roughness === undefined || !normalMap)
+    refuse(
+      'to widen roughness, give both a normalMap and its channels: roughness=g for a glTF map, or roughness=rgb for a grey one',
+    );
+  if (normalMap.layers !== 1 && normalMap.layers !== layers) {
+    throw new TexkilnError(
+      'bad-request',
+      `the normalMap has ${normalMap.layers} layers, and the input has ${layers}; give it as many, or one for all`,
+    );
+  }
+  const format = FORMATS[chain[0].format];
+  checkPlainChannels('roughness', chain[0]);
+  const channels = [0, 1, 2, 3].filter(
+    (channel) => job.roughness?.includes('rgba'[channel]) && channel < format.channels,
+  );
+  if (channels.length === 0 || (format.encoding === 'srgb' && channels[0] < 3))
+    refuse(
+      `roughness=${job.roughness} names no linear channel of ${format.name}; use another channel, or role=data`,
+    );
+  return widenedRoughness(chain, normalMap, channels, job);
+}
+
+/** `measure` adds figures on what the conversion to the format cost. */
+export function planMips(job: MipsJob, { sources, images }: Operands, measure = false): Plan {
+  const source = withProfile(packedChannels(sources, job), job);
+  const settings = mipsSettings(job, source);
+  const { role, format, levels, alpha, rule } = settings;
+
+  const kept = Array.from({ length: Math.min((job.baseLevel ?? 0) + 1, levels) }, (_, level) =>
+    keptLevel(job, settings, source, level, measure),
+  );
+  const chain = withRoughness(
+    job,
+    extendChain(
+      kept.map(([step]) => step),
+      levels,
+      rule,
+    ),
+    source,
+    images.normalMap,
+  );
+  const coverage =
+    job.alphaCutoff !== undefined && settings.hasAlpha
+      ? withCoverage(chain, job.alphaCutoff, rule.wrap)
+      : undefined;
+  const finished = (coverage?.levels ?? chain).map((level) =>
+    alpha.premultiplyLast ? converted(asRead(level), format, { alpha: 'premultiply' }) : level,
+  );
+
+  const output = planOutput(
+    job,
+    finished,
+    { ...source, premultiplied: alpha.premultiplied },
+    keptColour(source, role, format),
+  );
+  return {
+    ...output,
+    recipe: 'texkiln.mips/1',
+    options: { ...settings.options, ...output.options },
+    warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
+    conclude({ firstImage, tallies }) {
+      const asStored = !source.steps;
+      const guessed =
+        asStored && job.role === undefined && !job.roughness && role === defaultRole(source, undefined);
+      const tally = tallyOf(
+        tallies,
+        kept.flatMap(([, conversions]) => conversions),
+      );
+      const warnings = [
+        ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
+        ...(asStored && role === 'normal' ? doubtAboutNormals(firstImage, job) : []),
+        ...(settings.bounds ? outwardWarnings : tallyWarnings)(tally, format, job.nonFinite ?? 'clamp'),
+      ];
+      return {
+        warnings,
+        figures: {
+          ...(measure && tally),
+          ...(coverage && { coverage: coverage.reached(tallies, source.layers) }),
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import type { Job } from '../../core/job.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import { checkZstd, planCompression, withFormatOfLastStep, type PlanWith } from '../planning/compression.ts';
+import { idleOptions } from '../planning/idle-options.ts';
+import type { Operands, Plan } from '../planning/plan.ts';
+import { planOperation } from './planners.ts';
+import { planTarget } from '../planning/target.ts';
+
+/** The options that say how the input files are read. They belong to the recipe of every operation. */
+function readingOptions(job: InputJob): InputJob {
+  const { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array } = job;
+  return { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array };
+}
+
+/** An operation's own plan, with what all operations share. */
+export function planJob(job: Job, operands: Operands): Plan {
+  const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
+  const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
+  const whole = withFormatOfLastStep(job);
+  const plan = planTarget(whole, planCompressed);
+  checkZstd(plan);
+  const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const warnings = [...plan.warnings, ...idleOptions(whole, operands.sources[0], plan)];
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };
+}

@@ -1,0 +1,137 @@
+import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
+import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.ts';
+import type { JobOf } from '../../../core/job.ts';
+import { statsStep, type Projection, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
+import type { Image, Primaries } from '../../../core/texture.ts';
+import { readSource } from '../../planning/conversion.ts';
+import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
+import { edgesOf, resolveBins } from './stats-bins.ts';
+import { figuresOf, type Survey } from './stats-figures.ts';
+import { nonFiniteTotals } from './stats-merge.ts';
+
+type StatsJob = JobOf<'stats'>;
+
+const BT709 = [0.2126, 0.7152, 0.0722];
+
+/** The Y row of each space's matrix to XYZ. */
+const LUMINANCE: Record<Primaries, number[]> = {
+  unspecified: BT709,
+  bt709: BT709,
+  'display-p3': [0.229, 0.6917, 0.0793],
+  'adobe-rgb': [0.2973, 0.6274, 0.0753],
+  bt2020: [0.2627, 0.678, 0.0593],
+  acescg: [0.2722, 0.6741, 0.0537],
+};
+
+function projectionOf(job: StatsJob, { cube, width, height }: Source): Projection {
+  const { projection = cube ? 'cube' : 'flat' } = job;
+  if (projection === 'cube' && width !== height)
+    refuse(
+      `projection=cube takes square faces, and the input is ${width}×${height}; give each face as a layer, or use projection=equirect for a panorama`,
+    );
+  if (projection === 'equirect' && cube)
+    refuse('the input is a cube, not a panorama; leave out projection=equirect');
+  return projection;
+}
+
+function hasUnitAlpha(format: Format): boolean {
+  return format.channels === 4 && !isInteger(format);
+}
+
+function alphaOf({ alpha, inputAlpha = 'auto' }: StatsJob, source: Source): Weighting['alpha'] {
+  if (alpha === 'independent' || !source.hasAlpha || !hasUnitAlpha(FORMATS[source.format]))
+    return 'independent';
+  if (inputAlpha !== 'auto') return inputAlpha;
+  return source.premultiplied ? 'premultiplied' : 'straight';
+}
+
+function unusedOptions(job: StatsJob, format: Format): Warning[] {
+  const warnings = unused(
+    job,
+    ['outputAlpha', 'target'],
+    'the input is measured as it is, and the result is JSON',
+  );
+  if (job.nonFinite === 'clamp')
+    warnings.push(...unused(job, ['nonFinite'], 'NaN and Inf are counted, not replaced'));
+  if (!hasUnitAlpha(format))
+    warnings.push(
+      ...unused(job, ['alpha', 'alphaCutoff', 'inputAlpha'], `${format.name} has no alpha from 0 to 1`),
+    );
+  else if (job.alpha === 'independent') warnings.push(...unused(job, ['inputAlpha'], 'alpha is independent'));
+  if (job.bins === 0)
+    warnings.push(...unused(job, ['histogramMin', 'histogramMax', 'histogramScale'], 'bins is 0'));
+  if (job.role === 'color' && isInteger(format))
+    warnings.push(...unused(job, ['role'], 'integers are measured as they are'));
+  return warnings;
+}
+
+function levelOf({ onlyLevel = 0 }: StatsJob, { levelCount }: Source): number {
+  if (onlyLevel < levelCount) return onlyLevel;
+  const remedy = levelCount > 1 ? `use 0 to ${levelCount - 1}` : 'it has only level 0';
+  refuse(`onlyLevel ${onlyLevel} is past the input's last level; ${remedy}`);
+}
+
+function refuseNonFinite(ranges: Image[]): void {
+  const { nan, infinite } = nonFiniteTotals(ranges);
+  if (nan + infinite === 0) return;
+  throw new TexkilnError(
+    'non-finite',
+    `the input has ${nan} NaN and ${infinite} Inf values; mend them, or leave out nonFinite=error to have them counted`,
+  );
+}
+
+export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan {
+  const { role = 'data', alphaCutoff = 0.5 } = job;
+  const { step: input, srgb } = readSource(source, role, levelOf(job, source));
+  const format = FORMATS[input.format];
+  const projection = projectionOf(job, source);
+  const alpha = alphaOf(job, source);
+  const bins = resolveBins(job, format);
+
+  const survey: Survey = {
+    range: statsStep(input, srgb, { mode: 'range' }),
+    spread: statsStep(input, srgb, { mode: 'spread' }),
+    uneven: projection !== 'flat' || alpha !== 'independent',
+    luminance: isFloat(format) || (role === 'color' && !isInteger(format)),
+    histogram: bins.bins > 0,
+    coverage: hasUnitAlpha(format),
+  };
+  if (survey.uneven || survey.luminance) {
+    const coefficients = format.channels === 1 ? [1, 0, 0] : LUMINANCE[source.primaries];
+    survey.weighted = statsStep(input, srgb, { mode: 'weighted', projection, alpha, coefficients });
+  }
+  if (survey.histogram || survey.coverage) {
+    // A shader's cutoff is a float32, so an alpha stored as 0.7 passes a cutoff of 0.7.
+    const cutoff = isFloat(format) ? Math.fround(alphaCutoff) : alphaCutoff;
+    survey.binned = statsStep(input, srgb, { mode: 'histogram', edges: edgesOf(bins), cutoff });
+  }
+  const levels: StatsStep[] = [survey.range, survey.spread, survey.weighted, survey.binned].filter(
+    (step) => step !== undefined,
+  );
+  const cubes = (source.cube || projection === 'cube') && source.layers % 6 === 0;
+
+  return {
+    recipe: 'texkiln.stats/1',
+    options: {
+      role,
+      projection,
+      onlyLevel: job.onlyLevel,
+      nonFinite: job.nonFinite === 'error' ? 'error' : 'keep',
+      alpha: alpha === 'independent' ? alpha : 'weighted',
+      inputAlpha: alpha === 'independent' ? undefined : alpha,
+      alphaCutoff: survey.coverage ? alphaCutoff : undefined,
+      ...(survey.histogram ? bins : { bins: 0 }),
+    },
+    warnings: unusedOptions(job, format),
+    levels,
+    runs: source.layers,
+    conclude({ images }) {
+      if (job.nonFinite === 'error') refuseNonFinite(images[levels.indexOf(survey.range)]);
+      const inGroupsOf = (size: number): unknown[] =>
+        Array.from({ length: source.layers / size }, (_, group) =>
+          figuresOf(survey, (step) => images[levels.indexOf(step)].slice(group * size, (group + 1) * size)),
+        );
+      return { warnings: [], figures: { layers: inGroupsOf(1), ...(cubes && { cubes: inGroupsOf(6) }) } };
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// A job's files: inspected first, and decoded only once the plan is within the limits.
+
+import type { Reader, ReadOptions } from '../../codecs/codec.ts';
+import { readerFor } from '../../codecs/readers.ts';
+import { TexkilnError } from '../../core/errors.ts';
+import { checkTextureLimits, type Limits } from '../../core/limits.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import type { SourceInfo } from '../../core/source.ts';
+import type { Image } from '../../core/texture.ts';
+import { decodeAids } from './decode-aids.ts';
+import { ownSpace } from '../operations/color/color-spaces.ts';
+import { profileUse, type ColourJob } from '../operations/color/embedded-profile.ts';
+import { copyForThread } from '../runtime/messages.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Input } from '../types.ts';
+
+export interface InputFile {
+  name: string | undefined;
+  bytes: Uint8Array;
+  reader: Reader;
+  options: ReadOptions;
+  info: SourceInfo;
+}
+
+export function readOptionsOf(job: InputJob & ColourJob, limits: Limits): ReadOptions {
+  const {
+    rawFormat: format,
+    rawWidth: width,
+    rawHeight: height,
+    rawLayers,
+    rawRowPitch: rowPitch,
+    channels,
+  } = job;
+  if (format && width && height)
+    return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
+  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
+    return { limits, channels, profile: profileUse(job) };
+  throw new TexkilnError(
+    'bad-option',
+    'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options',
+  );
+}
+
+export function named(input: Input): { name: string | undefined; bytes: Uint8Array } {
+  const { name, bytes } = input instanceof Uint8Array ? { name: undefined, bytes: input } : { ...input };
+  if (bytes instanceof Uint8Array) return { name, bytes };
+  throw new TexkilnError(
+    'bad-request',
+    "an input is a file's bytes in a Uint8Array, or { name, bytes }; read the file first",
+  );
+}
+
+export async function inspectFile(input: Input, options: ReadOptions): Promise<InputFile> {
+  const { name, bytes } = named(input);
+  const reader = readerFor(bytes, options);
+  const info = await reader.inspect(bytes, options);
+  checkTextureLimits(options.limits, info);
+  return { name, bytes, reader, options, info };
+}
+
+/** The header without `space`, whose shape is no part of the public interface. */
+export async function describeFile(input: Input, limits: Limits): Promise<SourceInfo> {
+  const { info } = await inspectFile(input, { limits });
+  delete info.space;
+  return info;
+}
+
+/** Layers are converted together, from the first one's colour space. */
+export function checkSameColour(layers: InputFile[]): void {
+  if (layers.length === 1) return;
+  const spaces = layers.map(({ info }) => JSON.stringify(ownSpace(info).space));
+  const other = spaces.findIndex((space) => space !== spaces[0]);
+  if (other < 0) return;
+  throw new TexkilnError(
+    'bad-request',
+    `${layers[other].name ?? `input ${other + 1}`} is in another colour space than the first layer; convert the files one by one first`,
+  );
+}
+
+/** Returns `images[level][layer]`. */
+export async function decodeFile(
+  { bytes, reader, options, info }: InputFile,
+  threads: ThreadPool,
+  signal?: AbortSignal,
+): Promise<Image[][]> {
+  signal?.throwIfAborted();
+  if (!reader.blocking) return reader.decode(bytes, info, options, decodeAids(threads, signal));
+  return threads.use(
+    async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]),
+    signal,
+  );
+}
+
+/** Among several inputs, a failure says which one it is about. */
+export async function about<Value>(label: string | undefined, work: Promise<Value>): Promise<Value> {
+  try {
+    return await work;
+  } catch (cause) {
+    if (label === undefined || !(cause instanceof TexkilnError)) throw cause;
+    throw new TexkilnError(cause.code, `${label}: ${cause.message}`, { cause });
+  }
+}

@@ -1,0 +1,131 @@
+// Everything that happens before a texel is decoded: headers, the plan, and the limits.
+
+import { blockFormatOf } from '../../core/block-formats.ts';
+import { TexkilnError } from '../../core/errors.ts';
+import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
+import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
+import type { InputJob } from '../../core/operations/shared-options.ts';
+import { stepsFor } from '../../core/steps.ts';
+import { imageBytes, textureBytes } from '../../core/texture.ts';
+import { about, checkSameColour, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
+import { inLanes } from '../runtime/lanes.ts';
+import { planJob } from '../operations/plan-job.ts';
+import { unused, type Operands, type Plan } from '../planning/plan.ts';
+import { stack } from '../planning/stack.ts';
+import { jobKey } from './result.ts';
+import type { Input, JobPlan, RunOptions } from '../types.ts';
+
+const INSPECT_LANES = 8;
+
+export interface Prepared {
+  job: Job;
+  /** The files of each source, in the order of their layers. */
+  files: InputFile[][];
+  plan: Plan;
+  summary: JobPlan;
+}
+
+export function labelOf(
+  file: { name: string | undefined },
+  index: number,
+  count: number,
+): string | undefined {
+  return count > 1 ? (file.name ?? `input ${index + 1}`) : undefined;
+}
+
+/** Decoded sources and every step's image, as if none were freed. The oracle works on a copy of them. */
+function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
+  const decoded = files.reduce((sum, { info }) => sum + textureBytes(info), 0);
+  const made =
+    plan.runs *
+    stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
+  const { zstd, encode, container } = plan.options;
+  const compressed =
+    Boolean(zstd ?? encode ?? blockFormatOf(plan.options)) || container === 'png' || container === 'exr';
+  const encoding = plan.header && compressed ? 2 * textureBytes(plan.header) : 0;
+  return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
+}
+
+export async function prepare(
+  job: Job,
+  inputs: readonly Input[],
+  limits: Limits,
+  given: RunOptions['parts'] = {},
+): Promise<Prepared> {
+  if (!Array.isArray(inputs) || inputs.length === 0) {
+    throw new TexkilnError('bad-request', 'a job takes a list of at least one input: give [bytes]');
+  }
+  const declared = partsOf(job.op);
+  const parts = Object.entries(given)
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .map(([part, input]) => ({ part, ...named(input) }));
+  const stray = parts.find(({ part }) => !Object.hasOwn(declared, part));
+  if (stray) {
+    const known = Object.keys(declared).join(', ') || 'none';
+    throw new TexkilnError(
+      'bad-request',
+      `${job.op} takes no part named ${JSON.stringify(stray.part)}; its parts are: ${known}`,
+    );
+  }
+  const uploads = inputs.map(named);
+  const allBytes = [...uploads, ...parts].map(({ bytes }) => bytes);
+  checkLimit(limits, 'maxLayers', 'input count', uploads.length);
+  checkLimit(
+    limits,
+    'maxUploadBytes',
+    'input byte count',
+    allBytes.reduce((sum, { length }) => sum + length, 0),
+  );
+
+  const inputJob: InputJob = job;
+  const readOptions = readOptionsOf({ ...inputJob, ...(given.from && { from: given.from }) }, limits);
+  const inspected = await inLanes(uploads, INSPECT_LANES, (upload, index) =>
+    about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
+  );
+  const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
+  if (readOptions.profile === 'apply') files.forEach(checkSameColour);
+  const operands: Operands = {
+    sources: files.map((layers, operand) => stack(layers, inputJob, operand)),
+    images: {},
+    files: {},
+  };
+  for (const { part, ...input } of parts) {
+    if (declared[part].image) {
+      files.push([await about(part, inspectFile(input, { limits }))]);
+      operands.images[part] = stack(files[files.length - 1], {}, files.length - 1);
+    } else {
+      operands.files[part] = input.bytes;
+    }
+  }
+  checkLimit(
+    limits,
+    'maxDecodedBytes',
+    'texel byte count',
+    files.flat().reduce((sum, { info }) => sum + textureBytes(info), 0),
+  );
+  for (const source of operands.sources) checkTextureLimits(limits, source);
+
+  const plan = planJob(job, operands);
+  if (!inspected.some(({ info }) => info.fileType === 'exr'))
+    plan.warnings.push(...unused(inputJob, ['channels'], 'the input is not an EXR file'));
+  if (plan.header) checkTextureLimits(limits, plan.header);
+  for (const step of stepsFor(plan.levels))
+    checkLimit(limits, 'maxDecodedBytes', 'working image byte count', imageBytes(step));
+  const memoryBytes = memoryOf(job, files.flat(), plan);
+  if (job.maxBytes !== undefined && memoryBytes > job.maxBytes) {
+    throw new TexkilnError(
+      'over-limit',
+      `the job needs ${memoryBytes} bytes of texels, over maxBytes=${job.maxBytes}; raise it, or use a smaller size or format`,
+    );
+  }
+
+  const { recipe, options, warnings } = plan;
+  let key: Promise<string> | undefined;
+  const identity = [recipe, options, parts.map(({ part }) => part)];
+  return {
+    job,
+    files,
+    plan,
+    summary: { recipe, options, warnings, memoryBytes, key: () => (key ??= jobKey(identity, allBytes)) },
+  };
+}

@@ -1,0 +1,101 @@
+// A job's way through the engine: plan from headers, decode, compute, verify, encode.
+
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import type { Limits } from '../../core/limits.ts';
+import type { Report } from '../../core/report.ts';
+import type { Backends } from '../backends/backends.ts';
+import { compute, decodeSources, mayMove, sumTallies } from './compute.ts';
+import { encode } from './encode.ts';
+import { nextTurn } from '../runtime/next-turn.ts';
+import { prepare } from './prepare.ts';
+import { createResult } from './result.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Input, Result, RunOptions } from '../types.ts';
+import { mismatchError, verifyOutcomes } from './verification.ts';
+
+const REFERENCE_WARNING: Warning = {
+  code: 'reference-backend',
+  message: 'the oracle made this result: it is slow, and at near-ties it may be one code from gpu and cpu',
+};
+
+export interface Resources {
+  limits: Limits;
+  threads: ThreadPool;
+  decoders: ThreadPool;
+  backends: Pick<Backends, 'choose'>;
+}
+
+export function failIfStrict(job: Job, warnings: Warning[]): void {
+  if (!job.strict || warnings.length === 0) return;
+  const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
+  throw new TexkilnError('strict-warning', `strict is set, and the job has warnings. ${list}`, {
+    data: { warnings },
+  });
+}
+
+export async function runJob(
+  { limits, threads, decoders, backends }: Resources,
+  job: Job,
+  inputs: readonly Input[],
+  { signal, parts }: RunOptions = {},
+): Promise<Result> {
+  const timings: Record<string, number> = {};
+  const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
+    await nextTurn();
+    signal?.throwIfAborted();
+    const start = performance.now();
+    const value = await work();
+    timings[name] = Math.round((performance.now() - start) * 100) / 100;
+    signal?.throwIfAborted();
+    return value;
+  };
+
+  const [prepared, backend] = await stage('plan', async () => {
+    const planned = await prepare(job, inputs, limits, parts);
+    failIfStrict(job, planned.plan.warnings);
+    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan);
+    if (chosen.name !== 'reference' || job.backend === 'reference') return [planned, chosen] as const;
+    // `reference` has no FFT, so it has a plan of its own. The key stays the one that `plan` promised.
+    const own = await prepare({ ...job, backend: 'reference' }, inputs, limits, parts);
+    return [{ ...own, summary: planned.summary }, chosen] as const;
+  });
+  const { plan, summary } = prepared;
+  const decoded = await stage('decode', () => decodeSources(prepared, decoders, signal));
+  const outcomes = await stage('compute', () =>
+    compute(plan, decoded, backend, {
+      signal,
+      forOracle: job.verify ?? false,
+      movable: mayMove(prepared, decoded),
+    }),
+  );
+
+  const verify = job.verify
+    ? await stage('verify', () => verifyOutcomes(plan, backend, outcomes, threads, signal))
+    : undefined;
+  if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
+
+  const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
+  const findings = plan.conclude({ firstImage: decoded[0][0][0], images, tallies: sumTallies(outcomes) });
+  const warnings = [...plan.warnings, ...findings.warnings];
+  failIfStrict(
+    job,
+    backend.name === 'reference' && job.backend !== 'reference' ? [...warnings, REFERENCE_WARNING] : warnings,
+  );
+  if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
+
+  const file = await stage('encode', () => encode(plan, images, findings.figures, threads, signal));
+  const { recipe, options } = plan;
+  const figures = { ...findings.figures, ...file.figures };
+  const report: Report = {
+    op: job.op,
+    recipe,
+    options,
+    backend: backend.name,
+    warnings,
+    timings,
+    levels: file.levels,
+    figures,
+  };
+  return createResult(file, verify ? { ...report, verify } : report, summary);
+}

@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
+import { converted } from '../../../../engine/planning/conversion.ts';
+import { tallyConvert } from '../../../../oracle/convert.ts';
+import {
+  execute,
+  expectSameBytes,
+  expectVerified,
+  randomBits,
+  randomImage,
+  sourceOf,
+  useBackends,
+} from '../../../support/backends.ts';
+
+const backends = useBackends();
+
+/** Converts to every format at once. `exact` says for which of them both backends must give the same bytes. */
+async function expectConversions(image, srgb, changes, formats, exact = (_format) => true) {
+  const read = { step: sourceOf(image), srgb };
+  const levels = formats
+    .map((format) => converted(read, FORMATS[format], changes))
+    .filter(({ kind }) => kind === 'convert');
+  const gpu = await execute(backends.gpu, levels, image);
+  const cpu = await execute(backends.cpu, levels, image);
+  for (const [index, step] of levels.entries()) {
+    const label = `to ${step.format} ${JSON.stringify(changes)}`;
+    expectVerified({ ...gpu, levels: [step] }, `gpu ${label}`);
+    expectVerified({ ...cpu, levels: [step] }, `cpu ${label}`);
+    if (exact(step.format))
+      expectSameBytes({ results: [gpu.results[index]] }, { results: [cpu.results[index]] }, label);
+    if (changes.alpha) continue;
+    const tally = tallyConvert(step, image);
+    const expected = {
+      ...tally,
+      maxRelativeError: srgb ? expect.any(Number) : expect.closeTo(tally.maxRelativeError, 5),
+    };
+    expect(gpu.tallies.get(step), `gpu ${label}`).toEqual(expected);
+    expect(cpu.tallies.get(step), `cpu ${label}`).toEqual(expected);
+  }
+}
+
+const fractional = FORMAT_NAMES.filter((name) => !isInteger(FORMATS[name]));
+
+describe.each(FORMAT_NAMES.filter((name) => !/^(r|rg)(8|16)[us]/.test(name) || name === 'r16unorm'))(
+  'from %s',
+  (from) => {
+    const srgb = FORMATS[from].encoding === 'srgb';
+
+    test('any bits, to every format', async () => {
+      await expectConversions(randomBits(from, 23, 9), srgb, { makeFinite: true }, FORMAT_NAMES);
+    });
+
+    test('ordinary values, with the largest error measured', async () => {
+      await expectConversions(
+        randomImage(from, 23, 9),
+        srgb,
+        { measure: isFloat(FORMATS[from]) },
+        FORMAT_NAMES,
+      );
+    });
+  },
+);
+
+describe.each(['rgba32float', 'rgba16float', 'rgba16unorm', 'rgba16snorm', 'rgba8unorm', 'rgba32sint'])(
+  'from %s',
+  (from) => {
+    test('rounded outward, keeping NaN and Inf', async () => {
+      const formats = FORMAT_NAMES.filter(
+        (name) => /^rg(ba)?\d+(?!unorm-)/.test(name) && !name.includes('srgb'),
+      );
+      for (const image of [randomBits(from, 31, 9), randomImage(from, 31, 9)]) {
+        await expectConversions(image, false, { rounding: ['down', 'up', 'nearest', 'up'] }, formats);
+      }
+    });
+  },
+);
+
+describe.each([
+  ['rgba8unorm', false],
+  ['rgba8unorm-srgb', true],
+  ['rgba16unorm', false],
+  ['rgba16unorm', true],
+  ['rgba16float', false],
+  ['rgba32float', false],
+])('from %s, sRGB: %s', (from, srgb) => {
+  test.each(['keep', 'premultiply', 'unpremultiply'])('alpha: %s', async (alpha) => {
+    for (const image of [randomBits(from, 31, 9), randomImage(from, 31, 9)]) {
+      await expectConversions(image, srgb, { alpha }, fractional, () => !isFloat(FORMATS[from]));
+    }
+  });
+});
