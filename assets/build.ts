@@ -3,23 +3,23 @@ import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
-import { inLanes } from '../engine/runtime/lanes.ts';
+import { mapConcurrently } from '../engine/runtime/index.ts';
 import { cacheFolder } from './cache/layout.ts';
 import { Notes } from './cache/notes.ts';
-import { type Pruned, pruneResults } from './cache/results.ts';
+import { pruneResults, type Pruned } from './cache/results.ts';
 import { Searches } from './cache/searches.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
-import { type Failure, failureOf } from './failure.ts';
+import { failureOf, type Failure } from './failure.ts';
 import { textAt } from './file-state.ts';
-import { type Lock, lockPath, parseLock, updateLock } from './lock-file.ts';
-import { type Context, type Made, makeTarget } from './make-target.ts';
-import { type Entry, readManifestText } from './manifest/manifest.ts';
+import { lockPath, parseLock, updateLock, type Lock } from './lock-file.ts';
+import { makeTarget, type Context, type Made } from './make-target.ts';
+import { readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
-import { removeAbandoned } from './temporary-files.ts';
 import { takeSnapshot } from './take-snapshot.ts';
-import { foldersWritten, type Survey, surveyTargets, type Target, writtenBy } from './targets.ts';
+import { foldersWritten, surveyTargets, writtenBy, type Survey, type Target } from './targets.ts';
+import { removeAbandoned } from './temporary-files.ts';
 import type { Workshop } from './workshop.ts';
 
 export interface BuildOptions {
@@ -127,7 +127,7 @@ export async function build(
   };
   const { targets, errors } = survey;
   progress?.start(targets.length);
-  const results = await inLanes(targets, FILES_A_CORE * availableParallelism(), async (target) => {
+  const results = await mapConcurrently(targets, FILES_A_CORE * availableParallelism(), async (target) => {
     const outcome = await outcomeOf(context, target);
     progress?.advance(outcome);
     return outcome;

@@ -5,16 +5,16 @@ import type { Warning } from '../core/errors.ts';
 import { namesInputs } from '../core/job-traits.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
+import { roleInName } from '../core/role-in-name.ts';
 import type { JobPlan, Result } from '../engine/index.ts';
-import { freeingOf } from '../engine/runtime/large-buffers.ts';
-import { roleInName } from '../engine/planning/role.ts';
+import { freeingOf } from '../engine/runtime/index.ts';
 import type { Notes, PlanNote } from './cache/notes.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
 import type { Store } from './cache/store.ts';
 import { digestOf } from './digest.ts';
-import { type Lock, lockValue } from './lock-file.ts';
+import { lockValue, type Lock } from './lock-file.ts';
 import type { ProjectFiles } from './project-files.ts';
-import { readBy, type Target, writtenBy } from './targets.ts';
+import { readBy, writtenBy, type Target } from './targets.ts';
 import type { Workshop } from './workshop.ts';
 
 export interface Context {

@@ -1,6 +1,6 @@
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
-import { MemoryBudget } from '../engine/runtime/memory-budget.ts';
+import { MemoryBudget } from '../engine/runtime/index.ts';
 
 export interface WorkshopSettings {
   limits: Limits;

@@ -1,8 +1,8 @@
 import type { WorkshopSettings } from '../assets/workshop.ts';
 import { parseOptions } from '../core/job.ts';
 import { integer } from '../core/option-types.ts';
-import { defaultMemoryBudget } from '../engine/runtime/memory-budget.ts';
-import { type Environment, readEngineConfig } from '../server/config.ts';
+import { defaultMemoryBudget } from '../engine/runtime/index.ts';
+import { readEngineConfig, type Environment } from '../server/config.ts';
 
 const SETTINGS = {
   TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {

@@ -20,7 +20,7 @@ interface Diagnosis {
 }
 
 async function findGpu(): Promise<GpuFinding> {
-  const { openAdapter } = await import('../engine/backends/gpu/dawn.ts');
+  const { openAdapter } = await import('../engine/internal.ts');
   try {
     const { adapter, description, software } = await openAdapter();
     return {
@@ -36,7 +36,7 @@ async function findGpu(): Promise<GpuFinding> {
 }
 
 async function diagnose(installDriver: boolean): Promise<Diagnosis> {
-  const { cachedDriver, installSoftwareDriver } = await import('../engine/backends/gpu/software-driver.ts');
+  const { cachedDriver, installSoftwareDriver } = await import('../engine/internal.ts');
   let gpu = await findGpu();
   if (installDriver && gpu.available)
     process.stderr.write('There is an adapter already, so nothing was fetched.\n');

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { CommanderError } from 'commander';
 import { VERSION } from '../core/version.ts';
-import { blockUnusedLoaders } from '../engine/runtime/own-process.ts';
+import { blockUnusedLoaders } from '../engine/internal.ts';
 import { addCommands } from './commands.ts';
 import { reportFailure } from './failures.ts';
 import { outliveReaders } from './messages.ts';

@@ -1,12 +1,11 @@
 import { availableParallelism } from 'node:os';
 import type { Failure } from '../assets/failure.ts';
-import { type Job, OPERATIONS } from '../core/job.ts';
+import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
-import { inLanes } from '../engine/runtime/lanes.ts';
-import { startSpareThreads } from '../engine/runtime/own-process.ts';
-import { type EngineConfig, readEngineConfig } from '../server/config.ts';
+import { mapConcurrently, startSpareThreads } from '../engine/runtime/index.ts';
+import { readEngineConfig, type EngineConfig } from '../server/config.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { inputName, isLarge, readJobFiles, STANDARD_STREAM } from './input-files.ts';
@@ -68,7 +67,7 @@ async function runTask(
 export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
   function runAll(runner: Runner, config: EngineConfig): Promise<Outcome[]> {
     const { limits, threads = options.server ? MAX_TASKS_AT_ONCE : availableParallelism() } = config;
-    return inLanes(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) =>
+    return mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) =>
       runTask(runner, limits, job, task, options),
     );
   }

@@ -1,4 +1,4 @@
-import type { CaseResult } from '../engine/verify/suite/run.ts';
+import type { CaseResult } from '../engine/internal.ts';
 import { bar, canRedraw, CLEAR_LINE } from './terminal.ts';
 
 const BAR_CELLS = 30;

@@ -1,7 +1,6 @@
 import { parseOptions } from '../core/job.ts';
 import { choice, flag } from '../core/option-types.ts';
-import type { Comparison } from '../engine/verify/suite/baseline.ts';
-import type { SuiteReport } from '../engine/verify/suite/run.ts';
+import type { Comparison, SuiteReport } from '../engine/internal.ts';
 import { usageError } from './failures.ts';
 import { longName } from './flags.ts';
 import { readInput } from './input-files.ts';
@@ -75,9 +74,7 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     throw usageError('--strict fails on any change since --baseline; give one');
   checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
 
-  const { runSuite } = await import('../engine/verify/suite/run.ts');
-  const { compareWith, parseBaseline } = await import('../engine/verify/suite/baseline.ts');
-  const { junitOf } = await import('../engine/verify/suite/junit.ts');
+  const { compareWith, junitOf, parseBaseline, runSuite } = await import('../engine/internal.ts');
   await withEngine(async (engine, { limits }) => {
     const file = given.baseline === undefined ? undefined : await readInput(given.baseline, limits);
     const earlier = file && parseBaseline(file.name, file.bytes);

@@ -1,10 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { TexkilnError } from '../core/errors.ts';
 import type { Engine } from '../engine/index.ts';
-import type { Budget } from '../engine/runtime/memory-budget.ts';
+import type { Budget } from '../engine/runtime/index.ts';
 import type { Log, Task } from './queue.ts';
-import { endItem, inputBytes, KEYS, loadFiles, readBatch, readOutcome } from './records.ts';
-import type { Batch, Ending, Item } from './records.ts';
+import {
+  endItem,
+  inputBytes,
+  KEYS,
+  loadFiles,
+  readBatch,
+  readOutcome,
+  type Batch,
+  type Ending,
+  type Item,
+} from './records.ts';
 import { isFull, StoreError, type Store } from './store.ts';
 
 const MAX_ATTEMPTS = 3;

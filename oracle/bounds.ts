@@ -2,7 +2,7 @@
 // No footprint is used, so a mistake in those cannot pass here.
 
 import { FORMATS } from '../core/formats.ts';
-import type { Reduction } from '../core/steps.ts';
+import type { Reduction } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import { stepAt } from './rounding.ts';
 import { texelReader, type TexelReader } from './texels.ts';

@@ -1,6 +1,6 @@
 import { FORMATS, isFloat, isSigned } from '../core/formats.ts';
-import { emptyTally, type Tally } from '../core/steps.ts';
 import { BRIGHTEST, OVER_RANGE, type ColorStep } from '../core/steps/color.ts';
+import { emptyCounts, type Counts } from '../core/steps/counts.ts';
 import type { Image } from '../core/texture.ts';
 import { fromLight, toLight } from './color-curves.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Expectation } from './expectation.ts';
@@ -122,17 +122,17 @@ export function expectColor(step: ColorStep, [input]: Image[]): Expectation {
 }
 
 /** Only floats are counted: clipping a picture to a smaller gamut is what was asked for. */
-export function tallyColor(step: ColorStep, input: Image): Tally {
-  const tally = emptyTally();
-  if (!isFloat(FORMATS[input.format])) return tally;
+export function countColor(step: ColorStep, input: Image): Counts {
+  const counts = emptyCounts();
+  if (!isFloat(FORMATS[input.format])) return counts;
   const convert = converter(step, input);
   for (let y = 0; y < step.height; y++) {
     for (let x = 0; x < step.width; x++) {
       const { given, overRange } = convert(x, y);
-      tally.nan += Number(given.some(Number.isNaN));
-      tally.infinite += Number(given.some((value) => Math.abs(value) === Infinity));
-      tally.clamped += Number(overRange && given.every(Number.isFinite));
+      counts.nan += Number(given.some(Number.isNaN));
+      counts.infinite += Number(given.some((value) => Math.abs(value) === Infinity));
+      counts.clamped += Number(overRange && given.every(Number.isFinite));
     }
   }
-  return tally;
+  return counts;
 }

@@ -13,7 +13,7 @@ import {
   stepAt,
 } from './rounding.ts';
 import { texelReader } from './texels.ts';
-import { shifted } from './unseen.ts';
+import { shifted } from './intermediates.ts';
 import { addMismatch, paint, type Judgement, type Terms } from './verdict.ts';
 
 function same(a: number[], b: number[]): boolean {

@@ -1,5 +1,6 @@
 import { FORMATS, isFloat, isInteger } from '../core/formats.ts';
-import { emptyTally, type ConvertStep, type Tally } from '../core/steps.ts';
+import type { ConvertStep } from '../core/steps/convert.ts';
+import { emptyCounts, type Counts } from '../core/steps/counts.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Expectation } from './expectation.ts';
 import { clamp, highest, lowest, one, quantize } from './rounding.ts';
@@ -70,10 +71,10 @@ export function expectConvert(step: ConvertStep, [input]: Image[]): Expectation 
   };
 }
 
-export function tallyConvert(step: ConvertStep, input: Image): Tally {
+export function countConvert(step: ConvertStep, input: Image): Counts {
   const to = FORMATS[step.format];
   const convert = converter(step, input);
-  const tally = emptyTally();
+  const counts = emptyCounts();
   for (let y = 0; y < step.height; y++) {
     for (let x = 0; x < step.width; x++) {
       const [picked, value] = convert(x, y);
@@ -84,19 +85,19 @@ export function tallyConvert(step: ConvertStep, input: Image): Tally {
         (channel, c) =>
           Number.isFinite(given[c]) && channel !== clamp(channel, lowest(to, c), highest(to, c)),
       );
-      tally.nan += Number(nan);
-      tally.infinite += Number(infinite);
-      tally.clamped += Number(clamped);
+      counts.nan += Number(nan);
+      counts.infinite += Number(infinite);
+      counts.clamped += Number(clamped);
       if (!step.measure || nan || infinite || clamped) continue;
 
       const stored = quantize(to, value, step.rounding);
       const meaning = (numbers: number[], c: number): number =>
         to.encoding === 'srgb' && c < 3 ? srgbToLinear(numbers[c] / 255) : numbers[c] / one(to, c);
-      const colour = [0, 1, 2].slice(0, to.channels);
-      const largest = Math.max(...colour.map((c) => Math.abs(meaning(value, c))));
-      const change = Math.max(...colour.map((c) => Math.abs(meaning(stored, c) - meaning(value, c))));
-      if (largest >= 2 ** -100) tally.maxRelativeError = Math.max(tally.maxRelativeError, change / largest);
+      const color = [0, 1, 2].slice(0, to.channels);
+      const largest = Math.max(...color.map((c) => Math.abs(meaning(value, c))));
+      const change = Math.max(...color.map((c) => Math.abs(meaning(stored, c) - meaning(value, c))));
+      if (largest >= 2 ** -100) counts.maxRelativeError = Math.max(counts.maxRelativeError, change / largest);
     }
   }
-  return tally;
+  return counts;
 }

@@ -22,7 +22,7 @@ type Point = [number, number];
 
 interface Cell {
   corners: Vector[];
-  colour: Float32Array;
+  color: Float32Array;
 }
 
 /** The texels of an input that may lie within `radius` radians of a direction. */
@@ -116,7 +116,7 @@ function panoramaCells(input: Image): Cells {
     return indices([Math.max(rows[0], -1), Math.min(rows[1], 1)], height).flatMap((y) =>
       indices(columns, width).map((x) => {
         const at = 3 * (y * width + ((x + width) % width));
-        return { corners: cornersOf(x, y, corner), colour: floats.subarray(at, at + 3) };
+        return { corners: cornersOf(x, y, corner), color: floats.subarray(at, at + 3) };
       }),
     );
   };
@@ -140,7 +140,7 @@ function cubeCells(input: Image): Cells {
       return rows.flatMap((y) =>
         columns.map((x) => {
           const at = 4 * ((face * side + y) * side + x);
-          return { corners: cornersOf(x, y, corner), colour: floats.subarray(at, at + 3) };
+          return { corners: cornersOf(x, y, corner), color: floats.subarray(at, at + 3) };
         }),
       );
     });
@@ -168,7 +168,7 @@ function pieceOf(
   drawn: Point[],
   [low, high]: Point[],
   slip: number,
-): Omit<Piece, 'colour'> | undefined {
+): Omit<Piece, 'color'> | undefined {
   const [wide, tall] = [0, 1].map((axis) => {
     const positions = drawn.map((point) => point[axis]);
     return (
@@ -206,13 +206,13 @@ export function expectProject(step: SkyProjectStep, input: Image): Expectation {
     const radius = Math.acos(nearest) + 256 * FLOAT_ERROR;
 
     const pieces: Piece[] = [];
-    for (const { corners, colour } of cellsNear(oriented(centre, back), radius)) {
+    for (const { corners, color } of cellsNear(oriented(centre, back), radius)) {
       const drawn = chart.draw(corners.map((corner) => oriented(corner, step)));
       if (!drawn) continue;
       // A panorama's corners are products and quotients, so their error is relative. A cube's are sums.
       const scale = step.from === 'cube' ? 2 : Math.max(...drawn.map(([s, t]) => Math.max(s, -s, t, -t)));
       const piece = pieceOf(chart, drawn, [at(0, 0), at(1, 1)], 32 * FLOAT_ERROR * scale);
-      if (piece) pieces.push({ colour, ...piece });
+      if (piece) pieces.push({ color, ...piece });
     }
     return meanOf(pieces);
   };

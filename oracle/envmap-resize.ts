@@ -1,4 +1,4 @@
-import { emptyTally, type Tally } from '../core/steps.ts';
+import { emptyCounts, type Counts } from '../core/steps/counts.ts';
 import { BRIGHTEST, type SkyResizeStep } from '../core/steps/envmap.ts';
 import type { Image } from '../core/texture.ts';
 import { across, floatsOf, meanOf, rectangleAngle, SOLID_ANGLE_ERROR, type Piece } from './envmap-sphere.ts';
@@ -34,9 +34,9 @@ export function expectResize(step: SkyResizeStep, input: Image): Expectation {
         Math.floor(y / height) * inputHeight + (step.flipY ? inputHeight - 1 - row.index : row.index);
       for (const column of overlaps(x, input.width, width)) {
         const at = 4 * (stored * input.width + column.index);
-        const colour = [0, 1, 2].map((c) => clamp(floats[at + c], 0, BRIGHTEST));
+        const color = [0, 1, 2].map((c) => clamp(floats[at + c], 0, BRIGHTEST));
         const weight = (cube ? rectangleAngle : zoneAngle)(column.start, column.end, row.start, row.end);
-        pieces.push({ colour, weight, doubt: SOLID_ANGLE_ERROR * Math.abs(weight) });
+        pieces.push({ color, weight, doubt: SOLID_ANGLE_ERROR * Math.abs(weight) });
       }
     }
     return meanOf(pieces);
@@ -49,12 +49,12 @@ export function expectResize(step: SkyResizeStep, input: Image): Expectation {
 }
 
 /** The input's texels whose light is out of range. */
-export function tallyResize(input: Image): Tally {
+export function countResize(input: Image): Counts {
   const floats = floatsOf(input);
   const outside = (at: number): boolean => floats[at] < 0 || floats[at] > BRIGHTEST;
-  const tally = emptyTally();
+  const counts = emptyCounts();
   for (let at = 0; at < floats.length; at += 4) {
-    if (outside(at) || outside(at + 1) || outside(at + 2)) tally.clamped++;
+    if (outside(at) || outside(at + 1) || outside(at + 2)) counts.clamped++;
   }
-  return tally;
+  return counts;
 }

@@ -7,7 +7,7 @@ export type Vector = [x: number, y: number, z: number];
 
 /** A colour, the solid angle that it covers, and how far a kernel's figure for that may be off. */
 export interface Piece {
-  colour: ArrayLike<number>;
+  color: ArrayLike<number>;
   weight: number;
   doubt: number;
 }
@@ -93,9 +93,9 @@ export function polygonAngle(corners: Vector[]): number {
 export function meanOf(pieces: Piece[]): Required<Pick<Exact, 'value' | 'margin'>> {
   const total = pieces.reduce((sum, { weight }) => sum + weight, 0);
   const least = pieces.reduce((sum, { doubt }) => sum - doubt, total);
-  const value = [0, 1, 2].map((c) => pieces.reduce((sum, p) => sum + p.weight * p.colour[c], 0) / total);
+  const value = [0, 1, 2].map((c) => pieces.reduce((sum, p) => sum + p.weight * p.color[c], 0) / total);
   const margin = value.map((mean, c) => {
-    const moved = pieces.reduce((sum, p) => sum + p.doubt * Math.abs(p.colour[c] - mean), 0);
+    const moved = pieces.reduce((sum, p) => sum + p.doubt * Math.abs(p.color[c] - mean), 0);
     const flushed = 2 * pieces.length * FLUSH_ERROR;
     return (moved + flushed) / least + (2 * pieces.length + 4) * FLOAT_ERROR * mean + FLUSH_ERROR;
   });

@@ -1,14 +1,15 @@
 import { FORMATS } from '../core/formats.ts';
-import { emptyTally, stepsFor, type Outcome, type Step } from '../core/steps.ts';
+import { emptyCounts } from '../core/steps/counts.ts';
 import { isHostStep } from '../core/steps/host.ts';
+import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectAtlas } from './atlas.ts';
-import { expectColor, tallyColor } from './color.ts';
-import { expectConvert, tallyConvert } from './convert.ts';
+import { countColor, expectColor } from './color.ts';
+import { countConvert, expectConvert } from './convert.ts';
 import { expectConvolve } from './convolve.ts';
 import { countCovered } from './coverage.ts';
 import { expectEnvmap } from './envmap.ts';
-import { tallyResize } from './envmap-resize.ts';
+import { countResize } from './envmap-resize.ts';
 import type { Expectation } from './expectation.ts';
 import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
@@ -70,17 +71,18 @@ export function imageOf(step: Step, images: Map<Step, Image>): Image {
 /** Runs the steps by their definitions: the `reference` backend. */
 export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   const images = new Map(sources);
-  const outcome: Outcome = { images: new Map(), tallies: new Map() };
+  const outcome: Outcome = { images: new Map(), countsByStep: new Map() };
   for (const step of outputs) outcome.images.set(step, imageOf(step, images));
   for (const step of stepsFor(outputs)) {
     if (step.kind === 'convert')
-      outcome.tallies.set(step, tallyConvert(step, imageOf(step.inputs[0], images)));
+      outcome.countsByStep.set(step, countConvert(step, imageOf(step.inputs[0], images)));
     if (step.kind === 'envmap' && step.mode === 'resize')
-      outcome.tallies.set(step, tallyResize(imageOf(step.inputs[0], images)));
-    if (step.kind === 'color') outcome.tallies.set(step, tallyColor(step, imageOf(step.inputs[0], images)));
+      outcome.countsByStep.set(step, countResize(imageOf(step.inputs[0], images)));
+    if (step.kind === 'color')
+      outcome.countsByStep.set(step, countColor(step, imageOf(step.inputs[0], images)));
     if (step.kind !== 'count' && step.kind !== 'coverage') continue;
     const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
-    outcome.tallies.set(step, { ...emptyTally(), covered });
+    outcome.countsByStep.set(step, { ...emptyCounts(), covered });
   }
   return outcome;
 }

@@ -1,4 +1,4 @@
-import type { Rounding } from '../core/steps.ts';
+import type { Rounding } from '../core/steps/convert.ts';
 
 /** What one texel should be, in its format's numbers (codes or float values), before it is rounded. */
 export interface Exact {

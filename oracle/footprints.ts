@@ -1,6 +1,6 @@
 // Which source texels an output texel takes along one axis, and with what whole-number weights.
 
-import type { Filter, WideFilter, Wrap } from '../core/steps.ts';
+import type { Filter, WideFilter, Wrap } from '../core/steps/resample.ts';
 import { clamp } from './rounding.ts';
 
 export interface Tap {

@@ -1,9 +1,10 @@
-import { stepsFor, type Reduction, type Step } from '../core/steps.ts';
+import type { Reduction } from '../core/steps/resample.ts';
+import { stepsFor, type Step } from '../core/steps/step.ts';
 import type { Image } from '../core/texture.ts';
 import { checkBounds } from './bounds.ts';
 import { compare } from './comparison.ts';
 import { expectation, imageOf } from './evaluate.ts';
-import { expectationFrom, type Readings } from './unseen.ts';
+import { expectationFrom, type Readings } from './intermediates.ts';
 import { openVerdict, type Judgement, type Terms } from './verdict.ts';
 
 /** One layer of a result, to be judged. */

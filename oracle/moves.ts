@@ -1,7 +1,7 @@
 // The steps that move texels and compute nothing.
 
-import type { Wrap } from '../core/steps.ts';
 import type { ArrangeStep, BleedStep, MergeStep } from '../core/steps/host.ts';
+import type { Wrap } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import type { Expectation } from './expectation.ts';
 import { wrapped } from './footprints.ts';

@@ -1,8 +1,8 @@
 // Normal maps, and the roughness that their spread implies.
 
 import { FORMATS, isFloat, type Format } from '../core/formats.ts';
-import type { NormalRule } from '../core/steps.ts';
 import type { RoughnessStep } from '../core/steps/host.ts';
+import type { NormalRule } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
 import { clamp, one } from './rounding.ts';

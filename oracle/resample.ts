@@ -1,5 +1,5 @@
 import { FORMATS, isFloat, isInteger, type Format } from '../core/formats.ts';
-import type { ResampleStep } from '../core/steps.ts';
+import type { ResampleStep } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
 import { footprints } from './footprints.ts';

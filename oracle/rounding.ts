@@ -1,7 +1,7 @@
 // Which number a format stores for an exact one.
 
 import { isFloat, isInteger, isSigned, type Format } from '../core/formats.ts';
-import type { Rounding } from '../core/steps.ts';
+import type { Rounding } from '../core/steps/convert.ts';
 
 const POWERS = Float64Array.from({ length: 512 }, (_, index) => 2 ** (index - 256));
 const scratch = new DataView(new ArrayBuffer(8));

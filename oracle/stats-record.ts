@@ -10,7 +10,7 @@ export interface Sample {
   value: number[];
 }
 
-/** One lane of one field. */
+/** One channel of one field. */
 export type Figure = [value: number, margin?: number];
 
 /** A term meets 2 additions among four neighbours, 15 down a column and 7 across a workgroup. */

@@ -98,12 +98,16 @@ function luminanceFields({ coefficients, projection }: Weighting, samples: Place
   return [[extreme(least), extreme(greatest), mean, logMean], [treeSum(areas, AREA_ERRORS[projection])]];
 }
 
-/** `record[field][lane]` */
+/** `record[field][channel]` */
 export function weightedRecord(step: StatsStep<Weighting>, tile: Sample[]): Figure[][] {
   const samples = tile.map((sample) => ({
     ...sample,
     area: areaOf(step.projection, step.inputs[0], sample),
   }));
-  const lanes = tile[0].value.map((_, channel) => channelFigures(step, samples, channel));
-  return [lanes.map(([sum]) => sum), lanes.map(([, weight]) => weight), ...luminanceFields(step, samples)];
+  const channels = tile[0].value.map((_, channel) => channelFigures(step, samples, channel));
+  return [
+    channels.map(([sum]) => sum),
+    channels.map(([, weight]) => weight),
+    ...luminanceFields(step, samples),
+  ];
 }

@@ -123,14 +123,14 @@ function histogramFigures({ edges, cutoff }: Binning, samples: Sample[], channel
   return [...counts, values.filter((value) => value >= cutoff).length].map((count) => [count]);
 }
 
-/** `record[field][lane]` */
+/** `record[field][channel]` */
 function recordOf(step: StatsStep, samples: Sample[]): Figure[][] {
   if (step.mode === 'weighted') return weightedRecord(step, samples);
-  const lanes = samples[0].stored.map((_, channel) => {
+  const channels = samples[0].stored.map((_, channel) => {
     if (step.mode === 'histogram') return histogramFigures(step, samples, channel);
     return (step.mode === 'range' ? rangeFigures : spreadFigures)(step, samples, channel);
   });
-  return lanes[0].map((_, field) => lanes.map((figures) => figures[field]));
+  return channels[0].map((_, field) => channels.map((figures) => figures[field]));
 }
 
 export function expectStats(step: StatsStep, [input]: Image[]): Expectation {
@@ -142,7 +142,7 @@ export function expectStats(step: StatsStep, [input]: Image[]): Expectation {
     if (kept?.column !== column || kept.row !== row)
       kept = { column, row, record: recordOf(step, tileSamples(step, input, column, row)) };
     const field = kept.record[x % fields];
-    const lanes = [0, 1, 2, 3].map((lane): Figure => field[lane] ?? [0]);
-    return { value: lanes.map(([value]) => value), margin: lanes.map(([, margin = 0]) => margin) };
+    const channels = [0, 1, 2, 3].map((channel): Figure => field[channel] ?? [0]);
+    return { value: channels.map(([value]) => value), margin: channels.map(([, margin = 0]) => margin) };
   };
 }

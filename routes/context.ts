@@ -3,7 +3,7 @@
 import type { FastifyReply } from 'fastify';
 import type { Job } from '../core/job.ts';
 import type { Input, Result, Verification } from '../engine/index.ts';
-import type { Budget } from '../engine/runtime/memory-budget.ts';
+import type { Budget } from '../engine/runtime/index.ts';
 import type { Spool } from './spool.ts';
 
 export interface Files {

@@ -2,7 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
-import { builtFile } from '../engine/runtime/built-file.ts';
+import { builtFile } from '../engine/runtime/index.ts';
 
 const FILES = {
   'index.html': 'text/html; charset=utf-8',

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
-import { nextTurn } from '../engine/runtime/next-turn.ts';
+import { nextTurn } from '../engine/runtime/index.ts';
 
 /** Sent in one turn of the event loop, give or take a chunk. */
 const TURN_BYTES = 1 << 20;

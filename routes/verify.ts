@@ -4,7 +4,7 @@ import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
-import { memoryToVerify } from '../engine/verify/memory.ts';
+import { memoryToVerify } from '../engine/internal.ts';
 import type { Ticket } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { varyByAccept } from './results.ts';

@@ -23,7 +23,7 @@ for (const [index, path] of process.argv.slice(2).entries()) {
       return (400 * passing.length) / byteLength;
     });
     const label = `${basename(path).split(/[_.]/)[0]}, ${alphaCutoff ? 'with' : 'without'}`;
-    lines.push({ label, values, colour: index === 0 ? BLUE : '#cf5f00', dashed: !alphaCutoff });
+    lines.push({ label, values, color: index === 0 ? BLUE : '#cf5f00', dashed: !alphaCutoff });
     ticks = result.report.levels.map(({ width }) => `${width}²`);
     console.log(label, values.map((value) => value.toFixed(2)).join(' '));
   }

@@ -12,9 +12,9 @@ function microseconds(format: string, contender: string): number {
 }
 
 const bars = [
-  { label: 'streaming floor', value: microseconds('rgba8unorm', 'floor'), colour: GREY },
-  { label: 'texkiln, rgba8unorm', value: microseconds('rgba8unorm', 'texkiln'), colour: BLUE },
-  { label: 'webgpu-spd, rgba8unorm', value: microseconds('rgba8unorm', 'webgpu-spd'), colour: GREY },
-  { label: 'texkiln, exact sRGB', value: microseconds('rgba8unorm-srgb', 'texkiln'), colour: BLUE },
+  { label: 'streaming floor', value: microseconds('rgba8unorm', 'floor'), color: GREY },
+  { label: 'texkiln, rgba8unorm', value: microseconds('rgba8unorm', 'texkiln'), color: BLUE },
+  { label: 'webgpu-spd, rgba8unorm', value: microseconds('rgba8unorm', 'webgpu-spd'), color: GREY },
+  { label: 'texkiln, exact sRGB', value: microseconds('rgba8unorm-srgb', 'texkiln'), color: BLUE },
 ];
 writeFileSync('docs/performance.svg', barChart('GPU time of a 4096² mip chain; less is better', 'µs', bars));

@@ -15,16 +15,16 @@ function svg(width: number, height: number, title: string, body: string[]): stri
 export interface Bar {
   label: string;
   value: number;
-  colour: string;
+  color: string;
 }
 
 export function barChart(title: string, unit: string, bars: Bar[]): string {
   const scale = 380 / Math.max(...bars.map(({ value }) => value));
-  const body = bars.flatMap(({ label, value, colour }, row) => {
+  const body = bars.flatMap(({ label, value, color }, row) => {
     const [y, length] = [38 + 24 * row, Math.round(value * scale)];
     return [
       `<text x="200" y="${y + 13}" text-anchor="end">${label}</text>`,
-      `<rect x="208" y="${y}" width="${length}" height="17" fill="${colour}"/>`,
+      `<rect x="208" y="${y}" width="${length}" height="17" fill="${color}"/>`,
       `<text x="${214 + length}" y="${y + 13}">${value.toFixed(1)} ${unit}</text>`,
     ];
   });
@@ -35,7 +35,7 @@ export interface Line {
   label: string;
   /** Per cent, one for each tick. */
   values: number[];
-  colour: string;
+  color: string;
   dashed: boolean;
 }
 
@@ -53,8 +53,8 @@ export function lineChart(title: string, ticks: string[], lines: Line[]): string
   const labels = ticks.map(
     (tick, index) => `<text x="${x(index)}" y="282" text-anchor="middle">${tick}</text>`,
   );
-  const curves = lines.flatMap(({ label, values, colour, dashed }, row) => {
-    const stroke = `fill="none" stroke="${colour}" stroke-width="2"${dashed ? ' stroke-dasharray="5 4"' : ''}`;
+  const curves = lines.flatMap(({ label, values, color, dashed }, row) => {
+    const stroke = `fill="none" stroke="${color}" stroke-width="2"${dashed ? ' stroke-dasharray="5 4"' : ''}`;
     return [
       `<polyline points="${values.map((value, tick) => `${x(tick)},${y(value)}`).join(' ')}" ${stroke}/>`,
       `<path d="M516 ${50 + 22 * row}h24" ${stroke}/><text x="546" y="${54 + 22 * row}">${label}</text>`,

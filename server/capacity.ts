@@ -1,5 +1,5 @@
 import { TexkilnError } from '../core/errors.ts';
-import type { Budget } from '../engine/runtime/memory-budget.ts';
+import type { Budget } from '../engine/runtime/index.ts';
 import { collectWhenIdle } from './garbage.ts';
 import type { Ledger } from './ledger.ts';
 

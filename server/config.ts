@@ -6,7 +6,7 @@ import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../c
 import { nearestName } from '../core/nearest-name.ts';
 import type { Operation, Values } from '../core/operations/operation.ts';
 import { choice, integer, number, option } from '../core/option-types.ts';
-import { defaultMemoryBudget, usableMemory } from '../engine/runtime/memory-budget.ts';
+import { defaultMemoryBudget, usableMemory } from '../engine/runtime/index.ts';
 import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
 
 export type Environment = Record<string, string | undefined>;

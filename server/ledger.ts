@@ -1,6 +1,6 @@
 // All that a server counts as a whole, however many processes it has.
 
-import { MemoryBudget, type Budget } from '../engine/runtime/memory-budget.ts';
+import { MemoryBudget, type Budget } from '../engine/runtime/index.ts';
 import type { ServiceSettings } from './config.ts';
 import { RateWindows, type RateWindow } from './rate-windows.ts';
 

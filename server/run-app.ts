@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
 import { createEngine } from '../engine/index.ts';
-import { collectLessOften } from '../engine/runtime/large-buffers.ts';
+import { collectLessOften } from '../engine/runtime/index.ts';
 import { buildApp, type Shared } from './app.ts';
 import { readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';

@@ -2,8 +2,7 @@ import type { FastifyBaseLogger } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import type { Engine, Result } from '../engine/index.ts';
-import { jobKey } from '../engine/run/result.ts';
-import type { Budget } from '../engine/runtime/memory-budget.ts';
+import { digestOfBytes, type Budget } from '../engine/runtime/index.ts';
 import type { FinishedJob, Upload } from '../routes/context.ts';
 import type { Facilities } from './ticket.ts';
 
@@ -19,7 +18,7 @@ interface Sample {
 }
 
 function digestOf(result: Result): Promise<string> {
-  return jobKey('result', [...result.chunks()]);
+  return digestOfBytes('result', [...result.chunks()]);
 }
 
 /** Runs a share of live jobs again under the oracle, one at a time, and compares with what was sent. */

@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { TexkilnError } from '../core/errors.ts';
 import { createEngine } from '../engine/index.ts';
-import { MemoryBudget } from '../engine/runtime/memory-budget.ts';
+import { MemoryBudget } from '../engine/runtime/index.ts';
 import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
 import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
-import { builtFile } from '../../engine/runtime/built-file.ts';
+import { builtFile } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
 import { stampAt } from '../file-state.ts';
 import type { Entry } from '../manifest/manifest.ts';

@@ -2,7 +2,7 @@ import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { Report } from '../../core/report.ts';
 import type { Engine } from '../../engine/index.ts';
-import { inLanes } from '../../engine/runtime/lanes.ts';
+import { mapConcurrently } from '../../engine/runtime/index.ts';
 import type { Model } from './model.ts';
 import type { GLTF_OPTIONS } from './options.ts';
 import { rewire, type Conversion } from './rewire.ts';
@@ -34,7 +34,7 @@ export async function compressTextures(
 ): Promise<CompressedModel> {
   const model = { ...input, json: structuredClone(input.json), images: [...input.images] };
   const { conversions, warnings } = rewire(model.json);
-  const images = await inLanes(conversions, IMAGES_AT_ONCE, async ({ settings, ...conversion }) => {
+  const images = await mapConcurrently(conversions, IMAGES_AT_ONCE, async ({ settings, ...conversion }) => {
     const { source, image } = conversion;
     // glTF's alpha is straight, whatever the file says.
     const job = { op: 'mips', target: 'gltf', inputAlpha: 'straight', ...settings, ...options };

@@ -21,7 +21,7 @@ export interface TextureUse {
   settings?: TextureSettings;
 }
 
-const COLOUR: TextureSettings = { role: 'color', alpha: 'opaque' };
+const COLOR: TextureSettings = { role: 'color', alpha: 'opaque' };
 const DATA: TextureSettings = { role: 'data', alpha: 'opaque' };
 const DATA_IN_ALPHA: TextureSettings = { role: 'data', alpha: 'independent' };
 const NORMAL: TextureSettings = { role: 'normal', alpha: 'opaque' };
@@ -32,21 +32,21 @@ const SLOTS: Record<string, TextureSettings | string | undefined> = {
   'pbrMetallicRoughness.metallicRoughnessTexture': DATA,
   normalTexture: NORMAL,
   occlusionTexture: DATA,
-  emissiveTexture: COLOUR,
+  emissiveTexture: COLOR,
   'KHR_materials_anisotropy.anisotropyTexture': DATA,
   'KHR_materials_clearcoat.clearcoatTexture': DATA,
   'KHR_materials_clearcoat.clearcoatRoughnessTexture': DATA,
   'KHR_materials_clearcoat.clearcoatNormalTexture': NORMAL,
   'KHR_materials_diffuse_transmission.diffuseTransmissionTexture': DATA_IN_ALPHA,
-  'KHR_materials_diffuse_transmission.diffuseTransmissionColorTexture': COLOUR,
+  'KHR_materials_diffuse_transmission.diffuseTransmissionColorTexture': COLOR,
   'KHR_materials_iridescence.iridescenceTexture': DATA,
   'KHR_materials_iridescence.iridescenceThicknessTexture': DATA,
   'KHR_materials_pbrSpecularGlossiness.diffuseTexture': 'diffuseFactor',
   'KHR_materials_pbrSpecularGlossiness.specularGlossinessTexture': { role: 'color', alpha: 'independent' },
-  'KHR_materials_sheen.sheenColorTexture': COLOUR,
+  'KHR_materials_sheen.sheenColorTexture': COLOR,
   'KHR_materials_sheen.sheenRoughnessTexture': DATA_IN_ALPHA,
   'KHR_materials_specular.specularTexture': DATA_IN_ALPHA,
-  'KHR_materials_specular.specularColorTexture': COLOUR,
+  'KHR_materials_specular.specularColorTexture': COLOR,
   'KHR_materials_transmission.transmissionTexture': DATA,
   'KHR_materials_volume.thicknessTexture': DATA,
 };
@@ -58,7 +58,7 @@ const FILTERS_WITHOUT_MIPS: unknown[] = [9728, 9729];
 /** A fragment is kept where the texture's alpha times the factor's reaches the material's cutoff. */
 function coverageSettings({ alphaMode, alphaCutoff = 0.5 }: GLTF.IMaterial, factor = 1): TextureSettings {
   if (alphaMode === 'BLEND') return { role: 'color', alpha: 'weighted' };
-  if (alphaMode !== 'MASK') return COLOUR;
+  if (alphaMode !== 'MASK') return COLOR;
   const cutoff = alphaCutoff / factor;
   if (cutoff === 0) return { role: 'color', alpha: 'independent' };
   return { role: 'color', alpha: 'weighted', alphaCutoff: cutoff <= 1 ? cutoff : undefined };

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import { stringify } from 'yaml';
 import type { Role } from '../../core/operations/shared-options.ts';
-import { roleInName } from '../../engine/planning/role.ts';
+import { roleInName } from '../../core/role-in-name.ts';
 import { parseGlob } from '../globs.ts';
 import { MANIFEST_VERSION } from './manifest.ts';
 

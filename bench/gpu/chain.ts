@@ -1,4 +1,4 @@
-import { sourceStep, type Step } from '../../core/steps.ts';
+import { sourceStep, type Step } from '../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
 import { bindPass, fusionFor, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';

@@ -1,5 +1,5 @@
-import { stepsFor, type Step } from '../../core/steps.ts';
 import type { ConvolveStep } from '../../core/steps/convolve.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
 import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';

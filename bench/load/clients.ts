@@ -5,7 +5,7 @@ import { schedule, type Case } from './workload.ts';
 
 const CLIENTS = 64;
 
-export interface Tally {
+export interface Counts {
   right: number;
   refused: number;
   busy: number;
@@ -24,18 +24,18 @@ async function post(url: string, agent: Agent, { options, body }: Case): Promise
   return [response, hash.digest('hex')];
 }
 
-async function judge(url: string, agent: Agent, item: Case, tally: Tally): Promise<void> {
+async function judge(url: string, agent: Agent, item: Case, counts: Counts): Promise<void> {
   const start = performance.now();
   const [{ statusCode, headers }, digest] = await post(url, agent, item);
   const retryAfter = Number(headers['retry-after']);
   if (statusCode === 429 && retryAfter > 0) {
-    tally.busy++;
+    counts.busy++;
     await setTimeout(1000 * retryAfter);
   } else if (statusCode === item.expected) {
-    tally.refused++;
+    counts.refused++;
   } else if (statusCode === 200 && digest === item.expected) {
-    tally.right++;
-    tally.times.get(item.name)!.push(performance.now() - start);
+    counts.right++;
+    counts.times.get(item.name)!.push(performance.now() - start);
   } else {
     throw new Error(statusCode === 200 ? 'wrong bytes' : `status ${statusCode}`);
   }
@@ -45,21 +45,21 @@ async function judge(url: string, agent: Agent, item: Case, tally: Tally): Promi
 export async function runClients(
   url: string,
   cases: Case[],
-  goOn: (tally: Tally) => boolean,
-): Promise<Tally> {
+  goOn: (counts: Counts) => boolean,
+): Promise<Counts> {
   const times = new Map(cases.map(({ name }): [string, number[]] => [name, []]));
-  const tally: Tally = { right: 0, refused: 0, busy: 0, wrong: [], times };
+  const counts: Counts = { right: 0, refused: 0, busy: 0, wrong: [], times };
   const agent = new Agent({ keepAlive: true });
   const items = schedule(cases);
   const client = async (): Promise<void> => {
-    while (goOn(tally)) {
+    while (goOn(counts)) {
       const item = items.next().value;
-      await judge(url, agent, item, tally).catch((error: Error) =>
-        tally.wrong.push(`${item.name}: ${error.message}`),
+      await judge(url, agent, item, counts).catch((error: Error) =>
+        counts.wrong.push(`${item.name}: ${error.message}`),
       );
     }
   };
   await Promise.all(Array.from({ length: CLIENTS }, client));
   agent.destroy();
-  return tally;
+  return counts;
 }

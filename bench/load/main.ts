@@ -9,7 +9,7 @@ import { parseOptions } from '../../core/job.ts';
 import { integer } from '../../core/option-types.ts';
 import { makeBombs } from '../../fixtures/bombs.ts';
 import { overheadBytes, readServiceSettings } from '../../server/config.ts';
-import { runClients, type Tally } from './clients.ts';
+import { runClients, type Counts } from './clients.ts';
 import { startServer, type Server } from './server.ts';
 import { makeCases, type Case } from './workload.ts';
 
@@ -37,7 +37,7 @@ function report(met: boolean, text: string): void {
   if (!met) process.exitCode = 1;
 }
 
-function reportAnswers({ right, refused, busy, wrong }: Tally): void {
+function reportAnswers({ right, refused, busy, wrong }: Counts): void {
   const counts = `${right} right, ${refused} bad inputs refused, ${busy} told 429, ${wrong.length} wrong`;
   report(right > 0 && wrong.length === 0, `answers: ${counts} ${[...new Set(wrong)].join('; ')}`);
 }
@@ -71,16 +71,16 @@ async function overload(server: Server, cases: Case[], seconds: number): Promise
   const probe = fork(new URL('probe.ts', import.meta.url), [server.url]);
   await once(probe, 'message');
   const end = performance.now() + 1000 * seconds;
-  const tally = await runClients(server.url, cases, () => performance.now() < end);
+  const counts = await runClients(server.url, cases, () => performance.now() < end);
   probe.send('stop');
   const [times] = (await once(probe, 'message')) as [number[]];
-  reportAnswers(tally);
+  reportAnswers(counts);
   const [median, p99] = [0.5, 0.99].map((share) => quantile(times, share));
   report(
     p99 < HEALTH_MS,
     `/healthz: median ${median.toFixed(1)} ms, p99 ${p99.toFixed(1)} ms (under ${HEALTH_MS})`,
   );
-  for (const [name, ms] of tally.times) {
+  for (const [name, ms] of counts.times) {
     if (ms.length > 0)
       console.log(`     ${name}: ${ms.length} jobs, median ${quantile(ms, 0.5).toFixed(0)} ms`);
   }
@@ -91,7 +91,7 @@ async function endurance(server: Server, cases: Case[], jobs: number): Promise<v
   console.log(`\n${jobs} jobs`);
   const fifths: Promise<number>[][] = [[], [], [], [], []];
   let sampledAt = -Infinity;
-  const tally = await runClients(server.url, cases, ({ right, wrong }) => {
+  const counts = await runClients(server.url, cases, ({ right, wrong }) => {
     if (right >= jobs || wrong.length > 0) return false;
     if (right - sampledAt >= jobs / 100) {
       sampledAt = right;
@@ -99,7 +99,7 @@ async function endurance(server: Server, cases: Case[], jobs: number): Promise<v
     }
     return true;
   });
-  reportAnswers(tally);
+  reportAnswers(counts);
   const medians = await Promise.all(fifths.map(async (samples) => quantile(await Promise.all(samples), 0.5)));
   const growth = medians[4] - medians[1];
   report(

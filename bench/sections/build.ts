@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { read } from 'ktx-parse';
 import type { BuildReport } from '../../assets/build.ts';
 import { fullChainLength } from '../../core/texture.ts';
-import { inLanes } from '../../engine/runtime/lanes.ts';
+import { mapConcurrently } from '../../engine/runtime/concurrency.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { type Contender, type Contest, type Scenario, wallTime } from '../comparison.ts';
 import { assertClose, image } from '../images.ts';
@@ -88,7 +88,7 @@ async function open(count: number, side: number): Promise<Contest> {
     contenders: [
       cold('texkiln build, cold', 'cold', () => build('cold', 'built')),
       cold(BASELINE, 'ktx', () =>
-        inLanes(indices, cores, (index) => run(KTX, [...CREATE, input(index), output('ktx', index)])),
+        mapConcurrently(indices, cores, (index) => run(KTX, [...CREATE, input(index), output('ktx', index)])),
       ),
       {
         name: 'texkiln build, unchanged',

@@ -2,15 +2,15 @@
 // transforming the kernel. FFT_CROSSOVER_TAPS belongs where the two times cross.
 
 import { FORMATS } from '../../core/formats.ts';
-import { sourceStep } from '../../core/steps.ts';
 import type { ConvolutionKernel } from '../../core/steps/convolve.ts';
+import { sourceStep } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import { resolveKernel } from '../../engine/operations/convolve/convolve-kernel.ts';
 import { convolved, directTaps } from '../../engine/operations/convolve/convolve-strategy.ts';
 import { noise } from '../../fixtures/content.ts';
 import type { Contender, Contest, Scenario } from '../comparison.ts';
-import { openTorch } from '../gpu/convolve-torch.ts';
 import { residentConvolution } from '../gpu/convolve.ts';
+import { openTorch } from '../gpu/convolve-torch.ts';
 import { GpuTimer } from '../gpu/timer.ts';
 
 const FIELDS = [

@@ -1,7 +1,7 @@
 // GPU time of 4096² chains in the other common formats, each against a floor of its own size.
 
 import { FORMATS, type FormatName } from '../../core/formats.ts';
-import type { Reduction } from '../../core/steps.ts';
+import type { Reduction } from '../../core/steps/resample.ts';
 import { createEngine } from '../../engine/index.ts';
 import type { Contest, Scenario } from '../comparison.ts';
 import { residentChain } from '../gpu/chain.ts';

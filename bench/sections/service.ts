@@ -65,14 +65,14 @@ async function open(content: Content): Promise<Contest> {
 
   async function postAll(jobs: number, hashed: boolean): Promise<void> {
     let left = jobs;
-    const lane = async (client: number): Promise<void> => {
+    const keepSending = async (client: number): Promise<void> => {
       while (left-- > 0) {
         const { status, byteLength, digest } = await clients.post({ client, hashed });
         assert.deepEqual([status, byteLength], [200, expected.length]);
         if (hashed) assert.equal(digest, expectedDigest);
       }
     };
-    await Promise.all(Array.from({ length: CLIENTS }, (_, client) => lane(client)));
+    await Promise.all(Array.from({ length: CLIENTS }, (_, client) => keepSending(client)));
   }
   const env = { ...process.env, UV_THREADPOOL_SIZE: String(availableParallelism() + 2) };
   const decodeAll = async (): Promise<number> =>

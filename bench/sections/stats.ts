@@ -1,8 +1,8 @@
 // GPU time of the stats kernels, with no upload and no readback.
 
 import type { FormatName } from '../../core/formats.ts';
-import { sourceStep, type Step } from '../../core/steps.ts';
 import { statsStep, TILE, type Measure, type StatsStep } from '../../core/steps/stats.ts';
+import { sourceStep, type Step } from '../../core/steps/step.ts';
 import { createImage, rowBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
 import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';

@@ -15,7 +15,7 @@ const MODELS: Record<BlockCodec, number> = {
   astc: 162,
   uastc: 166,
 };
-const CHANNEL = { colour: 0, green: 1, bc1WithAlpha: 1, uastcWithAlpha: 3, alpha: 15 };
+const CHANNEL = { color: 0, green: 1, bc1WithAlpha: 1, uastcWithAlpha: 3, alpha: 15 };
 const LINEAR = 0x10;
 const HEAD_BYTES = 28;
 const SAMPLE_BYTES = 16;
@@ -24,15 +24,15 @@ const SAMPLE_BYTES = 16;
 function sampleTypes({ codec, vkName, texels }: BlockFormat, hasAlpha: boolean): number[] {
   switch (codec) {
     case 'bc1':
-      return [vkName.includes('RGBA') ? CHANNEL.bc1WithAlpha : CHANNEL.colour];
+      return [vkName.includes('RGBA') ? CHANNEL.bc1WithAlpha : CHANNEL.color];
     case 'bc3':
-      return [CHANNEL.alpha | (FORMATS[texels].encoding === 'srgb' ? LINEAR : 0), CHANNEL.colour];
+      return [CHANNEL.alpha | (FORMATS[texels].encoding === 'srgb' ? LINEAR : 0), CHANNEL.color];
     case 'bc5':
-      return [CHANNEL.colour, CHANNEL.green];
+      return [CHANNEL.color, CHANNEL.green];
     case 'uastc':
-      return [hasAlpha ? CHANNEL.uastcWithAlpha : CHANNEL.colour];
+      return [hasAlpha ? CHANNEL.uastcWithAlpha : CHANNEL.color];
     default:
-      return [CHANNEL.colour];
+      return [CHANNEL.color];
   }
 }
 

@@ -57,8 +57,8 @@ export function storedFormat(vkFormat: number): StoredFormat | undefined {
   return { format, channels, bytes: (format.bytes / format.channels) * channels };
 }
 
-export function refuseFormat(vkFormat: number, colourModel: number): never {
-  const compression = COMPRESSED_MODELS.find(([first]) => colourModel >= first)?.[1];
+export function refuseFormat(vkFormat: number, colorModel: number): never {
+  const compression = COMPRESSED_MODELS.find(([first]) => colorModel >= first)?.[1];
   throw compression
     ? unsupportedFile(
         'KTX2',

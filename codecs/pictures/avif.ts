@@ -41,9 +41,9 @@ export const avif: PictureType = {
   readTags(bytes: Uint8Array): PictureTags {
     const meta = box(bytes, 'meta', 4);
     const properties = box(box(meta, 'iprp'), 'ipco');
-    const colours = boxes(properties, 'colr');
+    const colors = boxes(properties, 'colr');
     // Beside a profile, the code points only say how to decode YCbCr.
-    const nclx = colours.every((colour) => hasSignature(colour, 'nclx')) ? colours.at(0) : undefined;
+    const nclx = colors.every((color) => hasSignature(color, 'nclx')) ? colors.at(0) : undefined;
     const extent = box(properties, 'ispe', 4);
     // libvips goes by the major brand alone, and does not know that of a sequence.
     const rebrand = Array.from(Buffer.from('avif'), (byte, index) => ({ offset: MAJOR_BRAND + index, byte }));

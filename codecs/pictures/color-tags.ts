@@ -6,7 +6,7 @@ import type { Profile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { PictureTags } from './picture-type.ts';
 
-export type ColourTags = Pick<PictureTags, 'transfer' | 'space'>;
+export type ColorTags = Pick<PictureTags, 'transfer' | 'space'>;
 
 // ITU-T H.273 code points. 2 is "unspecified".
 const SMPTE_C = [0.63, 0.34, 0.31, 0.595, 0.155, 0.07, 0.3127, 0.329];
@@ -36,7 +36,7 @@ function summary(curves: Curve[]): SourceInfo['taggedTransfer'] {
   return transfer === 'srgb' || transfer === 'linear' ? transfer : 'other';
 }
 
-export function cicpTags(primariesCode: number, transferCode: number): ColourTags {
+export function cicpTags(primariesCode: number, transferCode: number): ColorTags {
   const [primaries, curve] = [CICP_PRIMARIES[primariesCode], CICP_CURVES[transferCode]];
   if (!primaries || !curve) return { transfer: 'other' };
   const transfer = transferCode === 2 ? undefined : summary([curve]);

@@ -84,7 +84,7 @@ async function openPicture(
 
 async function decodeFloats({ open, metadata: { space, channels } }: Picture): Promise<Uint8Array> {
   // Any change of colourspace would apply a curve to floats, and raw grey output drops its alpha.
-  const stored = (): Sharp => open().toColourspace(space).raw({ depth: 'float' });
+  const stored = (): Sharp => open().toColorspace(space).raw({ depth: 'float' });
   if (channels !== 2) return (channels === 3 ? stored().ensureAlpha() : stored()).toBuffer();
   const [grey, alpha] = await Promise.all(
     [0, 1].map((band) =>
@@ -98,9 +98,9 @@ async function decodeFloats({ open, metadata: { space, channels } }: Picture): P
 
 function asIntegers(decoder: Sharp, { format }: SourceInfo): Sharp {
   const { channels, bits } = FORMATS[format];
-  if (channels === 1) return decoder.toColourspace('grey16').raw({ depth: 'ushort' });
-  if (bits[0] === 16) return decoder.toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' });
-  return decoder.toColourspace('srgb').ensureAlpha().raw();
+  if (channels === 1) return decoder.toColorspace('grey16').raw({ depth: 'ushort' });
+  if (bits[0] === 16) return decoder.toColorspace('rgb16').ensureAlpha().raw({ depth: 'ushort' });
+  return decoder.toColorspace('srgb').ensureAlpha().raw();
 }
 
 async function decodeIntegers({ open, appliesLut }: Picture, info: SourceInfo): Promise<Uint8Array> {

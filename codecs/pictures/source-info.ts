@@ -6,7 +6,7 @@ import type { SourceInfo } from '../../core/source.ts';
 import { profileTransfer } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
-function colourChannels({ space, channels }: Metadata): number {
+function colorChannels({ space, channels }: Metadata): number {
   if (space === 'cmyk') return 4;
   return channels < 3 ? 1 : 3;
 }
@@ -43,7 +43,7 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
   if (tags.animated || pages > 1) {
     warn('frames-ignored', 'the file has several frames or pages; only the first is read');
   }
-  if (channels > colourChannels(metadata) + 1) {
+  if (channels > colorChannels(metadata) + 1) {
     warn(
       'channels-ignored',
       `the file has ${channels} channels; only its colour and the channel after it are read`,
@@ -82,7 +82,7 @@ export function describePicture(
     primaries: 'bt709',
     bottomUp: false,
     declaresFormat: false,
-    hasAlpha: metadata.channels > colourChannels(metadata),
+    hasAlpha: metadata.channels > colorChannels(metadata),
     taggedTransfer: appliesLut ? 'srgb' : (tags.transfer ?? (profile && profileTransfer(profile))),
     space: appliesLut ? undefined : tags.space,
     icc,

@@ -18,7 +18,7 @@ function chunk(type: string, ...data: Uint8Array[]): Buffer {
 }
 
 /** The file with an sRGB or iCCP chunk after its header. A grey picture needs a grey profile. */
-export async function withColourChunk(
+export async function withColorChunk(
   file: Uint8Array,
   space: ColorSpace,
   grey: boolean,

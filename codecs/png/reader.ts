@@ -5,7 +5,7 @@ import { CHROMATICITIES, isSound, spaceOf } from '../../core/color/space.ts';
 import { sameChromaticities } from '../chromaticities.ts';
 import type { PlainPng } from '../codec.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
-import { cicpTags, type ColourTags } from '../pictures/color-tags.ts';
+import { cicpTags, type ColorTags } from '../pictures/color-tags.ts';
 import type { PictureTags, PictureType } from '../pictures/picture-type.ts';
 import { checkNotes, checkTexels, SAMPLES } from './streams.ts';
 
@@ -28,8 +28,8 @@ function leadingChunks(bytes: Uint8Array): Map<string, number> {
 }
 
 /** Encoders write a gamma of 2.2 and Rec. 709's primaries to mean sRGB. */
-function gammaTags(gamma: number | undefined, chromaticities = CHROMATICITIES.bt709): ColourTags {
-  let transfer: ColourTags['transfer'];
+function gammaTags(gamma: number | undefined, chromaticities = CHROMATICITIES.bt709): ColorTags {
+  let transfer: ColorTags['transfer'];
   if (gamma !== undefined && Math.abs(gamma - 1) < 0.01) transfer = 'linear';
   else if (gamma !== undefined) transfer = Math.abs(gamma - 2.2) < 0.05 ? 'srgb' : 'other';
   if (transfer !== 'other' && sameChromaticities(chromaticities, CHROMATICITIES.bt709)) return { transfer };
@@ -39,7 +39,7 @@ function gammaTags(gamma: number | undefined, chromaticities = CHROMATICITIES.bt
 }
 
 /** Follows the specification's precedence: cICP, iCCP, sRGB, then gAMA and cHRM. */
-function colourTags(view: DataView, chunks: Map<string, number>): ColourTags {
+function colorTags(view: DataView, chunks: Map<string, number>): ColorTags {
   const [cicp, gama, chrm] = ['cICP', 'gAMA', 'cHRM'].map((type) => chunks.get(type));
   if (cicp !== undefined) return cicpTags(view.getUint8(cicp), view.getUint8(cicp + 1));
   if (chunks.has('iCCP')) return {};
@@ -57,19 +57,19 @@ function plainLayout(bytes: Uint8Array, chunks: Map<string, number>): PlainPng |
   if (chunks.get('IHDR') !== 16 || !chunks.has('IDAT') || chunks.has('tRNS')) return undefined;
   const view = viewOf(bytes);
   const [width, height] = [view.getUint32(16), view.getUint32(20)];
-  const [depth, colourType, compression, filtering, interlacing] = bytes.subarray(24, 29);
+  const [depth, colorType, compression, filtering, interlacing] = bytes.subarray(24, 29);
   const sound = width > 0 && height > 0 && crc32(bytes.subarray(12, 29)) === view.getUint32(29);
-  const direct = [0, 2, 4, 6].includes(colourType) && (depth === 8 || depth === 16);
+  const direct = [0, 2, 4, 6].includes(colorType) && (depth === 8 || depth === 16);
   if (!sound || !direct || compression || filtering || interlacing) return undefined;
-  return { width, height, channels: SAMPLES[colourType], sampleBytes: depth / 8 };
+  return { width, height, channels: SAMPLES[colorType], sampleBytes: depth / 8 };
 }
 
 /** Chunks that cannot carry a profile, an orientation or frames. */
 const MUTE_CHUNKS = new Set(['IHDR', 'sRGB', 'gAMA', 'cHRM', 'pHYs', 'bKGD', 'tIME', 'IDAT']);
 
 function metadataOf({ width, height, channels, sampleBytes }: PlainPng): Metadata {
-  const [depth, grey, colour] = sampleBytes === 1 ? ['uchar', 'b-w', 'srgb'] : ['ushort', 'grey16', 'rgb16'];
-  return { width, height, channels, depth, space: channels < 3 ? grey : colour } as Metadata;
+  const [depth, grey, color] = sampleBytes === 1 ? ['uchar', 'b-w', 'srgb'] : ['ushort', 'grey16', 'rgb16'];
+  return { width, height, channels, depth, space: channels < 3 ? grey : color } as Metadata;
 }
 
 export const png: PictureType = {
@@ -92,7 +92,7 @@ export const png: PictureType = {
         header === undefined
           ? undefined
           : { width: view.getUint32(header), height: view.getUint32(header + 4) },
-      ...colourTags(view, chunks),
+      ...colorTags(view, chunks),
       plainPng,
       metadata: plainPng && mute ? metadataOf(plainPng) : undefined,
       animated: animation !== undefined && view.getUint32(animation) > 1,

@@ -5,7 +5,7 @@ import { PNG_FORMATS } from '../container-formats.ts';
 import { oneImageFile, onlyImage } from '../one-image.ts';
 import { copyBytes } from '../pictures/samples.ts';
 import { loadSharp } from '../pictures/sharp-loader.ts';
-import { withColourChunk } from './color-chunk.ts';
+import { withColorChunk } from './color-chunk.ts';
 import { inSlices } from '../slices.ts';
 
 type Samples = Uint8Array | Uint16Array;
@@ -39,15 +39,15 @@ export async function writePng(texture: Texture): Promise<EncodedFile> {
   const { bits } = FORMATS[image.format];
   // As grey and alpha, two channels would come back from any reader as (R, R, R, G).
   const channels = (bits.length === 2 ? 3 : bits.length) as 1 | 3 | 4;
-  const [grey, colour] = bits[0] === 8 ? ['b-w', 'srgb'] : ['grey16', 'rgb16'];
+  const [grey, color] = bits[0] === 8 ? ['b-w', 'srgb'] : ['grey16', 'rgb16'];
   const [sharp, samples] = await Promise.all([loadSharp(), pictureSamples(image, channels)]);
   const file = await sharp(samples, { raw: { width, height, channels }, limitInputPixels: false })
-    .toColourspace(channels === 1 ? grey : colour)
+    .toColorspace(channels === 1 ? grey : color)
     .png({ adaptiveFiltering: true })
     .toBuffer();
   return oneImageFile(
     'image/png',
     image,
-    texture.space ? await withColourChunk(file, texture.space, channels === 1) : file,
+    texture.space ? await withColorChunk(file, texture.space, channels === 1) : file,
   );
 }

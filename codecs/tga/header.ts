@@ -11,11 +11,11 @@ const FOOTER_SIGNATURE = 'TRUEVISION-XFILE.\0';
 const ATTRIBUTES_TYPE = 494;
 const ATTRIBUTES = { retained: 2, alpha: 3, premultiplied: 4 };
 const RUN_LENGTH = 8;
-const COLOUR_BITS = [15, 16, 24, 32];
+const COLOR_BITS = [15, 16, 24, 32];
 /** By image type, with the bits that a texel of each may have. */
 const KINDS: Partial<Record<number, { kind: TgaHeader['kind']; depths: number[] }>> = {
   1: { kind: 'palette', depths: [8, 16] },
-  2: { kind: 'colour', depths: COLOUR_BITS },
+  2: { kind: 'colour', depths: COLOR_BITS },
   3: { kind: 'grey', depths: [8, 16] },
 };
 
@@ -24,7 +24,7 @@ export interface TgaHeader extends Size {
   runLength: boolean;
   /** Bytes of a stored texel, and of a colour: the same, unless there is a palette. */
   texelBytes: number;
-  colourBytes: number;
+  colorBytes: number;
   palette: { offset: number; first: number; count: number };
   /** `undeclared`: a colour has a spare byte, which most programs use for alpha without saying so. */
   alpha: 'none' | 'undeclared' | 'straight' | 'premultiplied';
@@ -41,11 +41,11 @@ function attributesType(bytes: Uint8Array): number | undefined {
   return extension === 0 ? undefined : bytes.at(extension + ATTRIBUTES_TYPE);
 }
 
-function alphaOf(bytes: Uint8Array, grey: boolean, colourBits: number): TgaHeader['alpha'] {
+function alphaOf(bytes: Uint8Array, grey: boolean, colorBits: number): TgaHeader['alpha'] {
   const declaredBits = bytes[17] & 15;
   const type = attributesType(bytes);
-  const spareByte = colourBits === (grey ? 16 : 32);
-  if (!spareByte && (colourBits !== 16 || declaredBits !== 1)) return 'none';
+  const spareByte = colorBits === (grey ? 16 : 32);
+  if (!spareByte && (colorBits !== 16 || declaredBits !== 1)) return 'none';
   if (type === ATTRIBUTES.premultiplied) return 'premultiplied';
   if (type === undefined) return declaredBits > 0 ? 'straight' : 'undeclared';
   if (type === ATTRIBUTES.alpha) return 'straight';
@@ -61,18 +61,18 @@ export function readHeader(bytes: Uint8Array): TgaHeader | undefined {
   const type = KINDS[imageType & ~RUN_LENGTH];
   if (!type?.depths.includes(texelBits) || width * height === 0 || (descriptor & 15) > 8) return undefined;
   const { kind } = type;
-  const paletteFits = hasPalette === 1 && (count === 0 || COLOUR_BITS.includes(paletteBits));
+  const paletteFits = hasPalette === 1 && (count === 0 || COLOR_BITS.includes(paletteBits));
   if (!paletteFits && (hasPalette !== 0 || kind === 'palette')) return undefined;
-  const colourBits = kind === 'palette' ? paletteBits : texelBits;
+  const colorBits = kind === 'palette' ? paletteBits : texelBits;
   return {
     kind,
     width,
     height,
     runLength: (imageType & RUN_LENGTH) !== 0,
     texelBytes: Math.ceil(texelBits / 8),
-    colourBytes: Math.ceil(colourBits / 8),
+    colorBytes: Math.ceil(colorBits / 8),
     palette: { offset: HEADER_BYTES + idBytes, first, count },
-    alpha: alphaOf(bytes, kind === 'grey', colourBits),
+    alpha: alphaOf(bytes, kind === 'grey', colorBits),
     topFirst: (descriptor & 0x20) !== 0,
     rightFirst: (descriptor & 0x10) !== 0,
     interleaved: descriptor >> 6 !== 0,

@@ -12,16 +12,13 @@ function widen5(bits: number): number {
   return ((bits & 31) << 3) | ((bits & 31) >> 2);
 }
 
-function colourReader(bytes: Uint8Array, { kind, colourBytes }: TgaHeader): TexelReader {
+function colorReader(bytes: Uint8Array, { kind, colorBytes }: TgaHeader): TexelReader {
   if (kind === 'grey') {
-    return (at) => (bytes[at] * 0x01_0101) | (colourBytes === 2 ? bytes[at + 1] << 24 : 0);
+    return (at) => (bytes[at] * 0x01_0101) | (colorBytes === 2 ? bytes[at + 1] << 24 : 0);
   }
-  if (colourBytes > 2) {
+  if (colorBytes > 2) {
     return (at) =>
-      bytes[at + 2] |
-      (bytes[at + 1] << 8) |
-      (bytes[at] << 16) |
-      (colourBytes === 4 ? bytes[at + 3] << 24 : 0);
+      bytes[at + 2] | (bytes[at + 1] << 8) | (bytes[at] << 16) | (colorBytes === 4 ? bytes[at + 3] << 24 : 0);
   }
   return (at) => {
     const word = bytes[at] | (bytes[at + 1] << 8);
@@ -30,13 +27,13 @@ function colourReader(bytes: Uint8Array, { kind, colourBytes }: TgaHeader): Texe
 }
 
 function texelReader(bytes: Uint8Array, header: TgaHeader): TexelReader {
-  const { kind, palette, texelBytes, colourBytes } = header;
-  const colourAt = colourReader(bytes, header);
-  if (kind !== 'palette') return colourAt;
+  const { kind, palette, texelBytes, colorBytes } = header;
+  const colorAt = colorReader(bytes, header);
+  if (kind !== 'palette') return colorAt;
   return (at) => {
     const index = (bytes[at] | (texelBytes === 2 ? bytes[at + 1] << 8 : 0)) - palette.first;
     if (index < 0 || index >= palette.count) throw brokenFile(LABEL, 'a texel lies outside its palette');
-    return colourAt(palette.offset + index * colourBytes);
+    return colorAt(palette.offset + index * colorBytes);
   };
 }
 

@@ -1,5 +1,5 @@
-import type { Step } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { Step } from './step.ts';
 
 /** A square rgba32float octahedral map, with what lies beyond its edges on the sphere around it. */
 export interface AtlasStep extends Shape {
@@ -9,4 +9,10 @@ export interface AtlasStep extends Shape {
   border: number;
   /** The input's first row is its bottom. */
   flipY: boolean;
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    atlas: AtlasStep;
+  }
 }

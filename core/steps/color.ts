@@ -1,6 +1,6 @@
 import type { ColorSpace } from '../color/space.ts';
-import type { Step } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { Step } from './step.ts';
 
 /** A float is read as at most this large, so that no product overflows float32. */
 export const BRIGHTEST = 2 ** 80;
@@ -30,4 +30,10 @@ export interface ColorStep extends Shape {
   background?: number[];
   /** NaN becomes 0 and ±Inf ±65504. */
   makeFinite: boolean;
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    color: ColorStep;
+  }
 }

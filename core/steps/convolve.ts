@@ -1,5 +1,5 @@
-import type { Step } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { Step } from './step.ts';
 
 /** Both sides are odd. Weights are in rows, top first. */
 export interface ConvolutionKernel {
@@ -23,4 +23,10 @@ export interface ConvolveStep extends Shape {
   finite: boolean;
   /** Made by FFTs of this size, which has an error bound of its own. The input must then be finite. */
   fft?: [width: number, height: number];
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    convolve: ConvolveStep;
+  }
 }

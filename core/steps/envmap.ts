@@ -1,8 +1,8 @@
 // Light on a sphere. A cube is one rgba32float image of its faces, one below the other, whose alpha is 1.
 // A panorama's top is +Y, its centre +Z, and +X lies a quarter of its width right of that.
 
-import type { Step } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { Step } from './step.ts';
 
 /** Light is held between 0 and this, so that no sum overflows. */
 export const BRIGHTEST = 2 ** 64;
@@ -20,7 +20,7 @@ interface SkyStep extends Shape {
 }
 
 /**
- * A panorama or a cube at another size: means by solid angle. Light out of range is clamped, and tallied.
+ * A panorama or a cube at another size: means by solid angle. Light out of range is clamped, and counted.
  * A panorama comes out as r32float, three to a texel, so that a band of an 8k one fits a 128 MiB binding.
  */
 export interface SkyResizeStep extends SkyStep {
@@ -74,3 +74,9 @@ export interface SkyHarmonicsStep extends SkyStep {
 }
 
 export type EnvmapStep = SkyResizeStep | SkyProjectStep | SkyPatchesStep | SkyFilterStep | SkyHarmonicsStep;
+
+declare module './step.ts' {
+  interface StepKinds {
+    envmap: EnvmapStep;
+  }
+}

@@ -1,7 +1,8 @@
 // Steps that only move texels, or are sequential by nature. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { Step, Wrap } from '../steps.ts';
 import type { Shape } from '../texture.ts';
+import type { Wrap } from './resample.ts';
+import type { Step } from './step.ts';
 import type { CropStep, PasteStep } from './update.ts';
 
 /** Output (x, y) is input (x, y), or (y, x) if transposed; then counted from the far edge where mirrored. */
@@ -82,4 +83,10 @@ const HOST_KINDS = new Set<string>([
 
 export function isHostStep(step: Step): step is HostStep {
   return HOST_KINDS.has(step.kind);
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    host: HostStep;
+  }
 }

@@ -1,9 +1,9 @@
 // A stats step cuts its input into tiles and writes one record for each: a few texels side by side, called
-// fields, with a lane for each channel. The lanes of channels that the input lacks are 0.
+// fields, with a value for each channel. Those of channels that the input lacks are 0.
 
 import { FORMATS, isFloat } from '../formats.ts';
-import type { Step } from '../steps.ts';
 import type { Shape, Size } from '../texture.ts';
+import type { Step } from './step.ts';
 
 export const TILE: Size = { width: 128, height: 64 };
 
@@ -34,7 +34,7 @@ export const FIELDS = {
   range: ['minHigh', 'minLow', 'maxHigh', 'maxLow', 'minAt', 'maxAt', 'sumHigh', 'sumLow', 'nan', 'infinite'],
   /** Of the finite values, once the tile's minimum is mapped to 0 and its maximum to 1. 0 if they are equal. */
   spread: ['mean', 'variance'],
-  /** `luminance` is its min, max, Σ Ω·Y (all times SHRINK) and Σ Ω·log₂ Y. `area` is Σ Ω, in the first lane. */
+  /** `luminance` is its min, max, Σ Ω·Y (all times SHRINK) and Σ Ω·log₂ Y. `area` is Σ Ω, in the first channel. */
   weighted: ['sum', 'weight', 'luminance', 'area'],
 } as const;
 
@@ -89,4 +89,10 @@ export function statsStep<Of extends Measure>(input: Step, decodeSrgb: boolean, 
     height: Math.ceil(input.height / tile.height),
   };
   return { ...shape, ...measure, kind: 'stats', inputs: [input], decodeSrgb };
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    stats: StatsStep;
+  }
 }

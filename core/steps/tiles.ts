@@ -1,6 +1,6 @@
 import { TexkilnError } from '../errors.ts';
-import type { Step } from '../steps.ts';
 import { levelSize, type Shape, type Size } from '../texture.ts';
+import type { Step } from './step.ts';
 
 export const CHANNEL_REDUCTIONS = [
   'sum',
@@ -62,4 +62,10 @@ export function checkChannelReductions(reductions: readonly ChannelReduction[]):
       reduction === 'payload' && !['argmin', 'argmax', 'payload'].includes(reductions[channel - 1]),
   );
   if (orphan) refuse('has a payload without a key; put it right after argmin, argmax or another payload');
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    tiles: TilesStep;
+  }
 }

@@ -1,7 +1,8 @@
 // The steps of a partial update. Their images are stacks: several layers, one below the other.
 
-import type { ResampleStep, Step } from '../steps.ts';
 import type { Shape, Size } from '../texture.ts';
+import type { ResampleStep } from './resample.ts';
+import type { Step } from './step.ts';
 
 /** The same rectangle in each of some layers. */
 export interface Box extends Size {
@@ -40,4 +41,10 @@ export interface WindowStep extends Shape {
 
 export function stackSize({ width, height, layers }: Size & { layers: number }): Size {
   return { width, height: height * layers };
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    window: WindowStep;
+  }
 }

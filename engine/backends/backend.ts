@@ -1,5 +1,5 @@
 import type { BackendName } from '../../core/operations/shared-options.ts';
-import type { Outcome, Step } from '../../core/steps.ts';
+import type { Outcome, Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 
 export interface ExecuteOptions {
@@ -18,6 +18,6 @@ export interface ExecuteOptions {
 
 export interface Backend {
   readonly name: BackendName;
-  /** Makes the images of `wanted` for one layer, and the tallies of every step on the way. */
+  /** Makes the images of `wanted` for one layer, and the counts of every step on the way. */
   execute(wanted: Step[], sources: Map<Step, Image>, options?: ExecuteOptions): Promise<Outcome>;
 }

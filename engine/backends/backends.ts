@@ -1,13 +1,13 @@
 import { TexkilnError } from '../../core/errors.ts';
 import type { BackendName } from '../../core/operations/shared-options.ts';
-import { stepsFor } from '../../core/steps.ts';
+import { stepsFor } from '../../core/steps/step.ts';
+import type { Plan } from '../planning/plan.ts';
+import { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
-import { withHostSteps } from './with-host-steps.ts';
-import { referenceBackend } from './oracle-threads.ts';
-import type { Plan } from '../planning/plan.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
-import { ThreadPool } from '../runtime/thread-pool.ts';
+import { referenceBackend } from './oracle-threads.ts';
+import { withHostSteps } from './with-host-steps.ts';
 
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {

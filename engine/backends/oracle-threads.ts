@@ -1,12 +1,12 @@
 // The oracle, run on worker threads: as the judge of a result, and as the `reference` backend.
 
-import { stepsFor, type Outcome, type Step } from '../../core/steps.ts';
+import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
-import type { Backend, ExecuteOptions } from './backend.ts';
 import { byOwnSteps, copyForThread } from '../runtime/messages.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Backend, ExecuteOptions } from './backend.ts';
 
 async function copyImage(image: Image): Promise<Image> {
   return { ...image, data: await copyForThread(image.data) };

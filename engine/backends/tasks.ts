@@ -5,14 +5,15 @@ import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
 import type { BlockFormat } from '../../core/block-formats.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Outcome, Step, Tally } from '../../core/steps.ts';
+import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
+import type { Outcome, Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
+import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { Backend } from './backend.ts';
 import { decodePlainPng } from './cpu/png-decoder.ts';
 import { instantiate, type KernelCall } from './cpu/wasm.ts';
-import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 
 let runKernel: (call: KernelCall) => void;
 let backend: Backend | undefined;
@@ -49,7 +50,7 @@ export const TASKS = {
     return [steps, evaluate(wanted, sources)];
   },
 
-  async runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Tally]> {
+  async runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
     const { runHostStep } = await import('../kernels/host/run-host-step.ts');
     return runHostStep(step, inputs);
   },

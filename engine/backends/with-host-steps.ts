@@ -1,11 +1,12 @@
-import { stepsFor, type Outcome, type Step, type Tally } from '../../core/steps.ts';
+import type { Counts } from '../../core/steps/counts.ts';
 import { isHostStep, type HostStep } from '../../core/steps/host.ts';
+import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import type { Backend, ExecuteOptions } from './backend.ts';
-import { inLanes } from '../runtime/lanes.ts';
+import { crop, paste } from '../kernels/host/boxes.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import { copyForThread } from '../runtime/messages.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
-import { crop, paste } from '../kernels/host/boxes.ts';
+import type { Backend, ExecuteOptions } from './backend.ts';
 
 const SMALL_BOX_BYTES = 1 << 20;
 
@@ -25,15 +26,15 @@ export function withHostSteps(kernels: Backend, threads: ThreadPool): Backend {
     options: ExecuteOptions = {},
   ): Promise<Outcome> {
     const images = new Map(sources);
-    const tallies = new Map<Step, Tally>();
+    const countsByStep = new Map<Step, Counts>();
     const runOnThread = (step: HostStep): Promise<void> =>
       threads.use(async (thread) => {
         const inputs: Image[] = [];
         for (const input of step.inputs)
           inputs.push({ ...images.get(input)!, data: await copyForThread(images.get(input)!.data) });
-        const [image, tally] = await thread.call('runHostStep', [step, inputs]);
+        const [image, counts] = await thread.call('runHostStep', [step, inputs]);
         images.set(step, image);
-        tallies.set(step, tally);
+        countsByStep.set(step, counts);
       }, options.signal);
 
     while (wanted.some((step) => !images.has(step))) {
@@ -47,14 +48,14 @@ export function withHostSteps(kernels: Backend, threads: ThreadPool): Backend {
       ];
       const outcome = await kernels.execute([...new Set(needed)].filter(unblocked), images, options);
       for (const [step, image] of outcome.images) images.set(step, image);
-      for (const [step, tally] of outcome.tallies) tallies.set(step, tally);
-      await inLanes(ready, threads.size, async (step) => {
+      for (const [step, counts] of outcome.countsByStep) countsByStep.set(step, counts);
+      await mapConcurrently(ready, threads.size, async (step) => {
         const moved = await moveSmallBox(step, images);
         if (moved) images.set(step, moved);
         else await runOnThread(step);
       });
     }
-    return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+    return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
   }
   return { name: kernels.name, execute };
 }

@@ -1,7 +1,7 @@
 // The service's passes for a chain of levels, with textures in place of its buffers. A texture that a kernel
 // cannot bind goes through a buffer of padded rows.
 
-import type { Reduction } from '../../core/steps.ts';
+import type { Reduction } from '../../core/steps/resample.ts';
 import { formatConstant, type Band, type WgslPart } from '../kernels/shared/pass.ts';
 import { shaderOf, type Shader } from './compile.ts';
 import { bufferBinding, Draft, striding, UNIFORM_BYTES, type Binding } from './draft.ts';

@@ -1,12 +1,12 @@
 import { refuse } from '../../core/errors.ts';
 import { plainFormat } from '../../core/formats.ts';
-import { sourceStep } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps/step.ts';
 import { imageBytes } from '../../core/texture.ts';
 import { lower, NO_FUSION } from '../kernels/lower.ts';
 import { destinationBytes, type Pass } from '../kernels/shared/pass.ts';
-import { asRead, converted } from '../planning/conversion.ts';
 import { fromRows } from '../operations/convolve/convolve-factors.ts';
 import { chooseStrategy, convolved } from '../operations/convolve/convolve-strategy.ts';
+import { asRead, converted } from '../planning/conversion.ts';
 import { checkBindable, rangeOf, type BufferPlace } from './buffers.ts';
 import { shaderOf } from './compile.ts';
 import { bufferBinding, Draft, striding, UNIFORM_BYTES } from './draft.ts';

@@ -1,6 +1,6 @@
 import { refuse } from '../../core/errors.ts';
 import { isInteger } from '../../core/formats.ts';
-import { sourceStep } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps/step.ts';
 import { extendChain, resampled } from '../operations/mips/chain.ts';
 import { checkFold, hizRule } from '../operations/mips/folds.ts';
 import { prepareChain } from './chain.ts';

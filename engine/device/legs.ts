@@ -1,10 +1,11 @@
 // A chain of levels in textures, cut into the service's passes and those into bands.
 
-import type { Reduction, Step } from '../../core/steps.ts';
+import type { Reduction } from '../../core/steps/resample.ts';
+import type { Step } from '../../core/steps/step.ts';
 import { rowBytes, type Shape } from '../../core/texture.ts';
-import { bandRows } from '../kernels/shared/bands.ts';
 import { HALVING_KERNELS } from '../kernels/halve/halve.ts';
 import { lower } from '../kernels/lower.ts';
+import { bandRows } from '../kernels/shared/bands.ts';
 import { alignUp, type Band, type Pass, type Rows } from '../kernels/shared/pass.ts';
 import { bindingBytes } from './draft.ts';
 import { bindsOneLevel, canLoad, canStore, type TextureLevel } from './textures.ts';

@@ -1,6 +1,6 @@
 import { refuse, TexkilnError } from '../../core/errors.ts';
 import { isFloat, isInteger, reinterpreted, type Format } from '../../core/formats.ts';
-import { sourceStep } from '../../core/steps.ts';
+import { sourceStep } from '../../core/steps/step.ts';
 import { levelSize } from '../../core/texture.ts';
 import { extendChain } from '../operations/mips/chain.ts';
 import { checkFold } from '../operations/mips/folds.ts';

@@ -1,17 +1,18 @@
-import { stepsFor, type ResampleStep, type Step } from '../../core/steps.ts';
 import { isHostStep } from '../../core/steps/host.ts';
-import { atlasPasses } from './envmap/atlas.ts';
+import type { ResampleStep } from '../../core/steps/resample.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { colorPasses } from './color/color.ts';
 import { convertPass } from './convert/convert.ts';
 import { convolvePasses } from './convolve/convolve.ts';
+import { atlasPasses } from './envmap/atlas.ts';
 import { envmapPasses } from './envmap/envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
 import { halveOddPass } from './halve/halve-odd.ts';
-import type { Pass } from './shared/pass.ts';
 import { resamplePass } from './resample/resample.ts';
+import { windowPass } from './resample/window.ts';
+import type { Pass } from './shared/pass.ts';
 import { statsPasses } from './stats/stats.ts';
 import { tilesPass } from './tiles/tiles.ts';
-import { windowPass } from './resample/window.ts';
 
 /** Which steps a backend can make in one pass. */
 export interface Fusion {

@@ -4,7 +4,7 @@ import { arranged, storesBottomUp } from '../planning/arrangement.ts';
 import { planAtlas } from './envmap/atlas.ts';
 import { planColor } from './color/color.ts';
 import { planConvolve } from './convolve/convolve.ts';
-import { withColourHeeded, withProfile } from './color/embedded-profile.ts';
+import { withColorHeeded, withProfile } from './color/embedded-profile.ts';
 import { planEnvmap } from './envmap/envmap.ts';
 import { planHiz } from './mips/hiz.ts';
 import { planMips } from './mips/mips.ts';
@@ -49,8 +49,8 @@ export function planOperation(job: Job, operands: Operands): Plan {
   const [first] = operands.sources;
   // Images that are read side by side take the row order of the first.
   const reading = { orient, flipY: storesBottomUp(first, job) };
-  const colour = { from: operands.files.from, ...job };
-  const sources = operands.sources.map((source) => withColourHeeded(arranged(source, reading), colour));
+  const color = { from: operands.files.from, ...job };
+  const sources = operands.sources.map((source) => withColorHeeded(arranged(source, reading), color));
   const images = Object.fromEntries(
     Object.entries(operands.images).map(([part, source]) => [part, source && arranged(source, reading)]),
   );

@@ -2,7 +2,7 @@ import { refuse } from '../../core/errors.ts';
 import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import { BLOCK_SIDES } from '../../core/operations/tiles.ts';
-import type { ChannelSource } from '../../core/steps.ts';
+import type { ChannelSource } from '../../core/steps/convert.ts';
 import {
   checkChannelReductions,
   tileLevelSize,
@@ -11,9 +11,9 @@ import {
   type TilesStep,
 } from '../../core/steps/tiles.ts';
 import { converted, ownChannels, readSource } from '../planning/conversion.ts';
+import { countsOf, countWarnings } from '../planning/counts.ts';
 import { planOutput } from '../planning/output.ts';
 import { unused, type Operands, type Plan } from '../planning/plan.ts';
-import { tallyOf, tallyWarnings } from '../planning/tallies.ts';
 
 type TilesJob = JobOf<'tiles'>;
 
@@ -81,8 +81,8 @@ export function planTiles(job: TilesJob, { sources: [source] }: Operands): Plan 
       ...output.warnings,
     ],
     needsGpu: 'tiles has no WASM kernel',
-    conclude: ({ tallies }) => ({
-      warnings: tallyWarnings(tallyOf(tallies, [values]), format, nonFinite),
+    conclude: ({ countsByStep }) => ({
+      warnings: countWarnings(countsOf(countsByStep, [values]), format, nonFinite),
       figures: {},
     }),
   };

@@ -2,7 +2,7 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import type { ConvertStep } from '../../core/steps.ts';
+import type { ConvertStep } from '../../core/steps/convert.ts';
 import { noEffect, type Source } from './plan.ts';
 
 type AlphaJob = Pick<

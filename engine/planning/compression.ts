@@ -62,7 +62,7 @@ export function lastStep({ op }: TextureJob, { options }: Plan): Options {
   return (options.steps as Options[] | undefined)?.at(-1) ?? { op, ...options };
 }
 
-function holdsColour(job: TextureJob, plan: Plan): boolean {
+function holdsColor(job: TextureJob, plan: Plan): boolean {
   const { role } = lastStep(job, plan);
   if (plan.header && FORMATS[plan.header.format].encoding === 'srgb') return true;
   return role === undefined ? plan.header?.primaries !== 'unspecified' : role === 'color';
@@ -78,7 +78,7 @@ function planUastc(given: TextureJob, planWith: PlanWith): Plan {
   const plan = planWith(job);
   if (!plan.header) return planWith(given);
   if (UASTC_TEXELS.includes(plan.header.format)) return plan;
-  return planWith({ ...job, format: holdsColour(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
+  return planWith({ ...job, format: holdsColor(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
 }
 
 function depthWarnings(sources: Source[], name: string): Warning[] {

@@ -3,7 +3,8 @@
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, plainFormat, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import type { ChannelSource, ConvertStep, Step } from '../../core/steps.ts';
+import type { ChannelSource, ConvertStep } from '../../core/steps/convert.ts';
+import type { Step } from '../../core/steps/step.ts';
 import { levelSize } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 

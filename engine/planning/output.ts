@@ -7,7 +7,7 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
-import type { Step } from '../../core/steps.ts';
+import type { Step } from '../../core/steps/step.ts';
 import type { Primaries, TextureHeader } from '../../core/texture.ts';
 import { unused, type Plan } from './plan.ts';
 
@@ -15,7 +15,7 @@ export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLe
   format?: FormatName;
 };
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
-type Colour = Pick<TextureHeader, 'primaries' | 'space'>;
+type Color = Pick<TextureHeader, 'primaries' | 'space'>;
 type OutputPlan = Required<Pick<Plan, 'header' | 'levels' | 'runs' | 'options' | 'warnings'>>;
 
 const PICTURE_FORMATS = { png: PNG_FORMATS, exr: EXR_FORMATS };
@@ -50,7 +50,7 @@ export function planOutput(
   job: OutputJob,
   chain: Step[],
   traits: Traits,
-  colour: Colour = { primaries: traits.primaries },
+  color: Color = { primaries: traits.primaries },
 ): OutputPlan {
   const { container = 'ktx2' } = job;
   let { onlyLevel } = job;
@@ -72,7 +72,7 @@ export function planOutput(
   const levels = onlyLevel === undefined ? chain : [chain[onlyLevel]];
   const [{ format, width, height }] = levels;
   const { layers, cube, array, premultiplied, bottomUp } = traits;
-  const { primaries, space } = colour;
+  const { primaries, space } = color;
   if (cube && width !== height)
     refuse(`a cube's faces are square, and these would be ${width}×${height}; give size=${width}x${width}`);
   const header = {

@@ -1,7 +1,8 @@
 import type { Warning } from '../../core/errors.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Step, Tally } from '../../core/steps.ts';
+import type { Counts } from '../../core/steps/counts.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
+import type { Step } from '../../core/steps/step.ts';
 import type { Image, TextureHeader } from '../../core/texture.ts';
 
 /** An input texture, before it is decoded. Files that are stacked as layers are one source. */
@@ -40,7 +41,7 @@ export interface Computed {
   /** `images[level][run]` */
   images: Image[][];
   /** Summed over the runs. */
-  tallies: Map<Step, Tally>;
+  countsByStep: Map<Step, Counts>;
 }
 
 /** Everything about a job that headers decide. */

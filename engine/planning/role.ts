@@ -4,13 +4,10 @@ import { transferOf } from '../../core/color/curve.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
+import { roleInName } from '../../core/role-in-name.ts';
 import type { Image, TextureHeader } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
-const NORMAL_WORDS = /^(normals?|normalmap|nrm|nor)$/;
-const DATA_WORDS =
-  /^(rough|roughness|metal|metallic|metalness|orm|arm|ao|occlusion|height|heightmap|disp|displacement|bump|gloss|mask|depth)$/;
-const COLOUR_WORDS = /^(albedo|colou?r|basecolou?r|diffuse|diff|emissive|photo)$/;
 const SAMPLES = 1024;
 
 export function defaultRole(source: Source, format: Format | undefined): Role {
@@ -24,7 +21,7 @@ export function defaultRole(source: Source, format: Format | undefined): Role {
 }
 
 /** What a result can say of its colours. Values that were not converted keep the space that the input names. */
-export function keptColour(
+export function keptColor(
   source: Source,
   role: Role,
   format: Format,
@@ -46,23 +43,8 @@ export function doubtAboutCurve({ declaresFormat, space }: Source): Warning[] {
   return [{ code: 'role-guessed', message }];
 }
 
-/** The last word that names a role decides: `metal_plate_diffuse` is colour. */
-export function roleInName(name = ''): Role | undefined {
-  const stem = name.replace(/^.*[\\/]/, '').replace(/\.\w+$/, '');
-  const words = stem
-    .replaceAll(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-  const word = words.findLast((candidate) =>
-    [NORMAL_WORDS, DATA_WORDS, COLOUR_WORDS].some((list) => list.test(candidate)),
-  );
-  if (word === undefined) return undefined;
-  if (NORMAL_WORDS.test(word)) return 'normal';
-  return DATA_WORDS.test(word) ? 'data' : 'color';
-}
-
 /** Red, green and blue from 0 to 1, spread over an 8- or 16-bit RGBA picture. */
-function sampleColours({ format, data, width, height }: Image): number[][] {
+function sampleColors({ format, data, width, height }: Image): number[][] {
   if (format !== 'rgba8unorm' && format !== 'rgba16unorm') return [];
   const size = FORMATS[format].bytes / 4;
   return Array.from({ length: Math.min(SAMPLES, width * height) }, (_, index) => {
@@ -72,8 +54,8 @@ function sampleColours({ format, data, width, height }: Image): number[][] {
 }
 
 /** Nearly all texels are vectors of about unit length, and on average they point along +Z. */
-function looksLikeNormals(colours: number[][]): boolean {
-  const vectors = colours.map((colour) => colour.map((value) => 2 * value - 1));
+function looksLikeNormals(colors: number[][]): boolean {
+  const vectors = colors.map((color) => color.map((value) => 2 * value - 1));
   const unit = vectors.filter(([x, y, z]) => z >= 0 && Math.abs(Math.hypot(x, y, z) - 1) < 0.12);
   const mean = (axis: number): number =>
     vectors.reduce((sum, vector) => sum + vector[axis], 0) / vectors.length;
@@ -83,15 +65,15 @@ function looksLikeNormals(colours: number[][]): boolean {
 function signAgainst(role: Role, source: Source, image: Image): string | undefined {
   const named = roleInName(source.name);
   if ((named === 'normal' ? 'data' : named) === role) return undefined;
-  const colours = sampleColours(image);
+  const colors = sampleColors(image);
   if (role === 'color') {
     if (named) return 'its name says it is data';
-    if (looksLikeNormals(colours)) return 'it looks like a normal map';
+    if (looksLikeNormals(colors)) return 'it looks like a normal map';
     return source.taggedTransfer === 'linear' ? 'it is tagged as linear' : undefined;
   }
   if (named) return 'its name says it is colour';
-  const colourful = colours.some(([red, green, blue]) => red !== green || green !== blue);
-  if (!colourful || looksLikeNormals(colours) || source.taggedTransfer === 'linear') return undefined;
+  const colorful = colors.some(([red, green, blue]) => red !== green || green !== blue);
+  if (!colorful || looksLikeNormals(colors) || source.taggedTransfer === 'linear') return undefined;
   return 'it looks like a colour picture';
 }
 

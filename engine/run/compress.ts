@@ -4,7 +4,7 @@ import type { CompressedStrip } from '../../codecs/basis/compress-strip.ts';
 import { BLOCK_SIDE, compressedBytes, type BlockFormat } from '../../core/block-formats.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { rowBytes, type Image } from '../../core/texture.ts';
-import { inLanes } from '../runtime/lanes.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
 
 /** Strips depend on the image alone, so the bytes do not depend on the threads. One takes under a second. */
@@ -59,18 +59,24 @@ export async function compressLevels(
   const strips = levels.flatMap((layers, level) =>
     layers.flatMap((image, layer) => stripsOf(image, level, layer)),
   );
-  const losses = await inLanes(strips, threads.size, async ({ level, layer, top, rows }): Promise<Loss> => {
-    const image = levels[level][layer];
-    const { blocks, ...loss } = await threads.use((thread) => {
-      const data = new Uint8Array(image.data.subarray(top * rowBytes(image), (top + rows) * rowBytes(image)));
-      return thread.call('compressStrip', [
-        { format: image.format, width: image.width, height: rows, data },
-        format,
-      ]);
-    }, signal);
-    images[level][layer].data.set(blocks, compressedBytes(format, image.width, top));
-    return { ...loss, level, texels: image.width * rows };
-  });
+  const losses = await mapConcurrently(
+    strips,
+    threads.size,
+    async ({ level, layer, top, rows }): Promise<Loss> => {
+      const image = levels[level][layer];
+      const { blocks, ...loss } = await threads.use((thread) => {
+        const data = new Uint8Array(
+          image.data.subarray(top * rowBytes(image), (top + rows) * rowBytes(image)),
+        );
+        return thread.call('compressStrip', [
+          { format: image.format, width: image.width, height: rows, data },
+          format,
+        ]);
+      }, signal);
+      images[level][layer].data.set(blocks, compressedBytes(format, image.width, top));
+      return { ...loss, level, texels: image.width * rows };
+    },
+  );
 
   const hasAlpha = losses.some((loss) => loss.hasAlpha);
   // An opaque alpha channel would only flatter the figure.

@@ -1,25 +1,18 @@
 // From a prepared job to the images of its steps.
 
-import {
-  addTallies,
-  emptyTally,
-  stepsFor,
-  type Outcome,
-  type SourceStep,
-  type Step,
-  type Tally,
-} from '../../core/steps.ts';
+import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import { stepsFor, type Outcome, type SourceStep, type Step } from '../../core/steps/step.ts';
 import { createImage, type Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backends/backend.ts';
-import { about, decodeFile } from './inputs.ts';
-import { inLanes } from '../runtime/lanes.ts';
 import type { Plan } from '../planning/plan.ts';
-import { labelOf, type Prepared } from './prepare.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import { copyInPieces } from '../runtime/messages.ts';
 import { cameFromThread, type ThreadPool } from '../runtime/thread-pool.ts';
+import { about, decodeFile } from './inputs.ts';
+import { labelOf, type Prepared } from './prepare.ts';
 
 /** Runs in progress at once, so that one's transfers overlap another's kernels. */
-const RUN_LANES = 4;
+const RUNS_AT_ONCE = 4;
 
 /** `decoded[operand][level][layer]` */
 export type Decoded = Image[][][];
@@ -30,7 +23,7 @@ export async function decodeSources(
   signal?: AbortSignal,
 ): Promise<Decoded> {
   const all = files.flat();
-  const images = await inLanes(all, threads.size, (file, index) =>
+  const images = await mapConcurrently(all, threads.size, (file, index) =>
     about(labelOf(file, index, all.length), decodeFile(file, threads, signal)),
   );
   return files.map((layers) => {
@@ -75,7 +68,7 @@ export function compute(
 ): Promise<Outcome[]> {
   const wanted = forOracle ? stepsFor(plan.levels) : plan.levels;
   const first = decoded[0][0][0];
-  return inLanes(Array.from({ length: plan.runs }), RUN_LANES, async (_, run) => {
+  return mapConcurrently(Array.from({ length: plan.runs }), RUNS_AT_ONCE, async (_, run) => {
     const sources = await sourcesOf(plan, decoded, run);
     const [source] = sources.values();
     const moves = movable && sources.size === 1 && source.data === first.data;
@@ -85,10 +78,10 @@ export function compute(
   });
 }
 
-export function sumTallies(outcomes: Outcome[]): Map<Step, Tally> {
-  const sums = new Map<Step, Tally>();
-  for (const [step, tally] of outcomes.flatMap(({ tallies }) => [...tallies])) {
-    sums.set(step, addTallies(sums.get(step) ?? emptyTally(), tally));
+export function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
+  const sums = new Map<Step, Counts>();
+  for (const [step, counts] of outcomes.flatMap(({ countsByStep }) => [...countsByStep])) {
+    sums.set(step, addCounts(sums.get(step) ?? emptyCounts(), counts));
   }
   return sums;
 }

@@ -9,7 +9,7 @@ import type { SourceInfo } from '../../core/source.ts';
 import type { Image } from '../../core/texture.ts';
 import { decodeAids } from './decode-aids.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
-import { profileUse, type ColourJob } from '../operations/color/embedded-profile.ts';
+import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
 import { copyForThread } from '../runtime/messages.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input } from '../types.ts';
@@ -22,7 +22,7 @@ export interface InputFile {
   info: SourceInfo;
 }
 
-export function readOptionsOf(job: InputJob & ColourJob, limits: Limits): ReadOptions {
+export function readOptionsOf(job: InputJob & ColorJob, limits: Limits): ReadOptions {
   const {
     rawFormat: format,
     rawWidth: width,
@@ -66,7 +66,7 @@ export async function describeFile(input: Input, limits: Limits): Promise<Source
 }
 
 /** Layers are converted together, from the first one's colour space. */
-export function checkSameColour(layers: InputFile[]): void {
+export function checkSameColor(layers: InputFile[]): void {
   if (layers.length === 1) return;
   const spaces = layers.map(({ info }) => JSON.stringify(ownSpace(info).space));
   const other = spaces.findIndex((space) => space !== spaces[0]);

@@ -5,17 +5,17 @@ import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import { stepsFor } from '../../core/steps.ts';
+import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
-import { about, checkSameColour, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
-import { inLanes } from '../runtime/lanes.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
-import { jobKey } from './result.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
+import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, JobPlan, RunOptions } from '../types.ts';
+import { about, checkSameColor, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
 
-const INSPECT_LANES = 8;
+const HEADERS_AT_ONCE = 8;
 
 export interface Prepared {
   job: Job;
@@ -79,11 +79,11 @@ export async function prepare(
 
   const inputJob: InputJob = job;
   const readOptions = readOptionsOf({ ...inputJob, ...(given.from && { from: given.from }) }, limits);
-  const inspected = await inLanes(uploads, INSPECT_LANES, (upload, index) =>
+  const inspected = await mapConcurrently(uploads, HEADERS_AT_ONCE, (upload, index) =>
     about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
   );
   const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
-  if (readOptions.profile === 'apply') files.forEach(checkSameColour);
+  if (readOptions.profile === 'apply') files.forEach(checkSameColor);
   const operands: Operands = {
     sources: files.map((layers, operand) => stack(layers, inputJob, operand)),
     images: {},
@@ -126,6 +126,12 @@ export async function prepare(
     job,
     files,
     plan,
-    summary: { recipe, options, warnings, memoryBytes, key: () => (key ??= jobKey(identity, allBytes)) },
+    summary: {
+      recipe,
+      options,
+      warnings,
+      memoryBytes,
+      key: () => (key ??= digestOfBytes(identity, allBytes)),
+    },
   };
 }

@@ -5,7 +5,7 @@ import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Report } from '../../core/report.ts';
 import type { Backends } from '../backends/backends.ts';
-import { compute, decodeSources, mayMove, sumTallies } from './compute.ts';
+import { compute, decodeSources, mayMove, sumCounts } from './compute.ts';
 import { encode } from './encode.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
@@ -76,7 +76,7 @@ export async function runJob(
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
 
   const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
-  const findings = plan.conclude({ firstImage: decoded[0][0][0], images, tallies: sumTallies(outcomes) });
+  const findings = plan.conclude({ firstImage: decoded[0][0][0], images, countsByStep: sumCounts(outcomes) });
   const warnings = [...plan.warnings, ...findings.warnings];
   failIfStrict(
     job,

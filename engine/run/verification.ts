@@ -1,10 +1,10 @@
 import { TexkilnError } from '../../core/errors.ts';
 import { LISTED_MISMATCHES, type LevelVerdict, type VerifyReport } from '../../core/report.ts';
-import type { Outcome } from '../../core/steps.ts';
+import type { Outcome } from '../../core/steps/step.ts';
 import type { Backend } from '../backends/backend.ts';
-import { inLanes } from '../runtime/lanes.ts';
 import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
 
 function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
@@ -30,7 +30,7 @@ export async function verifyOutcomes(
   signal?: AbortSignal,
 ): Promise<VerifyReport> {
   if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
-  const verdicts = await inLanes(outcomes, threads.size, ({ images }, layer) =>
+  const verdicts = await mapConcurrently(outcomes, threads.size, ({ images }, layer) =>
     judgeOnThread(threads, { levels: plan.levels, images, layer }, signal),
   );
   return verifyReport(verdicts);

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { MessagePort } from 'node:worker_threads';
 import { TexkilnError, type ErrorCode } from '../../core/errors.ts';
-import type { Outcome, Step } from '../../core/steps.ts';
+import type { Outcome, Step } from '../../core/steps/step.ts';
 
 const COPY_BYTES = 4 << 20;
 
@@ -41,10 +41,10 @@ export function transferablesIn(value: unknown): Handed[] {
 }
 
 /** Steps are copied on the way to a thread, so it answers with its copies of `steps` beside the outcome. */
-export function byOwnSteps(steps: Step[], [copies, { images, tallies }]: [Step[], Outcome]): Outcome {
+export function byOwnSteps(steps: Step[], [copies, { images, countsByStep }]: [Step[], Outcome]): Outcome {
   const rekeyed = <Value>(values: Map<Step, Value>): Map<Step, Value> =>
     new Map([...values].map(([copy, value]) => [steps[copies.indexOf(copy)], value]));
-  return { images: rekeyed(images), tallies: rekeyed(tallies) };
+  return { images: rekeyed(images), countsByStep: rekeyed(countsByStep) };
 }
 
 /** The event loop runs between the pieces. */

@@ -4,14 +4,14 @@ import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
 import { refuse } from '../../core/errors.ts';
 import type { Criteria } from '../../core/operations/verify.ts';
 import type { Difference, Verification } from '../../core/report.ts';
-import type { Reduction } from '../../core/steps.ts';
+import type { Reduction } from '../../core/steps/resample.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
-import { inLanes } from '../runtime/lanes.ts';
 import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
 import { verifyReport } from '../run/verification.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
 
 export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
 export type Ruling = Pick<Verification, 'status' | 'levels' | 'difference'>;
@@ -49,7 +49,7 @@ export async function rule(
 ): Promise<Ruling> {
   const picture = difference ?? differenceLevel !== undefined;
   const bounds = match === 'conservative' ? foldOf(plan) : undefined;
-  const layers = await inLanes(exhibits, threads.size, (exhibit, layer) =>
+  const layers = await mapConcurrently(exhibits, threads.size, (exhibit, layer) =>
     judgeOnThread(threads, { ...exhibit, levels: plan.levels, layer, tolerance, bounds, picture }, signal),
   );
   const drawn = picture ? { difference: await differenceOf(layers, differenceLevel) } : {};

@@ -5,12 +5,12 @@ import type { Job } from '../../core/job.ts';
 import { parseVerifySpec, type Criteria, type VerifySpec } from '../../core/operations/verify.ts';
 import type { Verification } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
-import { compute, decodeSources, sourcesOf, sumTallies, type Decoded } from '../run/compute.ts';
-import { inLanes } from '../runtime/lanes.ts';
 import { unused, type Plan } from '../planning/plan.ts';
+import { compute, decodeSources, sourcesOf, sumCounts, type Decoded } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
-import { jobKey } from '../run/result.ts';
 import { failIfStrict, type Resources } from '../run/run-job.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
+import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { findAlternatives } from './alternatives.ts';
 import { openCandidate, prepareFor } from './candidate.ts';
@@ -25,7 +25,7 @@ interface Request extends RunOptions {
 
 function digestOf(images: Image[][]): Promise<string> {
   const texels = images.flat().map(({ data }) => data);
-  return jobKey('texels', texels);
+  return digestOfBytes('texels', texels);
 }
 
 function aboutJob(
@@ -56,7 +56,7 @@ async function verifyOwn(
   const ruling = await rule(plan, exhibits, criteria, threads, signal);
   const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
   // Conclusions from wrong texels could fail the job, and hide the report.
-  const computed = { firstImage: decoded[0][0][0], images, tallies: sumTallies(outcomes) };
+  const computed = { firstImage: decoded[0][0][0], images, countsByStep: sumCounts(outcomes) };
   const found = ruling.status === 'pass' ? plan.conclude(computed).warnings : [];
   return { ...ruling, ...aboutJob(job, plan, found), ...made, digest: await digestOf(images) };
 }
@@ -78,7 +78,7 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
     checkCriteria(plan, criteria);
     const sources = (decoded ??= await decodeSources(prepared, decoders, signal));
     const levels = await asRuns(plan, await candidate.images(plan));
-    const exhibits = await inLanes(levels[0], 1, async (_, run) => ({
+    const exhibits = await mapConcurrently(levels[0], 1, async (_, run) => ({
       images: await sourcesOf(plan, sources, run),
       candidate: levels.map((runs) => runs[run]),
       ownSource,

@@ -56,7 +56,7 @@ function encodeSrgb(linear: number): number {
 }
 
 /** Gives straight RGBA from 0 to 255. sRGB and float texels are light; the others are shown over their range. */
-export function screenColours(
+export function screenColors(
   { format, premultiplied }: Picture,
   { stops, channels }: Look,
 ): (texel: number[]) => number[] {
@@ -70,12 +70,12 @@ export function screenColours(
   return (texel) => {
     const alpha = hasAlpha ? (texel[3] / ranges[3]) * (middle ? 2 : 1) : 1;
     const scale = premultiplied && channels === 'rgba' && alpha > 0 ? gain / alpha : gain;
-    const colour = sources.map((channel) => {
+    const color = sources.map((channel) => {
       if (channel >= texel.length) return channel === 3 ? 255 : 0;
       const value = texel[channel] / ranges[channel];
       if (!isLight || channel === 3) return 255 * (value * scale + middle);
       return 255 * encodeSrgb((isFloat(format) ? value : LINEAR_OF_CODE[texel[channel]]) * scale);
     });
-    return [...colour, channels === 'rgba' ? 255 * alpha : 255];
+    return [...color, channels === 'rgba' ? 255 * alpha : 255];
   };
 }

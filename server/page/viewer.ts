@@ -1,7 +1,7 @@
 // Draws the part of a picture that is in view, so that the cost follows the screen and not the texture.
 
 import { byId, figure } from './elements.ts';
-import { type Picture, screenColours, texelAt } from './texels.ts';
+import { type Picture, screenColors, texelAt } from './texels.ts';
 
 type Point = [x: number, y: number];
 
@@ -54,7 +54,7 @@ export function createViewer(): (picture: Picture) => void {
     layOut(picture);
     const stops = Number(exposure.value);
     byId('stops').textContent = `${stops > 0 ? '+' : ''}${stops} EV`;
-    const colourOf = screenColours(picture, { stops, channels: channels.value });
+    const colorOf = screenColors(picture, { stops, channels: channels.value });
     const image = new ImageData(canvas.width, canvas.height);
     const pitch = 4 * image.width;
     for (let y = 0, lastRow = -1; y < image.height; y++) {
@@ -63,10 +63,10 @@ export function createViewer(): (picture: Picture) => void {
         image.data.copyWithin(y * pitch, (y - 1) * pitch, y * pitch);
         continue;
       }
-      for (let x = 0, lastColumn = -1, colour: number[] = []; x < image.width; x++) {
+      for (let x = 0, lastColumn = -1, color: number[] = []; x < image.width; x++) {
         const [column] = under(picture, x, y);
-        if (column !== lastColumn) colour = colourOf(texelAt(picture, column, row));
-        image.data.set(colour, y * pitch + 4 * x);
+        if (column !== lastColumn) color = colorOf(texelAt(picture, column, row));
+        image.data.set(color, y * pitch + 4 * x);
         lastColumn = column;
       }
       lastRow = row;
@@ -78,11 +78,11 @@ export function createViewer(): (picture: Picture) => void {
 
   function outlineCursor(context: CanvasRenderingContext2D): void {
     const [x, y] = cursor.map((texel, axis) => texel * scale - corner[axis]);
-    for (const [gap, colour] of [
+    for (const [gap, color] of [
       [0.5, '#fff'],
       [1.5, '#000'],
     ] as const) {
-      context.strokeStyle = colour;
+      context.strokeStyle = color;
       context.strokeRect(x - gap, y - gap, scale + 2 * gap, scale + 2 * gap);
     }
   }

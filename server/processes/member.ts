@@ -1,6 +1,6 @@
 import cluster from 'node:cluster';
 import type { FastifyInstance } from 'fastify';
-import { shareGpuAmong } from '../../engine/runtime/own-process.ts';
+import { shareGpuAmong } from '../../engine/internal.ts';
 import type { ServerConfig } from '../config.ts';
 import { runApp } from '../run-app.ts';
 import type { MemberCalls, PrimaryCalls } from './calls.ts';

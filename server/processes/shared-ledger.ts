@@ -1,6 +1,6 @@
 // The two ends of a ledger that the primary process keeps for its members.
 
-import type { Budget } from '../../engine/runtime/memory-budget.ts';
+import type { Budget } from '../../engine/runtime/index.ts';
 import type { ServiceSettings } from '../config.ts';
 import { createBudgets, type BudgetName, type Ledger } from '../ledger.ts';
 import type { LedgerCalls } from './calls.ts';

@@ -10,8 +10,8 @@ const LEAF = paint(16, 16, (x, y) => [30, 160, 60, (x + y) % 5 < 2 ? 255 : 0]);
 const FLAT_NORMALS = paint(10, 6, () => [128, 128, 255, 255]);
 
 const leaf = quadModel((material, texture) => {
-  const colour = texture(LEAF);
-  material.setAlphaMode('MASK').setAlphaCutoff(0.4).setBaseColorTexture(colour).setOcclusionTexture(colour);
+  const color = texture(LEAF);
+  material.setAlphaMode('MASK').setAlphaCutoff(0.4).setBaseColorTexture(color).setOcclusionTexture(color);
   material.setNormalTexture(texture(FLAT_NORMALS)).setExtras({ artist: 'kept' });
 });
 
@@ -51,8 +51,8 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
     } = validKtx2(fileOf(info));
     return [pixelWidth, pixelHeight, levels.length, dfd.transferFunction];
   };
-  const colour = material.pbrMetallicRoughness.baseColorTexture;
-  expect([colour, material.occlusionTexture, material.normalTexture].map(describe)).toEqual([
+  const color = material.pbrMetallicRoughness.baseColorTexture;
+  expect([color, material.occlusionTexture, material.normalTexture].map(describe)).toEqual([
     [16, 16, 5, 2],
     [16, 16, 5, 1],
     [12, 8, 4, 1],

@@ -46,7 +46,7 @@ test.each([
   expectVerified(whole);
   const banded = await execute(backends.gpu, levels, image, { bandBytes: 'kind' in job ? 150_000 : 50_000 });
   expectSameBytes(whole, banded);
-  expect([...banded.tallies.values()]).toEqual([...whole.tallies.values()]);
+  expect([...banded.countsByStep.values()]).toEqual([...whole.countsByStep.values()]);
 });
 
 test('the oracle refuses a filtered level that is 0.1 % too bright', async () => {

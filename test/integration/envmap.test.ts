@@ -2,12 +2,12 @@
 
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { planEnvmap } from '../../engine/operations/envmap/envmap.ts';
-import { stepsFor } from '../../core/steps.ts';
-import { bandRows } from '../../engine/kernels/shared/bands.ts';
-import { lower, NO_FUSION } from '../../engine/kernels/lower.ts';
-import { rowCount } from '../../engine/kernels/shared/pass.ts';
+import { stepsFor } from '../../core/steps/step.ts';
 import { rowBytes } from '../../core/texture.ts';
+import { lower, NO_FUSION } from '../../engine/kernels/lower.ts';
+import { bandRows } from '../../engine/kernels/shared/bands.ts';
+import { rowCount } from '../../engine/kernels/shared/pass.ts';
+import { planEnvmap } from '../../engine/operations/envmap/envmap.ts';
 import { workspace } from '../cli/built-cli.ts';
 import { checkerPng, formOf, ktx2Of, startService } from '../routes/service.ts';
 import { corpusFiles, hasCorpus } from '../support/corpus.ts';
@@ -67,11 +67,11 @@ test.skipIf(!hasCorpus).each(['diffuse', 'specular'])(
       expect(Math.abs(energyOf(texels) / total - 1)).toBeLessThan(0.005);
       if (roughness[level] === 0) continue;
       const lobe = ggxLobe(roughness[level]);
-      const byBrightness = texels.toSorted((a, b) => b.colour[0] - a.colour[0]);
+      const byBrightness = texels.toSorted((a, b) => b.color[0] - a.color[0]);
       const errors = Array.from({ length: 40 }, (_, at) => {
-        const { colour, direction } = byBrightness[Math.floor(texels.length * (at / 40) ** 3)];
+        const { color, direction } = byBrightness[Math.floor(texels.length * (at / 40) ** 3)];
         return Math.abs(
-          colour[0] /
+          color[0] /
             sources.reduce((sum, source) => sum + source.energy * lobe(dot(direction, source.direction)), 0) -
             1,
         );

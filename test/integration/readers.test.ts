@@ -191,16 +191,16 @@ describe.each(['none', 'rle', 'zips', 'zip', 'piz', 'pxr24', 'b44', 'b44a', 'dwa
     });
 
     test('layers, as Blender names them', async () => {
-      const colour = ['R', 'G', 'B', 'A'].map((name) => `View.Combined.${name}`);
+      const color = ['R', 'G', 'B', 'A'].map((name) => `View.Combined.${name}`);
       const occlusion = ['R', 'G', 'B'].map((name) => `View.AO.${name}`);
       const path = exr(
-        `${picture(8)} --chnames ${[...colour, 'View.Depth.Z', ...occlusion].join()} -d half -d View.Depth.Z=float`,
+        `${picture(8)} --chnames ${[...color, 'View.Depth.Z', ...occlusion].join()} -d half -d View.Depth.Z=float`,
       );
       await expect(read(path)).rejects.toMatchObject({
         code: 'bad-option',
         message: expect.stringContaining('View.Depth.Z'),
       });
-      check(path, (await read(path, colour)).image, colour.join());
+      check(path, (await read(path, color)).image, color.join());
       check(path, (await read(path, ['View.AO'])).image, `${occlusion.join()},=1`);
       expectSame(path, (await read(path, ['View.Depth.Z'])).image, 'View.Depth.Z');
     });

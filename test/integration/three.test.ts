@@ -115,21 +115,21 @@ test('GLTFLoader shows the result of texkiln gltf as it shows the original', asy
 
 /** Each mark's direction in three's world, its colour, and where it lies in a panorama of 64×32. */
 const MARKS = [
-  { direction: [0, 1, 0], colour: [255, 255, 0], covers: (_, y) => y < 6 },
-  { direction: [0, -1, 0], colour: [0, 255, 255], covers: (_, y) => y >= 26 },
-  { direction: [1, 0, 0], colour: [255, 0, 0], covers: (x) => x >= 28 && x < 36 },
-  { direction: [0, 0, 1], colour: [0, 0, 255], covers: (x) => x >= 44 && x < 52 },
-  { direction: [0, 0, -1], colour: [0, 255, 0], covers: (x) => x >= 12 && x < 20 },
-  { direction: [-1, 0, 0], colour: [255, 0, 255], covers: (x) => x < 4 || x >= 60 },
+  { direction: [0, 1, 0], color: [255, 255, 0], covers: (_, y) => y < 6 },
+  { direction: [0, -1, 0], color: [0, 255, 255], covers: (_, y) => y >= 26 },
+  { direction: [1, 0, 0], color: [255, 0, 0], covers: (x) => x >= 28 && x < 36 },
+  { direction: [0, 0, 1], color: [0, 0, 255], covers: (x) => x >= 44 && x < 52 },
+  { direction: [0, 0, -1], color: [0, 255, 0], covers: (x) => x >= 12 && x < 20 },
+  { direction: [-1, 0, 0], color: [255, 0, 255], covers: (x) => x < 4 || x >= 60 },
   // Off every axis, so that a face that is mirrored or turned shows.
   {
     direction: [2, 1.2, 2],
-    colour: [255, 255, 255],
+    color: [255, 255, 255],
     covers: (x, y) => x >= 37 && x < 43 && y >= 9 && y < 15,
   },
 ];
 const PANORAMA = paint(64, 32, (x, y) => [
-  ...(MARKS.find(({ covers }) => covers(x, y))?.colour ?? [0, 0, 0]),
+  ...(MARKS.find(({ covers }) => covers(x, y))?.color ?? [0, 0, 0]),
   255,
 ]);
 const AS_CUBE = /^function asCube.*?^}/ms.exec(readFileSync('docs/engines.md', 'utf8'))[0];
@@ -146,6 +146,6 @@ test.for([
     MARKS.map(({ direction }) => direction),
     recipe,
   );
-  const lit = (colour) => colour.map((code) => code > 127);
-  expect(seen.map(lit)).toEqual(MARKS.map(({ colour }) => lit(colour)));
+  const lit = (color) => color.map((code) => code > 127);
+  expect(seen.map(lit)).toEqual(MARKS.map(({ color }) => lit(color)));
 });

@@ -2,7 +2,7 @@
 
 import { afterAll, beforeAll, expect } from 'vitest';
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import { sourceStep, stepsFor } from '../../core/steps.ts';
+import { sourceStep, stepsFor } from '../../core/steps/step.ts';
 import { createImage, fullChainLength } from '../../core/texture.ts';
 import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
 import { GpuBackend } from '../../engine/backends/gpu/gpu-backend.ts';

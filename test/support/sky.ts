@@ -48,7 +48,7 @@ export const sun = (width, sunX, sunY) =>
   panorama(width, (_, x, y) => (x === sunX && y === sunY ? 1 / panoramaAngle(y, width) : 0));
 
 /** Each direction as a colour from 0 to 2. */
-export const asColour = (direction) => direction.map((part) => part + 1);
+export const asColor = (direction) => direction.map((part) => part + 1);
 
 const cornerAngle = (s, t) => Math.asin((s * t) / Math.sqrt((1 + s * s) * (1 + t * t)));
 
@@ -57,24 +57,24 @@ export function cubeTexels({ layer }, level = 0) {
   const side = layer(level).width;
   return [0, 1, 2, 3, 4, 5]
     .flatMap((face) => texelsOf(layer(level, face)))
-    .map((colour, at) => {
+    .map((color, at) => {
       const [x, y] = [at % side, Math.floor(at / side)];
       const [s, t] = [x, y % side].map((position) =>
         [-1, 1].map((end) => middle(position, side) + end / side),
       );
       const angle =
         cornerAngle(s[1], t[1]) - cornerAngle(s[0], t[1]) - cornerAngle(s[1], t[0]) + cornerAngle(s[0], t[0]);
-      return { colour, direction: cubeDirection(x, y, side), angle };
+      return { color, direction: cubeDirection(x, y, side), angle };
     });
 }
 
-export const energyOf = (texels) => texels.reduce((sum, { colour, angle }) => sum + colour[0] * angle, 0);
+export const energyOf = (texels) => texels.reduce((sum, { color, angle }) => sum + color[0] * angle, 0);
 
 /** The largest difference, in any colour channel, from what each direction should hold. */
 export function worstError(texels, expectedAt) {
-  return texels.reduce((worst, { colour, direction }) => {
+  return texels.reduce((worst, { color, direction }) => {
     const expected = [expectedAt(direction)].flat();
-    return Math.max(worst, ...[0, 1, 2].map((c) => Math.abs(colour[c] - (expected[c] ?? expected[0]))));
+    return Math.max(worst, ...[0, 1, 2].map((c) => Math.abs(color[c] - (expected[c] ?? expected[0]))));
   }, 0);
 }
 

@@ -30,10 +30,10 @@ type Sizes = Record<(typeof FIELDS)[number], number>;
 interface Rule {
   scheme: (typeof SCHEMES)[number];
   /** 0, 1 or 2 for red, green or blue, and otherwise −1. */
-  colour: number;
+  color: number;
 }
 
-const PLAIN: Rule = { scheme: 'plain', colour: -1 };
+const PLAIN: Rule = { scheme: 'plain', color: -1 };
 
 /** The last rule that fits each channel. A rule is a suffix, a byte of flags and a sample type. */
 function rulesFor(channels: Channel[], data: Uint8Array): Rule[] {
@@ -46,7 +46,7 @@ function rulesFor(channels: Channel[], data: Uint8Array): Rule[] {
     const suffix = textAt(data, at, end - at);
     for (const [index, { name, type }] of channels.entries()) {
       const fits = suffix === (flags & 1 ? suffixOf(name).toLowerCase() : suffixOf(name));
-      if (fits && type === SAMPLE_TYPES[data[end + 2]]) rules[index] = { scheme, colour: (flags >> 4) - 1 };
+      if (fits && type === SAMPLE_TYPES[data[end + 2]]) rules[index] = { scheme, color: (flags >> 4) - 1 };
     }
     at = end + 3;
   }
@@ -58,9 +58,9 @@ function lossyGroups(channels: Channel[], rules: Rule[]): Channel[][] {
   const lossy = new Set(channels.filter((_, index) => rules[index].scheme === 'lossy'));
   const layers = new Map<string, Channel[]>();
   for (const [index, channel] of channels.entries()) {
-    const { colour } = rules[index];
+    const { color } = rules[index];
     const layer = layers.get(layerOf(channel.name)) ?? [];
-    if (colour >= 0 && colour < 3 && lossy.has(channel)) layer[colour] = channel;
+    if (color >= 0 && color < 3 && lossy.has(channel)) layer[color] = channel;
     layers.set(layerOf(channel.name), layer);
   }
   const triples = [...layers.values()].filter((layer) => layer.flat().length === 3);

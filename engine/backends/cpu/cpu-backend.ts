@@ -1,21 +1,15 @@
-import {
-  addTallies,
-  emptyTally,
-  stepsFor,
-  type Outcome,
-  type Step,
-  type Tally,
-} from '../../../core/steps.ts';
+import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.ts';
+import { stepsFor, type Outcome, type Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
-import type { Backend, ExecuteOptions } from '../backend.ts';
-import { inLanes } from '../../runtime/lanes.ts';
-import { nextTurn } from '../../runtime/next-turn.ts';
-import { bandRows } from '../../kernels/shared/bands.ts';
 import { halvingKernel } from '../../kernels/halve/halve.ts';
 import { lower, NO_FUSION, type Fusion } from '../../kernels/lower.ts';
+import { bandRows } from '../../kernels/shared/bands.ts';
 import type { Band, Pass } from '../../kernels/shared/pass.ts';
+import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { byOwnSteps } from '../../runtime/messages.ts';
+import { nextTurn } from '../../runtime/next-turn.ts';
 import type { Thread, ThreadPool } from '../../runtime/thread-pool.ts';
+import type { Backend, ExecuteOptions } from '../backend.ts';
 import { unwrittenImage } from '../unwritten-image.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
 import { Window, type Run } from './window.ts';
@@ -48,12 +42,12 @@ async function executeOn(
   const [[source, image]] = sources;
   const returned = [...wanted, source];
   const steps = stepsFor(returned);
-  const { images, tallies } = byOwnSteps(
+  const { images, countsByStep } = byOwnSteps(
     steps,
     await thread.call('execute', [steps, returned, sources, { poison }]),
   );
   image.data = images.get(source)!.data;
-  return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+  return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */
@@ -98,7 +92,7 @@ export class CpuBackend implements Backend {
       return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal, 'express');
 
     const images = new Map(sources);
-    const tallies = new Map<Step, Tally>();
+    const countsByStep = new Map<Step, Counts>();
     for (const pass of passes) {
       const inputs = pass.inputs.map((input) => images.get(input)!);
       const run = {
@@ -109,14 +103,14 @@ export class CpuBackend implements Backend {
       };
       const inline = !threads || workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
       const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(threads, run, options));
-      tallies.set(pass.outputs[0], found.reduce(addTallies, emptyTally()));
+      countsByStep.set(pass.outputs[0], found.reduce(addCounts, emptyCounts()));
       for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
     }
-    return { images: new Map(wanted.map((step) => [step, images.get(step)!])), tallies };
+    return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
   }
 
-  async #runHere(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Tally[]> {
-    const tallies: Tally[] = [];
+  async #runHere(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Counts[]> {
+    const countsByStep: Counts[] = [];
     for (const rows of bandRows(run.pass, { ...BAND, bytes: bandBytes })) {
       if (this.#spentMs > SLICE_MS) {
         await nextTurn();
@@ -127,24 +121,24 @@ export class CpuBackend implements Backend {
       const band = run.pass.band(rows);
       const call = this.#ownWindow.fill(run, band);
       this.#runKernel(call);
-      tallies.push(this.#ownWindow.empty(run, band, call));
+      countsByStep.push(this.#ownWindow.empty(run, band, call));
       this.#spentMs += performance.now() - start;
     }
-    return tallies;
+    return countsByStep;
   }
 
   #runOnThreads(
     threads: ThreadPool,
     run: Run,
     { signal, bandBytes = BAND.bytes }: ExecuteOptions,
-  ): Promise<Tally[]> {
-    return inLanes(bandRows(run.pass, { ...BAND, bytes: bandBytes }), threads.size, async (rows) => {
+  ): Promise<Counts[]> {
+    return mapConcurrently(bandRows(run.pass, { ...BAND, bytes: bandBytes }), threads.size, async (rows) => {
       signal?.throwIfAborted();
       return threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
     });
   }
 
-  async #runBandOn(thread: Thread, run: Run, band: Band): Promise<Tally> {
+  async #runBandOn(thread: Thread, run: Run, band: Band): Promise<Counts> {
     let window = this.#windows.get(thread);
     if (!window) {
       window = new Window();

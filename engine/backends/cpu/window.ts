@@ -1,11 +1,11 @@
-import type { Tally } from '../../../core/steps.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
-import { readTally, rowsOf, sourcePieces } from '../../kernels/shared/bands.ts';
+import { readCounts, rowsOf, sourcePieces } from '../../kernels/shared/bands.ts';
 import {
   alignUp,
+  COUNTS_BYTES,
   destinationBytes,
   rowCount,
-  TALLY_BYTES,
   type Band,
   type Pass,
 } from '../../kernels/shared/pass.ts';
@@ -47,7 +47,7 @@ export class Window {
     this.#table = pass.table;
     copyShared(bytesOf(band.params), bytes, params);
     if (poison) bytes.fill(0x5a, dest, scratch);
-    bytes.fill(0, dest, dest + TALLY_BYTES);
+    bytes.fill(0, dest, dest + COUNTS_BYTES);
     for (const [index, input] of inputs.entries()) {
       let at = sources[index];
       for (const piece of sourcePieces(input, band)) {
@@ -58,12 +58,12 @@ export class Window {
     return { kernel: pass.kernel.name, addresses };
   }
 
-  empty({ outputs }: Run, band: Band, { addresses: [, dest] }: KernelCall): Tally {
+  empty({ outputs }: Run, band: Band, { addresses: [, dest] }: KernelCall): Counts {
     const bytes = new Uint8Array(this.memory.buffer, dest);
     for (const [index, region] of band.regions.entries()) {
       const into = rowsOf(outputs[index], region);
       copyShared(bytes.subarray(region.offset, region.offset + into.length), into);
     }
-    return readTally(bytes);
+    return readCounts(bytes);
   }
 }

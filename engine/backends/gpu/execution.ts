@@ -1,7 +1,8 @@
-import { addTallies, emptyTally, type Outcome, type Step } from '../../../core/steps.ts';
+import { addCounts, emptyCounts } from '../../../core/steps/counts.ts';
+import type { Outcome, Step } from '../../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../../core/texture.ts';
-import { bandRows, readTally, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
-import { alignUp, TALLY_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { bandRows, readCounts, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
+import { alignUp, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
 import { unwrittenImage } from '../unwritten-image.ts';
 import { bindPass, submit } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
@@ -24,7 +25,7 @@ export class Execution {
   readonly #session: Session;
   readonly #onHost: Map<Step, Image>;
   readonly #onDevice = new Map<Step, Slice>();
-  readonly #tallies: [Step, Uint8Array][] = [];
+  readonly #countsByStep: [Step, Uint8Array][] = [];
   /** Waiting for the next download, so that small levels share one. */
   readonly #readbacks: Readback[] = [];
 
@@ -43,10 +44,13 @@ export class Execution {
       const images = await this.#hostImages(wanted);
       const outcome: Outcome = {
         images: new Map(wanted.map((step, at) => [step, images[at]])),
-        tallies: new Map(),
+        countsByStep: new Map(),
       };
-      for (const [step, bytes] of this.#tallies) {
-        outcome.tallies.set(step, addTallies(outcome.tallies.get(step) ?? emptyTally(), readTally(bytes)));
+      for (const [step, bytes] of this.#countsByStep) {
+        outcome.countsByStep.set(
+          step,
+          addCounts(outcome.countsByStep.get(step) ?? emptyCounts(), readCounts(bytes)),
+        );
       }
       return outcome;
     } finally {
@@ -73,9 +77,9 @@ export class Execution {
   ): Promise<[GPUBuffer, Readback]> {
     const dispatch = await bindPass(session, this.#setup.pipelines, pass, band, sources);
     submit(session, dispatch, this.#setup.poison);
-    const tally = new Uint8Array(TALLY_BYTES);
-    this.#tallies.push([pass.outputs[0], tally]);
-    return [dispatch.destination.buffer, { ...dispatch.destination, into: tally }];
+    const counts = new Uint8Array(COUNTS_BYTES);
+    this.#countsByStep.push([pass.outputs[0], counts]);
+    return [dispatch.destination.buffer, { ...dispatch.destination, into: counts }];
   }
 
   async #runWhole(pass: Pass): Promise<void> {
@@ -85,8 +89,8 @@ export class Execution {
     }
     const band = pass.band({ first: 0, count: pass.outputs[0].height });
     const sources = pass.inputs.map((input) => this.#onDevice.get(input)!);
-    const [buffer, tally] = await this.#dispatch(this.#session, pass, band, sources);
-    this.#readbacks.push(tally);
+    const [buffer, counts] = await this.#dispatch(this.#session, pass, band, sources);
+    this.#readbacks.push(counts);
     for (const [index, output] of pass.outputs.entries()) {
       this.#onDevice.set(output, {
         buffer,
@@ -106,13 +110,13 @@ export class Execution {
       try {
         const sources: Slice[] = [];
         for (const input of inputs) sources.push(await session.upload(sourcePieces(input, band)));
-        const [buffer, tally] = await this.#dispatch(session, pass, band, sources);
+        const [buffer, counts] = await this.#dispatch(session, pass, band, sources);
         const regions = band.regions.map((region, at) => ({
           buffer,
           offset: region.offset,
           into: rowsOf(outputs[at], region),
         }));
-        await session.download([tally, ...regions]);
+        await session.download([counts, ...regions]);
       } finally {
         await session.end();
       }

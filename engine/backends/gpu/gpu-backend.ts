@@ -1,13 +1,13 @@
 import { TexkilnError } from '../../../core/errors.ts';
-import type { Outcome, Step } from '../../../core/steps.ts';
+import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
-import type { Backend, ExecuteOptions } from '../backend.ts';
 import { lower, NO_FUSION } from '../../kernels/lower.ts';
 import type { Kernel } from '../../kernels/shared/pass.ts';
 import type { AdapterReport } from '../../types.ts';
+import type { Backend, ExecuteOptions } from '../backend.ts';
 import { BufferPool } from './buffer-pool.ts';
-import { retireInstance } from './dawn-instances.ts';
 import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts';
+import { retireInstance } from './dawn-instances.ts';
 import { Execution } from './execution.ts';
 import { fusionFor } from './passes.ts';
 import { Pipelines } from './pipelines.ts';
@@ -15,7 +15,7 @@ import { Session } from './session.ts';
 
 /** Larger images go in bands even where one binding could hold them, which bounds a job's device memory. */
 const WHOLE_IMAGE_BYTES = 512 << 20;
-/** Room for a destination's tally and for aligning its regions. */
+/** Room for a destination's counts and for aligning its regions. */
 const DESTINATION_SLACK = 8192;
 const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
 /** Texels read in one submit. */

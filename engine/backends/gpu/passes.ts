@@ -1,7 +1,7 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import { HALVING_KERNELS } from '../../kernels/halve/halve.ts';
 import type { Fusion } from '../../kernels/lower.ts';
-import { destinationBytes, TALLY_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { destinationBytes, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
 import type { Pipelines } from './pipelines.ts';
 import type { Session, Slice } from './session.ts';
 
@@ -22,7 +22,7 @@ interface Launch {
 export interface Dispatch extends Launch {
   /** The band's later stages. */
   later?: Launch[];
-  /** Holds the tally, then the band's regions. */
+  /** Holds the counts, then the band's regions. */
   destination: Slice;
 }
 
@@ -99,7 +99,7 @@ export function record(compute: GPUComputePassEncoder, dispatch: Launch & Pick<D
 export function submit(session: Session, dispatch: Dispatch, poison?: GPUComputePipeline): void {
   const { destination, later = [], ...first } = dispatch;
   session.submit((encoder) => {
-    encoder.clearBuffer(destination.buffer, 0, TALLY_BYTES);
+    encoder.clearBuffer(destination.buffer, 0, COUNTS_BYTES);
     const compute = encoder.beginComputePass();
     if (poison)
       record(compute, { ...first, pipeline: poison, workgroups: stridingWorkgroups(destination.size / 16) });

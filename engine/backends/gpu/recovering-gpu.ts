@@ -1,10 +1,10 @@
 import { TexkilnError } from '../../../core/errors.ts';
-import type { Outcome } from '../../../core/steps.ts';
-import type { Backend } from '../backend.ts';
-import { Gate } from '../../runtime/gate.ts';
-import type { GpuBackend } from './gpu-backend.ts';
+import type { Outcome } from '../../../core/steps/step.ts';
 import { Interruption } from '../../runtime/interruption.ts';
+import { ReadWriteLock } from '../../runtime/read-write-lock.ts';
 import type { Health } from '../../types.ts';
+import type { Backend } from '../backend.ts';
+import type { GpuBackend } from './gpu-backend.ts';
 
 /** A driver that is resetting refuses to open for a while. */
 const REOPEN_MS = 2000;
@@ -28,7 +28,7 @@ export class RecoveringGpu {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #closed = false;
   readonly #executions = new Set<Promise<Outcome>>();
-  readonly #gate = new Gate();
+  readonly #lock = new ReadWriteLock();
 
   /** The open device, or why there is none. */
   get(): Promise<GpuBackend | TexkilnError> {
@@ -111,13 +111,13 @@ export class RecoveringGpu {
     };
     const execute = async (...work: Work): Promise<Outcome> => {
       try {
-        if (!suspect) return await this.#gate.together(() => this.#attempt(...work));
+        if (!suspect) return await this.#lock.shared(() => this.#attempt(...work));
       } catch (error) {
         if (!(error instanceof DeviceFault)) throw error;
         if (!suspect) this.retries++;
         suspect = true;
       }
-      return this.#gate.alone(() => alone(work));
+      return this.#lock.exclusive(() => alone(work));
     };
     return { name: 'gpu', execute };
   }

@@ -1,12 +1,12 @@
 import { TexkilnError } from '../../../core/errors.ts';
-import { inLanes } from '../../runtime/lanes.ts';
+import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { alignUp } from '../../kernels/shared/pass.ts';
 import type { BufferPool } from './buffer-pool.ts';
 
 /** Bytes move in pieces of this size, and the event loop runs between them. */
 const STAGING_BYTES = 8 << 20;
 /** While the host copies one piece, the device moves another. */
-const STAGING_LANES = 2;
+const STAGING_BUFFERS = 2;
 
 // GPUMapMode
 const READ = 0x1;
@@ -102,7 +102,7 @@ export class Session {
     let total = 0;
     const items = pieces.map((into) => ({ into, offset: (total += into.length) - into.length }));
     const slice = this.storage(total);
-    await inLanes([...batches(items, 1)], STAGING_LANES, (batch) => {
+    await mapConcurrently([...batches(items, 1)], STAGING_BUFFERS, (batch) => {
       const start = batch[0].offset;
       const size = alignUp(Math.min(STAGING_BYTES, total - start), 4);
       return this.#withStaging('upload', size, async (staging) => {
@@ -117,7 +117,7 @@ export class Session {
   }
 
   async download(readbacks: Readback[]): Promise<void> {
-    await inLanes([...batches(readbacks, 4)], STAGING_LANES, (batch) => {
+    await mapConcurrently([...batches(readbacks, 4)], STAGING_BUFFERS, (batch) => {
       let size = 0;
       const starts = batch.map(({ into }) => (size += alignUp(into.length, 4)) - alignUp(into.length, 4));
       return this.#withStaging('readback', size, async (staging) => {

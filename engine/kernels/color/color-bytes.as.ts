@@ -45,11 +45,11 @@ export function colorBytes(): void {
       const second = inline.always(codesOf(texel + 4, buckets, least, most));
       const third = inline.always(codesOf(texel + 8, buckets, least, most));
       const fourth = inline.always(codesOf(texel + 12, buckets, least, most));
-      const colours = i8x16.narrow_i16x8_u(
+      const colors = i8x16.narrow_i16x8_u(
         i16x8.narrow_i32x4_u(first, second),
         i16x8.narrow_i32x4_u(third, fourth),
       );
-      v128.store(out, v128.bitselect(v128.load(texel), colours, alphas));
+      v128.store(out, v128.bitselect(v128.load(texel), colors, alphas));
     }
   }
   for (; out < end; out += 4, texel += 4) {

@@ -13,7 +13,7 @@ const BACKGROUND: u32 = 40;
 const LIGHT_TABLES: u32 = 44;
 const THRESHOLD_TABLES: u32 = 48;
 
-// What a texel was found to hold. Each is also the position of its count in the tally.
+// What a texel was found to hold. Each is also the index of its counter.
 const NAN: u32 = 0;
 const INFINITE: u32 = 1;
 const CLAMPED: u32 = 2;

@@ -26,12 +26,12 @@ struct Params {
 @group(0) @binding(0) var<storage> params: Params;
 
 // NaN, Inf and clamped counts over this invocation's texels.
-var<private> tally: vec3u;
+var<private> counts: vec3u;
 
 // One channel is grey. Otherwise missing colour is 0, and missing alpha is `one`.
 fn as_rgba(fields: vec4u, one: u32) -> vec4u {
-  let colour = select(fields.rgb, fields.rrr, params.source.channels == 1u);
-  return vec4(colour, select(one, fields.a, params.source.channels == 4u));
+  let color = select(fields.rgb, fields.rrr, params.source.channels == 1u);
+  return vec4(color, select(one, fields.a, params.source.channels == 4u));
 }
 
 fn light_of(codes: vec3u) -> vec3f {
@@ -98,10 +98,10 @@ fn convert_texel(texel: vec4u) -> vec4u {
   if is_float(params.source) {
     let over = any((bits & MAGNITUDE).rgb > vec3(params.largest_read))
       || any(bitcast<vec3u>(abs(straight)) > vec3(params.largest_stored));
-    tally += vec3u(vec3(any(is_nan(given)), any((given & MAGNITUDE) == INFINITY), over && all(is_finite(given))));
+    counts += vec3u(vec3(any(is_nan(given)), any((given & MAGNITUDE) == INFINITY), over && all(is_finite(given))));
   }
-  let colour = select(bits.rgb, bitcast<vec3u>(result), is_finite(bits).rgb);
-  return store_light(vec4(colour, select(bits.a, ONE_BITS.a, params.flatten != 0u)));
+  let color = select(bits.rgb, bitcast<vec3u>(result), is_finite(bits).rgb);
+  return store_light(vec4(color, select(bits.a, ONE_BITS.a, params.flatten != 0u)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -111,8 +111,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     store_texel(params.dest, params.dest_offset + index * params.dest.bytes, convert_texel(texel));
   }
   for (var counter = 0; counter < 3; counter++) {
-    if tally[counter] > 0u {
-      atomicAdd(&dest[counter], tally[counter]);
+    if counts[counter] > 0u {
+      atomicAdd(&dest[counter], counts[counter]);
     }
   }
 }

@@ -26,7 +26,7 @@ const DIRECTIONS: u32 = 28;
 const HIGHEST: u32 = 32;
 const LOWEST: u32 = 36;
 
-// What a texel was found to hold. Each is also the position of its count in the tally.
+// What a texel was found to hold. Each is also the index of its counter.
 const NAN: u32 = 0;
 const INFINITE: u32 = 1;
 const CLAMPED: u32 = 2;

@@ -1,5 +1,5 @@
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../../core/formats.ts';
-import type { ChannelSource, ConvertStep, Rounding } from '../../../core/steps.ts';
+import type { ChannelSource, ConvertStep, Rounding } from '../../../core/steps/convert.ts';
 import { floatBits, formatWords, GENERAL_PARTS, layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
 import { srgbFloatTable } from '../shared/srgb-tables.ts';
 

@@ -33,7 +33,7 @@ struct Params {
 @group(0) @binding(0) var<storage> params: Params;
 
 // NaN, Inf and clamped counts, and the largest relative error, over this invocation's texels.
-var<private> tally: vec4u;
+var<private> counts: vec4u;
 
 fn pick(values: vec4u, zero: vec4u, one: vec4u) -> vec4u {
   let index = min(params.picks, vec4(3u));
@@ -51,14 +51,14 @@ fn rounding_mode(negative: vec4<bool>) -> vec4u {
 }
 
 fn record_error(exact: vec4f, stored: vec4f) {
-  let colour = vec3(0u, 1u, 2u) < vec3(params.dest.channels);
-  let sizes = select(vec3(0f), abs(exact.rgb), colour);
-  let changes = select(vec3(0f), abs(stored.rgb - exact.rgb), colour);
+  let color = vec3(0u, 1u, 2u) < vec3(params.dest.channels);
+  let sizes = select(vec3(0f), abs(exact.rgb), color);
+  let changes = select(vec3(0f), abs(stored.rgb - exact.rgb), color);
   let largest = max(sizes.r, max(sizes.g, sizes.b));
   if largest >= 0x1p-100f {
     // Division is only accurate for divisors up to 2^126.
     let error = max(changes.r, max(changes.g, changes.b)) * 0.25 / (largest * 0.25);
-    tally.w = max(tally.w, bitcast<u32>(error));
+    counts.w = max(counts.w, bitcast<u32>(error));
   }
 }
 
@@ -78,7 +78,7 @@ fn convert_codes(texel: vec4u) -> vec4u {
   }
   let largest = largest_codes(params.dest, negative);
   if in_any_channel((magnitude > largest) | ((largest == vec4(0u)) & negative)) {
-    tally.z++;
+    counts.z++;
   } else if params.measure != 0u {
     record_error(exact, vec4f(magnitude));
   }
@@ -123,7 +123,7 @@ fn apply_alpha(bits: vec4u) -> vec4u {
     let power = vec4i(exponent_of(magnitude)) - vec4i(exponent_of(alpha));
     result = divide(significand_of(magnitude), significand_of(alpha), power, vec4(TO_EVEN));
   }
-  return select(bits, result | (bits & SIGN), IS_COLOUR & is_finite(bits));
+  return select(bits, result | (bits & SIGN), IS_COLOR & is_finite(bits));
 }
 
 fn stored_values(texel: vec4u) -> vec4u {
@@ -151,7 +151,7 @@ fn convert_values(texel: vec4u) -> vec4u {
     in_any_channel((given & MAGNITUDE) == INFINITY),
     in_any_channel(outside & is_finite(given)),
   );
-  tally += vec4(vec3u(found), 0u);
+  counts += vec4(vec3u(found), 0u);
   if params.measure != 0u && !any(found) {
     record_error(bitcast<vec4f>(bits), bitcast<vec4f>(stored_values(stored)));
   }
@@ -170,11 +170,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     store_texel(params.dest, params.dest_offset + index * params.dest.bytes, texel);
   }
   for (var counter = 0; counter < 3; counter++) {
-    if tally[counter] > 0u {
-      atomicAdd(&dest[counter], tally[counter]);
+    if counts[counter] > 0u {
+      atomicAdd(&dest[counter], counts[counter]);
     }
   }
-  if tally.w > 0u && tally.w > atomicLoad(&dest[3]) {
-    atomicMax(&dest[3], tally.w);
+  if counts.w > 0u && counts.w > atomicLoad(&dest[3]) {
+    atomicMax(&dest[3], counts.w);
   }
 }

@@ -35,7 +35,7 @@ fn surface_point(texel: Texel, at: vec2f) -> vec3f {
 }
 
 // `corners` has a column for each of x, y and z.
-fn with_cell(mean: Mean, texel: Texel, corners: mat3x4f, colour: vec3f) -> Mean {
+fn with_cell(mean: Mean, texel: Texel, corners: mat3x4f, color: vec3f) -> Mean {
   var drawn = corners * texel.axes;
   if OCTAHEDRAL {
     let signs = sign(vec4(1f) * corners);
@@ -55,7 +55,7 @@ fn with_cell(mean: Mean, texel: Texel, corners: mat3x4f, colour: vec3f) -> Mean 
   }
   let point = surface_point(texel, piece.centroid);
   let nearness = inverseSqrt(dot(point, point));
-  return with_light(mean, colour, piece.area * nearness * nearness * nearness);
+  return with_light(mean, color, piece.area * nearness * nearness * nearness);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -65,6 +65,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let row = params.first_row + index / side;
     let corner = vec2(f32(index % side), f32(row % side));
     let texel = Texel(face_axes(row / side), across(corner, side), across(corner + 1, side));
-    dest[params.offset / 16u + index] = mean_colour(gather(texel));
+    dest[params.offset / 16u + index] = mean_color(gather(texel));
   }
 }

@@ -5,7 +5,7 @@ struct Overlap {
   index: u32,
   low: f32,
   size: f32,
-  // The input texel starts here, so it is tallied here.
+  // The input texel starts here, so it is counted here.
   owned: u32,
 }
 
@@ -50,7 +50,7 @@ fn resized(texel: vec2u) -> vec4f {
     }
     mean = with_light(mean, light_at(column, row), weight);
   }
-  return mean_colour(mean);
+  return mean_color(mean);
 }
 
 @compute @workgroup_size(WORKGROUP)

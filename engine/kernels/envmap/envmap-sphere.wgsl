@@ -59,11 +59,11 @@ struct Mean {
 
 const NO_LIGHT = Mean(vec4(0f), vec3(1e38f), vec3(0f));
 
-fn with_light(mean: Mean, colour: vec3f, weight: f32) -> Mean {
-  return Mean(mean.sum + weight * vec4(colour, 1), min(mean.low, colour), max(mean.high, colour));
+fn with_light(mean: Mean, color: vec3f, weight: f32) -> Mean {
+  return Mean(mean.sum + weight * vec4(color, 1), min(mean.low, color), max(mean.high, color));
 }
 
 // Holding the mean to its terms' range keeps a constant sky constant.
-fn mean_colour(mean: Mean) -> vec4f {
+fn mean_color(mean: Mean) -> vec4f {
   return vec4(min(max(mean.sum.rgb / mean.sum.a, mean.low), mean.high), 1);
 }

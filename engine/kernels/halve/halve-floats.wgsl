@@ -7,7 +7,7 @@ fn shown(texel: vec4f, coverage: f32, hidden: vec3f) -> vec3f {
   return select(hidden, texel.rgb, coverage > 0);
 }
 
-fn weighted_colour(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> vec3f {
+fn weighted_color(a: vec4f, b: vec4f, c: vec4f, d: vec4f, coverage: vec4f) -> vec3f {
   let w = as_rounded(0.25 * coverage);
   let upper = add_product(as_rounded(w.x * vec4(a.rgb, 1f)), w.y, vec4(b.rgb, 1f));
   let sum = add_product(add_product(upper, w.z, vec4(c.rgb, 1f)), w.w, vec4(d.rgb, 1f));
@@ -26,7 +26,7 @@ fn mean_of(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
   if ALPHA_WEIGHTED && any(alphas.yzw != alphas.xxx) {
     let coverage = vec4(coverage_of(alphas.x), coverage_of(alphas.y), coverage_of(alphas.z), coverage_of(alphas.w));
     if any(coverage.yzw != coverage.xxx) {
-      return vec4(weighted_colour(a, b, c, d, coverage), mean.a);
+      return vec4(weighted_color(a, b, c, d, coverage), mean.a);
     }
   }
   return mean;

@@ -2,11 +2,11 @@
 // the general resampler.
 
 import { FORMATS } from '../../../core/formats.ts';
-import type { Filter, ResampleStep } from '../../../core/steps.ts';
-import { halvingParams, halvingShader, isBoxHalving } from './halve.ts';
-import { floatBits, layOut, NO_TABLE, type Pass, type WgslPart } from '../shared/pass.ts';
+import type { Filter, ResampleStep } from '../../../core/steps/resample.ts';
 import { reducerFor } from '../resample/resample.ts';
+import { floatBits, layOut, NO_TABLE, type Pass, type WgslPart } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
+import { halvingParams, halvingShader, isBoxHalving } from './halve.ts';
 
 /** Four levels a pass compute each texel about four times, which pays while a dispatch's latency is most of its time. */
 const SMALL_SOURCE_TEXELS = 2 ** 18;

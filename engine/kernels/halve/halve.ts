@@ -1,7 +1,8 @@
 // The tuned path: several 2×2 steps in one pass. It gives the bytes of the general resampler.
 
 import { FORMATS, isFloat } from '../../../core/formats.ts';
-import type { ResampleStep } from '../../../core/steps.ts';
+import type { ResampleStep } from '../../../core/steps/resample.ts';
+import { MAX_CHANNELS } from '../resample/resample-params.ts';
 import {
   formatConstant,
   layOut,
@@ -12,7 +13,6 @@ import {
   type Rows,
   type WgslPart,
 } from '../shared/pass.ts';
-import { MAX_CHANNELS } from '../resample/resample-params.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
 
 const MAX_LEVELS = 6;

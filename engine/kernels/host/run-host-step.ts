@@ -1,4 +1,4 @@
-import { emptyTally, type Tally } from '../../../core/steps.ts';
+import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { HostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
 import { crop, paste } from './boxes.ts';
@@ -28,12 +28,12 @@ function imageOf(step: HostStep, inputs: Image[]): Image {
 }
 
 /** Runs on a worker thread, on inputs that are its own. */
-export function runHostStep(step: HostStep, inputs: Image[]): [Image, Tally] {
+export function runHostStep(step: HostStep, inputs: Image[]): [Image, Counts] {
   const image = imageOf(step, inputs);
   if (step.kind === 'count')
-    return [image, { ...emptyTally(), covered: new Uint32Array(image.data.buffer)[0] }];
+    return [image, { ...emptyCounts(), covered: new Uint32Array(image.data.buffer)[0] }];
   return [
     image,
-    step.kind === 'coverage' ? { ...emptyTally(), covered: covered(image, step.cutoff) } : emptyTally(),
+    step.kind === 'coverage' ? { ...emptyCounts(), covered: covered(image, step.cutoff) } : emptyCounts(),
   ];
 }

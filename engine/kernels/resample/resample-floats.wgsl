@@ -56,12 +56,12 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
   let held = vec4(!rule().rings) | (plain.low == plain.high);
   mean = select(mean, min(max(mean, plain.low), plain.high), held);
   if alpha_range.x < alpha_range.y {
-    var colour = mean;
+    var color = mean;
     if alpha_sum > 0 {
-      colour = weighted.total / alpha_sum;
+      color = weighted.total / alpha_sum;
       flags = vec4(weighted.flags.rgb, flags.a);
     }
-    mean = vec4(min(max(colour, weighted.low), weighted.high).rgb, mean.a);
+    mean = vec4(min(max(color, weighted.low), weighted.high).rgb, mean.a);
   }
   mean = select(mean, vec4(0f), (plain.low >= vec4(0f)) & (mean < vec4(0f)));
 

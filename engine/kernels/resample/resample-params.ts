@@ -1,7 +1,7 @@
 // The `Params` of resample.wgsl, followed by the taps.
 
 import { FORMATS } from '../../../core/formats.ts';
-import type { Reduction, ResampleStep } from '../../../core/steps.ts';
+import type { Reduction, ResampleStep } from '../../../core/steps/resample.ts';
 import type { Size } from '../../../core/texture.ts';
 import { floatBits, formatWords } from '../shared/pass.ts';
 import type { TapTable } from './taps.ts';

@@ -12,7 +12,7 @@ fn load_linear(texel: vec4u) -> vec4u {
 fn rounded_mean(sum: Wide, weight: Wide) -> vec4u {
   let quotient = wide_divide(wide_select(Wide(), sum, wide_positive(sum)), weight);
   let twice_rest = wide_add(wide_double(quotient.rest), Wide(quotient.whole & vec4(1u), vec4(0u)));
-  let rounds = !(IS_COLOUR & vec4(rule().format.encoding == SRGB)) & (quotient.whole != vec4(0xffffffffu));
+  let rounds = !(IS_COLOR & vec4(rule().format.encoding == SRGB)) & (quotient.whole != vec4(0xffffffffu));
   return quotient.whole + vec4u(rounds & wide_less(weight, twice_rest));
 }
 
@@ -34,13 +34,13 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
     if rule().alpha_weighted && tap.weight != 0 {
       let alpha = units.a - min(units.a, zero_units(format).a);
       weighted = wide_add(weighted, wide_product(vec4(units.rgb, 1u) * alpha, tap.weight));
-      let counts = !IS_COLOUR | vec4(alpha > 0u);
+      let counts = !IS_COLOR | vec4(alpha > 0u);
       low = select(low, min(low, vec4(units.rgb, alpha)), counts);
       high = select(high, max(high, vec4(units.rgb, alpha)), counts);
     }
   }
 
-  let uneven = IS_COLOUR & vec4(low.a < high.a);
+  let uneven = IS_COLOR & vec4(low.a < high.a);
   let alpha_sum = Wide(weighted.low.aaaa, weighted.high.aaaa);
   let by_alpha = uneven & wide_positive(alpha_sum);
   let total = Wide(vec4(total_weight(level)), vec4(0u));

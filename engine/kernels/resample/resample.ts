@@ -1,5 +1,5 @@
 import { FORMATS, isFloat } from '../../../core/formats.ts';
-import type { ResampleStep } from '../../../core/steps.ts';
+import type { ResampleStep } from '../../../core/steps/resample.ts';
 import {
   GENERAL_PARTS,
   layOut,
@@ -9,8 +9,8 @@ import {
   type Pass,
   type Rows,
 } from '../shared/pass.ts';
-import { resampleParams } from './resample-params.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
+import { resampleParams } from './resample-params.ts';
 import { tapTable, type TapTable } from './taps.ts';
 
 /** The parts that define `reduce` for a step, and the WASM kernel that does the same. */

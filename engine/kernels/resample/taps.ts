@@ -1,4 +1,4 @@
-import type { Filter, WideFilter, Wrap } from '../../../core/steps.ts';
+import type { Filter, WideFilter, Wrap } from '../../../core/steps/resample.ts';
 
 /** Along one axis: `count` pairs of source index and weight for each output texel. A weight may be 0. */
 export interface TapTable {

@@ -1,4 +1,4 @@
-import type { Tally } from '../../../core/steps.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
 import { imageBytes, rowBytes, type Image } from '../../../core/texture.ts';
 import type { Band, Pass, Rows } from './pass.ts';
 
@@ -33,7 +33,7 @@ export function sourcePieces(image: Image, band: Band): Uint8Array[] {
   return band.sourceRows.map((rows) => rowsOf(image, rows));
 }
 
-export function readTally({ buffer, byteOffset }: Uint8Array): Tally {
+export function readCounts({ buffer, byteOffset }: Uint8Array): Counts {
   const [nan, infinite, clamped] = new Uint32Array(buffer, byteOffset, 3);
   return { nan, infinite, clamped, maxRelativeError: new Float32Array(buffer, byteOffset + 12, 1)[0] };
 }

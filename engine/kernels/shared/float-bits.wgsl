@@ -72,11 +72,11 @@ fn pack_small_magnitudes(magnitude: vec4u, fraction: vec4u, mode: vec4u) -> vec4
 }
 
 // For a colour from 0 to 65408. Mantissas round half up, as Vulkan defines the format.
-fn shared_exponent_fields(colour: vec3f) -> vec4u {
-  let largest = bitcast<u32>(max(colour.r, max(colour.g, colour.b)));
+fn shared_exponent_fields(color: vec3f) -> vec4u {
+  let largest = bitcast<u32>(max(color.r, max(color.g, color.b)));
   // Adding half a mantissa step first carries into the exponent just where the mantissa would reach 512.
   let exponent = max((largest + 0x4000u) >> 23u, 111u) - 111u;
-  let halves = vec3u(colour * bitcast<f32>((152u - exponent) << 23u));
+  let halves = vec3u(color * bitcast<f32>((152u - exponent) << 23u));
   return vec4((halves + 1u) >> vec3(1u), exponent);
 }
 

@@ -2,7 +2,7 @@
 // parameter words, so steps are lowered, fused and cut into bands once for both.
 
 import type { Encoding, Format } from '../../../core/formats.ts';
-import type { Step } from '../../../core/steps.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { rowBytes } from '../../../core/texture.ts';
 import type * as wgsl from '../wgsl.generated.ts';
 
@@ -67,8 +67,8 @@ export interface Pass {
   band(rows: Rows): Band;
 }
 
-/** A destination starts with the tally: NaN, Inf and clamped counts, then the largest error as float32. */
-export const TALLY_BYTES = 16;
+/** A destination starts with the counts: NaN, Inf and clamped counts, then the largest error as float32. */
+export const COUNTS_BYTES = 16;
 
 /** Regions start where a storage binding may, so that the next pass can read one in place. */
 const REGION_ALIGNMENT = 256;
@@ -80,7 +80,7 @@ export function alignUp(value: number, multiple: number): number {
 }
 
 export function layOut(outputs: Step[], rows: Rows[]): Region[] {
-  let end = TALLY_BYTES;
+  let end = COUNTS_BYTES;
   return outputs.map((output, index) => {
     const offset = alignUp(end, REGION_ALIGNMENT);
     end = offset + rows[index].count * rowBytes(output);

@@ -18,7 +18,7 @@ struct Format {
   channels: u32,
 }
 
-const IS_COLOUR = vec4(true, true, true, false);
+const IS_COLOR = vec4(true, true, true, false);
 
 fn field_mask(format: Format) -> vec4u {
   return select((vec4(1u) << format.bits) - 1u, vec4(0xffffffffu), format.bits == vec4(32u));

@@ -62,7 +62,7 @@ function weighChannel(record: usize, channel: u32, count: u32): void {
 }
 
 function weighLuminance(record: usize, count: u32): void {
-  const colours = min<u32>(formatOf().channels, 3);
+  const colors = min<u32>(formatOf().channels, 3);
   let low = Infinity;
   let high = -Infinity;
   let sum: f64 = 0;
@@ -70,7 +70,7 @@ function weighLuminance(record: usize, count: u32): void {
   let areas: f64 = 0;
   for (let index: u32 = 0; index < count; index++) {
     let luminance: f64 = 0;
-    for (let channel: u32 = 0; channel < colours; channel++)
+    for (let channel: u32 = 0; channel < colors; channel++)
       luminance += numberAt(planeOf(channel), index) * reinterpret<f32>(word(params, COEFFICIENTS + channel));
     if (!isFinite(luminance)) continue;
     const area = numberAt(planeOf(AREAS), index);

@@ -1,4 +1,4 @@
-import type { Step } from '../../../core/steps.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import type { TilesStep } from '../../../core/steps/tiles.ts';
 import { layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
 import { channelPrelude, tileWalkPrelude, tileWorkgroups, type TileWalk } from './tiles-prelude.ts';

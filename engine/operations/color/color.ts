@@ -4,12 +4,11 @@ import { fusedMatrix, primariesOf, SPACES, type ColorSpace } from '../../../core
 import { refuse } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import type { Step } from '../../../core/steps.ts';
 import type { ColorStep } from '../../../core/steps/color.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { planAlpha } from '../../planning/alpha.ts';
-import { colorFormat, storageWarnings, storedSpace } from './color-output.ts';
-import { givenSpace, namedSpace, ownSpace, type ChosenSpace } from './color-spaces.ts';
 import { readSource, type Read } from '../../planning/conversion.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { planOutput } from '../../planning/output.ts';
 import {
   droppedLevels,
@@ -19,7 +18,8 @@ import {
   type Plan,
   type Source,
 } from '../../planning/plan.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+import { colorFormat, storageWarnings, storedSpace } from './color-output.ts';
+import { givenSpace, namedSpace, ownSpace, type ChosenSpace } from './color-spaces.ts';
 
 type Treatment = Pick<ColorStep, 'unpremultiply' | 'premultiply' | 'background' | 'makeFinite'>;
 
@@ -76,7 +76,7 @@ function backgroundLight(codes: number[], to: ColorSpace): number[] {
   return applied(fusedMatrix(SPACES.srgb, to), light).map((value) => Math.min(Math.max(value, 0), 1));
 }
 
-function checkHoldsColour(format: Format, whose: string, remedy: string): void {
+function checkHoldsColor(format: Format, whose: string, remedy: string): void {
   if (isInteger(format) || (isSigned(format) && !isFloat(format)))
     refuse(
       `${whose} ${format.name} holds integers or signed data, not colour; ${remedy} a unorm, sRGB or float format`,
@@ -86,11 +86,11 @@ function checkHoldsColour(format: Format, whose: string, remedy: string): void {
 export function planColor(job: JobOf<'color'>, { sources: [source], files }: Operands): Plan {
   const { nonFinite = 'clamp' } = job;
   const own = FORMATS[source.format];
-  checkHoldsColour(own, "the input's format", 'pack it into');
+  checkHoldsColor(own, "the input's format", 'pack it into');
   const from = givenSpace('from', job.from, files.from) ?? ownSpace(source);
   const to = givenSpace('to', job.to, files.to) ?? namedSpace('srgb');
   const format = colorFormat(job, own, own.channels === 1 ? 1 : 4, to.space);
-  checkHoldsColour(format, 'the format', 'use');
+  checkHoldsColor(format, 'the format', 'use');
   const space = storedSpace(to.space, format);
 
   const { inputAlpha, outputAlpha } = planAlpha(job, source, 'color', format).options;
@@ -134,8 +134,8 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
         : [noEffect('role', 'the input is taken as colour; give from=srgb-linear if its values are linear')]),
       ...output.warnings,
     ],
-    conclude: ({ tallies }) => ({
-      warnings: tallyWarnings(tallyOf(tallies, [step]), format, nonFinite),
+    conclude: ({ countsByStep }) => ({
+      warnings: countWarnings(countsOf(countsByStep, [step]), format, nonFinite),
       figures: {},
     }),
   };

@@ -6,22 +6,22 @@ import { readSource } from '../../planning/conversion.ts';
 import type { Source } from '../../planning/plan.ts';
 
 /** What says whether a job converts colour. A pipeline's input goes to its first step. */
-export interface ColourJob {
+export interface ColorJob {
   op?: string;
   /** The option or the part. */
   from?: unknown;
   icc?: unknown;
-  steps?: ColourJob[];
+  steps?: ColorJob[];
 }
 
-export function profileUse(job: ColourJob): ReadOptions['profile'] {
+export function profileUse(job: ColorJob): ReadOptions['profile'] {
   const { op, from = job.from } = job.steps?.[0] ?? job;
   if (op?.toLowerCase() === 'color') return from ? 'replace' : 'apply';
   return job.icc === 'convert' ? 'apply' : undefined;
 }
 
 /** Drops the warnings of colour tags that the job converts from, or that it says to ignore. */
-export function withColourHeeded(source: Source, job: ColourJob): Source {
+export function withColorHeeded(source: Source, job: ColorJob): Source {
   const use = profileUse(job);
   const heeded: Record<string, boolean> = {
     'icc-ignored': Boolean(use ?? job.icc),

@@ -1,6 +1,6 @@
 import { refuse } from '../../../core/errors.ts';
-import type { Step } from '../../../core/steps.ts';
 import type { ConvolutionKernel, ConvolveStep } from '../../../core/steps/convolve.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { FFT_LENGTHS } from '../../kernels/convolve/fft.ts';
 import { factorsOf } from './convolve-factors.ts';
 

@@ -1,8 +1,9 @@
 import { refuse } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, plainFormat, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import { emptyTally, type Step } from '../../../core/steps.ts';
 import type { ConvolutionKernel } from '../../../core/steps/convolve.ts';
+import { emptyCounts } from '../../../core/steps/counts.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
 import {
   asRead,
@@ -14,12 +15,12 @@ import {
   type Changes,
   type Read,
 } from '../../planning/conversion.ts';
-import { resolveKernel } from './convolve-kernel.ts';
-import { chooseStrategy, convolved } from './convolve-strategy.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import { droppedLevels, unused, type Operands, type Plan } from '../../planning/plan.ts';
-import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from '../../planning/role.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColor } from '../../planning/role.ts';
+import { resolveKernel } from './convolve-kernel.ts';
+import { chooseStrategy, convolved } from './convolve-strategy.ts';
 
 type AlphaChange = Changes['alpha'];
 
@@ -88,9 +89,9 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
     job,
     [last],
     { ...source, premultiplied: alpha.premultiplied },
-    keptColour(source, role, format),
+    keptColor(source, role, format),
   );
-  // A step that an earlier operation of a pipeline made has reported its own tally.
+  // A step that an earlier operation of a pipeline made has reported its own counts.
   const conversions: Step[] = [first, result.step, last].filter((step) => step !== read.step);
   return {
     ...output,
@@ -115,16 +116,16 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
       ...output.warnings,
     ],
     needsGpu: 'it has no convolution kernel',
-    conclude({ firstImage, tallies }) {
+    conclude({ firstImage, countsByStep }) {
       const guessed = job.role === undefined && role === defaultRole(source, undefined);
-      const all = tallyOf(tallies, conversions);
+      const all = countsOf(countsByStep, conversions);
       // Kept NaN and Inf would be counted again once they have spread.
-      const found = conversions.includes(first) ? (tallies.get(first) ?? emptyTally()) : all;
-      const tally = { ...found, clamped: staysInRange(kernel, own, format) ? 0 : all.clamped };
+      const found = conversions.includes(first) ? (countsByStep.get(first) ?? emptyCounts()) : all;
+      const counts = { ...found, clamped: staysInRange(kernel, own, format) ? 0 : all.clamped };
       return {
         warnings: [
           ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
-          ...tallyWarnings(tally, format, nonFinite),
+          ...countWarnings(counts, format, nonFinite),
         ],
         figures: { strategy },
       };

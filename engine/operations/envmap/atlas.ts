@@ -1,15 +1,15 @@
 import { refuse } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import type { Step } from '../../../core/steps.ts';
-import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
-import { axesOf } from './envmap-axes.ts';
-import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import type { Operands, Plan, Source } from '../../planning/plan.ts';
 import { resized } from '../mips/resize.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
+import { axesOf } from './envmap-axes.ts';
+import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
 
 type AtlasJob = JobOf<'atlas'>;
 type Projection = NonNullable<AtlasJob['projection']>;
@@ -104,7 +104,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     conclude: (computed) => ({
       warnings: [
         ...tiles.findings(computed),
-        ...tallyWarnings(tallyOf(computed.tallies, [tile]), format, 'clamp'),
+        ...countWarnings(countsOf(computed.countsByStep, [tile]), format, 'clamp'),
       ],
       figures: atlasIndex(grid, names),
     }),

@@ -1,7 +1,7 @@
 // `kind=sh`: the sums of each row of a cube, added up into nine coefficients.
 
-import type { Step } from '../../../core/steps.ts';
 import type { Orientation } from '../../../core/steps/envmap.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { cubeShape } from './envmap-sky.ts';
 
@@ -28,8 +28,8 @@ export function coefficientsOf(rows: Image, world: Orientation): Record<string, 
       return world.mirror && odd.includes(harmonic) ? -sum : sum;
     }),
   );
-  const irradiance = coefficients.map((colour, harmonic) =>
-    colour.map((value) => value * COSINE_LOBE[harmonic]),
+  const irradiance = coefficients.map((color, harmonic) =>
+    color.map((value) => value * COSINE_LOBE[harmonic]),
   );
   return { coefficients, irradiance };
 }

@@ -4,13 +4,13 @@ import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
-import type { Step } from '../../../core/steps.ts';
 import type { Orientation, SkyResizeStep } from '../../../core/steps/envmap.ts';
-import { axesOf } from './envmap-axes.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource, type Read } from '../../planning/conversion.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { unused, type Computed, type Source } from '../../planning/plan.ts';
 import { defaultRole, doubtAboutRole } from '../../planning/role.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
+import { axesOf } from './envmap-axes.ts';
 
 type SkyJob = Pick<
   JobOf<'envmap'>,
@@ -95,9 +95,9 @@ export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
       ...unused(job, ['inputAlpha', 'outputAlpha'], 'a sky is opaque'),
       ...(cube ? [] : unused(job, ['flipY'], 'directions fix the order of the rows')),
     ],
-    findings: ({ firstImage, tallies }) => [
+    findings: ({ firstImage, countsByStep }) => [
       ...(job.role === undefined ? doubtAboutRole(role, source, firstImage) : []),
-      ...tallyWarnings(tallyOf(tallies, [step]), LIGHT, nonFinite),
+      ...countWarnings(countsOf(countsByStep, [step]), LIGHT, nonFinite),
     ],
   };
 }
@@ -165,7 +165,7 @@ export function readSky(job: SkyJob, source: Source, cube: boolean): Sky {
     },
     findings(computed) {
       // Every step that reads the input counts the same texels.
-      const counted = [...computed.tallies].find(([step]) => step.inputs[0] === light.step);
+      const counted = [...computed.countsByStep].find(([step]) => step.inputs[0] === light.step);
       return [...light.findings(computed), ...rangeWarnings(counted?.[1].clamped ?? 0, job)];
     },
   };

@@ -1,16 +1,16 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import type { Step } from '../../../core/steps.ts';
 import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, type Image } from '../../../core/texture.ts';
-import { levelCountFor } from '../mips/chain.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { outputFormat, planOutput } from '../../planning/output.ts';
+import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
+import { levelCountFor } from '../mips/chain.ts';
 import { axesOf } from './envmap-axes.ts';
 import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
 import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
-import { outputFormat, planOutput } from '../../planning/output.ts';
-import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
 
 type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
@@ -127,10 +127,10 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
     },
     warnings: [...(filters ? [] : unused(job, ['samples'], 'no level is filtered')), ...output.warnings],
     assemble: (images) => Promise.resolve(images.map((cubes) => cubes.flatMap(facesOf))),
-    conclude({ tallies }) {
+    conclude({ countsByStep }) {
       const narrowed = format !== LIGHT;
       return {
-        warnings: narrowed ? tallyWarnings(tallyOf(tallies, chain), format, 'clamp') : [],
+        warnings: narrowed ? countWarnings(countsOf(countsByStep, chain), format, 'clamp') : [],
         figures: kind === 'specular' ? { roughness: written.map((level) => roughnessOf(levels)[level]) } : {},
       };
     },

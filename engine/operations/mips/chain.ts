@@ -1,5 +1,6 @@
 import { refuse } from '../../../core/errors.ts';
-import type { ResampleStep, Step } from '../../../core/steps.ts';
+import type { ResampleStep } from '../../../core/steps/resample.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, levelSize, type Size } from '../../../core/texture.ts';
 
 export type ResampleRule = Pick<

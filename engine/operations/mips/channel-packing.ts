@@ -2,7 +2,8 @@
 
 import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../../core/formats.ts';
-import type { ChannelSource, Step } from '../../../core/steps.ts';
+import type { ChannelSource } from '../../../core/steps/convert.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import type { Source } from '../../planning/plan.ts';
 

@@ -2,8 +2,10 @@
 
 import { refuse } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
-import type { Step, Tally, Wrap } from '../../../core/steps.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
 import type { CountStep } from '../../../core/steps/host.ts';
+import type { Wrap } from '../../../core/steps/resample.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import { hasPlainChannels } from '../../kernels/host/channel.ts';
 
 export function checkPlainChannels(option: string, { format }: Step): void {
@@ -26,7 +28,7 @@ export function bled(input: Step, wrap: [Wrap, Wrap]): Step {
 export interface Coverage {
   levels: Step[];
   /** The share of each level's texels that pass, over all layers. `null` for a level that was not made. */
-  reached(tallies: Map<Step, Tally>, layers: number): (number | null)[];
+  reached(countsByStep: Map<Step, Counts>, layers: number): (number | null)[];
 }
 
 /** Gives every level the coverage of level 0. That does not feed the next level. */
@@ -42,9 +44,9 @@ export function withCoverage(chain: Step[], cutoff: number, wrap: [Wrap, Wrap]):
   });
   return {
     levels,
-    reached: (tallies, layers) =>
+    reached: (countsByStep, layers) =>
       levels.map((level) => {
-        const covered = tallies.get(level === base ? count : level)?.covered;
+        const covered = countsByStep.get(level === base ? count : level)?.covered;
         return covered === undefined ? null : covered / (level.width * level.height * layers);
       }),
   };

@@ -2,9 +2,11 @@
 
 import { refuse, type Warning } from '../../../core/errors.ts';
 import type { Format } from '../../../core/formats.ts';
-import type { Reduction, Rounding, Tally } from '../../../core/steps.ts';
+import type { Rounding } from '../../../core/steps/convert.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
+import type { Reduction } from '../../../core/steps/resample.ts';
+import { countWarnings, nonFiniteCounts, type NonFinite } from '../../planning/counts.ts';
 import type { ResampleRule } from './chain.ts';
-import { nonFiniteCounts, tallyWarnings, type NonFinite } from '../../planning/tallies.ts';
 
 export type Fold = Exclude<Reduction, 'average'>;
 
@@ -45,13 +47,13 @@ export function outward(reduction: Fold): Rounding[] {
   );
 }
 
-export function outwardWarnings(tally: Tally, format: Format, nonFinite: NonFinite): Warning[] {
-  const warnings = tallyWarnings(
-    nonFinite === 'error' ? tally : { ...tally, nan: 0, infinite: 0 },
+export function outwardWarnings(counts: Counts, format: Format, nonFinite: NonFinite): Warning[] {
+  const warnings = countWarnings(
+    nonFinite === 'error' ? counts : { ...counts, nan: 0, infinite: 0 },
     format,
     nonFinite,
   );
-  if (tally.nan === 0) return warnings;
-  const message = `${nonFiniteCounts(tally)}; NaN became the value that hides nothing: the lowest in a minimum, the highest in a maximum`;
+  if (counts.nan === 0) return warnings;
+  const message = `${nonFiniteCounts(counts)}; NaN became the value that hides nothing: the lowest in a minimum, the highest in a maximum`;
   return [{ code: 'non-finite', message }, ...warnings];
 }

@@ -8,7 +8,7 @@ import { checkFold, givenReduction, hizRule, outward, outwardWarnings, roundsOut
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import { noEffect, unused, type Operands, type Plan } from '../../planning/plan.ts';
 import { resized } from './resize.ts';
-import { tallyOf } from '../../planning/tallies.ts';
+import { countsOf } from '../../planning/counts.ts';
 
 export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Plan {
   const { size = 'same', nonFinite = 'clamp' } = job;
@@ -50,15 +50,15 @@ export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Pla
         : []),
       ...output.warnings,
     ],
-    conclude({ tallies }) {
-      const tally = tallyOf(tallies, [depth]);
-      if (tally.clamped > 0 && format.encoding !== 'float') {
+    conclude({ countsByStep }) {
+      const counts = countsOf(countsByStep, [depth]);
+      if (counts.clamped > 0 && format.encoding !== 'float') {
         throw new TexkilnError(
           'out-of-range',
-          `${tally.clamped} of the depths lie outside the range of ${format.name}, so the pyramid could not bound them; use a float format`,
+          `${counts.clamped} of the depths lie outside the range of ${format.name}, so the pyramid could not bound them; use a float format`,
         );
       }
-      return { warnings: outwardWarnings(tally, format, nonFinite), figures: {} };
+      return { warnings: outwardWarnings(counts, format, nonFinite), figures: {} };
     },
   };
 }

@@ -5,17 +5,17 @@ import { FORMATS, plainFormat, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
 import { resolveSize } from '../../../core/sizes.ts';
-import type { Wrap } from '../../../core/steps.ts';
+import type { Wrap } from '../../../core/steps/resample.ts';
 import type { Size } from '../../../core/texture.ts';
 import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
-import { levelCountFor, type ResampleRule } from './chain.ts';
 import { defaultFormat, readSource, transferWarnings } from '../../planning/conversion.ts';
-import { checkFold, roundsOutward } from './folds.ts';
-import { checkNormalFormat, normalChainRule } from './normals.ts';
 import { outputFormat } from '../../planning/output.ts';
 import { unused, type Source } from '../../planning/plan.ts';
-import { sameSize } from './resize.ts';
 import { defaultRole } from '../../planning/role.ts';
+import { levelCountFor, type ResampleRule } from './chain.ts';
+import { checkFold, roundsOutward } from './folds.ts';
+import { checkNormalFormat, normalChainRule } from './normals.ts';
+import { sameSize } from './resize.ts';
 
 export type MipsJob = Omit<JobOf<'mips'>, 'op'>;
 

@@ -1,19 +1,19 @@
 import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, isFloat } from '../../../core/formats.ts';
-import type { Step } from '../../../core/steps.ts';
+import type { Step } from '../../../core/steps/step.ts';
+import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
+import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { planOutput } from '../../planning/output.ts';
+import type { Operands, Plan, Source } from '../../planning/plan.ts';
+import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColor } from '../../planning/role.ts';
+import { withProfile } from '../color/embedded-profile.ts';
 import { extendChain } from './chain.ts';
 import { packedChannels } from './channel-packing.ts';
-import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
-import { withProfile } from '../color/embedded-profile.ts';
 import { outward, outwardWarnings } from './folds.ts';
 import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
 import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
-import { planOutput } from '../../planning/output.ts';
-import type { Operands, Plan, Source } from '../../planning/plan.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
-import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColour } from '../../planning/role.ts';
-import { tallyOf, tallyWarnings } from '../../planning/tallies.ts';
 
 /** A level of the input as a level of the result, and the conversions on the way. */
 function keptLevel(
@@ -55,7 +55,7 @@ function keptLevel(
       working !== format &&
       recodedNormals(step, format, { normalRange: job.normalRange })) ||
     converted(asRead(step), format);
-  // A step that an earlier operation of a pipeline made has reported its own tally.
+  // A step that an earlier operation of a pipeline made has reported its own counts.
   return [last, [first, last].filter((made) => made !== read.step)];
 }
 
@@ -119,31 +119,31 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
     job,
     finished,
     { ...source, premultiplied: alpha.premultiplied },
-    keptColour(source, role, format),
+    keptColor(source, role, format),
   );
   return {
     ...output,
     recipe: 'texkiln.mips/1',
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
-    conclude({ firstImage, tallies }) {
+    conclude({ firstImage, countsByStep }) {
       const asStored = !source.steps;
       const guessed =
         asStored && job.role === undefined && !job.roughness && role === defaultRole(source, undefined);
-      const tally = tallyOf(
-        tallies,
+      const counts = countsOf(
+        countsByStep,
         kept.flatMap(([, conversions]) => conversions),
       );
       const warnings = [
         ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
         ...(asStored && role === 'normal' ? doubtAboutNormals(firstImage, job) : []),
-        ...(settings.bounds ? outwardWarnings : tallyWarnings)(tally, format, job.nonFinite ?? 'clamp'),
+        ...(settings.bounds ? outwardWarnings : countWarnings)(counts, format, job.nonFinite ?? 'clamp'),
       ];
       return {
         warnings,
         figures: {
-          ...(measure && tally),
-          ...(coverage && { coverage: coverage.reached(tallies, source.layers) }),
+          ...(measure && counts),
+          ...(coverage && { coverage: coverage.reached(countsByStep, source.layers) }),
         },
       };
     },

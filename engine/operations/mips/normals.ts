@@ -3,12 +3,13 @@
 import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import type { NormalRule, Step } from '../../../core/steps.ts';
+import type { NormalRule } from '../../../core/steps/resample.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { channelOf, hasPlainChannels } from '../../kernels/host/channel.ts';
-import { extendChain, resampled, type ResampleRule } from './chain.ts';
 import { converted, readSource } from '../../planning/conversion.ts';
 import type { Source } from '../../planning/plan.ts';
+import { extendChain, resampled, type ResampleRule } from './chain.ts';
 import { resized, sameSize } from './resize.ts';
 
 export type NormalJob = Pick<JobOf<'mips'>, 'normalY' | 'normalZ' | 'normalRange'>;

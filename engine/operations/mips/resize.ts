@@ -1,8 +1,8 @@
 import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../../core/formats.ts';
-import type { Step } from '../../../core/steps.ts';
+import type { Step } from '../../../core/steps/step.ts';
 import type { Size } from '../../../core/texture.ts';
-import { resampled, type ResampleRule } from './chain.ts';
 import type { Read } from '../../planning/conversion.ts';
+import { resampled, type ResampleRule } from './chain.ts';
 
 /** The most that one step shrinks an axis, which bounds the taps that one GPU invocation reads. */
 const MAX_AREA_RATIO = 64;

@@ -29,7 +29,7 @@ function floatsOf({ data }: Image): Float32Array {
   return new Float32Array(data.buffer, data.byteOffset, data.length / 4);
 }
 
-/** The sum of each lane of each field, over all records of `size` floats. */
+/** The sum of each channel of each field, over all records of `size` floats. */
 export function sumRecords(images: Image[], size: number): Float64Array {
   const sums = new Float64Array(size);
   for (const floats of images.map(floatsOf)) {
@@ -137,7 +137,7 @@ export interface Light {
   logAverage: number;
 }
 
-/** Each lane's weighted mean, and the luminance. A figure that nothing had a weight in is not finite. */
+/** Each channel's weighted mean, and the luminance. A figure that nothing had a weight in is not finite. */
 export function mergeWeighted(images: Image[]): { means: number[]; light: Light } {
   const sums = sumRecords(images, WEIGHTED.end);
   let [min, max] = [Infinity, -Infinity];
@@ -151,7 +151,9 @@ export function mergeWeighted(images: Image[]): { means: number[]; light: Light 
   const area = sums[WEIGHTED.area];
   const mean = Math.min(Math.max(sums[WEIGHTED.luminance + 2] / SHRINK / area, min), max);
   return {
-    means: [0, 1, 2, 3].map((lane) => sums[WEIGHTED.sum + lane] / SHRINK / sums[WEIGHTED.weight + lane]),
+    means: [0, 1, 2, 3].map(
+      (channel) => sums[WEIGHTED.sum + channel] / SHRINK / sums[WEIGHTED.weight + channel],
+    ),
     light: { min, max, mean, logAverage: 2 ** (sums[WEIGHTED.luminance + 3] / area) },
   };
 }

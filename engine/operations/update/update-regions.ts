@@ -2,7 +2,7 @@
 
 import { refuse } from '../../../core/errors.ts';
 import type { JobOf } from '../../../core/job.ts';
-import type { ResampleStep } from '../../../core/steps.ts';
+import type { ResampleStep } from '../../../core/steps/resample.ts';
 import type { Box } from '../../../core/steps/update.ts';
 import { tapTable, type TapTable } from '../../kernels/resample/taps.ts';
 import type { Source } from '../../planning/plan.ts';

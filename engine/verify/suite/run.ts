@@ -1,6 +1,6 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import { VERSION } from '../../../core/version.ts';
-import { inLanes } from '../../runtime/lanes.ts';
+import { mapConcurrently } from '../../runtime/concurrency.ts';
 import type { AdapterReport, Engine } from '../../types.ts';
 import { describeMismatches } from '../../run/verification.ts';
 import { suiteCases, type Case, type Selection } from './cases.ts';
@@ -81,10 +81,10 @@ export async function runSuite(engine: Engine, options: SuiteOptions): Promise<S
     onResult?.(result, results.size, chosen.length);
   };
   const ofSize = (large: boolean): Case[] => chosen.filter(({ texels }) => texels > LARGE_TEXELS === large);
-  // More lanes than threads, so that the oracle has work while a kernel runs or compiles.
+  // More cases at once than threads, so that the oracle has work while a kernel runs or compiles.
   await Promise.all([
-    inLanes(ofSize(false), cpu.threads + 2, run),
-    inLanes(ofSize(true), Math.ceil(cpu.threads / 2), run),
+    mapConcurrently(ofSize(false), cpu.threads + 2, run),
+    mapConcurrently(ofSize(true), Math.ceil(cpu.threads / 2), run),
   ]);
 
   const cases = chosen.map(

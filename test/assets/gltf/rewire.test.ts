@@ -44,10 +44,10 @@ test('the sampler gives the wrap modes, and says whether there are levels', () =
 });
 
 test('an image in two roles is made twice, and once for slots that agree', () => {
-  const [colour, occlusion, rough] = [{ index: 0 }, { index: 0 }, { index: 0 }];
+  const [color, occlusion, rough] = [{ index: 0 }, { index: 0 }, { index: 0 }];
   const json = model([
     {
-      emissiveTexture: colour,
+      emissiveTexture: color,
       occlusionTexture: occlusion,
       pbrMetallicRoughness: { metallicRoughnessTexture: rough },
     },
@@ -56,7 +56,7 @@ test('an image in two roles is made twice, and once for slots that agree', () =>
     { source: 0, image: 0, slots: ['emissiveTexture'] },
     { source: 0, image: 1, slots: ['occlusionTexture', 'metallicRoughnessTexture'] },
   ]);
-  expect([colour.index, occlusion.index, rough.index]).toEqual([0, 1, 1]);
+  expect([color.index, occlusion.index, rough.index]).toEqual([0, 1, 1]);
   expect(json.textures).toEqual([0, 1].map((source) => ({ extensions: { [BASISU]: { source } } })));
 });
 

@@ -46,7 +46,7 @@ test.each(['png', 'jpeg', 'webp', 'tiff'] as const)(
 describe('JPEG', () => {
   test('progressive grey', async () => {
     const { info, values } = await readPicture(
-      await flat('#808080').toColourspace('b-w').jpeg({ progressive: true }).toBuffer(),
+      await flat('#808080').toColorspace('b-w').jpeg({ progressive: true }).toBuffer(),
     );
     expect(info.hasAlpha).toBe(false);
     expect(values().slice(0, 4)).toEqual([128, 128, 128, 255]);
@@ -54,7 +54,7 @@ describe('JPEG', () => {
 
   test('CMYK becomes opaque RGB, with a warning', async () => {
     const { values, warnings } = await readPicture(
-      await flat('#ffffff').toColourspace('cmyk').jpeg().toBuffer(),
+      await flat('#ffffff').toColorspace('cmyk').jpeg().toBuffer(),
     );
     expect(warnings).toEqual(['cmyk-converted']);
     expect(values().slice(0, 4)).toEqual([255, 255, 255, 255]);
@@ -98,7 +98,7 @@ describe('WebP', () => {
   });
 
   test('an animation gives its first frame, with a warning', async () => {
-    const frames = await Promise.all(['red', 'blue'].map((colour) => flat(colour).png().toBuffer()));
+    const frames = await Promise.all(['red', 'blue'].map((color) => flat(color).png().toBuffer()));
     const { values, warnings } = await readPicture(
       await sharp(frames, { join: { animated: true } })
         .webp({ lossless: true })
@@ -117,7 +117,7 @@ describe('AVIF', () => {
       bitdepth === 8 ? Uint8Array.from(codes) : Uint16Array.from(codes, (code) => code << (16 - bitdepth));
     const source = sharp(shifted.subarray(0, 3), { raw: { width: 1, height: 1, channels: 3 } });
     const file = await source
-      .toColourspace(bitdepth === 8 ? 'srgb' : 'rgb16')
+      .toColorspace(bitdepth === 8 ? 'srgb' : 'rgb16')
       .avif({ bitdepth, lossless: true })
       .toBuffer();
     expect((await readPicture(file)).values()).toEqual(

@@ -16,7 +16,7 @@ async function expectStoredValues(file: Uint8Array, name = '') {
 
 const row = (options: Omit<PngOptions, 'height'>) => readPicture(encodePng({ height: 1, ...options }));
 const tagged = (chunks: PngOptions['chunks']) =>
-  row({ width: 1, colourType: 'rgb', samples: [127, 127, 255], chunks });
+  row({ width: 1, colorType: 'rgb', samples: [127, 127, 255], chunks });
 
 describe.each([
   ['grey', [1, 2, 4, 8, 16]],
@@ -24,19 +24,19 @@ describe.each([
   ['grey-alpha', [8, 16]],
   ['rgb', [8, 16]],
   ['rgba', [8, 16]],
-] as const)('%s', (colourType, depths) => {
+] as const)('%s', (colorType, depths) => {
   test.each(depths)('at %i bits, interlaced or not, with tRNS or not', async (depth) => {
     const samples = new Uint16Array(noise(26, 11).buffer).map((sample) => sample >> (16 - depth));
-    const key = [...samples.subarray(0, colourType === 'rgb' ? 3 : 1)].flatMap((sample) => [
+    const key = [...samples.subarray(0, colorType === 'rgb' ? 3 : 1)].flatMap((sample) => [
       sample >> 8,
       sample & 255,
     ]);
-    const palette = colourType === 'palette' && { PLTE: noise(256, 1).subarray(0, 3 << depth) };
-    const keyed = !colourType.endsWith('a') && { tRNS: palette ? [7, 200] : key };
+    const palette = colorType === 'palette' && { PLTE: noise(256, 1).subarray(0, 3 << depth) };
+    const keyed = !colorType.endsWith('a') && { tRNS: palette ? [7, 200] : key };
     for (const chunks of [{ ...palette }, { ...palette, ...keyed }]) {
       for (const interlaced of [false, true]) {
         await expectStoredValues(
-          encodePng({ width: 13, height: 11, samples, colourType, depth, interlaced, chunks }),
+          encodePng({ width: 13, height: 11, samples, colorType, depth, interlaced, chunks }),
         );
       }
     }
@@ -49,20 +49,20 @@ test.skipIf(!hasCorpus)('every PNG of the corpus gives its stored values', async
 });
 
 test('16-bit grey keeps every bit, in one channel', async () => {
-  const { info, values } = await row({ width: 2, colourType: 'grey', depth: 16, samples: [0x8000, 0x8002] });
+  const { info, values } = await row({ width: 2, colorType: 'grey', depth: 16, samples: [0x8000, 0x8002] });
   expect(info).toMatchObject({ format: 'r16unorm', hasAlpha: false });
   expect(values()).toEqual([0x8000, 0x8002]);
 });
 
 test('a palette takes its alpha from tRNS', async () => {
   const chunks = { PLTE: [1, 2, 3, 4, 5, 6], tRNS: [0, 255] };
-  const { info, values } = await row({ width: 2, colourType: 'palette', samples: [0, 1], chunks });
+  const { info, values } = await row({ width: 2, colorType: 'palette', samples: [0, 1], chunks });
   expect(info.hasAlpha).toBe(true);
   expect(values()).toEqual([1, 2, 3, 0, 4, 5, 6, 255]);
 });
 
 test('grey keeps its alpha', async () => {
-  expect((await row({ width: 1, colourType: 'grey-alpha', samples: [200, 50] })).values()).toEqual([
+  expect((await row({ width: 1, colorType: 'grey-alpha', samples: [200, 50] })).values()).toEqual([
     200, 200, 200, 50,
   ]);
 });

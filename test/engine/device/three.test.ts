@@ -47,11 +47,11 @@ describe.each(FEATURE_LEVELS)('a WebGPURenderer on a %s device', (featureLevel) 
     const target = new THREE.RenderTarget(8, 8, { generateMipmaps: true, depthBuffer: false });
     target.texture.mipmapsAutoUpdate = false;
     renderer.setRenderTarget(target);
-    for (const [colour, texel] of [
+    for (const [color, texel] of [
       [0xff0000, [255, 0, 0, 255]],
       [0x0000ff, [0, 0, 255, 255]],
     ]) {
-      renderer.setClearColor(colour, 1);
+      renderer.setClearColor(color, 1);
       renderer.clear();
       expect(await generateMipmaps(renderer, target.texture)).toEqual({ generated: true });
       expect([...(await gpu.levels(renderer.backend.get(target.texture).texture))[3]]).toEqual(texel);

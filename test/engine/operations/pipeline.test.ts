@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { stepsFor } from '../../../core/steps.ts';
 import { parseJob } from '../../../core/job.ts';
 import { DEFAULT_LIMITS } from '../../../core/limits.ts';
+import { stepsFor } from '../../../core/steps/step.ts';
 import { Session } from '../../../engine/backends/gpu/session.ts';
 import { prepare } from '../../../engine/run/prepare.ts';
 import { photoLike } from '../../../fixtures/content.ts';
@@ -10,12 +10,12 @@ import { BACKENDS, pngOf, useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
 const input = encodePng({ width: 24, height: 18, samples: photoLike(24, 18) });
-const colour = { op: 'color', from: 'display-p3', to: 'srgb' };
+const color = { op: 'color', from: 'display-p3', to: 'srgb' };
 const blur = { op: 'convolve', kernel: 'gaussian:1', wrap: 'repeat' };
 
 describe.each(BACKENDS)('on %s', (backend) => {
   test('gives the texels of its steps run one by one', async () => {
-    const steps = [colour, ...(backend === 'cpu' ? [] : [blur]), { op: 'mips', filter: 'mitchell' }];
+    const steps = [color, ...(backend === 'cpu' ? [] : [blur]), { op: 'mips', filter: 'mitchell' }];
     let file: Uint8Array = input;
     let apart;
     for (const step of steps) file = (apart = await kiln.texture({ ...step, backend }, file)).result.bytes();
@@ -29,7 +29,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
 });
 
 test('reads its input once, and uploads it once', async () => {
-  const job = parseJob({ op: 'pipeline', backend: 'gpu', steps: [colour, blur, { op: 'mips' }] });
+  const job = parseJob({ op: 'pipeline', backend: 'gpu', steps: [color, blur, { op: 'mips' }] });
   const { plan } = await prepare(job, [input], DEFAULT_LIMITS);
   expect(stepsFor(plan.levels).filter(({ kind }) => kind === 'source')).toHaveLength(1);
   const upload = vi.spyOn(Session.prototype, 'upload');
@@ -40,7 +40,7 @@ test('reads its input once, and uploads it once', async () => {
 
 test('output options go to the last step, which may give JSON, and parts to the step that takes them', async () => {
   const packed = await kiln.texture(
-    { op: 'pipeline', steps: [colour, { op: 'mips', levels: 2 }], format: 'rgb9e5ufloat', zstd: 3 },
+    { op: 'pipeline', steps: [color, { op: 'mips', levels: 2 }], format: 'rgb9e5ufloat', zstd: 3 },
     input,
   );
   expect([packed.format, packed.ktx.levelCount, packed.ktx.supercompressionScheme]).toEqual([
@@ -58,7 +58,7 @@ test('output options go to the last step, which may give JSON, and parts to the 
 test.each([
   [{}, 'needs steps'],
   [{ steps: '[{"op":' }, 'use a JSON list'],
-  [{ steps: [colour, { op: 'mips', level: 2 }] }, 'step 2: mips has no option "level"; did you mean levels?'],
+  [{ steps: [color, { op: 'mips', level: 2 }] }, 'step 2: mips has no option "level"; did you mean levels?'],
   [{ steps: [{ op: 'stats' }, { op: 'mips' }] }, 'step 1: stats can only be the last step'],
   [{ steps: [{ op: 'mips', verify: true }] }, 'give it beside steps'],
   [{ steps: [{ op: 'mips', format: 'r8unorm' }], format: 'rg8unorm' }, 'give it once'],
@@ -69,7 +69,7 @@ test.each([
 
 describe('what one step hands to the next', () => {
   const run = (job, ...inputs) => kiln.texture({ op: 'pipeline', backend: 'reference', ...job }, ...inputs);
-  const grey = (value, options = {}) => pngOf(1, [[value]], { colourType: 'grey', ...options });
+  const grey = (value, options = {}) => pngOf(1, [[value]], { colorType: 'grey', ...options });
 
   test('an alpha that combine made', async () => {
     const steps = [

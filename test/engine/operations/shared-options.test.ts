@@ -7,7 +7,7 @@ import { useEngine } from '../../support/engine.ts';
 
 const suite = useEngine();
 const png = encodePng({ width: 16, height: 8, samples: [...noise(16, 8, 1)] });
-const opaque = encodePng({ width: 16, height: 8, colourType: 'grey', samples: Array(128).fill(9) });
+const opaque = encodePng({ width: 16, height: 8, colorType: 'grey', samples: Array(128).fill(9) });
 
 const JOBS = {
   mips: { op: 'mips' },

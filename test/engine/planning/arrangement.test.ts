@@ -5,7 +5,7 @@ import { pngOf, useEngine } from '../../support/engine.ts';
 const kiln = useEngine();
 const mips = (job, ...inputs) => kiln.texture({ op: 'mips', backend: 'cpu', levels: 1, ...job }, ...inputs);
 const reds = ({ texels }) => texels(0).map(([red]) => red);
-const picture = pngOf(2, [[1], [2], [3], [4]], { colourType: 'grey' });
+const picture = pngOf(2, [[1], [2], [3], [4]], { colorType: 'grey' });
 const bottomUp = async () => (await mips({ flipY: true }, picture)).result.bytes();
 
 test('combine lines up inputs of different row orders', async () => {

@@ -103,7 +103,7 @@ describe('block formats', () => {
   });
 
   test('pack compresses too, under zstd, and an exact result has no PSNR', async () => {
-    const grey = encodePng({ width: 8, height: 8, colourType: 'grey', samples: Array(64).fill(77) });
+    const grey = encodePng({ width: 8, height: 8, colorType: 'grey', samples: Array(64).fill(77) });
     const result = await run({ op: 'pack', format: 'VK_FORMAT_BC4_UNORM_BLOCK', zstd: 3 }, [grey]);
     expect(validKtx2(result.bytes())).toMatchObject({ vkFormat: 139, supercompressionScheme: 2 });
     expect(result.report.figures.psnr).toBeNull();
@@ -168,7 +168,7 @@ describe('what compression cannot hold', () => {
   });
 
   test('16-bit and HDR input warn', async () => {
-    const deep = encodePng({ width: 1, height: 1, depth: 16, colourType: 'grey', samples: [30000] });
+    const deep = encodePng({ width: 1, height: 1, depth: 16, colorType: 'grey', samples: [30000] });
     const height = await run({ op: 'mips', encode: 'uastc' }, [deep]);
     expect([codes(height), height.report.options.format]).toEqual([['precision-lost'], 'rgba8unorm']);
     const raw = { rawFormat: 'rgba32float', rawWidth: 1, rawHeight: 1 };

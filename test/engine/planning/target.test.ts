@@ -10,7 +10,7 @@ const flat = (width, height, options = {}) =>
   encodePng({ width, height, samples: Array(4 * width * height).fill(200), ...options });
 const SQUARE = flat(8, 8);
 const ODD = flat(30, 21);
-const HEIGHTS = flat(8, 8, { depth: 16, colourType: 'grey' });
+const HEIGHTS = flat(8, 8, { depth: 16, colorType: 'grey' });
 const FACES = Array(6).fill(SQUARE);
 
 const plan = (job, inputs = [SQUARE]) => suite.engine.plan({ op: 'mips', ...job }, inputs);

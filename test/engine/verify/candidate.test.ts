@@ -21,7 +21,7 @@ const alone = (candidate, job = {}) => kiln.engine.verify(job, [], { parts: { ca
 const mismatches = ({ levels }) => levels.map((level) => level.mismatches);
 const changes = ({ alternatives }) => alternatives.map(({ options }) => options);
 const floats = (...values) => new Uint8Array(Float32Array.from(values).buffer);
-const colour = source('rgba8unorm-srgb', 37, 21);
+const color = source('rgba8unorm-srgb', 37, 21);
 
 describe('a right candidate passes', () => {
   test.each([
@@ -36,7 +36,7 @@ describe('a right candidate passes', () => {
     [{ container: 'raw', levels: 4 }, {}],
     [{ op: 'pack' }, { op: 'pack' }],
   ])('made with %j and judged with %j', async (made, judged) => {
-    const report = await colour.judge(await colour.make(made), judged);
+    const report = await color.judge(await color.make(made), judged);
     expect(report).toMatchObject({ status: 'pass', backend: 'candidate', alternatives: [] });
     for (const { texels, width, height } of report.levels) expect(texels).toBe(width * height);
   });
@@ -88,15 +88,15 @@ describe('a wrong candidate', () => {
   });
 
   test('fails at a level 0 that is not the source', async () => {
-    const candidate = await colour.make({ container: 'raw', levels: 1 });
+    const candidate = await color.make({ container: 'raw', levels: 1 });
     candidate[4] ^= 1;
-    expect((await colour.judge(candidate)).levels[0].firstMismatches).toMatchObject([{ x: 1, y: 0 }]);
+    expect((await color.judge(candidate)).levels[0].firstMismatches).toMatchObject([{ x: 1, y: 0 }]);
   });
 
   test('fails even where the levels before it are unseen', async () => {
-    const candidate = await colour.make({ container: 'raw', onlyLevel: 2 });
+    const candidate = await color.make({ container: 'raw', onlyLevel: 2 });
     candidate[0] ^= 4;
-    expect(mismatches(await colour.judge(candidate, { onlyLevel: 2 }))).toEqual([1]);
+    expect(mismatches(await color.judge(candidate, { onlyLevel: 2 }))).toEqual([1]);
   });
 
   test('is drawn: black where equal, blue where accepted, red where not', async () => {
@@ -117,13 +117,13 @@ describe('a wrong candidate', () => {
     { role: 'data' },
     { oddSizes: 'spd', role: 'data' },
   ])('made with %j is told so, whatever its label', async (made) => {
-    const candidate = await colour.make(made);
+    const candidate = await color.make(made);
     // Labelled VK_FORMAT_R8G8B8A8_SRGB, as by an engine that averages the codes.
-    const labelled = Buffer.from(await colour.make());
+    const labelled = Buffer.from(await color.make());
     const texels = 4 * (777 + 180 + 45 + 8 + 2 + 1);
     labelled.set(candidate.subarray(-texels), labelled.length - texels);
     expect(changes(await alone(labelled))).toEqual([made]);
-    expect((await colour.judge(labelled, made)).status).toBe('pass');
+    expect((await color.judge(labelled, made)).status).toBe('pass');
   });
 
   test.each([
@@ -134,13 +134,13 @@ describe('a wrong candidate', () => {
     [{}, { match: 'conservative' }, /minima or maxima/],
     [{}, { differenceLevel: 6 }, /use 0 to 5/],
   ])('made with %j and judged with %j is refused', async (made, judged, message) => {
-    await expect(colour.judge(await colour.make(made), judged)).rejects.toThrow(message);
+    await expect(color.judge(await color.make(made), judged)).rejects.toThrow(message);
   });
 
   test('that leaves nothing to judge, or cannot be read, is refused', async () => {
-    await expect(alone(await colour.make({ levels: 1 }))).rejects.toThrow(/nothing to judge/);
+    await expect(alone(await color.make({ levels: 1 }))).rejects.toThrow(/nothing to judge/);
     await expect(alone(new Uint8Array(20))).rejects.toThrow(/describe level 0/);
-    await expect(alone((await colour.make()).subarray(0, 600))).rejects.toThrow(/^candidate: /);
+    await expect(alone((await color.make()).subarray(0, 600))).rejects.toThrow(/^candidate: /);
   });
 });
 

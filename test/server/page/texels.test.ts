@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { FORMAT_NAMES, FORMATS } from '../../../core/formats.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { texelReader } from '../../../oracle/texels.ts';
-import { screenColours, texelAt } from '../../../server/page/texels.ts';
+import { screenColors, texelAt } from '../../../server/page/texels.ts';
 
 test.each(FORMAT_NAMES)('the page reads %s as the oracle does', (name) => {
   const format = FORMATS[name];
@@ -25,9 +25,9 @@ test.each([
   ['rg8snorm', {}, [-127, 127], [0, 254, 0, 255]],
   ['rgba16uint', { stops: 8 }, [257, 0, 0, 0], [255, 0, 0, 255]],
 ])('%s with %j shows %j as %j', (name, { premultiplied, ...look }, texel, expected) => {
-  const colourOf = screenColours(
+  const colorOf = screenColors(
     { format: FORMATS[name], premultiplied },
     { stops: 0, channels: 'rgba', ...look },
   );
-  expect([...Uint8ClampedArray.from(colourOf(texel))]).toEqual(expected);
+  expect([...Uint8ClampedArray.from(colorOf(texel))]).toEqual(expected);
 });

@@ -18,11 +18,11 @@ const threads = new ThreadPool(2);
 afterAll(() => threads.close());
 
 /** Random bytes under each filter in turn, starting with `first`, which meets the row of zeros above the image. */
-function filtered(width, height, { colourType = 'rgb', depth = 8, first = 0, chunks = {} }: any = {}) {
-  const line = 1 + (width * CHANNELS[colourType] * depth) / 8;
+function filtered(width, height, { colorType = 'rgb', depth = 8, first = 0, chunks = {} }: any = {}) {
+  const line = 1 + (width * CHANNELS[colorType] * depth) / 8;
   const lines = noise(line, Math.ceil(height / 4)).subarray(0, line * height);
   for (let y = 0; y < height; y++) lines[y * line] = (first + y) % 5;
-  return pngFile({ width, height, colourType, depth, chunks }, lines);
+  return pngFile({ width, height, colorType, depth, chunks }, lines);
 }
 
 const plainly = (file) => decodeAids(threads).decodePlainPng(file, png.readTags(file).plainPng);
@@ -37,9 +37,9 @@ async function expectAsSharp(file, label = '') {
   expect(Buffer.compare(await plainly(file), image.data), label).toBe(0);
 }
 
-const KINDS = Object.keys(CHANNELS).flatMap((colourType) => [8, 16].map((depth) => ({ colourType, depth })));
+const KINDS = Object.keys(CHANNELS).flatMap((colorType) => [8, 16].map((depth) => ({ colorType, depth })));
 
-test.each(KINDS)('$depth-bit $colourType has the header and the texels that sharp reads', async (kind) => {
+test.each(KINDS)('$depth-bit $colorType has the header and the texels that sharp reads', async (kind) => {
   for (let first = 0; first < 5; first++) await expectAsSharp(filtered(1 + 3 * first, 7, { ...kind, first }));
   await expectAsSharp(filtered(531, 520, kind));
 

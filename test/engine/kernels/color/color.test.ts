@@ -13,7 +13,7 @@ import {
   paraTag,
   SRGB_CURVE,
 } from '../../../../fixtures/icc.ts';
-import { tallyColor } from '../../../../oracle/color.ts';
+import { countColor } from '../../../../oracle/color.ts';
 import { imageOf } from '../../../../oracle/evaluate.ts';
 import {
   execute,
@@ -130,7 +130,7 @@ test('8-bit results are the same bytes on gpu and cpu, in either byte order and 
   }
 });
 
-const COLOUR_FORMATS = Object.values(FORMATS)
+const COLOR_FORMATS = Object.values(FORMATS)
   .filter(({ encoding }) => !/int|snorm/.test(encoding))
   .map(({ name }) => name);
 const TREATMENTS = [
@@ -143,7 +143,7 @@ const TREATMENTS = [
 ];
 
 test('reads and writes every format of colour, with every treatment of alpha', async () => {
-  for (const [index, format] of COLOUR_FORMATS.entries()) {
+  for (const [index, format] of COLOR_FORMATS.entries()) {
     const [from, to] = PAIRS[index % PAIRS.length];
     const [own, rgba] = [
       randomImage(format, 13, 7),
@@ -165,8 +165,8 @@ test('takes floats of any bits, and counts NaN, Inf and what is out of range', a
         { encodedFloats: true, makeFinite: false },
       ]) {
         const step = stepOf(image, format, SPACES.prophoto, SPACES.srgb, changes);
-        for (const { tallies } of await checked(step, image))
-          expect(tallies.get(step)).toEqual(tallyColor(step, image));
+        for (const { countsByStep } of await checked(step, image))
+          expect(countsByStep.get(step)).toEqual(countColor(step, image));
       }
     }
   }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
 import { converted } from '../../../../engine/planning/conversion.ts';
-import { tallyConvert } from '../../../../oracle/convert.ts';
+import { countConvert } from '../../../../oracle/convert.ts';
 import {
   execute,
   expectSameBytes,
@@ -29,13 +29,13 @@ async function expectConversions(image, srgb, changes, formats, exact = (_format
     if (exact(step.format))
       expectSameBytes({ results: [gpu.results[index]] }, { results: [cpu.results[index]] }, label);
     if (changes.alpha) continue;
-    const tally = tallyConvert(step, image);
+    const counts = countConvert(step, image);
     const expected = {
-      ...tally,
-      maxRelativeError: srgb ? expect.any(Number) : expect.closeTo(tally.maxRelativeError, 5),
+      ...counts,
+      maxRelativeError: srgb ? expect.any(Number) : expect.closeTo(counts.maxRelativeError, 5),
     };
-    expect(gpu.tallies.get(step), `gpu ${label}`).toEqual(expected);
-    expect(cpu.tallies.get(step), `cpu ${label}`).toEqual(expected);
+    expect(gpu.countsByStep.get(step), `gpu ${label}`).toEqual(expected);
+    expect(cpu.countsByStep.get(step), `cpu ${label}`).toEqual(expected);
   }
 }
 

@@ -111,7 +111,7 @@ test.each(['srgb', 'srgb-linear', 'display-p3', 'adobe-rgb', 'prophoto', 'rec202
 test('a grey PNG stays one channel, with a grey profile', async () => {
   const input = pngOf(1, [[32768]], {
     depth: 16,
-    colourType: 'grey',
+    colorType: 'grey',
     ...embedding(iccProfile('GRAY', { kTRC: curvTag([512]) })),
   });
   expect((await color({ to: 'srgb-linear' }, input)).texels(0)).toEqual([[16384]]);
@@ -209,7 +209,7 @@ test.each([
 });
 
 test('warns of what has no effect or is lost', async () => {
-  const opaque = pngOf(1, [[1, 2, 3]], { colourType: 'rgb' });
+  const opaque = pngOf(1, [[1, 2, 3]], { colorType: 'rgb' });
   expect((await color({ flatten: 'white', role: 'data' }, opaque)).warnings).toEqual([
     'no-effect',
     'no-effect',

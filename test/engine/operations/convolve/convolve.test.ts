@@ -51,9 +51,9 @@ describe.each([
       [255, 0, 255, 255],
     ]);
     const job = { op: 'convolve', ...how, kernel: [[0.375, 0.25, 0.375]], wrap: 'repeat' };
-    const colour = await texture(job, stripes);
-    expect(colour.texels(0)[1]).toEqual([137, 0, 255, 255]);
-    expect(colour.warnings).not.toContain('clamped');
+    const color = await texture(job, stripes);
+    expect(color.texels(0)[1]).toEqual([137, 0, 255, 255]);
+    expect(color.warnings).not.toContain('clamped');
     expect((await texture({ ...job, role: 'data' }, stripes)).texels(0)[1]).toEqual([64, 0, 255, 255]);
   });
 });

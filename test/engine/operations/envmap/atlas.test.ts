@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useEngine } from '../../../support/engine.ts';
-import { asColour, cube, panorama, rawSky, unit, worstError } from '../../../support/sky.ts';
+import { asColor, cube, panorama, rawSky, unit, worstError } from '../../../support/sky.ts';
 
 const { texture, run } = useEngine();
 
@@ -32,13 +32,13 @@ test.each([
   ['panoramas', (light) => panorama(128, light), {}],
   ['cubes', (light) => cube(32, light), { cube: true }],
 ])('bilinear lookups by the index find each direction of %s, with no seam', async (_, make, job) => {
-  const skies = [make(() => 3), make(asColour)];
+  const skies = [make(() => 3), make(asColor)];
   const { texels, report, format } = await atlas(skies, { ...job, tileSize: 31, verify: false });
   const at = (index, direction) => sample(texels(0), report.figures, index, direction);
-  const found = (index) => DIRECTIONS.map((direction) => ({ direction, colour: at(index, direction) }));
+  const found = (index) => DIRECTIONS.map((direction) => ({ direction, color: at(index, direction) }));
   expect(format).toBe('rgb9e5ufloat');
   expect(worstError(found(0), () => 3)).toBeLessThan(1e-9);
-  expect(worstError(found(1), asColour)).toBeLessThan(0.06);
+  expect(worstError(found(1), asColor)).toBeLessThan(0.06);
   const acrossTheFold = (direction) =>
     at(
       1,

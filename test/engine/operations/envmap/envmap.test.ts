@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { useEngine } from '../../../support/engine.ts';
 import {
-  asColour,
+  asColor,
   cube,
   cubeTexels,
   dot,
@@ -25,8 +25,8 @@ async function harmonics(sky, job) {
   return JSON.parse(new TextDecoder().decode(result.bytes()));
 }
 
-const directions = panorama(128, asColour);
-const directionCube = cube(32, asColour);
+const directions = panorama(128, asColor);
+const directionCube = cube(32, asColor);
 
 describe.each(['gpu', 'reference'])('on %s', (backend) => {
   test('each mark of a panorama lands on its face', async () => {
@@ -44,8 +44,8 @@ describe.each(['gpu', 'reference'])('on %s', (backend) => {
     );
     const made = await envmap(sky, { backend, faceSize: 1, verify: false });
     expect([made.format, made.ktx.faceCount, made.ktx.layerCount]).toEqual(['rgb9e5ufloat', 6, 0]);
-    const found = cubeTexels(made).map(({ colour }) =>
-      colour.reduce((sum, light, bit) => sum + (light > 1e-4 ? 1 << bit : 0), 0),
+    const found = cubeTexels(made).map(({ color }) =>
+      color.reduce((sum, light, bit) => sum + (light > 1e-4 ? 1 << bit : 0), 0),
     );
     expect(found).toEqual([1, 2, 3, 4, 5, 6]);
   });
@@ -69,7 +69,7 @@ describe.each(['gpu', 'reference'])('on %s', (backend) => {
       { code: 'non-finite', message: expect.stringMatching(/1 texel with NaN and 1 texel with Inf/) },
       { code: 'light-out-of-range', message: expect.stringMatching(/has 1 texel with light below 0/) },
     ]);
-    expect(cubeTexels(made).every(({ colour }) => colour[0] >= 1 && colour[0] < 65504)).toBe(true);
+    expect(cubeTexels(made).every(({ color }) => color[0] >= 1 && color[0] < 65504)).toBe(true);
     await expect(envmap(sky, { backend, nonFinite: 'error' })).rejects.toMatchObject({ code: 'non-finite' });
     await expect(
       envmap(
@@ -127,7 +127,7 @@ test.each(ENGINES)(
     const made = await envmap(directions, { target, faceSize: 16, levels: 1, ...FLOATS });
     const seen = (direction) => {
       const world = direction.map((part, axis) => part * lookup[axis]);
-      return asColour([dot(world, right), world[1], dot(world, centre)]);
+      return asColor([dot(world, right), world[1], dot(world, centre)]);
     };
     expect(worstError(cubeTexels(made), seen)).toBeLessThan(0.015);
 
@@ -167,7 +167,7 @@ test('the second band follows the listed basis', async () => {
     [0, 0, 1],
   ];
   expect(norms.map((norm, at) => coefficients[4 + at].map((value) => value * norm))).toEqual(
-    expected.map((colour) => colour.map((value) => expect.closeTo(value, 2))),
+    expected.map((color) => color.map((value) => expect.closeTo(value, 2))),
   );
 });
 
@@ -178,12 +178,12 @@ test.each([
   const made = await envmap(sky, { rotate: 30, faceSize: 16, levels: 1, ...FLOATS });
   const [sin, cos] = [0.5, Math.sqrt(0.75)];
   expect(
-    worstError(cubeTexels(made), ([x, y, z]) => asColour([x * cos - z * sin, y, z * cos + x * sin])),
+    worstError(cubeTexels(made), ([x, y, z]) => asColor([x * cos - z * sin, y, z * cos + x * sin])),
   ).toBeLessThan(0.015);
 });
 
 test('a KTX2 cube keeps its level 0, and several make an array', async () => {
-  const first = await envmap(cube(6, asColour), {});
+  const first = await envmap(cube(6, asColor), {});
   const file = first.result.bytes();
   const again = await texture({ op: 'envmap', backend: 'gpu' }, file, file);
   expect([again.ktx.layerCount, again.ktx.faceCount, again.report.verify.status]).toEqual([2, 6, 'pass']);

@@ -123,7 +123,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 
   test('combine packs channels of several inputs, at the finest depth among them', async () => {
-    const grey = (value, depth = 8) => pngOf(2, [[value], [0]], { colourType: 'grey', depth });
+    const grey = (value, depth = 8) => pngOf(2, [[value], [0]], { colorType: 'grey', depth });
     const orm = await mips({ combine: '0.r,1.r,2.r' }, grey(10), grey(20), grey(30));
     expect([orm.format, orm.texels(0)[0], orm.texels(1)]).toEqual([
       'rgba8unorm',
@@ -283,7 +283,7 @@ test.each([
 test('an option that cannot apply is a warning', async () => {
   const { warnings } = await kiln.texture(
     { op: 'mips', alphaCutoff: 0.5, normalY: 'flip' },
-    pngOf(2, [[0], [9]], { colourType: 'grey' }),
+    pngOf(2, [[0], [9]], { colorType: 'grey' }),
   );
   expect(warnings).toEqual(['no-effect', 'no-effect']);
 });

@@ -73,8 +73,8 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 
   test('a checker is 188 as colour and 128 as data', async () => {
-    const colour = await mips({}, checker);
-    expect([colour.format, colour.texels(1)]).toEqual(['rgba8unorm-srgb', [grey(188)]]);
+    const color = await mips({}, checker);
+    expect([color.format, color.texels(1)]).toEqual(['rgba8unorm-srgb', [grey(188)]]);
     for (const job of [{ role: 'data' }, { format: 'R8G8B8A8_UNORM' }]) {
       const data = await mips(job, checker);
       expect([data.format, data.texels(1)]).toEqual(['rgba8unorm', [grey(128)]]);
@@ -92,7 +92,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 
   test('data ignores an sRGB chunk', async () => {
-    const input = pngOf(1, [[127, 127, 255]], { colourType: 'rgb', chunks: { sRGB: [0] } });
+    const input = pngOf(1, [[127, 127, 255]], { colorType: 'rgb', chunks: { sRGB: [0] } });
     expect((await mips({ role: 'data' }, input)).texels(0)).toEqual([[127, 127, 255, 255]]);
   });
 
@@ -126,7 +126,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   test('16-bit grey keeps its precision and its one channel', async () => {
     const { format, texels } = await mips(
       {},
-      pngOf(2, [[0x8000], [0x8002]], { colourType: 'grey', depth: 16 }),
+      pngOf(2, [[0x8000], [0x8002]], { colorType: 'grey', depth: 16 }),
     );
     expect([format, texels(0), texels(1)]).toEqual(['r16unorm', [[0x8000], [0x8002]], [[0x8001]]]);
   });
@@ -148,12 +148,12 @@ describe.each(BACKENDS)('on %s', (backend) => {
 
   test('palette transparency and grey with alpha are kept', async () => {
     const chunks = { PLTE: [10, 20, 30, 40, 50, 60], tRNS: [0, 255] };
-    const palette = await mips({}, pngOf(2, [[0], [1]], { colourType: 'palette', chunks }));
+    const palette = await mips({}, pngOf(2, [[0], [1]], { colorType: 'palette', chunks }));
     expect(palette.texels(0)).toEqual([
       [10, 20, 30, 0],
       [40, 50, 60, 255],
     ]);
-    expect((await mips({}, pngOf(1, [[200, 50]], { colourType: 'grey-alpha' }))).texels(0)).toEqual([
+    expect((await mips({}, pngOf(1, [[200, 50]], { colorType: 'grey-alpha' }))).texels(0)).toEqual([
       [200, 200, 200, 50],
     ]);
   });
@@ -171,7 +171,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 
   test('one RGB texel is RGBA with one level', async () => {
-    const { format, ktx } = await mips({}, pngOf(1, [[1, 2, 3]], { colourType: 'rgb' }));
+    const { format, ktx } = await mips({}, pngOf(1, [[1, 2, 3]], { colorType: 'rgb' }));
     expect([format, ktx.levelCount]).toEqual(['rgba8unorm-srgb', 1]);
   });
 

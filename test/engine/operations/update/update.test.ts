@@ -18,11 +18,11 @@ function update(job, chain, image, layers = 1) {
   return run({ op: 'update', backend: 'cpu', ...raw, ...job }, [bytes], { parts: { chain } });
 }
 
-const COLOUR = randomImage('rgba8unorm-srgb', 13, 9);
+const COLOR = randomImage('rgba8unorm-srgb', 13, 9);
 const PATCH = randomImage('rgba8unorm-srgb', 3, 2, 5);
 
 function painted() {
-  const image = { ...COLOUR, data: COLOUR.data.slice() };
+  const image = { ...COLOR, data: COLOR.data.slice() };
   paint(image, 9, { x: 4, y: 1, height: 2 }, PATCH);
   return image;
 }
@@ -74,7 +74,7 @@ test.each(BACKENDS)('on %s, every texel outside the reported regions keeps its p
 });
 
 test('a rect may mark the changed texels of a whole image, and an empty one changes nothing', async () => {
-  const chain = await make({}, COLOUR);
+  const chain = await make({}, COLOR);
   const whole = randomBits('rgba8unorm-srgb', 13, 9, 7);
   paint(whole, 9, { x: 4, y: 1, height: 2 }, PATCH);
   const result = await update({ rect: '4,1,3,2' }, chain.bytes(), whole);
@@ -101,9 +101,9 @@ test('a cube takes a new face, and stays a cube', async () => {
 
 test('a chain without a recipe takes its options from the job, and then remembers them', async () => {
   const job = { oddSizes: 'bilinear', alpha: 'independent' };
-  const foreign = read((await make(job, COLOUR)).bytes());
+  const foreign = read((await make(job, COLOR)).bytes());
   delete foreign.keyValue['texkiln.recipe'];
-  const first = await update({ ...job, rect: '0,0,1,1' }, write(foreign), COLOUR);
+  const first = await update({ ...job, rect: '0,0,1,1' }, write(foreign), COLOR);
   const second = await update({ rect: '4,1' }, first.bytes(), PATCH);
   expect(levelsOf(second)).toEqual(levelsOf(await make(job, painted())));
 });
@@ -111,7 +111,7 @@ test('a chain without a recipe takes its options from the job, and then remember
 test('an opaque picture is weighted against the transparent texels around it', async () => {
   const clear = [0, 255, 0, 0];
   const chain = await run({ op: 'mips' }, [pngOf(2, [clear, clear, clear, clear])]);
-  const red = pngOf(1, [[255, 0, 0]], { colourType: 'rgb' });
+  const red = pngOf(1, [[255, 0, 0]], { colorType: 'rgb' });
   const result = await run({ op: 'update', rect: '1,1' }, [red], { parts: { chain: chain.bytes() } });
   expect([...levelsOf(result)[1]]).toEqual([255, 0, 0, 64]);
 });
@@ -153,6 +153,6 @@ test.each([
   [{}, { rect: '1,-2' }, /whole numbers from 0/],
   [{}, { layers: '1' }, /past the chain's last layer/],
 ])('a chain made with %j refuses an update with %j', async (made, job, reason) => {
-  const chain = await make(made, COLOUR);
+  const chain = await make(made, COLOR);
   await expect(update({ rect: '0,0', ...job }, chain.bytes(), PATCH)).rejects.toThrow(reason);
 });

@@ -2,7 +2,8 @@
 
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
-import { addTallies, emptyTally, type Step, type Tally } from '../../core/steps.ts';
+import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import type { Step } from '../../core/steps/step.ts';
 
 function texels(count: number): string {
   return `${count} texel${count === 1 ? '' : 's'}`;
@@ -10,20 +11,20 @@ function texels(count: number): string {
 
 export type NonFinite = 'clamp' | 'error' | 'keep';
 
-export function tallyOf(tallies: Map<Step, Tally>, steps: Step[]): Tally {
+export function countsOf(countsByStep: Map<Step, Counts>, steps: Step[]): Counts {
   return [...new Set(steps)]
-    .map((step) => tallies.get(step) ?? emptyTally())
-    .reduce(addTallies, emptyTally());
+    .map((step) => countsByStep.get(step) ?? emptyCounts())
+    .reduce(addCounts, emptyCounts());
 }
 
-export function nonFiniteCounts({ nan, infinite }: Tally): string {
+export function nonFiniteCounts({ nan, infinite }: Counts): string {
   return `the input has ${texels(nan)} with NaN and ${texels(infinite)} with Inf`;
 }
 
-export function tallyWarnings(tally: Tally, format: Format, nonFinite: NonFinite): Warning[] {
+export function countWarnings(counts: Counts, format: Format, nonFinite: NonFinite): Warning[] {
   const warnings: Warning[] = [];
-  const found = nonFiniteCounts(tally);
-  if (tally.nan + tally.infinite > 0) {
+  const found = nonFiniteCounts(counts);
+  if (counts.nan + counts.infinite > 0) {
     if (nonFinite === 'error')
       throw new TexkilnError('non-finite', `${found}; mend them, or use nonFinite=clamp`);
     if (nonFinite === 'clamp') {
@@ -38,8 +39,8 @@ export function tallyWarnings(tally: Tally, format: Format, nonFinite: NonFinite
       });
     }
   }
-  if (tally.clamped > 0) {
-    const message = `${texels(tally.clamped)} lay outside the range of ${format.name} and saturated; use a wider format to avoid that`;
+  if (counts.clamped > 0) {
+    const message = `${texels(counts.clamped)} lay outside the range of ${format.name} and saturated; use a wider format to avoid that`;
     warnings.push({ code: 'clamped', message });
   }
   return warnings;

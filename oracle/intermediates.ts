@@ -2,7 +2,7 @@
 // as low and as high as their margins allow, since the candidate's maker may have rounded either way.
 
 import { FORMATS } from '../core/formats.ts';
-import type { Step } from '../core/steps.ts';
+import type { Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectation } from './evaluate.ts';
 import type { Exact, Expectation } from './expectation.ts';

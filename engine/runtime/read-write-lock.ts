@@ -1,10 +1,10 @@
-/** Lets work through together or alone, in the order of asking. */
-export class Gate {
-  /** Settles when the last work that asked to be alone has ended. */
+/** Shared work runs together and exclusive work alone, in the order of asking. */
+export class ReadWriteLock {
+  /** Settles when the last work that asked to be exclusive has ended. */
   #barrier: Promise<unknown> = Promise.resolve();
   readonly #unfinished = new Set<Promise<unknown>>();
 
-  async together<Value>(work: () => Promise<Value>): Promise<Value> {
+  async shared<Value>(work: () => Promise<Value>): Promise<Value> {
     const running = this.#barrier.then(work);
     this.#unfinished.add(running);
     try {
@@ -14,7 +14,7 @@ export class Gate {
     }
   }
 
-  alone<Value>(work: () => Promise<Value>): Promise<Value> {
+  exclusive<Value>(work: () => Promise<Value>): Promise<Value> {
     const running = Promise.allSettled([this.#barrier, ...this.#unfinished]).then(work);
     // Without the value, which the barrier would keep alive.
     this.#barrier = Promise.allSettled([running]).then(() => undefined);

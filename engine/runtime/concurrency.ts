@@ -1,13 +1,13 @@
-/** Maps items with at most `lanes` in progress. After a failure it starts no more, and waits for the rest. */
-export async function inLanes<Item, Value>(
+/** Maps items with at most `limit` in progress. After a failure it starts no more, and waits for the rest. */
+export async function mapConcurrently<Item, Value>(
   items: readonly Item[],
-  lanes: number,
+  limit: number,
   work: (item: Item, index: number) => Promise<Value>,
 ): Promise<Value[]> {
   const values: Value[] = [];
   const failures: unknown[] = [];
   let next = 0;
-  const lane = async (): Promise<void> => {
+  const takeItems = async (): Promise<void> => {
     while (next < items.length && failures.length === 0) {
       const index = next++;
       try {
@@ -17,7 +17,7 @@ export async function inLanes<Item, Value>(
       }
     }
   };
-  await Promise.all(Array.from({ length: Math.min(lanes, items.length) }, lane));
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, takeItems));
   if (failures.length > 0) throw failures[0];
   return values;
 }

@@ -1,0 +1,26 @@
+// What a step counts while it makes its image.
+
+/** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */
+export interface Counts {
+  nan: number;
+  infinite: number;
+  clamped: number;
+  /** Over the other texels: the largest change of a channel, relative to the texel's largest channel. */
+  maxRelativeError: number;
+  /** Of a `count` or `coverage` step: texels that pass the alpha test. */
+  covered?: number;
+}
+
+export function emptyCounts(): Counts {
+  return { nan: 0, infinite: 0, clamped: 0, maxRelativeError: 0 };
+}
+
+export function addCounts(a: Counts, b: Counts): Counts {
+  return {
+    nan: a.nan + b.nan,
+    infinite: a.infinite + b.infinite,
+    clamped: a.clamped + b.clamped,
+    maxRelativeError: Math.max(a.maxRelativeError, b.maxRelativeError),
+    ...(b.covered !== undefined && { covered: (a.covered ?? 0) + b.covered }),
+  };
+}

@@ -1,0 +1,13 @@
+// What our own command and service need of the engine beyond its public interface. None of it is exported to users.
+
+// These change what a whole process shares, which a library must not do to its host.
+export { blockUnusedLoaders } from '../codecs/pictures/sharp-loader.ts';
+export { shareGpuAmong } from './backends/gpu/buffer-pool.ts';
+
+export { openAdapter } from './backends/gpu/dawn.ts';
+export { cachedDriver, installSoftwareDriver } from './backends/gpu/software-driver.ts';
+export { named } from './run/inputs.ts';
+export { memoryToVerify } from './verify/memory.ts';
+export { compareWith, parseBaseline, type Comparison } from './verify/suite/baseline.ts';
+export { junitOf } from './verify/suite/junit.ts';
+export { runSuite, type CaseResult, type SuiteReport } from './verify/suite/run.ts';
