@@ -67,7 +67,7 @@ const ROWS = {
 
 export type FormatName = keyof typeof ROWS;
 
-export const FORMAT_NAMES = Object.keys(ROWS) as FormatName[];
+export const TEXEL_FORMAT_NAMES = Object.keys(ROWS) as FormatName[];
 
 function describe(name: FormatName): Format {
   const [vkName, vkFormat, encoding] = ROWS[name];
@@ -87,7 +87,7 @@ function describe(name: FormatName): Format {
   return { name, vkName, vkFormat, encoding, bytes: position / 8, channels: bits.length, bits, offsets };
 }
 
-export const FORMATS = Object.fromEntries(FORMAT_NAMES.map((name) => [name, describe(name)])) as Record<
+export const FORMATS = Object.fromEntries(TEXEL_FORMAT_NAMES.map((name) => [name, describe(name)])) as Record<
   FormatName,
   Format
 >;

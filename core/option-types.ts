@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS, type BlockFormatName } from './block-formats.ts';
-import { FORMAT_NAMES, FORMATS, type FormatName } from './formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, type FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 
 export type Option<T> = z.ZodOptional<z.ZodType<T>>;
@@ -73,7 +73,7 @@ export const VULKAN_ALIASES: Record<string, FormatName> = vulkanAliases(FORMATS)
 
 export function formatOption(help: OptionHelp): Option<FormatName | BlockFormatName> {
   const aliases = { ...VULKAN_ALIASES, ...vulkanAliases(BLOCK_FORMATS) };
-  return choice([...FORMAT_NAMES, ...BLOCK_FORMAT_NAMES], help, aliases);
+  return choice([...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES], help, aliases);
 }
 
 export function number(min: number, max: number, help: OptionHelp): Option<number> {

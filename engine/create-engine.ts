@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { INPUT_TYPES } from '../codecs/readers.ts';
 import { BLOCK_FORMAT_NAMES } from '../core/block-formats.ts';
 import { TexkilnError } from '../core/errors.ts';
-import { FORMAT_NAMES } from '../core/formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATION_NAMES, parseJob, parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE } from '../core/limits.ts';
 import { integer } from '../core/option-types.ts';
@@ -59,7 +59,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
     return {
       version: VERSION,
       operations: [...OPERATION_NAMES],
-      formats: [...FORMAT_NAMES, ...BLOCK_FORMAT_NAMES],
+      formats: [...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES],
       inputs: [...INPUT_TYPES],
       limits: { ...limits },
       backends: {

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Flag, flagsOf } from '../cli/flags.ts';
 import { BLOCK_FORMAT_NAMES } from '../core/block-formats.ts';
-import { FORMAT_NAMES } from '../core/formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { chainOptions, inputOptions, outputOptions, runOptions } from '../core/operations/shared-options.ts';
@@ -33,7 +33,7 @@ why. There is no warning where the input already is as an option asks, so one jo
 
 function row({ name, description, defaultText, isSwitch, choices, range }: Flag): string {
   const listed = (isSwitch ? ['true', 'false'] : choices).map((value) => `\`${value}\``).join(', ');
-  const values = range ?? (choices.length >= FORMAT_NAMES.length ? '[a format](#formats)' : listed);
+  const values = range ?? (choices.length >= TEXEL_FORMAT_NAMES.length ? '[a format](#formats)' : listed);
   return `| \`${name}\` | ${values} | ${defaultText ?? (isSwitch ? 'false' : '')} | ${description} |`;
 }
 
@@ -67,7 +67,7 @@ export function optionReference(): string {
       table(flagsOf({ summary: title, options })),
     ]),
     '## Formats',
-    `${[...FORMAT_NAMES, ...BLOCK_FORMAT_NAMES].map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
+    `${[...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES].map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
   ];
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;
 }

@@ -1,4 +1,4 @@
-import { FORMAT_NAMES } from '../formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../formats.ts';
 import { choice, flag, formatOption, integer, names, pattern, VULKAN_ALIASES } from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
 import type { Values } from './operation.ts';
@@ -64,7 +64,7 @@ export const inputOptions = {
     defaultText: 'R, G, B and A, or the only layer',
   }),
   rawFormat: choice(
-    [...FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
+    [...TEXEL_FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
     { description: 'Texel format of an input that has no header: any format, or a depth format.' },
     { ...VULKAN_ALIASES, ...DEPTH_FORMATS },
   ),

@@ -1,6 +1,6 @@
 // The formats that each engine's KTX2 loader takes. All of them take UASTC, and every block format of ours.
 
-import { FORMAT_NAMES, type FormatName } from '../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, type FormatName } from '../../core/formats.ts';
 
 const FLOATS: FormatName[] = ['r16float', 'rg16float', 'rgba16float', 'r32float', 'rg32float', 'rgba32float'];
 
@@ -17,7 +17,7 @@ export const LOADED_FORMATS: Record<'three' | 'bevy' | 'godot', FormatName[]> = 
     'rg11b10ufloat',
   ],
   // crates/bevy_image/src/ktx2.rs
-  bevy: FORMAT_NAMES.filter((name) => !name.startsWith('rgb10a2')),
+  bevy: TEXEL_FORMAT_NAMES.filter((name) => !name.startsWith('rgb10a2')),
   // modules/ktx/texture_loader_ktx.cpp. It has no case for rgba8unorm, takes rg8unorm as grey and alpha,
   // and takes 8-bit integers as normalized.
   godot: [

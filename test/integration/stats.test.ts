@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'vitest';
-import { FORMAT_NAMES } from '../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../../core/formats.ts';
 import { texelsOf, useBackends } from '../support/backends.ts';
 import { corpusFiles, hasCorpus } from '../support/corpus.ts';
 import { useEngine } from '../support/engine.ts';
@@ -14,7 +14,7 @@ import {
 
 describe('the stats kernels on a compatibility-mode device', () => {
   const backends = useBackends({ featureLevel: 'compatibility' });
-  it.each(FORMAT_NAMES)('measure %s', async (format) => {
+  it.each(TEXEL_FORMAT_NAMES)('measure %s', async (format) => {
     await expectFormatVerified(backends, format);
     await expectWholeTilesVerified(backends, format);
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { FORMAT_NAMES, FORMATS, isFloat } from '../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, isFloat } from '../../core/formats.ts';
 import { preferredLimits, prepareHiz, prepareMips } from '../../engine/device/index.ts';
 import { randomBits, randomImage } from '../support/backends.ts';
 import {
@@ -49,7 +49,7 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
   );
 
   // The others need a feature.
-  const formats = FORMAT_NAMES.filter(
+  const formats = TEXEL_FORMAT_NAMES.filter(
     (name) => !/16[us]norm/.test(name) && (featureLevel === 'core' || name !== 'bgra8unorm-srgb'),
   );
   it.each(formats)('any bits of %s', async (format) => {

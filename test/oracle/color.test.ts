@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { powerCurve, TRANSFERS } from '../../core/color/curve.ts';
 import { SPACES, withCurve } from '../../core/color/space.ts';
-import { expectMargin, expectTexels, row, step, tallyOf } from './small-steps.ts';
+import { expectMargin, expectTexels, row, step, countsOf } from './small-steps.ts';
 
 const linear = (...toXyz) => withCurve({ toXyz }, TRANSFERS.linear);
 const XYZ = linear([1, 0, 0], [0, 1, 0], [0, 0, 1]);
@@ -79,8 +79,8 @@ test.each([
   expectTexels(color(light([0.1, 0.5, 2, alpha]), 'rgba8unorm', fields), codes);
 });
 
-test('the tally counts floats that are not finite or over range, and no clipped codes', () => {
+test('the counts counts floats that are not finite or over range, and no clipped codes', () => {
   const floats = light([NaN, NaN, 9, 1], [0, Infinity, NaN, 1], [1.01, 0, 0, 1], [1.0001, 0, 0, 1]);
-  expect(tallyOf(color(floats, 'rgba8unorm'))).toMatchObject({ nan: 2, infinite: 1, clamped: 1 });
-  expect(tallyOf(color(row('rgba8unorm', [0, 255, 0, 255]), 'rgba8unorm', { to: MIXED })).clamped).toBe(0);
+  expect(countsOf(color(floats, 'rgba8unorm'))).toMatchObject({ nan: 2, infinite: 1, clamped: 1 });
+  expect(countsOf(color(row('rgba8unorm', [0, 255, 0, 255]), 'rgba8unorm', { to: MIXED })).clamped).toBe(0);
 });

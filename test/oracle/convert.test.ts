@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { convert, expectMargin, expectTexels, row, tallyOf } from './small-steps.ts';
+import { convert, expectMargin, expectTexels, row, countsOf } from './small-steps.ts';
 
 test.each([
   ['r8unorm', 'r16unorm', 'multiplies by 257', [1, 128, 255], [257, 32896, 65535]],
@@ -78,16 +78,16 @@ describe('what a format cannot hold', () => {
     expectTexels(convert(input, 'rgba16float', { rounding }), [2050, 2050, -Infinity, Infinity]);
   });
 
-  test('the tally counts texels, not channels', () => {
+  test('the counts counts texels, not channels', () => {
     const input = row('rg32float', [NaN, NaN], [NaN, Infinity], [1e5, 1e5], [-1e5, 0], [NaN, 65504]);
-    const tally = { nan: 3, infinite: 1, clamped: 2, maxRelativeError: 0 };
-    expect(tallyOf(convert(input, 'rg16float'))).toEqual(tally);
+    const counts = { nan: 3, infinite: 1, clamped: 2, maxRelativeError: 0 };
+    expect(countsOf(convert(input, 'rg16float'))).toEqual(counts);
   });
 
   test("the error is relative to the texel's largest channel, and leaves out clamped texels", () => {
     // Beside 256 the step is 1, so ¼ is lost.
     const input = row('rgba32float', [256, 0.25, 0, 1], [1, 1, 1, 1], [1e6, 0, 0, 1]);
-    const tally = { nan: 0, infinite: 0, clamped: 1, maxRelativeError: 0.25 / 256 };
-    expect(tallyOf(convert(input, 'rgb9e5ufloat', { measure: true }))).toEqual(tally);
+    const counts = { nan: 0, infinite: 0, clamped: 1, maxRelativeError: 0.25 / 256 };
+    expect(countsOf(convert(input, 'rgb9e5ufloat', { measure: true }))).toEqual(counts);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectTexels, row, step, tallyOf, times } from './small-steps.ts';
+import { expectTexels, row, step, countsOf, times } from './small-steps.ts';
 
 const texels = (alphas) => alphas.map((alpha) => [1, 2, 3, alpha]);
 const count = (input, cutoff) => step('count', input, { format: 'rg32uint', width: 1, height: 1, cutoff });
@@ -18,7 +18,7 @@ test.each([
 ])('count in %s takes the alphas of at least %d among %o', (format, cutoff, alphas, covered) => {
   const counted = count(row(format, ...texels(alphas)), cutoff);
   expectTexels(counted, [covered, alphas.length]);
-  expect(tallyOf(counted).covered).toBe(covered);
+  expect(countsOf(counted).covered).toBe(covered);
 });
 
 // A cutoff of 0.4 is the code 102.
@@ -45,6 +45,6 @@ test('an even level ranks by scrambled index: 0, 0.618, 0.236 and 0.854 of 2³²
   expectTexels(coverage([60, 60, 60, 60], [1, 2], 0.5), ...texels([128, 127, 128, 127]));
 });
 
-test('the tally of coverage counts the texels that pass afterwards', () => {
-  expect(tallyOf(coverage([10, 20, 30, 40], [3, 4], 0.5)).covered).toBe(3);
+test('the counts of coverage counts the texels that pass afterwards', () => {
+  expect(countsOf(coverage([10, 20, 30, 40], [3, 4], 0.5)).covered).toBe(3);
 });

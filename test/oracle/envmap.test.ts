@@ -11,7 +11,7 @@ import {
   row,
   rowsOf,
   step,
-  tallyOf,
+  countsOf,
   texelsOf,
   times,
   verdicts,
@@ -20,9 +20,9 @@ import {
 const { asin, PI, sqrt } = Math;
 const grey = (value) => [value, value, value, 1];
 const cubeShape = (side) => ({ format: 'rgba32float', width: side, height: 6 * side });
-const cubeRows = (side, colour) =>
-  times(6 * side, (y) => times(side, (x) => colour(Math.floor(y / side), x, y % side)));
-const cube = (side, colour) => grid('rgba32float', ...cubeRows(side, colour));
+const cubeRows = (side, color) =>
+  times(6 * side, (y) => times(side, (x) => color(Math.floor(y / side), x, y % side)));
+const cube = (side, color) => grid('rgba32float', ...cubeRows(side, color));
 
 function expectWithin(bound, actual, expected) {
   const [found, wanted] = [actual.flat(2), expected.flat(2)];
@@ -63,14 +63,14 @@ describe('resize', () => {
     expect(rowsOf(faces(input, 2, true))).toEqual(cubeRows(2, (face, x, y) => [face, x, 1 - y, 1]));
   });
 
-  test('light is held between 0 and 2⁶⁴ before the mean, and such texels are tallied', () => {
+  test('light is held between 0 and 2⁶⁴ before the mean, and such texels are counted', () => {
     const resized = panorama(
       row('rgba32float', [-8, -8, 0, 1], [8, 0, 0, 1], [0, 0, 2 ** 70, 1], grey(0)),
       1,
       1,
     );
     expectTexels(resized, 2, 0, 2 ** 62);
-    expect(tallyOf(resized).clamped).toBe(2);
+    expect(countsOf(resized).clamped).toBe(2);
   });
 
   test('a mean of four equal texels may be (2 × 4 + 4) u off', () => {
@@ -90,10 +90,10 @@ describe('project', () => {
     '++- -+- +-- ---', // −Z
   ];
   /** Cube rows whose colour follows from whether x, y and z are positive, each given as 0 or 1. */
-  const octants = (side, colour) =>
+  const octants = (side, color) =>
     cubeRows(side, (face, x, y) => {
       const signs = QUARTERS[face].split(' ')[Number(x >= side / 2) + 2 * Number(y >= side / 2)];
-      return [...colour(...signs.split('').map((sign) => Number(sign === '+'))), 1];
+      return [...color(...signs.split('').map((sign) => Number(sign === '+'))), 1];
     });
   const xyz = (x, y, z) => [x, y, z];
 
@@ -122,8 +122,8 @@ describe('project', () => {
       ['mirror negates x', { mirror: true }, (x, y, z) => [1 - x, y, z]],
       ['a quarter turn takes +Z to +X, and +X to −Z', { turn: 90 }, (x, y, z) => [1 - z, y, x]],
       ['mirror comes before the turn', { mirror: true, turn: 90 }, (x, y, z) => [z, y, x]],
-    ])('%s', (_, orientation, colour) => {
-      expectWithin(SLIVER, rowsOf(project(SKIES[from], { from, ...orientation })), octants(16, colour));
+    ])('%s', (_, orientation, color) => {
+      expectWithin(SLIVER, rowsOf(project(SKIES[from], { from, ...orientation })), octants(16, color));
     });
 
     test('an octahedral map has +Z at its centre and −Z at its corners, and z = 0 halves the other texels', () => {
@@ -172,8 +172,8 @@ describe('filter', () => {
   function tree(lights) {
     const texels = times(5 * ROOTS, (patch) => {
       if (!lights[patch]) return times(4, () => [0, 0, 0, 0]);
-      const { colour, toward } = lights[patch];
-      return [[...colour, 1], ...toward.map((component) => times(4, () => component))];
+      const { color, toward } = lights[patch];
+      return [[...color, 1], ...toward.map((component) => times(4, () => component))];
     }).flat();
     return grid('rgba32float', ...times(5, (y) => texels.slice(4 * ROOTS * y, 4 * ROOTS * (y + 1))));
   }
@@ -185,9 +185,9 @@ describe('filter', () => {
     [0.5, '16 : 128/49', [49 / 57, 8 / 57, 0, 1]],
   ])('alpha %d weighs 0° and 60° as %s, and takes nothing from behind', (alpha, _, mean) => {
     const lights = tree({
-      0: { colour: [1, 0, 0], toward: [0, 0, 1] },
-      1: { colour: [0, 1, 0], toward: [sqrt(0.75), 0, 0.5] },
-      2: { colour: [0, 0, 1], toward: [0.8, 0, -0.6] },
+      0: { color: [1, 0, 0], toward: [0, 0, 1] },
+      1: { color: [0, 1, 0], toward: [sqrt(0.75), 0, 0.5] },
+      2: { color: [0, 0, 1], toward: [0.8, 0, -0.6] },
     });
     // √¾ and the result are each rounded to float32.
     expectWithin(2 ** -24, towardZ(filter(lights, alpha, 0)), mean);
@@ -204,8 +204,8 @@ describe('filter', () => {
     (alpha, detail, share) => {
       const toward = [0, 0.5, 0.5];
       const lights = tree({
-        5: { colour: [1, 0, 0], toward },
-        [ROOTS + 4 * 5 + 3]: { colour: [0, 1, 0], toward },
+        5: { color: [1, 0, 0], toward },
+        [ROOTS + 4 * 5 + 3]: { color: [0, 1, 0], toward },
       });
       expect(towardZ(filter(lights, alpha, detail))).toEqual([1 - share, share, 0, 1]);
     },

@@ -6,13 +6,13 @@ test('a level is made from the one before it as stored: 0 1 1 1 gives 0 1, then 
   expectTexels(halve(halve(row('r8unorm', 0, 1, 1, 1))), 0);
 });
 
-test('evaluate returns the images that were asked for, and the tallies of the steps on the way', () => {
+test('evaluate returns the images that were asked for, and the counts of the steps on the way', () => {
   const packed = convert(row('r32float', 2, 0), 'r8unorm');
   const level = halve(packed);
   const sources = sourcesOf(level);
   expect(evaluate([level], sources)).toEqual({
     images: new Map([[level, image('r8unorm', [128])]]),
-    tallies: new Map([[packed, { nan: 0, infinite: 0, clamped: 1, maxRelativeError: 0 }]]),
+    countsByStep: new Map([[packed, { nan: 0, infinite: 0, clamped: 1, maxRelativeError: 0 }]]),
   });
   expect(sources.size).toBe(1);
 });

@@ -109,7 +109,7 @@ test.each([
   [16, 'either way', [0, 257]],
   [15, 'down only', [0]],
   [18, 'up only', [257]],
-])('an unseen mean of %d/33 may have been rounded %s', (ones, _, allowed) => {
+])('an intermediate mean of %d/33 may have been rounded %s', (ones, _, allowed) => {
   const level = convert(meanOfOnes(ones), 'r16unorm');
   const judged = (code) => verdicts([level], [], { candidate: [image('r16unorm', [code])] })[0];
   expect([0, 257, 2 * 257].filter((code) => judged(code).mismatches === 0)).toEqual(allowed);

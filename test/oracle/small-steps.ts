@@ -3,7 +3,7 @@
 
 import { expect } from 'vitest';
 import { FORMATS } from '../../core/formats.ts';
-import { sourceStep, stepsFor } from '../../core/steps.ts';
+import { sourceStep, stepsFor } from '../../core/steps/step.ts';
 import { createImage } from '../../core/texture.ts';
 import { evaluate } from '../../oracle/evaluate.ts';
 import { judge } from '../../oracle/judge.ts';
@@ -76,8 +76,8 @@ export function sourcesOf(...outputs) {
   return new Map(sources.map((source) => [source, sourceImages.get(source)]));
 }
 
-export function tallyOf(output) {
-  return evaluate([output], sourcesOf(output)).tallies.get(output);
+export function countsOf(output) {
+  return evaluate([output], sourcesOf(output)).countsByStep.get(output);
 }
 
 /** The rows that the oracle gives for a step. −0 is read as 0. */

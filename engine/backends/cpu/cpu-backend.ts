@@ -28,8 +28,8 @@ const SLICE_MS = 0.5;
 /** The most texels that a job reads on one thread. A longer job would keep small ones waiting. */
 const ONE_THREAD_WORK = 1 << 25;
 
-function workOf({ outputs: [{ width, height }], taps }: Pass): number {
-  return width * height * taps;
+function workOf({ outputs: [{ width, height }], cost }: Pass): number {
+  return width * height * cost;
 }
 
 /** The source goes there and back without a copy, so the event loop has none of the bands' copying to do. */

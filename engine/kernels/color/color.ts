@@ -16,7 +16,7 @@ function texelPass(step: ColorStep, kernel: Kernel, table: Uint32Array, words: A
     inputs: step.inputs,
     outputs: [step],
     table,
-    taps: 1,
+    cost: 1,
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

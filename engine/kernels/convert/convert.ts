@@ -45,7 +45,7 @@ export function convertPass(step: ConvertStep): Pass {
     inputs: [source],
     outputs: [step],
     table: decodes || to.encoding === 'srgb' ? srgbFloatTable(decodes ? from.bits[0] : 1) : NO_TABLE,
-    taps: 1,
+    cost: 1,
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

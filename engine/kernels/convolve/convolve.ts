@@ -52,7 +52,7 @@ function directPass(step: ConvolveStep): Pass {
     inputs: step.inputs,
     outputs: [step],
     table: windowWeights(step.kernel),
-    taps: Math.ceil((step.kernel.weights.length * FORMATS[step.format].channels) / PRODUCTS_A_TAP),
+    cost: Math.ceil((step.kernel.weights.length * FORMATS[step.format].channels) / PRODUCTS_A_TAP),
     rowAlignment: 1,
     band: (rows) => windowBand(step, rows, HEADROOM, (params) => directStages(step, rows.count, params)),
   };

@@ -58,7 +58,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
     inputs: step.inputs,
     outputs: [step],
     table: tableOf(step.kernel.weights),
-    taps: TAPS,
+    cost: TAPS,
     rowAlignment: 1,
     band(rows) {
       const [across, chunks] = chunksOf(step, fft, rows.count);

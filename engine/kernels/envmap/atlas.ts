@@ -8,7 +8,7 @@ export function atlasPasses(step: AtlasStep): Pass[] {
     inputs: [tile],
     outputs: [step],
     table: NO_TABLE,
-    taps: 1,
+    cost: 1,
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

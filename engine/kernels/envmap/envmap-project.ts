@@ -59,7 +59,7 @@ export function projectPass(step: SkyProjectStep): Pass {
     inputs: [source],
     outputs: [step],
     table: panorama ? circlesOf(step, size) : NO_TABLE,
-    taps: TAPS_PER_CELL * cellsAcross ** 2,
+    cost: TAPS_PER_CELL * cellsAcross ** 2,
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

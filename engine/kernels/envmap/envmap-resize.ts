@@ -61,7 +61,7 @@ export function resizePass(step: SkyResizeStep): Pass {
     inputs: [source],
     outputs: [step],
     table: NO_TABLE,
-    taps: counts[0] * counts[1],
+    cost: counts[0] * counts[1],
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

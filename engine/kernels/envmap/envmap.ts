@@ -9,7 +9,7 @@ const TREE_CONSTANTS = `const ROOT_SIDE = ${ROOT_SIDE}u; const ROOTS = ${ROOTS}u
 const TAPS_PER_DETAIL = 128;
 
 /** Every band reads the whole input, which is small. An invocation makes `texelsEach` texels. */
-function wholeInputPass(step: EnvmapStep, part: WgslPart, taps: number, texelsEach = 1): Pass {
+function wholeInputPass(step: EnvmapStep, part: WgslPart, cost: number, texelsEach = 1): Pass {
   const [source] = step.inputs;
   const lobe = step.mode === 'filter' ? [step.alpha, step.detail] : [0, 0];
   return {
@@ -17,7 +17,7 @@ function wholeInputPass(step: EnvmapStep, part: WgslPart, taps: number, texelsEa
     inputs: [source],
     outputs: [step],
     table: NO_TABLE,
-    taps,
+    cost,
     rowAlignment: 1,
     band(rows) {
       const regions = layOut([step], [rows]);

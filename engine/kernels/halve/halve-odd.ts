@@ -56,7 +56,7 @@ export function halveOddPass(chain: ResampleStep[], side: number): Pass | undefi
     inputs: [source],
     outputs: steps,
     table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
-    taps: 9,
+    cost: 9,
     rowAlignment: steps.length > 1 ? head.height : 1,
     band({ first, count }) {
       const later = steps.slice(1).map(({ height }) => ({ first: 0, count: height }));

@@ -112,7 +112,7 @@ export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLeve
     inputs: [source],
     outputs: steps,
     table: kernel === 'halveSrgb8' ? srgbUnitsTable() : NO_TABLE,
-    taps: 4,
+    cost: 4,
     rowAlignment: 2 ** (steps.length - 1),
     band({ first, count }) {
       const last = first + count === head.height;

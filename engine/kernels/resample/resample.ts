@@ -56,7 +56,7 @@ export function resamplePass(steps: ResampleStep[]): Pass {
     inputs: [source],
     outputs: steps,
     table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
-    taps: tables[0][0].count * tables[0][1].count,
+    cost: tables[0][0].count * tables[0][1].count,
     rowAlignment: steps.length > 1 ? head.height : 1,
     band(rows) {
       const whole: [TapTable, Rows[]] = [tables[0][1], [{ first: 0, count: source.height }]];

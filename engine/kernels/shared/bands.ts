@@ -14,7 +14,7 @@ export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
   const { width, height } = pass.outputs[0];
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
   const bytes = Math.max(written, ...pass.inputs.map(imageBytes));
-  const share = Math.min(limits.bytes / bytes, limits.work / (width * height * pass.taps));
+  const share = Math.min(limits.bytes / bytes, limits.work / (width * height * pass.cost));
   if (share >= 1) return [{ first: 0, count: height }];
 
   const step = Math.max(1, Math.floor((height * share) / pass.rowAlignment)) * pass.rowAlignment;

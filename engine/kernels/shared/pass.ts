@@ -61,7 +61,7 @@ export interface Pass {
   /** Lookup tables, the same for every band. */
   table: Uint32Array;
   /** Source texels read for one texel of the first output. */
-  taps: number;
+  cost: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
   band(rows: Rows): Band;

@@ -77,7 +77,7 @@ export function statsPasses(step: StatsStep): Pass[] {
     inputs: [source],
     outputs: [step],
     table: thresholds?.table ?? (step.decodeSrgb ? srgbFloatTable(format.bits[0]) : NO_TABLE),
-    taps: (format.channels * source.width * source.height) / (step.width * step.height),
+    cost: (format.channels * source.width * source.height) / (step.width * step.height),
     rowAlignment: 1,
     band(rows) {
       const first = rows.first * tile.height;

@@ -23,7 +23,7 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     inputs: [source],
     outputs,
     table: NO_TABLE,
-    taps: 4 ** head.level,
+    cost: 4 ** head.level,
     rowAlignment: 2 ** (Math.max(...walk.levels) - head.level),
     band({ first, count }) {
       const top = first << head.level;

@@ -1,7 +1,7 @@
 // The matrix: shape × format × reduction × pattern. A case's name is its identity in a baseline, so a case
 // whose input or options change needs a new one.
 
-import { FORMAT_NAMES, FORMATS, isFloat, isInteger, type FormatName } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger, type FormatName } from '../../../core/formats.ts';
 import { fullChainLength, levelSize } from '../../../core/texture.ts';
 import { boundaryImage } from './boundaries.ts';
 import { patternBytes, TILE, type Extent, type Pattern } from './patterns.ts';
@@ -109,7 +109,7 @@ function mipsCases(): Case[] {
   const variants = Object.keys(VARIANTS) as Variant[];
   const patterns: Pattern[] = ['random', 'constant', 'edge', 'tiles', 'bits'];
   const rows: [FormatName, string, Variant, Pattern][] = [
-    ...product(FORMAT_NAMES, SHAPES, variants, patterns),
+    ...product(TEXEL_FORMAT_NAMES, SHAPES, variants, patterns),
     ...product(FAMILIES, FAMILY_SHAPES, variants, patterns),
     ...product(FAMILIES, LARGE_SHAPES, ['area'] as const, ['random'] as const),
     ...product(
@@ -183,8 +183,8 @@ function packCases(): Case[] {
     return patternCase(`pack/${from}/${format}`, { op: 'pack', format }, from, shape, pattern, quick);
   };
   return [
-    ...FORMAT_NAMES.map(boundaryCase),
-    ...product(FORMAT_NAMES, FORMAT_NAMES)
+    ...TEXEL_FORMAT_NAMES.map(boundaryCase),
+    ...product(TEXEL_FORMAT_NAMES, TEXEL_FORMAT_NAMES)
       .filter(([from, to]) => from !== to)
       .map(([from, to]) => packed(from, to, '37x7', 'bits')),
     ...(['r16float', 'r16unorm', 'r16snorm'] as const).map((from) =>

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
 import { readerFor } from '../../../codecs/readers.ts';
 import { compressZstd } from '../../../codecs/zstd.ts';
-import { FORMAT_NAMES } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../../../core/formats.ts';
 import { encodeKtx2 } from '../../../fixtures/ktx2.ts';
 import { noiseTexture } from '../../../fixtures/texture.ts';
 import { readPicture } from '../read-picture.ts';
@@ -12,7 +12,7 @@ const TEXELS = Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8);
 const compress = (layers: Uint8Array[]) => compressZstd(layers, 1);
 
 test.each([
-  ...FORMAT_NAMES.map((format) => ({ format, levelCount: 3 })),
+  ...TEXEL_FORMAT_NAMES.map((format) => ({ format, levelCount: 3 })),
   { layers: 3, array: true, levelCount: 2 },
   { layers: 1, array: true },
   { layers: 6, cube: true, height: 5 },

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
 import { writeRaw } from '../../../codecs/raw/writer.ts';
 import { compressZstd } from '../../../codecs/zstd.ts';
-import { FORMAT_NAMES, FORMATS, type FormatName } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, type FormatName } from '../../../core/formats.ts';
 import {
   fullChainLength,
   imageBytes,
@@ -47,14 +47,14 @@ async function written(texture: Texture, options = {}) {
 }
 
 describe('writeKtx2', () => {
-  test.each(FORMAT_NAMES)('%s validates and reads back', async (format) => {
+  test.each(TEXEL_FORMAT_NAMES)('%s validates and reads back', async (format) => {
     const texture = noiseTexture(format);
     const { container, stored } = await written(texture);
     expect(container).toMatchObject({ vkFormat: FORMATS[format].vkFormat, pixelWidth: 7, pixelHeight: 5 });
     expect(stored).toEqual(levelBytes(texture));
   });
 
-  test.each(FORMAT_NAMES)('%s keeps bytesPlane0 under zstd', async (format) => {
+  test.each(TEXEL_FORMAT_NAMES)('%s keeps bytesPlane0 under zstd', async (format) => {
     const texture = noiseTexture(format);
     const { container, descriptor, stored } = await written(texture, { compress });
     expect(container.supercompressionScheme).toBe(2);

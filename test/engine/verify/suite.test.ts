@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FORMAT_NAMES } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES } from '../../../core/formats.ts';
 import { compareWith } from '../../../engine/verify/suite/baseline.ts';
 import { boundaryImage } from '../../../engine/verify/suite/boundaries.ts';
 import { suiteCases } from '../../../engine/verify/suite/cases.ts';
@@ -13,7 +13,7 @@ test('every case has a name of its own, and every format is reduced and packed',
   const names = suiteCases().map(({ name }) => name);
   const distinct = new Set(names);
   expect(distinct.size).toBe(names.length);
-  const wanted = FORMAT_NAMES.flatMap((format) => [
+  const wanted = TEXEL_FORMAT_NAMES.flatMap((format) => [
     `mips/${format}/area/67x45/edge`,
     `pack/rgba32float/${format}/boundaries`,
   ]);

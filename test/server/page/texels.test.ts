@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { FORMAT_NAMES, FORMATS } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS } from '../../../core/formats.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { texelReader } from '../../../oracle/texels.ts';
 import { screenColors, texelAt } from '../../../server/page/texels.ts';
 
-test.each(FORMAT_NAMES)('the page reads %s as the oracle does', (name) => {
+test.each(TEXEL_FORMAT_NAMES)('the page reads %s as the oracle does', (name) => {
   const format = FORMATS[name];
   const data = noise(16 * format.bytes, 2);
   const picture = { format, width: 16, height: 8, data: new DataView(data.buffer) };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
 import { converted } from '../../../../engine/planning/conversion.ts';
 import { countConvert } from '../../../../oracle/convert.ts';
 import {
@@ -39,15 +39,15 @@ async function expectConversions(image, srgb, changes, formats, exact = (_format
   }
 }
 
-const fractional = FORMAT_NAMES.filter((name) => !isInteger(FORMATS[name]));
+const fractional = TEXEL_FORMAT_NAMES.filter((name) => !isInteger(FORMATS[name]));
 
-describe.each(FORMAT_NAMES.filter((name) => !/^(r|rg)(8|16)[us]/.test(name) || name === 'r16unorm'))(
+describe.each(TEXEL_FORMAT_NAMES.filter((name) => !/^(r|rg)(8|16)[us]/.test(name) || name === 'r16unorm'))(
   'from %s',
   (from) => {
     const srgb = FORMATS[from].encoding === 'srgb';
 
     test('any bits, to every format', async () => {
-      await expectConversions(randomBits(from, 23, 9), srgb, { makeFinite: true }, FORMAT_NAMES);
+      await expectConversions(randomBits(from, 23, 9), srgb, { makeFinite: true }, TEXEL_FORMAT_NAMES);
     });
 
     test('ordinary values, with the largest error measured', async () => {
@@ -55,7 +55,7 @@ describe.each(FORMAT_NAMES.filter((name) => !/^(r|rg)(8|16)[us]/.test(name) || n
         randomImage(from, 23, 9),
         srgb,
         { measure: isFloat(FORMATS[from]) },
-        FORMAT_NAMES,
+        TEXEL_FORMAT_NAMES,
       );
     });
   },
@@ -65,7 +65,7 @@ describe.each(['rgba32float', 'rgba16float', 'rgba16unorm', 'rgba16snorm', 'rgba
   'from %s',
   (from) => {
     test('rounded outward, keeping NaN and Inf', async () => {
-      const formats = FORMAT_NAMES.filter(
+      const formats = TEXEL_FORMAT_NAMES.filter(
         (name) => /^rg(ba)?\d+(?!unorm-)/.test(name) && !name.includes('srgb'),
       );
       for (const image of [randomBits(from, 31, 9), randomImage(from, 31, 9)]) {

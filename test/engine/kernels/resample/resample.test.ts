@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
 import { resampled } from '../../../../engine/operations/mips/chain.ts';
 import {
   AVERAGE,
@@ -29,7 +29,7 @@ async function expectAgreement(levels, image, options = {}, label = '') {
   return { gpu, cpu };
 }
 
-describe.each(FORMAT_NAMES)('%s', (format) => {
+describe.each(TEXEL_FORMAT_NAMES)('%s', (format) => {
   const image = randomImage(format, 37, 22);
 
   test('means at odd sizes match the oracle', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FORMAT_NAMES, FORMATS } from '../../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS } from '../../../../core/formats.ts';
 import { imageFrom, randomImage, texelsOf } from '../../../support/backends.ts';
 import { BACKENDS, pngOf, rawOf, useEngine } from '../../../support/engine.ts';
 
@@ -154,7 +154,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 });
 
-test.each(FORMAT_NAMES)('a chain in %s is valid, verified, and read back unchanged', async (format) => {
+test.each(TEXEL_FORMAT_NAMES)('a chain in %s is valid, verified, and read back unchanged', async (format) => {
   const first = await pack({ format, levels: 3, role: 'data' }, randomImage('rgba32float', 7, 5));
   const again = await kiln.run({ op: 'pack', format, container: 'raw' }, [first.result.bytes()]);
   expect(Buffer.from(again.bytes())).toEqual(
