@@ -1,8 +1,8 @@
-import type { FormatName } from '../core/formats.ts';
+import type { TexelFormatName } from '../core/formats.ts';
 import type { Limits } from '../core/limits.ts';
 import type { LevelInfo } from '../core/report.ts';
 import type { SourceInfo } from '../core/source.ts';
-import type { Image, Size } from '../core/texture.ts';
+import type { Image, Size, Texture } from '../core/texture.ts';
 
 export type DepthFormatName =
   | 'depth16unorm'
@@ -13,7 +13,7 @@ export type DepthFormatName =
 
 /** Describes a file that has no header: one level, layer after layer, rows from the top. */
 export interface RawLayout {
-  format: FormatName | DepthFormatName;
+  format: TexelFormatName | DepthFormatName;
   width: number;
   height: number;
   layers: number;
@@ -40,11 +40,8 @@ export interface PlainPng extends Size {
   sampleBytes: number;
 }
 
-/** What the engine can do for a reader with its kernels and threads. A reader works without it too. */
-export interface DecodeAids {
-  /** The texels in the format of the file's `SourceInfo`, or nothing if the file is damaged or odd. */
-  decodePlainPng(bytes: Uint8Array, layout: PlainPng): Promise<Uint8Array | undefined>;
-}
+/** Gives the texels in the format of the file's `SourceInfo`, or nothing if the file is damaged or odd. */
+export type PngDecoder = (bytes: Uint8Array, layout: PlainPng) => Promise<Uint8Array | undefined>;
 
 /** One family of input files. Every failure is a `TexkilnError` that names the cause and the remedy. */
 export interface Reader {
@@ -53,13 +50,17 @@ export interface Reader {
   recognises(bytes: Uint8Array): boolean;
   /** Reads the header alone, and allocates nothing in proportion to the sizes that it claims. */
   inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
-  /** Returns `images[level][layer]`. The caller has checked `info` against the limits. */
-  decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions, aids?: DecodeAids): Promise<Image[][]>;
+  /** Returns `images[level][layer]`. The caller has checked `info` against the limits, and may lend a quicker PNG decoder. */
+  decode(
+    bytes: Uint8Array,
+    info: SourceInfo,
+    options: ReadOptions,
+    decodePng?: PngDecoder,
+  ): Promise<Image[][]>;
 }
 
 /** A file as a list of pieces. Most are views of the texture's own levels, so nothing is assembled. */
 export interface EncodedFile {
-  contentType: string;
   pieces: Uint8Array[];
   /** Largest level first. */
   levels: LevelInfo[];
@@ -70,4 +71,13 @@ export interface WriteOptions {
   metadata: Record<string, string>;
   /** Supercompresses the layers of one level into one Zstandard frame, away from the event loop. */
   compress?: (layers: Uint8Array[]) => Promise<Uint8Array>;
+  /** Some texel of a UASTC texture is translucent, which tells a loader what to transcode it to. */
+  hasAlpha?: boolean;
+}
+
+/** What the `writer.ts` of a container's folder exports as `writer`. */
+export interface Writer {
+  /** Writing runs JavaScript for long, so the engine calls it on a worker thread, with no metadata. */
+  blocking: boolean;
+  write(texture: Texture, options: WriteOptions): Promise<EncodedFile>;
 }

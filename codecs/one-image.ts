@@ -1,12 +1,13 @@
 // The two ends of writing a container that holds a single image.
 
+import { CONTAINERS, type ContainerName } from '../core/containers.ts';
 import { TexkilnError } from '../core/errors.ts';
-import type { FormatName } from '../core/formats.ts';
 import type { Image, Size, Texture } from '../core/texture.ts';
 import type { EncodedFile } from './codec.ts';
 
-export function onlyImage({ format, images }: Texture, container: string, formats: FormatName[]): Image {
-  if (!formats.includes(format)) {
+export function onlyImage({ format, images }: Texture, container: ContainerName): Image {
+  const { formats } = CONTAINERS[container];
+  if (formats && !formats.includes(format)) {
     throw new TexkilnError(
       'bad-option',
       `${container} cannot hold ${format}; use ktx2, or one of these formats: ${formats.join(', ')}`,
@@ -22,9 +23,8 @@ export function onlyImage({ format, images }: Texture, container: string, format
   return all[0];
 }
 
-export function oneImageFile(contentType: string, { width, height }: Size, file: Uint8Array): EncodedFile {
+export function oneImageFile({ width, height }: Size, file: Uint8Array): EncodedFile {
   return {
-    contentType,
     pieces: [file],
     levels: [{ width, height, layers: 1, offset: 0, byteLength: file.length }],
   };

@@ -1,13 +1,23 @@
 /** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
+export type BlockCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'astc' | 'uastc';
+
+/** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
   name: FormatName;
+  /** Empty for UASTC, which Vulkan does not know: a loader transcodes it. */
   vkName: string;
   vkFormat: number;
-  encoding: Encoding;
-  /** Bytes a texel. */
+  blockWidth: number;
+  blockHeight: number;
+  /** Bytes a block. */
   bytes: number;
+  /** How a block format is compressed. */
+  codec?: BlockCodec;
+  /** The format that its blocks decode to, which the fields below describe. For a texel format, that is itself. */
+  texels: TexelFormatName;
+  encoding: Encoding;
   channels: number;
   /** Width of each channel, in RGBA order. `shared-exponent` keeps its exponent in the top 5 bits. */
   bits: readonly number[];
@@ -15,11 +25,11 @@ export interface Format {
   offsets: readonly number[];
 }
 
-type Row = readonly [vkName: string, vkFormat: number, encoding: Encoding];
+type TexelRow = readonly [vkName: string, vkFormat: number, encoding: Encoding];
 
 // A Vulkan name spells out the layout: channels from the lowest byte up, or from the highest bit down
 // in a PACK32 format.
-const ROWS = {
+const TEXEL_ROWS = {
   r8unorm: ['R8_UNORM', 9, 'unorm'],
   r8snorm: ['R8_SNORM', 10, 'snorm'],
   r8uint: ['R8_UINT', 13, 'uint'],
@@ -63,14 +73,48 @@ const ROWS = {
   rgba32float: ['R32G32B32A32_SFLOAT', 109, 'float'],
   rg11b10ufloat: ['B10G11R11_UFLOAT_PACK32', 122, 'ufloat'],
   rgb9e5ufloat: ['E5B9G9R9_UFLOAT_PACK32', 123, 'shared-exponent'],
-} as const satisfies Record<string, Row>;
+} as const satisfies Record<string, TexelRow>;
 
-export type FormatName = keyof typeof ROWS;
+export type TexelFormatName = keyof typeof TEXEL_ROWS;
 
-export const TEXEL_FORMAT_NAMES = Object.keys(ROWS) as FormatName[];
+type BlockRow = readonly [
+  vkName: string,
+  vkFormat: number,
+  codec: BlockCodec,
+  texels: TexelFormatName,
+  blockWidth: number,
+  blockHeight: number,
+  bytes: number,
+];
 
-function describe(name: FormatName): Format {
-  const [vkName, vkFormat, encoding] = ROWS[name];
+// WebGPU has no names for UASTC or for BC1 without alpha, so theirs follow its pattern.
+const BLOCK_ROWS = {
+  'bc1-rgb-unorm': ['BC1_RGB_UNORM_BLOCK', 131, 'bc1', 'rgba8unorm', 4, 4, 8],
+  'bc1-rgb-unorm-srgb': ['BC1_RGB_SRGB_BLOCK', 132, 'bc1', 'rgba8unorm-srgb', 4, 4, 8],
+  'bc1-rgba-unorm': ['BC1_RGBA_UNORM_BLOCK', 133, 'bc1', 'rgba8unorm', 4, 4, 8],
+  'bc1-rgba-unorm-srgb': ['BC1_RGBA_SRGB_BLOCK', 134, 'bc1', 'rgba8unorm-srgb', 4, 4, 8],
+  'bc3-rgba-unorm': ['BC3_UNORM_BLOCK', 137, 'bc3', 'rgba8unorm', 4, 4, 16],
+  'bc3-rgba-unorm-srgb': ['BC3_SRGB_BLOCK', 138, 'bc3', 'rgba8unorm-srgb', 4, 4, 16],
+  'bc4-r-unorm': ['BC4_UNORM_BLOCK', 139, 'bc4', 'r8unorm', 4, 4, 8],
+  'bc5-rg-unorm': ['BC5_UNORM_BLOCK', 141, 'bc5', 'rg8unorm', 4, 4, 16],
+  'bc7-rgba-unorm': ['BC7_UNORM_BLOCK', 145, 'bc7', 'rgba8unorm', 4, 4, 16],
+  'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
+  'astc-4x4-unorm': ['ASTC_4x4_UNORM_BLOCK', 157, 'astc', 'rgba8unorm', 4, 4, 16],
+  'astc-4x4-unorm-srgb': ['ASTC_4x4_SRGB_BLOCK', 158, 'astc', 'rgba8unorm-srgb', 4, 4, 16],
+  'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
+  'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
+} as const satisfies Record<string, BlockRow>;
+
+export type BlockFormatName = keyof typeof BLOCK_ROWS;
+
+export type FormatName = TexelFormatName | BlockFormatName;
+
+export const TEXEL_FORMAT_NAMES = Object.keys(TEXEL_ROWS) as TexelFormatName[];
+
+const BLOCK_FORMAT_NAMES = Object.keys(BLOCK_ROWS) as BlockFormatName[];
+
+function texelFormat(name: TexelFormatName): Format {
+  const [vkName, vkFormat, encoding] = TEXEL_ROWS[name];
   const fields = [...vkName.split('_')[0].matchAll(/([RGBAE])(\d+)/g)];
   if (vkName.endsWith('PACK32')) fields.reverse();
   const bits: number[] = [];
@@ -84,13 +128,33 @@ function describe(name: FormatName): Format {
     }
     position += Number(width);
   }
-  return { name, vkName, vkFormat, encoding, bytes: position / 8, channels: bits.length, bits, offsets };
+  const block = { blockWidth: 1, blockHeight: 1, bytes: position / 8 };
+  return { name, vkName, vkFormat, ...block, texels: name, encoding, channels: bits.length, bits, offsets };
 }
 
-export const FORMATS = Object.fromEntries(TEXEL_FORMAT_NAMES.map((name) => [name, describe(name)])) as Record<
-  FormatName,
-  Format
->;
+function blockFormat(name: BlockFormatName): Format {
+  const [vkName, vkFormat, codec, texels, blockWidth, blockHeight, bytes] = BLOCK_ROWS[name];
+  return { ...texelFormat(texels), name, vkName, vkFormat, blockWidth, blockHeight, bytes, codec };
+}
+
+export const FORMATS = Object.fromEntries(
+  [...TEXEL_FORMAT_NAMES.map(texelFormat), ...BLOCK_FORMAT_NAMES.map(blockFormat)].map((format) => [
+    format.name,
+    format,
+  ]),
+) as Record<FormatName, Format>;
+
+/** What a job's `format` may be. UASTC is asked for with `encode`. */
+export const FORMAT_CHOICES: FormatName[] = Object.values(FORMATS)
+  .filter(({ codec }) => codec !== 'uastc')
+  .map(({ name }) => name);
+
+/** The block format that a job's resolved options give its result, if it has one. */
+export function blockFormatOf({ format, encode }: Record<string, unknown>): Format | undefined {
+  return Object.values(FORMATS).find(({ name, codec, texels }) =>
+    encode === 'uastc' ? codec === 'uastc' && texels === format : codec !== undefined && name === format,
+  );
+}
 
 export function isFloat({ encoding }: Format): boolean {
   return encoding === 'float' || encoding === 'ufloat' || encoding === 'shared-exponent';
@@ -107,7 +171,9 @@ export function isSigned({ encoding }: Format): boolean {
 /** The format that reads the same bits in another encoding, if the table has one. */
 export function reinterpreted(format: Format, encoding: Encoding): Format | undefined {
   const layout = (row: Format): string => `${row.bits.join()}@${row.offsets.join()}`;
-  return Object.values(FORMATS).find((row) => row.encoding === encoding && layout(row) === layout(format));
+  return Object.values(FORMATS).find(
+    (row) => row.codec === format.codec && row.encoding === encoding && layout(row) === layout(format),
+  );
 }
 
 /** The r, rg or rgba format of an encoding and channel width that has room for `channels` channels. */

@@ -1,6 +1,7 @@
 // What a job means for the files around it: how many inputs it takes, and what its result may be called.
 
-import { type Job, OPERATIONS, parseJob } from './job.ts';
+import { containerNames, DEFAULT_CONTAINER } from './containers.ts';
+import { type Job, OPERATIONS, parseJob, traitsOf } from './job.ts';
 import type { Operation } from './operations/operation.ts';
 
 /** Whether several inputs make one texture; `ordered` where each place has its own meaning. */
@@ -29,18 +30,19 @@ function stepAt(job: Job, index: 0 | -1): Job | undefined {
 export function joiningOf(job: Job): Joining {
   const first = stepAt(job, 0);
   if (optionOf(job, 'cube') || optionOf(job, 'combine')) return 'ordered';
-  return (first && joiningOf(first)) || (optionOf(job, 'array') || job.op === 'atlas' ? 'layers' : false);
+  return (
+    (first && joiningOf(first)) || (optionOf(job, 'array') || traitsOf(job).joinsInputs ? 'layers' : false)
+  );
 }
 
 export function givesJson(job: Job): boolean {
-  const last = stepAt(job, -1);
-  if (last) return givesJson(last);
-  return job.op === 'stats' || (job.op === 'envmap' && job.kind === 'sh');
+  const last = stepAt(job, -1) ?? job;
+  const test = traitsOf(last).givesJson;
+  return typeof test === 'function' ? test(last) : test === true;
 }
 
-/** An atlas's index names its inputs, so it changes when they are renamed. */
 export function namesInputs(job: Job): boolean {
-  return (stepAt(job, -1) ?? job).op === 'atlas';
+  return traitsOf(stepAt(job, -1) ?? job).namesInputs ?? false;
 }
 
 export function givenContainer(job: Job): string | undefined {
@@ -50,7 +52,7 @@ export function givenContainer(job: Job): string | undefined {
 /** The type of file that the job gives: `json`, or a container. */
 export function resultType(job: Job): string {
   if (givesJson(job)) return 'json';
-  return givenContainer(job) ?? ((stepAt(job, -1) ?? job).op === 'tiles' ? 'raw' : 'ktx2');
+  return givenContainer(job) ?? traitsOf(stepAt(job, -1) ?? job).defaultContainer ?? DEFAULT_CONTAINER;
 }
 
 /** In lower case and without its dot. Empty if there is none. */
@@ -61,8 +63,6 @@ export function extensionOf(path: string): string {
 /** The container that a file's name promises, if the job can write it. */
 export function containerNamedBy(job: Job, path: string): string | undefined {
   if (givesJson(job)) return undefined;
-  const extension = extensionOf(path);
-  return declared(job).container.safeParse(extension === 'bin' ? 'raw' : extension).data as
-    | string
-    | undefined;
+  const [container] = containerNames(({ extensions }) => extensions.includes(extensionOf(path)));
+  return declared(job).container.safeParse(container).data as string | undefined;
 }

@@ -1,5 +1,4 @@
 import { refuse } from './errors.ts';
-import type { FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 import { atlas } from './operations/atlas.ts';
 import { color } from './operations/color.ts';
@@ -7,7 +6,7 @@ import { convolve } from './operations/convolve.ts';
 import { envmap } from './operations/envmap.ts';
 import { hiz } from './operations/hiz.ts';
 import { mips } from './operations/mips.ts';
-import type { Operation, Part, Values } from './operations/operation.ts';
+import type { Operation, Part, Traits, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
 import { stats } from './operations/stats.ts';
@@ -32,16 +31,19 @@ export type OperationName = keyof typeof OPERATIONS;
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
-type Declared<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
-
-/** A job as its planner sees it: `format` is the one that the steps make, before any compression. */
-export type JobOf<Name extends OperationName> = Declared<Name> & { format?: FormatName };
+export type JobOf<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
 
 /** An operation and its options, in one flat object. */
-export type Job = { [Name in OperationName]: Declared<Name> }[OperationName];
+export type Job = { [Name in OperationName]: JobOf<Name> }[OperationName];
 
 /** A job that has not been checked yet: values may be text, as they are in a query string. */
 export type JobSpec = Job | { op: string; [option: string]: unknown };
+
+/** A step of a pipeline that has not been checked yet may name no operation, and then has no traits. */
+export function traitsOf({ op = '' }: { op?: string }): Traits {
+  const operations: Record<string, Operation | undefined> = OPERATIONS;
+  return operations[op.toLowerCase()] ?? {};
+}
 
 export function partsOf(op: OperationName): Record<string, Part> {
   const operation: Operation = OPERATIONS[op];

@@ -1,8 +1,7 @@
 // The kinds of option. Each accepts its typed value and the text that a query string or a flag gives.
 
 import * as z from 'zod';
-import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS, type BlockFormatName } from './block-formats.ts';
-import { TEXEL_FORMAT_NAMES, FORMATS, type FormatName } from './formats.ts';
+import { FORMAT_CHOICES, FORMATS, type FormatName } from './formats.ts';
 import { nearestName } from './nearest-name.ts';
 
 export type Option<T> = z.ZodOptional<z.ZodType<T>>;
@@ -61,19 +60,16 @@ export function integer(min: number, max: number, help: OptionHelp): Option<numb
 }
 
 /** Vulkan's names for the formats, with and without their prefix. */
-function vulkanAliases<Name extends string>(formats: Record<Name, { vkName: string }>): Record<string, Name> {
+export function vulkanAliases<Name extends FormatName>(formats: Name[]): Record<string, Name> {
   return Object.fromEntries(
-    (Object.keys(formats) as Name[]).flatMap((name) =>
-      ['', 'vk_format_'].map((prefix) => [prefix + formats[name].vkName.toLowerCase(), name]),
+    formats.flatMap((name) =>
+      ['', 'vk_format_'].map((prefix) => [prefix + FORMATS[name].vkName.toLowerCase(), name]),
     ),
   );
 }
 
-export const VULKAN_ALIASES: Record<string, FormatName> = vulkanAliases(FORMATS);
-
-export function formatOption(help: OptionHelp): Option<FormatName | BlockFormatName> {
-  const aliases = { ...VULKAN_ALIASES, ...vulkanAliases(BLOCK_FORMATS) };
-  return choice([...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES], help, aliases);
+export function formatOption(help: OptionHelp): Option<FormatName> {
+  return choice(FORMAT_CHOICES, help, vulkanAliases(FORMAT_CHOICES));
 }
 
 export function number(min: number, max: number, help: OptionHelp): Option<number> {

@@ -49,12 +49,14 @@ export function fullChainLength({ width, height }: Size): number {
   return 32 - Math.clz32(Math.max(width, height));
 }
 
+/** Bytes of a row of blocks. A block that the edge cuts is stored whole. */
 export function rowBytes({ format, width }: Shape): number {
-  return width * FORMATS[format].bytes;
+  const { blockWidth, bytes } = FORMATS[format];
+  return Math.ceil(width / blockWidth) * bytes;
 }
 
 export function imageBytes(shape: Shape): number {
-  return rowBytes(shape) * shape.height;
+  return rowBytes(shape) * Math.ceil(shape.height / FORMATS[shape.format].blockHeight);
 }
 
 /** Bytes of all levels and layers. */

@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { INPUT_TYPES } from '../codecs/readers.ts';
-import { BLOCK_FORMAT_NAMES } from '../core/block-formats.ts';
 import { TexkilnError } from '../core/errors.ts';
-import { TEXEL_FORMAT_NAMES } from '../core/formats.ts';
+import { FORMAT_CHOICES } from '../core/formats.ts';
 import { OPERATION_NAMES, parseJob, parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE } from '../core/limits.ts';
 import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends/backends.ts';
+import type { Threads } from './backends/tasks.ts';
 import { describeFile } from './run/inputs.ts';
 import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
@@ -29,11 +29,9 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   const given = parseOptions('createEngine', SETTINGS, { ...options.limits, threads: options.threads });
   const { threads: threadCount = availableParallelism(), ...ownLimits } = given;
   const limits = { ...DEFAULT_LIMITS, ...ownLimits };
-  const threads = new ThreadPool(threadCount);
-  // With threads of its own, decoding waits for no oracle or compressor. The extra one is left to small jobs.
-  const decoders = options.oneShot ? threads : new ThreadPool(threadCount + 1);
+  const threads: Threads = new ThreadPool(threadCount);
   const backends = new Backends(threads, options.oneShot ?? false);
-  const resources = { limits, threads, decoders, backends };
+  const resources = { limits, threads, backends };
   const running = new Set<Promise<unknown>>();
   let restarts = 0;
   let closing: Promise<void> | undefined;
@@ -59,7 +57,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
     return {
       version: VERSION,
       operations: [...OPERATION_NAMES],
-      formats: [...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES],
+      formats: [...FORMAT_CHOICES],
       inputs: [...INPUT_TYPES],
       limits: { ...limits },
       backends: {
@@ -75,7 +73,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 
   async function close(): Promise<void> {
     await Promise.allSettled(running);
-    await Promise.all([backends.close(), threads.close(), decoders.close()]);
+    await Promise.all([backends.close(), threads.close()]);
   }
 
   return {

@@ -1,7 +1,7 @@
 // The public interface. Whatever is exported here is kept in every later release.
 
 export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
-export type { FormatName } from '../core/formats.ts';
+export type { TexelFormatName as FormatName } from '../core/formats.ts';
 export type { Job, JobSpec } from '../core/job.ts';
 export type { Limits } from '../core/limits.ts';
 export type { VerifySpec } from '../core/operations/verify.ts';

@@ -1,3 +1,4 @@
+import type { TexelFormatName } from '../core/formats.ts';
 import type { JobSpec } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
@@ -5,14 +6,14 @@ import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo as FileHeader } from '../core/source.ts';
 
 /** What a file's header says, read without decoding its texels. */
-export type SourceInfo = Omit<FileHeader, 'space'>;
+export type SourceInfo = Omit<FileHeader, 'space' | 'format'> & { format: TexelFormatName };
 
 /** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
 export type Input = Uint8Array | { name?: string; bytes: Uint8Array };
 
 export interface EngineOptions {
   limits?: Partial<Limits>;
-  /** Worker threads for each of decoding, the `cpu` backend, and the oracle and compression. The default is one a core. */
+  /** Worker threads, for decoding, the `cpu` backend, the oracle and compression. The default is one a core. */
   threads?: number;
   /**
    * The engine will run only a few jobs, so `backend: 'auto'` does not open a GPU where `cpu` takes the

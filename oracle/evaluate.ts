@@ -1,3 +1,4 @@
+import { isBlockStep } from '../core/steps/blocks.ts';
 import { FORMATS } from '../core/formats.ts';
 import { emptyCounts } from '../core/steps/counts.ts';
 import { isHostStep } from '../core/steps/host.ts';
@@ -21,6 +22,8 @@ import { expectWindow } from './update.ts';
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
+  if (isBlockStep(step))
+    throw new Error('the oracle judges levels before they are encoded, and has no decoder');
   if (isHostStep(step)) return expectHostStep(step, inputs);
   switch (step.kind) {
     case 'source': {

@@ -7,6 +7,7 @@ import { buildCommand } from './build-command.ts';
 import { buildKernels } from './build-kernels.ts';
 import { buildPage } from './build-page.ts';
 import { BUNDLED } from './bundled.ts';
+import { listPlanners } from './list-planners.ts';
 
 const ENTRY_POINTS = {
   index: 'engine/index.ts',
@@ -26,6 +27,7 @@ const FOR_NODE: BuildOptions = {
 await buildPage();
 rmSync('dist/chunks', { recursive: true, force: true });
 await buildKernels();
+listPlanners();
 await build({
   ...FOR_NODE,
   entryPoints: ENTRY_POINTS,

@@ -3,8 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Flag, flagsOf } from '../cli/flags.ts';
-import { BLOCK_FORMAT_NAMES } from '../core/block-formats.ts';
-import { TEXEL_FORMAT_NAMES } from '../core/formats.ts';
+import { FORMAT_CHOICES, TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { chainOptions, inputOptions, outputOptions, runOptions } from '../core/operations/shared-options.ts';
@@ -67,7 +66,7 @@ export function optionReference(): string {
       table(flagsOf({ summary: title, options })),
     ]),
     '## Formats',
-    `${[...TEXEL_FORMAT_NAMES, ...BLOCK_FORMAT_NAMES].map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
+    `${FORMAT_CHOICES.map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
   ];
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;
 }

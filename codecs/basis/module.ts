@@ -1,5 +1,8 @@
 // Basis Universal as WASM. Its package exports only a wrapper, which writes no BCn and prints to stdout.
 
+import { TexkilnError } from '../../core/errors.ts';
+import type { Format } from '../../core/formats.ts';
+
 /** An object in the module's memory, which no garbage collector frees. */
 interface Owned {
   delete(): void;
@@ -59,4 +62,8 @@ async function importBasis(): Promise<Basis> {
 
 export function loadBasis(): Promise<Basis> {
   return (loading ??= importBasis());
+}
+
+export function basisFailure(action: string, { codec }: Format): TexkilnError {
+  return new TexkilnError('internal', `Basis Universal could not ${action} ${codec}; use another format`);
 }

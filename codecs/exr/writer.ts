@@ -2,8 +2,7 @@ import { deflateSync } from 'node:zlib';
 import { CHROMATICITIES, chromaticitiesOf } from '../../core/color/space.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { rowBytes, type Image, type Texture } from '../../core/texture.ts';
-import type { EncodedFile } from '../codec.ts';
-import { EXR_FORMATS } from '../container-formats.ts';
+import type { EncodedFile, Writer } from '../codec.ts';
 import { COMPRESSIONS } from './chunks.ts';
 import { toDifferences } from './compression/zip.ts';
 import { MAGIC, SAMPLE_TYPES, VERSION } from './header.ts';
@@ -85,9 +84,9 @@ function chunkAt(image: Image, y: number): Uint8Array[] {
   return [integers(y, data.length), data];
 }
 
-/** Writes one image's stored bits as ZIP-compressed scanlines. It blocks, so call it on a worker thread. */
+/** Writes one image's stored bits as ZIP-compressed scanlines. */
 export async function writeExr(texture: Texture): Promise<EncodedFile> {
-  const image = onlyImage(texture, 'exr', EXR_FORMATS);
+  const image = onlyImage(texture, 'exr');
   const header = fileHeader(texture);
   const chunks = Array.from({ length: Math.ceil(image.height / LINES) }, (_, index) =>
     chunkAt(image, index * LINES),
@@ -105,5 +104,7 @@ export async function writeExr(texture: Texture): Promise<EncodedFile> {
     file.set(piece, offset);
     offset += piece.length;
   }
-  return oneImageFile('image/x-exr', image, file);
+  return oneImageFile(image, file);
 }
+
+export const writer: Writer = { blocking: true, write: writeExr };

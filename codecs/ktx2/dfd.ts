@@ -1,11 +1,21 @@
 import type { Transfer } from '../../core/color/curve.ts';
 import { claimedTransfer } from '../../core/color/tagging.ts';
-import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
+import { FORMATS, isFloat, isInteger, isSigned, type BlockCodec, type Format } from '../../core/formats.ts';
 import type { Primaries, TextureHeader } from '../../core/texture.ts';
 
 // Khronos Data Format Specification 1.3, "Basic Data Format Descriptor Block".
 const VERSION = 2;
 const MODEL_RGBSDA = 1;
+const BLOCK_MODELS: Record<BlockCodec, number> = {
+  bc1: 128,
+  bc3: 130,
+  bc4: 131,
+  bc5: 132,
+  bc7: 134,
+  astc: 162,
+  uastc: 166,
+};
+const BLOCK_CHANNEL = { color: 0, green: 1, bc1WithAlpha: 1, uastcWithAlpha: 3, alpha: 15 };
 export const TRANSFER: Record<Transfer | 'unspecified', number> = {
   unspecified: 0,
   linear: 1,
@@ -64,21 +74,47 @@ function sharedExponentSamples(format: Format): Sample[] {
   ]);
 }
 
+/** The channel id and qualifiers of each equal part of a block. */
+function blockSampleTypes({ codec, vkName, encoding }: Format, hasAlpha: boolean): number[] {
+  const { color, green, bc1WithAlpha, uastcWithAlpha, alpha } = BLOCK_CHANNEL;
+  switch (codec) {
+    case 'bc1':
+      return [vkName.includes('RGBA') ? bc1WithAlpha : color];
+    case 'bc3':
+      return [alpha | (encoding === 'srgb' ? QUALIFIER.linear : 0), color];
+    case 'bc5':
+      return [color, green];
+    case 'uastc':
+      return [hasAlpha ? uastcWithAlpha : color];
+    default:
+      return [color];
+  }
+}
+
+function samplesOf(format: Format, hasAlpha: boolean): Sample[] {
+  if (!format.codec)
+    return format.encoding === 'shared-exponent' ? sharedExponentSamples(format) : plainSamples(format);
+  const types = blockSampleTypes(format, hasAlpha);
+  const bits = (8 * format.bytes) / types.length;
+  return types.map((type, index) => ({ offset: bits * index, bits, type, range: [0, 0xffff_ffff] }));
+}
+
 /** The data format descriptor of a KTX2 file, its total size included. */
-export function dataFormatDescriptor(header: TextureHeader): Uint8Array {
+export function dataFormatDescriptor(header: TextureHeader, hasAlpha = false): Uint8Array {
   const format = FORMATS[header.format];
-  const samples =
-    format.encoding === 'shared-exponent' ? sharedExponentSamples(format) : plainSamples(format);
+  const samples = samplesOf(format, hasAlpha);
   const bytes = new Uint8Array(28 + 16 * samples.length);
   const view = new DataView(bytes.buffer);
   view.setUint32(0, bytes.length, true);
   view.setUint16(8, VERSION, true);
   view.setUint16(10, bytes.length - 4, true);
-  view.setUint8(12, MODEL_RGBSDA);
+  view.setUint8(12, format.codec ? BLOCK_MODELS[format.codec] : MODEL_RGBSDA);
   view.setUint8(13, PRIMARIES[header.primaries]);
   view.setUint8(14, TRANSFER[claimedTransfer(header) ?? 'unspecified']);
   view.setUint8(15, Number(header.premultiplied));
-  // bytesPlane0 keeps the texel's size under supercompression too (KTX 2.0, revision 4).
+  view.setUint8(16, format.blockWidth - 1);
+  view.setUint8(17, format.blockHeight - 1);
+  // bytesPlane0 keeps the block's size under supercompression too (KTX 2.0, revision 4).
   view.setUint8(20, format.bytes);
   for (const [index, { offset, bits, type, range }] of samples.entries()) {
     const start = 28 + 16 * index;

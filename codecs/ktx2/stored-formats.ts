@@ -49,7 +49,7 @@ const COMPRESSED_MODELS: [first: number, name: string][] = [
 ];
 
 export function storedFormat(vkFormat: number): StoredFormat | undefined {
-  const own = Object.values(FORMATS).find((format) => format.vkFormat === vkFormat);
+  const own = Object.values(FORMATS).find((format) => !format.codec && format.vkFormat === vkFormat);
   if (own) return { format: own, channels: own.channels, bytes: own.bytes };
   const other = OTHER_FORMATS[vkFormat];
   if (!other) return undefined;

@@ -1,19 +1,9 @@
-import { FORMATS } from '../../core/formats.ts';
+import { FORMATS, type Format } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import { levelSize, type Texture } from '../../core/texture.ts';
-import type { EncodedFile, WriteOptions } from '../codec.ts';
+import type { EncodedFile, WriteOptions, Writer } from '../codec.ts';
 import { dataFormatDescriptor } from './dfd.ts';
 import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './container.ts';
-
-/** What a file says about the bytes of its levels. */
-export interface TexelLayout {
-  vkFormat: number;
-  /** The unit of endianness conversion: a channel, or the whole word of a packed format. */
-  typeSize: number;
-  /** Of a texel, or of a block. */
-  bytes: number;
-  descriptor: Uint8Array;
-}
 
 function paddingAfter(length: number, alignment: number): number {
   return (alignment - (length % alignment)) % alignment;
@@ -23,10 +13,10 @@ function totalBytes(pieces: Uint8Array[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }
 
-function plainLayout(texture: Texture): TexelLayout {
-  const { vkName, vkFormat, bits, bytes } = FORMATS[texture.format];
-  const typeSize = vkName.endsWith('PACK32') ? 4 : bits[0] / 8;
-  return { vkFormat, typeSize, bytes, descriptor: dataFormatDescriptor(texture) };
+/** The unit of endianness conversion: a channel, the whole word of a packed format, or a byte of a block. */
+function typeSizeOf({ codec, vkName, bits }: Format): number {
+  if (codec) return 1;
+  return vkName.endsWith('PACK32') ? 4 : bits[0] / 8;
 }
 
 /** Entries are sorted by code point, which is the order of their UTF-8 bytes. */
@@ -45,14 +35,15 @@ function keyValueData(metadata: Record<string, string>): Uint8Array {
 }
 
 /** Everything before the first level, with the level index left blank. */
-function fileHead(texture: Texture, { metadata, compress }: WriteOptions, layout: TexelLayout): Buffer {
-  const { vkFormat, typeSize, descriptor } = layout;
+function fileHead(texture: Texture, { metadata, compress, hasAlpha }: WriteOptions): Buffer {
+  const format = FORMATS[texture.format];
+  const descriptor = dataFormatDescriptor(texture, hasAlpha);
   const faces = texture.cube ? 6 : 1;
   const keyValues = keyValueData({ ...metadata, KTXorientation: texture.bottomUp ? 'ru' : 'rd' });
   const descriptorOffset = LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * texture.levelCount;
   const fields = {
-    vkFormat,
-    typeSize,
+    vkFormat: format.vkFormat,
+    typeSize: typeSizeOf(format),
     pixelWidth: texture.width,
     pixelHeight: texture.height,
     pixelDepth: 0,
@@ -74,18 +65,14 @@ function fileHead(texture: Texture, { metadata, compress }: WriteOptions, layout
 }
 
 /** Lays a texture out as a KTX 2.0 file, which stores its smallest level first. */
-export async function writeKtx2(
-  texture: Texture,
-  options: WriteOptions,
-  layout = plainLayout(texture),
-): Promise<EncodedFile> {
+export async function writeKtx2(texture: Texture, options: WriteOptions): Promise<EncodedFile> {
   const { compress } = options;
   const plain = texture.images.map((layers) => layers.map((image) => image.data));
   const stored = compress ? await Promise.all(plain.map(async (layers) => [await compress(layers)])) : plain;
-  // Levels align to lcm(texel size, 4), and every texel size is a power of two.
-  const alignment = compress ? 1 : Math.max(layout.bytes, 4);
+  // Levels align to lcm(block size, 4), and every block size is a power of two.
+  const alignment = compress ? 1 : Math.max(FORMATS[texture.format].bytes, 4);
 
-  const head = fileHead(texture, options, layout);
+  const head = fileHead(texture, options);
   const pieces: Uint8Array[] = [head];
   const levels: LevelInfo[] = [];
   let offset = head.length;
@@ -101,5 +88,7 @@ export async function writeKtx2(
     pieces.push(...stored[level]);
     offset += byteLength;
   }
-  return { contentType: 'image/ktx2', pieces, levels };
+  return { pieces, levels };
 }
+
+export const writer: Writer = { blocking: false, write: writeKtx2 };

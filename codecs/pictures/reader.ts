@@ -5,7 +5,7 @@ import { parseProfile } from '../../core/icc/profile.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import type { DecodeAids, Reader, ReadOptions } from '../codec.ts';
+import type { PngDecoder, Reader, ReadOptions } from '../codec.ts';
 import { brokenFile, withinFile } from '../refusals.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves, scaleTo16Bits } from './samples.ts';
@@ -158,12 +158,12 @@ export function pictureReader(type: PictureType): Reader {
       bytes: Uint8Array,
       info: SourceInfo,
       options: ReadOptions,
-      aids?: DecodeAids,
+      decodePng?: PngDecoder,
     ): Promise<Image[][]> {
       const tags = checkedTags(type, bytes, options);
       const appliesLut =
         options.profile === 'apply' && (await describe(type, bytes, tags, options)).appliesLut;
-      const data = tags.plainPng && !appliesLut && (await aids?.decodePlainPng(bytes, tags.plainPng));
+      const data = tags.plainPng && !appliesLut && (await decodePng?.(bytes, tags.plainPng));
       if (data) return [[{ format: info.format, width: info.width, height: info.height, data }]];
       await type.checkTexels?.(bytes);
       return [[await decodeImage(type, await openPicture(type, bytes, tags, options), info)]];

@@ -1,7 +1,8 @@
+import { TRANSFERS } from '../../core/color/curve.ts';
+import { CHROMATICITIES, spaceOf, type ColorSpace } from '../../core/color/space.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { Image, Texture } from '../../core/texture.ts';
-import type { EncodedFile } from '../codec.ts';
-import { PNG_FORMATS } from '../container-formats.ts';
+import type { EncodedFile, Writer } from '../codec.ts';
 import { oneImageFile, onlyImage } from '../one-image.ts';
 import { copyBytes } from '../pictures/samples.ts';
 import { loadSharp } from '../pictures/sharp-loader.ts';
@@ -32,9 +33,16 @@ async function pictureSamples(image: Image, channels: number): Promise<Samples> 
   return samples;
 }
 
+/** A PNG without a tag is read as sRGB, so any other colour needs one. */
+function spaceToTag({ format, primaries }: Texture): ColorSpace | undefined {
+  const srgb = FORMATS[format].encoding === 'srgb';
+  if (primaries === 'unspecified' || (primaries === 'bt709' && srgb)) return undefined;
+  return spaceOf(CHROMATICITIES[primaries], srgb ? TRANSFERS.srgb : TRANSFERS.linear);
+}
+
 /** Writes one image's stored values. sharp encodes on the libuv thread pool. */
 export async function writePng(texture: Texture): Promise<EncodedFile> {
-  const image = onlyImage(texture, 'png', PNG_FORMATS);
+  const image = onlyImage(texture, 'png');
   const { width, height } = image;
   const { bits } = FORMATS[image.format];
   // As grey and alpha, two channels would come back from any reader as (R, R, R, G).
@@ -45,9 +53,8 @@ export async function writePng(texture: Texture): Promise<EncodedFile> {
     .toColorspace(channels === 1 ? grey : color)
     .png({ adaptiveFiltering: true })
     .toBuffer();
-  return oneImageFile(
-    'image/png',
-    image,
-    texture.space ? await withColorChunk(file, texture.space, channels === 1) : file,
-  );
+  const space = texture.space ?? spaceToTag(texture);
+  return oneImageFile(image, space ? await withColorChunk(file, space, channels === 1) : file);
 }
+
+export const writer: Writer = { blocking: false, write: writePng };

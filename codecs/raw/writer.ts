@@ -1,9 +1,9 @@
 import type { LevelInfo } from '../../core/report.ts';
 import type { Texture } from '../../core/texture.ts';
-import type { EncodedFile } from '../codec.ts';
+import type { EncodedFile, Writer } from '../codec.ts';
 
 /** Levels largest first, layers inside a level, with no header and no padding. */
-export function writeRaw({ images }: Texture): EncodedFile {
+export async function writeRaw({ images }: Texture): Promise<EncodedFile> {
   const levels: LevelInfo[] = [];
   let offset = 0;
   for (const layers of images) {
@@ -13,8 +13,9 @@ export function writeRaw({ images }: Texture): EncodedFile {
     offset += byteLength;
   }
   return {
-    contentType: 'application/octet-stream',
     pieces: images.flat().map((image) => image.data),
     levels,
   };
 }
+
+export const writer: Writer = { blocking: false, write: writeRaw };

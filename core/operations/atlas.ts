@@ -4,6 +4,8 @@ import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-
 
 export const atlas = {
   summary: 'Pack light probes into one octahedral atlas, with borders and an index',
+  joinsInputs: true,
+  namesInputs: true,
   options: {
     projection: choice(['equirect', 'cube', 'octahedral'], {
       description: 'What the inputs are: panoramas, cubes, or octahedral tiles without borders.',

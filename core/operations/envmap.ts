@@ -4,6 +4,9 @@ import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-
 
 export const envmap = {
   summary: 'Make a cube map for image-based lighting from a panorama or six faces',
+  givesJson: ({ kind }) => kind === 'sh',
+  orientsForTarget: true,
+  listsArrays: true,
   options: {
     kind: choice(['sky', 'diffuse', 'specular', 'sh'], {
       description:

@@ -4,6 +4,9 @@ import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-
 
 export const hiz = {
   summary: 'Make a Hi-Z pyramid of the first channel, conservative at every size and level',
+  iccConversion: 'data',
+  fillsAlpha: true,
+  refusesCompression: 'is lossy, so the pyramid would not be conservative; leave it out',
   options: {
     reduction: choice(['min', 'max', 'minmax'], {
       description:

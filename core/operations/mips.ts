@@ -4,6 +4,8 @@ import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-
 
 export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
+  iccConversion: 'planner',
+  keepsNormals: true,
   options: {
     ...chainOptions,
     baseLevel: integer(0, 15, {

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { ContainerName } from '../containers.ts';
 import type { Option } from '../option-types.ts';
 
 /** A file that a job may be given beside its inputs: a multipart part, or a path on the command line. */
@@ -8,8 +9,35 @@ export interface Part {
   image?: boolean;
 }
 
+/** How an operation differs from one that makes a texture of each input. The code that all operations share reads these. */
+export interface Traits {
+  /** Its result is JSON: always, or for the jobs that pass this test. */
+  givesJson?: true | ((job: Record<string, unknown>) => boolean);
+  defaultContainer?: ContainerName;
+  /** Several inputs make one result, without `array` or `cube`. */
+  joinsInputs?: boolean;
+  /** Its result holds its inputs' names, so it changes when they are renamed. */
+  namesInputs?: boolean;
+  /** It converts from the input's profile whatever `icc` says, and takes every input as colour. */
+  readsProfile?: boolean;
+  /** Under `icc=convert` the input is in sRGB when the planner gets it, and is colour. `data`: it is data. `planner`: the planner converts. */
+  iccConversion?: 'data' | 'planner';
+  /** It keeps vectors at unit length, so in a pipeline it takes `role=normal` from the step before. */
+  keepsNormals?: boolean;
+  /** A fourth channel of its result has values even where the input has no alpha. */
+  fillsAlpha?: boolean;
+  /** `target` shapes its texels, in any container. */
+  orientsForTarget?: boolean;
+  /** Its result has the layers of a part, so `array` does nothing to it. */
+  keepsLayers?: boolean;
+  /** `array` gives its JSON the form of a list. */
+  listsArrays?: boolean;
+  /** Why its result cannot be in a block format. It follows the name of the option. */
+  refusesCompression?: string;
+}
+
 /** An operation's one declaration. Routes, flags, OpenAPI and the option reference derive from it. */
-export interface Operation {
+export interface Operation extends Traits {
   /** One line of help. */
   summary: string;
   options: Record<string, Option<unknown>>;

@@ -1,5 +1,6 @@
+import { containerNames, DEFAULT_CONTAINER } from '../containers.ts';
 import { TEXEL_FORMAT_NAMES } from '../formats.ts';
-import { choice, flag, formatOption, integer, names, pattern, VULKAN_ALIASES } from '../option-types.ts';
+import { choice, flag, formatOption, integer, names, pattern, vulkanAliases } from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
 import type { Values } from './operation.ts';
 
@@ -66,7 +67,7 @@ export const inputOptions = {
   rawFormat: choice(
     [...TEXEL_FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
     { description: 'Texel format of an input that has no header: any format, or a depth format.' },
-    { ...VULKAN_ALIASES, ...DEPTH_FORMATS },
+    { ...vulkanAliases(TEXEL_FORMAT_NAMES), ...DEPTH_FORMATS },
   ),
   rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
   rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),
@@ -116,10 +117,9 @@ export const outputOptions = {
     description: 'What happens to NaN and Inf. clamp: NaN becomes 0 and ±Inf ±65504, with a warning.',
     defaultText: 'clamp',
   }),
-  container: choice(['ktx2', 'raw', 'png', 'exr'], {
-    description:
-      'File type of the result. raw: levels largest first, tightly packed, layers inside a level. png and exr hold one level.',
-    defaultText: 'ktx2',
+  container: choice(containerNames(), {
+    description: `File type of the result. raw: levels largest first, tightly packed, layers inside a level. ${containerNames(({ levels }) => levels === 'one').join(' and ')} hold one level.`,
+    defaultText: DEFAULT_CONTAINER,
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),
   encode: choice(['none', 'uastc'], {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { containerNames, holdsFormat } from '../containers.ts';
 import { choice, formatOption, integer, option } from '../option-types.ts';
 import { CHANNEL_REDUCTIONS, TILE_EDGES } from '../steps/tiles.ts';
 import { mips } from './mips.ts';
@@ -22,6 +23,9 @@ function reductionsIn(text: string): string | string[] {
 
 export const tiles = {
   summary: 'Reduce square blocks of 2 to 64 texels a side to sums, means and extremes, as float32',
+  defaultContainer: 'raw',
+  iccConversion: 'data',
+  refusesCompression: 'holds 8-bit values, and tiles gives float32; leave it out',
   options: {
     blocks: option(
       z.union([side, z.array(side, blocksError).min(1, blocksError)], blocksError),
@@ -62,11 +66,14 @@ export const tiles = {
       description: 'r32float, rg32float or rgba32float.',
       defaultText: "the one with a channel for each reduction in a list, or else for each of the input's",
     }),
-    container: choice(['raw', 'ktx2', 'exr'], {
-      description:
-        'File type of the result. raw: levels largest first, tightly packed, layers inside a level. ktx2 and exr hold one block size.',
-      defaultText: 'raw',
-    }),
+    container: choice(
+      containerNames((container) => holdsFormat(container, 'r32float')),
+      {
+        description:
+          'File type of the result. raw: levels largest first, tightly packed, layers inside a level. ktx2 and exr hold one block size.',
+        defaultText: 'raw',
+      },
+    ),
     onlyLevel: integer(0, 5, {
       description: 'Return this level alone. 0 is that of the smallest of blocks.',
     }),

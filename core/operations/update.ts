@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { containerNames } from '../containers.ts';
 import { choice, formatOption, option, type Option, type OptionHelp } from '../option-types.ts';
 import { hiz } from './hiz.ts';
 import { mips } from './mips.ts';
@@ -26,6 +27,8 @@ function ofChain<T>(declared: Option<T>): Option<T> {
 
 export const update = {
   summary: 'Put new texels into a mip chain or Hi-Z pyramid, and recompute only what depends on them',
+  keepsLayers: true,
+  refusesCompression: "compresses, and an update keeps the chain's format; pack its result instead",
   options: {
     rect: range(2, 'x,y,width,height, or x,y alone', {
       description:
@@ -55,11 +58,14 @@ export const update = {
     outputAlpha: ofChain(outputOptions.outputAlpha),
     nonFinite: ofChain(outputOptions.nonFinite),
     zstd: ofChain(outputOptions.zstd),
-    container: choice(['ktx2', 'raw'], {
-      description:
-        'File type of the result. raw: levels largest first, tightly packed, layers inside a level.',
-      defaultText: 'ktx2',
-    }),
+    container: choice(
+      containerNames(({ levels }) => levels !== 'one'),
+      {
+        description:
+          'File type of the result. raw: levels largest first, tightly packed, layers inside a level.',
+        defaultText: 'ktx2',
+      },
+    ),
     ...runOptions,
   },
   parts: {

@@ -9,6 +9,10 @@ export interface Counts {
   maxRelativeError: number;
   /** Of a `count` or `coverage` step: texels that pass the alpha test. */
   covered?: number;
+  /** Of an `encode` step: texels whose alpha is below 1. */
+  translucent?: number;
+  /** Of a `decode` step, for R, G, B and A: the sum of squared differences from the original, in codes. */
+  squaredErrors?: number[];
 }
 
 export function emptyCounts(): Counts {
@@ -22,5 +26,9 @@ export function addCounts(a: Counts, b: Counts): Counts {
     clamped: a.clamped + b.clamped,
     maxRelativeError: Math.max(a.maxRelativeError, b.maxRelativeError),
     ...(b.covered !== undefined && { covered: (a.covered ?? 0) + b.covered }),
+    ...(b.translucent !== undefined && { translucent: (a.translucent ?? 0) + b.translucent }),
+    ...(b.squaredErrors && {
+      squaredErrors: b.squaredErrors.map((sum, c) => sum + (a.squaredErrors?.[c] ?? 0)),
+    }),
   };
 }

@@ -1,5 +1,6 @@
-// Steps that only move texels, or are sequential by nature. `gpu` and `cpu` both leave them to a worker thread.
+// Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
+import type { BlockStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
@@ -68,7 +69,8 @@ export type HostStep =
   | CoverageStep
   | RoughnessStep
   | CropStep
-  | PasteStep;
+  | PasteStep
+  | BlockStep;
 
 const HOST_KINDS = new Set<string>([
   'arrange',
@@ -79,6 +81,8 @@ const HOST_KINDS = new Set<string>([
   'roughness',
   'crop',
   'paste',
+  'encode',
+  'decode',
 ]);
 
 export function isHostStep(step: Step): step is HostStep {

@@ -12,8 +12,6 @@ export interface ExecuteOptions {
   tiled?: boolean;
   /** Cut images into smaller bands than the backend needs. */
   bandBytes?: number;
-  /** The one source's memory may go to a thread and back, after which its image has other `data`. */
-  movable?: boolean;
 }
 
 export interface Backend {

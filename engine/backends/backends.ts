@@ -1,22 +1,23 @@
 import { TexkilnError } from '../../core/errors.ts';
 import type { BackendName } from '../../core/operations/shared-options.ts';
+import { isBlockStep } from '../../core/steps/blocks.ts';
 import { stepsFor } from '../../core/steps/step.ts';
 import type { Plan } from '../planning/plan.ts';
-import { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
 import { referenceBackend } from './oracle-threads.ts';
+import type { Threads } from './tasks.ts';
 import { withHostSteps } from './with-host-steps.ts';
 
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {
   readonly gpu = new RecoveringGpu();
-  readonly #threads: ThreadPool;
+  readonly #threads: Threads;
   readonly #oneShot: boolean;
   #cpu: CpuBackend | undefined;
 
-  constructor(threads: ThreadPool, oneShot: boolean) {
+  constructor(threads: Threads, oneShot: boolean) {
     this.#threads = threads;
     this.#oneShot = oneShot;
   }
@@ -38,14 +39,15 @@ export class Backends {
         return withHostSteps(this.gpu.forJob(), this.#threads);
       }
     }
-    if (name === 'reference' || needsGpu) return referenceBackend(this.#threads);
-    // With threads of its own, a long check by the oracle holds up no kernel. A few jobs do not repay starting them.
-    this.#cpu ??= new CpuBackend(this.#oneShot ? this.#threads : new ThreadPool(this.#threads.size));
+    // The oracle has a definition of every host step but the block encoders.
+    if (name === 'reference' || needsGpu)
+      return withHostSteps(referenceBackend(this.#threads), this.#threads, isBlockStep);
+    this.#cpu ??= new CpuBackend(this.#threads);
     this.#cpu.prepare(stepsFor(plan.levels));
     return withHostSteps(this.#cpu, this.#threads);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.gpu.close(), this.#cpu?.close()]);
+    await this.gpu.close();
   }
 }

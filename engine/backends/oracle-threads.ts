@@ -4,46 +4,53 @@ import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
-import { byOwnSteps, copyForThread } from '../runtime/messages.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
+import { copyImages, imageBuffers } from './images.ts';
+import type { Threads } from './tasks.ts';
 
-async function copyImage(image: Image): Promise<Image> {
-  return { ...image, data: await copyForThread(image.data) };
-}
-
-async function copyImages(images: Map<Step, Image>): Promise<Map<Step, Image>> {
-  const copies = new Map<Step, Image>();
-  for (const [step, image] of images) copies.set(step, await copyImage(image));
-  return copies;
+/** Copies of the images that `outputs` are made from, and of their own. */
+async function copiesFor(outputs: Step[], images: Map<Step, Image>): Promise<Map<Step, Image>> {
+  const steps = stepsFor(outputs).filter((step) => images.has(step));
+  const copies = await copyImages(steps.map((step) => images.get(step)!));
+  return new Map(steps.map((step, index) => [step, copies[index]]));
 }
 
 export function judgeOnThread(
-  threads: ThreadPool,
+  threads: Threads,
   evidence: Evidence,
   signal?: AbortSignal,
 ): Promise<Judgement[]> {
-  return threads.use(async (thread) => {
-    const images = await copyImages(evidence.images);
-    const candidate = evidence.candidate && (await Promise.all(evidence.candidate.map(copyImage)));
-    return thread.call('judge', [{ ...evidence, images, candidate }]);
-  }, signal);
+  return threads.use(
+    async (thread) => {
+      const images = await copiesFor(evidence.levels, evidence.images);
+      const candidate = evidence.candidate && (await copyImages(evidence.candidate));
+      const transfer = imageBuffers([...images.values(), ...(candidate ?? [])]);
+      return thread.call('judge', [{ ...evidence, images, candidate }], transfer);
+    },
+    { signal },
+  );
 }
 
-export function referenceBackend(threads: ThreadPool): Backend {
-  return {
-    name: 'reference',
-    async execute(
-      wanted: Step[],
-      sources: Map<Step, Image>,
-      { signal }: ExecuteOptions = {},
-    ): Promise<Outcome> {
-      const steps = stepsFor(wanted);
-      const answer = await threads.use(
-        async (thread) => thread.call('evaluate', [steps, wanted, await copyImages(sources)]),
-        signal,
-      );
-      return byOwnSteps(steps, answer);
-    },
-  };
+export function referenceBackend(threads: Threads): Backend {
+  async function execute(
+    wanted: Step[],
+    sources: Map<Step, Image>,
+    { signal }: ExecuteOptions = {},
+  ): Promise<Outcome> {
+    const steps = stepsFor(wanted);
+    const made = await threads.use(
+      async (thread) => {
+        const copies = await copiesFor(wanted, sources);
+        return thread.call('evaluate', [steps, wanted, copies], imageBuffers([...copies.values()]));
+      },
+      { signal },
+    );
+    const outcome: Outcome = { images: new Map(), countsByStep: new Map() };
+    for (const [index, [image, counts]] of made.entries()) {
+      if (image) outcome.images.set(steps[index], image);
+      if (counts) outcome.countsByStep.set(steps[index], counts);
+    }
+    return outcome;
+  }
+  return { name: 'reference', execute };
 }

@@ -1,79 +1,87 @@
 // What a worker thread can be asked to do. All but the commonest tasks load their code on first use, so that a thread starts fast.
 
-import type { CompressedStrip } from '../../codecs/basis/compress-strip.ts';
 import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
-import type { BlockFormat } from '../../core/block-formats.ts';
+import type { ContainerName } from '../../core/containers.ts';
 import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
-import type { Outcome, Step } from '../../core/steps/step.ts';
+import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
-import type { Backend } from './backend.ts';
+import type { ThreadPool } from '../runtime/thread-pool.ts';
+import { buffersOf, type Answer } from '../runtime/thread.ts';
 import { decodePlainPng } from './cpu/png-decoder.ts';
 import { instantiate, type KernelCall } from './cpu/wasm.ts';
+import { imageBuffers } from './images.ts';
 
 let runKernel: (call: KernelCall) => void;
-let backend: Backend | undefined;
 
 export const TASKS = {
-  loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): void {
+  async loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Answer<void>> {
     runKernel = instantiate(module, memory);
+    return { value: undefined };
   },
 
-  runKernel(call: KernelCall): void {
-    runKernel(call);
+  async runKernel(call: KernelCall): Promise<Answer<void>> {
+    return { value: runKernel(call) };
   },
 
-  async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
+  async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Answer<Image[][]>> {
     const { readerFor } = await import('../../codecs/readers.ts');
-    return readerFor(bytes, options).decode(bytes, info, options);
+    const images = await readerFor(bytes, options).decode(bytes, info, options);
+    return { value: images, transfer: imageBuffers(images.flat()) };
   },
 
-  decodePlainPng(
+  async decodePlainPng(
     file: BytePipe,
     layout: PlainPng,
     kernels: WebAssembly.Module,
-  ): Promise<Uint8Array | undefined> {
-    return decodePlainPng(piecesFrom(file), layout, kernels);
+  ): Promise<Answer<Uint8Array | undefined>> {
+    const texels = await decodePlainPng(piecesFrom(file), layout, kernels);
+    return { value: texels, transfer: texels && buffersOf([texels]) };
   },
 
-  async execute(steps: Step[], ...work: Parameters<Backend['execute']>): Promise<[Step[], Outcome]> {
-    const { CpuBackend } = await import('./cpu/cpu-backend.ts');
-    return [steps, await (backend ??= new CpuBackend()).execute(...work)];
-  },
-
-  async evaluate(steps: Step[], wanted: Step[], sources: Map<Step, Image>): Promise<[Step[], Outcome]> {
+  /** The thread has copies of the steps, so it answers in the order of `steps` and not by step. */
+  async evaluate(
+    steps: Step[],
+    wanted: Step[],
+    sources: Map<Step, Image>,
+  ): Promise<Answer<[Image | undefined, Counts | undefined][]>> {
     const { evaluate } = await import('../../oracle/evaluate.ts');
-    return [steps, evaluate(wanted, sources)];
+    const { images, countsByStep } = evaluate(wanted, sources);
+    return {
+      value: steps.map((step) => [images.get(step), countsByStep.get(step)]),
+      transfer: imageBuffers([...images.values()]),
+    };
   },
 
-  async runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
+  async runHostStep(step: HostStep, inputs: Image[]): Promise<Answer<[Image, Counts]>> {
     const { runHostStep } = await import('../kernels/host/run-host-step.ts');
-    return runHostStep(step, inputs);
+    const [image, counts] = await runHostStep(step, inputs);
+    return { value: [image, counts], transfer: imageBuffers([image]) };
   },
 
-  async judge(evidence: Evidence): Promise<LevelVerdict[]> {
+  async judge(evidence: Evidence): Promise<Answer<LevelVerdict[]>> {
     const { judge } = await import('../../oracle/judge.ts');
-    return judge(evidence);
+    return { value: judge(evidence) };
   },
 
-  async writeExr(texture: Texture): Promise<EncodedFile> {
-    const { writeExr } = await import('../../codecs/exr/writer.ts');
-    return writeExr(texture);
+  async write(container: ContainerName, texture: Texture): Promise<Answer<EncodedFile>> {
+    const { writerFor } = await import('../../codecs/writers.ts');
+    const file = await (await writerFor(container)).write(texture, { metadata: {} });
+    return { value: file, transfer: buffersOf(file.pieces) };
   },
 
-  async compressStrip(strip: Image, format: BlockFormat): Promise<CompressedStrip> {
-    const { compressStrip } = await import('../../codecs/basis/compress-strip.ts');
-    return compressStrip(strip, format);
-  },
-
-  async compress(layers: Uint8Array[], level: number): Promise<Uint8Array> {
+  async compress(layers: Uint8Array[], level: number): Promise<Answer<Uint8Array>> {
     const { compressZstd } = await import('../../codecs/zstd.ts');
-    return compressZstd(layers, level);
+    const frame = await compressZstd(layers, level);
+    return { value: frame, transfer: buffersOf([frame]) };
   },
 };
 
 export type Tasks = typeof TASKS;
+
+/** The engine's one pool. */
+export type Threads = ThreadPool<Tasks>;

@@ -1,6 +1,6 @@
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
-import { parseJob, partsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
+import { parseJob, partsOf, traitsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
 import { inputOptions, outputOptions, runOptions } from '../../core/operations/shared-options.ts';
 import { noEffect, type Operands, type Plan, type Source } from '../planning/plan.ts';
 
@@ -40,7 +40,8 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
 /** A float image cannot say that it is not colour, so the role is handed on. */
 function withRoleOf(previous: Plan | undefined, step: Job): Job {
   const role = previous?.options.role;
-  const takes = role === 'normal' ? step.op === 'mips' || step.op === 'pack' : step.op !== 'color';
+  const { keepsNormals, readsProfile } = traitsOf(step);
+  const takes = role === 'normal' ? keepsNormals : !readsProfile;
   return takes && (role === 'data' || role === 'normal') ? { role, ...step } : step;
 }
 
@@ -56,7 +57,7 @@ function resultAsSource(plan: Plan, previous: Source, step: Job): Source {
   if (!header || plan.assemble !== undefined)
     refuse(`${step.op} can only be the last step; run what follows it as another job`);
   const { name, layerNames, operand } = previous;
-  const fillsAlpha = step.op === 'hiz' || 'swizzle' in step || 'combine' in step;
+  const fillsAlpha = traitsOf(step).fillsAlpha || 'swizzle' in step || 'combine' in step;
   return {
     ...header,
     name,

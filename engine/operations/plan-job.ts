@@ -3,7 +3,7 @@ import type { InputJob } from '../../core/operations/shared-options.ts';
 import { checkZstd, planCompression, withFormatOfLastStep, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
-import { planOperation } from './planners.ts';
+import { planOperation } from './plan-operation.ts';
 import { planTarget } from '../planning/target.ts';
 
 /** The options that say how the input files are read. They belong to the recipe of every operation. */

@@ -1,7 +1,8 @@
+import { CONTAINERS } from '../../core/containers.ts';
 import { refuse } from '../../core/errors.ts';
 import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
-import { BLOCK_SIDES } from '../../core/operations/tiles.ts';
+import { BLOCK_SIDES, tiles } from '../../core/operations/tiles.ts';
 import type { ChannelSource } from '../../core/steps/convert.ts';
 import {
   checkChannelReductions,
@@ -44,11 +45,17 @@ function channelSources({ swizzle }: TilesJob, own: Format): ChannelSource[] {
 }
 
 export function planTiles(job: TilesJob, { sources: [source] }: Operands): Plan {
-  const { edges = 'zero-weight', role = 'data', nonFinite = 'clamp', container = 'raw', swizzle } = job;
+  const {
+    edges = 'zero-weight',
+    role = 'data',
+    nonFinite = 'clamp',
+    container = tiles.defaultContainer,
+    swizzle,
+  } = job;
   const blocks = BLOCK_SIDES.filter((side) => [job.blocks ?? side].flat().includes(side));
   if (nonFinite === 'keep')
     refuse('tiles reduces finite values only, so it cannot use nonFinite=keep; use clamp or error');
-  if (container !== 'raw' && blocks.length > 1 && job.onlyLevel === undefined) {
+  if (CONTAINERS[container].levels !== 'any' && blocks.length > 1 && job.onlyLevel === undefined) {
     refuse(
       `blocks=${blocks.join()} is not a mip chain, so container=${container} cannot hold it; give one side, or use container=raw`,
     );

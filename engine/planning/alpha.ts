@@ -1,3 +1,4 @@
+import { containerOf } from '../../core/containers.ts';
 import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
@@ -9,8 +10,6 @@ type AlphaJob = Pick<
   JobOf<'mips'>,
   'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container' | 'bleed' | 'alphaCutoff'
 >;
-
-const CONTAINER_ALPHA = { ktx2: undefined, raw: undefined, png: 'straight', exr: 'premultiplied' } as const;
 
 export interface AlphaPlan {
   options: Required<Pick<AlphaJob, 'alpha' | 'inputAlpha' | 'outputAlpha'>>;
@@ -33,9 +32,7 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
   const fileAlpha = source.premultiplied ? 'premultiplied' : 'straight';
   const inputAlpha = job.inputAlpha === undefined || job.inputAlpha === 'auto' ? fileAlpha : job.inputAlpha;
-  // PNG and EXR have no flag: their colour is straight and premultiplied by definition.
-  const byContainer =
-    role === 'color' && !isInteger(format) ? CONTAINER_ALPHA[job.container ?? 'ktx2'] : undefined;
+  const byContainer = role === 'color' && !isInteger(format) ? containerOf(job).alpha : undefined;
   const outputAlpha =
     job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 

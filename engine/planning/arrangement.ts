@@ -1,6 +1,7 @@
 // `orient` and `flipY`, which every operation applies first.
 
-import type { Job } from '../../core/job.ts';
+import { containerOf } from '../../core/containers.ts';
+import { traitsOf, type Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
 import type { Source } from './plan.ts';
@@ -14,10 +15,10 @@ function upright(orientation: number): Arrangement {
   };
 }
 
-/** PNG, EXR and cubes cannot say that their bottom row comes first. */
-export function storesBottomUp({ bottomUp, cube }: Source, { op, flipY, container }: Job): boolean {
-  const picture = op !== 'stats' && (container === 'png' || container === 'exr');
-  return flipY ?? (bottomUp && !cube && !picture);
+/** Cubes and some containers cannot say that their bottom row comes first. */
+export function storesBottomUp({ bottomUp, cube }: Source, job: Job): boolean {
+  const canSay = traitsOf(job).givesJson === true || containerOf(job).bottomUp === true;
+  return job.flipY ?? (bottomUp && !cube && canSay);
 }
 
 export function arranged(

@@ -1,18 +1,14 @@
 // Block compression. An operation is planned for 8-bit texels, and its finished levels are compressed.
 
 import { checkZstdLength } from '../../codecs/zstd.ts';
-import {
-  BLOCK_FORMATS,
-  blockFormatOf,
-  compressedBytes,
-  isBlockFormat,
-  type BlockFormatName,
-} from '../../core/block-formats.ts';
+import { containerOf, CONTAINERS, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
+import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
-import { imageBytes, type Image } from '../../core/texture.ts';
+import { imageBytes } from '../../core/texture.ts';
+import { withBlockSteps } from './block-steps.ts';
 import type { Plan, Source } from './plan.ts';
 
 type Options = Record<string, unknown>;
@@ -33,11 +29,10 @@ const UASTC_TEXELS: unknown[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 const UASTC_ZSTD = 9;
 /** Basis Universal's limit. */
 const MAX_WIDTH = 16384;
-const NEVER_COMPRESSED = new Map([
-  ['hiz', 'is lossy, so the pyramid would not be conservative; leave it out'],
-  ['tiles', 'holds 8-bit values, and tiles gives float32; leave it out'],
-  ['update', "compresses, and an update keeps the chain's format; pack its result instead"],
-]);
+
+function isBlockFormat(name: FormatName | undefined): boolean {
+  return name !== undefined && FORMATS[name].codec !== undefined;
+}
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
 export function withFormatOfLastStep(job: TextureJob): TextureJob {
@@ -58,8 +53,8 @@ export function withFormatOfLastStep(job: TextureJob): TextureJob {
 }
 
 /** The operation that makes the result, with its resolved options. */
-export function lastStep({ op }: TextureJob, { options }: Plan): Options {
-  return (options.steps as Options[] | undefined)?.at(-1) ?? { op, ...options };
+export function lastStep({ op }: TextureJob, { options }: Plan): Options & { op: string } {
+  return (options.steps as TextureJob['steps'])?.at(-1) ?? { op, ...options };
 }
 
 function holdsColor(job: TextureJob, plan: Plan): boolean {
@@ -74,7 +69,7 @@ function planUastc(given: TextureJob, planWith: PlanWith): Plan {
       `encode=uastc holds ${UASTC_TEXELS.join(' or ')}, not ${given.format}; leave out format=${given.format}, or encode=uastc`,
     );
   }
-  const job = (given.container ?? 'ktx2') === 'ktx2' ? { ...given, zstd: given.zstd ?? UASTC_ZSTD } : given;
+  const job = containerOf(given).zstd ? { ...given, zstd: given.zstd ?? UASTC_ZSTD } : given;
   const plan = planWith(job);
   if (!plan.header) return planWith(given);
   if (UASTC_TEXELS.includes(plan.header.format)) return plan;
@@ -91,33 +86,17 @@ function depthWarnings(sources: Source[], name: string): Warning[] {
   return [{ code: 'precision-lost', message }];
 }
 
-function isOpaque({ data }: Image): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
-  return true;
-}
-
-function warnOfAlpha(plan: Plan, name: BlockFormatName): Plan['conclude'] {
-  const message = `${name} is written opaque, and the image has alpha; use BC7 or BC3 to keep it, or alpha=opaque to ignore it`;
-  return (computed) => {
-    const { warnings, figures } = plan.conclude(computed);
-    const lost = computed.images[0].every(isOpaque) ? [] : [{ code: 'alpha-dropped', message }];
-    return { warnings: [...warnings, ...lost], figures };
-  };
-}
-
 export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
-  const { format, encode, container } = job;
+  const { format, encode, container = DEFAULT_CONTAINER } = job;
   const uastc = encode === 'uastc';
   if (!uastc && !isBlockFormat(format)) return planWith(job);
   const name = uastc ? 'encode=uastc' : `format=${format}`;
-  const objection = NEVER_COMPRESSED.get((job.steps?.at(-1) ?? job).op.toLowerCase());
+  const objection = traitsOf(job.steps?.at(-1) ?? job).refusesCompression;
   if (objection) refuse(`${job.target === 'gltf' ? 'target=gltf' : name} ${objection}`);
-  if (container === 'png' || container === 'exr')
+  if (!holdsFormat(CONTAINERS[container], uastc ? 'uastc-4x4-unorm' : format!))
     refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
 
-  const block = !uastc && isBlockFormat(format) ? format : undefined;
-  const texels: FormatName | undefined = block && BLOCK_FORMATS[block].texels;
-  const plan = texels ? planWith({ ...job, format: texels }) : planUastc(job, planWith);
+  const plan = uastc ? planUastc(job, planWith) : planWith({ ...job, format: FORMATS[format!].texels });
   if (!plan.header) return plan;
   if (plan.header.width > MAX_WIDTH) {
     throw new TexkilnError(
@@ -131,18 +110,16 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
     warnings.push({ code: 'not-conservative', message });
   }
-  return {
-    ...plan,
-    recipe: `${plan.recipe}+${RECIPE}`,
-    options: { ...plan.options, format: block ?? plan.header.format, encode: uastc ? encode : undefined },
-    warnings,
-    ...(block && BLOCK_FORMATS[block].codec === 'bc1' && { conclude: warnOfAlpha(plan, block) }),
+  const options = {
+    ...plan.options,
+    format: uastc ? plan.header.format : format,
+    encode: uastc ? encode : undefined,
   };
+  const recipe = `${plan.recipe}+${RECIPE}`;
+  return withBlockSteps({ ...plan, recipe, options, warnings }, plan.header, blockFormatOf(options)!);
 }
 
-export function checkZstd({ header, options }: Plan): void {
-  if (!header || options.zstd === undefined) return;
-  const block = blockFormatOf(options);
-  const layerBytes = block ? compressedBytes(block, header.width, header.height) : imageBytes(header);
-  checkZstdLength(header.layers * layerBytes);
+export function checkZstd({ header, options, compression }: Plan): void {
+  if (header && options.zstd !== undefined)
+    checkZstdLength(header.layers * imageBytes(compression?.[0].blocks ?? header));
 }

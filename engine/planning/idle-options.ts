@@ -1,29 +1,32 @@
 // The options that all operations share, where a job cannot act on them.
 
+import { containerOf } from '../../core/containers.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger } from '../../core/formats.ts';
+import { traitsOf } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { TextureJob } from './compression.ts';
 import { noEffect, unused, type Plan, type Source } from './plan.ts';
 
 type SharedJob = InputJob & TextureJob;
 
-function whyNoProfile({ op, icc }: SharedJob, { declaresFormat, format }: Source): string | undefined {
-  if (icc !== 'convert' || op === 'color') return undefined;
+function whyNoProfile(job: SharedJob, { declaresFormat, format }: Source): string | undefined {
+  if (job.icc !== 'convert' || traitsOf(job).readsProfile) return undefined;
   if (declaresFormat) return 'KTX2 and raw inputs have no profile; the color operation converts them';
   return isInteger(FORMATS[format]) ? 'integers are not colour' : undefined;
 }
 
 /** `array` also joins files into one texture, so with several layers it is never idle. */
-function whyNoArray({ op, array }: SharedJob, source: Source, { header, options }: Plan): string | undefined {
+function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): string | undefined {
+  const { array } = job;
+  const { keepsLayers, listsArrays } = traitsOf(job);
   const several = source.layers > (source.cube ? 6 : 1);
   if (array === false && several && header?.array) return 'several layers always make an array';
   if (!array || several) return undefined;
-  if (op === 'update') return 'the chain keeps its own layers';
-  // Harmonics take the form of a list.
-  if (!header) return op === 'envmap' ? undefined : 'the figures are always a list of layers';
+  if (keepsLayers) return 'the chain keeps its own layers';
+  if (!header) return listsArrays ? undefined : 'the figures are always a list of layers';
   if (!header.array) return 'the result is one image';
-  return options.container === 'ktx2' ? undefined : 'only KTX2 marks one layer as an array';
+  return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {

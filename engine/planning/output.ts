@@ -1,49 +1,45 @@
 // The options that choose what part of a chain is written, and in what file.
 
-import { EXR_FORMATS, PNG_FORMATS } from '../../codecs/container-formats.ts';
-import { TRANSFERS } from '../../core/color/curve.ts';
-import { CHROMATICITIES, spaceOf, type ColorSpace } from '../../core/color/space.ts';
+import {
+  containerNames,
+  containerOf,
+  CONTAINERS,
+  DEFAULT_CONTAINER,
+  holdsFormat,
+  type Container,
+  type ContainerName,
+} from '../../core/containers.ts';
 import { refuse, type Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
+import { FORMATS, isFloat, plainFormat, type Format } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps/step.ts';
-import type { Primaries, TextureHeader } from '../../core/texture.ts';
+import type { TextureHeader } from '../../core/texture.ts';
 import { unused, type Plan } from './plan.ts';
 
-export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLevel' | 'zstd'> & {
-  format?: FormatName;
-};
+export type OutputJob = Pick<Values<typeof outputOptions>, 'format' | 'container' | 'onlyLevel' | 'zstd'>;
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
 type Color = Pick<TextureHeader, 'primaries' | 'space'>;
 type OutputPlan = Required<Pick<Plan, 'header' | 'levels' | 'runs' | 'options' | 'warnings'>>;
 
-const PICTURE_FORMATS = { png: PNG_FORMATS, exr: EXR_FORMATS };
-
 /** The format that the job asks for, else `preferred`, or the nearest one that the container holds. */
-export function outputFormat({ format, container }: OutputJob, preferred: Format, role: Role): Format {
-  if (format) return FORMATS[format];
-  if ((container !== 'png' && container !== 'exr') || PICTURE_FORMATS[container].includes(preferred.name))
-    return preferred;
-  if (container === 'png')
+export function outputFormat(job: OutputJob, preferred: Format, role: Role): Format {
+  if (job.format) return FORMATS[job.format];
+  const container = containerOf(job);
+  if (holdsFormat(container, preferred.name)) return preferred;
+  if (container.fallback === 'unorm')
     return role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, preferred.channels);
   return plainFormat('float', isFloat(preferred) || role === 'color' ? 16 : 32, preferred.channels);
 }
 
-function checkPicture(container: 'png' | 'exr', { format }: Step, { layers }: Traits): void {
-  if (!PICTURE_FORMATS[container].includes(format)) {
-    const formats = PICTURE_FORMATS[container].join(', ');
-    refuse(`container=${container} cannot hold ${format}; use ktx2 or raw, or one of ${formats}`);
-  }
-  if (layers > 1)
-    refuse(`container=${container} holds one layer, and the result has ${layers}; use ktx2 or raw`);
-}
-
-/** A PNG without a tag is read as sRGB, so any other colour needs one. */
-function pngSpace(format: FormatName, primaries: Primaries): ColorSpace | undefined {
-  const srgb = FORMATS[format].encoding === 'srgb';
-  if (primaries === 'unspecified' || (primaries === 'bt709' && srgb)) return undefined;
-  return spaceOf(CHROMATICITIES[primaries], srgb ? TRANSFERS.srgb : TRANSFERS.linear);
+function checkContainer(name: ContainerName, { format }: Step, { layers }: Traits): void {
+  const container = CONTAINERS[name];
+  const holdsAll = (other: Container): boolean => !other.formats && other.layers === 'any';
+  const remedy = `use ${containerNames(holdsAll).join(' or ')}`;
+  if (!holdsFormat(container, format))
+    refuse(`container=${name} cannot hold ${format}; ${remedy}, or one of ${container.formats!.join(', ')}`);
+  if (layers > 1 && container.layers === 'one')
+    refuse(`container=${name} holds one layer, and the result has ${layers}; ${remedy}`);
 }
 
 export function planOutput(
@@ -52,21 +48,19 @@ export function planOutput(
   traits: Traits,
   color: Color = { primaries: traits.primaries },
 ): OutputPlan {
-  const { container = 'ktx2' } = job;
+  const { container = DEFAULT_CONTAINER } = job;
   let { onlyLevel } = job;
   if (onlyLevel !== undefined && onlyLevel >= chain.length)
     refuse(`onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`);
-  const warnings: Warning[] =
-    container === 'ktx2' ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
-  if (container === 'png' || container === 'exr') {
-    checkPicture(container, chain[0], traits);
-    if (onlyLevel === undefined && chain.length > 1) {
-      onlyLevel = 0;
-      warnings.push({
-        code: 'one-level',
-        message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel`,
-      });
-    }
+  checkContainer(container, chain[0], traits);
+  const { zstd, levels: levelsHeld } = CONTAINERS[container];
+  const warnings: Warning[] = zstd ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
+  if (levelsHeld === 'one' && onlyLevel === undefined && chain.length > 1) {
+    onlyLevel = 0;
+    warnings.push({
+      code: 'one-level',
+      message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel`,
+    });
   }
 
   const levels = onlyLevel === undefined ? chain : [chain[onlyLevel]];
@@ -86,8 +80,8 @@ export function planOutput(
     premultiplied,
     primaries,
     bottomUp,
-    space: space ?? (container === 'png' ? pngSpace(format, primaries) : undefined),
+    space,
   };
-  const options = { container, onlyLevel, zstd: container === 'ktx2' ? job.zstd : undefined };
+  const options = { container, onlyLevel, zstd: zstd ? job.zstd : undefined };
   return { header, levels, runs: layers, options, warnings };
 }

@@ -1,5 +1,7 @@
 import type { Warning } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import type { DecodeStep, EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
@@ -32,6 +34,8 @@ export interface Operands {
 export interface Findings {
   warnings: Warning[];
   figures: Record<string, unknown>;
+  /** Some texel of a compressed result is translucent. */
+  hasAlpha?: boolean;
 }
 
 /** What running a plan's steps gave. */
@@ -55,15 +59,27 @@ export interface Plan {
   levels: Step[];
   /** How often the steps run: once for each layer of the source, or for each stack of layers that they read. */
   runs: number;
-  /** The texture to write. Without one, the result is the figures of `conclude`, as JSON. */
+  /** The texture to write, before any compression. Without one, the result is the figures of `conclude`, as JSON. */
   header?: TextureHeader;
   /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
   assemble?(images: Image[][]): Promise<Image[][]>;
+  /**
+   * For each level of a compressed result: its blocks, and the step that measures their loss. They read `levels`, or
+   * where the plan assembles those, each assembled layer as their source.
+   */
+  compression?: { blocks: EncodeStep; decoded: DecodeStep }[];
   /** Why `cpu` declines the job. */
   needsGpu?: string;
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }
+
+/** Lowers a job to steps. `planStep` is for a job that holds other jobs. */
+export type Planner<Of = Job> = (
+  job: Of,
+  operands: Operands,
+  planStep: (job: Job, operands: Operands) => Plan,
+) => Plan;
 
 export function noEffect(option: string, reason: string): Warning {
   return { code: 'no-effect', message: `${option} has no effect: ${reason}` };

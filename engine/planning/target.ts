@@ -1,9 +1,15 @@
 // `target`: defaults that an engine loads, and a refusal of what it does not. envmap orients its own faces.
 
-import { BLOCK_SIDE, blockFormatOf } from '../../core/block-formats.ts';
 import { refuse, type Warning } from '../../core/errors.ts';
-import { FORMATS, isInteger, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
-import { OPERATIONS, type OperationName } from '../../core/job.ts';
+import {
+  blockFormatOf,
+  FORMATS,
+  isInteger,
+  plainFormat,
+  type Format,
+  type FormatName,
+} from '../../core/formats.ts';
+import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
 import { resolveSize } from '../../core/sizes.ts';
 import { fullChainLength, type Size, type TextureHeader } from '../../core/texture.ts';
 import { lastStep, type PlanWith, type TextureJob } from './compression.ts';
@@ -12,6 +18,8 @@ import { LOADED_FORMATS } from './target-formats.ts';
 
 type EngineName = keyof typeof LOADED_FORMATS;
 
+/** That of every block format that we write. */
+const BLOCK_SIDE = 4;
 const WHOLE_BLOCKS = `multiple:${BLOCK_SIDE}`;
 
 function cannotLoad({ target }: TextureJob, problem: string, remedy: string): never {
@@ -58,8 +66,9 @@ function planForEngine(job: TextureJob, engine: EngineName, planWith: PlanWith):
   const { header, options } = plan;
   if (!header) return plan;
   if (options.container !== 'ktx2') {
-    const ignored =
-      lastStep(job, plan).op === 'envmap' ? [] : [noEffect('target', 'it describes KTX2 loaders')];
+    const ignored = traitsOf(lastStep(job, plan)).orientsForTarget
+      ? []
+      : [noEffect('target', 'it describes KTX2 loaders')];
     return { ...plan, warnings: [...plan.warnings, ...ignored] };
   }
 

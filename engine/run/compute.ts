@@ -4,22 +4,22 @@ import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts'
 import { stepsFor, type Outcome, type SourceStep, type Step } from '../../core/steps/step.ts';
 import { createImage, type Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backends/backend.ts';
-import type { Plan } from '../planning/plan.ts';
+import type { Threads } from '../backends/tasks.ts';
+import type { Computed, Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
-import { copyInPieces } from '../runtime/messages.ts';
-import { cameFromThread, type ThreadPool } from '../runtime/thread-pool.ts';
+import { copyInPieces } from '../runtime/copies.ts';
 import { about, decodeFile } from './inputs.ts';
 import { labelOf, type Prepared } from './prepare.ts';
 
-/** Runs in progress at once, so that one's transfers overlap another's kernels. */
-const RUNS_AT_ONCE = 4;
+/** Runs overlap, so that one's transfers hide behind another's kernels. Small ones must be many to keep all threads busy. */
+const RUNS_AT_ONCE = { least: 4, most: 32, texels: 1 << 22 };
 
 /** `decoded[operand][level][layer]` */
 export type Decoded = Image[][][];
 
 export async function decodeSources(
   { files }: Prepared,
-  threads: ThreadPool,
+  threads: Threads,
   signal?: AbortSignal,
 ): Promise<Decoded> {
   const all = files.flat();
@@ -46,42 +46,72 @@ async function sourceImage(step: SourceStep, decoded: Decoded, run: number): Pro
 }
 
 /** The image of each source step, for one run of a plan. */
-export async function sourcesOf(plan: Plan, decoded: Decoded, run: number): Promise<Map<Step, Image>> {
+export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number): Promise<Map<Step, Image>> {
   const sources = new Map<Step, Image>();
-  for (const step of stepsFor(plan.levels)) {
+  for (const step of stepsFor(outputs)) {
     if (step.kind === 'source') sources.set(step, await sourceImage(step, decoded, run));
   }
   return sources;
 }
 
-/** Whether a backend may send the first image to a thread and back. A raw input's image is the caller's memory. */
-export function mayMove({ plan, files }: Prepared, [[[{ data }]]]: Decoded): boolean {
-  return plan.runs === 1 && cameFromThread(data) && data.buffer !== files[0][0].bytes.buffer;
-}
-
-/** One outcome a run. For the oracle's sake, `forOracle` poisons the outputs and keeps every step's image. */
-export function compute(
-  plan: Plan,
+function runSteps(
+  outputs: Step[],
+  runs: number,
   decoded: Decoded,
   backend: Backend,
-  { forOracle, signal, movable }: Pick<ExecuteOptions, 'signal' | 'movable'> & { forOracle: boolean },
+  options: ExecuteOptions,
 ): Promise<Outcome[]> {
-  const wanted = forOracle ? stepsFor(plan.levels) : plan.levels;
-  const first = decoded[0][0][0];
-  return mapConcurrently(Array.from({ length: plan.runs }), RUNS_AT_ONCE, async (_, run) => {
-    const sources = await sourcesOf(plan, decoded, run);
-    const [source] = sources.values();
-    const moves = movable && sources.size === 1 && source.data === first.data;
-    const outcome = await backend.execute(wanted, sources, { signal, poison: forOracle, movable: moves });
-    if (moves) first.data = source.data;
-    return outcome;
-  });
+  const { least, most, texels } = RUNS_AT_ONCE;
+  const largest = Math.max(...stepsFor(outputs).map(({ width, height }) => width * height));
+  const atOnce = Math.min(Math.max(Math.floor(texels / largest), least), most);
+  return mapConcurrently(Array.from({ length: runs }), atOnce, async (_, run) =>
+    backend.execute(outputs, await sourcesOf(outputs, decoded, run), options),
+  );
 }
 
-export function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
+function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
+  return steps.map((step) => outcomes.map(({ images }) => images.get(step)!));
+}
+
+function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
   const sums = new Map<Step, Counts>();
   for (const [step, counts] of outcomes.flatMap(({ countsByStep }) => [...countsByStep])) {
     sums.set(step, addCounts(sums.get(step) ?? emptyCounts(), counts));
   }
   return sums;
+}
+
+export interface Computation extends Computed {
+  /** One for each run. */
+  outcomes: Outcome[];
+  /** `stored[level][layer]`: the texels or blocks that the file will hold. */
+  stored: Image[][];
+}
+
+/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step up to the levels. */
+export async function compute(
+  plan: Plan,
+  decoded: Decoded,
+  backend: Backend,
+  { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
+): Promise<Computation> {
+  const blocks = plan.compression?.map((level) => level.blocks);
+  const blockSteps = plan.compression?.flatMap((level) => [level.blocks, level.decoded]) ?? [];
+  const levelSteps = forOracle ? stepsFor(plan.levels) : plan.levels;
+  const wanted = plan.assemble ? levelSteps : [...levelSteps, ...blockSteps];
+  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
+  const images = imagesOf(plan.levels, outcomes);
+
+  const assembled = await plan.assemble?.(images);
+  const later =
+    assembled &&
+    blocks &&
+    (await runSteps(blockSteps, assembled[0].length, [assembled], backend, { signal }));
+  return {
+    outcomes,
+    firstImage: decoded[0][0][0],
+    images,
+    countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
+    stored: blocks ? imagesOf(blocks, later ?? outcomes) : (assembled ?? images),
+  };
 }

@@ -7,12 +7,13 @@ import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Image } from '../../core/texture.ts';
-import { decodeAids } from './decode-aids.ts';
+import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
+import type { Threads } from '../backends/tasks.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
 import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
-import { copyForThread } from '../runtime/messages.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
-import type { Input } from '../types.ts';
+import { copyInPieces } from '../runtime/copies.ts';
+import { buffersOf } from '../runtime/thread.ts';
+import type { Input, SourceInfo as PublicInfo } from '../types.ts';
 
 export interface InputFile {
   name: string | undefined;
@@ -59,10 +60,10 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
 }
 
 /** The header without `space`, whose shape is no part of the public interface. */
-export async function describeFile(input: Input, limits: Limits): Promise<SourceInfo> {
+export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
   const { info } = await inspectFile(input, { limits });
   delete info.space;
-  return info;
+  return info as PublicInfo;
 }
 
 /** Layers are converted together, from the first one's colour space. */
@@ -80,14 +81,17 @@ export function checkSameColor(layers: InputFile[]): void {
 /** Returns `images[level][layer]`. */
 export async function decodeFile(
   { bytes, reader, options, info }: InputFile,
-  threads: ThreadPool,
+  threads: Threads,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   signal?.throwIfAborted();
-  if (!reader.blocking) return reader.decode(bytes, info, options, decodeAids(threads, signal));
+  if (!reader.blocking) return reader.decode(bytes, info, options, pngDecoderOn(threads, signal));
   return threads.use(
-    async (thread) => thread.call('decode', [await copyForThread(bytes), structuredClone(info), options]),
-    signal,
+    async (thread) => {
+      const copy = await copyInPieces(bytes);
+      return thread.call('decode', [copy, info, options], buffersOf([copy]));
+    },
+    { signal, short: info.width * info.height * info.layers <= SHORT_DECODE_TEXELS },
   );
 }
 

@@ -1,6 +1,6 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
-import { blockFormatOf } from '../../core/block-formats.ts';
+import { containerOf } from '../../core/containers.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
@@ -39,10 +39,14 @@ function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
   const made =
     plan.runs *
     stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
-  const { zstd, encode, container } = plan.options;
-  const compressed =
-    Boolean(zstd ?? encode ?? blockFormatOf(plan.options)) || container === 'png' || container === 'exr';
-  const encoding = plan.header && compressed ? 2 * textureBytes(plan.header) : 0;
+  const { header, options, compression = [] } = plan;
+  const blocks = compression.reduce(
+    (sum, level) => sum + imageBytes(level.blocks) + imageBytes(level.decoded),
+    0,
+  );
+  const deflates = header && (options.zstd !== undefined || containerOf(options).deflates);
+  const stored = header && { ...header, format: compression[0]?.blocks.format ?? header.format };
+  const encoding = (header?.layers ?? 0) * blocks + (deflates ? 2 * textureBytes(stored!) : 0);
   return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
 }
 

@@ -1,9 +1,9 @@
-import type { EncodedFile } from '../../codecs/codec.ts';
 import type { Report } from '../../core/report.ts';
 import { chunksOf } from '../runtime/digest.ts';
 import type { JobPlan, Result } from '../types.ts';
+import type { WrittenFile } from './write.ts';
 
-export function createResult({ contentType, pieces }: EncodedFile, report: Report, plan: JobPlan): Result {
+export function createResult({ contentType, pieces }: WrittenFile, report: Report, plan: JobPlan): Result {
   const byteLength = pieces.reduce((sum, { length }) => sum + length, 0);
   return {
     report,

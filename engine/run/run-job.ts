@@ -1,18 +1,18 @@
-// A job's way through the engine: plan from headers, decode, compute, verify, encode.
+// A job's way through the engine: plan from headers, decode, compute, verify, write.
 
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Report } from '../../core/report.ts';
 import type { Backends } from '../backends/backends.ts';
-import { compute, decodeSources, mayMove, sumCounts } from './compute.ts';
-import { encode } from './encode.ts';
+import type { Threads } from '../backends/tasks.ts';
+import { compute, decodeSources } from './compute.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
 import { mismatchError, verifyOutcomes } from './verification.ts';
+import { write } from './write.ts';
 
 const REFERENCE_WARNING: Warning = {
   code: 'reference-backend',
@@ -21,8 +21,7 @@ const REFERENCE_WARNING: Warning = {
 
 export interface Resources {
   limits: Limits;
-  threads: ThreadPool;
-  decoders: ThreadPool;
+  threads: Threads;
   backends: Pick<Backends, 'choose'>;
 }
 
@@ -35,7 +34,7 @@ export function failIfStrict(job: Job, warnings: Warning[]): void {
 }
 
 export async function runJob(
-  { limits, threads, decoders, backends }: Resources,
+  { limits, threads, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
   { signal, parts }: RunOptions = {},
@@ -61,22 +60,17 @@ export async function runJob(
     return [{ ...own, summary: planned.summary }, chosen] as const;
   });
   const { plan, summary } = prepared;
-  const decoded = await stage('decode', () => decodeSources(prepared, decoders, signal));
-  const outcomes = await stage('compute', () =>
-    compute(plan, decoded, backend, {
-      signal,
-      forOracle: job.verify ?? false,
-      movable: mayMove(prepared, decoded),
-    }),
+  const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+  const computed = await stage('compute', () =>
+    compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
   );
 
   const verify = job.verify
-    ? await stage('verify', () => verifyOutcomes(plan, backend, outcomes, threads, signal))
+    ? await stage('verify', () => verifyOutcomes(plan, backend, computed.outcomes, threads, signal))
     : undefined;
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
 
-  const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
-  const findings = plan.conclude({ firstImage: decoded[0][0][0], images, countsByStep: sumCounts(outcomes) });
+  const findings = plan.conclude(computed);
   const warnings = [...plan.warnings, ...findings.warnings];
   failIfStrict(
     job,
@@ -84,9 +78,8 @@ export async function runJob(
   );
   if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
-  const file = await stage('encode', () => encode(plan, images, findings.figures, threads, signal));
+  const file = await stage('encode', () => write(plan, computed.stored, findings, threads, signal));
   const { recipe, options } = plan;
-  const figures = { ...findings.figures, ...file.figures };
   const report: Report = {
     op: job.op,
     recipe,
@@ -95,7 +88,7 @@ export async function runJob(
     warnings,
     timings,
     levels: file.levels,
-    figures,
+    figures: findings.figures,
   };
   return createResult(file, verify ? { ...report, verify } : report, summary);
 }

@@ -5,7 +5,7 @@ import type { Backend } from '../backends/backend.ts';
 import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Threads } from '../backends/tasks.ts';
 
 function merge(a: LevelVerdict, b: LevelVerdict): LevelVerdict {
   return {
@@ -26,7 +26,7 @@ export async function verifyOutcomes(
   plan: Plan,
   backend: Backend,
   outcomes: Outcome[],
-  threads: ThreadPool,
+  threads: Threads,
   signal?: AbortSignal,
 ): Promise<VerifyReport> {
   if (backend.name === 'reference') return { status: 'not-independent', levels: [] };

@@ -3,7 +3,6 @@
 import { on } from 'node:events';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { copyShared } from './shared-memory.ts';
-import type { Thread } from './thread-pool.ts';
 
 const PIECE_BYTES = 1 << 20;
 /** Enough that the thread does not run dry while a busy event loop comes round. */
@@ -18,12 +17,12 @@ export interface BytePipe {
 }
 
 /** Kept, since shared memory never prompts the collector. */
-const rings = new WeakMap<Thread, SharedArrayBuffer>();
+const rings = new WeakMap<object, SharedArrayBuffer>();
 
-/** `read` gives the pipe to the thread, which calls `piecesFrom`. */
+/** `read` gives the pipe to `thread`, with its port in the transfer list. The thread calls `piecesFrom`. */
 export async function pipeBytes<Value>(
   bytes: Uint8Array,
-  thread: Thread,
+  thread: object,
   read: (pipe: BytePipe) => Promise<Value>,
 ): Promise<Value> {
   const ring = rings.get(thread) ?? new SharedArrayBuffer(RING_BYTES);

@@ -12,7 +12,7 @@ import { about, decodeFile, inspectFile, named, readOptionsOf } from '../run/inp
 import type { Plan } from '../planning/plan.ts';
 import { prepare, type Prepared } from '../run/prepare.ts';
 import { sameSize } from '../operations/mips/resize.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Threads } from '../backends/tasks.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { checkShape, levelBytes, rawLevelCount, rawLevels } from './shape.ts';
 
@@ -52,7 +52,7 @@ export async function openCandidate(
   job: Job,
   file: Input,
   inputs: readonly Input[],
-  { limits, decoders }: { limits: Limits; decoders: ThreadPool },
+  { limits, threads }: { limits: Limits; threads: Threads },
   signal?: AbortSignal,
 ): Promise<Candidate> {
   const { bytes } = named(file);
@@ -69,7 +69,7 @@ export async function openCandidate(
     bytes,
     info,
     ...(inputs.length > 0 ? { inputs } : { inputs: [file], ownSource: info }),
-    images: () => (decoding ??= about('candidate', decodeFile(opened, decoders, signal))),
+    images: () => (decoding ??= about('candidate', decodeFile(opened, threads, signal))),
   };
 }
 

@@ -11,7 +11,7 @@ import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
 import { verifyReport } from '../run/verification.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
-import type { ThreadPool } from '../runtime/thread-pool.ts';
+import type { Threads } from '../backends/tasks.ts';
 
 export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
 export type Ruling = Pick<Verification, 'status' | 'levels' | 'difference'>;
@@ -44,7 +44,7 @@ export async function rule(
   plan: Plan,
   exhibits: Exhibit[],
   { tolerance, match, difference, differenceLevel }: Criteria,
-  threads: ThreadPool,
+  threads: Threads,
   signal?: AbortSignal,
 ): Promise<Ruling> {
   const picture = difference ?? differenceLevel !== undefined;

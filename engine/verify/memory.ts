@@ -17,7 +17,7 @@ export async function memoryToVerify(
   if (file === undefined)
     return (await prepare({ ...job, verify: true }, inputs, limits, parts)).summary.memoryBytes;
   // Nothing is decoded here, so no thread starts.
-  const candidate = await openCandidate(job, file, inputs, { limits, decoders: new ThreadPool(1) });
+  const candidate = await openCandidate(job, file, inputs, { limits, threads: new ThreadPool(1) });
   const { summary } = await prepareFor(candidate, job, limits, parts);
   return summary.memoryBytes + (candidate.info ? textureBytes(candidate.info) : candidate.bytes.length);
 }

@@ -4,7 +4,7 @@ import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { createImage, imageBytes, type Image, type TextureHeader } from '../../core/texture.ts';
 import type { Plan } from '../planning/plan.ts';
-import { copyInPieces } from '../runtime/messages.ts';
+import { copyInPieces } from '../runtime/copies.ts';
 
 /** Bytes of each level, over all layers. */
 export function levelBytes({ levels, runs }: Plan): number[] {

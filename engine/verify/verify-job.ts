@@ -6,7 +6,7 @@ import { parseVerifySpec, type Criteria, type VerifySpec } from '../../core/oper
 import type { Verification } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
 import { unused, type Plan } from '../planning/plan.ts';
-import { compute, decodeSources, sourcesOf, sumCounts, type Decoded } from '../run/compute.ts';
+import { compute, decodeSources, sourcesOf, type Decoded } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
 import { failIfStrict, type Resources } from '../run/run-job.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
@@ -39,30 +39,28 @@ function aboutJob(
 }
 
 async function verifyOwn(
-  { limits, threads, decoders, backends }: Resources,
+  { limits, threads, backends }: Resources,
   { job, criteria, inputs, parts, signal }: Request,
 ): Promise<Verification> {
   const prepared = await prepare({ ...job, verify: true }, inputs, limits, parts);
   const { plan } = prepared;
   checkCriteria(plan, criteria);
   const backend = await backends.choose(job.backend ?? 'gpu', plan);
-  const decoded = await decodeSources(prepared, decoders, signal);
+  const decoded = await decodeSources(prepared, threads, signal);
   const made = { backend: backend.name, alternatives: [] };
   if (backend.name === 'reference')
     return { status: 'not-independent', levels: [], ...aboutJob(job, plan, []), ...made };
 
-  const outcomes = await compute(plan, decoded, backend, { signal, forOracle: true });
-  const exhibits = outcomes.map(({ images }) => ({ images }));
+  const computed = await compute(plan, decoded, backend, { signal, forOracle: true });
+  const exhibits = computed.outcomes.map(({ images }) => ({ images }));
   const ruling = await rule(plan, exhibits, criteria, threads, signal);
-  const images = plan.levels.map((level) => outcomes.map((outcome) => outcome.images.get(level)!));
   // Conclusions from wrong texels could fail the job, and hide the report.
-  const computed = { firstImage: decoded[0][0][0], images, countsByStep: sumCounts(outcomes) };
   const found = ruling.status === 'pass' ? plan.conclude(computed).warnings : [];
-  return { ...ruling, ...aboutJob(job, plan, found), ...made, digest: await digestOf(images) };
+  return { ...ruling, ...aboutJob(job, plan, found), ...made, digest: await digestOf(computed.images) };
 }
 
 async function verifyCandidate(resources: Resources, request: Request, file: Input): Promise<Verification> {
-  const { limits, threads, decoders } = resources;
+  const { limits, threads } = resources;
   const { job, criteria, inputs, parts, signal } = request;
   const candidate = await openCandidate(job, file, inputs, resources, signal);
   const ownSource = candidate.ownSource !== undefined;
@@ -76,10 +74,10 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
     const prepared = await prepareFor(candidate, job, limits, parts);
     const { plan } = prepared;
     checkCriteria(plan, criteria);
-    const sources = (decoded ??= await decodeSources(prepared, decoders, signal));
+    const sources = (decoded ??= await decodeSources(prepared, threads, signal));
     const levels = await asRuns(plan, await candidate.images(plan));
     const exhibits = await mapConcurrently(levels[0], 1, async (_, run) => ({
-      images: await sourcesOf(plan, sources, run),
+      images: await sourcesOf(plan.levels, sources, run),
       candidate: levels.map((runs) => runs[run]),
       ownSource,
       stopEarly,

@@ -1,7 +1,7 @@
 // From a result to texels that can be shown. What a browser cannot unpack, the server does.
 
 import type { Client, JobSpec, Result } from '../../client/index.ts';
-import { blockFormatOf } from '../../core/block-formats.ts';
+import { blockFormatOf } from '../../core/formats.ts';
 import { type FormatName, FORMATS } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import type { Picture } from './texels.ts';

@@ -16,8 +16,8 @@ const noisePng = (width, height) => encodePng({ width, height, samples: noise(wi
 const small = noisePng(40, 24);
 
 test('verify fails on a result with one wrong texel, and names it', async () => {
-  const cpu = new CpuBackend(new ThreadPool(1));
   const threads = new ThreadPool(1);
+  const cpu = new CpuBackend(threads);
   const faulty = {
     name: 'cpu' as const,
     async execute(...args: Parameters<CpuBackend['execute']>) {
@@ -30,13 +30,12 @@ test('verify fails on a result with one wrong texel, and names it', async () => 
   const resources = {
     limits: DEFAULT_LIMITS,
     threads,
-    decoders: threads,
     backends: { choose: async () => faulty },
   };
   const error = await runJob(resources, { op: 'mips', role: 'data', levels: 3, verify: true }, [small]).catch(
     (thrown) => thrown,
   );
-  await Promise.all([cpu.close(), threads.close()]);
+  await threads.close();
 
   expect(error.code).toBe('oracle-mismatch');
   expect(error.message).toContain('differ at 1 texel, first at level 2, layer 0, (7, 3)');
@@ -156,7 +155,7 @@ test('a lost device is replaced for the next job', async () => {
   first.device.destroy();
   await first.device.lost;
   const result = await runJob(
-    { limits: DEFAULT_LIMITS, threads: new ThreadPool(1), decoders: new ThreadPool(1), backends },
+    { limits: DEFAULT_LIMITS, threads: new ThreadPool(1), backends },
     { op: 'mips', backend: 'gpu' },
     [small],
   );

@@ -5,9 +5,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { EXR_FORMATS, PNG_FORMATS } from '../../codecs/container-formats.ts';
 import { writeExr } from '../../codecs/exr/writer.ts';
 import { writePng } from '../../codecs/png/writer.ts';
+import { CONTAINERS } from '../../core/containers.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { Image } from '../../core/texture.ts';
 import { noiseTexture } from '../../fixtures/texture.ts';
@@ -254,8 +254,8 @@ test.each([
 });
 
 test.each([
-  ...PNG_FORMATS.map((format) => ({ format, write: writePng, name: 'written.png' })),
-  ...EXR_FORMATS.map((format) => ({ format, write: writeExr, name: 'written.exr' })),
+  ...CONTAINERS.png.formats.map((format) => ({ format, write: writePng, name: 'written.png' })),
+  ...CONTAINERS.exr.formats.map((format) => ({ format, write: writeExr, name: 'written.exr' })),
 ])('OpenImageIO reads the values of $format from $name', async ({ format, write, name }) => {
   const texture = noiseTexture({ format, width: 37, height: 41 });
   const [[image]] = texture.images;

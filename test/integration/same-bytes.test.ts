@@ -76,18 +76,15 @@ describe('the same bytes on gpu and cpu', () => {
   });
 
   test('at one and four threads, and without SIMD', async () => {
-    const others = [
-      new CpuBackend(new ThreadPool(1)),
-      new CpuBackend(new ThreadPool(4)),
-      new CpuBackend(new ThreadPool(2), 'scalar'),
-    ];
+    const pools = [1, 4, 2].map((size) => new ThreadPool(size));
+    const others = pools.map((pool, index) => new CpuBackend(pool, index === 2 ? 'scalar' : 'simd'));
     for (const [format, alphaWeighted] of jobs) {
       const image = randomBits(format, 1030, 700);
       const levels = chainOf(image, { alphaWeighted });
       const expected = await execute(backends.cpu, levels, image);
       for (const backend of others) expectSameBytes(expected, await execute(backend, levels, image), format);
     }
-    await Promise.all(others.map((backend) => backend.close()));
+    await Promise.all(pools.map((pool) => pool.close()));
   });
 
   test('in 200 runs on gpu', async () => {

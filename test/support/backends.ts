@@ -13,14 +13,17 @@ import { judge } from '../../oracle/judge.ts';
 import { quantize } from '../../oracle/rounding.ts';
 import { texelReader, texelWriter } from '../../oracle/texels.ts';
 
+/** The process's own. Idle threads do not keep it alive. */
+export const threads = new ThreadPool(2);
+
 /** Opens `gpu` and `cpu` for the tests of one file. */
 export function useBackends(request = {}) {
   const backends = {} as { gpu: GpuBackend; cpu: CpuBackend };
   beforeAll(async () => {
     backends.gpu = await GpuBackend.open(request);
-    backends.cpu = new CpuBackend(new ThreadPool(2));
+    backends.cpu = new CpuBackend(threads);
   });
-  afterAll(() => Promise.all([backends.gpu?.close(), backends.cpu?.close()]));
+  afterAll(() => backends.gpu?.close());
   return backends;
 }
 

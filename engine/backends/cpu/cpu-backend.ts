@@ -1,15 +1,15 @@
 import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.ts';
-import { stepsFor, type Outcome, type Step } from '../../../core/steps/step.ts';
+import { type Outcome, type Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { halvingKernel } from '../../kernels/halve/halve.ts';
 import { lower, NO_FUSION, type Fusion } from '../../kernels/lower.ts';
 import { bandRows } from '../../kernels/shared/bands.ts';
 import type { Band, Pass } from '../../kernels/shared/pass.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
-import { byOwnSteps } from '../../runtime/messages.ts';
 import { nextTurn } from '../../runtime/next-turn.ts';
-import type { Thread, ThreadPool } from '../../runtime/thread-pool.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
+import type { Thread } from '../../runtime/thread.ts';
+import type { Tasks, Threads } from '../tasks.ts';
 import { unwrittenImage } from '../unwritten-image.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
 import { Window, type Run } from './window.ts';
@@ -25,43 +25,22 @@ const INLINE_WORK = 1 << 14;
 const INLINE_KERNEL = 'halveUnorm8';
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
-/** The most texels that a job reads on one thread. A longer job would keep small ones waiting. */
-const ONE_THREAD_WORK = 1 << 25;
 
 function workOf({ outputs: [{ width, height }], cost }: Pass): number {
   return width * height * cost;
 }
 
-/** The source goes there and back without a copy, so the event loop has none of the bands' copying to do. */
-async function executeOn(
-  thread: Thread,
-  wanted: Step[],
-  sources: Map<Step, Image>,
-  { poison }: ExecuteOptions,
-): Promise<Outcome> {
-  const [[source, image]] = sources;
-  const returned = [...wanted, source];
-  const steps = stepsFor(returned);
-  const { images, countsByStep } = byOwnSteps(
-    steps,
-    await thread.call('execute', [steps, returned, sources, { poison }]),
-  );
-  image.data = images.get(source)!.data;
-  return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
-}
-
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's window in bands. */
 export class CpuBackend implements Backend {
   readonly name = 'cpu';
-  readonly #threads: ThreadPool | undefined;
+  readonly #threads: Threads;
   readonly #module: WebAssembly.Module;
-  readonly #windows = new WeakMap<Thread, Window>();
+  readonly #windows = new WeakMap<Thread<Tasks>, Window>();
   readonly #ownWindow = new Window();
   readonly #runKernel: (call: KernelCall) => void;
   #spentMs = 0;
 
-  /** Without `threads` it runs every kernel itself, as it does inside one of them. */
-  constructor(threads?: ThreadPool, build?: Build) {
+  constructor(threads: Threads, build?: Build) {
     this.#threads = threads;
     this.#module = compiledKernels(build);
     this.#runKernel = instantiate(this.#module, this.#ownWindow.memory);
@@ -74,23 +53,11 @@ export class CpuBackend implements Backend {
     );
     const read = forThreads.flatMap((step): Step[] => step.inputs);
     const texels = read.reduce((most, { width, height }) => Math.max(most, width * height), 0);
-    if (texels > INLINE_WORK) this.#threads?.start(Math.ceil((4 * texels) / BAND.bytes));
+    if (texels > INLINE_WORK) this.#threads.start(Math.ceil((4 * texels) / BAND.bytes));
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
-    const threads = this.#threads;
     const passes = lower(wanted, options.general ? NO_FUSION : FUSION, sources);
-    const work = passes.reduce((sum, pass) => sum + workOf(pass), 0);
-    // Bands gain nothing while other jobs keep every thread busy.
-    if (
-      threads?.busy &&
-      options.movable &&
-      sources.size === 1 &&
-      work > INLINE_WORK &&
-      work <= ONE_THREAD_WORK
-    )
-      return threads.use((thread) => executeOn(thread, wanted, sources, options), options.signal, 'express');
-
     const images = new Map(sources);
     const countsByStep = new Map<Step, Counts>();
     for (const pass of passes) {
@@ -101,8 +68,8 @@ export class CpuBackend implements Backend {
         outputs: pass.outputs.map(unwrittenImage),
         poison: options.poison ?? false,
       };
-      const inline = !threads || workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
-      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(threads, run, options));
+      const inline = workOf(pass) <= INLINE_WORK || pass.kernel.name === INLINE_KERNEL;
+      const found = await (inline ? this.#runHere(run, options) : this.#runOnThreads(run, options));
       countsByStep.set(pass.outputs[0], found.reduce(addCounts, emptyCounts()));
       for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
     }
@@ -127,18 +94,20 @@ export class CpuBackend implements Backend {
     return countsByStep;
   }
 
-  #runOnThreads(
-    threads: ThreadPool,
-    run: Run,
-    { signal, bandBytes = BAND.bytes }: ExecuteOptions,
-  ): Promise<Counts[]> {
-    return mapConcurrently(bandRows(run.pass, { ...BAND, bytes: bandBytes }), threads.size, async (rows) => {
-      signal?.throwIfAborted();
-      return threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)));
-    });
+  #runOnThreads(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Counts[]> {
+    return mapConcurrently(
+      bandRows(run.pass, { ...BAND, bytes: bandBytes }),
+      this.#threads.size,
+      async (rows) => {
+        signal?.throwIfAborted();
+        return this.#threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)), {
+          short: true,
+        });
+      },
+    );
   }
 
-  async #runBandOn(thread: Thread, run: Run, band: Band): Promise<Counts> {
+  async #runBandOn(thread: Thread<Tasks>, run: Run, band: Band): Promise<Counts> {
     let window = this.#windows.get(thread);
     if (!window) {
       window = new Window();
@@ -148,9 +117,5 @@ export class CpuBackend implements Backend {
     const call = window.fill(run, band);
     await thread.call('runKernel', [call]);
     return window.empty(run, band, call);
-  }
-
-  async close(): Promise<void> {
-    await this.#threads?.close();
   }
 }

@@ -1,12 +1,14 @@
+import type { BlockStep } from '../../../core/steps/blocks.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { HostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
+import { decode, encode } from './blocks.ts';
 import { crop, paste } from './boxes.ts';
 import { count, covered, keepCoverage } from './coverage.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
 
-function imageOf(step: HostStep, inputs: Image[]): Image {
+function imageOf(step: Exclude<HostStep, BlockStep>, inputs: Image[]): Image {
   switch (step.kind) {
     case 'arrange':
       return arrange(step, inputs);
@@ -28,7 +30,9 @@ function imageOf(step: HostStep, inputs: Image[]): Image {
 }
 
 /** Runs on a worker thread, on inputs that are its own. */
-export function runHostStep(step: HostStep, inputs: Image[]): [Image, Counts] {
+export async function runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
+  if (step.kind === 'encode') return encode(step, inputs);
+  if (step.kind === 'decode') return decode(inputs);
   const image = imageOf(step, inputs);
   if (step.kind === 'count')
     return [image, { ...emptyCounts(), covered: new Uint32Array(image.data.buffer)[0] }];

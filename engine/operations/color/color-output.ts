@@ -3,6 +3,7 @@
 import { transferOf, TRANSFERS } from '../../../core/color/curve.ts';
 import { withCurve, type ColorSpace } from '../../../core/color/space.ts';
 import { claimedTransfer } from '../../../core/color/tagging.ts';
+import { containerOf, DEFAULT_CONTAINER, type ContainerName } from '../../../core/containers.ts';
 import type { Warning } from '../../../core/errors.ts';
 import { FORMATS, isFloat, plainFormat, type Format } from '../../../core/formats.ts';
 import type { TextureHeader } from '../../../core/texture.ts';
@@ -13,10 +14,11 @@ export function colorFormat(job: OutputJob, own: Format, channels: number, to: C
   if (job.format) return FORMATS[job.format];
   const transfer = transferOf(to.curves);
   const eightBit = own.bits[0] === 8 && transfer !== 'linear';
-  if (job.container === 'exr' || (job.container !== 'png' && isFloat(own)))
+  const { fallback = isFloat(own) ? 'float' : undefined } = containerOf(job);
+  if (fallback === 'float')
     return outputFormat(job, plainFormat('float', own.bits[0] === 32 ? 32 : 16, channels), 'color');
   if (eightBit) return FORMATS[transfer === 'srgb' ? 'rgba8unorm-srgb' : 'rgba8unorm'];
-  return plainFormat(own.bits[0] === 8 && job.container !== 'png' ? 'float' : 'unorm', 16, channels);
+  return plainFormat(own.bits[0] === 8 && fallback !== 'unorm' ? 'float' : 'unorm', 16, channels);
 }
 
 /** A sampler takes a float as linear and decodes an sRGB format, so only the others can hold any curve. */
@@ -25,7 +27,11 @@ export function storedSpace(to: ColorSpace, format: Format): ColorSpace {
   return format.encoding === 'srgb' && transferOf(to.curves) !== 'srgb' ? withCurve(to, TRANSFERS.srgb) : to;
 }
 
-export function storageWarnings(to: ColorSpace, header: TextureHeader, container = 'ktx2'): Warning[] {
+export function storageWarnings(
+  to: ColorSpace,
+  header: TextureHeader,
+  container: ContainerName = DEFAULT_CONTAINER,
+): Warning[] {
   const format = FORMATS[header.format];
   const transfer = transferOf(to.curves);
   const warnings: Warning[] = [];

@@ -1,5 +1,6 @@
 import type { ReadOptions } from '../../../codecs/codec.ts';
 import { FORMATS, isInteger } from '../../../core/formats.ts';
+import { traitsOf } from '../../../core/job.ts';
 import type { InputJob } from '../../../core/operations/shared-options.ts';
 import { embeddedToSrgb } from './color.ts';
 import { readSource } from '../../planning/conversion.ts';
@@ -15,8 +16,8 @@ export interface ColorJob {
 }
 
 export function profileUse(job: ColorJob): ReadOptions['profile'] {
-  const { op, from = job.from } = job.steps?.[0] ?? job;
-  if (op?.toLowerCase() === 'color') return from ? 'replace' : 'apply';
+  const first = job.steps?.[0] ?? job;
+  if (traitsOf(first).readsProfile) return (first.from ?? job.from) ? 'replace' : 'apply';
   return job.icc === 'convert' ? 'apply' : undefined;
 }
 

@@ -5,8 +5,7 @@ const SEPARABLE_WITHIN = 3 * 2 ** -23;
 
 export function fromRows(rows: ArrayLike<number>[]): ConvolutionKernel {
   const [width, height] = [rows[0].length, rows.length];
-  // A thread is handed an array that fills its buffer, and gets a copy of one that does not. Steps keep theirs.
-  const weights = new Float32Array(width * height + 1).subarray(1);
+  const weights = new Float32Array(width * height);
   for (const [y, row] of rows.entries()) weights.set(row, y * width);
   return { width, height, weights };
 }

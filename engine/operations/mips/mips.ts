@@ -89,7 +89,8 @@ function withRoughness(
 }
 
 /** `measure` adds figures on what the conversion to the format cost. */
-export function planMips(job: MipsJob, { sources, images }: Operands, measure = false): Plan {
+export function planChain(job: MipsJob, { sources, images }: Operands, measure: boolean): Plan {
+  // Channels are moved first: a profile describes the picture that they make.
   const source = withProfile(packedChannels(sources, job), job);
   const settings = mipsSettings(job, source);
   const { role, format, levels, alpha, rule } = settings;
@@ -148,4 +149,8 @@ export function planMips(job: MipsJob, { sources, images }: Operands, measure = 
       };
     },
   };
+}
+
+export function planMips(job: MipsJob, operands: Operands): Plan {
+  return planChain(job.icc === 'convert' ? { role: 'color', ...job } : job, operands, false);
 }

@@ -1,14 +1,15 @@
+import { containerOf, holdsFormat } from '../../../core/containers.ts';
 import type { JobOf } from '../../../core/job.ts';
 import { pack } from '../../../core/operations/pack.ts';
-import { planMips } from './mips.ts';
+import { planChain } from './mips.ts';
 import type { Operands, Plan } from '../../planning/plan.ts';
 
 /** A chain that keeps every level of its input. */
 export function planPack(job: JobOf<'pack'>, operands: Operands): Plan {
   const [{ levelCount }] = operands.sources;
-  const isPicture = job.container === 'png' || job.container === 'exr';
-  const { format = isPicture ? undefined : 'rgb9e5ufloat', levels = levelCount } = job;
-  const plan = planMips({ ...job, format, levels, baseLevel: levelCount - 1 }, operands, true);
+  const packed = holdsFormat(containerOf(job), 'rgb9e5ufloat') ? 'rgb9e5ufloat' : undefined;
+  const { format = packed, levels = levelCount } = job;
+  const plan = planChain({ ...job, format, levels, baseLevel: levelCount - 1 }, operands, true);
   const options = Object.fromEntries(Object.entries(plan.options).filter(([name]) => name in pack.options));
   return { ...plan, recipe: 'texkiln.pack/1', options };
 }

@@ -1,5 +1,6 @@
 // A partial update. All layers are one stack and one run, since only some of them may change.
 
+import { containerOf } from '../../../core/containers.ts';
 import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, plainFormat, type FormatName } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
@@ -162,7 +163,7 @@ export function planUpdate(job: UpdateJob, { sources: [input], images }: Operand
   const wholes = wholeSteps(recipe.id, again, input, chain);
   const [levels, boxes] = rewritten(chain, wholes, conversion.levels[0], changed);
 
-  const inherited = job.container === 'raw' ? undefined : zstd;
+  const inherited = containerOf(job).zstd ? zstd : undefined;
   const output = planOutput({ ...job, zstd: job.zstd ?? inherited }, levels, { ...chain, cube: false });
   const { format, cube } = chain;
   const { x, y, width, height, firstLayer, layers } = given;

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { EXR_FORMATS } from '../../../codecs/container-formats.ts';
 import { writeExr } from '../../../codecs/exr/writer.ts';
+import { CONTAINERS } from '../../../core/containers.ts';
 import { noiseTexture } from '../../../fixtures/texture.ts';
 import { readPicture } from '../read-picture.ts';
 
-test.each(EXR_FORMATS)('%s comes back bit for bit, with its primaries', async (format) => {
+test.each(CONTAINERS.exr.formats)('%s comes back bit for bit, with its primaries', async (format) => {
   const texture = noiseTexture({ format, height: 35, primaries: 'acescg' });
   texture.images[0][0].data.fill(0xff, 9, 150);
   const { pieces, levels } = await writeExr(texture);

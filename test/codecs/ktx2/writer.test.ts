@@ -117,9 +117,9 @@ describe('writeKtx2', () => {
   });
 });
 
-test('writeRaw packs levels largest first, with layers inside a level', () => {
+test('writeRaw packs levels largest first, with layers inside a level', async () => {
   const texture = noiseTexture('r8unorm', { layers: 2, array: true });
-  const { pieces, levels } = writeRaw(texture);
+  const { pieces, levels } = await writeRaw(texture);
   expect(Buffer.concat(pieces)).toEqual(Buffer.concat(levelBytes(texture)));
   expect(levels).toEqual([
     { width: 7, height: 5, layers: 2, offset: 0, byteLength: 70 },

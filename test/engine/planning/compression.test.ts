@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BLOCK_FORMAT_NAMES, BLOCK_FORMATS } from '../../../core/block-formats.ts';
+import { FORMAT_CHOICES, FORMATS } from '../../../core/formats.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import {
@@ -39,10 +39,10 @@ async function plainLevels(srgb, inputs, job = {}) {
 const codes = ({ report }) => report.warnings.map(({ code }) => code);
 
 describe('block formats', () => {
-  test.for(BLOCK_FORMAT_NAMES)(
+  test.for(FORMAT_CHOICES.filter((name) => FORMATS[name].codec))(
     '%s is valid, and another decoder reads it at the reported PSNR',
     async (format, { skip }) => {
-      const { codec, vkFormat } = BLOCK_FORMATS[format];
+      const { codec, vkFormat } = FORMATS[format];
       if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
       const input = picture(37, 22, { alpha: codec !== 'bc1' });
       const result = await run({ op: 'mips', format, verify: true }, [input]);

@@ -1,10 +1,8 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
-import { ThreadPool } from '../../../../engine/runtime/thread-pool.ts';
-import { chainOf, execute, expectSameBytes, randomBits } from '../../../support/backends.ts';
+import { chainOf, execute, expectSameBytes, randomBits, threads } from '../../../support/backends.ts';
 
-const cpu = new CpuBackend(new ThreadPool(2));
-afterAll(() => cpu.close());
+const cpu = new CpuBackend(threads);
 
 /** Noise whose bytes are squeezed into a few values, which makes ties, equal alphas and clear blocks common. */
 function squeezed(format, values) {

@@ -5,7 +5,7 @@ import { png } from '../../../../codecs/png/reader.ts';
 import { DEFAULT_LIMITS } from '../../../../core/limits.ts';
 import { decodePlainPng } from '../../../../engine/backends/cpu/png-decoder.ts';
 import { compiledKernels } from '../../../../engine/backends/cpu/wasm.ts';
-import { decodeAids } from '../../../../engine/run/decode-aids.ts';
+import { pngDecoderOn } from '../../../../engine/run/png-decoding.ts';
 import { decodeFile, inspectFile } from '../../../../engine/run/inputs.ts';
 import { ThreadPool } from '../../../../engine/runtime/thread-pool.ts';
 import { noise } from '../../../../fixtures/content.ts';
@@ -25,7 +25,7 @@ function filtered(width, height, { colorType = 'rgb', depth = 8, first = 0, chun
   return pngFile({ width, height, colorType, depth, chunks }, lines);
 }
 
-const plainly = (file) => decodeAids(threads).decodePlainPng(file, png.readTags(file).plainPng);
+const plainly = (file) => pngDecoderOn(threads)(file, png.readTags(file).plainPng);
 
 async function decode(file, signal?) {
   const [[image]] = await decodeFile(await inspectFile(file, { limits: DEFAULT_LIMITS }), threads, signal);
@@ -150,7 +150,7 @@ test('a surplus of over 64 MiB is refused, whatever the size and the kind of pic
 test('cancelling stops a decode, and the next one works', async () => {
   const file = filtered(700, 600);
   const controller = new AbortController();
-  const decoding = decodeAids(threads, controller.signal).decodePlainPng(file, png.readTags(file).plainPng);
+  const decoding = pngDecoderOn(threads, controller.signal)(file, png.readTags(file).plainPng);
   // After the thread has been given the file, and before it can have answered.
   queueMicrotask(() => process.nextTick(() => controller.abort(new Error('enough'))));
   await expect(decoding).rejects.toThrow('enough');

@@ -1,10 +1,9 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { SPACES } from '../../../../core/color/space.ts';
 import { FORMATS } from '../../../../core/formats.ts';
 import { parseProfile } from '../../../../core/icc/profile.ts';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
 import { colorPasses } from '../../../../engine/kernels/color/color.ts';
-import { ThreadPool } from '../../../../engine/runtime/thread-pool.ts';
 import {
   COLORANTS,
   curvTag,
@@ -24,12 +23,12 @@ import {
   randomImage,
   sourceOf,
   texelsOf,
+  threads,
   useBackends,
 } from '../../../support/backends.ts';
 
 const backends = useBackends();
-const scalar = new CpuBackend(new ThreadPool(1), 'scalar');
-afterAll(() => scalar.close());
+const scalar = new CpuBackend(threads, 'scalar');
 
 const spaceIn = (bytes) => (parseProfile(bytes) as any).space;
 const sampled = curvTag(Array.from({ length: 1024 }, (_, i) => Math.round(65535 * (i / 1023) ** 2.2)));
@@ -131,6 +130,7 @@ test('8-bit results are the same bytes on gpu and cpu, in either byte order and 
 });
 
 const COLOR_FORMATS = Object.values(FORMATS)
+  .filter(({ codec }) => !codec)
   .filter(({ encoding }) => !/int|snorm/.test(encoding))
   .map(({ name }) => name);
 const TREATMENTS = [
