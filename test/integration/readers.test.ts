@@ -120,18 +120,21 @@ const picture = (channels: number, seed = 1) =>
   `--pattern fill:top=0,1,2,0.5,3,1,4,2:bottom=3,0.5,-1,1,0,2,1,5 77x301 ${channels} --add --fill:color=0.25 40x120+20+30`;
 
 describe.skipIf(!hasCorpus)('the corpus', () => {
-  const REFUSED: Record<string, string> = {
-    'Rec709_YC.exr': 'subsampled chroma',
-    'alpha_simple_basis.ktx2': 'Basis',
-    'output_R8G8B8A8_SRGB_3D_MIP.ktx2': '3D',
-  };
+  /** What a refusal must name. A KTX2 file says it in its header: by vkFormat, and by pixelDepth. */
+  function unreadFeature([name, path]: string[]) {
+    if (!name.endsWith('.ktx2')) return name === 'Rec709_YC.exr' ? 'subsampled chroma' : undefined;
+    const header = readFileSync(path);
+    const [vkFormat, depth] = [header.readUInt32LE(12), header.readUInt32LE(28)];
+    if (vkFormat === 0 || vkFormat > 130) return 'block-compressed';
+    return depth > 0 ? '3D' : undefined;
+  }
   const files = (...extensions: string[]) => named(extensions.flatMap((extension) => corpusFiles(extension)));
-  const readable = (...extensions: string[]) => files(...extensions).filter(([name]) => !REFUSED[name]);
+  const readable = (...extensions: string[]) => files(...extensions).filter((file) => !unreadFeature(file));
 
-  test.each(files('exr', 'ktx2').filter(([name]) => REFUSED[name]))('%s is refused', async (name, path) => {
+  test.each(files('exr', 'ktx2').filter(unreadFeature))('%s is refused', async (name, path) => {
     await expect(read(path)).rejects.toMatchObject({
       code: 'unsupported-file',
-      message: expect.stringContaining(REFUSED[name]),
+      message: expect.stringContaining(unreadFeature([name, path])),
     });
   });
 
