@@ -4,23 +4,21 @@ import { dirname, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
+import { BuildIndex } from './cache/build-index.ts';
 import { cacheFolder } from './cache/layout.ts';
-import { Notes } from './cache/notes.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
-import { Searches } from './cache/searches.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
 import { textAt } from './file-state.ts';
+import type { LazyEngine } from './lazy-engine.ts';
 import { lockPath, parseLock, updateLock, type Lock } from './lock-file.ts';
-import { makeTarget, type Context, type Made } from './make-target.ts';
 import { readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
-import { takeSnapshot } from './take-snapshot.ts';
-import { foldersWritten, surveyTargets, writtenBy, type Survey, type Target } from './targets.ts';
+import { reuseTarget, type Context, type Made } from './reuse-target.ts';
+import { foldersWritten, listTargets, writtenBy, type TargetList, type Target } from './targets.ts';
 import { removeAbandoned } from './temporary-files.ts';
-import type { Workshop } from './workshop.ts';
 
 export interface BuildOptions {
   check?: boolean;
@@ -46,7 +44,7 @@ export interface BuildReport {
   counts: Record<Outcome['status'], number>;
   /** About the build as a whole. Each result has its own. */
   warnings: Warning[];
-  errors: Survey['errors'];
+  errors: TargetList['errors'];
   results: Outcome[];
   pruned?: Pruned;
 }
@@ -59,15 +57,21 @@ export interface Progress {
 /** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
 const FILES_A_CORE = 2;
 
-async function entriesOf(manifest: string, text: string, notes: Notes): Promise<Entry[]> {
+async function entriesOf(manifest: string, text: string, index: BuildIndex): Promise<Entry[]> {
   const key = digestOf(text);
-  const noted = notes.get('entries', key);
-  if (noted) return noted;
-  // The parser and the options' schemas take longer to load than an idle build takes.
+  const known = index.get('entries', key);
+  if (known) return known;
+  // The parser and the options' schemas take about as long to load as the rest of a build with nothing to do.
   const { parseManifest } = await import('./manifest/parse.ts');
   const entries = parseManifest(manifest, text);
-  notes.set('entries', key, entries);
+  index.set('entries', key, entries);
   return entries;
+}
+
+async function makeTarget(context: Context, target: Target): Promise<Made> {
+  const reused = await reuseTarget(context, target);
+  // Imported late, since it loads the engine.
+  return reused ?? (await import('./run-target.ts')).runTarget(context, target);
 }
 
 async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
@@ -75,18 +79,18 @@ async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
   try {
     return { inputs, output, ...(await makeTarget(context, target)) };
   } catch (error) {
-    await context.workshop.throwIfBroken();
+    await context.engine.throwIfBroken();
     return { inputs, output, status: 'failed', error: failureOf(error) };
   }
 }
 
 /** The lines of targets that failed, or that could not be listed, stay as their files do. */
-function nextLock({ lock, made }: Context, { targets, errors }: Survey): Lock {
+function nextLock({ lock, made }: Context, { targets, errors }: TargetList): Lock {
   const current = new Set(targets.flatMap(writtenBy));
   return new Map([...[...lock].filter(([path]) => errors.length > 0 || current.has(path)), ...made]);
 }
 
-function orphanWarnings(root: string, { lock }: Context, { targets, errors }: Survey): Warning[] {
+function orphanWarnings(root: string, { lock }: Context, { targets, errors }: TargetList): Warning[] {
   if (errors.length > 0) return [];
   const current = new Set(targets.flatMap(writtenBy));
   return [...lock.keys()]
@@ -101,31 +105,29 @@ function orphanWarnings(root: string, { lock }: Context, { targets, errors }: Su
 export async function build(
   manifest: string,
   { check = false, verify = false, prune = false, cacheDir }: BuildOptions,
-  workshop: Workshop,
+  engine: LazyEngine,
   progress?: Progress,
 ): Promise<BuildReport> {
   const start = performance.now();
   const root = resolve(dirname(manifest));
   const store = new Store(cacheFolder(manifest, cacheDir));
-  const notes = new Notes(store, manifest);
-  const searches = new Searches(notes);
-  const manifestText = readManifestText(manifest);
-  const entries = await entriesOf(manifest, manifestText, notes);
-  const survey = surveyTargets(manifest, entries, (glob) => searches.find(glob));
-  checkClashes(manifest, survey);
+  const index = new BuildIndex(store, manifest);
+  const entries = await entriesOf(manifest, readManifestText(manifest), index);
+  const list = listTargets(manifest, entries);
+  checkClashes(manifest, list);
 
-  const files = new ProjectFiles(root, notes, check ? undefined : () => store.newFileStats());
+  const files = new ProjectFiles(root, index, check ? undefined : () => store.newFileStats());
   const context: Context = {
     check,
     verify,
     files,
     store,
-    notes,
+    index,
     lock: parseLock(textAt(lockPath(manifest))),
     made: new Map(),
-    workshop,
+    engine,
   };
-  const { targets, errors } = survey;
+  const { targets, errors } = list;
   progress?.start(targets.length);
   const results = await mapConcurrently(targets, FILES_A_CORE * availableParallelism(), async (target) => {
     const outcome = await outcomeOf(context, target);
@@ -134,26 +136,23 @@ export async function build(
   });
 
   if (!check) {
-    await notes.save();
-    await updateLock(manifest, context.lock, nextLock(context, survey));
+    await index.save();
+    await updateLock(manifest, context.lock, nextLock(context, list));
     for (const folder of foldersWritten(manifest, targets)) removeAbandoned(folder);
     store.removeAbandoned();
   }
   const counts = { built: 0, restored: 0, unchanged: 0, stale: 0, failed: 0 };
   for (const { status } of results) counts[status] += 1;
-  const report: BuildReport = {
+  return {
     version: 1,
     texkiln: VERSION,
     manifest,
     ok: counts.stale + counts.failed + errors.length === 0,
     seconds: Math.round(performance.now() - start) / 1000,
     counts,
-    warnings: [survey.warnings, orphanWarnings(root, context, survey), store.trouble ?? []].flat(),
+    warnings: [list.warnings, orphanWarnings(root, context, list), store.trouble ?? []].flat(),
     errors,
     results,
     pruned: prune && !check ? pruneResults(store) : undefined,
   };
-  const snapshot = !check && takeSnapshot(context, { manifestText, entries, targets, report });
-  if (snapshot) await store.writeSnapshot(snapshot);
-  return report;
 }

@@ -3,7 +3,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { manifestError } from './manifest/manifest.ts';
-import { readBy, type Survey, type Target, writtenBy } from './targets.ts';
+import { readBy, type TargetList, type Target, writtenBy } from './targets.ts';
 
 function realPath(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
@@ -26,7 +26,7 @@ function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]
   return `${from} and ${second.inputs[0]} would both be written to ${to}; ${remedy}`;
 }
 
-export function checkClashes(manifest: string, { targets, globs }: Survey): void {
+export function checkClashes(manifest: string, { targets, globs }: TargetList): void {
   const absolute = (path: string): string => resolve(dirname(manifest), path);
   const read = new Set([resolve(manifest), ...targets.flatMap(readBy).map(absolute)].map(identity));
   const written = new Map<string, { target: Target; path: string }>();

@@ -1,4 +1,5 @@
-// Threads that read and hash files. Web Crypto would copy every byte on the event loop first.
+// Threads that read and hash files. Web Crypto would copy every byte on the event loop first, which nearly doubles
+// the loop's share of a build, and that share is what limits a build on many cores.
 
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';

@@ -2,7 +2,7 @@
 
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Notes } from './cache/notes.ts';
+import type { BuildIndex } from './cache/build-index.ts';
 import { digestOfFile, readWithDigest } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { stampOf } from './file-state.ts';
@@ -19,15 +19,21 @@ const SLOW_WRITE_RATE = 20_000;
 /** The stats of a file that has just been made, where one may be. */
 export type Clock = () => Promise<BigIntStats | undefined>;
 
+export interface ProjectFile {
+  name: string;
+  bytes: Uint8Array;
+  digest: string;
+}
+
 export class ProjectFiles {
   readonly #root: string;
-  readonly #notes: Notes;
+  readonly #index: BuildIndex;
   readonly #clock: Clock | undefined;
   #newFile: ReturnType<Clock> | undefined;
 
-  constructor(root: string, notes: Notes, clock?: Clock) {
+  constructor(root: string, index: BuildIndex, clock?: Clock) {
     this.#root = root;
-    this.#notes = notes;
+    this.#index = index;
     this.#clock = clock;
   }
 
@@ -38,16 +44,16 @@ export class ProjectFiles {
   /** Undefined where there is no file to read. Reading or writing it then gives the reason. */
   async digest(path: string): Promise<string | undefined> {
     try {
-      const note = this.#notes.get('digests', path);
-      if (note?.stamp === stampOf(this.#stat(path))) return note.digest;
-      return (await this.#noting(path, async (file) => ({ digest: await digestOfFile(file) }))).digest;
+      const known = this.#index.get('digests', path);
+      if (known?.stamp === stampOf(this.#stat(path))) return known.digest;
+      return (await this.#recording(path, async (file) => ({ digest: await digestOfFile(file) }))).digest;
     } catch {
       return undefined;
     }
   }
 
-  read(path: string): Promise<{ name: string; bytes: Uint8Array; digest: string }> {
-    return this.#noting(path, async (file) => {
+  read(path: string): Promise<ProjectFile> {
+    return this.#recording(path, async (file) => {
       const content = await readWithDigest(file).catch((cause: unknown) => {
         throw new FileError(`read ${path}`, cause);
       });
@@ -75,7 +81,7 @@ export class ProjectFiles {
     });
     const stats = written && this.#stat(path);
     if (stats && stats.ino === written?.ino && stats.mtimeNs === written.mtimeNs)
-      this.#notes.set('digests', path, { stamp: stampOf(stats), digest });
+      this.#index.set('digests', path, { stamp: stampOf(stats), digest });
     return digest;
   }
 
@@ -101,7 +107,7 @@ export class ProjectFiles {
     return changed + Number(size) / SLOW_WRITE_RATE < now - FINE_TICK_MS;
   }
 
-  async #noting<Read extends { digest: string }>(
+  async #recording<Read extends { digest: string }>(
     path: string,
     read: (file: string) => Promise<Read>,
   ): Promise<Read> {
@@ -109,7 +115,7 @@ export class ProjectFiles {
     const settled = await this.#isSettled(stats);
     const value = await read(resolve(this.#root, path));
     // An edit during the read has already made this stamp one that will never match.
-    if (settled) this.#notes.set('digests', path, { stamp: stampOf(stats), digest: value.digest });
+    if (settled) this.#index.set('digests', path, { stamp: stampOf(stats), digest: value.digest });
     return value;
   }
 }

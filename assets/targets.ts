@@ -16,7 +16,7 @@ export interface Target {
   figures?: string;
 }
 
-export interface Survey {
+export interface TargetList {
   targets: Target[];
   /** Every glob of the manifest. */
   globs: { entry: Entry; text: string; glob: Glob }[];
@@ -24,8 +24,6 @@ export interface Survey {
   /** Entries that cannot be built for want of inputs. The others can. */
   errors: Failure[];
 }
-
-type Find = (glob: Glob) => Match[];
 
 export function readBy({ inputs, parts }: Target): string[] {
   return [...inputs, ...Object.values(parts)];
@@ -86,14 +84,14 @@ function joined(targets: Target[]): Target[] {
   return [...byOutput.values()];
 }
 
-function surveyEntry(manifest: string, entry: Entry, survey: Survey, find: Find): void {
+function addEntry(manifest: string, entry: Entry, list: TargetList): void {
   const seen = new Set<string>();
   const targets: Target[] = [];
   const unmatched: string[] = [];
   for (const text of entry.input) {
     const glob = parseGlob(resolve(dirname(manifest)), text, entry.exclude);
-    survey.globs.push({ entry, text, glob });
-    const matches = find(glob);
+    list.globs.push({ entry, text, glob });
+    const matches = glob.find();
     if (matches.length === 0) unmatched.push(text);
     // A file that is named twice is meant twice, where inputs are joined.
     const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && entry.joins));
@@ -112,23 +110,19 @@ function surveyEntry(manifest: string, entry: Entry, survey: Survey, find: Find)
     const message = `${manifest}:${entry.line}: no file matches ${unmatched.join(' or ')}; ${remedy}`;
     // A missing layer would move those after it.
     if (entry.joins || targets.length === 0)
-      return void survey.errors.push({ code: 'no-match', detail: message });
-    survey.warnings.push({ code: 'no-match', message });
+      return void list.errors.push({ code: 'no-match', detail: message });
+    list.warnings.push({ code: 'no-match', message });
   }
-  survey.targets = survey.targets.concat(entry.joins ? joined(targets) : targets);
+  list.targets = list.targets.concat(entry.joins ? joined(targets) : targets);
 }
 
-export function surveyTargets(
-  manifest: string,
-  entries: Entry[],
-  find: Find = (glob) => glob.find(),
-): Survey {
-  const survey: Survey = { targets: [], globs: [], warnings: [], errors: [] };
-  for (const entry of entries) surveyEntry(manifest, entry, survey, find);
-  if (survey.targets.length === 0 && survey.errors.length === 0)
-    survey.errors.push({
+export function listTargets(manifest: string, entries: Entry[]): TargetList {
+  const list: TargetList = { targets: [], globs: [], warnings: [], errors: [] };
+  for (const entry of entries) addEntry(manifest, entry, list);
+  if (list.targets.length === 0 && list.errors.length === 0)
+    list.errors.push({
       code: 'no-match',
       detail: `${manifest}: no glob matches a file; correct them, or add images`,
     });
-  return survey;
+  return list;
 }

@@ -3,9 +3,10 @@
 import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { checksum } from './checksum.ts';
+import { crc32 } from 'node:zlib';
+import { onExit, signals } from 'signal-exit';
 
-const HOST = checksum(hostname());
+const HOST = crc32(hostname()).toString(16).padStart(8, '0');
 const TEMPORARY_NAME = /^\.texkiln-(?<host>[\da-f]{8})-(?<pid>\d+)-[\da-f-]+\.tmp$/;
 /** A process on another host cannot be asked whether it lives. */
 const ABANDONED_AFTER_MS = 3_600_000;
@@ -18,30 +19,17 @@ export function temporaryIn(folder: string): string {
   return join(folder, `.texkiln-${HOST}-${process.pid}-${unique}.tmp`);
 }
 
-export function isTemporary(name: string): boolean {
-  return TEMPORARY_NAME.test(name);
-}
-
 export function removeTemporary(path: string): void {
   if (statSync(path, { throwIfNoEntry: false })) rmSync(path, { force: true });
   unfinished.delete(path);
 }
 
-function removeUnfinished(): void {
-  for (const path of unfinished) removeTemporary(path);
-}
-
 function cleanUpOnExit(): void {
   if (watching) return;
   watching = true;
-  process.once('exit', removeUnfinished);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => {
-      removeUnfinished();
-      // Dying of the signal, not exiting, is what stops a shell loop around us.
-      process.kill(process.pid, signal);
-    });
-  }
+  onExit(() => unfinished.forEach(removeTemporary));
+  // signal-exit ends the process on a signal that nothing else hears. A file over `ulimit -f` must fail only its write.
+  if (signals.includes('SIGXFSZ')) process.on('SIGXFSZ', () => undefined);
 }
 
 /** Synchronous, so that no signal handler runs between creating the file and recording it. */

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { stampAt } from './file-state.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
-import { readBy, surveyTargets } from './targets.ts';
+import { readBy, listTargets } from './targets.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 /** Keeps the polling of a large tree to a tenth of a core. */
@@ -15,7 +15,7 @@ const PAUSE_A_LOOK = 9;
 function look(manifest: string): string {
   try {
     const text = readManifestText(manifest);
-    const paths = surveyTargets(manifest, parseManifest(manifest, text)).targets.flatMap(readBy);
+    const paths = listTargets(manifest, parseManifest(manifest, text)).targets.flatMap(readBy);
     return JSON.stringify([text, paths, paths.map((path) => stampAt(resolve(dirname(manifest), path)))]);
   } catch (error) {
     return String(error);

@@ -2,8 +2,8 @@
 
 import { type Command, Option } from 'commander';
 import type { BuildOptions } from '../assets/build.ts';
+import { LazyEngine } from '../assets/lazy-engine.ts';
 import { findManifest } from '../assets/manifest/manifest.ts';
-import { Workshop } from '../assets/workshop.ts';
 import { BuildProgress } from './build-progress.ts';
 import { reportFailure, usageError } from './failures.ts';
 import { addInitCommand } from './init.ts';
@@ -15,21 +15,21 @@ interface Flags extends BuildOptions {
   schema?: boolean;
 }
 
-async function buildOnce(manifest: string, flags: Flags, workshop: Workshop): Promise<void> {
+async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
   const { build } = await import('../assets/build.ts');
   const progress = new BuildProgress(flags.json ?? false);
-  const report = await build(manifest, flags, workshop, progress).finally(() => progress.clear());
+  const report = await build(manifest, flags, engine, progress).finally(() => progress.clear());
   progress.finish(report);
   if (flags.json && flags.watch) print(JSON.stringify(report));
   else if (flags.json) printJson(report);
   if (!report.ok) process.exitCode = 1;
 }
 
-async function watch(manifest: string, flags: Flags, workshop: Workshop): Promise<void> {
+async function watch(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
   const { changes } = await import('../assets/watch.ts');
-  await workshop.open();
+  await engine.open();
   for await (const _ of changes(manifest)) {
-    await buildOnce(manifest, flags, workshop).catch((error: unknown) => reportFailure(error));
+    await buildOnce(manifest, flags, engine).catch((error: unknown) => reportFailure(error));
     if (!flags.json) print('Watching for changes. Ctrl-C stops.');
   }
 }
@@ -38,13 +38,11 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
   if (flags.schema) return printJson((await import('../assets/manifest/schema.ts')).manifestSchema());
   if (flags.cacheDir === '') throw usageError('--cache-dir is empty; name a folder');
   const manifest = findManifest(given);
-  const workshop = new Workshop(async () =>
-    (await import('./build-settings.ts')).readBuildSettings(process.env),
-  );
+  const engine = new LazyEngine(async () => (await import('./one-shot-engine.ts')).openOneShotEngine());
   try {
-    await (flags.watch ? watch : buildOnce)(manifest, flags, workshop);
+    await (flags.watch ? watch : buildOnce)(manifest, flags, engine);
   } finally {
-    await workshop.close();
+    await engine.close();
   }
 }
 

@@ -42,7 +42,7 @@ async function convert(input: string, { output, json, ...given }: Arguments): Pr
     throw error instanceof TexkilnError ? error : new FileError(`read ${input}`, error);
   });
   checkMovable(original);
-  const { model, images, warnings } = await withEngine((engine) =>
+  const { model, images, warnings } = await withEngine(({ engine }) =>
     compressTextures(engine, original, options),
   );
   for (const warning of warnings) printWarning(warning, (message) => about(input, message));

@@ -30,7 +30,7 @@ function describe(name: string, info: SourceInfo): string {
 async function run(paths: string[], { json }: { json?: boolean }): Promise<void> {
   checkStandardInput(paths);
   const entries: object[] = [];
-  await withEngine(async (engine, { limits }) => {
+  await withEngine(async ({ engine, limits }) => {
     for (const input of paths) {
       const name = inputName(input);
       const reword = (message: string): string => about(name, message);

@@ -1,8 +1,8 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { type BigIntStats, createReadStream, readFileSync, statSync } from 'node:fs';
 import { FileError } from '../assets/file-error.ts';
 import { TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
-import type { Input } from '../engine/index.ts';
+import type { JobFiles } from '../engine/internal.ts';
 import { usageError } from './failures.ts';
 
 /** Standard input or output, in place of a path. */
@@ -12,17 +12,32 @@ export const STANDARD_STREAM = '-';
 const LARGEST_READ = 2 ** 31 - 1;
 const LARGE_BYTES = 2 ** 17;
 
+interface InputFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+interface Files {
+  inputs: InputFile[];
+  parts: Record<string, InputFile>;
+}
+
 export function inputName(path: string): string {
   return path === STANDARD_STREAM ? 'standard input' : path;
 }
 
-/** Whether a job on this file is likely to need a thread. What cannot be read is reported when it is read. */
-export function isLarge(path: string): boolean {
+/** A path that cannot be examined fails later, when it is opened, and only for its own task. */
+export function examine(path: string): BigIntStats | undefined {
   try {
-    return statSync(path).size > LARGE_BYTES;
+    return path === STANDARD_STREAM ? undefined : statSync(path, { bigint: true });
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+/** Whether a job on this file is likely to need a thread. */
+export function isLarge(path: string): boolean {
+  return (examine(path)?.size ?? 0) > LARGE_BYTES;
 }
 
 export function checkStandardInput(paths: string[]): void {
@@ -50,7 +65,7 @@ async function readBytes(path: string, limits: Limits): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
-export async function readInput(path: string, limits: Limits): Promise<{ name: string; bytes: Uint8Array }> {
+export async function readInput(path: string, limits: Limits): Promise<InputFile> {
   const name = inputName(path);
   try {
     return { name, bytes: await readBytes(path, limits) };
@@ -64,10 +79,25 @@ export async function readJobFiles(
   paths: string[],
   partPaths: Record<string, string>,
   limits: Limits,
-): Promise<{ inputs: Input[]; parts: Record<string, Input> }> {
-  const inputs: Input[] = [];
+): Promise<Files> {
+  const inputs: InputFile[] = [];
   for (const path of paths) inputs.push(await readInput(path, limits));
-  const parts: Record<string, Input> = {};
+  const parts: Files['parts'] = {};
   for (const [name, path] of Object.entries(partPaths)) parts[name] = await readInput(path, limits);
   return { inputs, parts };
+}
+
+/** Leaves plain files to be read when there is memory for them. A pipe has no size and is read once, so that is now. */
+export async function openJobFiles(
+  paths: string[],
+  partPaths: Record<string, string>,
+  limits: Limits,
+): Promise<JobFiles<Files>> {
+  const load = (): Promise<Files> => readJobFiles(paths, partPaths, limits);
+  const stats = [...paths, ...Object.values(partPaths)].map(examine);
+  if (stats.every((file) => file?.isFile()))
+    return { byteLength: stats.reduce((sum, file) => sum + Number(file?.size), 0), load };
+  const files = await load();
+  const read = [...files.inputs, ...Object.values(files.parts)];
+  return { byteLength: read.reduce((sum, { bytes }) => sum + bytes.length, 0), load: async () => files };
 }

@@ -1,13 +1,28 @@
 #!/usr/bin/env node
-// The command's entry. It is bundled apart from the program, and each branch loads only what it needs.
+import { availableParallelism } from 'node:os';
+import { CommanderError } from 'commander';
+import { VERSION } from '../core/version.ts';
+import { addCommands } from './commands.ts';
+import { reportFailure } from './failures.ts';
+import { outliveReaders } from './messages.ts';
+import { StrictCommand } from './strict-command.ts';
 
-import { join } from 'node:path';
+// Pictures are decoded on libuv's thread pool. Two more threads keep file access from waiting behind them.
+process.env.UV_THREADPOOL_SIZE ??= String(availableParallelism() + 2);
 
-const PROGRAM = join(import.meta.dirname, 'program.cjs');
+const program = new StrictCommand('texkiln')
+  .description('Turn images into GPU-ready textures.')
+  .version(VERSION)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
+  .exitOverride();
 
-async function main([command, ...args]: string[]): Promise<void> {
-  if (command === 'build' && (await import('./idle-build.ts')).answerIdleBuild(PROGRAM, args)) return;
-  (await import('./load-program.ts')).loadProgram(PROGRAM);
+async function main(): Promise<void> {
+  outliveReaders();
+  await addCommands(program, process.argv[2]);
+  await program.parseAsync();
 }
 
-void main(process.argv.slice(2));
+main().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else reportFailure(error);
+});

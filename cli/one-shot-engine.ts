@@ -1,14 +1,20 @@
-import type { Engine } from '../engine/index.ts';
-import { type EngineConfig, readEngineConfig } from '../server/config.ts';
+import type { BudgetedEngine } from '../assets/lazy-engine.ts';
+import { WeightedSemaphore } from '../engine/runtime/index.ts';
+import { readEngineConfig, readMemoryBudget } from '../server/config.ts';
 
 /** The engine is imported here, so that help and usage errors do not wait for it. */
-export async function withEngine<T>(use: (engine: Engine, config: EngineConfig) => Promise<T>): Promise<T> {
+export async function openOneShotEngine(): Promise<BudgetedEngine> {
   const config = readEngineConfig(process.env);
-  const { createEngine } = await import('../engine/index.ts');
-  const engine = await createEngine({ ...config, oneShot: true });
+  const memory = new WeightedSemaphore(readMemoryBudget(process.env));
+  const { openEngine } = await import('../server/open-engine.ts');
+  return { engine: await openEngine({ ...config, oneShot: true }), limits: config.limits, memory };
+}
+
+export async function withEngine<Value>(use: (opened: BudgetedEngine) => Promise<Value>): Promise<Value> {
+  const opened = await openOneShotEngine();
   try {
-    return await use(engine, config);
+    return await use(opened);
   } finally {
-    await engine.close();
+    await opened.engine.close();
   }
 }

@@ -4,8 +4,6 @@ import { createClient } from '../client/index.ts';
 import { TexkilnError } from '../core/errors.ts';
 import type { Engine, Input } from '../engine/index.ts';
 
-export type Runner = Pick<Engine, 'run'>;
-
 /** What is left of a path after a form has escaped it and the server has dropped its folders. */
 function nameOnServer(path: string): string {
   return path.replace(/^.*[\\/]/s, '').replaceAll(/["\r\n]/g, encodeURIComponent);
@@ -28,7 +26,7 @@ function withPaths<Value>(value: Value, inputs: readonly Input[]): Value {
 }
 
 /** The key is never a flag, which other users of the machine could read. */
-export function remoteRunner(url: string): Runner {
+export function remoteRunner(url: string): Pick<Engine, 'run'> {
   const client = createClient({ url, apiKey: process.env.TEXKILN_API_KEY });
   return {
     async run(job, inputs, options) {

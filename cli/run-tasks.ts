@@ -1,18 +1,19 @@
 import { availableParallelism } from 'node:os';
 import type { Failure } from '../assets/failure.ts';
+import type { BudgetedEngine } from '../assets/lazy-engine.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 import { mapConcurrently, startSpareThreads } from '../engine/runtime/index.ts';
-import { readEngineConfig, type EngineConfig } from '../server/config.ts';
+import { readEngineConfig } from '../server/config.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { inputName, isLarge, readJobFiles, STANDARD_STREAM } from './input-files.ts';
+import { inputName, isLarge, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
-import { remoteRunner, type Runner } from './remote.ts';
+import { remoteRunner } from './remote.ts';
 import type { Task } from './tasks.ts';
 
 /** What `--json` prints for a task. */
@@ -26,7 +27,7 @@ interface TaskOptions {
   server?: string;
 }
 
-/** Decoding one file takes one core, so files overlap; each one in flight holds its texels in memory. */
+/** Decoding one file takes one core, so files overlap, as far as the memory budget allows. */
 const MAX_TASKS_AT_ONCE = 4;
 
 function summarize({ report, byteLength }: Result): string {
@@ -42,37 +43,61 @@ function summarize({ report, byteLength }: Result): string {
   return facts.filter((fact) => typeof fact === 'string').join(', ');
 }
 
-async function runTask(
-  runner: Runner,
-  limits: Limits,
+/** Runs a task's job, and passes its result to `deliver`. */
+type RunJob = (task: Task, deliver: (result: Result) => Promise<Report>) => Promise<Report>;
+
+function onServer(url: string, job: Job, partPaths: Record<string, string>, limits: Limits): RunJob {
+  const runner = remoteRunner(url);
+  return async (task, deliver) => {
+    const { inputs, parts } = await readJobFiles(task.inputs, partPaths, limits);
+    return deliver(await runner.run(job, inputs, { parts }));
+  };
+}
+
+function inProcess(
+  { engine, limits, memory }: BudgetedEngine,
   job: Job,
-  task: Task,
-  { quiet, parts: partPaths }: TaskOptions,
-): Promise<Outcome> {
+  partPaths: Record<string, string>,
+): RunJob {
+  return async (task, deliver) => {
+    const { runWithinBudget } = await import('../engine/internal.ts');
+    return runWithinBudget({
+      files: await openJobFiles(task.inputs, partPaths, limits),
+      reserve: (bytes) => memory.acquire(bytes),
+      plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
+      run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
+    });
+  };
+}
+
+async function runTask(runJob: RunJob, job: Job, task: Task, quiet: boolean): Promise<Outcome> {
   const name = task.inputs.map(inputName).join(', ');
   const reword = (message: string): string => about(name, inFlagTerms(message, OPERATIONS[job.op]));
-  try {
-    const { inputs, parts } = await readJobFiles(task.inputs, partPaths, limits);
-    const result = await runner.run(job, inputs, { parts });
+  async function deliver(result: Result): Promise<Report> {
     for (const warning of result.report.warnings) printWarning(warning, reword);
     await writeOutput(task.output, result.chunks());
-    if (!quiet && task.output !== STANDARD_STREAM) print(`${task.output}: ${summarize(result)}`);
-    return { ...task, ...result.report };
+    // Standard output may still be writing the last chunk.
+    if (task.output === STANDARD_STREAM) return result.report;
+    result.release();
+    if (!quiet) print(`${task.output}: ${summarize(result)}`);
+    return result.report;
+  }
+  try {
+    return { ...task, ...(await runJob(task, deliver)) };
   } catch (error) {
     return { ...task, error: reportFailure(error, reword) };
   }
 }
 
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
-export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
-  function runAll(runner: Runner, config: EngineConfig): Promise<Outcome[]> {
-    const { limits, threads = options.server ? MAX_TASKS_AT_ONCE : availableParallelism() } = config;
-    return mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) =>
-      runTask(runner, limits, job, task, options),
-    );
-  }
-  if (options.server) return runAll(remoteRunner(options.server), readEngineConfig(process.env));
+export function runTasks(job: Job, tasks: Task[], { quiet, parts, server }: TaskOptions): Promise<Outcome[]> {
+  const { limits, threads = server ? MAX_TASKS_AT_ONCE : availableParallelism() } = readEngineConfig(
+    process.env,
+  );
+  const runAll = (runJob: RunJob): Promise<Outcome[]> =>
+    mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) => runTask(runJob, job, task, quiet));
+  if (server) return runAll(onServer(server, job, parts, limits));
   // It starts on another core while this one loads the engine and reads the file.
   if (isLarge(tasks[0].inputs[0])) startSpareThreads(1);
-  return withEngine(runAll);
+  return withEngine((opened) => runAll(inProcess(opened, job, parts)));
 }

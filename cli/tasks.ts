@@ -12,9 +12,9 @@ import {
   resultType,
 } from '../core/job-traits.ts';
 import { usageError } from './failures.ts';
-import { examine, identity } from './file-identity.ts';
+import { identity } from './file-identity.ts';
 import { flagsOf } from './flags.ts';
-import { checkStandardInput, STANDARD_STREAM } from './input-files.ts';
+import { checkStandardInput, examine, STANDARD_STREAM } from './input-files.ts';
 
 export interface Destination {
   output?: string;

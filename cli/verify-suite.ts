@@ -75,7 +75,7 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
   checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
 
   const { compareWith, junitOf, parseBaseline, runSuite } = await import('../engine/internal.ts');
-  await withEngine(async (engine, { limits }) => {
+  await withEngine(async ({ engine, limits }) => {
     const file = given.baseline === undefined ? undefined : await readInput(given.baseline, limits);
     const earlier = file && parseBaseline(file.name, file.bytes);
     const { quick, filter, bail } = given;

@@ -49,7 +49,7 @@ async function verifyFiles(
   checkStandardInput(read);
   checkOutputs([difference], read);
 
-  await withEngine(async (engine, { limits }) => {
+  await withEngine(async ({ engine, limits }) => {
     const { inputs, parts } = await readJobFiles(paths, files, limits);
     const { difference: picture, ...report } = await engine.verify({ ...job, ...criteria }, inputs, {
       parts,

@@ -56,10 +56,10 @@ const POLL_SECONDS = { first: 0.1, longest: 5 };
 
 /** An input that several items share is sent once. */
 function batchForm(items: readonly BatchItem[]): FormData {
-  const places = new Map<ClientInput, number>();
+  const indices = new Map<ClientInput, number>();
   const placeOf = (input: ClientInput): number => {
-    if (!places.has(input)) places.set(input, places.size);
-    return places.get(input)!;
+    if (!indices.has(input)) indices.set(input, indices.size);
+    return indices.get(input)!;
   };
   const spec = items.map(({ job, inputs, parts = {}, name }) => {
     if (!Array.isArray(inputs))
@@ -67,7 +67,7 @@ function batchForm(items: readonly BatchItem[]): FormData {
     const named = Object.entries(parts).map(([part, input]) => [part, placeOf(input)] as const);
     return { ...job, name, inputs: inputs.map(placeOf), parts: Object.fromEntries(named) };
   });
-  return formOf(spec, [...places.keys()]);
+  return formOf(spec, [...indices.keys()]);
 }
 
 export function batchesOn(connection: Connection): Batches {

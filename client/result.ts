@@ -34,15 +34,24 @@ export function resultOf({ headers, body }: Answer): Result | undefined {
   if (!report) return undefined;
 
   const head = new TextDecoder().decode(body.subarray(reportEnd, headEnd));
-  const file = body.subarray(headEnd + 4, fileEnd);
+  let file: Uint8Array<ArrayBuffer> | undefined = body.subarray(headEnd + 4, fileEnd);
+  const byteLength = file.length;
+  function held(): Uint8Array<ArrayBuffer> {
+    if (file) return file;
+    throw new TexkilnError('bad-request', 'the result has been released; read it before calling release()');
+  }
   return {
     report: report as Report,
     contentType: /^content-type:\s*(.+)$/im.exec(head)?.[1] ?? 'application/octet-stream',
-    byteLength: file.length,
-    *chunks() {
-      for (let at = 0; at < file.length; at += CHUNK_BYTES) yield file.subarray(at, at + CHUNK_BYTES);
+    byteLength,
+    chunks() {
+      const all = held();
+      return Array.from({ length: Math.ceil(byteLength / CHUNK_BYTES) }, (_, index) =>
+        all.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
+      ).values();
     },
-    bytes: () => file.slice(),
+    bytes: () => held().slice(),
+    release: () => void (file = undefined),
     async key() {
       const key = /"([\da-f]+)/.exec(headers.get('ETag') ?? '')?.[1];
       if (key) return key;

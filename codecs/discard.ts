@@ -11,5 +11,9 @@ export function discard(buffer: ArrayBuffer): void {
     nowhere = new MessageChannel().port1;
     nowhere.close();
   }
-  nowhere.postMessage(undefined, [buffer]);
+  try {
+    nowhere.postMessage(undefined, [buffer]);
+  } catch {
+    // One that sharp owns cannot be moved, and is left to the collector.
+  }
 }

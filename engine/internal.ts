@@ -4,9 +4,10 @@
 export { blockUnusedLoaders } from '../codecs/pictures/sharp-loader.ts';
 export { shareGpuAmong } from './backends/gpu/buffer-pool.ts';
 
+export { discard } from '../codecs/discard.ts';
 export { openAdapter } from './backends/gpu/dawn.ts';
 export { cachedDriver, installSoftwareDriver } from './backends/gpu/software-driver.ts';
-export { named } from './run/inputs.ts';
+export { runWithinBudget, type Estimate, type JobFiles } from './run/within-budget.ts';
 export { memoryToVerify } from './verify/memory.ts';
 export { compareWith, parseBaseline, type Comparison } from './verify/suite/baseline.ts';
 export { junitOf } from './verify/suite/junit.ts';

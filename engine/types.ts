@@ -47,6 +47,11 @@ export interface Result {
   bytes(): Uint8Array<ArrayBuffer>;
   /** A hex digest of the inputs and the recipe: the key for caches and ETags. */
   key(): Promise<string>;
+  /**
+   * Frees the file's memory now, which is quicker than leaving it to the garbage collector. Call it once every write
+   * of its chunks has finished. `chunks()` and `bytes()` then throw. The inputs are never freed.
+   */
+  release(): void;
 }
 
 export interface AdapterReport {

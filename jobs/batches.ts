@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TexkilnError } from '../core/errors.ts';
-import { ID_PATTERN } from './intake.ts';
-import type { Log, Outbox, Task } from './queue.ts';
+import { ID_PATTERN } from './batch-upload.ts';
+import type { Log, QueueProducer, Task } from './queue.ts';
 import { createBatch, endItem, KEYS, readBatch, readOutcome, unfinishedItems } from './records.ts';
 import type { Batch, Outcome } from './records.ts';
 import { hasExpired } from './status.ts';
@@ -15,10 +15,10 @@ const REMOVAL_MS = 60_000;
 /** The life of a batch, from acceptance to removal. */
 export class Batches {
   readonly store: Store;
-  readonly #queue: Outbox;
+  readonly #queue: QueueProducer;
   readonly #log: Log;
 
-  constructor(store: Store, queue: Outbox, log: Log) {
+  constructor(store: Store, queue: QueueProducer, log: Log) {
     this.store = store;
     this.#queue = queue;
     this.#log = log;

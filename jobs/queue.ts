@@ -19,7 +19,7 @@ export interface Queue {
   close(): Promise<void>;
 }
 
-export type Outbox = Pick<Queue, 'add'>;
+export type QueueProducer = Pick<Queue, 'add'>;
 
 export interface Log {
   info(fields: object, message: string): void;

@@ -16,7 +16,7 @@ export interface StoredFile {
   byteLength: number;
 }
 
-/** The numbers are places in the batch's `jobs` and `files`. */
+/** The numbers are indices into the batch's `jobs` and `files`. */
 export interface Item {
   name: string;
   job: number;

@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { TexkilnError } from '../core/errors.ts';
 import type { Engine } from '../engine/index.ts';
-import type { Budget } from '../engine/runtime/index.ts';
+import { runWithinBudget } from '../engine/internal.ts';
+import type { Semaphore } from '../engine/runtime/index.ts';
 import type { Log, Task } from './queue.ts';
 import {
   endItem,
@@ -20,14 +21,16 @@ const MAX_ATTEMPTS = 3;
 const CANCEL_POLL_MS = 1000;
 const UNWANTED = new Error('the item has ended elsewhere');
 
-export interface Workplace {
+export interface RunnerOptions {
   engine: Engine;
-  memory: Budget;
+  memory: Semaphore;
   runSeconds: number;
   log: Log;
   /** Hears of each item that this process ends. */
   ended?: (ending: Ending) => void;
 }
+
+type Files = Awaited<ReturnType<typeof loadFiles>>;
 
 /** One try at one item. */
 interface Attempt {
@@ -47,15 +50,15 @@ function failure({ code, message, data }: TexkilnError): Ending {
 /** Takes items from their stored inputs to their stored outcomes. */
 export class Runner {
   readonly #store: Store;
-  readonly #workplace: Workplace;
+  readonly #options: RunnerOptions;
   readonly #running = new Set<AbortController>();
   #interrupted = false;
   /** Items mostly come batch by batch, and a record may be large. */
   #lastBatch: Batch | undefined;
 
-  constructor(store: Store, workplace: Workplace) {
+  constructor(store: Store, options: RunnerOptions) {
     this.#store = store;
-    this.#workplace = workplace;
+    this.#options = options;
   }
 
   /** Gives up the running items, which do not count as tried. */
@@ -120,14 +123,14 @@ export class Runner {
     if (error === UNWANTED || this.#interrupted) throw error;
     if (error instanceof StoreError && error.code !== 'storage-full') throw error;
     if (error instanceof TexkilnError) return failure(error);
-    this.#workplace.log.error({ err: error, batch: id, item: index }, 'an item failed');
+    this.#options.log.error({ err: error, batch: id, item: index }, 'an item failed');
     return failure(
       new TexkilnError('internal', `the server failed; its log has the cause under batch ${id}`),
     );
   }
 
   #checkFits(bytes: number): void {
-    const budget = this.#workplace.memory.bytes;
+    const budget = this.#options.memory.size;
     if (bytes <= budget) return;
     throw new TexkilnError(
       'over-limit',
@@ -135,36 +138,27 @@ export class Runner {
     );
   }
 
-  async #holding<Value>(bytes: number, signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
-    const release = await this.#workplace.memory.reserve(bytes, signal);
-    try {
-      return await work();
-    } finally {
-      release();
-    }
-  }
-
-  /** The files are let go between planning and running: nothing waits for memory while it holds some. */
   async #attempt(attempt: Attempt): Promise<Ending> {
     const { batch, item, marker, alone, stop } = attempt;
-    const { engine, memory } = this.#workplace;
-    const fileBytes = inputBytes(batch, item);
-    this.#checkFits(fileBytes);
-    const plan = async (): Promise<number> => {
+    const { engine, memory } = this.#options;
+    const load = async (): Promise<Files> => {
       await this.#store.put(marker, []);
-      const { inputs, parts } = await loadFiles(this.#store, batch, item);
-      const { memoryBytes } = await engine.plan(batch.jobs[item.job], inputs, { parts });
-      this.#checkFits(fileBytes + memoryBytes);
-      return fileBytes + memoryBytes;
+      return loadFiles(this.#store, batch, item);
     };
-    const compute = (): Promise<Ending> => this.#compute(attempt);
-    if (alone) return this.#holding(memory.bytes, stop.signal, () => plan().then(compute));
-    return this.#holding(await this.#holding(fileBytes, stop.signal, plan), stop.signal, compute);
+    const releaseAll = alone ? await memory.acquire(memory.size, stop.signal) : undefined;
+    return runWithinBudget({
+      files: { byteLength: inputBytes(batch, item), load },
+      reserve: async (bytes) => {
+        this.#checkFits(bytes);
+        return alone ? () => undefined : memory.acquire(bytes, stop.signal);
+      },
+      plan: ({ inputs, parts }) => engine.plan(batch.jobs[item.job], inputs, { parts }),
+      run: (files) => this.#compute(attempt, files),
+    }).finally(releaseAll);
   }
 
-  async #compute({ batch, item, stop }: Attempt): Promise<Ending> {
-    const { engine, runSeconds } = this.#workplace;
-    const { inputs, parts } = await loadFiles(this.#store, batch, item);
+  async #compute({ batch, item, stop }: Attempt, { inputs, parts }: Files): Promise<Ending> {
+    const { engine, runSeconds } = this.#options;
     const late = `the item ran for over ${runSeconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
     const timer = setTimeout(() => stop.abort(new TexkilnError('timeout', late)), runSeconds * 1000);
     const result = await engine
@@ -173,6 +167,7 @@ export class Runner {
     const { contentType, byteLength, report } = result;
     const stored = { key: KEYS.newResult(batch.folder), contentType, byteLength, etag: await result.key() };
     await this.#store.put(stored.key, result.chunks());
+    result.release();
     return { status: 'succeeded', result: stored, report };
   }
 
@@ -181,8 +176,8 @@ export class Runner {
     const key = ending.status === 'succeeded' ? ending.result.key : undefined;
     try {
       if (await endItem(this.#store, folder, index, ending)) {
-        this.#workplace.log.info({ batch: id, item: index, status: ending.status }, 'item finished');
-        this.#workplace.ended?.(ending);
+        this.#options.log.info({ batch: id, item: index, status: ending.status }, 'item finished');
+        this.#options.ended?.(ending);
         return;
       }
     } catch (error) {

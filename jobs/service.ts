@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { Batches } from './batches.ts';
 import { FolderQueue } from './folder-queue.ts';
 import { folderStore } from './folder-store.ts';
-import type { Log, Outbox, Queue } from './queue.ts';
-import { Runner, type Workplace } from './runner.ts';
+import type { Log, QueueProducer, Queue } from './queue.ts';
+import { Runner, type RunnerOptions } from './runner.ts';
 import type { S3Settings } from './s3-store.ts';
 import type { Store } from './store.ts';
 import { keepSweeping } from './sweep.ts';
@@ -41,7 +41,11 @@ async function openQueue({ dataFolder, cluster, leaseSeconds }: BatchSettings, l
 }
 
 /** For a process that takes and shows batches, and leaves running and sweeping them to another. */
-export async function joinBatches(settings: BatchSettings, queue: Outbox, log: Log): Promise<BatchService> {
+export async function joinBatches(
+  settings: BatchSettings,
+  queue: QueueProducer,
+  log: Log,
+): Promise<BatchService> {
   return { batches: new Batches(await openStore(settings), queue, log), close: async () => undefined };
 }
 
@@ -49,12 +53,12 @@ export async function joinBatches(settings: BatchSettings, queue: Outbox, log: L
 export async function startBatches(
   role: 'server' | 'worker',
   settings: BatchSettings,
-  workplace: Workplace,
+  options: RunnerOptions,
 ): Promise<BatchService> {
-  const { log } = workplace;
+  const { log } = options;
   const [store, queue] = [await openStore(settings), await openQueue(settings, log)];
   const batches = new Batches(store, queue, log);
-  const runner = new Runner(store, workplace);
+  const runner = new Runner(store, options);
   if (settings.concurrency > 0) queue.consume(settings.concurrency, (task) => runner.run(task));
   const closing = new AbortController();
   const sweeping = role === 'server' && keepSweeping(batches, settings.sweepSeconds, log, closing.signal);

@@ -87,7 +87,7 @@ function entriesOf(spec: Spec, imageCount: number): Entry[] {
   return groups.map((inputs) => ({ ...spec, inputs }));
 }
 
-/** Finds an `image` part by its file name, or by its place among them. */
+/** Finds an `image` part by its file name, or by its index among them. */
 function imageFinder(files: FormFile[], images: number[]): (reference: unknown) => number {
   const byName = new Map<string, number[]>();
   for (const file of images) {
@@ -95,16 +95,16 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
     byName.set(name, [...(byName.get(name) ?? []), file]);
   }
   return (reference) => {
-    const places = `a number from 0 to ${images.length - 1}`;
+    const indices = `a number from 0 to ${images.length - 1}`;
     if (typeof reference !== 'string') {
       const file = typeof reference === 'number' ? images[reference] : undefined;
-      return file ?? refuse(`an input is the file name of an image part, or ${places}`);
+      return file ?? refuse(`an input is the file name of an image part, or ${indices}`);
     }
     const name = reference.slice(-LONGEST_NAME);
     const found = byName.get(name) ?? [];
     if (found.length === 1) return found[0];
     if (found.length > 1)
-      refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${places}`);
+      refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${indices}`);
     const nearest = JSON.stringify(nearestName(name, [...byName.keys()]));
     return refuse(`no image part is named ${JSON.stringify(name)}; did you mean ${nearest}?`);
   };

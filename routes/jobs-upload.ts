@@ -6,7 +6,7 @@ import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
-import type { Intake } from '../jobs/intake.ts';
+import type { BatchUpload } from '../jobs/batch-upload.ts';
 import { LONGEST_NAME, MAX_ITEMS, parseSpec, type Spec } from '../jobs/spec.ts';
 import { inviteUpload } from './early-answers.ts';
 import { specJson } from './job-spec.ts';
@@ -47,7 +47,7 @@ async function readSpec(stream: Readable): Promise<Spec> {
   return parseSpec(specJson(bytes, 'send a job or a list of items in UTF-8'));
 }
 
-function checkField(field: string, { files }: Intake): void {
+function checkField(field: string, { files }: BatchUpload): void {
   if (files.length >= MAX_ITEMS)
     throw new TexkilnError('over-limit', `the form has over ${MAX_ITEMS} files; send several batches`);
   if (field === 'image') return;
@@ -64,7 +64,7 @@ function checkField(field: string, { files }: Intake): void {
 /** `signal` ends a read that the request no longer feeds. */
 export async function readBatchForm(
   { request, raw }: FastifyReply,
-  intake: Intake,
+  upload: BatchUpload,
   limits: Limits,
   signal: AbortSignal,
 ): Promise<Spec> {
@@ -84,9 +84,9 @@ export async function readBatchForm(
         if (spec) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
         spec = await readSpec(file);
       } else {
-        checkField(fieldname, intake);
+        checkField(fieldname, upload);
         const chunks = counted(file, (bytes) => checkSize((total += bytes)));
-        await intake.addFile(fieldname, filename?.slice(-LONGEST_NAME) || undefined, chunks);
+        await upload.addFile(fieldname, filename?.slice(-LONGEST_NAME) || undefined, chunks);
       }
     }
   } catch (cause) {

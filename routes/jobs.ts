@@ -3,12 +3,12 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
+import { BatchUpload } from '../jobs/batch-upload.ts';
 import type { Batches } from '../jobs/batches.ts';
-import { Intake } from '../jobs/intake.ts';
 import { inputBytes, loadFiles, type Batch, type Item } from '../jobs/records.ts';
 import { readState, summarize, type BatchState, type ItemState } from '../jobs/status.ts';
 import { StoreError } from '../jobs/store.ts';
-import type { Ticket } from './context.ts';
+import type { RequestScope } from './context.ts';
 import type { Query } from './job-spec.ts';
 import { readBatchForm } from './jobs-upload.ts';
 import { clientHas, withReportHeaders } from './results.ts';
@@ -54,19 +54,22 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
   const { batches, engine, limits, ttlSeconds, countUpload } = options;
   const { store } = batches;
 
+  async function planningError(batch: Batch, item: Item): Promise<Error | undefined> {
+    const { inputs, parts } = await loadFiles(store, batch, item);
+    return engine.plan(batch.jobs[item.job], inputs, { parts }).then(
+      () => undefined,
+      (cause: Error) => cause,
+    );
+  }
+
   /** Options that contradict each other show only in a plan. A bad file fails just its own item, later. */
-  async function checkJob(ticket: Ticket, batch: Batch, items: Item[]): Promise<void> {
+  async function checkJob(scope: RequestScope, batch: Batch, items: Item[]): Promise<void> {
     let refusal: TexkilnError | undefined;
     for (const item of items) {
       const byteLength = inputBytes(batch, item);
-      if (byteLength > app.memoryBudget.bytes) continue;
-      const upload = { byteLength, onDisk: true, load: () => loadFiles(store, batch, item) };
-      const error = await ticket.inspect(upload, ({ inputs, parts }) =>
-        engine.plan(batch.jobs[item.job], inputs, { parts }).then(
-          () => undefined,
-          (cause: Error) => cause,
-        ),
-      );
+      if (byteLength > app.memoryBudget.size) continue;
+      const release = await scope.reserve(byteLength);
+      const error = await planningError(batch, item).finally(release);
       if (!error) return;
       if (error instanceof TexkilnError && error.code === 'bad-option')
         refusal ??= new TexkilnError('bad-option', `item ${JSON.stringify(item.name)}: ${error.message}`);
@@ -74,28 +77,28 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     if (refusal) throw refusal;
   }
 
-  async function receive(reply: FastifyReply, ticket: Ticket, key?: string): Promise<Batch> {
+  async function receive(reply: FastifyReply, scope: RequestScope, key?: string): Promise<Batch> {
     const { clientId, log } = reply.request;
-    const intake = new Intake(store);
+    const upload = new BatchUpload(store);
     const givenUp = new AbortController();
     try {
-      const spec = await ticket.receive(() => readBatchForm(reply, intake, limits, givenUp.signal), {
+      const spec = await scope.receive(() => readBatchForm(reply, upload, limits, givenUp.signal), {
         held: false,
       });
-      const draft = intake.draft(spec, clientId, key, ttlSeconds);
+      const draft = upload.draft(spec, clientId, key, ttlSeconds);
       for (const item of draft.items)
         checkLimit(limits, 'maxUploadBytes', "an item's byte count", inputBytes(draft, item));
       for (const index of draft.jobs.keys()) {
         const items = draft.items.filter(({ job }) => job === index);
-        await checkJob(ticket, draft, items);
+        await checkJob(scope, draft, items);
       }
       return draft;
     } catch (error) {
       givenUp.abort();
-      await intake.discard().catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
+      await upload.discard().catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
       throw error;
     } finally {
-      for (const { byteLength } of intake.files) countUpload(byteLength);
+      for (const { byteLength } of upload.files) countUpload(byteLength);
     }
   }
 
@@ -105,8 +108,8 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     if (Object.keys(request.query).length > 0)
       throw new TexkilnError('bad-option', 'a batch takes no options in its URL; put them in the spec part');
     const key = idempotencyKey(request);
-    return app.admit(reply, async (ticket) => {
-      const draft = await receive(reply, ticket, key);
+    return app.admit(reply, async (scope) => {
+      const draft = await receive(reply, scope, key);
       const batch = await batches.accept(draft);
       const queued = batch.items.map(({ name }): ItemState => ({ name, status: 'queued' }));
       const state = batch === draft ? summarize(batch, queued) : await readState(store, batch);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { TexkilnError } from '../core/errors.ts';
 
 /** All the memory that an upload takes until its job is planned. */
-const BUFFER_BYTES = 256 << 10;
+export const SPOOL_BUFFER_BYTES = 256 << 10;
 /** A longer read would hold one of libuv's few threads. */
 const READ_BYTES = 16 << 20;
 
@@ -26,7 +26,7 @@ export class Spool {
   byteLength = 0;
   readonly #folder: string;
   readonly #check: (byteLength: number) => void;
-  readonly #buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  readonly #buffer = Buffer.allocUnsafeSlow(SPOOL_BUFFER_BYTES);
   #written = 0;
   #file: Promise<FileHandle> | undefined;
   #closed = false;
@@ -37,15 +37,11 @@ export class Spool {
     this.#check = check;
   }
 
-  get onDisk(): boolean {
-    return this.#written > 0;
-  }
-
   async append(chunk: Buffer): Promise<void> {
     this.#check(this.byteLength + chunk.length);
     for (let at = 0; at < chunk.length;) {
       if (this.#closed) throw new TexkilnError('bad-request', 'the upload was given up');
-      if (this.byteLength - this.#written === BUFFER_BYTES) await this.#flush();
+      if (this.byteLength - this.#written === SPOOL_BUFFER_BYTES) await this.#flush();
       const copied = chunk.copy(this.#buffer, this.byteLength - this.#written, at);
       this.byteLength += copied;
       at += copied;
@@ -55,7 +51,7 @@ export class Spool {
   async #flush(): Promise<void> {
     try {
       await (await (this.#file ??= openNameless(this.#folder))).writeFile(this.#buffer);
-      this.#written += BUFFER_BYTES;
+      this.#written += SPOOL_BUFFER_BYTES;
     } catch (cause) {
       const { code = '' } = cause as NodeJS.ErrnoException;
       if (!['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code))
@@ -72,7 +68,7 @@ export class Spool {
     }
   }
 
-  async read(start: number, end: number): Promise<Uint8Array> {
+  async read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
     const bytes = new Uint8Array(end - start);
     const fileEnd = Math.min(end, this.#written);
     let at = start;

@@ -4,8 +4,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import { partsOf, type Job } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
-import type { Input } from '../engine/index.ts';
-import type { Files, Upload } from './context.ts';
+import type { Files, Upload, UploadedFile } from './context.ts';
 import { inviteUpload } from './early-answers.ts';
 import { parseSpec, withSpec } from './job-spec.ts';
 import type { Spool } from './spool.ts';
@@ -64,24 +63,17 @@ async function spoolFile(stream: Readable, spool: Spool, limits: Limits): Promis
 }
 
 function uploadOf(spool: Spool, form: Form<unknown>): Upload {
-  // Weak, so that a job that must wait holds no memory, and one that need not is read only once.
-  let loaded: WeakRef<Files> | undefined;
-  const read = async ({ name, start, end }: Span): Promise<Input> => ({
+  const read = async ({ name, start, end }: Span): Promise<UploadedFile> => ({
     name,
     bytes: await spool.read(start, end),
   });
-  async function readAll(): Promise<Files> {
+  async function load(): Promise<Files> {
     const files: Files = { inputs: [], parts: {} };
     for (const span of form.inputs) files.inputs.push(await read(span));
     for (const [part, span] of Object.entries(form.parts)) files.parts[part] = await read(span);
-    loaded = new WeakRef(files);
     return files;
   }
-  return {
-    byteLength: spool.byteLength,
-    onDisk: spool.onDisk,
-    load: async () => loaded?.deref() ?? readAll(),
-  };
+  return { byteLength: spool.byteLength, load };
 }
 
 function checkUploadSize(limits: Limits, total: number): void {

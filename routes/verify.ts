@@ -4,8 +4,8 @@ import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
-import { memoryToVerify } from '../engine/internal.ts';
-import type { Ticket } from './context.ts';
+import { memoryToVerify, runWithinBudget } from '../engine/internal.ts';
+import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { varyByAccept } from './results.ts';
 import { acceptUploads, readBody } from './uploads.ts';
@@ -36,18 +36,19 @@ function send(
 ): FastifyReply {
   varyByAccept(reply).headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend });
   if (!difference) return reply.send(report);
-  const { png, ...place } = difference;
-  if (asPicture) return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(place)).send(png);
-  return reply.send({ ...report, difference: { ...place, png: Buffer.from(png).toString('base64') } });
+  const { png, ...position } = difference;
+  if (asPicture)
+    return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(position)).send(png);
+  return reply.send({ ...report, difference: { ...position, png: Buffer.from(png).toString('base64') } });
 }
 
 export async function verifyRoutes(
   app: FastifyInstance,
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
-  async function answer(reply: FastifyReply, ticket: Ticket, query: Query): Promise<void> {
+  async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
     const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, parseSpec(bytes));
-    const body = await ticket.receive((spool) => readBody(reply, spool, limits, PART_NAMES, readSpec));
+    const body = await scope.receive((spool) => readBody(reply, spool, limits, PART_NAMES, readSpec));
     const { upload, spec = specOf(query) } = body;
     if (body.inputs.length === 0 && !body.parts.candidate)
       throw new TexkilnError(
@@ -56,14 +57,19 @@ export async function verifyRoutes(
       );
     const asPicture = /^\s*image\/png\b/i.test(reply.request.headers.accept ?? '');
     const asked = asPicture ? { ...spec, difference: true } : spec;
-    const memoryBytes = await ticket.inspect(upload, ({ inputs, parts }) =>
-      memoryToVerify(asked, inputs, parts, limits),
-    );
-    const verification = await ticket.run(upload, memoryBytes, ({ inputs, parts }, signal) =>
-      engine.verify(asked, inputs, { signal, parts }),
-    );
-    app.verified(verification);
-    send(reply, verification, asPicture);
+    await runWithinBudget({
+      files: upload,
+      reserve: (bytes, plan) => scope.reserve(bytes, plan),
+      plan: async ({ inputs, parts }) => ({
+        memoryBytes: await memoryToVerify(asked, inputs, parts, limits),
+      }),
+      async run({ inputs, parts }) {
+        const verification = await scope.compute((signal) => engine.verify(asked, inputs, { signal, parts }));
+        app.verified(verification);
+        send(reply, verification, asPicture);
+        await scope.sent();
+      },
+    });
   }
 
   await acceptUploads(app);
@@ -71,6 +77,6 @@ export async function verifyRoutes(
     const { query } = request;
     // Where the operation is known already, a bad option is refused before the upload.
     if (query.op !== undefined || !request.isMultipart()) specOf(query);
-    return app.admit(reply, (ticket) => answer(reply, ticket, query));
+    return app.admit(reply, (scope) => answer(reply, scope, query));
   });
 }

@@ -3,7 +3,6 @@
 import { rmSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
-import { buildCommand } from './build-command.ts';
 import { buildKernels } from './build-kernels.ts';
 import { buildPage } from './build-page.ts';
 import { BUNDLED } from './bundled.ts';
@@ -36,7 +35,19 @@ await build({
   splitting: true,
   format: 'esm',
 });
-await buildCommand(FOR_NODE);
+// The command is CommonJS. That starts sooner than modules do, and can still size libuv's thread pool, which the
+// module loader would have started.
+await build({
+  ...FOR_NODE,
+  entryPoints: ['cli/main.ts'],
+  outfile: 'dist/texkiln.cjs',
+  format: 'cjs',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 160,
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+});
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
 await build({
   entryPoints: { webgpu: 'engine/device/index.ts', three: 'engine/device/three.ts' },

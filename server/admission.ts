@@ -1,20 +1,20 @@
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
-import type { Ticket } from '../routes/context.ts';
-import { RequestTicket, type Facilities } from './ticket.ts';
+import type { RequestScope } from '../routes/context.ts';
+import { AdmittedRequest, type ServerContext } from './admitted-request.ts';
 
 /** Lets requests with a body in, and knows when the last has left. */
 export class Admission {
   /** `leaving`: not ready, but still taking the jobs that a load balancer sends before it notices. */
   state: 'open' | 'leaving' | 'closed' = 'open';
-  readonly #facilities: Facilities;
+  readonly #context: ServerContext;
   readonly #inside = new Set<Promise<void>>();
 
-  constructor(facilities: Facilities) {
-    this.#facilities = facilities;
+  constructor(context: ServerContext) {
+    this.#context = context;
   }
 
-  async admit(reply: FastifyReply, handle: (ticket: Ticket) => Promise<void>): Promise<FastifyReply> {
+  async admit(reply: FastifyReply, handle: (scope: RequestScope) => Promise<void>): Promise<FastifyReply> {
     if (this.state === 'closed') {
       reply.headers({ 'Retry-After': 1, Connection: 'close' });
       throw new TexkilnError('backend-unavailable', 'the server is shutting down; send the job again');
@@ -29,13 +29,13 @@ export class Admission {
     return reply;
   }
 
-  async #answer(reply: FastifyReply, handle: (ticket: Ticket) => Promise<void>): Promise<void> {
-    const ticket = new RequestTicket(reply, await this.#facilities.queue.enter(), this.#facilities);
+  async #answer(reply: FastifyReply, handle: (scope: RequestScope) => Promise<void>): Promise<void> {
+    const scope = new AdmittedRequest(reply, await this.#context.queue.enter(), this.#context);
     try {
-      await handle(ticket);
-      await ticket.sent();
+      await handle(scope);
+      await scope.sent();
     } finally {
-      ticket.close();
+      scope.close();
     }
   }
 

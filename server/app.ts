@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
-import type { Outbox } from '../jobs/queue.ts';
+import type { QueueProducer } from '../jobs/queue.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
@@ -20,7 +20,7 @@ import { Capacity } from './capacity.ts';
 import { readServiceSettings, type ServiceSettings } from './config.ts';
 import { allowOrigins } from './cors.ts';
 import { watchDownload } from './download.ts';
-import { createLedger, type Ledger } from './ledger.ts';
+import { createLimiter, type Limiter } from './limiter.ts';
 import { Metrics, serveMetrics, type Readings } from './metrics.ts';
 import { Queue } from './queue.ts';
 import { limitRate } from './rate-limit.ts';
@@ -31,10 +31,10 @@ const UPLOAD_SLACK_SECONDS = 60;
 
 /** What an app has in common with the server's other processes, if there are any. */
 export interface Shared {
-  ledger?: Ledger;
+  limiter?: Limiter;
   readAllMetrics?: () => Promise<Readings[]>;
   /** Takes the items of batches, where another process runs them. */
-  batchQueue?: Outbox;
+  batchQueue?: QueueProducer;
 }
 
 export interface AppOptions extends Partial<ServiceSettings> {
@@ -81,25 +81,30 @@ function createServer(logger: FastifyBaseLogger | undefined, settings: ServiceSe
 }
 
 /** Provides what routes/context.ts declares. */
-function addAdmission(app: FastifyInstance, engine: Engine, ledger: Ledger, settings: ServiceSettings): void {
-  const queue = new Queue(ledger);
-  const capacity = new Capacity(ledger);
+function addAdmission(
+  app: FastifyInstance,
+  engine: Engine,
+  limiter: Limiter,
+  settings: ServiceSettings,
+): void {
+  const queue = new Queue(limiter);
+  const capacity = new Capacity(limiter);
   const metrics = new Metrics(engine, queue, capacity);
-  const facilities = { settings, queue, capacity, metrics };
-  const admission = new Admission(facilities);
-  const spotChecks = new SpotChecks(engine, ledger.budgets.spotChecks, facilities);
+  const context = { settings, queue, capacity, metrics };
+  const admission = new Admission(context);
+  const spotChecks = new SpotChecks(engine, limiter.semaphores.spotChecks, context);
 
   app.decorate('metrics', metrics);
   app.decorate('admission', admission);
   app.decorate('memoryBudget', capacity.memory);
   app.decorate('admit', (reply, handle) => admission.admit(reply, handle));
-  app.decorate('watchDownload', (reply) => void watchDownload(reply, facilities));
+  app.decorate('watchDownload', (reply) => void watchDownload(reply, context));
   app.decorate('verified', ({ backend, status }) =>
     metrics.countVerdict(backend === 'candidate' ? 'candidate' : 'request', status),
   );
-  app.decorate('jobFinished', (finished, { log }) => {
+  app.decorate('jobFinished', (finished, { log }, scope) => {
     metrics.countJob(finished.result.report);
-    return spotChecks.consider(finished, log);
+    return spotChecks.consider(finished, scope, log);
   });
   app.addHook('preClose', (done) => {
     admission.state = 'closed';
@@ -123,12 +128,12 @@ function logFaults(app: FastifyInstance, engine: Engine): void {
 export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   const { engine, limits, logger, batches = readBatchSettings({}), shared = {}, ...given } = options;
   const settings = { ...readServiceSettings({}), ...given };
-  const { ledger = createLedger(settings), readAllMetrics, batchQueue } = shared;
+  const { limiter = createLimiter(settings), readAllMetrics, batchQueue } = shared;
   const app = createServer(logger, settings);
-  addAdmission(app, engine, ledger, settings);
+  addAdmission(app, engine, limiter, settings);
   if (settings.corsOrigins.length > 0) await allowOrigins(app, settings.corsOrigins);
   requireApiKeys(app, settings.apiKeys);
-  if (settings.rateLimit > 0) limitRate(app, ledger, settings.rateLimit);
+  if (settings.rateLimit > 0) limitRate(app, limiter, settings.rateLimit);
   serveMetrics(app, app.metrics, readAllMetrics);
   logFaults(app, engine);
 

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
-import type { Outbox, Task } from '../jobs/queue.ts';
+import type { QueueProducer, Task } from '../jobs/queue.ts';
 import { joinBatches, startBatches, type BatchSettings } from '../jobs/service.ts';
 import { jobRoutes } from '../routes/jobs.ts';
 
@@ -10,7 +10,7 @@ interface BatchOptions {
   limits: Limits;
   runSeconds: number;
   settings: BatchSettings;
-  batchQueue: Outbox | undefined;
+  batchQueue: QueueProducer | undefined;
 }
 
 declare module 'fastify' {
@@ -23,10 +23,10 @@ declare module 'fastify' {
 export async function addBatches(app: FastifyInstance, options: BatchOptions): Promise<void> {
   const { engine, limits, runSeconds, settings, batchQueue } = options;
   const { memoryBudget: memory, log, metrics } = app;
-  const workplace = { engine, memory, runSeconds, log, ended: metrics.countItem.bind(metrics) };
+  const runnerOptions = { engine, memory, runSeconds, log, ended: metrics.countItem.bind(metrics) };
   const service = await (batchQueue
     ? joinBatches(settings, batchQueue, log)
-    : startBatches('server', settings, workplace));
+    : startBatches('server', settings, runnerOptions));
   app.decorate('addTasks', (tasks) => service.batches.addTasks(tasks));
   // Requests have had the time for draining. An item that is still running is safe in the store.
   app.addHook('onClose', () => service.close(0));

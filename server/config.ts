@@ -1,12 +1,11 @@
 import { constants } from 'node:buffer';
-import { availableParallelism, tmpdir } from 'node:os';
+import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import * as z from 'zod';
 import { parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';
 import type { Operation, Values } from '../core/operations/operation.ts';
 import { choice, integer, number, option } from '../core/option-types.ts';
-import { defaultMemoryBudget, usableMemory } from '../engine/runtime/index.ts';
 import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -75,10 +74,13 @@ export const SERVER_SETTINGS = {
   TEXKILN_AUTH: choice(['keys', 'off'], { description: 'Whether clients need an API key.' }),
 };
 
-const SERVICE_SETTINGS = {
+const MEMORY_SETTINGS = {
   TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {
     description: 'Bytes for all jobs in flight.',
   }),
+};
+
+const SERVICE_SETTINGS = {
   TEXKILN_PROCESSES: integer(1, 256, { description: 'Processes that answer requests.' }),
   TEXKILN_WORKERS: integer(1, 1024, { description: 'Large jobs that run at once.' }),
   TEXKILN_QUEUE_SIZE: integer(1, 2 ** 20, { description: 'Requests that may be uploading or waiting.' }),
@@ -92,7 +94,13 @@ const SERVICE_SETTINGS = {
 };
 
 export const VARIABLES = [
-  ...Object.keys({ ...LIMIT_SETTINGS, ...THREAD_SETTINGS, ...SERVER_SETTINGS, ...SERVICE_SETTINGS }),
+  ...Object.keys({
+    ...LIMIT_SETTINGS,
+    ...THREAD_SETTINGS,
+    ...SERVER_SETTINGS,
+    ...MEMORY_SETTINGS,
+    ...SERVICE_SETTINGS,
+  }),
   'TEXKILN_API_KEYS',
   'TEXKILN_CORS_ORIGINS',
   'TEXKILN_SPOOL_DIR',
@@ -131,6 +139,16 @@ function defaultWorkers(processes: number): number {
   return Math.max(1, Math.min(decoders - 1, availableParallelism())) + WAITING_JOBS * (processes - 1);
 }
 
+/** The machine's memory, or the cgroup's limit where that is lower. */
+function usableMemory(): number {
+  // Where there is no limit, runtimes answer 0, undefined or 2^64.
+  return Math.min(totalmem(), process.constrainedMemory?.() || Infinity);
+}
+
+export function readMemoryBudget(env: Environment): number {
+  return read(MEMORY_SETTINGS, env).TEXKILN_MEMORY_BUDGET ?? Math.floor(usableMemory() / 2);
+}
+
 /** What a process needs beside its jobs' texels: code, threads, and memory that is freed but not yet returned. */
 export function overheadBytes(cores = availableParallelism()): number {
   return (400 + 64 * cores) * 2 ** 20;
@@ -151,7 +169,7 @@ export function defaultProcesses(
 
 export function readServiceSettings(env: Environment): ServiceSettings {
   const values = read(SERVICE_SETTINGS, env);
-  const memoryBudget = values.TEXKILN_MEMORY_BUDGET ?? defaultMemoryBudget();
+  const memoryBudget = readMemoryBudget(env);
   // Deno cannot share a port with its children.
   const processes = process.versions.deno ? 1 : (values.TEXKILN_PROCESSES ?? defaultProcesses(memoryBudget));
   return {

@@ -1,3 +1,5 @@
+// `result.release()` frees a result. It cannot free a job's working images, or a picture that sharp decoded.
+
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -5,6 +7,14 @@ const IDLE_MS = 1000;
 
 let collect: (() => void) | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
+
+/**
+ * V8 counts buffers against its heap, and would collect all of it about once a large job, for a quarter of the
+ * server's time. This lets the heap grow fivefold in between. 64 MiB more of buffers still starts a collection.
+ */
+export function collectLessOften(): void {
+  setFlagsFromString('--heap-growing-percent=400');
+}
 
 function findCollector(): () => void {
   try {

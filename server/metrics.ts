@@ -44,7 +44,7 @@ export class Metrics {
     this.#gauge('queue_size', 'The most that may be.', () => queue.size, 'first');
     this.#gauge('jobs_running', 'Jobs that hold a worker.', () => capacity.running);
     this.#gauge('memory_reserved_bytes', 'Memory reserved for jobs.', () => capacity.memory.used);
-    this.#gauge('memory_budget_bytes', 'The most that may be.', () => capacity.memory.bytes, 'first');
+    this.#gauge('memory_budget_bytes', 'The most that may be.', () => capacity.memory.size, 'first');
     this.#gauge('gpu_open', '1 while a device is open.', () => Number(engine.health().gpu === 'open'), 'min');
     this.#total('gpu_faults_total', 'Devices lost or out of memory.', () => engine.health().gpuFaults);
     this.#total('retries_total', 'Jobs run again after a fault.', () => engine.health().retries);

@@ -1,10 +1,11 @@
 import { TexkilnError } from '../core/errors.ts';
-import type { Ledger } from './ledger.ts';
+import type { Release } from '../engine/runtime/index.ts';
+import type { Limiter } from './limiter.ts';
 
 const LONGEST_RETRY_SECONDS = 60;
 
-export interface Place {
-  /** Throws `busy` if large jobs have all the places that they may. Call it before `leave`, and wait for it. */
+export interface QueueSlot {
+  /** Throws `busy` if large jobs have all the slots that they may. Call it before `leave`, and wait for it. */
   markLarge(): Promise<void>;
   leave(): void;
 }
@@ -14,13 +15,13 @@ export class Queue {
   /** Those of this process. */
   length = 0;
   readonly size: number;
-  readonly #ledger: Ledger;
+  readonly #limiter: Limiter;
   /** A moving average of how long jobs waited. */
   #waitSeconds = 0;
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
-    this.size = ledger.budgets.places.bytes;
+  constructor(limiter: Limiter) {
+    this.#limiter = limiter;
+    this.size = limiter.semaphores.queueSlots.size;
   }
 
   busy(reason: string): TexkilnError {
@@ -32,22 +33,22 @@ export class Queue {
     this.#waitSeconds += (seconds - this.#waitSeconds) / 8;
   }
 
-  async enter(): Promise<Place> {
-    let freePlace = await this.#ledger.take('places');
-    if (!freePlace) throw this.busy(`the queue is full (TEXKILN_QUEUE_SIZE is ${this.size})`);
+  async enter(): Promise<QueueSlot> {
+    let releaseSlot = await this.#limiter.tryAcquire('queueSlots');
+    if (!releaseSlot) throw this.busy(`the queue is full (TEXKILN_QUEUE_SIZE is ${this.size})`);
     this.length++;
-    let freeLargePlace: (() => void) | undefined;
+    let releaseLargeSlot: Release | undefined;
     return {
       markLarge: async () => {
-        freeLargePlace ??= await this.#ledger.take('largePlaces');
-        if (!freeLargePlace)
+        releaseLargeSlot ??= await this.#limiter.tryAcquire('largeQueueSlots');
+        if (!releaseLargeSlot)
           throw this.busy(`the queue has no more room for large jobs (TEXKILN_QUEUE_SIZE is ${this.size})`);
       },
       leave: () => {
-        if (freePlace) this.length--;
-        freePlace?.();
-        freeLargePlace?.();
-        freePlace = undefined;
+        if (releaseSlot) this.length--;
+        releaseSlot?.();
+        releaseLargeSlot?.();
+        releaseSlot = undefined;
       },
     };
   }

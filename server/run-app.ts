@@ -3,18 +3,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
-import { createEngine } from '../engine/index.ts';
-import { collectLessOften } from '../engine/runtime/index.ts';
 import { buildApp, type Shared } from './app.ts';
 import { readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
+import { collectLessOften } from './garbage.ts';
+import { openEngine } from './open-engine.ts';
 
 const IDLE_SWEEP_MS = 50;
 
 /** Processes open their port together, and close it together. */
 export type Stage = 'prepared' | 'drained';
 
-interface Company extends Shared {
+interface ChildOptions extends Shared {
   /** Waits for the server's other processes to get this far. */
   reach?: (stage: Stage, app: FastifyInstance) => Promise<void>;
 }
@@ -42,7 +42,11 @@ async function listen(app: FastifyInstance, { host, port }: ServerConfig): Promi
 }
 
 /** Lets running requests finish, up to a deadline. Dropping a connection cancels its job. */
-async function drain(app: FastifyInstance, config: ServerConfig, reach: Company['reach']): Promise<void> {
+async function drain(
+  app: FastifyInstance,
+  config: ServerConfig,
+  reach: ChildOptions['reach'],
+): Promise<void> {
   await sleep(config.shutdownDelaySeconds * 1000);
   const cutOff = (): void => {
     app.server.close();
@@ -63,13 +67,13 @@ async function drain(app: FastifyInstance, config: ServerConfig, reach: Company[
 export async function runApp(
   config: ServerConfig,
   stopped: Promise<string>,
-  { reach, ...shared }: Company = {},
+  { reach, ...shared }: ChildOptions = {},
 ): Promise<void> {
   const { limits, threads, service } = config;
   const batches = readBatchSettings(process.env);
   const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
   collectLessOften();
-  const engine = await createEngine({ limits, threads });
+  const engine = await openEngine({ limits, threads });
   try {
     // Opens the GPU now, so that the first job does not wait for it.
     const { version, backends } = await engine.capabilities();

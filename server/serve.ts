@@ -4,7 +4,7 @@ import { TexkilnError } from '../core/errors.ts';
 import { openNameless } from '../routes/spool.ts';
 import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
-import { MEMBER_VARIABLE } from './processes/calls.ts';
+import { CHILD_VARIABLE } from './processes/calls.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
@@ -28,9 +28,9 @@ function stopSignal(): Promise<string> {
 /** Runs the service until SIGINT or SIGTERM. The primary of several processes loads neither fastify nor the engine. */
 export async function serve(config: ServerConfig): Promise<void> {
   const stopped = stopSignal();
-  const member = process.env[MEMBER_VARIABLE];
-  if (member && cluster.isWorker)
-    return (await import('./processes/member.ts')).runMember(Number(member), config, stopped);
+  const child = process.env[CHILD_VARIABLE];
+  if (child && cluster.isWorker)
+    return (await import('./processes/child.ts')).runChild(Number(child), config, stopped);
 
   // A bad setting is refused before any process starts.
   readBatchSettings(process.env);
@@ -40,5 +40,5 @@ export async function serve(config: ServerConfig): Promise<void> {
   // A process of another program's cluster cannot start one of its own.
   if (config.service.processes === 1 || cluster.isWorker)
     return (await import('./run-app.ts')).runApp(config, stopped);
-  return (await import('./processes/primary.ts')).runMembers(config, stopped);
+  return (await import('./processes/primary.ts')).runChildren(config, stopped);
 }

@@ -2,9 +2,9 @@ import type { FastifyBaseLogger } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import type { Engine, Result } from '../engine/index.ts';
-import { digestOfBytes, type Budget } from '../engine/runtime/index.ts';
-import type { FinishedJob, Upload } from '../routes/context.ts';
-import type { Facilities } from './ticket.ts';
+import { digestOfBytes, type Semaphore } from '../engine/runtime/index.ts';
+import type { FinishedJob, RequestScope, Upload } from '../routes/context.ts';
+import type { ServerContext } from './admitted-request.ts';
 
 /** Each keeps its upload's spool. */
 const MOST_PENDING = 8;
@@ -24,38 +24,43 @@ function digestOf(result: Result): Promise<string> {
 /** Runs a share of live jobs again under the oracle, one at a time, and compares with what was sent. */
 export class SpotChecks {
   readonly #engine: Engine;
-  readonly #facilities: Facilities;
-  readonly #turns: Budget;
+  readonly #context: ServerContext;
+  readonly #turns: Semaphore;
   readonly #running = new Set<AbortController>();
   #pending = 0;
   #closed = false;
 
-  constructor(engine: Engine, turns: Budget, facilities: Facilities) {
+  constructor(engine: Engine, turns: Semaphore, context: ServerContext) {
     this.#engine = engine;
     this.#turns = turns;
-    this.#facilities = facilities;
+    this.#context = context;
   }
 
-  /** Not `async`: a suspended frame would keep the result alive after its memory was given back. */
-  consider({ job, upload, memoryBytes, result }: FinishedJob, log: FastifyBaseLogger): Promise<void> {
-    const { settings, capacity, metrics } = this.#facilities;
+  /** Settles when it has no more need of the result. The check itself comes later. */
+  async consider(
+    { job, upload, memoryBytes, result }: FinishedJob,
+    scope: RequestScope,
+    log: FastifyBaseLogger,
+  ): Promise<void> {
+    const { settings, capacity, metrics } = this.#context;
     const { backend } = result.report;
-    if (job.verify || backend === 'reference' || Math.random() >= settings.verifySample)
-      return Promise.resolve();
+    if (job.verify || backend === 'reference' || Math.random() >= settings.verifySample) return;
     // The oracle works on a copy.
     const bytes = upload.byteLength + 2 * memoryBytes;
-    if (this.#pending >= MOST_PENDING || bytes > capacity.memory.bytes) {
+    if (this.#pending >= MOST_PENDING || bytes > capacity.memory.size) {
       metrics.countVerdict('sample', 'skipped');
-      return Promise.resolve();
+      return;
     }
     const again = { ...job, backend, verify: true, maxBytes: undefined };
-    return this.#enqueue({ job: again, upload, bytes, digest: digestOf(result) }, log);
+    const digest = digestOf(result);
+    scope.keepUploadFor(this.#enqueue({ job: again, upload, bytes, digest }, log));
+    await digest;
   }
 
   async #enqueue(sample: Sample, log: FastifyBaseLogger): Promise<void> {
     this.#pending++;
     let status = 'skipped';
-    const endTurn = await this.#turns.reserve(1);
+    const endTurn = await this.#turns.acquire(1);
     try {
       status = await this.#check(sample);
       if (status === 'differs')
@@ -68,22 +73,24 @@ export class SpotChecks {
     }
     endTurn();
     this.#pending--;
-    this.#facilities.metrics.countVerdict('sample', status);
+    this.#context.metrics.countVerdict('sample', status);
   }
 
   async #check({ job, upload, bytes, digest }: Sample): Promise<string> {
     if (this.#closed) return 'skipped';
-    const { settings, capacity } = this.#facilities;
+    const { settings, capacity } = this.#context;
     const cancel = new AbortController();
     const { signal } = cancel;
     const deadline = setTimeout(() => cancel.abort(), settings.runSeconds * 1000);
     this.#running.add(cancel);
     let release: (() => void) | undefined;
     try {
-      release = await capacity.reserve(bytes, signal);
+      release = await capacity.reserveMemory(bytes, signal);
       const { inputs, parts } = await upload.load();
       const result = await this.#engine.run(job, inputs, { parts, signal });
-      return (await digestOf(result)) === (await digest) ? 'pass' : 'differs';
+      const checked = await digestOf(result);
+      result.release();
+      return checked === (await digest) ? 'pass' : 'differs';
     } finally {
       release?.();
       clearTimeout(deadline);

@@ -1,11 +1,11 @@
 import { pino } from 'pino';
 import { TexkilnError } from '../core/errors.ts';
-import { createEngine } from '../engine/index.ts';
-import { MemoryBudget } from '../engine/runtime/index.ts';
+import { WeightedSemaphore } from '../engine/runtime/index.ts';
 import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
 import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import { readServerConfig, type Environment } from './config.ts';
+import { openEngine } from './open-engine.ts';
 
 /** Runs the items of batches until SIGINT or SIGTERM. */
 export async function work(env: Environment): Promise<void> {
@@ -26,9 +26,9 @@ export async function work(env: Environment): Promise<void> {
   const log = pino({ level: config.logLevel });
   for (const warning of [...config.warnings, ...misspeltBatchVariables(env)]) log.warn(warning);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  const engine = await createEngine({ limits, threads });
+  const engine = await openEngine({ limits, threads });
   try {
-    const memory = new MemoryBudget(service.memoryBudget);
+    const memory = new WeightedSemaphore(service.memoryBudget);
     const running = await startBatches('worker', settings, {
       engine,
       memory,
@@ -39,7 +39,7 @@ export async function work(env: Environment): Promise<void> {
     running.batches.store
       .list(KEYS.batches)
       .catch((err: unknown) => log.error({ err }, 'cannot list the batches'));
-    log.info({ concurrency: settings.concurrency, memoryBudget: memory.bytes }, 'ready');
+    log.info({ concurrency: settings.concurrency, memoryBudget: memory.size }, 'ready');
     log.info({ signal: await stopped }, 'shutting down');
     await running.close(config.shutdownSeconds);
   } finally {

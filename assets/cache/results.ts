@@ -1,6 +1,6 @@
 import type { Report } from '../../core/report.ts';
 import { FileError } from '../file-error.ts';
-import type { StoredNotes } from './notes.ts';
+import type { StoredIndex } from './build-index.ts';
 import type { Store } from './store.ts';
 
 export interface StoredResult {
@@ -23,8 +23,8 @@ export function readResult(store: Store, name: string): StoredResult | undefined
 /** Removes what the last build of no manifest used. A build that runs meanwhile loses only time. */
 export function pruneResults(store: Store): Pruned {
   try {
-    const notes = store.names('notes').map((name) => store.read('notes', name) as StoredNotes | undefined);
-    const used = notes
+    const indexes = store.names('notes').map((name) => store.read('notes', name) as StoredIndex | undefined);
+    const used = indexes
       .flatMap((stored) => Object.values(stored?.pages.plans ?? {}))
       .map(({ result }) => result);
     const results = store.keepOnly('results', new Set(used));

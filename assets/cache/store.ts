@@ -18,11 +18,9 @@ import { dirname, join } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
-import { textAt } from '../file-state.ts';
 import { replaceFile } from '../replace-file.ts';
 import { removeAbandoned, removeTemporary, temporaryIn } from '../temporary-files.ts';
-import { type Shelf, SHELVES } from './layout.ts';
-import { type Snapshot, snapshotPath, snapshotText } from './snapshot.ts';
+import { type Subfolder, SUBFOLDERS } from './layout.ts';
 
 async function linkOrCopy(from: string, to: string): Promise<void> {
   try {
@@ -42,33 +40,28 @@ export class Store {
     this.folder = folder;
   }
 
-  path(shelf: Shelf, name: string): string {
-    return join(this.folder, shelf, name);
+  path(subfolder: Subfolder, name: string): string {
+    return join(this.folder, subfolder, name);
   }
 
-  names(shelf: Shelf): string[] {
-    const folder = join(this.folder, shelf);
+  names(subfolder: Subfolder): string[] {
+    const folder = join(this.folder, subfolder);
     return existsSync(folder) ? readdirSync(folder).filter((name) => /^[\da-f]{64}$/.test(name)) : [];
   }
 
   /** A record that is missing, damaged or under another's name reads as undefined. */
-  read(shelf: Shelf, name: string): unknown {
+  read(subfolder: Subfolder, name: string): unknown {
     try {
-      const [seal, json] = readFileSync(this.path(shelf, name), 'utf8').split('\n');
-      return seal === digestOf(name + json) ? JSON.parse(json) : undefined;
+      const [checksum, json] = readFileSync(this.path(subfolder, name), 'utf8').split('\n');
+      return checksum === digestOf(name + json) ? JSON.parse(json) : undefined;
     } catch {
       return undefined;
     }
   }
 
-  write(shelf: Shelf, name: string, record: unknown): Promise<void> {
+  write(subfolder: Subfolder, name: string, record: unknown): Promise<void> {
     const json = JSON.stringify(record);
-    return this.#change(() => replaceFile(this.path(shelf, name), `${digestOf(name + json)}\n${json}\n`));
-  }
-
-  async writeSnapshot(snapshot: Snapshot): Promise<void> {
-    const [path, text] = [snapshotPath(this.folder, snapshot.report.manifest), snapshotText(snapshot)];
-    if (textAt(path) !== text) await this.#change(() => replaceFile(path, text));
+    return this.#change(() => replaceFile(this.path(subfolder, name), `${digestOf(name + json)}\n${json}\n`));
   }
 
   /** Of a file that is made now, and so dated by the file system's own clock. */
@@ -99,22 +92,22 @@ export class Store {
     });
   }
 
-  /** Removes the records of a shelf that are not wanted, and returns how many bytes each held. */
-  keepOnly(shelf: Shelf, wanted: Set<string>): number[] {
-    const unwanted = this.names(shelf).filter((name) => !wanted.has(name));
+  /** Removes the records of a subfolder that are not wanted, and returns how many bytes each held. */
+  keepOnly(subfolder: Subfolder, wanted: Set<string>): number[] {
+    const unwanted = this.names(subfolder).filter((name) => !wanted.has(name));
     return unwanted.map((name) => {
-      const bytes = statSync(this.path(shelf, name), { throwIfNoEntry: false })?.size ?? 0;
-      rmSync(this.path(shelf, name), { force: true });
+      const bytes = statSync(this.path(subfolder, name), { throwIfNoEntry: false })?.size ?? 0;
+      rmSync(this.path(subfolder, name), { force: true });
       return bytes;
     });
   }
 
   removeAbandoned(): void {
-    for (const folder of ['.', ...SHELVES]) removeAbandoned(join(this.folder, folder));
+    for (const folder of ['.', ...SUBFOLDERS]) removeAbandoned(join(this.folder, folder));
   }
 
   async #make(): Promise<void> {
-    for (const shelf of SHELVES) mkdirSync(join(this.folder, shelf), { recursive: true });
+    for (const subfolder of SUBFOLDERS) mkdirSync(join(this.folder, subfolder), { recursive: true });
     const ignore = join(this.folder, '.gitignore');
     if (!existsSync(ignore)) await replaceFile(ignore, '*\n');
   }

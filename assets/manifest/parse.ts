@@ -19,7 +19,7 @@ import {
 import { nearestName } from '../../core/nearest-name.ts';
 import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
 import { type Entry, MANIFEST_VERSION } from './manifest.ts';
-import { parseSource, type Place, type Source } from './source.ts';
+import { parseSource, type KeyPath, type Source } from './source.ts';
 import { PLACEHOLDERS, strayPlaceholder } from './template.ts';
 
 type Fields = Record<string, unknown>;
@@ -28,23 +28,23 @@ type Keys = Record<string, z.ZodType>;
 /** In `defaults`, these are not meant for a job that gives JSON. */
 const TEXTURE_FILE_OPTIONS = ['format', 'container', 'encode', 'zstd'];
 
-function fieldsAt(source: Source, place: Place, value: unknown, what: string): Fields {
+function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Fields;
-  throw source.refuse(place, what);
+  throw source.refuse(keyPath, what);
 }
 
-function checkNames(source: Source, place: Place, fields: Fields, owner: string, known: string[]): void {
+function checkNames(source: Source, keyPath: KeyPath, fields: Fields, owner: string, known: string[]): void {
   const stray = Object.keys(fields).find((name) => !known.includes(name));
   if (stray === undefined) return;
   const remedy =
     homeOfOption(stray) ?? (known.length > 0 ? `did you mean ${nearestName(stray, known)}?` : 'remove it');
-  throw source.refuse([...place, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
+  throw source.refuse([...keyPath, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
 }
 
 /** The values of those keys that are set. An empty value counts as unset. */
 function read<Group extends Keys>(
   source: Source,
-  place: Place,
+  keyPath: KeyPath,
   fields: Fields,
   keys: Group,
 ): { [Name in keyof Group]?: z.output<Group[Name]> } {
@@ -53,16 +53,16 @@ function read<Group extends Keys>(
     const { data, error } = schema.safeParse(fields[name]);
     if (!error) return [name, data] as const;
     const given = typeof fields[name] === 'object' ? 'that' : JSON.stringify(fields[name]);
-    throw source.refuse([...place, name], `${name} cannot be ${given}: ${error.issues[0].message}`);
+    throw source.refuse([...keyPath, name], `${name} cannot be ${given}: ${error.issues[0].message}`);
   });
   return Object.fromEntries(values) as { [Name in keyof Group]?: z.output<Group[Name]> };
 }
 
-function jobAt(source: Source, place: Place, spec: Fields, hint = ''): Job {
+function jobAt(source: Source, keyPath: KeyPath, spec: Fields, hint = ''): Job {
   try {
     return parseJob(spec);
   } catch (error) {
-    throw error instanceof TexkilnError ? source.refuse(place, error.message + hint) : error;
+    throw error instanceof TexkilnError ? source.refuse(keyPath, error.message + hint) : error;
   }
 }
 
@@ -70,28 +70,28 @@ function optionNames(op: OperationName): string[] {
   return Object.keys(OPERATIONS[op].options);
 }
 
-function withContainer(source: Source, place: Place, job: Job, output: string): Job {
+function withContainer(source: Source, keyPath: KeyPath, job: Job, output: string): Job {
   if (givesJson(job)) {
     if (extensionOf(output) === 'json') return job;
-    throw source.refuse(place, 'this job gives JSON; end output in .json');
+    throw source.refuse(keyPath, 'this job gives JSON; end output in .json');
   }
   const [named, given] = [containerNamedBy(job, output), givenContainer(job)];
   if (named === undefined && given === undefined)
-    throw source.refuse(place, `${output} names no container; end it in .ktx2, or set container`);
+    throw source.refuse(keyPath, `${output} names no container; end it in .ktx2, or set container`);
   if (named !== undefined && given !== undefined && named !== given)
-    throw source.refuse(place, `${output} would hold container=${given}; change one of them`);
+    throw source.refuse(keyPath, `${output} would hold container=${given}; change one of them`);
   return parseJob({ ...job, container: given ?? named });
 }
 
-function parseEntry(source: Source, place: Place, value: unknown, defaults: Fields): Entry {
-  const own = fieldsAt(source, place, value, 'a job has keys and values, such as input and output');
-  const placeOf = (name: string): Place => (name in own ? [...place, name] : ['defaults', name]);
-  const { op } = jobAt(source, placeOf('op'), { op: own.op ?? defaults.op ?? DEFAULT_OPERATION });
+function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: Fields): Entry {
+  const own = fieldsAt(source, keyPath, value, 'a job has keys and values, such as input and output');
+  const keyPathOf = (name: string): KeyPath => (name in own ? [...keyPath, name] : ['defaults', name]);
+  const { op } = jobAt(source, keyPathOf('op'), { op: own.op ?? defaults.op ?? DEFAULT_OPERATION });
   const partNames = Object.keys(partsOf(op));
   const partHint = (name: string): string => `. A file goes under parts, as in parts: { ${name}: PATH }`;
   const flatPart = partNames.find((name) => name in own && !optionNames(op).includes(name));
-  if (flatPart) throw source.refuse(placeOf(flatPart), `${flatPart} is not an option${partHint(flatPart)}`);
-  checkNames(source, place, own, `a ${op} job`, ['op', ...Object.keys(ENTRY_KEYS), ...optionNames(op)]);
+  if (flatPart) throw source.refuse(keyPathOf(flatPart), `${flatPart} is not an option${partHint(flatPart)}`);
+  checkNames(source, keyPath, own, `a ${op} job`, ['op', ...Object.keys(ENTRY_KEYS), ...optionNames(op)]);
 
   const fields = { ...defaults, ...own };
   const {
@@ -101,27 +101,27 @@ function parseEntry(source: Source, place: Place, value: unknown, defaults: Fiel
     output,
     figures,
     parts = {},
-  } = read(source, place, fields, ENTRY_KEYS);
+  } = read(source, keyPath, fields, ENTRY_KEYS);
   const globs = [input].flat();
   const negated = globs.filter((glob) => /^!(?!\()/.test(glob));
   if (globs.length === negated.length)
-    throw source.refuse(place, "this job has no input; give a glob, such as input: 'art/**/*.png'");
+    throw source.refuse(keyPath, "this job has no input; give a glob, such as input: 'art/**/*.png'");
   if (output === undefined)
     throw source.refuse(
-      place,
+      keyPath,
       "this job has no output; give a path, such as output: 'build/{dir}/{name}.ktx2'",
     );
-  checkNames(source, [...place, 'parts'], parts, `parts of ${op}`, partNames);
+  checkNames(source, [...keyPath, 'parts'], parts, `parts of ${op}`, partNames);
   for (const [name, templates] of Object.entries({ output, figures, parts: Object.values(parts) })) {
     for (const template of [templates ?? []].flat()) {
       if (template.includes('\\'))
         throw source.refuse(
-          placeOf(name),
+          keyPathOf(name),
           `${template} has a backslash; put / between folders on every system`,
         );
       const stray = strayPlaceholder(template);
       if (stray)
-        throw source.refuse(placeOf(name), `${name} cannot hold ${stray}; use ${PLACEHOLDERS.join(', ')}`);
+        throw source.refuse(keyPathOf(name), `${name} cannot hold ${stray}; use ${PLACEHOLDERS.join(', ')}`);
     }
   }
 
@@ -131,16 +131,16 @@ function parseEntry(source: Source, place: Place, value: unknown, defaults: Fiel
     .map((name) =>
       jobAt(
         source,
-        placeOf(name),
+        keyPathOf(name),
         { op, [name]: fields[name] },
         partNames.includes(name) ? partHint(name) : '',
       ),
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
   if (givesJson(merged)) for (const name of TEXTURE_FILE_OPTIONS) if (!(name in own)) delete merged[name];
-  const job = withContainer(source, placeOf('output'), merged, output);
+  const job = withContainer(source, keyPathOf('output'), merged, output);
   return {
-    line: source.lineOf(place),
+    line: source.lineOf(keyPath),
     input: globs.filter((glob) => !negated.includes(glob)),
     exclude: [exclude, negated.map((glob) => glob.slice(1))].flat(),
     optional,

@@ -4,12 +4,12 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } fro
 import { manifestError } from './manifest.ts';
 
 /** The keys and indices that lead to a value. */
-export type Place = (string | number)[];
+export type KeyPath = (string | number)[];
 
 export interface Source {
   value: unknown;
-  lineOf(place: Place): number;
-  refuse(place: Place, message: string): Error;
+  lineOf(keyPath: KeyPath): number;
+  refuse(keyPath: KeyPath, message: string): Error;
 }
 
 const QUOTE_HINT = 'a glob or path that starts with *, ! or { needs quotes';
@@ -35,11 +35,11 @@ export function parseSource(path: string, saved: string): Source {
     },
   });
 
-  /** The line of the deepest part of the place that is written out. */
-  function lineOf(place: Place): number {
+  /** The line of the deepest part of the key path that is written out. */
+  function lineOf(keyPath: KeyPath): number {
     let node: unknown = document.contents;
     let offset = document.contents?.range[0];
-    for (const step of place) {
+    for (const step of keyPath) {
       const pair = isMap(node)
         ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
         : undefined;
@@ -53,6 +53,6 @@ export function parseSource(path: string, saved: string): Source {
   return {
     value: document.toJS({ maxAliasCount: 10_000 }),
     lineOf,
-    refuse: (place, message) => manifestError(path, lineOf(place), message),
+    refuse: (keyPath, message) => manifestError(path, lineOf(keyPath), message),
   };
 }

@@ -19,7 +19,7 @@ const OVERHEAD =
   readServiceSettings({ ...process.env, TEXKILN_MEMORY_BUDGET: `${BUDGET}` }).processes * overheadBytes();
 const MOST_GROWTH = 32 * MIB;
 const HEALTH_MS = 100;
-/** Fewer places than clients, so that the queue does overflow. */
+/** Fewer slots than clients, so that the queue does overflow. */
 const QUEUE_SIZE = 48;
 
 const RESIDENT = 'process_resident_memory_bytes';
@@ -132,7 +132,7 @@ try {
   const held = await Promise.all(gauges.map((name) => server.metric(name)));
   report(
     held.every((value) => value === 0),
-    `still held: ${held[0]} places, ${held[1]} workers, ${held[2]} bytes`,
+    `still held: ${held[0]} slots, ${held[1]} workers, ${held[2]} bytes`,
   );
 } finally {
   await server.stop();

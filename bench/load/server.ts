@@ -41,8 +41,8 @@ export async function startServer(settings: Record<string, string>): Promise<Ser
     },
     peakBytes() {
       const children = `/proc/${child.pid}/task/${child.pid}/children`;
-      const members = existsSync(children) ? (readFileSync(children, 'utf8').match(/\d+/g) ?? []) : [];
-      return [String(child.pid), ...members].reduce((sum, pid) => sum + peakBytesOf(pid), 0);
+      const pids = existsSync(children) ? (readFileSync(children, 'utf8').match(/\d+/g) ?? []) : [];
+      return [String(child.pid), ...pids].reduce((sum, pid) => sum + peakBytesOf(pid), 0);
     },
     async stop() {
       child.kill();

@@ -3,7 +3,6 @@
 export { builtFile } from './built-file.ts';
 export { mapConcurrently } from './concurrency.ts';
 export { digestOfBytes } from './digest.ts';
-export { collectLessOften, freeingOf } from './large-buffers.ts';
-export { defaultMemoryBudget, MemoryBudget, usableMemory, type Budget } from './memory-budget.ts';
 export { nextTurn } from './next-turn.ts';
+export { WeightedSemaphore, type Release, type Semaphore } from './semaphore.ts';
 export { startSpareThreads } from './thread-pool.ts';

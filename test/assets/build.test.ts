@@ -3,13 +3,13 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder } from '../../assets/cache/layout.ts';
 import { Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
-import { Workshop } from '../../assets/workshop.ts';
-import { manifest, png, project, settle, workshopWith } from './project.ts';
+import { LazyEngine } from '../../assets/lazy-engine.ts';
+import { engineWith, manifest, png, project, settle } from './project.ts';
 
 const jobs = (options = {}) => manifest({ input: 'a.png', ...options }, { input: 'art/**/*.png' });
 const two = (options = {}) =>
   project({ 'texkiln.json': jobs(options), 'a.png': png(1), 'art/sub/b.PNG': png(2) });
-const noEngine = () => new Workshop(() => Promise.reject(new Error('the engine was opened')));
+const noEngine = () => new LazyEngine(() => Promise.reject(new Error('the engine was opened')));
 const storeOf = (path) => new Store(cacheFolder(path('texkiln.json')));
 const codes = (report) => report.results.map(({ warnings }) => warnings.map(({ code }) => code));
 
@@ -44,7 +44,7 @@ describe('the cache', () => {
     expect(reds('out/a.ktx2')).toEqual([9]);
   });
 
-  test('the stamp of an input that has just changed is not noted', async () => {
+  test('the stamp of an input that has just changed is not recorded', async () => {
     const { statuses, path } = two();
     utimesSync(path('a.png'), Date.now() / 1000 + 60, Date.now() / 1000 + 60);
     await statuses();
@@ -73,19 +73,19 @@ describe('the cache', () => {
     expect([read('out/a.ktx2'), read('out/sub/b.ktx2')]).toEqual(good);
   });
 
-  test.each(['files', 'results', 'notes'])('damage among the %s costs only time', async (shelf) => {
+  test.each(['files', 'results', 'notes'])('damage in %s/ costs only time', async (subfolder) => {
     const { statuses, path, read, write, reds, report } = two();
     await statuses();
     rmSync(path('out'), { recursive: true });
-    for (const name of storeOf(path).names(shelf)) {
-      const file = `.texkiln-cache/build-v1/${shelf}/${name}`;
+    for (const name of storeOf(path).names(subfolder)) {
+      const file = `.texkiln-cache/build-v1/${subfolder}/${name}`;
       write(file, Buffer.from(read(file).toString('latin1').replaceAll('ktx2', 'ktx3'), 'latin1'));
     }
-    expect((await report()).counts[shelf === 'notes' ? 'restored' : 'built']).toBe(2);
+    expect((await report()).counts[subfolder === 'notes' ? 'restored' : 'built']).toBe(2);
     expect(reds('out/a.ktx2')).toEqual([1]);
   });
 
-  test("another release's notes are not trusted, and its results are when the recipe is the same", async () => {
+  test("another release's index is not trusted, and its results are when the recipe is the same", async () => {
     const { statuses, report, path } = two();
     await statuses();
     const store = storeOf(path);
@@ -139,6 +139,19 @@ describe('the cache', () => {
     expect(await statuses()).toEqual(['restored', 'restored']);
   });
 
+  test("prune keeps what another release's index uses, whatever else that release stored", async () => {
+    const { statuses, report, write, path } = two();
+    await statuses();
+    const store = storeOf(path);
+    const { pages } = store.read('notes', store.names('notes')[0]);
+    await store.write('notes', digestOf('theirs'), { program: 'another', pages: { ...pages, searches: {} } });
+    write('.texkiln-cache/build-v1/snapshots/0123abcd', 'theirs');
+    write('a.png', png(3));
+    expect((await report({ prune: true })).pruned.results).toBe(0);
+    write('a.png', png(1));
+    expect(await statuses()).toEqual(['restored', 'unchanged']);
+  });
+
   test('a cache that cannot be written is a warning', async () => {
     const { report, path } = two();
     expect(await report({ cacheDir: path('a.png') })).toMatchObject({
@@ -190,9 +203,9 @@ describe('targets', () => {
       'b.png': png(2),
       'c.png': png(3),
     });
-    const workshop = workshopWith(1);
-    onTestFinished(() => workshop.close());
-    expect(await report({}, workshop)).toMatchObject({
+    const lazy = engineWith(1);
+    onTestFinished(() => lazy.close());
+    expect(await report({}, lazy)).toMatchObject({
       ok: false,
       results: [
         { error: { code: 'broken-file' } },
@@ -311,9 +324,9 @@ describe('the recipes in the docs', () => {
         128,
         129 + exponent,
       ]);
-    const workshop = workshopWith();
-    onTestFinished(() => workshop.close());
-    const { engine } = await workshop.open();
+    const lazy = engineWith();
+    onTestFinished(() => lazy.close());
+    const { engine } = await lazy.open();
     const exr = (await engine.run({ op: 'mips', container: 'exr' }, [hdr(3)])).bytes();
     const { report, ktx2, path } = project({
       'texkiln.json': packing,

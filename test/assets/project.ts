@@ -4,8 +4,10 @@ import { setTimeout } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { build } from '../../assets/build.ts';
-import { Workshop } from '../../assets/workshop.ts';
+import { LazyEngine } from '../../assets/lazy-engine.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
+import { createEngine } from '../../engine/index.ts';
+import { WeightedSemaphore } from '../../engine/runtime/index.ts';
 import { pngChunk } from '../../fixtures/png.ts';
 import { workspace } from '../cli/built-cli.ts';
 
@@ -30,16 +32,20 @@ export function settle() {
   return setTimeout(80);
 }
 
-export function workshopWith(memoryBytes = 2 ** 30) {
-  return new Workshop(async () => ({ limits: DEFAULT_LIMITS, threads: 1, memoryBytes }));
+export function engineWith(memoryBytes = 2 ** 30) {
+  return new LazyEngine(async () => ({
+    engine: await createEngine({ threads: 1, oneShot: true }),
+    limits: DEFAULT_LIMITS,
+    memory: new WeightedSemaphore(memoryBytes),
+  }));
 }
 
 /** A folder with a texkiln.json, built in this process. */
 export function project(files) {
   const space = workspace(files);
-  const own = workshopWith();
+  const own = engineWith();
   onTestFinished(() => own.close());
-  const report = (options = {}, workshop = own) => build(space.path('texkiln.json'), options, workshop);
+  const report = (options = {}, lazy = own) => build(space.path('texkiln.json'), options, lazy);
   return {
     ...space,
     report,

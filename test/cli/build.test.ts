@@ -29,6 +29,20 @@ test('init, build and check, with their lines and exit statuses', async () => {
   });
 });
 
+test('a second build repeats its warnings, and refuses wrong flags as the first would', async () => {
+  const { run } = project({ 'texkiln.json': manifest({ input: '*.png', channels: 'R' }), 'a.png': png(1) });
+  const { stderr } = await run('build --verify --cache-dir c');
+  expect(stderr).toContain('[no-effect]');
+  expect(await run('build --cache-dir=c texkiln.json --verify')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^1 unchanged in [\d.]+ s\n$/),
+    stderr,
+  });
+  for (const flags of ['--json --json', '--cache-dir=', '. .', 'missing'])
+    expect((await run(`build ${flags}`)).status, flags).toBe(2);
+  expect((await run('build --cache-dir c --prune')).stdout).toContain('pruned 0');
+});
+
 test('a wrong setting is one usage error, not one for each file', async () => {
   const { run } = project({ 'texkiln.json': manifest({ input: '*.png' }), 'a.png': png(1), 'b.png': png(2) });
   const { status, stderr } = await run('build', { env: { TEXKILN_MEMORY_BUDGET: 'lots' } });

@@ -39,6 +39,15 @@ async function relay(response, upstream, keep = (bytes) => bytes) {
 }
 
 describe('against the service', () => {
+  test('a released result refuses to be read, and keeps its report and key', async () => {
+    const result = await client.run(MIPS, [png]);
+    const key = await result.key();
+    result.release();
+    for (const read of [() => result.bytes(), () => result.chunks()])
+      expect(read).toThrow('the result has been released');
+    expect([result.report.op, await result.key()]).toEqual(['mips', key]);
+  });
+
   test("run gives the engine's file, report and key", async () => {
     const job = { ...MIPS, verify: true };
     const inputs = [{ name: 'böden_normal.png', bytes: png }];

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -10,7 +10,7 @@ import { createClient } from '../../client/index.ts';
 import { OPERATION_NAMES } from '../../core/job.ts';
 import { noise } from '../../fixtures/content.ts';
 import { encodePng } from '../../fixtures/png.ts';
-import { manifest, project } from '../assets/project.ts';
+import { manifest, png, project } from '../assets/project.ts';
 import { useEngine } from '../support/engine.ts';
 
 const DENO = join(
@@ -149,6 +149,19 @@ test('build makes, keeps and restores an output', async () => {
   rmSync(path('out/a.ktx2'));
   expect(await build()).toContain('1 restored');
   expect(read('out/a.ktx2')).toEqual(await mipsByNode());
+});
+
+test('Ctrl-C while writing leaves no temporary file', async () => {
+  const { path, list } = project({ 'a.png': png(1, 2048) });
+  const watcher = watch(path('.'));
+  const child = spawn(DENO, [...RUN, CLI, 'mips', path('a.png'), '--format', 'rgba32float']);
+  const [, name] = await once(watcher, 'change');
+  child.kill('SIGINT');
+  watcher.close();
+  await once(child, 'exit');
+  expect(name).toMatch(/\.tmp$/);
+  // On a busy machine the signal may come after the rename.
+  expect(list().filter((file) => file !== 'a.ktx2')).toEqual(['a.png']);
 });
 
 test("Deno's WebGPU takes over where Dawn may not load", async () => {

@@ -14,28 +14,28 @@ const texels = Buffer.alloc(16 * MIB);
 
 /** A server of two processes, with a connection to each. */
 async function startServer(env = {}) {
-  const child = workspace().start('serve --host 127.0.0.1 --port 0', { TEXKILN_PROCESSES: '2', ...env });
+  const primary = workspace().start('serve --host 127.0.0.1 --port 0', { TEXKILN_PROCESSES: '2', ...env });
   const log = [];
-  createInterface(child.stdout).on('line', (line) => log.push(JSON.parse(line)));
+  createInterface(primary.stdout).on('line', (line) => log.push(JSON.parse(line)));
   const errors = [];
-  child.stderr.on('data', (text) => errors.push(text));
-  const exit = once(child, 'close').then(([code]) => ({ code, stderr: errors.join('') }));
+  primary.stderr.on('data', (text) => errors.push(text));
+  const exit = once(primary, 'close').then(([code]) => ({ code, stderr: errors.join('') }));
   const logged = (pattern) => log.filter(({ msg }) => pattern.test(msg));
   await vi.waitUntil(() => logged(/^ready/).length === 2, PATIENCE);
   const url = logged(/^listening/)[0]
     .msg.split(' ')
     .at(-1);
 
-  const members = [];
-  while (members.length < 2) {
+  const children = [];
+  while (children.length < 2) {
     const agent = new Agent({ keepAlive: true, maxSockets: 1 });
     onTestFinished(() => agent.destroy());
     const open = (path, method = 'POST', headers = {}) =>
       httpRequest(url + path, { method, headers, agent }).on('error', () => {});
     const id = (await answerTo(open('/nowhere', 'GET').end())).headers.get('x-request-id');
     const { pid } = await vi.waitUntil(() => log.find(({ reqId }) => reqId === id), PATIENCE);
-    if (members.some((member) => member.pid === pid)) continue;
-    members.push({
+    if (children.some((child) => child.pid === pid)) continue;
+    children.push({
       pid,
       open,
       post: (path, body, headers = {}) => answerTo(open(path, 'POST', headers).end(body)),
@@ -49,13 +49,13 @@ async function startServer(env = {}) {
   }
   const reaches = (name, value) =>
     vi.waitFor(async () => expect(await metricOf(url, name), name).toBe(value), PATIENCE);
-  return { child, url, members, logged, reaches, exit };
+  return { primary, url, children, logged, reaches, exit };
 }
 
 test('processes share the queue, the memory, the rate limit and the metrics', async () => {
   const settings = { TEXKILN_QUEUE_SIZE: '1', TEXKILN_MEMORY_BUDGET: `${48 * MIB}`, TEXKILN_RATE_LIMIT: '5' };
   const {
-    members: [a, b],
+    children: [a, b],
     url,
     reaches,
   } = await startServer({ ...settings, TEXKILN_QUEUE_SECONDS: '0.5' });
@@ -82,29 +82,29 @@ test('processes share the queue, the memory, the rate limit and the metrics', as
 
 describe.skipIf(process.platform === 'win32')('a server of several processes', () => {
   test('runs every batch in one of them, and lets requests finish at SIGTERM', async () => {
-    const { child, members, logged, exit } = await startServer({ TEXKILN_JOB_SWEEP_SECONDS: '3600' });
-    for (const [index, member] of members.entries()) {
+    const { primary, children, logged, exit } = await startServer({ TEXKILN_JOB_SWEEP_SECONDS: '3600' });
+    for (const [index, child] of children.entries()) {
       const form = new Response(formOf(['spec', '{"op":"mips"}'], ['image', png]));
       const headers = { 'Content-Type': form.headers.get('content-type') };
-      const accepted = await member.post('/v1/jobs', await form.bytes(), headers);
-      const state = async () => (await members[1 - index].get(accepted.headers.get('location'))).json();
+      const accepted = await child.post('/v1/jobs', await form.bytes(), headers);
+      const state = async () => (await children[1 - index].get(accepted.headers.get('location'))).json();
       await vi.waitUntil(async () => (await state()).items[0].status === 'succeeded', PATIENCE);
     }
     await vi.waitUntil(() => logged(/item finished/).length === 2, PATIENCE);
     expect(new Set(logged(/item finished/).map(({ pid }) => pid)).size).toBe(1);
 
-    const requests = await Promise.all(members.map((member) => member.invited()));
-    child.kill('SIGTERM');
+    const requests = await Promise.all(children.map((child) => child.invited()));
+    primary.kill('SIGTERM');
     await vi.waitUntil(() => logged(/shutting down/).length === 2, PATIENCE);
     await ktx2Of(await answerTo(requests[0].end(png)));
-    await expectProblem(await members[0].get('/readyz'), 503, 'backend-unavailable', /shutting down/);
+    await expectProblem(await children[0].get('/readyz'), 503, 'backend-unavailable', /shutting down/);
     await ktx2Of(await answerTo(requests[1].end(png)));
     expect(await exit).toEqual({ code: 0, stderr: '' });
   });
 
   test('answers what it can when one dies, and exits with 1', async () => {
     const {
-      members: [a, b],
+      children: [a, b],
       reaches,
       exit,
     } = await startServer({ TEXKILN_MEMORY_BUDGET: `${48 * MIB}` });
@@ -117,19 +117,19 @@ describe.skipIf(process.platform === 'win32')('a server of several processes', (
   });
 
   test('shuts down as a whole when one of them gets SIGTERM', async () => {
-    const { members, exit } = await startServer();
-    process.kill(members[1].pid, 'SIGTERM');
+    const { children, exit } = await startServer();
+    process.kill(children[1].pid, 'SIGTERM');
     expect(await exit).toEqual({ code: 0, stderr: '' });
   });
 
   test('names a port in use once, and leaves no process behind when it is killed', async () => {
-    const { child, url, exit } = await startServer();
+    const { primary, url, exit } = await startServer();
     const { status, stderr } = await workspace().run(`serve --host 127.0.0.1 --port ${new URL(url).port}`, {
       env: { TEXKILN_PROCESSES: '2' },
     });
     expect([status, stderr.match(/the port is in use/g)?.length]).toEqual([1, 1]);
-    child.kill('SIGKILL');
-    // The members hold its output open for as long as they live.
+    primary.kill('SIGKILL');
+    // The children hold its output open for as long as they live.
     expect((await exit).code).toBeNull();
   });
 });

@@ -29,7 +29,7 @@ describe('the queue', () => {
     },
   );
 
-  test('keeps places for small jobs', async () => {
+  test('keeps slots for small jobs', async () => {
     const service = await serviceWith({ queueSize: 4 });
     for (let i = 0; i < 3; i++) await service.invited(1e7);
     const large = service.open('', { 'Content-Length': 1e7, Expect: '100-continue' });
@@ -39,7 +39,7 @@ describe('the queue', () => {
 
   test('lets a small job pass a large one, which holds no memory while it waits', async () => {
     const service = await serviceWith({ memoryBudget: 64 * MIB });
-    const release = await service.app.memoryBudget.reserve(40 * MIB);
+    const release = await service.app.memoryBudget.acquire(40 * MIB);
     const plan = vi.spyOn(service.engine, 'plan');
     const large = service.post(raw(2048), texels);
     await vi.waitUntil(() => plan.mock.calls.length && service.app.memoryBudget.waiting, PATIENCE);
@@ -94,7 +94,7 @@ describe('deadlines', () => {
 
   test('a job that waits too long is 429, and waiting is no stall', async () => {
     const service = await serviceWith({ queueSeconds: 1.5, stallSeconds: 1 });
-    const release = await service.app.memoryBudget.reserve(Infinity);
+    const release = await service.app.memoryBudget.acquire(Infinity);
     await expectProblem(await service.post('', png), 429, 'busy', /TEXKILN_QUEUE_SECONDS/);
     release();
     await service.expectNothingHeld();
@@ -136,7 +136,7 @@ describe('a client that drops leaks nothing', () => {
 
   test('while pipelined requests wait', async () => {
     const service = await serviceWith();
-    const release = await service.app.memoryBudget.reserve(Infinity);
+    const release = await service.app.memoryBudget.acquire(Infinity);
     const socket = connect(Number(new URL(service.url).port), '127.0.0.1');
     const head = Buffer.from(`POST /v1/mips HTTP/1.1\r\nHost: a\r\nContent-Length: ${png.length}\r\n\r\n`);
     socket.write(Buffer.concat([head, png, head, png]));

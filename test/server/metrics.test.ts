@@ -75,7 +75,7 @@ describe('a sampled job', () => {
   test('waits for the budget, and its answer does not wait for it', async () => {
     const picture = await checkerPng(300, 0);
     const service = await serviceWith({ verifySample: 1, memoryBudget: 2e6 });
-    const release = await service.app.memoryBudget.reserve(1e6);
+    const release = await service.app.memoryBudget.acquire(1e6);
     await ktx2Of(await service.post('', picture));
     expect([service.runs.length, service.app.memoryBudget.waiting]).toEqual([1, 1]);
     release();

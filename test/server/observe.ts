@@ -36,7 +36,7 @@ export async function serviceWith(settings = {}) {
     ...service,
     metric,
     reaches,
-    /** A request that has a place in the queue, and has sent none of its body. */
+    /** A request that has a slot in the queue, and has sent none of its body. */
     async invited(length, headers = {}) {
       const request = service.open('', { 'Content-Length': length, Expect: '100-continue', ...headers });
       await once(request, 'continue');

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkClashes } from '../../../assets/clashes.ts';
 import { parseManifest } from '../../../assets/manifest/parse.ts';
 import { starterManifest } from '../../../assets/manifest/starter.ts';
-import { surveyTargets } from '../../../assets/targets.ts';
+import { listTargets } from '../../../assets/targets.ts';
 import { project } from '../project.ts';
 
 test('every image falls in one job, with the role that its name says', () => {
@@ -24,8 +24,8 @@ test('every image falls in one job, with the role that its name says', () => {
 
   const later = { 'art/new/ash_normal_2k.png': 'normal', 'art/b_height.png': 'data' };
   for (const name of Object.keys(later)) write(name, '');
-  const survey = surveyTargets(path('texkiln.yaml'), parseManifest('texkiln.yaml', text));
-  checkClashes(path('texkiln.yaml'), survey);
-  const found = survey.targets.map(({ inputs, entry }) => [inputs[0], entry.job.role]);
+  const list = listTargets(path('texkiln.yaml'), parseManifest('texkiln.yaml', text));
+  checkClashes(path('texkiln.yaml'), list);
+  const found = list.targets.map(({ inputs, entry }) => [inputs[0], entry.job.role]);
   expect(Object.fromEntries(found)).toStrictEqual({ ...roles, ...later });
 });

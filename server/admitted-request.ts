@@ -1,20 +1,21 @@
 import { once, setMaxListeners } from 'node:events';
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
-import type { Result } from '../engine/index.ts';
-import { named } from '../engine/internal.ts';
-import { freeingOf } from '../engine/runtime/index.ts';
-import type { Files, Ticket, Upload } from '../routes/context.ts';
-import { Spool } from '../routes/spool.ts';
-import { LARGE_JOB_BYTES, type Capacity, type Room } from './capacity.ts';
+import type { Estimate } from '../engine/internal.ts';
+import type { Release } from '../engine/runtime/index.ts';
+import type { RequestScope } from '../routes/context.ts';
+import { Spool, SPOOL_BUFFER_BYTES } from '../routes/spool.ts';
+import type { Capacity, Reservation } from './capacity.ts';
 import type { ServiceSettings } from './config.ts';
 import { watchDownload, whenOver } from './download.ts';
 import type { Metrics } from './metrics.ts';
-import type { Place, Queue } from './queue.ts';
+import type { Queue, QueueSlot } from './queue.ts';
 
 const LARGE_UPLOAD_BYTES = 4 << 20;
+/** About a 1600² RGBA8 chain. */
+const LARGE_JOB_BYTES = 16 << 20;
 
-export interface Facilities {
+export interface ServerContext {
   settings: ServiceSettings;
   queue: Queue;
   capacity: Capacity;
@@ -25,26 +26,25 @@ function uploadTimeout(fault: string): TexkilnError {
   return new TexkilnError('timeout', `${fault}; send it again`, { data: { status: 408 } });
 }
 
-/** Owns all that one request holds: a place in the queue, a spool, a worker and memory. */
-export class RequestTicket implements Ticket {
+/** Owns all that one request holds: a slot in the queue, a spool, a worker and memory. */
+export class AdmittedRequest implements RequestScope {
   readonly #reply: FastifyReply;
-  readonly #facilities: Facilities;
-  readonly #place: Place;
+  readonly #context: ServerContext;
+  readonly #slot: QueueSlot;
   readonly #spool: Spool;
   /** Fires when the client leaves or a deadline passes. */
   readonly #cancel = new AbortController();
   readonly #over: Promise<void>;
-  #room: Room | undefined;
+  #reservation: Reservation | undefined;
   #background: Promise<unknown> | undefined;
-  #free: (() => void) | undefined;
-  #sentWhole = false;
+  #download: Promise<void> | undefined;
   #waitedSeconds = 0;
 
-  constructor(reply: FastifyReply, place: Place, facilities: Facilities) {
-    const { capacity, settings } = facilities;
+  constructor(reply: FastifyReply, slot: QueueSlot, context: ServerContext) {
+    const { capacity, settings } = context;
     this.#reply = reply;
-    this.#facilities = facilities;
-    this.#place = place;
+    this.#context = context;
+    this.#slot = slot;
     this.#spool = new Spool(settings.spoolFolder, capacity.checkFits.bind(capacity, 'the upload'));
     // Each thread that the job uses listens.
     setMaxListeners(0, this.#cancel.signal);
@@ -65,7 +65,7 @@ export class RequestTicket implements Ticket {
 
   /** Gives up on `transfer` when the request is cancelled, or when no byte moves for too long. */
   async #whileMoving<Value>(transfer: Promise<Value>): Promise<Value> {
-    const { stallSeconds } = this.#facilities.settings;
+    const { stallSeconds } = this.#context.settings;
     const { signal } = this.#cancel;
     const response = this.#reply.raw;
     const stalled = (): void =>
@@ -79,11 +79,11 @@ export class RequestTicket implements Ticket {
   }
 
   async receive<Body>(read: (spool: Spool) => Promise<Body>, { held = true } = {}): Promise<Body> {
-    const { settings, capacity, metrics } = this.#facilities;
+    const { settings, capacity, metrics } = this.#context;
     const { headers } = this.#reply.request;
     const announced = Number(headers['content-length'] ?? 0);
     if (held) capacity.checkFits('the upload', announced);
-    if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) await this.#place.markLarge();
+    if (announced > LARGE_UPLOAD_BYTES || 'transfer-encoding' in headers) await this.#slot.markLarge();
 
     const seconds = settings.uploadSeconds;
     const late = (): Error => uploadTimeout(`the upload took over ${seconds} s (TEXKILN_UPLOAD_SECONDS)`);
@@ -97,7 +97,7 @@ export class RequestTicket implements Ticket {
   }
 
   async #wait<Value>(turn: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    const { settings, queue } = this.#facilities;
+    const { settings, queue } = this.#context;
     const { queueSeconds } = settings;
     const late = (): Error => queue.busy(`the job waited ${queueSeconds} s for room (TEXKILN_QUEUE_SECONDS)`);
     const start = performance.now();
@@ -109,67 +109,54 @@ export class RequestTicket implements Ticket {
     }
   }
 
-  async inspect<Value>(upload: Upload, look: (files: Files) => Promise<Value>): Promise<Value> {
-    const { capacity } = this.#facilities;
-    // A header may be anywhere in its file. The room is given back before the job waits for its own.
-    const release = await this.#wait((signal) =>
-      upload.onDisk ? capacity.reserve(upload.byteLength, signal) : capacity.plan(signal),
+  reserve(bytes: number, plan?: Estimate): Promise<Release> {
+    if (plan) return this.#reserveToRun(bytes);
+    const { capacity } = this.#context;
+    return this.#wait((signal) =>
+      bytes > SPOOL_BUFFER_BYTES
+        ? capacity.reserveMemory(bytes, signal)
+        : capacity.planners.acquire(1, signal),
     );
-    try {
-      return await look(await upload.load());
-    } finally {
-      release();
-    }
   }
 
-  async run<Value>(
-    upload: Upload,
-    memoryBytes: number,
-    work: (files: Files, signal: AbortSignal) => Promise<Value>,
-  ): Promise<Value> {
-    const { settings, capacity, queue, metrics } = this.#facilities;
-    const bytes = upload.byteLength + memoryBytes;
+  async #reserveToRun(bytes: number): Promise<Release> {
+    const { capacity, queue, metrics } = this.#context;
     capacity.checkFits('the job', bytes);
-    if (bytes > LARGE_JOB_BYTES) await this.#place.markLarge();
-    this.#room = await this.#wait((signal) => capacity.enter(bytes, signal));
-    this.#place.leave();
+    const large = bytes > LARGE_JOB_BYTES;
+    if (large) await this.#slot.markLarge();
+    this.#reservation = await this.#wait((signal) => capacity.reserve(bytes, large, signal));
+    this.#slot.leave();
     queue.noteWait(this.#waitedSeconds);
     metrics.queueSeconds.observe(this.#waitedSeconds);
+    return this.#reservation.releaseAll;
+  }
 
-    const seconds = settings.runSeconds;
+  async compute<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    const seconds = this.#context.settings.runSeconds;
     const message = `the job ran for over ${seconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
     try {
       return await this.#within(
         seconds,
         () => new TexkilnError('timeout', message),
-        async () => work(await upload.load(), this.#cancel.signal),
+        () => work(this.#cancel.signal),
       );
     } finally {
-      this.#room.freeWorker();
+      this.#reservation?.releaseWorker();
     }
   }
 
-  freeAfterwards(result: Result, { inputs }: Files): void {
-    this.#free = freeingOf([...result.chunks(), ...inputs.map((input) => named(input).bytes)]);
-  }
-
-  keepFor(work: Promise<unknown>): void {
+  keepUploadFor(work: Promise<unknown>): void {
     this.#background = work;
   }
 
-  async sent(): Promise<void> {
-    this.#place.leave();
-    await watchDownload(this.#reply, this.#facilities, this.#over);
-    this.#sentWhole = !this.#cancel.signal.aborted;
+  async sent(): Promise<boolean> {
+    this.#slot.leave();
+    await (this.#download ??= watchDownload(this.#reply, this.#context, this.#over));
+    return !this.#cancel.signal.aborted;
   }
 
-  /** What outlives this call holds only the spool: through the ticket it would keep the result alive. */
   close(): void {
-    this.#place.leave();
-    this.#room?.freeAll();
-    const unused = Promise.resolve(this.#background);
-    void unused.then(this.#spool.close.bind(this.#spool));
-    // The stream of an answer that was cut short may still read on.
-    if (this.#sentWhole) void unused.then(this.#free);
+    this.#slot.leave();
+    void Promise.resolve(this.#background).then(() => this.#spool.close());
   }
 }

@@ -1,17 +1,15 @@
-// What a manifest's last build worked out on the way. Notes only save time: any of them may be lost.
+// What a manifest's last build worked out on the way. Like git's index it only saves time, and may be lost.
 
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { builtFile } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
-import { stampAt } from '../file-state.ts';
 import type { Entry } from '../manifest/manifest.ts';
-import type { SearchNote } from './searches.ts';
 import type { Store } from './store.ts';
 
 /** What the engine made of a target's headers. */
-export interface PlanNote {
+export interface PlanRecord {
   /** A digest of the job as written, and of its files' names and bytes. */
   request: string;
   /** A digest of the files' bytes, the resolved options and the recipe id. */
@@ -21,58 +19,54 @@ export interface PlanNote {
   warnings: Warning[];
 }
 
-interface Topics {
+interface Rows {
   /** By the digest of the manifest's text. */
   entries: Entry[];
-  /** By the glob's id. */
-  searches: SearchNote;
   /** By the file's path. */
   digests: { stamp: string; digest: string };
   /** By the output's path. */
-  plans: PlanNote;
+  plans: PlanRecord;
 }
 
-type Pages = { [Topic in keyof Topics]: Record<string, Topics[Topic]> };
+type Tables = { [Table in keyof Rows]: Record<string, Rows[Table]> };
 
-export interface StoredNotes {
+/** Every release that shares the folder reads `pages.plans`, to know which results to keep when it prunes. */
+export interface StoredIndex {
   program: string;
-  pages: Pages;
+  pages: Tables;
 }
 
-/** This one file holds all that plans a job. */
-const PROGRAM_FILE = builtFile('program.cjs');
-export const PROGRAM_STAMP = stampAt(PROGRAM_FILE);
-/** Changes with the code, even where the version does not, and is the same in another install. */
-const PROGRAM = digestOf(readFileSync(PROGRAM_FILE));
+/** The command's one file holds all that plans a job, so this changes with the code even where the version does not. */
+const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
 
-function blankPages(): Pages {
-  return { entries: {}, searches: {}, digests: {}, plans: {} };
+function emptyTables(): Tables {
+  return { entries: {}, digests: {}, plans: {} };
 }
 
-/** Another release may have other recipes and defaults, so its notes are not read. */
-export class Notes {
+/** Another release may have other recipes and defaults, so its index is not read. */
+export class BuildIndex {
   readonly #store: Store;
   readonly #name: string;
-  readonly #old: Pages;
+  readonly #old: Tables;
   /** Only what this build has used is saved. */
-  readonly #used = blankPages();
+  readonly #used = emptyTables();
   #changed = false;
 
   constructor(store: Store, manifest: string) {
     this.#store = store;
     this.#name = digestOf(relative(store.folder, manifest));
-    const stored = store.read('notes', this.#name) as StoredNotes | undefined;
-    this.#old = stored?.program === PROGRAM ? stored.pages : blankPages();
+    const stored = store.read('notes', this.#name) as StoredIndex | undefined;
+    this.#old = stored?.program === PROGRAM ? stored.pages : emptyTables();
   }
 
-  get<Topic extends keyof Topics>(topic: Topic, key: string): Topics[Topic] | undefined {
-    const [used, old]: Record<string, Topics[Topic]>[] = [this.#used[topic], this.#old[topic]];
+  get<Table extends keyof Rows>(table: Table, key: string): Rows[Table] | undefined {
+    const [used, old]: Record<string, Rows[Table]>[] = [this.#used[table], this.#old[table]];
     if (!Object.hasOwn(used, key) && Object.hasOwn(old, key)) used[key] = old[key];
     return Object.hasOwn(used, key) ? used[key] : undefined;
   }
 
-  set<Topic extends keyof Topics>(topic: Topic, key: string, value: Topics[Topic]): void {
-    const used: Record<string, Topics[Topic]> = this.#used[topic];
+  set<Table extends keyof Rows>(table: Table, key: string, value: Rows[Table]): void {
+    const used: Record<string, Rows[Table]> = this.#used[table];
     used[key] = value;
     this.#changed = true;
   }
@@ -83,6 +77,6 @@ export class Notes {
     await this.#store.write('notes', this.#name, {
       program: PROGRAM,
       pages: this.#used,
-    } satisfies StoredNotes);
+    } satisfies StoredIndex);
   }
 }

@@ -11,7 +11,7 @@ function digest(value: unknown): string {
 }
 
 /** The files of a batch that has not been accepted yet. */
-export class Intake {
+export class BatchUpload {
   readonly files: (FormFile & { digest: string })[] = [];
   readonly #store: Store;
   readonly #folder = newFolder();

@@ -1,0 +1,143 @@
+// Brings a target up to date, or says whether it is, without the engine.
+
+import { createReadStream, existsSync } from 'node:fs';
+import type { Warning } from '../core/errors.ts';
+import type { Report } from '../core/report.ts';
+import type { BuildIndex, PlanRecord } from './cache/build-index.ts';
+import { readResult, type StoredResult } from './cache/results.ts';
+import type { Store } from './cache/store.ts';
+import { digestOf } from './digest.ts';
+import type { LazyEngine } from './lazy-engine.ts';
+import { lockValue, type Lock } from './lock-file.ts';
+import type { ProjectFiles } from './project-files.ts';
+import { readBy, writtenBy, type Target } from './targets.ts';
+
+export interface Context {
+  check: boolean;
+  verify: boolean;
+  files: ProjectFiles;
+  store: Store;
+  index: BuildIndex;
+  /** As the build found it. */
+  lock: Lock;
+  /** The lines for the outputs that this build has settled. */
+  made: Lock;
+  engine: LazyEngine;
+}
+
+/** A check that the lock file or a missing output settles has no report. */
+export interface Made extends Partial<Report> {
+  status: 'built' | 'restored' | 'unchanged' | 'stale';
+  key: string;
+  byteLength?: number;
+  warnings: Warning[];
+}
+
+export function requestOf(target: Target, digests: (string | undefined)[]): string {
+  return digestOf(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
+}
+
+export function madeFrom(
+  status: Made['status'],
+  { key, warnings }: PlanRecord,
+  { byteLength, report }: StoredResult,
+): Made {
+  return { status, key, byteLength, ...report, warnings: [...warnings, ...report.warnings] };
+}
+
+function figuresFile({ report }: StoredResult): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(`${JSON.stringify(report.figures, null, 2)}\n`);
+}
+
+async function hasFigures({ files }: Context, { figures }: Target, result: StoredResult): Promise<boolean> {
+  return figures === undefined || (await files.digest(figures)) === digestOf(figuresFile(result));
+}
+
+async function isCurrent(context: Context, target: Target, result: StoredResult): Promise<boolean> {
+  return (await context.files.digest(target.output)) === result.digest && hasFigures(context, target, result);
+}
+
+/** Float results may differ in the last bit between machines, so the lock vouches for bytes that are not ours. */
+async function isLocked({ files, lock }: Context, target: Target, { key }: PlanRecord): Promise<boolean> {
+  for (const path of writtenBy(target)) {
+    if (lock.get(path) !== lockValue(key, await files.digest(path))) return false;
+  }
+  return true;
+}
+
+export async function judge(
+  context: Context,
+  target: Target,
+  plan: PlanRecord,
+  result: StoredResult,
+): Promise<Made> {
+  const current = (await isCurrent(context, target, result)) || (await isLocked(context, target, plan));
+  return madeFrom(current ? 'unchanged' : 'stale', plan, result);
+}
+
+/** The last steps, once the output is in place. */
+export async function settle(
+  context: Context,
+  target: Target,
+  { key }: PlanRecord,
+  result: StoredResult,
+): Promise<void> {
+  context.made.set(target.output, lockValue(key, result.digest));
+  if (target.figures === undefined) return;
+  const bytes = figuresFile(result);
+  if (!(await hasFigures(context, target, result))) await context.files.write(target.figures, [bytes]);
+  context.made.set(target.figures, lockValue(key, digestOf(bytes)));
+}
+
+/** False if the cache's copy is gone or damaged. A fault at the output's end shows when it is built instead. */
+async function restore(
+  { files, store }: Context,
+  { output }: Target,
+  { digest }: StoredResult,
+): Promise<boolean> {
+  if ((await files.digest(output)) === digest) return true;
+  const path = store.path('files', digest);
+  if (!existsSync(path)) return false;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield* createReadStream(path, { highWaterMark: 2 ** 20 });
+  }
+  return (
+    digest === (await files.write(output, chunks(), (copied) => copied === digest).catch(() => undefined))
+  );
+}
+
+/** Undefined where only running the job will do. */
+export async function withoutRunning(
+  context: Context,
+  target: Target,
+  plan: PlanRecord,
+): Promise<Made | undefined> {
+  const { job } = target.entry;
+  const verify = context.verify || job.verify;
+  const result = readResult(context.store, plan.result);
+  // The engine words the refusal.
+  if (job.strict && plan.warnings.length + (result?.report.warnings.length ?? 0) > 0) return undefined;
+
+  if (result && (!verify || result.report.verify?.status === 'pass')) {
+    if (context.check) return judge(context, target, plan, result);
+    const current = await isCurrent(context, target, result);
+    if (!current && !(await restore(context, target, result))) return undefined;
+    await settle(context, target, plan, result);
+    return madeFrom(current ? 'unchanged' : 'restored', plan, result);
+  }
+  if (!context.check) return undefined;
+  const { key, warnings } = plan;
+  if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, warnings };
+  return !verify && (await isLocked(context, target, plan))
+    ? { status: 'unchanged', key, warnings }
+    : undefined;
+}
+
+/** Undefined where the target has changed since it was last planned, or must run. */
+export async function reuseTarget(context: Context, target: Target): Promise<Made | undefined> {
+  const plan = context.index.get('plans', target.output);
+  if (!plan) return undefined;
+  const digests = [];
+  for (const path of readBy(target)) digests.push(await context.files.digest(path));
+  return plan.request === requestOf(target, digests) ? withoutRunning(context, target, plan) : undefined;
+}
