@@ -9,7 +9,7 @@ import { cacheFolder } from './cache/layout.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
-import { digestOf } from './digest.ts';
+import { digestOf, fileHasher } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
 import { textAt } from './file-state.ts';
 import type { LazyEngine } from './lazy-engine.ts';
@@ -116,7 +116,12 @@ export async function build(
   const list = listTargets(manifest, entries);
   checkClashes(manifest, list);
 
-  const files = new ProjectFiles(root, index, check ? undefined : () => store.newFileStats());
+  const files = new ProjectFiles(
+    root,
+    index,
+    fileHasher(engine),
+    check ? undefined : () => store.newFileStats(),
+  );
   const context: Context = {
     check,
     verify,

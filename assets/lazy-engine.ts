@@ -1,9 +1,12 @@
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
+import type { Threads } from '../engine/internal.ts';
 import type { Semaphore } from '../engine/runtime/index.ts';
 
 export interface BudgetedEngine {
   engine: Engine;
+  /** The engine's own pool. */
+  threads: Threads;
   limits: Limits;
   /** Bytes for all jobs in flight. */
   memory: Semaphore;

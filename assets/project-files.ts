@@ -3,7 +3,7 @@
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BuildIndex } from './cache/build-index.ts';
-import { digestOfFile, readWithDigest } from './digest.ts';
+import type { FileHasher } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { stampOf } from './file-state.ts';
 import { type Chunks, replaceFile } from './replace-file.ts';
@@ -28,12 +28,14 @@ export interface ProjectFile {
 export class ProjectFiles {
   readonly #root: string;
   readonly #index: BuildIndex;
+  readonly #hash: FileHasher;
   readonly #clock: Clock | undefined;
   #newFile: ReturnType<Clock> | undefined;
 
-  constructor(root: string, index: BuildIndex, clock?: Clock) {
+  constructor(root: string, index: BuildIndex, hash: FileHasher, clock?: Clock) {
     this.#root = root;
     this.#index = index;
+    this.#hash = hash;
     this.#clock = clock;
   }
 
@@ -46,7 +48,7 @@ export class ProjectFiles {
     try {
       const known = this.#index.get('digests', path);
       if (known?.stamp === stampOf(this.#stat(path))) return known.digest;
-      return (await this.#recording(path, async (file) => ({ digest: await digestOfFile(file) }))).digest;
+      return (await this.#recording(path, (file) => this.#hash(file, false))).digest;
     } catch {
       return undefined;
     }
@@ -54,10 +56,10 @@ export class ProjectFiles {
 
   read(path: string): Promise<ProjectFile> {
     return this.#recording(path, async (file) => {
-      const content = await readWithDigest(file).catch((cause: unknown) => {
+      const { digest, bytes } = await this.#hash(file, true).catch((cause: unknown) => {
         throw new FileError(`read ${path}`, cause);
       });
-      return { name: path, ...content };
+      return { name: path, digest, bytes: bytes! };
     });
   }
 
@@ -71,7 +73,7 @@ export class ProjectFiles {
     let digest = '';
     let written: BigIntStats | undefined;
     await replaceFile(file, chunks, async (temporary) => {
-      digest = await digestOfFile(temporary);
+      ({ digest } = await this.#hash(temporary, false));
       const approved = (await approve?.(digest, temporary)) ?? true;
       if (!approved || digest === (await this.digest(path))) return false;
       written = backdated(temporary);

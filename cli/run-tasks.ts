@@ -5,7 +5,7 @@ import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
-import { mapConcurrently, startSpareThreads } from '../engine/runtime/index.ts';
+import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
@@ -97,7 +97,7 @@ export function runTasks(job: Job, tasks: Task[], { quiet, parts, server }: Task
   const runAll = (runJob: RunJob): Promise<Outcome[]> =>
     mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) => runTask(runJob, job, task, quiet));
   if (server) return runAll(onServer(server, job, parts, limits));
-  // It starts on another core while this one loads the engine and reads the file.
-  if (isLarge(tasks[0].inputs[0])) startSpareThreads(1);
-  return withEngine((opened) => runAll(inProcess(opened, job, parts)));
+  return withEngine((opened) => runAll(inProcess(opened, job, parts)), {
+    startThread: isLarge(tasks[0].inputs[0]),
+  });
 }

@@ -25,11 +25,16 @@ const SETTINGS = {
 };
 
 /** Nothing is opened until a job needs it. An idle engine does not keep the process alive. */
-export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return createEngineOn(undefined, options);
+}
+
+/** `pool` is for a caller that has work of its own for the engine's threads. The engine closes it. */
+export async function createEngineOn(pool: Threads | undefined, options: EngineOptions): Promise<Engine> {
   const given = parseOptions('createEngine', SETTINGS, { ...options.limits, threads: options.threads });
   const { threads: threadCount = availableParallelism(), ...ownLimits } = given;
   const limits = { ...DEFAULT_LIMITS, ...ownLimits };
-  const threads: Threads = new ThreadPool(threadCount);
+  const threads: Threads = pool ?? new ThreadPool(threadCount);
   const backends = new Backends(threads, options.oneShot ?? false);
   const resources = { limits, threads, backends };
   const running = new Set<Promise<unknown>>();
@@ -65,7 +70,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
           gpu instanceof TexkilnError
             ? { available: false, reason: gpu.message }
             : { available: true, adapter: gpu.adapter },
-        cpu: { available: true, threads: threadCount },
+        cpu: { available: true, threads: threads.size },
         reference: { available: true },
       },
     };

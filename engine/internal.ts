@@ -7,6 +7,8 @@ export { shareGpuAmong } from './backends/gpu/buffer-pool.ts';
 export { discard } from '../codecs/discard.ts';
 export { openAdapter } from './backends/gpu/dawn.ts';
 export { cachedDriver, installSoftwareDriver } from './backends/gpu/software-driver.ts';
+export type { Threads } from './backends/tasks.ts';
+export { createEngineOn } from './create-engine.ts';
 export { runWithinBudget, type Estimate, type JobFiles } from './run/within-budget.ts';
 export { memoryToVerify } from './verify/memory.ts';
 export { compareWith, parseBaseline, type Comparison } from './verify/suite/baseline.ts';

@@ -2,7 +2,8 @@ import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { OPERATION_NAMES, OPERATIONS } from '../core/job.ts';
+import { CONTAINERS } from '../core/containers.ts';
+import { OPERATION_NAMES, OPERATIONS, traitsOf } from '../core/job.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { verify } from '../core/operations/verify.ts';
 import { choice, type Option, type OptionHelp } from '../core/option-types.ts';
@@ -62,7 +63,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
       ),
     },
   };
-  const types = ['image/ktx2', 'application/octet-stream', 'image/png', 'image/x-exr'];
+  const types = Object.values(CONTAINERS).map(({ mediaType }) => mediaType);
   const files = Object.fromEntries(types.map((type) => [type, { schema: FILE }]));
   const post = {
     operationId: op,
@@ -83,7 +84,10 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
       200: success ?? {
         description: 'The result. With `Accept: multipart/mixed`, the report as JSON and then the result.',
         headers: RESULT_HEADERS,
-        content: { ...(op === 'stats' ? JSON_CONTENT : files), 'multipart/mixed': { schema: FILE } },
+        content: {
+          ...(traitsOf({ op }).givesJson === true ? JSON_CONTENT : files),
+          'multipart/mixed': { schema: FILE },
+        },
       },
       ...(success
         ? {}

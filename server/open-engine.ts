@@ -1,8 +1,8 @@
-import { createEngine, type Engine, type EngineOptions } from '../engine/index.ts';
-import { blockUnusedLoaders } from '../engine/internal.ts';
+import type { Engine, EngineOptions } from '../engine/index.ts';
+import { blockUnusedLoaders, createEngineOn, type Threads } from '../engine/internal.ts';
 
 /** An engine for a process of our own, where nothing else needs libvips's other loaders. */
-export function openEngine(options: EngineOptions): Promise<Engine> {
+export function openEngine(options: EngineOptions, pool?: Threads): Promise<Engine> {
   blockUnusedLoaders();
-  return createEngine(options);
+  return createEngineOn(pool, options);
 }

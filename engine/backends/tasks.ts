@@ -10,6 +10,7 @@ import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
+import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
 import { buffersOf, type Answer } from '../runtime/thread.ts';
 import { decodePlainPng } from './cpu/png-decoder.ts';
@@ -72,6 +73,12 @@ export const TASKS = {
     const { writerFor } = await import('../../codecs/writers.ts');
     const file = await (await writerFor(container)).write(texture, { metadata: {} });
     return { value: file, transfer: buffersOf(file.pieces) };
+  },
+
+  async digestFile(path: string, keep: boolean): Promise<Answer<FileDigest>> {
+    const { digestFile } = await import('../runtime/digest-file.ts');
+    const read = digestFile(path, keep);
+    return { value: read, transfer: read.bytes && buffersOf([read.bytes]) };
   },
 
   async compress(layers: Uint8Array[], level: number): Promise<Answer<Uint8Array>> {

@@ -21,6 +21,8 @@ export interface Prepared {
   job: Job;
   /** The files of each source, in the order of their layers. */
   files: InputFile[][];
+  /** The caller's memory: every input and part. */
+  allBytes: Uint8Array[];
   plan: Plan;
   summary: JobPlan;
 }
@@ -129,6 +131,7 @@ export async function prepare(
   return {
     job,
     files,
+    allBytes,
     plan,
     summary: {
       recipe,

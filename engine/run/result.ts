@@ -1,9 +1,9 @@
-import type { EncodedFile } from '../../codecs/codec.ts';
 import { discard } from '../../codecs/discard.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { chunksOf } from '../runtime/digest.ts';
 import type { JobPlan, Result } from '../types.ts';
+import type { WrittenFile } from './write.ts';
 
 /** A smaller buffer may be a pool's or a table's, and is not worth freeing. */
 const LEAST_FREED_BYTES = 1 << 19;
@@ -17,13 +17,8 @@ function ownBuffers(pieces: Uint8Array[], inputs: Uint8Array[]): ArrayBuffer[] {
     .filter(({ byteLength }) => byteLength >= LEAST_FREED_BYTES);
 }
 
-/** `inputs` are all the caller's files, parts included. Without them, `release` leaves the freeing to the collector. */
-export function createResult(
-  file: EncodedFile,
-  report: Report,
-  plan: JobPlan,
-  inputs?: Uint8Array[],
-): Result {
+/** `inputs` are all the caller's files, parts included. */
+export function createResult(file: WrittenFile, report: Report, plan: JobPlan, inputs: Uint8Array[]): Result {
   let pieces: Uint8Array[] | undefined = file.pieces;
   const byteLength = pieces.reduce((sum, { length }) => sum + length, 0);
 
@@ -58,7 +53,7 @@ export function createResult(
     },
     key: () => plan.key(),
     release() {
-      if (pieces && inputs) for (const buffer of ownBuffers(pieces, inputs)) discard(buffer);
+      if (pieces) for (const buffer of ownBuffers(pieces, inputs)) discard(buffer);
       pieces = undefined;
     },
   };

@@ -90,5 +90,5 @@ export async function runJob(
     levels: file.levels,
     figures: findings.figures,
   };
-  return createResult(file, verify ? { ...report, verify } : report, summary);
+  return createResult(file, verify ? { ...report, verify } : report, summary, prepared.allBytes);
 }

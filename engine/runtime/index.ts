@@ -2,7 +2,8 @@
 
 export { builtFile } from './built-file.ts';
 export { mapConcurrently } from './concurrency.ts';
+export { digestFile, type FileDigest } from './digest-file.ts';
 export { digestOfBytes } from './digest.ts';
 export { nextTurn } from './next-turn.ts';
 export { WeightedSemaphore, type Release, type Semaphore } from './semaphore.ts';
-export { startSpareThreads } from './thread-pool.ts';
+export { ThreadPool } from './thread-pool.ts';

@@ -1,15 +1,8 @@
-import { MemoryBudget } from './memory-budget.ts';
+import { WeightedSemaphore } from './semaphore.ts';
 import { Thread, type TaskTable } from './thread.ts';
 
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
-
-const spares: Thread<TaskTable>[] = [];
-
-/** Starts threads for the pool to take later. One takes as long to start as the engine takes to load. */
-export function startSpareThreads(count: number): void {
-  while (spares.length < count) spares.push(new Thread());
-}
 
 export interface Loan {
   /** Stops the thread, and another takes its place. */
@@ -24,20 +17,20 @@ export interface Loan {
  */
 export class ThreadPool<Tasks extends TaskTable> {
   readonly size: number;
-  readonly #forLongWork: MemoryBudget;
-  readonly #forAnyWork: MemoryBudget;
+  readonly #forLongWork: WeightedSemaphore;
+  readonly #forAnyWork: WeightedSemaphore;
   #idle: Thread<Tasks>[] = [];
 
   constructor(size: number) {
     this.size = size;
-    this.#forLongWork = new MemoryBudget(size);
-    this.#forAnyWork = new MemoryBudget(size + 1);
+    this.#forLongWork = new WeightedSemaphore(size);
+    this.#forAnyWork = new WeightedSemaphore(size + 1);
   }
 
   /** They go behind the threads that are ready, which are lent first. */
   start(count: number): void {
     while (this.#idle.length + this.#forAnyWork.used < Math.min(count, this.size))
-      this.#idle.unshift(this.#newThread());
+      this.#idle.unshift(new Thread());
   }
 
   async use<Value>(
@@ -48,11 +41,11 @@ export class ThreadPool<Tasks extends TaskTable> {
     let thread: Thread<Tasks> | undefined;
     const stop = (): void => void thread?.stop();
     try {
-      if (!short) releases.push(await this.#forLongWork.reserve(1, signal));
-      releases.push(await this.#forAnyWork.reserve(1, signal));
+      if (!short) releases.push(await this.#forLongWork.acquire(1, signal));
+      releases.push(await this.#forAnyWork.acquire(1, signal));
       signal?.throwIfAborted();
       this.#idle = this.#idle.filter(({ alive }) => alive);
-      thread = this.#idle.pop() ?? this.#newThread();
+      thread = this.#idle.pop() ?? new Thread();
       signal?.addEventListener('abort', stop);
       return await work(thread);
     } catch (error) {
@@ -64,11 +57,6 @@ export class ThreadPool<Tasks extends TaskTable> {
       if (thread?.alive) this.#idle.push(thread);
       for (const release of releases) release();
     }
-  }
-
-  #newThread(): Thread<Tasks> {
-    const spare = spares.shift() as Thread<Tasks> | undefined;
-    return spare?.alive ? spare : new Thread();
   }
 
   /** Call this when no thread is lent. */

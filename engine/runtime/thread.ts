@@ -15,8 +15,8 @@ export type TaskTable = Record<string, (...args: never[]) => Promise<Answer<unkn
 
 type ValueOf<Task extends TaskTable[string]> = Awaited<ReturnType<Task>>['value'];
 
-/** A message keeps an error's text but not its class, so ours travel as a code. */
-type Reply = Answer<unknown> | { error: unknown; code?: ErrorCode };
+/** A message keeps an error's text, but not its class or its fields. */
+type Reply = Answer<unknown> | { error: unknown; code?: ErrorCode; errno?: number };
 
 /** Over thousands of tasks, V8 would grow each thread's space for new objects to 48 MiB. */
 const HEAP_LIMITS = { maxYoungGenerationSizeMb: 6 };
@@ -68,8 +68,9 @@ export class Thread<Tasks extends TaskTable> {
     if (this.alive) this.#worker.unref();
     if (reply instanceof Interruption) throw reply;
     this.largestTask = Math.max(this.largestTask, given + ('error' in reply ? 0 : bytesIn(reply.transfer)));
-    if ('error' in reply) throw reply.code ? new TexkilnError(reply.code, String(reply.error)) : reply.error;
-    return reply.value;
+    if (!('error' in reply)) return reply.value;
+    const { error, code, errno } = reply;
+    throw code ? new TexkilnError(code, String(error)) : Object.assign(error as Error, { errno });
   }
 
   async stop(): Promise<void> {
@@ -88,7 +89,9 @@ export function serveTasks(tasks: TaskTable): void {
       port.postMessage(reply, reply.transfer);
     } catch (error) {
       port.postMessage(
-        error instanceof TexkilnError ? { error: error.message, code: error.code } : { error },
+        error instanceof TexkilnError
+          ? { error: error.message, code: error.code }
+          : { error, errno: (error as NodeJS.ErrnoException).errno },
       );
     }
   };

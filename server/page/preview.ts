@@ -1,5 +1,6 @@
 // From a result to texels that can be shown. What a browser cannot unpack, the server does.
 
+import { containerOf } from '../../core/containers.ts';
 import type { Client, JobSpec, Result } from '../../client/index.ts';
 import { blockFormatOf } from '../../core/formats.ts';
 import { type FormatName, FORMATS } from '../../core/formats.ts';
@@ -74,8 +75,7 @@ export async function previewOf(
       'The texels and statistics are those before block compression. The report says what that cost.';
     return { ...previewOfPlain(plain, firstLevel), note };
   }
-  if (options.zstd === undefined && options.container !== 'png' && options.container !== 'exr')
-    return previewOfPlain(result, firstLevel);
+  if (options.zstd === undefined && !containerOf(options).deflates) return previewOfPlain(result, firstLevel);
   const unpack: JobSpec = { op: 'pack', format: options.format, role: options.role, nonFinite: 'keep' };
   return previewOfPlain(await client.run(unpack, [result.bytes()], { signal }), firstLevel);
 }

@@ -6,8 +6,8 @@ import { onTestFinished } from 'vitest';
 import { build } from '../../assets/build.ts';
 import { LazyEngine } from '../../assets/lazy-engine.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { createEngine } from '../../engine/index.ts';
-import { WeightedSemaphore } from '../../engine/runtime/index.ts';
+import { createEngineOn } from '../../engine/internal.ts';
+import { ThreadPool, WeightedSemaphore } from '../../engine/runtime/index.ts';
 import { pngChunk } from '../../fixtures/png.ts';
 import { workspace } from '../cli/built-cli.ts';
 
@@ -33,8 +33,10 @@ export function settle() {
 }
 
 export function engineWith(memoryBytes = 2 ** 30) {
+  const threads = new ThreadPool(1);
   return new LazyEngine(async () => ({
-    engine: await createEngine({ threads: 1, oneShot: true }),
+    engine: await createEngineOn(threads, { oneShot: true }),
+    threads,
     limits: DEFAULT_LIMITS,
     memory: new WeightedSemaphore(memoryBytes),
   }));

@@ -23,13 +23,13 @@ test('release frees large buffers, but none that is an input, pooled, shared or 
   expect([own, ...kept].map(({ length }) => length)).toEqual([0, 1 << 20, 6, 1 << 20, 1 << 20]);
 });
 
-test('a raw input that level 0 is a view of outlives the result', async () => {
+test('release frees the levels that a job made, and not a raw input that level 0 is a view of', async () => {
   const input = texels();
   const result = await kiln.run({ op: 'mips', container: 'raw', ...RAW }, [input]);
-  const [first] = result.chunks();
+  const [first, , levelOne] = result.chunks();
   expect(first.buffer === input.buffer).toBe(true);
   result.release();
-  expect(input.equals(texels())).toBe(true);
+  expect([input.equals(texels()), levelOne.length]).toEqual([true, 0]);
 });
 
 test('so does a part whose layers an update passes through', async () => {
