@@ -1,8 +1,11 @@
-// Embeds the WGSL, and compiles the AssemblyScript into dist/wasm/.
+// Embeds the WGSL, derives the parameter layouts from it, and compiles the AssemblyScript into dist/wasm/.
 
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { assemblyScriptOf, camelCase, readShared, typeScriptOf } from './wgsl-structs.ts';
+
+const FOLDER = 'engine/kernels';
 
 function filesIn(folder: string, extension: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -11,22 +14,32 @@ function filesIn(folder: string, extension: string): string[] {
     .toSorted();
 }
 
-/** Exports each kernel's text under its file name in camel case, so that GPU code needs no file system. */
-function embedWgsl(): void {
-  const lines = filesIn('engine', '.wgsl').map((path) => {
-    const name = basename(path, '.wgsl').replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-    return `export const ${name}: string = ${JSON.stringify(readFileSync(path, 'utf8'))};\n`;
-  });
-  writeFileSync(
-    'engine/kernels/wgsl.generated.ts',
-    `// Generated from the .wgsl files by scripts/build-kernels.ts.\n${lines.join('')}`,
+function generate(name: string, lines: string[]): void {
+  const heading = '// Generated from the .wgsl files by scripts/build-kernels.ts.';
+  writeFileSync(`${FOLDER}/${name}.generated.ts`, [heading, ...lines, ''].join('\n'));
+}
+
+/** Each file's text is exported under its name in camel case, so that GPU code needs no file system. */
+function generateSources(): void {
+  const paths = filesIn('engine', '.wgsl');
+  const texts = paths.map((path) => readFileSync(path, 'utf8'));
+  const names = paths.map((path) => camelCase(basename(path, '.wgsl')));
+  generate(
+    'wgsl',
+    names.map((name, at) => `export const ${name}: string = ${JSON.stringify(texts[at])};`),
   );
+  const shared = readShared(texts);
+  generate('structs', typeScriptOf(shared));
+  generate('structs.as', assemblyScriptOf(shared));
 }
 
 async function compileWasm(): Promise<void> {
-  const folder = 'engine/kernels';
   const hash = createHash('sha256');
-  for (const path of [...filesIn(folder, '.as.ts'), `${folder}/asconfig.json`])
+  for (const path of [
+    ...filesIn(FOLDER, '.as.ts'),
+    ...filesIn(FOLDER, '.as.generated.ts'),
+    `${FOLDER}/asconfig.json`,
+  ])
     hash.update(readFileSync(path));
   const stamp = hash.digest('hex');
   if (existsSync('dist/wasm/stamp') && readFileSync('dist/wasm/stamp', 'utf8') === stamp) return;
@@ -34,9 +47,9 @@ async function compileWasm(): Promise<void> {
   const { default: asc } = await import('assemblyscript/asc');
   for (const target of ['simd', 'scalar']) {
     const files = [
-      `${folder}/index.as.ts`,
+      `${FOLDER}/index.as.ts`,
       '--config',
-      `${folder}/asconfig.json`,
+      `${FOLDER}/asconfig.json`,
       '-o',
       `dist/wasm/${target}.wasm`,
     ];
@@ -48,6 +61,6 @@ async function compileWasm(): Promise<void> {
 
 export async function buildKernels(): Promise<void> {
   mkdirSync('dist/wasm', { recursive: true });
-  embedWgsl();
+  generateSources();
   await compileWasm();
 }

@@ -1,10 +1,11 @@
 import { sourceStep, type Step } from '../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
-import { bindPass, fusionFor, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
+import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
 import { Pipelines } from '../../engine/backends/gpu/pipelines.ts';
-import { Session, type Slice } from '../../engine/backends/gpu/session.ts';
+import { GpuScope, type Slice } from '../../engine/backends/gpu/scope.ts';
 import { lower } from '../../engine/kernels/lower.ts';
+import { gpuFusion } from '../../engine/kernels/shaders.ts';
 import { alignUp } from '../../engine/kernels/shared/pass.ts';
 import { extendChain, type ResampleRule } from '../../engine/operations/mips/chain.ts';
 import { assertClose } from '../images.ts';
@@ -32,17 +33,17 @@ export async function residentChain(
   rule: Partial<ResampleRule> = {},
 ): Promise<Workload> {
   const pipelines = new Pipelines(device);
-  const session = new Session(device, new BufferPool(device, 0));
+  const scope = new GpuScope(device, new BufferPool(device, 0));
   const steps = stepsOf(expected, rule);
-  const passes = lower(steps, fusionFor(pipelines));
+  const passes = lower(steps, gpuFusion(device));
 
   const chains: { dispatches: Dispatch[]; slices: Map<Step, Slice> }[] = [];
   while (chains.length < inputs) {
-    const slices = new Map([[steps[0], await session.upload([expected[0].data])]]);
+    const slices = new Map([[steps[0], await scope.upload([expected[0].data])]]);
     const dispatches: Dispatch[] = [];
     for (const pass of passes) {
       const band = pass.band({ first: 0, count: pass.outputs[0].height });
-      const dispatch = await bindPass(session, pipelines, pass, band, [slices.get(pass.inputs[0])!]);
+      const dispatch = await bindPass(scope, pipelines, pass, band, [slices.get(pass.inputs[0])!]);
       dispatches.push(dispatch);
       for (const [index, output] of pass.outputs.entries()) {
         const size = alignUp(imageBytes(output), 16);
@@ -60,7 +61,7 @@ export async function residentChain(
     async check(input) {
       for (const [level, { data }] of expected.entries()) {
         const into = new Uint8Array(data.length);
-        await session.download([{ ...chains[input].slices.get(steps[level])!, into }]);
+        await scope.download([{ ...chains[input].slices.get(steps[level])!, into }]);
         assertClose(`level ${level}`, into, data);
       }
     },

@@ -4,7 +4,7 @@ import { createImage, imageBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
 import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
 import { Pipelines } from '../../engine/backends/gpu/pipelines.ts';
-import { Session, type Slice } from '../../engine/backends/gpu/session.ts';
+import { GpuScope, type Slice } from '../../engine/backends/gpu/scope.ts';
 import { lower, NO_FUSION } from '../../engine/kernels/lower.ts';
 import { expectConvolve } from '../../oracle/convolve.ts';
 import { texelReader } from '../../oracle/texels.ts';
@@ -33,14 +33,14 @@ export async function residentConvolution(
   inputs: number,
 ): Promise<Workload> {
   const pipelines = new Pipelines(device);
-  const session = new Session(device, new BufferPool(device, 0));
+  const scope = new GpuScope(device, new BufferPool(device, 0));
   const runs: { dispatches: Dispatch[]; slices: Map<Step, Slice> }[] = [];
   while (runs.length < inputs) {
-    const slices = new Map([[stepsFor([last])[0], await session.upload([image.data])]]);
+    const slices = new Map([[stepsFor([last])[0], await scope.upload([image.data])]]);
     const dispatches: Dispatch[] = [];
     for (const pass of lower([last], NO_FUSION)) {
       const band = pass.band({ first: 0, count: image.height });
-      const dispatch = await bindPass(session, pipelines, pass, band, [slices.get(pass.inputs[0])!]);
+      const dispatch = await bindPass(scope, pipelines, pass, band, [slices.get(pass.inputs[0])!]);
       dispatches.push(dispatch);
       const { buffer } = dispatch.destination;
       slices.set(pass.outputs[0], { buffer, offset: band.regions[0].offset, size: imageBytes(image) });
@@ -58,7 +58,7 @@ export async function residentConvolution(
       for (const [step, slice] of runs[input].slices) {
         if (step.kind !== 'convolve') continue;
         const after = createImage(step);
-        await session.download([{ ...slice, into: after.data }]);
+        await scope.download([{ ...slice, into: after.data }]);
         checkSample(step, before, after);
         before = after;
       }

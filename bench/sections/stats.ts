@@ -7,9 +7,9 @@ import { createImage, rowBytes, type Image } from '../../core/texture.ts';
 import { BufferPool } from '../../engine/backends/gpu/buffer-pool.ts';
 import { bindPass, record, type Dispatch } from '../../engine/backends/gpu/passes.ts';
 import { Pipelines } from '../../engine/backends/gpu/pipelines.ts';
-import { Session } from '../../engine/backends/gpu/session.ts';
+import { GpuScope } from '../../engine/backends/gpu/scope.ts';
 import { createEngine } from '../../engine/index.ts';
-import { statsPasses } from '../../engine/kernels/stats/stats.ts';
+import { statsPass } from '../../engine/kernels/stats/stats.ts';
 import { judge } from '../../oracle/judge.ts';
 import type { Contest, Scenario } from '../comparison.ts';
 import { readOnlyFloor } from '../gpu/read-floor.ts';
@@ -69,24 +69,24 @@ async function open(format: FormatName, side: number): Promise<Contest> {
   const timer = await GpuTimer.open();
   const { device, inputs } = timer;
   const pipelines = new Pipelines(device);
-  const session = new Session(device, new BufferPool(device, 0));
+  const scope = new GpuScope(device, new BufferPool(device, 0));
   const uploads = [];
-  while (uploads.length < inputs) uploads.push(await session.upload([source.data]));
+  while (uploads.length < inputs) uploads.push(await scope.upload([source.data]));
 
   const workloads: Workload[] = [];
   for (const [name, measure] of Object.entries(MEASURES)) {
     const step = stepOf(source, measure);
-    const [pass] = statsPasses(step);
+    const pass = statsPass(step);
     const band = pass.band({ first: 0, count: step.height });
     const dispatches: Dispatch[] = [];
-    for (const upload of uploads) dispatches.push(await bindPass(session, pipelines, pass, band, [upload]));
+    for (const upload of uploads) dispatches.push(await bindPass(scope, pipelines, pass, band, [upload]));
     workloads.push({
       name,
       record: inOneComputePass((compute, input) => record(compute, dispatches[input])),
       async check(input) {
         const records = createImage(step);
         const { buffer } = dispatches[input].destination;
-        await session.download([{ buffer, offset: band.regions[0].offset, into: records.data }]);
+        await scope.download([{ buffer, offset: band.regions[0].offset, into: records.data }]);
         checkLastTiles(source, measure, records);
       },
     });

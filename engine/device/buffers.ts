@@ -1,6 +1,6 @@
 import { refuse, TexkilnError } from '../../core/errors.ts';
-import { bindingBytes } from './draft.ts';
-import { BUFFER_USAGE } from './flags.ts';
+import { bindingBytes } from './work-builder.ts';
+import { BUFFER_USAGE } from '../kernels/shared/webgpu-flags.ts';
 
 /** A buffer from its start, or from a byte offset. */
 export type BufferPlace = GPUBuffer | { buffer: GPUBuffer; offset?: number };

@@ -1,5 +1,5 @@
 import { TexkilnError } from '../../core/errors.ts';
-import * as wgsl from '../kernels/wgsl.generated.ts';
+import { shaderCode } from '../kernels/shaders.ts';
 import type { Kernel } from '../kernels/shared/pass.ts';
 
 /** The tool's own WGSL, and the resources that it declares in `@group(1)`. */
@@ -22,13 +22,11 @@ export interface Compiled {
   layouts: GPUBindGroupLayout[];
 }
 
-export const PARTS = { ...wgsl };
-
 /** By the tool's layout where there is one, and otherwise by device. */
 const compiled = new WeakMap<object, Map<string, Promise<Compiled>>>();
 
-export function shaderOf({ name, prelude = '', wgsl: parts }: Kernel): Shader {
-  return { name, code: [prelude, ...parts.map((part) => PARTS[part])].join('\n') };
+export function shaderOf(kernel: Kernel): Shader {
+  return { name: kernel.name, code: shaderCode(kernel) };
 }
 
 function hookError(hooks: Hooks, { lineNum, linePos, message }: GPUCompilationMessage): TexkilnError {

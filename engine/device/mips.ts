@@ -5,7 +5,7 @@ import { levelSize } from '../../core/texture.ts';
 import { extendChain } from '../operations/mips/chain.ts';
 import { checkFold } from '../operations/mips/folds.ts';
 import { prepareChain } from './chain.ts';
-import type { Chain } from './legs.ts';
+import type { Chain } from './texture-passes.ts';
 import { checkInteger, checkOptions } from './options.ts';
 import { checkReadable, checkWritable, formatOf } from './textures.ts';
 import type { Work } from './work.ts';

@@ -1,38 +1,38 @@
 import { refuse } from '../../core/errors.ts';
 import { tileLevelSize } from '../../core/steps/tiles.ts';
-import type { TileWalk } from '../kernels/tiles/tiles-prelude.ts';
+import type { Tiling } from '../kernels/tiles/tiles-prelude.ts';
 import { checkBindable, rangeOf, type BufferPlace } from './buffers.ts';
-import { Draft } from './draft.ts';
+import { WorkBuilder } from './work-builder.ts';
 import { defines } from './hooks.ts';
 import { checkOptions } from './options.ts';
 import {
-  addStage,
+  addReduction,
   bufferSource,
   bufferStore,
   reducerOf,
   sourceOf,
-  WALK_OPTIONS,
+  REDUCTION_OPTIONS,
   type Store,
-  type WalkOptions,
-} from './walk.ts';
+  type ReductionOptions,
+} from './reduction.ts';
 import type { Work } from './work.ts';
 
-export interface ScalarOptions extends WalkOptions {
+export interface ScalarOptions extends ReductionOptions {
   /** It gets one value for each layer. Without it, the hooks define `finish`. */
   output?: BufferPlace;
 }
 
 /** Each dispatch shrinks both sides 64 times. */
 const LEVEL = 6;
-const WALK: TileWalk = { levels: [LEVEL], edges: 'zero-weight', side: 8 };
+const TILING: Tiling = { levels: [LEVEL], edges: 'zero-weight', side: 8 };
 const FINISH: Store = { code: [], bindings: [], call: 'tool_finish(layer, for_hook(value));' };
 
 /** Reduces each layer to one value, counting every texel once. */
 export function prepareScalar(device: GPUDevice, options: ScalarOptions): Promise<Work> {
-  return Draft.work(device, async (draft) => {
-    checkOptions(options, { ...WALK_OPTIONS, output: undefined });
+  return WorkBuilder.build(device, async (builder) => {
+    checkOptions(options, { ...REDUCTION_OPTIONS, output: undefined });
     const reducer = reducerOf(options);
-    let source = sourceOf(draft, options, reducer);
+    let source = sourceOf(builder, options, reducer);
     const { layers } = source;
     const texels = source.width * source.height;
     const stores = defines(options.hooks, 'finish') ? [FINISH] : [];
@@ -42,18 +42,23 @@ export function prepareScalar(device: GPUDevice, options: ScalarOptions): Promis
 
     let first = true;
     for (; Math.max(source.width, source.height) > 2 ** LEVEL; first = false) {
-      const size = tileLevelSize(source, LEVEL, WALK.edges);
+      const size = tileLevelSize(source, LEVEL, TILING.edges);
       const bytes = size.width * size.height * layers * reducer.bytes;
       checkBindable(device, 'buffer of partial results', bytes);
-      const totals = { buffer: draft.storage(bytes) };
-      await addStage(draft, reducer, {
-        walk: WALK,
+      const totals = { buffer: builder.storage(bytes) };
+      await addReduction(builder, reducer, {
+        tiling: TILING,
         source,
         stores: [bufferStore(totals)],
         whole: { texels, first, last: false },
       });
       source = { ...size, layers, ...bufferSource(totals) };
     }
-    await addStage(draft, reducer, { walk: WALK, source, stores, whole: { texels, first, last: true } });
+    await addReduction(builder, reducer, {
+      tiling: TILING,
+      source,
+      stores,
+      whole: { texels, first, last: true },
+    });
   });
 }

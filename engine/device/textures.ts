@@ -2,8 +2,8 @@
 
 import { refuse } from '../../core/errors.ts';
 import { FORMATS, type Format, type FormatName } from '../../core/formats.ts';
-import type { Binding } from './draft.ts';
-import { TEXTURE_USAGE } from './flags.ts';
+import type { Binding } from './work-builder.ts';
+import { TEXTURE_USAGE } from '../kernels/shared/webgpu-flags.ts';
 import { checkInteger } from './options.ts';
 
 export interface TextureLevel {

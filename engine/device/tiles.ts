@@ -3,7 +3,7 @@ import { TILE_EDGES, tileLevelSize, type TileEdges } from '../../core/steps/tile
 import { levelSize, type Size } from '../../core/texture.ts';
 import { formatConstant } from '../kernels/shared/pass.ts';
 import { rangeOf, type BufferPlace } from './buffers.ts';
-import { Draft } from './draft.ts';
+import { WorkBuilder } from './work-builder.ts';
 import { defines } from './hooks.ts';
 import { checkOptions } from './options.ts';
 import {
@@ -16,17 +16,17 @@ import {
   type TextureLevel,
 } from './textures.ts';
 import {
-  addStage,
+  addReduction,
   bufferStore,
   reducerOf,
   sourceOf,
-  WALK_OPTIONS,
+  REDUCTION_OPTIONS,
   type Store,
-  type WalkOptions,
-} from './walk.ts';
+  type ReductionOptions,
+} from './reduction.ts';
 import type { Work } from './work.ts';
 
-export interface TilesOptions extends WalkOptions {
+export interface TilesOptions extends ReductionOptions {
   /** Sides of the blocks, ascending: any of 2, 4, 8, 16, 32 and 64. */
   blocks: number[];
   /** Default: `zero-weight`. */
@@ -87,7 +87,7 @@ function textureStore(
   const [store, bindings] = storing(outputs);
   const code = [
     store,
-    formatConstant(formatOf(outputs[0].texture)).replace('FORMAT', 'OUTPUT'),
+    formatConstant('OUTPUT', formatOf(outputs[0].texture)),
     `const OUTPUT_OF = array(${Array.from({ length: 7 }, (_, level) => `${Math.max(levels.indexOf(level), 0)}u`).join()});`,
   ];
   // Devices round a half float either way, so it is rounded here first.
@@ -101,12 +101,12 @@ function textureStore(
 
 /** Reduces square blocks of several sizes in one dispatch, with the values of a `tiles` job. */
 export function prepareTiles(device: GPUDevice, options: TilesOptions): Promise<Work> {
-  return Draft.work(device, async (draft) => {
-    checkOptions(options, { ...WALK_OPTIONS, blocks: undefined, edges: TILE_EDGES, output: undefined });
+  return WorkBuilder.build(device, async (builder) => {
+    checkOptions(options, { ...REDUCTION_OPTIONS, blocks: undefined, edges: TILE_EDGES, output: undefined });
     const { edges = 'zero-weight', output, hooks } = options;
     const levels = levelsOf(options.blocks);
     const reducer = reducerOf(options);
-    const source = sourceOf(draft, options, reducer);
+    const source = sourceOf(builder, options, reducer);
     const stores = defines(hooks, 'store') ? [HOOK_STORE] : [];
     const starts = [0];
     for (let level = 1; level <= SIDES.length; level++) {
@@ -128,6 +128,6 @@ export function prepareTiles(device: GPUDevice, options: TilesOptions): Promise<
       stores.push(bufferStore(rangeOf(device, 'output', output, values * reducer.bytes)));
     }
     if (stores.length === 0) refuse('the results go nowhere; give an output, or hooks that define store');
-    await addStage(draft, reducer, { walk: { levels, edges, side: 8 }, source, stores, starts });
+    await addReduction(builder, reducer, { tiling: { levels, edges, side: 8 }, source, stores, starts });
   });
 }

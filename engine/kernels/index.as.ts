@@ -1,10 +1,15 @@
+// What the WASM module exports. `cpu` has a kernel exactly when its name is here.
+
+export { colorBytes } from './color/color-bytes.as';
+export { color } from './color/color.as';
 export { convert } from './convert/convert.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
+export { unfilterPng } from './png/png.as';
 export { resampleFloats } from './resample/resample-floats.as';
 export { resampleFold } from './resample/resample-fold.as';
 export { resampleNormals } from './resample/resample-normals.as';
 export { resampleUnits } from './resample/resample-units.as';
-export { bind } from './shared/window.as';
-export * from './stats/stats.as';
-export * from './color/color.as';
-export { unfilterPng } from './png/png.as';
+export { bind } from './shared/memory.as';
+export { statsHistogram } from './stats/stats-histogram.as';
+export { statsWeighted } from './stats/stats-weighted.as';
+export { statsRange, statsSpread } from './stats/stats.as';

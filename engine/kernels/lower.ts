@@ -1,17 +1,17 @@
 import { isHostStep } from '../../core/steps/host.ts';
 import type { ResampleStep } from '../../core/steps/resample.ts';
-import { stepsFor, type Step } from '../../core/steps/step.ts';
-import { colorPasses } from './color/color.ts';
+import { stepsFor, type SourceStep, type Step } from '../../core/steps/step.ts';
+import { colorPass } from './color/color.ts';
 import { convertPass } from './convert/convert.ts';
-import { convolvePasses } from './convolve/convolve.ts';
-import { atlasPasses } from './envmap/atlas.ts';
-import { envmapPasses } from './envmap/envmap.ts';
+import { convolvePass } from './convolve/convolve.ts';
+import { atlasPass } from './envmap/atlas.ts';
+import { envmapPass } from './envmap/envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
 import { halveOddPass } from './halve/halve-odd.ts';
 import { resamplePass } from './resample/resample.ts';
 import { windowPass } from './resample/window.ts';
-import type { Pass } from './shared/pass.ts';
-import { statsPasses } from './stats/stats.ts';
+import { passCost, type Pass } from './shared/pass.ts';
+import { statsPass } from './stats/stats.ts';
 import { tilesPass } from './tiles/tiles.ts';
 
 /** Which steps a backend can make in one pass. */
@@ -27,6 +27,9 @@ export interface Fusion {
 
 /** Every step on its own, by the general kernels. */
 export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
+
+/** What every backend can fuse, for a cost that holds on any of them. */
+const LEAST_FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
 
 function sameRule(a: ResampleStep, b: ResampleStep): boolean {
   return (
@@ -64,38 +67,56 @@ function chainPass(chain: ResampleStep[], fusion: Fusion): Pass {
   return odd ?? resamplePass(small ? chain : [head]);
 }
 
-function passesOf(step: Step, steps: Step[], fusion: Fusion): Pass[] {
+function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion): Pass {
   if (isHostStep(step)) throw new Error(`a ${step.kind} step has no kernel: run it through withHostSteps`);
   switch (step.kind) {
-    case 'source':
-      return [];
     case 'convert':
-      return [convertPass(step)];
+      return convertPass(step);
     case 'stats':
-      return statsPasses(step);
+      return statsPass(step);
     case 'convolve':
-      return convolvePasses(step);
+      return convolvePass(step);
     case 'envmap':
-      return envmapPasses(step);
+      return envmapPass(step);
     case 'atlas':
-      return atlasPasses(step);
+      return atlasPass(step);
     case 'color':
-      return colorPasses(step);
+      return colorPass(step);
     case 'tiles':
-      return [tilesPass(step, steps)];
+      return tilesPass(step, steps);
     case 'window':
-      return [windowPass(step)];
+      return windowPass(step);
     case 'resample':
-      return [chainPass(chainFrom(step, steps), fusion)];
+      return chainPass(chainFrom(step, steps), fusion);
   }
+}
+
+function passesFor(steps: Step[], fusion: Fusion): Pass[] {
+  const passes: Pass[] = [];
+  const made = new Set<Step>();
+  for (const step of steps) {
+    if (step.kind === 'source' || made.has(step)) continue;
+    const pass = passFor(step, steps, fusion);
+    passes.push(pass);
+    for (const output of pass.outputs) made.add(output);
+  }
+  return passes;
 }
 
 /** The passes that make `outputs` from the steps that are `known`, in an order in which they can run. */
 export function lower(outputs: Step[], fusion: Fusion, known?: ReadonlyMap<Step, unknown>): Pass[] {
-  const steps = stepsFor(outputs, known);
-  const passes: Pass[] = [];
-  for (const step of steps) {
-    if (!passes.some((pass) => pass.outputs.includes(step))) passes.push(...passesOf(step, steps, fusion));
-  }
-  return passes;
+  return passesFor(stepsFor(outputs, known), fusion);
+}
+
+/** Every pass on the way to `outputs`, before and after any host steps. */
+export function kernelPasses(outputs: Step[], fusion: Fusion): Pass[] {
+  return passesFor(
+    stepsFor(outputs).filter((step) => !isHostStep(step)),
+    fusion,
+  );
+}
+
+/** What the kernels take to make `outputs` once, in the unit of `Pass.cost`. Host steps are left out. */
+export function costOf(outputs: Step[], fusion = LEAST_FUSION): number {
+  return kernelPasses(outputs, fusion).reduce((sum, pass) => sum + passCost(pass), 0);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { FORMATS } from '../../core/formats.ts';
-import { convolvePasses } from '../../engine/kernels/convolve/convolve.ts';
+import { convolvePass } from '../../engine/kernels/convolve/convolve.ts';
 import { convolved } from '../../engine/operations/convolve/convolve-strategy.ts';
 import { noise } from '../../fixtures/content.ts';
 import { expectConvolve } from '../../oracle/convolve.ts';
@@ -75,7 +75,7 @@ it('transforms lengths that are no power of four', () =>
 it('takes a kernel in pieces when it has more taps than one loop may', async () => {
   const image = randomImage('r32float', 5, 6);
   const step = stepFor(image, randomKernel(301, 255), 'repeat', 'direct');
-  expect(convolvePasses(step)[0].band({ first: 0, count: 6 }).laterStages.length).toBeGreaterThan(10);
+  expect(convolvePass(step).band({ first: 0, count: 6 }).laterStages.length).toBeGreaterThan(10);
   await verified(step, image);
 });
 

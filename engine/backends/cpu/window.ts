@@ -1,6 +1,6 @@
 import type { Counts } from '../../../core/steps/counts.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
-import { readCounts, rowsOf, sourcePieces } from '../../kernels/shared/bands.ts';
+import { readCounts, rowsOf, sourcePieces, stagesOf } from '../../kernels/shared/bands.ts';
 import {
   alignUp,
   COUNTS_BYTES,
@@ -30,22 +30,21 @@ export class Window {
   #table: Uint32Array | undefined;
 
   fill({ pass, inputs, poison }: Run, band: Band): KernelCall {
-    const rows = rowCount(band.sourceRows);
-    const sizes = [
-      band.params.byteLength,
-      destinationBytes(pass, band),
-      band.scratchBytes ?? 0,
-      ...inputs.map((input) => rows * rowBytes(input)),
-    ];
-    let end = WINDOW_START + alignUp(pass.table.byteLength, 64);
-    const addresses = sizes.map((size) => (end += alignUp(size, 64)) - alignUp(size, 64));
-    const [params, dest, scratch, ...sources] = addresses;
+    const table = pass.table();
+    let end = WINDOW_START;
+    const reserve = (size: number): number => (end += alignUp(size, 64)) - alignUp(size, 64);
+    reserve(table.byteLength);
+    const stages = stagesOf(pass, band);
+    const params = stages.map((stage) => reserve(stage.params.byteLength));
+    const dest = reserve(destinationBytes(pass, band));
+    const scratch = reserve(band.scratchBytes ?? 0);
+    const sources = inputs.map((input) => reserve(rowCount(band.sourceRows) * rowBytes(input)));
     // A kernel may read a word past its last texel.
     const bytes = memoryBytes(this.memory, end + 4);
 
-    if (this.#table !== pass.table) copyShared(bytesOf(pass.table), bytes, WINDOW_START);
-    this.#table = pass.table;
-    copyShared(bytesOf(band.params), bytes, params);
+    if (this.#table !== table) copyShared(bytesOf(table), bytes, WINDOW_START);
+    this.#table = table;
+    for (const [index, stage] of stages.entries()) copyShared(bytesOf(stage.params), bytes, params[index]);
     if (poison) bytes.fill(0x5a, dest, scratch);
     bytes.fill(0, dest, dest + COUNTS_BYTES);
     for (const [index, input] of inputs.entries()) {
@@ -55,10 +54,11 @@ export class Window {
         at += piece.length;
       }
     }
-    return { kernel: pass.kernel.name, addresses };
+    const calls = stages.map(({ kernel }, index) => ({ kernel: kernel.name, params: params[index] }));
+    return { stages: calls, dest, scratch, source: sources[0] };
   }
 
-  empty({ outputs }: Run, band: Band, { addresses: [, dest] }: KernelCall): Counts {
+  empty({ outputs }: Run, band: Band, { dest }: KernelCall): Counts {
     const bytes = new Uint8Array(this.memory.buffer, dest);
     for (const [index, region] of band.regions.entries()) {
       const into = rowsOf(outputs[index], region);

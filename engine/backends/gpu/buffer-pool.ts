@@ -1,10 +1,6 @@
-// WebGPU's usage bits, since a library should not install its globals.
-const MAP_READ = 0x1;
-const MAP_WRITE = 0x2;
-const COPY_SRC = 0x4;
-const COPY_DST = 0x8;
-const UNIFORM = 0x40;
-const STORAGE = 0x80;
+import { BUFFER_USAGE } from '../../kernels/shared/webgpu-flags.ts';
+
+const { MAP_READ, MAP_WRITE, COPY_SRC, COPY_DST, UNIFORM, STORAGE } = BUFFER_USAGE;
 
 const USAGES = {
   storage: STORAGE | COPY_SRC | COPY_DST,

@@ -6,13 +6,13 @@ import { alignUp, COUNTS_BYTES, type Band, type Pass } from '../../kernels/share
 import { unwrittenImage } from '../unwritten-image.ts';
 import { bindPass, submit } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
-import type { Readback, Session, Slice } from './session.ts';
+import type { Readback, GpuScope, Slice } from './scope.ts';
 
 /** Bands leave room in a binding for the rows that a filter reads around them. */
 const BAND_BYTES = 64 << 20;
 
 export interface ExecutionSetup {
-  newSession(): Session;
+  newScope(): GpuScope;
   pipelines: Pipelines;
   /** A pass within these runs whole, and its outputs stay on the device. Others go through the host in bands. */
   limits: BandLimits;
@@ -22,7 +22,7 @@ export interface ExecutionSetup {
 /** Runs the passes of one layer, and knows whether each image is on the host, the device or both. */
 export class Execution {
   readonly #setup: ExecutionSetup;
-  readonly #session: Session;
+  readonly #scope: GpuScope;
   readonly #onHost: Map<Step, Image>;
   readonly #onDevice = new Map<Step, Slice>();
   readonly #countsByStep: [Step, Uint8Array][] = [];
@@ -31,7 +31,7 @@ export class Execution {
 
   constructor(setup: ExecutionSetup, sources: Map<Step, Image>) {
     this.#setup = setup;
-    this.#session = setup.newSession();
+    this.#scope = setup.newScope();
     this.#onHost = new Map(sources);
   }
 
@@ -54,7 +54,7 @@ export class Execution {
       }
       return outcome;
     } finally {
-      await this.#session.end();
+      await this.#scope.end();
     }
   }
 
@@ -65,18 +65,13 @@ export class Execution {
       this.#onHost.set(step, image);
       this.#readbacks.push({ ...this.#onDevice.get(step)!, into: image.data });
     }
-    await this.#session.download(this.#readbacks.splice(0));
+    await this.#scope.download(this.#readbacks.splice(0));
     return steps.map((step) => this.#onHost.get(step)!);
   }
 
-  async #dispatch(
-    session: Session,
-    pass: Pass,
-    band: Band,
-    sources: Slice[],
-  ): Promise<[GPUBuffer, Readback]> {
-    const dispatch = await bindPass(session, this.#setup.pipelines, pass, band, sources);
-    submit(session, dispatch, this.#setup.poison);
+  async #dispatch(scope: GpuScope, pass: Pass, band: Band, sources: Slice[]): Promise<[GPUBuffer, Readback]> {
+    const dispatch = await bindPass(scope, this.#setup.pipelines, pass, band, sources);
+    submit(scope, dispatch, this.#setup.poison);
     const counts = new Uint8Array(COUNTS_BYTES);
     this.#countsByStep.push([pass.outputs[0], counts]);
     return [dispatch.destination.buffer, { ...dispatch.destination, into: counts }];
@@ -85,11 +80,11 @@ export class Execution {
   async #runWhole(pass: Pass): Promise<void> {
     for (const input of pass.inputs) {
       if (this.#onDevice.has(input)) continue;
-      this.#onDevice.set(input, await this.#session.upload([this.#onHost.get(input)!.data]));
+      this.#onDevice.set(input, await this.#scope.upload([this.#onHost.get(input)!.data]));
     }
     const band = pass.band({ first: 0, count: pass.outputs[0].height });
     const sources = pass.inputs.map((input) => this.#onDevice.get(input)!);
-    const [buffer, counts] = await this.#dispatch(this.#session, pass, band, sources);
+    const [buffer, counts] = await this.#dispatch(this.#scope, pass, band, sources);
     this.#readbacks.push(counts);
     for (const [index, output] of pass.outputs.entries()) {
       this.#onDevice.set(output, {
@@ -106,19 +101,19 @@ export class Execution {
     const { bytes, work } = this.#setup.limits;
     for (const rows of bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work })) {
       const band = pass.band(rows);
-      const session = this.#setup.newSession();
+      const scope = this.#setup.newScope();
       try {
         const sources: Slice[] = [];
-        for (const input of inputs) sources.push(await session.upload(sourcePieces(input, band)));
-        const [buffer, counts] = await this.#dispatch(session, pass, band, sources);
+        for (const input of inputs) sources.push(await scope.upload(sourcePieces(input, band)));
+        const [buffer, counts] = await this.#dispatch(scope, pass, band, sources);
         const regions = band.regions.map((region, at) => ({
           buffer,
           offset: region.offset,
           into: rowsOf(outputs[at], region),
         }));
-        await session.download([counts, ...regions]);
+        await scope.download([counts, ...regions]);
       } finally {
-        await session.end();
+        await scope.end();
       }
     }
     for (const [index, output] of pass.outputs.entries()) this.#onHost.set(output, outputs[index]);

@@ -2,6 +2,7 @@ import { TexkilnError } from '../../../core/errors.ts';
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { lower, NO_FUSION } from '../../kernels/lower.ts';
+import { gpuFusion } from '../../kernels/shaders.ts';
 import type { Kernel } from '../../kernels/shared/pass.ts';
 import type { AdapterReport } from '../../types.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
@@ -9,17 +10,16 @@ import { BufferPool } from './buffer-pool.ts';
 import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts';
 import { retireInstance } from './dawn-instances.ts';
 import { Execution } from './execution.ts';
-import { fusionFor } from './passes.ts';
 import { Pipelines } from './pipelines.ts';
-import { Session } from './session.ts';
+import { GpuScope } from './scope.ts';
 
 /** Larger images go in bands even where one binding could hold them, which bounds a job's device memory. */
 const WHOLE_IMAGE_BYTES = 512 << 20;
 /** Room for a destination's counts and for aligning its regions. */
 const DESTINATION_SLACK = 8192;
 const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
-/** Texels read in one submit. */
-const SUBMIT_WORK = { hardware: 2 ** 27, software: 2 ** 25 };
+/** The most that one band may cost, in the unit of `Pass.cost`. It keeps a submit short of a watchdog's limit. */
+const BAND_COST = { hardware: 2 ** 27, software: 2 ** 25 };
 
 const POISON: Kernel = { name: 'poison', wgsl: ['poison'] };
 
@@ -65,25 +65,25 @@ export class GpuBackend implements Backend {
     });
   }
 
-  newSession(signal?: AbortSignal): Session {
-    return new Session(this.device, this.#pool, signal);
+  newScope(signal?: AbortSignal): GpuScope {
+    return new GpuScope(this.device, this.#pool, signal);
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const { software, maxBindingBytes } = this.adapter;
     const limits = {
       bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
-      work: SUBMIT_WORK[software ? 'software' : 'hardware'],
+      work: BAND_COST[software ? 'software' : 'hardware'],
     };
     const passes = lower(
       wanted,
-      options.general ? NO_FUSION : fusionFor(this.pipelines, options.tiled ?? !software),
+      options.general ? NO_FUSION : gpuFusion(this.device, options.tiled ?? !software),
       sources,
     );
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
-      const newSession = (): Session => this.newSession(options.signal);
-      return await new Execution({ newSession, pipelines: this.pipelines, limits, poison }, sources).run(
+      const newScope = (): GpuScope => this.newScope(options.signal);
+      return await new Execution({ newScope, pipelines: this.pipelines, limits, poison }, sources).run(
         passes,
         wanted,
       );

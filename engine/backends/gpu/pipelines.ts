@@ -1,9 +1,6 @@
+import { shaderCode } from '../../kernels/shaders.ts';
 import type { Kernel } from '../../kernels/shared/pass.ts';
-import * as wgsl from '../../kernels/wgsl.generated.ts';
-
-const PARTS = { ...wgsl };
-
-const COMPUTE_STAGE = 0x4;
+import { COMPUTE_STAGE } from '../../kernels/shared/webgpu-flags.ts';
 
 /** Parameters, source, destination, table, second source, and the first parameters again as a uniform. */
 const BINDINGS: GPUBufferBindingType[] = [
@@ -20,14 +17,11 @@ export class Pipelines {
   readonly layout: GPUBindGroupLayout;
   /** The second group of a kernel that has scratch storage. */
   readonly scratchLayout: GPUBindGroupLayout;
-  /** Invocations along each side of a halving workgroup. */
-  readonly side: number;
   readonly #device: GPUDevice;
   readonly #compiled = new Map<string, Promise<GPUComputePipeline>>();
 
   constructor(device: GPUDevice) {
     this.#device = device;
-    this.side = device.limits.maxComputeInvocationsPerWorkgroup >= 256 ? 16 : 8;
     this.layout = device.createBindGroupLayout({
       entries: BINDINGS.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
     });
@@ -36,12 +30,13 @@ export class Pipelines {
     });
   }
 
-  get({ name, wgsl: parts, prelude = '', scratch }: Kernel): Promise<GPUComputePipeline> {
-    const key = parts.join() + prelude;
+  get(kernel: Kernel): Promise<GPUComputePipeline> {
+    const { name, wgsl, prelude = '', scratch } = kernel;
+    const key = wgsl.join() + prelude;
     let pipeline = this.#compiled.get(key);
     if (!pipeline) {
       const label = `texkiln ${name}`;
-      const code = [prelude, ...parts.map((part) => PARTS[part])].join('\n');
+      const code = shaderCode(kernel);
       const bindGroupLayouts = scratch ? [this.layout, this.scratchLayout] : [this.layout];
       pipeline = this.#device.createComputePipelineAsync({
         label,

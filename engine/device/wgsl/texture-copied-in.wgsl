@@ -3,7 +3,7 @@
 @group(0) @binding(1) var<storage> copied_in: array<u32>;
 
 fn read_texel(xy: vec2u, layer: u32) -> vec4u {
-  let at = (xy.y - place.first_row) * place.pitch + xy.x * TEXEL.bytes;
+  let at = (xy.y - band.first_row) * band.pitch + xy.x * TEXEL.bytes;
   var texel = vec4(0u);
   for (var word = 0u; 4u * word < TEXEL.bytes; word++) {
     texel[word] = copied_in[at / 4u + word];

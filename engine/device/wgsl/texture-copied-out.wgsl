@@ -3,7 +3,7 @@
 @group(0) @binding(2) var<storage, read_write> copied_out: array<atomic<u32>>;
 
 fn write_texel(level: u32, xy: vec2u, texel: vec4u) {
-  let at = place.levels[level].offset + xy.y * place.levels[level].pitch + xy.x * TEXEL.bytes;
+  let at = band.levels[level].offset + xy.y * band.levels[level].pitch + xy.x * TEXEL.bytes;
   if TEXEL.bytes < 4u {
     atomicAnd(&copied_out[at / 4u], insertBits(0xffffffffu, 0u, 8u * (at % 4u), min(8u * TEXEL.bytes, 16u)));
     atomicOr(&copied_out[at / 4u], texel.x << (8u * (at % 4u)));

@@ -8,7 +8,7 @@ const WORKGROUP = 128u;
 fn load_texel(format: Format, at: u32, from_dest: bool) -> vec4u {
   let index = at / TEXEL.bytes;
   let width = params.levels[0].source_size.x;
-  return read_texel(vec2(index % width, source_rows[index / width]), place.layer);
+  return read_texel(vec2(index % width, source_rows[index / width]), band.layer);
 }
 
 fn store_texel(format: Format, at: u32, texel: vec4u) {

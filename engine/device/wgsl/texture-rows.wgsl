@@ -1,10 +1,14 @@
 // Padded rows into one level of a storage texture, for a device that binds one level at a time.
 
-@group(0) @binding(5) var<uniform> size: vec2u;
+struct RowsParams {
+  size: vec2u,
+}
+
+@group(0) @binding(5) var<uniform> params: RowsParams;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if all(id.xy < size) {
-    write_texel(0u, id.xy, read_texel(id.xy, place.layer));
+  if all(id.xy < params.size) {
+    write_texel(0u, id.xy, read_texel(id.xy, band.layer));
   }
 }

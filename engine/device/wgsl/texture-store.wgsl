@@ -13,5 +13,5 @@ fn channels_of(texel: vec4u) -> vec4<Channel> {
 
 // `xy` is counted from the band's first row.
 fn write_texel(level: u32, xy: vec2u, texel: vec4u) {
-  store_channels(level, xy + vec2(0u, place.levels[level].first_row), place.layer, channels_of(texel));
+  store_channels(level, xy + vec2(0u, band.levels[level].first_row), band.layer, channels_of(texel));
 }

@@ -1,10 +1,10 @@
 // Colour conversion between four-channel 8-bit formats, in integers.
 // The table holds `contributions`, then `codeBuckets`: see color-tables.ts.
 
-import { dest, params, source, TABLE, word } from '../shared/window.as';
+import { dest, params, source, TABLE, word } from '../shared/memory.as';
+import { ColorBytesParams, FIRST_BUCKET } from '../structs.as.generated';
 
 const FULL_SCALE: i32 = 1 << 24;
-const FIRST_BUCKET: u32 = 0x3f80;
 /** Where bucket 0 would be, of buckets that start the table. */
 const BUCKET_ZERO: u32 = <u32>TABLE - 4 * FIRST_BUCKET;
 /** Bytes of one channel's contributions. */
@@ -32,11 +32,13 @@ function codesOf(texel: usize, buckets: v128, least: v128, most: v128): v128 {
 }
 
 export function colorBytes(): void {
+  const options = changetype<ColorBytesParams>(params);
   let texel = source;
-  let out = dest + word(params, 1);
-  const end = out + (word(params, 0) << 2);
+  let out = dest + options.destOffset;
+  const end = out + (options.texels << 2);
   if (ASC_FEATURE_SIMD) {
-    const buckets = i32x4.add(i32x4.shl(v128.load(params, 16), 2), v128.load32_splat(CONSTANTS, 12));
+    const starts = v128.load(changetype<usize>(options.buckets));
+    const buckets = i32x4.add(i32x4.shl(starts, 2), v128.load32_splat(CONSTANTS, 12));
     const least = v128.load32_splat(CONSTANTS);
     const most = v128.load32_splat(CONSTANTS, 4);
     const alphas = v128.load32_splat(CONSTANTS, 8);
@@ -60,7 +62,7 @@ export function colorBytes(): void {
         load<i32>(sums + contributionAt(texel + 1), CHANNEL) +
         load<i32>(sums + contributionAt(texel + 2), 2 * CHANNEL);
       const bits = reinterpret<u32>(<f32>min(max(units, 1), FULL_SCALE));
-      store<u8>(out + byte, (word(BUCKET_ZERO, word(params, 4 + byte) + (bits >> 16)) + bits) >> 16);
+      store<u8>(out + byte, (word(BUCKET_ZERO, options.buckets[byte] + (bits >> 16)) + bits) >> 16);
     }
     store<u8>(out + 3, load<u8>(texel + 3));
   }

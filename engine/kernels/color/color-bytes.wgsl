@@ -2,16 +2,16 @@
 
 const WORKGROUP = 128u;
 const FULL_SCALE = 1 << 24;
-const FIRST_BUCKET = 0x3f80u;
+const FIRST_BUCKET: u32 = 0x3f80;
 
-struct Params {
+struct ColorBytesParams {
   texels: u32,
   dest_offset: u32,
   // Where each output byte's buckets start.
   buckets: vec4u,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: ColorBytesParams;
 @group(0) @binding(1) var<storage> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> dest: array<u32>;
 // `contributions`, then `codeBuckets`: see color-tables.ts.

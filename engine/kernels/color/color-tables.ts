@@ -3,25 +3,7 @@
 import { curveAt, type Curve } from '../../../core/color/curve.ts';
 import type { Matrix } from '../../../core/color/matrix.ts';
 import { floatBits } from '../shared/pass.ts';
-
-/** Lookup tables, one after the other, and the word at which each starts. */
-export interface Tables {
-  words: Uint32Array;
-  starts: number[];
-}
-
-/** A table that is given twice is stored once. */
-export function joinTables(tables: Uint32Array[]): Tables {
-  const starts = new Map<Uint32Array, number>();
-  let length = 0;
-  for (const table of new Set(tables)) {
-    starts.set(table, length);
-    length += table.length;
-  }
-  const words = new Uint32Array(Math.max(length, 4));
-  for (const [table, start] of starts) words.set(table, start);
-  return { words, starts: tables.map((table) => starts.get(table)!) };
-}
+import { FIRST_BUCKET } from '../structs.generated.ts';
 
 const KEPT_TABLES = 16;
 
@@ -61,9 +43,8 @@ export function thresholds(curve: Curve, bits: number): Uint32Array {
 const FULL_SCALE = 2 ** 24;
 /** Light is within 3 units of the exact value. Codes further apart than this are then never two off. */
 const NARROWEST_CODE = 4;
-/** A bucket is the values whose float32 bits share their upper half. The first holds 1 unit. */
+/** A bucket is the values whose float32 bits share their upper half. FIRST_BUCKET holds 1 unit. */
 const BUCKET = 0x1_0000;
-const FIRST_BUCKET = floatBits(1) / BUCKET;
 const BUCKETS = floatBits(FULL_SCALE) / BUCKET - FIRST_BUCKET + 1;
 
 /** What each code of each channel adds to the three sums, as `[channel][code][sum]` with four words a code. */

@@ -1,6 +1,6 @@
 // Colour conversion between any normalized or float formats: a table, a float32 matrix, and a search of thresholds.
 
-struct Params {
+struct ColorParams {
   texels: u32,
   dest_offset: u32,
   source: Format,
@@ -13,9 +13,9 @@ struct Params {
   // Light is clipped to these.
   least: f32,
   most: f32,
-  // A larger input or result counts as clamped. Both are float32 bits.
-  largest_read: u32,
-  largest_stored: u32,
+  // A larger input or result counts as clamped.
+  largest_read: f32,
+  largest_stored: f32,
   encoded_floats: u32,
   unpremultiply: u32,
   premultiply: u32,
@@ -23,7 +23,7 @@ struct Params {
   make_finite: u32,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: ColorParams;
 
 // NaN, Inf and clamped counts over this invocation's texels.
 var<private> counts: vec3u;
@@ -49,7 +49,7 @@ fn codes_of(magnitude: vec3u) -> vec3u {
 }
 
 fn light_of_floats(bits: vec4u) -> vec3f {
-  let magnitude = select(vec4(0u), min(bits & MAGNITUDE, vec4(params.largest_read)), is_finite(bits));
+  let magnitude = select(vec4(0u), min(bits & MAGNITUDE, vec4(bitcast<u32>(params.largest_read))), is_finite(bits));
   if params.encoded_floats == 0u {
     return bitcast<vec4f>(magnitude | (bits & SIGN)).rgb;
   }
@@ -96,8 +96,8 @@ fn convert_texel(texel: vec4u) -> vec4u {
   let result = clipped * select(1f, factor, params.premultiply != 0u) + params.background.rgb * (1 - coverage);
 
   if is_float(params.source) {
-    let over = any((bits & MAGNITUDE).rgb > vec3(params.largest_read))
-      || any(bitcast<vec3u>(abs(straight)) > vec3(params.largest_stored));
+    let over = any((bits & MAGNITUDE).rgb > vec3(bitcast<u32>(params.largest_read)))
+      || any(bitcast<vec3u>(abs(straight)) > vec3(bitcast<u32>(params.largest_stored)));
     counts += vec3u(vec3(any(is_nan(given)), any((given & MAGNITUDE) == INFINITY), over && all(is_finite(given))));
   }
   let color = select(bits.rgb, bitcast<vec3u>(result), is_finite(bits).rgb);

@@ -1,12 +1,11 @@
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../../core/formats.ts';
-import type { ChannelSource, ConvertStep, Rounding } from '../../../core/steps/convert.ts';
-import { floatBits, formatWords, GENERAL_PARTS, layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
+import type { ConvertStep } from '../../../core/steps/convert.ts';
+import { pack } from '../shared/pack.ts';
+import { floatBits, formatFields, GENERAL_PARTS, noTable, stepPass, type Pass } from '../shared/pass.ts';
 import { srgbFloatTable } from '../shared/srgb-tables.ts';
+import { ConvertParams, PICK_ONE, PICK_ZERO } from '../structs.generated.ts';
 
-const CHANNEL_SOURCES: ChannelSource[] = [0, 1, 2, 3, 'zero', 'one'];
-const ROUNDINGS: Rounding[] = ['nearest', 'down', 'up'];
-const ALPHA_OPERATIONS: ConvertStep['alpha'][] = ['keep', 'premultiply', 'unpremultiply'];
-const ROUTES = ['keep-codes', 'rescale-codes', 'through-floats'] as const;
+const CONSTANT_PICKS = { zero: PICK_ZERO, one: PICK_ONE };
 const LARGEST_FLOATS: Record<number, number> = {
   9: 65408,
   10: 64512,
@@ -15,7 +14,7 @@ const LARGEST_FLOATS: Record<number, number> = {
   32: 2 ** 128 - 2 ** 104,
 };
 
-function routeOf(step: ConvertStep, from: Format, to: Format): (typeof ROUTES)[number] {
+function routeOf(step: ConvertStep, from: Format, to: Format): ConvertParams['route'] {
   if (isFloat(from) || isFloat(to)) return 'through-floats';
   if (isInteger(from) || isInteger(to)) return 'keep-codes';
   const linear = !step.decodeSrgb && to.encoding !== 'srgb' && step.alpha === 'keep';
@@ -35,37 +34,31 @@ function rangeWords(format: Format, negative: boolean): number[] {
 }
 
 export function convertPass(step: ConvertStep): Pass {
-  const [source] = step.inputs;
-  const from = FORMATS[source.format];
+  const from = FORMATS[step.inputs[0].format];
   const to = FORMATS[step.format];
   const route = routeOf(step, from, to);
   const decodes = step.decodeSrgb && route === 'through-floats';
-  return {
+  return stepPass(step, {
     kernel: { name: 'convert', wgsl: [...GENERAL_PARTS, 'values', 'convert'] },
-    inputs: [source],
-    outputs: [step],
-    table: decodes || to.encoding === 'srgb' ? srgbFloatTable(decodes ? from.bits[0] : 1) : NO_TABLE,
-    cost: 1,
-    rowAlignment: 1,
-    band(rows) {
-      const regions = layOut([step], [rows]);
-      const params = Uint32Array.of(
-        ...formatWords(from),
-        ...formatWords(to),
-        ...step.channels.map((channel) => CHANNEL_SOURCES.indexOf(channel)),
-        ...step.rounding.map((rounding) => ROUNDINGS.indexOf(rounding)),
-        ...rangeWords(to, false),
-        ...rangeWords(to, true),
-        step.width * rows.count,
-        regions[0].offset,
-        ROUTES.indexOf(route),
-        Number(decodes),
-        ALPHA_OPERATIONS.indexOf(step.alpha),
-        Number(step.makeFinite),
-        Number(step.measure),
-        0,
-      );
-      return { sourceRows: [rows], regions, params };
-    },
-  };
+    cost: to.channels,
+    table: () => (decodes || to.encoding === 'srgb' ? srgbFloatTable(decodes ? from.bits[0] : 1) : noTable()),
+    band: (rows, destOffset) => ({
+      sourceRows: [rows],
+      params: pack(ConvertParams, {
+        source: formatFields(from),
+        dest: formatFields(to),
+        picks: step.channels.map((pick) => (typeof pick === 'number' ? pick : CONSTANT_PICKS[pick])),
+        directions: step.rounding,
+        highest: rangeWords(to, false),
+        lowest: rangeWords(to, true),
+        texels: step.width * rows.count,
+        destOffset,
+        route,
+        decodeSrgb: decodes,
+        alpha: step.alpha,
+        makeFinite: step.makeFinite,
+        measure: step.measure,
+      }),
+    }),
+  });
 }

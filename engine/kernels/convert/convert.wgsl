@@ -1,36 +1,42 @@
 // Each texel into another format, in integer arithmetic, so that every device gives the same bytes.
 
-const KEEP_CODES = 0u;
-const RESCALE_CODES = 1u;
-const THROUGH_FLOATS = 2u;
+alias Route = u32;
+const KEEP_CODES: Route = 0;
+const RESCALE_CODES: Route = 1;
+const THROUGH_FLOATS: Route = 2;
 
-const KEEP_ALPHA = 0u;
-const PREMULTIPLY = 1u;
+alias AlphaOperation = u32;
+const KEEP: AlphaOperation = 0;
+const PREMULTIPLY: AlphaOperation = 1;
+const UNPREMULTIPLY: AlphaOperation = 2;
 
-const DOWN = 1u;
-const UP = 2u;
+alias Rounding = u32;
+const NEAREST: Rounding = 0;
+const DOWN: Rounding = 1;
+const UP: Rounding = 2;
 
-const PICK_ONE = 5u;
+const PICK_ZERO: u32 = 4;
+const PICK_ONE: u32 = 5;
 
-struct Params {
+struct ConvertParams {
   source: Format,
   dest: Format,
-  // For each channel: 0 to 3 is a source channel, 4 is zero and 5 is one.
+  // For each channel: a source channel from 0 to 3, PICK_ZERO or PICK_ONE.
   picks: vec4u,
-  directions: vec4u,
-  // The largest magnitudes that the destination holds, above and below zero.
+  directions: vec4<Rounding>,
+  // The largest magnitudes that the destination holds, above and below zero, as float32 bits.
   highest: vec4u,
   lowest: vec4u,
   texels: u32,
   dest_offset: u32,
-  route: u32,
+  route: Route,
   decode_srgb: u32,
-  alpha: u32,
+  alpha: AlphaOperation,
   make_finite: u32,
   measure: u32,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: ConvertParams;
 
 // NaN, Inf and clamped counts, and the largest relative error, over this invocation's texels.
 var<private> counts: vec4u;
@@ -38,7 +44,7 @@ var<private> counts: vec4u;
 fn pick(values: vec4u, zero: vec4u, one: vec4u) -> vec4u {
   let index = min(params.picks, vec4(3u));
   let picked = vec4(values[index.x], values[index.y], values[index.z], values[index.w]);
-  return select(picked, select(zero, one, params.picks == vec4(PICK_ONE)), params.picks > vec4(3u));
+  return select(picked, select(zero, one, params.picks == vec4(PICK_ONE)), params.picks >= vec4(PICK_ZERO));
 }
 
 fn in_any_channel(flags: vec4<bool>) -> bool {
@@ -47,7 +53,7 @@ fn in_any_channel(flags: vec4<bool>) -> bool {
 
 fn rounding_mode(negative: vec4<bool>) -> vec4u {
   let away = (params.directions == vec4(UP)) != negative;
-  return select(select(vec4(TO_ZERO), vec4(AWAY), away), vec4(TO_EVEN), params.directions == vec4(0u));
+  return select(select(vec4(TO_ZERO), vec4(AWAY), away), vec4(TO_EVEN), params.directions == vec4(NEAREST));
 }
 
 fn record_error(exact: vec4f, stored: vec4f) {
@@ -92,7 +98,7 @@ fn load_values(texel: vec4u) -> vec4u {
   let given = unpack_codes(params.source, texel);
   let negative = pick(vec4u(given.negative), vec4(0u), vec4(0u)) != vec4(0u);
   var mode = vec4(TO_EVEN);
-  if is_float(params.dest) && params.alpha == KEEP_ALPHA {
+  if is_float(params.dest) && params.alpha == KEEP {
     mode = select(vec4(TO_ODD), rounding_mode(negative), params.dest.bits.x == 32u);
   }
   let magnitude = pick(given.magnitude, vec4(0u), vec4(1u));
@@ -110,7 +116,7 @@ fn replace_non_finite(bits: vec4u) -> vec4u {
     return select(select((bits & SIGN) | LARGEST_HALF, vec4(0u), is_nan(bits)), bits, is_finite(bits));
   }
   let outward = select(INFINITY, INFINITY | SIGN, params.directions == vec4(DOWN));
-  return select(bits, outward, is_nan(bits) & (params.directions != vec4(0u)));
+  return select(bits, outward, is_nan(bits) & (params.directions != vec4(NEAREST)));
 }
 
 fn apply_alpha(bits: vec4u) -> vec4u {
@@ -140,7 +146,7 @@ fn stored_values(texel: vec4u) -> vec4u {
 fn convert_values(texel: vec4u) -> vec4u {
   let given = load_values(texel);
   var bits = replace_non_finite(given);
-  if params.alpha != KEEP_ALPHA {
+  if params.alpha != KEEP {
     bits = apply_alpha(bits);
   }
   let stored = pack_values(params.dest, bits, rounding_mode(is_negative(bits)));

@@ -14,7 +14,7 @@ fn add_non_finite(sum: u32, term: u32) -> u32 {
 
 fn mark(value: u32, y: u32) {
   var sum = dest[dest_index(value, y)];
-  for (var i = params.stage.x; i < params.stage.y; i++) {
+  for (var i = params.direct.first_column; i < params.direct.end_column; i++) {
     let column = column_start(value / params.channels + i);
     for (var j = 0u; j < params.kernel_size.y; j++) {
       let bits = load_bits(column, row_start(y + j), value % params.channels);
@@ -32,7 +32,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= params.size.x * params.channels {
     return;
   }
-  let first = params.stage.z + 4u * id.y;
+  let first = params.direct.first_row + 4u * id.y;
   for (var y = first; y < min(first + 4u, params.size.y); y++) {
     mark(id.x, y);
   }

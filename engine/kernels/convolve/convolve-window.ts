@@ -3,13 +3,15 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolveStep, ConvolveWrap } from '../../../core/steps/convolve.ts';
-import { floatBits, layOut, type Band, type Rows, type Stage } from '../shared/pass.ts';
+import { packRows } from '../shared/bands.ts';
+import { pack } from '../shared/pack.ts';
+import type { Band, Rows, Stage } from '../shared/pass.ts';
+import { ConvolveParams } from '../structs.generated.ts';
 
 const OUTSIDE = -1;
 
-/** The words that differ between the stages of a band: `Params.stage` in convolve-window.wgsl. */
-export type StageWords = [number, number, number, number];
-export type StageParams = (words: StageWords) => Uint32Array;
+/** The parameters of one stage of a band, from those that are its own. */
+export type StageParams = (own: Pick<ConvolveParams, 'direct'> | Pick<ConvolveParams, 'fft'>) => Uint32Array;
 
 function indices({ first, count }: Rows, side: number, size: number, wrap: ConvolveWrap): number[] {
   return Array.from({ length: count + side - 1 }, (_, index) => {
@@ -20,16 +22,6 @@ function indices({ first, count }: Rows, side: number, size: number, wrap: Convo
   });
 }
 
-function runsOf(ascending: number[]): Rows[] {
-  const runs: Rows[] = [];
-  for (const row of ascending) {
-    const last = runs.at(-1);
-    if (last && last.first + last.count === row) last.count++;
-    else runs.push({ first: row, count: 1 });
-  }
-  return runs;
-}
-
 /**
  * The band that `stagesOf` makes. Weights are divided by a power of two, until their magnitudes sum to at most
  * 1 / `headroom`, and results are multiplied by it again: so no partial sum overflows.
@@ -37,40 +29,38 @@ function runsOf(ascending: number[]): Rows[] {
 export function windowBand(
   step: ConvolveStep,
   rows: Rows,
+  offset: number,
   headroom: number,
   stagesOf: (params: StageParams) => Stage[],
-): Band {
+): Omit<Band, 'regions'> {
   const { width, height, kernel, wrap } = step;
   const { channels } = FORMATS[step.format];
-  const regions = layOut([step], [rows]);
   const total = kernel.weights.reduce((sum, weight) => sum + Math.abs(weight), 0);
   const gain = headroom * 2 ** Math.ceil(Math.log2(Math.max(total, 1)));
 
   const windowColumns = indices({ first: 0, count: width }, kernel.width, width, wrap);
   const windowRows = indices(rows, kernel.height, height, wrap);
-  const named = [...new Set(windowRows)].filter((row) => row !== OUTSIDE).toSorted((a, b) => a - b);
-  const rowStarts = new Map(named.map((row, index) => [row, index * width * channels]));
-  const sizes = [width, rows.count, kernel.width, kernel.height];
-  const shared = Uint32Array.from([
-    ...sizes,
-    channels,
-    regions[0].offset / 4,
-    floatBits(gain),
-    floatBits(1 / gain),
+  const { sourceRows, places } = packRows(
+    windowRows.filter((row) => row !== OUTSIDE),
+    height,
+  );
+  const starts = Int32Array.from([
     ...windowColumns.map((column) => (column === OUTSIDE ? OUTSIDE : column * channels)),
-    ...windowRows.map((row) => rowStarts.get(row) ?? OUTSIDE),
+    ...windowRows.map((row) => (row === OUTSIDE ? OUTSIDE : places[row] * width * channels)),
   ]);
-  const [first, ...laterStages] = stagesOf((words) => {
-    const params = new Uint32Array(words.length + shared.length);
-    params.set(words);
-    params.set(shared, words.length);
-    return params;
-  });
-  return {
-    sourceRows: runsOf(named),
-    regions,
-    params: first.params,
-    workgroups: first.workgroups,
-    laterStages,
-  };
+  const [{ params, workgroups }, ...laterStages] = stagesOf((own) =>
+    pack(ConvolveParams, {
+      direct: { firstColumn: 0, endColumn: 0, firstRow: 0 },
+      fft: { firstPlane: 0, chunksAcross: 0, ofKernel: false },
+      ...own,
+      size: [width, rows.count],
+      kernelSize: [kernel.width, kernel.height],
+      channels,
+      firstWord: offset / 4,
+      gain,
+      inverseGain: 1 / gain,
+      starts,
+    }),
+  );
+  return { sourceRows, params, workgroups, laterStages };
 }

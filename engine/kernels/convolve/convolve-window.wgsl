@@ -1,8 +1,23 @@
 // A band of float32 values with the kernel's reach around it. The result at (x, y) takes the window from (x, y) on.
 
-struct Params {
-  // Each kernel says what it finds here.
-  stage: vec4u,
+// Some of the kernel's columns, for the band's rows from `first_row` on.
+struct DirectStage {
+  first_column: u32,
+  end_column: u32,
+  first_row: u32,
+}
+
+struct FftStage {
+  first_plane: u32,
+  chunks_across: u32,
+  // It transforms the kernel, not the image.
+  of_kernel: u32,
+}
+
+struct ConvolveParams {
+  // Each strategy reads its own.
+  direct: DirectStage,
+  fft: FftStage,
   // Of the band, in texels.
   size: vec2u,
   kernel_size: vec2u,
@@ -15,7 +30,7 @@ struct Params {
   starts: array<i32>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: ConvolveParams;
 @group(0) @binding(1) var<storage> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> dest: array<u32>;
 

@@ -1,8 +1,8 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolutionKernel, ConvolveStep } from '../../../core/steps/convolve.ts';
+import { stepPass, type Kernel, type Pass, type Stage } from '../shared/pass.ts';
 import { windowBand, type StageParams } from './convolve-window.ts';
 import { fftPass } from './fft.ts';
-import type { Kernel, Pass, Stage } from '../shared/pass.ts';
 
 const SUM: Kernel = { name: 'convolveDirect', wgsl: ['convolveWindow', 'convolveDirect'] };
 const MARK: Kernel = { name: 'convolveNonFinite', wgsl: ['convolveWindow', 'convolveNonFinite'] };
@@ -12,8 +12,6 @@ const TILE = { values: 32, rows: 16 };
 /** Products in one submit, and for one value in one submit. */
 const STAGE_PRODUCTS = 2 ** 29;
 const STAGE_TAPS = 4096;
-/** Products that count as one texel read when bands are cut. A band is several submits, so it may be larger. */
-const PRODUCTS_A_TAP = 64;
 const HEADROOM = 2;
 
 /** In the order of the window that they multiply: turned by 180°, and column by column. */
@@ -35,9 +33,10 @@ function directStages(step: ConvolveStep, rows: number, params: StageParams): St
     for (let row = 0; row < rows; row += stageRows) {
       const tiles = Math.ceil(Math.min(stageRows, rows - row) / TILE.rows);
       for (let column = 0; column < width; column += stageColumns) {
+        const endColumn = Math.min(column + stageColumns, width);
         stages.push({
           kernel,
-          params: params([column, Math.min(column + stageColumns, width), row, 0]),
+          params: params({ direct: { firstColumn: column, endColumn, firstRow: row } }),
           workgroups: [Math.ceil(values / TILE.values), tiles],
         });
       }
@@ -47,17 +46,18 @@ function directStages(step: ConvolveStep, rows: number, params: StageParams): St
 }
 
 function directPass(step: ConvolveStep): Pass {
-  return {
+  const products = step.kernel.weights.length * FORMATS[step.format].channels;
+  return stepPass(step, {
     kernel: SUM,
-    inputs: step.inputs,
-    outputs: [step],
-    table: windowWeights(step.kernel),
-    cost: Math.ceil((step.kernel.weights.length * FORMATS[step.format].channels) / PRODUCTS_A_TAP),
-    rowAlignment: 1,
-    band: (rows) => windowBand(step, rows, HEADROOM, (params) => directStages(step, rows.count, params)),
-  };
+    laterKernels: step.finite ? [] : [MARK],
+    cost: Math.ceil(products / 64),
+    table: () => windowWeights(step.kernel),
+    band: (rows, offset) =>
+      windowBand(step, rows, offset, HEADROOM, (params) => directStages(step, rows.count, params)),
+  });
 }
 
-export function convolvePasses(step: ConvolveStep): Pass[] {
-  return [step.fft ? fftPass(step, step.fft) : directPass(step)];
+/** Both strategies round differently in bands of another height, so a change of cost changes large results' last bits. */
+export function convolvePass(step: ConvolveStep): Pass {
+  return step.fft ? fftPass(step, step.fft) : directPass(step);
 }

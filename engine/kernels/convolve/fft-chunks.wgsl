@@ -1,5 +1,4 @@
 // Planes of FFT.x by FFT.y complex points: first the kernel's, then one for each row of workgroups.
-// The stage is the number of its first plane, the chunks across the band, and whether it transforms the kernel.
 
 @group(1) @binding(0) var<storage, read_write> planes: array<vec2f>;
 
@@ -11,7 +10,7 @@ struct Pair {
 }
 
 fn of_kernel() -> bool {
-  return params.stage.z != 0u;
+  return params.fft.of_kernel != 0u;
 }
 
 fn plane_start(group: vec3u) -> u32 {
@@ -19,11 +18,11 @@ fn plane_start(group: vec3u) -> u32 {
 }
 
 fn chunk_corner(chunk: u32) -> vec2u {
-  return vec2(chunk % params.stage.y, chunk / params.stage.y) * (FFT - params.kernel_size + 1u);
+  return vec2(chunk % params.fft.chunks_across, chunk / params.fft.chunks_across) * (FFT - params.kernel_size + 1u);
 }
 
 fn pair_of(group: vec3u) -> Pair {
-  let plane = params.stage.x + group.y;
+  let plane = params.fft.first_plane + group.y;
   let first = 2u * (plane / params.channels);
   return Pair(chunk_corner(first), chunk_corner(first + 1u), plane % params.channels);
 }

@@ -4,8 +4,8 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolveStep } from '../../../core/steps/convolve.ts';
+import { stepPass, type Kernel, type Pass, type Stage, type WgslPart } from '../shared/pass.ts';
 import { windowBand, type StageParams } from './convolve-window.ts';
-import type { Kernel, Pass, Stage, WgslPart } from '../shared/pass.ts';
 
 /** A workgroup transforms this many points, which fill the 16 KiB of memory that every device gives it. */
 const WORKGROUP_POINTS = 2048;
@@ -16,8 +16,6 @@ const BATCH_POINTS = WORKGROUP_POINTS ** 2;
 const POINT_BYTES = 8;
 /** A partial sum of the inverse transform is at most ‖chunks‖₂ · ‖kernel‖₂, or 2048 · √2 times the peak. */
 const HEADROOM = 4096;
-/** For cutting bands, so that a slow adapter can be cancelled between them. */
-const TAPS = 4;
 
 type FftSize = NonNullable<ConvolveStep['fft']>;
 
@@ -53,14 +51,12 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
   const rowsKernel = kernelFor('fftRows', fft);
   const columnsKernel = kernelFor('fftColumns', fft);
   const cropKernel = kernelFor('fftCrop', fft);
-  return {
+  return stepPass(step, {
     kernel: rowsKernel,
-    inputs: step.inputs,
-    outputs: [step],
-    table: tableOf(step.kernel.weights),
-    cost: TAPS,
-    rowAlignment: 1,
-    band(rows) {
+    laterKernels: [columnsKernel, cropKernel],
+    cost: 4,
+    table: () => tableOf(step.kernel.weights),
+    band(rows, offset) {
       const [across, chunks] = chunksOf(step, fft, rows.count);
       const planes = Math.ceil(chunks / 2) * FORMATS[step.format].channels;
       const batch = Math.min(planes, BATCH_POINTS / points);
@@ -68,7 +64,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
         const run = (kernels: Kernel[], first: number, count: number, ofKernel: boolean): Stage[] =>
           kernels.map((kernel) => ({
             kernel,
-            params: params([first, across, Number(ofKernel), 0]),
+            params: params({ fft: { firstPlane: first, chunksAcross: across, ofKernel } }),
             workgroups: [points / WORKGROUP_POINTS, count],
           }));
         const stages = run([rowsKernel, columnsKernel], 0, 1, true);
@@ -79,9 +75,9 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
         return stages;
       };
       return {
-        ...windowBand(step, rows, HEADROOM, stagesOf),
+        ...windowBand(step, rows, offset, HEADROOM, stagesOf),
         scratchBytes: (1 + batch) * points * POINT_BYTES,
       };
     },
-  };
+  });
 }

@@ -1,6 +1,6 @@
 // An octahedral map and its border. Beyond an edge lies the map itself, turned half a circle.
 
-struct Params {
+struct AtlasBorderParams {
   side: i32,
   border: i32,
   flip_y: u32,
@@ -9,7 +9,7 @@ struct Params {
   offset: u32,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: AtlasBorderParams;
 @group(0) @binding(1) var<storage> source: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> dest: array<vec4u>;
 

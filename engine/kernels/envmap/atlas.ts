@@ -1,27 +1,23 @@
 import type { AtlasStep } from '../../../core/steps/atlas.ts';
-import { layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
+import { pack } from '../shared/pack.ts';
+import { stepPass, type Pass } from '../shared/pass.ts';
+import { AtlasBorderParams } from '../structs.generated.ts';
 
-export function atlasPasses(step: AtlasStep): Pass[] {
+export function atlasPass(step: AtlasStep): Pass {
   const [tile] = step.inputs;
-  const pass: Pass = {
+  return stepPass(step, {
     kernel: { name: 'atlasBorder', wgsl: ['atlasBorder'] },
-    inputs: [tile],
-    outputs: [step],
-    table: NO_TABLE,
-    cost: 1,
-    rowAlignment: 1,
-    band(rows) {
-      const regions = layOut([step], [rows]);
-      const texels = [rows.first * step.width, rows.count * step.width];
-      const params = Uint32Array.of(
-        tile.width,
-        step.border,
-        Number(step.flipY),
-        ...texels,
-        regions[0].offset,
-      );
-      return { sourceRows: [{ first: 0, count: tile.height }], regions, params };
-    },
-  };
-  return [pass];
+    cost: 0.25,
+    band: (rows, offset) => ({
+      sourceRows: [{ first: 0, count: tile.height }],
+      params: pack(AtlasBorderParams, {
+        side: tile.width,
+        border: step.border,
+        flipY: step.flipY,
+        first: rows.first * step.width,
+        count: rows.count * step.width,
+        offset,
+      }),
+    }),
+  });
 }

@@ -1,4 +1,4 @@
-// Light under a GGX lobe, from a walk over the tree of patches: small ones near the lobe's axis, large ones
+// Light under a GGX lobe, from a traversal of the tree of patches: small ones near the lobe's axis, large ones
 // far from it. Each part of the sky counts exactly once, so a sun is never missed or counted twice.
 
 fn make(number: u32, index: u32) {

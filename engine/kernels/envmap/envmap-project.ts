@@ -1,10 +1,9 @@
 import type { SkyProjectStep } from '../../../core/steps/envmap.ts';
 import type { Size } from '../../../core/texture.ts';
-import { packRows } from './envmap-rows.ts';
-import { floatBits, layOut, NO_TABLE, type Pass, type Rows } from '../shared/pass.ts';
-
-/** Cutting a cell to a texel costs about as much as this many plain reads. */
-const TAPS_PER_CELL = 8;
+import { packRows } from '../shared/bands.ts';
+import { pack } from '../shared/pack.ts';
+import { noTable, stepPass, type Pass, type Rows } from '../shared/pass.ts';
+import { SkyProjectParams } from '../structs.generated.ts';
 
 /** Covers the kernel's wider search, and the bulge of a cell's edges. */
 const SPARE_ROWS = 2;
@@ -28,8 +27,8 @@ function fromTopOf(face: number, s: number, t: number): number {
   return Math.atan2(Math.hypot(s, 1), -t);
 }
 
-/** Marks the rows of a panorama that lie under some rows of a cube. */
-function rowsUnder({ first, count }: Rows, side: number, height: number): Uint8Array {
+/** The rows of a panorama that lie under some rows of a cube. */
+function rowsUnder({ first, count }: Rows, side: number, height: number): number[] {
   const marked = new Uint8Array(height);
   for (let y = first; y < first + count; y++) {
     const ts = [0, 0.5, 1].map((down) => (2 * ((y % side) + down)) / side - 1);
@@ -39,7 +38,7 @@ function rowsUnder({ first, count }: Rows, side: number, height: number): Uint8A
     );
     marked.fill(1, Math.max(0, Math.floor(top) - SPARE_ROWS), Math.ceil(bottom) + SPARE_ROWS);
   }
-  return marked;
+  return [...marked.keys()].filter((row) => marked[row]);
 }
 
 export function projectPass(step: SkyProjectStep): Pass {
@@ -47,35 +46,30 @@ export function projectPass(step: SkyProjectStep): Pass {
   const panorama = step.from === 'panorama';
   const size = { width: panorama ? source.width / 3 : source.width, height: source.height };
   const [sin, cos] = [Math.sin((step.turn * Math.PI) / 180), Math.cos((step.turn * Math.PI) / 180)];
-  const turn = step.mirror ? [-cos, sin, sin, cos] : [cos, -sin, sin, cos];
+  const firstColumn = step.mirror ? [-cos, sin] : [cos, -sin];
   const finder = panorama ? 'envmapFromPanorama' : 'envmapFromCube';
   const cellsAcross = Math.sqrt((size.width * size.height) / (step.width * step.height)) + 2;
-  return {
+  return stepPass(step, {
     kernel: {
       name: finder,
       wgsl: ['envmapSphere', 'envmapOverlap', 'envmapProject', finder],
       prelude: `const OCTAHEDRAL = ${step.onto === 'octahedron'};`,
     },
-    inputs: [source],
-    outputs: [step],
-    table: panorama ? circlesOf(step, size) : NO_TABLE,
-    cost: TAPS_PER_CELL * cellsAcross ** 2,
-    rowAlignment: 1,
-    band(rows) {
-      const regions = layOut([step], [rows]);
-      const { sourceRows, places } = packRows(
-        panorama ? rowsUnder(rows, step.width, size.height) : new Uint8Array(size.height).fill(1),
-      );
-      const header = [
-        ...turn.map(floatBits),
-        size.width,
-        size.height,
-        step.width,
-        rows.first,
-        rows.count,
-        regions[0].offset,
-      ];
-      return { sourceRows, regions, params: Uint32Array.from([...header, ...places]) };
+    cost: 3 * cellsAcross ** 2,
+    table: () => (panorama ? circlesOf(step, size) : noTable()),
+    band(rows, offset) {
+      const read = panorama ? rowsUnder(rows, step.width, size.height) : Array(size.height).keys();
+      const { sourceRows, places } = packRows(read, size.height);
+      const params = pack(SkyProjectParams, {
+        turn: [firstColumn, [sin, cos]],
+        sourceSize: [size.width, size.height],
+        side: step.width,
+        firstRow: rows.first,
+        rows: rows.count,
+        offset,
+        rowPlaces: places,
+      });
+      return { sourceRows, params };
     },
-  };
+  });
 }

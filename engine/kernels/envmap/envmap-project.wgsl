@@ -1,7 +1,7 @@
 // A texel of a cube or an octahedral map, from the input texels that overlap it.
 // It is joined to a part that defines `gather`, which finds those.
 
-struct Params {
+struct SkyProjectParams {
   // Takes the input's x and z to the output's.
   turn: mat2x2f,
   source_size: vec2u,
@@ -13,7 +13,7 @@ struct Params {
   row_places: array<u32>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: SkyProjectParams;
 @group(0) @binding(2) var<storage, read_write> dest: array<vec4f>;
 
 // Rounding cannot hide an overlap from a search that is this much wider.

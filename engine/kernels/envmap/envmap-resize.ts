@@ -1,14 +1,10 @@
 import { BRIGHTEST, type SkyResizeStep } from '../../../core/steps/envmap.ts';
-import { packRows } from './envmap-rows.ts';
-import { floatBits, layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
+import { packRows } from '../shared/bands.ts';
+import { pack } from '../shared/pack.ts';
+import { floatBits, once, stepPass, type Pass } from '../shared/pass.ts';
+import { SkyResizeParams, type AxisOverlap } from '../structs.generated.ts';
 
-/** The kernel's structure of that name. Positions run from −1 to 1. */
-interface Overlap {
-  index: number;
-  low: number;
-  size: number;
-  owned: boolean;
-}
+type Overlap = AxisOverlap & { index: number };
 
 /** The most input texels under one output texel. */
 function overlapCount(from: number, to: number): number {
@@ -47,7 +43,9 @@ export function resizePass(step: SkyResizeStep): Pass {
   const [width, height] = cube ? [step.width, step.width] : [step.width / 3, step.height];
   const sourceHeight = cube ? source.width : source.height;
   const counts = [overlapCount(source.width, width), overlapCount(sourceHeight, height)];
-  const columns = Array.from({ length: width }, (_, x) => overlapsOf(x, source.width, width)).flat();
+  const columns = once(() =>
+    Array.from({ length: width }, (_, x) => overlapsOf(x, source.width, width)).flat(),
+  );
   const rowOverlaps = (y: number): Overlap[] =>
     overlapsOf(y % height, sourceHeight, height).map((overlap) => ({
       ...(cube ? overlap : asZone(overlap)),
@@ -56,40 +54,26 @@ export function resizePass(step: SkyResizeStep): Pass {
         (step.flipY ? sourceHeight - 1 - overlap.index : overlap.index),
     }));
 
-  return {
+  return stepPass(step, {
     kernel: { name: 'envmapResize', wgsl: ['envmapSphere', 'envmapResize'] },
-    inputs: [source],
-    outputs: [step],
-    table: NO_TABLE,
-    cost: counts[0] * counts[1],
-    rowAlignment: 1,
-    band(rows) {
-      const regions = layOut([step], [rows]);
+    // Only a cube works out a solid angle for each overlap.
+    cost: cube ? counts[0] * counts[1] : 0.5 + (counts[0] * counts[1]) / 16,
+    band(rows, offset) {
       const down = Array.from({ length: rows.count }, (_, y) => rowOverlaps(rows.first + y)).flat();
-      const marked = new Uint8Array(source.height);
-      for (const { index } of down) marked[index] = 1;
-      const { sourceRows, places } = packRows(marked);
-
-      const header = [
-        width,
-        rows.count,
-        ...counts,
-        regions[0].offset,
-        source.width,
-        Number(cube),
-        floatBits(BRIGHTEST),
-      ];
-      const params = new Uint32Array(header.length + 4 * (columns.length + down.length));
-      const floats = new Float32Array(params.buffer);
-      params.set(header);
-      for (const [number, { index, low, size, owned }] of [...columns, ...down].entries()) {
-        const at = header.length + 4 * number;
-        params[at] = number < columns.length ? index : places[index];
-        floats[at + 1] = low;
-        floats[at + 2] = size;
-        params[at + 3] = Number(owned);
-      }
-      return { sourceRows, regions, params };
+      const { sourceRows, places } = packRows(
+        down.map(({ index }) => index),
+        source.height,
+      );
+      const params = pack(SkyResizeParams, {
+        size: [width, rows.count],
+        counts,
+        offset,
+        sourceWidth: source.width,
+        cube,
+        brightest: floatBits(BRIGHTEST),
+        overlaps: [...columns(), ...down.map((overlap) => ({ ...overlap, index: places[overlap.index] }))],
+      });
+      return { sourceRows, params };
     },
-  };
+  });
 }

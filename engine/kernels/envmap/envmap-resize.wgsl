@@ -1,7 +1,7 @@
 // A panorama or a cube at another size, by solid angle.
 
-// The part of an input row or column that lies under an output one.
-struct Overlap {
+// The part of an input row or column that lies under an output one. Positions run from −1 to 1.
+struct AxisOverlap {
   index: u32,
   low: f32,
   size: f32,
@@ -9,24 +9,25 @@ struct Overlap {
   owned: u32,
 }
 
-struct Params {
+struct SkyResizeParams {
   size: vec2u,
   counts: vec2u,
   offset: u32,
   source_width: u32,
   cube: u32,
+  // Float32 bits.
   brightest: u32,
   // `counts.x` for each column, then `counts.y` for each row.
-  overlaps: array<Overlap>,
+  overlaps: array<AxisOverlap>,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: SkyResizeParams;
 @group(0) @binding(1) var<storage> source: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> dest: array<atomic<u32>>;
 
 const CLAMPED_COUNT = 2u;
 
-fn light_at(column: Overlap, row: Overlap) -> vec3f {
+fn light_at(column: AxisOverlap, row: AxisOverlap) -> vec3f {
   let bits = source[row.index * params.source_width + column.index].rgb;
   let outside = (bits > vec3(params.brightest)) & (bits != vec3(0x80000000u));
   if any(outside) && (column.owned & row.owned) != 0u {

@@ -1,6 +1,6 @@
 // The frame of a kernel that reads its whole input. It is joined to a part that defines `make`.
 
-struct Params {
+struct SkyWholeParams {
   // Counted in what one invocation makes.
   first: u32,
   count: u32,
@@ -12,7 +12,7 @@ struct Params {
   detail: f32,
 }
 
-@group(0) @binding(0) var<storage> params: Params;
+@group(0) @binding(0) var<storage> params: SkyWholeParams;
 @group(0) @binding(1) var<storage> source: array<vec4f>;
 @group(0) @binding(2) var<storage, read_write> dest: array<vec4f>;
 

@@ -1,7 +1,7 @@
 // The levels that one dispatch of halve.wgsl or halve-odd.wgsl makes. The prelude defines `Words`, a texel as it is
 // stored, with `words_of` and `texel_of`. SIDE is 16, or 8 on a device that allows under 256 invocations a workgroup.
 
-struct Level {
+struct HalveLevel {
   size: vec2u,
   offset: u32,
   inverse_total: f32,
@@ -15,16 +15,18 @@ struct Ramps {
   total: vec2i,
 }
 
-struct Params {
+struct HalveParams {
   source_size: vec2u,
   level_count: u32,
-  @align(16) levels: array<Level, 6>,
+  // For the WASM kernel. A shader has it as a constant.
+  alpha_weighted: u32,
+  @align(16) levels: array<HalveLevel, 6>,
   // These two are for odd steps. `span` is a workgroup's side in the last level.
-  @size(16) span: u32,
+  span: u32,
   @align(16) ramps: array<Ramps, 4>,
 }
 
-@group(0) @binding(5) var<uniform> params: Params;
+@group(0) @binding(5) var<uniform> params: HalveParams;
 
 const RIGHT = vec2(1u, 0u);
 const DOWN = vec2(0u, 1u);

@@ -4,7 +4,7 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { Filter, ResampleStep } from '../../../core/steps/resample.ts';
 import { reducerFor } from '../resample/resample.ts';
-import { floatBits, layOut, NO_TABLE, type Pass, type WgslPart } from '../shared/pass.ts';
+import { layOut, noTable, type Pass, type WgslPart } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
 import { halvingParams, halvingShader, isBoxHalving } from './halve.ts';
 
@@ -50,27 +50,28 @@ export function halveOddPass(chain: ResampleStep[], side: number): Pass | undefi
   const reducer: WgslPart[] = fitsBytesReducer(head, Math.max(...totals))
     ? ['taps', 'resampleBytes']
     : reducerFor(head).wgsl;
-  const inverses = totals.map((total) => floatBits(1 / total));
   return {
     kernel: { name: 'halveOdd', ...halvingShader(head, ['halveOdd', ...reducer], side, true) },
     inputs: [source],
     outputs: steps,
-    table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
+    table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable : noTable,
     cost: 9,
     rowAlignment: steps.length > 1 ? head.height : 1,
     band({ first, count }) {
       const later = steps.slice(1).map(({ height }) => ({ first: 0, count: height }));
       const regions = layOut(steps, [{ first, count }, ...later]);
       const read = { first: 2 * first, count: Math.min(2 * count + 1, source.height - 2 * first) };
-      const rampWords = ramps.flatMap(([x, y]) => {
-        const skipped = y.slope * first;
-        return [x.first, y.first - skipped, x.last, y.last + skipped, x.slope, y.slope, x.total, y.total];
-      });
+      const bandRamps = ramps.map(([x, y]) => ({
+        first: [x.first, y.first - y.slope * first],
+        last: [x.last, y.last + y.slope * first],
+        slope: [x.slope, y.slope],
+        total: [x.total, y.total],
+      }));
       const own = span << (steps.length - 1);
       return {
         sourceRows: [read],
         regions,
-        params: Uint32Array.of(...halvingParams(steps, read, regions, inverses), span, 0, 0, 0, ...rampWords),
+        params: halvingParams(steps, read, regions, span, bandRamps),
         workgroups: [Math.ceil(head.width / own), Math.ceil(count / own)],
       };
     },

@@ -43,33 +43,33 @@ fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
   return Tap(load(at), weights.x * weights.y);
 }
 
-fn make_level(level: u32, group: vec2u, place: vec2u) {
+fn make_level(level: u32, group: vec2u, local: vec2u) {
   let scale = 1u << (params.level_count - 1u - level);
   let own = params.span * scale;
-  let xy = group * own + place;
+  let xy = group * own + local;
   var texel: vec4u;
-  if all(place < vec2(own + scale - 1u)) && all(xy < level_size(level)) {
+  if all(local < vec2(own + scale - 1u)) && all(xy < level_size(level)) {
     texel = reduce(level, xy);
-    if all(place < vec2(own)) {
+    if all(local < vec2(own)) {
       store(level, xy, texel);
     }
   }
   if level + 1u < params.level_count {
     workgroupBarrier();
-    tile[place.y * SIDE + place.x] = words_of(texel);
+    tile[local.y * SIDE + local.x] = words_of(texel);
     workgroupBarrier();
   }
   reading = Reading(true, level_size(level), group * own);
 }
 
 @compute @workgroup_size(SIDE, SIDE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) place: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
   opaque_zero = group.z;
-  share_srgb_tables(place.y * SIDE + place.x);
+  share_srgb_tables(local.y * SIDE + local.x);
   // The first level is made apart from the loop, so that neither has to ask where it reads.
   reading = Reading(false, params.source_size, vec2(0u));
-  make_level(0u, group.xy, place.xy);
+  make_level(0u, group.xy, local.xy);
   for (var level = 1u; level < params.level_count; level++) {
-    make_level(level, group.xy, place.xy);
+    make_level(level, group.xy, local.xy);
   }
 }

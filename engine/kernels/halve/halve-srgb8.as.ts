@@ -1,8 +1,9 @@
 // 2×2 means of sRGB texels in linear light. Look-ups are most of the work.
 
-import { byteMeans, quarter } from './halve-unorm8.as';
+import { params, TABLE } from '../shared/memory.as';
 import { BUCKETS, srgbToUnits, unitsToSrgb } from '../shared/srgb-units.as';
-import { params, TABLE, word } from '../shared/window.as';
+import { HalveParams } from '../structs.as.generated';
+import { byteMeans, quarter } from './halve-unorm8.as';
 
 /** The light of a byte and of the same byte in the next three blocks. */
 function unitsOfFour(code: usize): v128 {
@@ -81,7 +82,7 @@ function weightedUnits(texel: usize, channel: usize, weighted: bool): u32 {
 }
 
 export function srgb8Row(upper: usize, lower: usize, out: usize, width: u32, next: usize): void {
-  const alphaWeighted = word(params, 3) !== 0;
+  const alphaWeighted = changetype<HalveParams>(params).alphaWeighted !== 0;
   const end = out + (width << 2);
   if (ASC_FEATURE_SIMD) {
     for (; out + 16 <= end; out += 16, upper += 32, lower += 32)

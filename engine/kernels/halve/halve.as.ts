@@ -1,20 +1,22 @@
 // 2×2 steps of the 8-bit RGBA formats, several levels a band.
 
+import { dest, params, source } from '../shared/memory.as';
+import { HalveParams } from '../structs.as.generated';
 import { srgb8Row } from './halve-srgb8.as';
 import { unorm8Row } from './halve-unorm8.as';
-import { dest, params, source, word } from '../shared/window.as';
 
 /** Makes `width` texels from two rows. `next` is the distance to a texel's right neighbour: 4, or 0. */
 type RowKernel = (upper: usize, lower: usize, out: usize, width: u32, next: usize) => void;
 
 function halve(row: RowKernel): void {
+  const options = changetype<HalveParams>(params);
   let from = source;
-  let fromWidth = word(params, 0);
-  let fromHeight = word(params, 1);
-  for (let level: u32 = 0; level < word(params, 2); level++) {
-    const width = word(params, 4 + 4 * level);
-    const height = word(params, 5 + 4 * level);
-    const to = dest + word(params, 6 + 4 * level);
+  let fromWidth = options.sourceSize.x;
+  let fromHeight = options.sourceSize.y;
+  for (let level: u32 = 0; level < options.levelCount; level++) {
+    const width = options.levels[level].size.x;
+    const height = options.levels[level].size.y;
+    const to = dest + options.levels[level].offset;
     // A level that is one texel wide or high stands in for its own missing neighbours.
     const below = fromHeight > 1 ? fromWidth << 2 : 0;
     for (let y: u32 = 0; y < height; y++) {

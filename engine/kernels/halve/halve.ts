@@ -3,10 +3,11 @@
 import { FORMATS, isFloat } from '../../../core/formats.ts';
 import type { ResampleStep } from '../../../core/steps/resample.ts';
 import { MAX_CHANNELS } from '../resample/resample-params.ts';
+import { pack } from '../shared/pack.ts';
 import {
   formatConstant,
   layOut,
-  NO_TABLE,
+  noTable,
   type Kernel,
   type Pass,
   type Region,
@@ -14,8 +15,7 @@ import {
   type WgslPart,
 } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
-
-const MAX_LEVELS = 6;
+import { HalveParams, type Ramps } from '../structs.generated.ts';
 
 const HALVING_PARTS: WgslPart[] = [
   'texel',
@@ -70,7 +70,7 @@ export function halvingShader(
 ): Omit<Kernel, 'name'> {
   const words = FORMATS[format].bytes / 4;
   const prelude = [
-    formatConstant(FORMATS[format]),
+    formatConstant('FORMAT', FORMATS[format]),
     `alias Words = ${words === 1 ? 'u32' : `vec${words}u`};`,
     `fn words_of(texel: vec4u) -> Words { return texel.${'xyzw'.slice(0, words)}; }`,
     `fn texel_of(words: Words) -> vec4u { return vec4(words${', 0u'.repeat(4 - words)}); }`,
@@ -83,19 +83,26 @@ export function halvingShader(
   return { wgsl: [...new Set([...HALVING_PARTS, ...parts])], prelude: prelude.join('\n') };
 }
 
-/** The `Params` of halve-levels.wgsl, up to the end of its levels. */
+/** Only odd steps have a `span` and `ramps`. */
 export function halvingParams(
   steps: ResampleStep[],
   read: Rows,
   regions: Region[],
-  inverseTotals: number[] = [],
+  span = 0,
+  ramps: Ramps[] = [],
 ): Uint32Array {
   const [head] = steps;
-  const params = new Uint32Array(4 + 4 * MAX_LEVELS);
-  params.set([head.inputs[0].width, read.count, steps.length, Number(head.alphaWeighted)]);
-  for (const [level, { count, offset }] of regions.entries())
-    params.set([steps[level].width, count, offset, inverseTotals[level] ?? 0], 4 + 4 * level);
-  return params;
+  return pack(HalveParams, {
+    sourceSize: [head.inputs[0].width, read.count],
+    levelCount: steps.length,
+    alphaWeighted: head.alphaWeighted,
+    levels: regions.map(({ count, offset }, level) => {
+      const [x, y] = ramps[level]?.total ?? [1, 1];
+      return { size: [steps[level].width, count], offset, inverseTotal: 1 / (x * y) };
+    }),
+    span,
+    ramps,
+  });
 }
 
 /** `mostLevels` sizes the GPU's workgroups. An invocation makes two levels without any workgroup memory. */
@@ -111,8 +118,8 @@ export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLeve
     },
     inputs: [source],
     outputs: steps,
-    table: kernel === 'halveSrgb8' ? srgbUnitsTable() : NO_TABLE,
-    cost: 4,
+    table: kernel === 'halveSrgb8' ? srgbUnitsTable : noTable,
+    cost: 1,
     rowAlignment: 2 ** (steps.length - 1),
     band({ first, count }) {
       const last = first + count === head.height;

@@ -2,45 +2,46 @@
 // its keys inverted. NaN has the least key, so it wins.
 
 import { loadFloat, setValue, storeFloats } from '../shared/floats.as';
-import { Resample, resample, tapAt, unpackedAt } from './resample.as';
-import { Format, loadUnits, setField, storeTexel } from '../shared/texel.as';
+import { word } from '../shared/memory.as';
+import { loadUnits, setField, storeTexel, zeroUnits } from '../shared/texel.as';
 import { isFloatFormat } from '../shared/values.as';
-import { word } from '../shared/window.as';
+import { Format, ResampleParams } from '../structs.as.generated';
+import { resample, tapAt, unpackedAt } from './resample.as';
 
 const SIGN: u32 = 0x80000000;
 
-function inversion(pass: Resample, channel: u32): u32 {
-  return 0 - ((pass.flags >> channel) & 1);
+function inversion(options: ResampleParams, channel: u32): u32 {
+  return 0 - ((options.maxChannels >> channel) & 1);
 }
 
-function keyOf(format: Format, pass: Resample, texel: usize, channel: u32): u32 {
-  if (!isFloatFormat(format)) return loadUnits(format, texel, channel) ^ inversion(pass, channel);
+function keyOf(format: Format, options: ResampleParams, texel: usize, channel: u32): u32 {
+  if (!isFloatFormat(format)) return loadUnits(format, texel, channel) ^ inversion(options, channel);
   const value = loadFloat(format, texel, channel);
   const bits = reinterpret<u32>(value);
-  return isNaN(value) ? 0 : (bits >= SIGN ? ~bits : bits | SIGN) ^ inversion(pass, channel);
+  return isNaN(value) ? 0 : (bits >= SIGN ? ~bits : bits | SIGN) ^ inversion(options, channel);
 }
 
-function unpack(format: Format, pass: Resample, texel: usize, into: usize): void {
+function unpack(format: Format, options: ResampleParams, texel: usize, into: usize): void {
   for (let channel: u32 = 0; channel < format.channels; channel++) {
-    store<u32>(into + (channel << 2), keyOf(format, pass, texel, channel));
+    store<u32>(into + (channel << 2), keyOf(format, options, texel, channel));
   }
 }
 
-function reduce(format: Format, pass: Resample, columns: usize, rows: usize, out: usize): void {
+function reduce(format: Format, options: ResampleParams, columns: usize, rows: usize, out: usize): void {
   for (let channel: u32 = 0; channel < format.channels; channel++) {
     let least: u32 = ~0;
-    for (let j: u32 = 0; j < pass.rowTaps; j++) {
+    for (let j: u32 = 0; j < options.levels[0].tapCounts.y; j++) {
       const row = tapAt(rows, j);
-      for (let i: u32 = 0; i < pass.columnTaps; i++) {
+      for (let i: u32 = 0; i < options.levels[0].tapCounts.x; i++) {
         const column = tapAt(columns, i);
         if (row.weight * column.weight !== 0)
-          least = min(least, word(unpackedAt(pass, column, row), channel));
+          least = min(least, word(unpackedAt(options, column, row), channel));
       }
     }
-    const ordered = least ^ inversion(pass, channel);
+    const ordered = least ^ inversion(options, channel);
     if (isFloatFormat(format))
       setValue(channel, reinterpret<f32>(ordered >= SIGN ? ordered ^ SIGN : ~ordered));
-    else setField(channel, ordered ^ format.zeroUnits(channel));
+    else setField(channel, ordered ^ zeroUnits(format, channel));
   }
   if (isFloatFormat(format)) storeFloats(format, out, 0);
   else storeTexel(format, out);

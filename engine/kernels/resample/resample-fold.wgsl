@@ -8,8 +8,8 @@ fn reduce(level: u32, xy: vec2u) -> vec4u {
     }
     let tap = tap_at(level, xy, number);
     if tap.weight != 0 {
-      least = min(least, fold_keys(rule().format, tap.texel, rule().flags));
+      least = min(least, fold_keys(rule().format, tap.texel, rule().max_channels));
     }
   }
-  return folded_texel(rule().format, least, rule().flags);
+  return folded_texel(rule().format, least, rule().max_channels);
 }

@@ -1,13 +1,12 @@
-// The `Params` of resample.wgsl, followed by the taps.
-
 import { FORMATS } from '../../../core/formats.ts';
 import type { Reduction, ResampleStep } from '../../../core/steps/resample.ts';
 import type { Size } from '../../../core/texture.ts';
-import { floatBits, formatWords } from '../shared/pass.ts';
+import { pack } from '../shared/pack.ts';
+import { formatFields, joinTables } from '../shared/pass.ts';
+import { ResampleWithTaps } from '../structs.generated.ts';
 import type { TapTable } from './taps.ts';
 
-const MAX_LEVELS = 16;
-const LEVEL_WORDS = 12;
+const NO_NORMALS = { signedInput: 0, signedOutput: 0, flipY: 0, rebuildZ: 0, renormalize: 0 };
 
 /** A bit for each channel that keeps its maximum. */
 export const MAX_CHANNELS: Record<Reduction, number> = { average: 0, min: 0, max: 0b1111, minmax: 0b1010 };
@@ -22,34 +21,28 @@ export interface LevelTaps {
   offset: number;
 }
 
-function flagsOf({ normals, reduction }: ResampleStep): number {
-  if (!normals) return MAX_CHANNELS[reduction];
-  const { signedInput, signedOutput, flipY, rebuildZ, renormalize } = normals;
-  const flags = [signedInput, signedOutput, flipY, rebuildZ, renormalize];
-  return flags.reduce((word, on, bit) => word | (Number(on) << bit), 0);
-}
-
 /** `rings` says that some weight of the whole image is negative, which must not depend on the band. */
 export function resampleParams(rule: ResampleStep, rings: boolean, levels: LevelTaps[]): Uint32Array {
-  const formats = [rule.inputs[0], rule].flatMap(({ format }) => formatWords(FORMATS[format]));
-  const header = [...formats, levels.length, Number(rule.alphaWeighted), flagsOf(rule), Number(rings)];
-  let end = header.length + MAX_LEVELS * LEVEL_WORDS;
-  const tapWords = levels.reduce(
-    (sum, { columns, rows }) => sum + columns.pairs.length + rows.pairs.length,
-    0,
-  );
-  const params = new Uint32Array(end + tapWords);
-  params.set(header);
-  for (const [level, { size, sourceSize, columns, rows, offset }] of levels.entries()) {
-    const firstTaps = [columns, rows].map(({ pairs }) => {
-      params.set(pairs, end);
-      end += pairs.length;
-      return (end - pairs.length) / 2;
-    });
-    const sizes = [size, sourceSize].flatMap(({ width, height }) => [width, height]);
-    const total = columns.total * rows.total;
-    const words = [...sizes, columns.count, rows.count, ...firstTaps, offset, total, floatBits(1 / total)];
-    params.set(words, header.length + level * LEVEL_WORDS);
-  }
-  return params;
+  const { words, starts } = joinTables(levels.flatMap(({ columns, rows }) => [columns.pairs, rows.pairs]));
+  return pack(ResampleWithTaps, {
+    params: {
+      format: formatFields(FORMATS[rule.inputs[0].format]),
+      dest: formatFields(FORMATS[rule.format]),
+      levelCount: levels.length,
+      alphaWeighted: rule.alphaWeighted,
+      maxChannels: MAX_CHANNELS[rule.reduction],
+      rings,
+      levels: levels.map(({ size, sourceSize, columns, rows, offset }, level) => ({
+        size: [size.width, size.height],
+        sourceSize: [sourceSize.width, sourceSize.height],
+        tapCounts: [columns.count, rows.count],
+        firstTaps: [starts[2 * level] / 2, starts[2 * level + 1] / 2],
+        offset,
+        totalWeight: columns.total * rows.total,
+        inverseTotal: 1 / (columns.total * rows.total),
+      })),
+      normals: rule.normals ?? NO_NORMALS,
+    },
+    taps: new Int32Array(words.buffer),
+  });
 }

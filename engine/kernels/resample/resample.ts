@@ -1,9 +1,11 @@
 import { FORMATS, isFloat } from '../../../core/formats.ts';
 import type { ResampleStep } from '../../../core/steps/resample.ts';
+import { packRows } from '../shared/bands.ts';
 import {
   GENERAL_PARTS,
   layOut,
-  NO_TABLE,
+  noTable,
+  once,
   rowCount,
   type Kernel,
   type Pass,
@@ -11,7 +13,7 @@ import {
 } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
 import { resampleParams } from './resample-params.ts';
-import { tapTable, type TapTable } from './taps.ts';
+import { tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** The parts that define `reduce` for a step, and the WASM kernel that does the same. */
 export function reducerFor(step: ResampleStep): Kernel {
@@ -22,18 +24,21 @@ export function reducerFor(step: ResampleStep): Kernel {
 }
 
 /** The taps of some output rows, renumbered to count only the source rows that they name. */
-function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
+function bandTaps(table: TapTable, { first, count }: Rows, sourceHeight: number): [TapTable, Rows[]] {
   const pairs = table.pairs.slice(2 * table.count * first, 2 * table.count * (first + count));
-  const named = [...new Set(pairs.filter((_, at) => at % 2 === 0))].toSorted((a, b) => a - b);
-  const position = new Map(named.map((row, index) => [row, index]));
-  for (let at = 0; at < pairs.length; at += 2) pairs[at] = position.get(pairs[at])!;
-  const runs: Rows[] = [];
-  for (const row of named) {
-    const last = runs.at(-1);
-    if (last && last.first + last.count === row) last.count++;
-    else runs.push({ first: row, count: 1 });
-  }
-  return [{ ...table, pairs }, runs];
+  const { sourceRows, places } = packRows(
+    pairs.filter((_, at) => at % 2 === 0),
+    sourceHeight,
+  );
+  for (let at = 0; at < pairs.length; at += 2) pairs[at] = places[pairs[at]];
+  return [{ ...table, pairs }, sourceRows];
+}
+
+/** Dividing and packing a sum take as long as about ten taps. Sums of floats and of normals take twice as long. */
+function texelCost({ filter, format, normals, inputs: [input], width, height }: ResampleStep): number {
+  const taps = tapCount(filter, input.width, width) * tapCount(filter, input.height, height);
+  const channelTaps = (10 + taps) * FORMATS[format].channels;
+  return channelTaps / (normals || isFloat(FORMATS[format]) ? 4 : 8);
 }
 
 /**
@@ -43,24 +48,27 @@ function cutRows(table: TapTable, { first, count }: Rows): [TapTable, Rows[]] {
 export function resamplePass(steps: ResampleStep[]): Pass {
   const [head] = steps;
   const [source] = head.inputs;
-  const format = FORMATS[head.format];
   const { name, wgsl } = reducerFor(head);
-  const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
-    tapTable(filter, wrap[0], input.width, width),
-    tapTable(filter, wrap[1], input.height, height),
-  ]);
-  const rings = tables.flat().some(({ pairs }) => pairs.some((value) => value < 0));
+  const taps = once(() => {
+    const tables = steps.map(({ filter, wrap, inputs: [input], width, height }) => [
+      tapTable(filter, wrap[0], input.width, width),
+      tapTable(filter, wrap[1], input.height, height),
+    ]);
+    return { tables, rings: tables.flat().some(({ pairs }) => pairs.some((value) => value < 0)) };
+  });
 
   return {
     kernel: { name, wgsl: [...GENERAL_PARTS, 'resample', ...wgsl] },
     inputs: [source],
     outputs: steps,
-    table: format.encoding === 'srgb' ? srgbUnitsTable() : NO_TABLE,
-    cost: tables[0][0].count * tables[0][1].count,
+    table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable : noTable,
+    cost: texelCost(head),
     rowAlignment: steps.length > 1 ? head.height : 1,
     band(rows) {
+      const { tables, rings } = taps();
       const whole: [TapTable, Rows[]] = [tables[0][1], [{ first: 0, count: source.height }]];
-      const [firstRows, sourceRows] = rows.count === head.height ? whole : cutRows(tables[0][1], rows);
+      const [firstRows, sourceRows] =
+        rows.count === head.height ? whole : bandTaps(tables[0][1], rows, source.height);
       const regions = layOut(steps, [
         rows,
         ...steps.slice(1).map(({ height }) => ({ first: 0, count: height })),

@@ -89,6 +89,11 @@ function wrapIndex(index: number, size: number, wrap: Wrap): number {
   return phase < size ? phase : period - 1 - phase;
 }
 
+/** About a `TapTable`'s `count`, without making one. */
+export function tapCount(filter: Filter, from: number, to: number): number {
+  return weightsOf(filter, from, to)(0)[1].length;
+}
+
 export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number): TapTable {
   const weightsAt = weightsOf(filter, from, to);
   const texels = Array.from({ length: to }, (_, x) => weightsAt(x));

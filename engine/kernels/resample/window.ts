@@ -1,7 +1,7 @@
 // A window of a resampling: the whole step's own kernel and weights, on fewer texels.
 
 import type { WindowStep } from '../../../core/steps/update.ts';
-import { layOut, type Pass } from '../shared/pass.ts';
+import { once, stepPass, type Pass } from '../shared/pass.ts';
 import { resamplePass } from './resample.ts';
 import { resampleParams } from './resample-params.ts';
 import { tapTable, type TapTable } from './taps.ts';
@@ -19,17 +19,19 @@ function cutTaps(table: TapTable, first: number, count: number, start: number, l
 export function windowPass(step: WindowStep): Pass {
   const { whole, from, to } = step;
   const [source] = whole.inputs;
-  const columns = tapTable(whole.filter, whole.wrap[0], source.width, whole.width);
-  const rows = tapTable(whole.filter, whole.wrap[1], source.height, whole.height);
-  const columnTaps = cutTaps(columns, to.x, to.width, from.x, from.width);
-  const layerTaps = cutTaps(rows, to.y, to.height, from.y, from.height);
-  const pass = resamplePass([whole]);
+  const { kernel, cost, table } = resamplePass([whole]);
+  const tables = once(() => [
+    tapTable(whole.filter, whole.wrap[0], source.width, whole.width),
+    tapTable(whole.filter, whole.wrap[1], source.height, whole.height),
+  ]);
 
-  return {
-    ...pass,
-    inputs: step.inputs,
-    outputs: [step],
-    band({ first, count }) {
+  return stepPass(step, {
+    kernel,
+    cost,
+    table,
+    band({ first, count }, offset) {
+      const [columns, rows] = tables();
+      const layerTaps = cutTaps(rows, to.y, to.height, from.y, from.height);
       // Every layer has the same row taps, further down the stack.
       const stackTaps = Int32Array.from({ length: 2 * rows.count * count }, (_, index) => {
         const at = 2 * rows.count * first + index;
@@ -40,17 +42,16 @@ export function windowPass(step: WindowStep): Pass {
       const sourceRows = { first: top, count: stackTaps[stackTaps.length - 2] + 1 - top };
       const rowTaps = cutTaps({ ...rows, pairs: stackTaps }, 0, count, top, sourceRows.count);
 
-      const regions = layOut([step], [{ first, count }]);
       const level = {
         size: { width: to.width, height: count },
         sourceSize: { width: from.width, height: sourceRows.count },
-        columns: { ...columns, pairs: columnTaps },
+        columns: { ...columns, pairs: cutTaps(columns, to.x, to.width, from.x, from.width) },
         rows: { ...rows, pairs: rowTaps },
-        offset: regions[0].offset,
+        offset,
       };
       // A window is only ever cut from a box filter, which does not ring.
       const params = resampleParams(whole, false, [level]);
-      return { sourceRows: [sourceRows], regions, params, scratchBytes: 16 * from.width * sourceRows.count };
+      return { sourceRows: [sourceRows], params, scratchBytes: 16 * from.width * sourceRows.count };
     },
-  };
+  });
 }

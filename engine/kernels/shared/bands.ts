@@ -1,20 +1,20 @@
 import type { Counts } from '../../../core/steps/counts.ts';
 import { imageBytes, rowBytes, type Image } from '../../../core/texture.ts';
-import type { Band, Pass, Rows } from './pass.ts';
+import { passCost, type Band, type Pass, type Rows, type Stage } from './pass.ts';
 
 export interface BandLimits {
   /** Of each input, and of all outputs together. */
   bytes: number;
-  /** Source texels read. */
+  /** In the unit of `Pass.cost`. */
   work: number;
 }
 
 /** Cuts a pass into bands of rows within the limits, or as near to them as its alignment allows. */
 export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
-  const { width, height } = pass.outputs[0];
+  const { height } = pass.outputs[0];
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
   const bytes = Math.max(written, ...pass.inputs.map(imageBytes));
-  const share = Math.min(limits.bytes / bytes, limits.work / (width * height * pass.cost));
+  const share = Math.min(limits.bytes / bytes, limits.work / passCost(pass));
   if (share >= 1) return [{ first: 0, count: height }];
 
   const step = Math.max(1, Math.floor((height * share) / pass.rowAlignment)) * pass.rowAlignment;
@@ -22,6 +22,35 @@ export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
   for (let first = 0; first < height; first += step)
     bands.push({ first, count: Math.min(step, height - first) });
   return bands;
+}
+
+/** Some rows of an image as ascending runs, and where each of them lies once the runs are packed together. */
+export function packRows(
+  rows: Iterable<number>,
+  height: number,
+): { sourceRows: Rows[]; places: Uint32Array } {
+  const named = new Uint8Array(height);
+  for (const row of rows) named[row] = 1;
+  const sourceRows: Rows[] = [];
+  const places = new Uint32Array(height);
+  for (let row = 0, count = 0; row < height; row++) {
+    if (!named[row]) continue;
+    places[row] = count++;
+    if (named[row - 1]) sourceRows[sourceRows.length - 1].count++;
+    else sourceRows.push({ first: row, count: 1 });
+  }
+  return { sourceRows, places };
+}
+
+/** Workgroups of 128 for a kernel that strides over its items. */
+export function striding(items: number): Stage['workgroups'] {
+  return [Math.min(Math.ceil(items / 128), 65535), 1];
+}
+
+/** Every run of a kernel that a band takes, in order. */
+export function stagesOf({ kernel, outputs }: Pass, band: Band): Stage[] {
+  const { params, workgroups = striding(outputs[0].width * band.regions[0].count), laterStages = [] } = band;
+  return [{ kernel, params, workgroups }, ...laterStages];
 }
 
 export function rowsOf(image: Image, { first, count }: Rows): Uint8Array {

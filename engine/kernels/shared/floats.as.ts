@@ -1,10 +1,7 @@
 // Float formats, rounded by our own code. Scaling a float64 by a power of two is exact.
 
-import { Format, loadField, setField, SHARED_EXPONENT, storeTexel, UFLOAT } from './texel.as';
-
-export const NEAREST: u32 = 0;
-export const DOWN: u32 = 1;
-const UP: u32 = 2;
+import { DOWN, Format, NEAREST, SHARED_EXPONENT, UFLOAT, UP } from '../structs.as.generated';
+import { loadField, setField, storeTexel } from './texel.as';
 
 function twoTo(exponent: i32): f64 {
   return reinterpret<f64>((<u64>(exponent + 1023)) << 52);
@@ -26,7 +23,7 @@ function fractionBits(bits: u32): u32 {
 
 export function loadFloat(format: Format, texel: usize, channel: u32): f32 {
   const field = loadField(format, texel, channel);
-  const bits = format.bits(channel);
+  const bits = format.bits[channel];
   if (bits === 32) return reinterpret<f32>(field);
   if (format.encoding === SHARED_EXPONENT)
     return <f32>(<f64>field * twoTo(<i32>loadField(format, texel, 3) - 24));
@@ -88,7 +85,7 @@ export function storeFloats(format: Format, texel: usize, directions: u32): void
       const direction = (directions >> (2 * channel)) & 3;
       setField(
         channel,
-        floatField(getValue(channel), format.bits(channel), format.encoding !== UFLOAT, direction),
+        floatField(getValue(channel), format.bits[channel], format.encoding !== UFLOAT, direction),
       );
     }
   }

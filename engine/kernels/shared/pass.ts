@@ -1,10 +1,12 @@
 // A pass is one run of a kernel. `gpu` and `cpu` have kernels of the same names that read the same
-// parameter words, so steps are lowered, fused and cut into bands once for both.
+// parameters, so steps are lowered, fused and cut into bands once for both.
 
-import type { Encoding, Format } from '../../../core/formats.ts';
+import type { Format } from '../../../core/formats.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { rowBytes } from '../../../core/texture.ts';
+import { Format as FormatStruct } from '../structs.generated.ts';
 import type * as wgsl from '../wgsl.generated.ts';
+import { wgslValue } from './pack.ts';
 
 /** The name of a .wgsl file, in camel case. */
 export type WgslPart = keyof typeof wgsl;
@@ -33,7 +35,7 @@ export interface Region extends Rows {
   offset: number;
 }
 
-/** One more dispatch on a band's buffers, in a submit of its own. */
+/** One run of a kernel on a band's buffers. On a GPU, it is a submit of its own. */
 export interface Stage {
   kernel: Kernel;
   params: Uint32Array;
@@ -45,26 +47,39 @@ export interface Band {
   sourceRows: Rows[];
   /** One for each output. */
   regions: Region[];
+  /** What `pack` makes of the kernel's struct. */
   params: Uint32Array;
   /** By default, enough workgroups of 128 for one invocation a texel of the first output. They stride. */
   workgroups?: [x: number, y: number];
   /** Working memory of the WASM kernel, and of shaders that ask for it. */
   scratchBytes?: number;
-  /** They follow the pass's own kernel, in order. Only `gpu` runs them. */
+  /** They follow the pass's own kernel, in order. */
   laterStages?: Stage[];
 }
 
+/** Making a pass is cheap, so that a plan can be costed: what takes time is left to `table` and `band`. */
 export interface Pass {
   kernel: Kernel;
+  /** The other kernels that its later stages run. */
+  laterKernels?: Kernel[];
   inputs: Step[];
   outputs: Step[];
-  /** Lookup tables, the same for every band. */
-  table: Uint32Array;
-  /** Source texels read for one texel of the first output. */
+  /**
+   * The time that one texel of the first output takes, to within a factor of about two. The unit is the time to read
+   * and unpack one RGBA texel, as the `statsRange` kernel does.
+   */
   cost: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
-  band(rows: Rows): Band;
+  /** Lookup tables. Every call gives the same array. */
+  table: () => Uint32Array;
+  band: (rows: Rows) => Band;
+}
+
+/** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
+interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost'> {
+  table?: () => Uint32Array;
+  band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;
 }
 
 /** A destination starts with the counts: NaN, Inf and clamped counts, then the largest error as float32. */
@@ -73,7 +88,21 @@ export const COUNTS_BYTES = 16;
 /** Regions start where a storage binding may, so that the next pass can read one in place. */
 const REGION_ALIGNMENT = 256;
 
-export const NO_TABLE = new Uint32Array(4);
+const NO_TABLE = new Uint32Array(4);
+
+export function noTable(): Uint32Array {
+  return NO_TABLE;
+}
+
+/** Calls `make` when its value is first needed, and keeps that. */
+export function once<Value extends object>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
+}
+
+export function passCost({ outputs: [{ width, height }], cost }: Pass): number {
+  return width * height * cost;
+}
 
 export function alignUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -88,6 +117,20 @@ export function layOut(outputs: Step[], rows: Rows[]): Region[] {
   });
 }
 
+export function stepPass(step: Step, { table = noTable, band, ...rest }: StepPass): Pass {
+  return {
+    ...rest,
+    inputs: step.inputs,
+    outputs: [step],
+    rowAlignment: 1,
+    table: once(table),
+    band(rows) {
+      const regions = layOut([step], [rows]);
+      return { ...band(rows, regions[0].offset), regions };
+    },
+  };
+}
+
 export function destinationBytes({ outputs }: Pass, { regions }: Band): number {
   const last = outputs.length - 1;
   return alignUp(regions[last].offset + regions[last].count * rowBytes(outputs[last]), 16);
@@ -97,38 +140,30 @@ export function rowCount(runs: Rows[]): number {
   return runs.reduce((sum, { count }) => sum + count, 0);
 }
 
-const ENCODINGS: Encoding[] = [
-  'unorm',
-  'srgb',
-  'snorm',
-  'uint',
-  'sint',
-  'float',
-  'ufloat',
-  'shared-exponent',
-];
+/** To a kernel, a shared exponent is a fourth field. */
+export function formatFields(format: Format): FormatStruct {
+  if (format.encoding !== 'shared-exponent') return format;
+  return { ...format, bits: [...format.bits, 5], offsets: [...format.offsets, 27] };
+}
 
-/** The kernels' `Format` structure. A shared exponent is its fourth field. */
-export function formatWords({ bits, offsets, encoding, bytes, channels }: Format): number[] {
-  const [width, offset] = encoding === 'shared-exponent' ? [5, 27] : [0, 0];
-  const padded = (values: readonly number[], filler: number): number[] =>
-    [0, 1, 2, 3].map((c) => values[c] ?? filler);
-  return [
-    ...padded(bits, width),
-    ...padded(offsets, offset),
-    ENCODINGS.indexOf(encoding),
-    bytes,
-    channels,
-    0,
-  ];
+/** A format as a WGSL constant, for a shader that is compiled for it alone. */
+export function formatConstant(name: string, format: Format): string {
+  return `const ${name} = ${wgslValue(FormatStruct, formatFields(format))};`;
 }
 
 export function floatBits(value: number): number {
   return new Uint32Array(Float32Array.of(value).buffer)[0];
 }
 
-/** A format as a WGSL constant, for a shader that is compiled for it alone. */
-export function formatConstant(format: Format): string {
-  const words = formatWords(format);
-  return `const FORMAT = Format(vec4u(${words.slice(0, 4).join()}), vec4u(${words.slice(4, 8).join()}), ${words.slice(8, 11).join()});`;
+/** Tables one after the other, and the word at which each starts. A table that is given twice is stored once. */
+export function joinTables(tables: (Uint32Array | Int32Array)[]): { words: Uint32Array; starts: number[] } {
+  const starts = new Map<Uint32Array | Int32Array, number>();
+  let length = 0;
+  for (const table of new Set(tables)) {
+    starts.set(table, length);
+    length += table.length;
+  }
+  const words = new Uint32Array(Math.max(length, NO_TABLE.length));
+  for (const [table, start] of starts) words.set(table, start);
+  return { words, starts: tables.map((table) => starts.get(table)!) };
 }

@@ -1,12 +1,8 @@
 // Kernels never evaluate the sRGB curve: `pow` differs between devices, and tables do not.
 
+import { SRGB_FULL_SCALE } from '../structs.generated.ts';
 import { floatBits } from './pass.ts';
 
-/**
- * Linear light is counted in units of 1 / 4184142 = 1 / (255 · 12.92 · 1270). A code of the curve's straight
- * part is then exactly 1270 units, so its ties are exact, and four texels times their alpha fit in 32 bits.
- */
-const FULL_SCALE = 4184142;
 const BUCKET = 1024;
 
 export function srgbLight(encoded: number): number {
@@ -16,7 +12,7 @@ export function srgbLight(encoded: number): number {
 /** The fewest units that round to `code + 1`. A tie goes to the even code. */
 function threshold(code: number): number {
   if (code < 10) return 1270 * code + 635 + (code % 2 === 0 ? 1 : 0);
-  return code < 255 ? Math.ceil(srgbLight((code + 0.5) / 255) * FULL_SCALE) : Infinity;
+  return code < 255 ? Math.ceil(srgbLight((code + 0.5) / 255) * SRGB_FULL_SCALE) : Infinity;
 }
 
 let units: Uint32Array | undefined;
@@ -29,8 +25,9 @@ let units: Uint32Array | undefined;
 export function srgbUnitsTable(): Uint32Array {
   if (units) return units;
   units = new Uint32Array(256 + 4096 + 256);
-  for (let code = 0; code < 256; code++) units[code] = Math.round(srgbLight(code / 255) * FULL_SCALE);
-  for (let code = 0; code < 256; code++) units[256 + 4096 + code] = Math.min(threshold(code), FULL_SCALE + 1);
+  for (let code = 0; code < 256; code++) units[code] = Math.round(srgbLight(code / 255) * SRGB_FULL_SCALE);
+  for (let code = 0; code < 256; code++)
+    units[256 + 4096 + code] = Math.min(threshold(code), SRGB_FULL_SCALE + 1);
   let code = 0;
   let next = threshold(0);
   for (let bucket = 0; bucket < 4096; bucket++) {

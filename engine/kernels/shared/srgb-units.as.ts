@@ -1,8 +1,7 @@
 // sRGB codes to linear light in 22-bit units and back, by the table that srgbUnitsTable describes.
 
-import { lookUp, TABLE } from './window.as';
+import { lookUp, TABLE } from './memory.as';
 
-export const SRGB_FULL_SCALE: u32 = 4184142;
 export const BUCKETS: usize = TABLE + 4 * 256;
 
 export function srgbToUnits(code: u32): u32 {

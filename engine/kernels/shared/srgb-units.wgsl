@@ -1,6 +1,8 @@
 // sRGB codes to linear light in 22-bit units and back, by the table that srgbUnitsTable describes.
 
-const SRGB_FULL_SCALE = 4184142u;
+// 255 · 12.92 · 1270. A code of the curve's straight part is then exactly 1270 units, so its ties are exact, and four
+// texels times their alpha fit in 32 bits.
+const SRGB_FULL_SCALE: u32 = 4184142;
 const SRGB_UNIT_THRESHOLDS = 4352u;
 
 fn srgb_to_units(codes: vec3u) -> vec3u {

@@ -1,76 +1,42 @@
 // A texel's bit fields. Each channel's field is a 32-bit word in an unpacked texel.
 
-import { word } from './window.as';
+import { Format, SINT, SNORM } from '../structs.as.generated';
+import { word } from './memory.as';
 
-export const UNORM: u32 = 0;
-export const SRGB: u32 = 1;
-export const SNORM: u32 = 2;
-export const UINT: u32 = 3;
-const SINT: u32 = 4;
-export const FLOAT: u32 = 5;
-export const UFLOAT: u32 = 6;
-export const SHARED_EXPONENT: u32 = 7;
-
-export const FORMAT_BYTES: usize = 48;
-
-/** A view of the words that `formatWords` makes. A channel that the format lacks has 0 bits. */
-@unmanaged
-export class Format {
-  get encoding(): u32 {
-    return word(changetype<usize>(this), 8);
-  }
-
-  get bytes(): u32 {
-    return word(changetype<usize>(this), 9);
-  }
-
-  get channels(): u32 {
-    return word(changetype<usize>(this), 10);
-  }
-
-  bits(channel: u32): u32 {
-    return word(changetype<usize>(this), channel);
-  }
-
-  offset(channel: u32): u32 {
-    return word(changetype<usize>(this), 4 + channel);
-  }
-
-  mask(channel: u32): u32 {
-    return <u32>(((<u64>1) << this.bits(channel)) - 1);
-  }
-
-  /** Units are codes made unsigned by this even offset, which keeps order, means and the parity of ties. */
-  zeroUnits(channel: u32): u32 {
-    const signed = this.encoding === SNORM || this.encoding === SINT;
-    return signed ? this.mask(channel) ^ (this.mask(channel) >> 1) : 0;
-  }
-
-  /** The lowest snorm code means −1, as the one above it does. */
-  get lowestUnits(): u32 {
-    return <u32>(this.encoding === SNORM);
-  }
+export function fieldMask(format: Format, channel: u32): u32 {
+  return <u32>(((<u64>1) << format.bits[channel]) - 1);
 }
 
-/** Reads up to 3 bytes past the texel, for which the window has room. */
+/** Units are codes made unsigned by this even offset, which keeps order, means and the parity of ties. */
+export function zeroUnits(format: Format, channel: u32): u32 {
+  const signed = format.encoding === SNORM || format.encoding === SINT;
+  return signed ? <u32>(((<u64>1) << format.bits[channel]) >> 1) : 0;
+}
+
+/** The lowest snorm code means −1, as the one above it does. */
+export function lowestUnits(format: Format): u32 {
+  return <u32>(format.encoding === SNORM);
+}
+
+/** Reads up to 3 bytes past the texel, for which the host leaves room. */
 export function loadField(format: Format, texel: usize, channel: u32): u32 {
-  const offset = format.offset(channel);
-  return (load<u32>(texel + (offset >> 3)) >> (offset & 7)) & format.mask(channel);
+  const offset = format.offsets[channel];
+  return (load<u32>(texel + (offset >> 3)) >> (offset & 7)) & fieldMask(format, channel);
 }
 
 export function loadUnits(format: Format, texel: usize, channel: u32): u32 {
-  return max(loadField(format, texel, channel) ^ format.zeroUnits(channel), format.lowestUnits);
+  return max(loadField(format, texel, channel) ^ zeroUnits(format, channel), lowestUnits(format));
 }
 
 function storeFields(format: Format, texel: usize, fields: usize): void {
   const bytes = format.bytes;
-  if (format.bits(0) === 32) {
+  if (format.bits[0] === 32) {
     for (let at: u32 = 0; at < bytes; at += 4) store<u32>(texel + at, load<u32>(fields + at));
     return;
   }
   let packed: u64 = 0;
   for (let channel: u32 = 0; channel < 4; channel++) {
-    packed |= (<u64>(word(fields, channel) & format.mask(channel))) << format.offset(channel);
+    packed |= (<u64>(word(fields, channel) & fieldMask(format, channel))) << format.offsets[channel];
   }
   if (bytes === 8) store<u64>(texel, packed);
   else if (bytes === 4) store<u32>(texel, <u32>packed);

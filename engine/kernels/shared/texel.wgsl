@@ -1,19 +1,21 @@
 // A texel is its packed words, in a vec4u. This part turns it into one number a channel and back.
 
-const UNORM = 0u;
-const SRGB = 1u;
-const SNORM = 2u;
-const UINT = 3u;
-const SINT = 4u;
-const FLOAT = 5u;
-const UFLOAT = 6u;
-const SHARED_EXPONENT = 7u;
+// Kernels compare these: normalized encodings come first, then integers, then floats.
+alias Encoding = u32;
+const UNORM: Encoding = 0;
+const SRGB: Encoding = 1;
+const SNORM: Encoding = 2;
+const UINT: Encoding = 3;
+const SINT: Encoding = 4;
+const FLOAT: Encoding = 5;
+const UFLOAT: Encoding = 6;
+const SHARED_EXPONENT: Encoding = 7;
 
-// A channel that the format lacks has 0 bits.
+// A channel that the format lacks has 0 bits. A shared exponent is the fourth field.
 struct Format {
   bits: vec4u,
   offsets: vec4u,
-  encoding: u32,
+  encoding: Encoding,
   bytes: u32,
   channels: u32,
 }

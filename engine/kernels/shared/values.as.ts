@@ -1,28 +1,24 @@
 // What the codes of normalized and integer formats mean, and the correctly rounded way back.
 
+import { FLOAT, Format, SNORM, SRGB, SRGB_THRESHOLDS } from '../structs.as.generated';
 import { getValue, roundWhole, storeFloats } from './floats.as';
-import { FLOAT, Format, loadUnits, setField, SNORM, SRGB, storeTexel } from './texel.as';
-import { lookUp } from './window.as';
-
-// Where the table holds float32 bits for sRGB: see srgbFloatTable.
-const SRGB_THRESHOLDS: u32 = 0;
-export const SRGB8_VALUES: u32 = 256;
-export const SRGB_SOURCE_VALUES: u32 = 512;
+import { lookUp } from './memory.as';
+import { fieldMask, loadUnits, lowestUnits, setField, storeTexel, zeroUnits } from './texel.as';
 
 export function isFloatFormat(format: Format): bool {
   return format.encoding >= FLOAT;
 }
 
 export function loadCode(format: Format, texel: usize, channel: u32): f64 {
-  return <f64>loadUnits(format, texel, channel) - <f64>format.zeroUnits(channel);
+  return <f64>loadUnits(format, texel, channel) - <f64>zeroUnits(format, channel);
 }
 
 export function highestCode(format: Format, channel: u32): f64 {
-  return <f64>(format.mask(channel) - format.zeroUnits(channel));
+  return <f64>(fieldMask(format, channel) - zeroUnits(format, channel));
 }
 
 export function lowestCode(format: Format, channel: u32): f64 {
-  return <f64>format.lowestUnits - <f64>format.zeroUnits(channel);
+  return <f64>lowestUnits(format) - <f64>zeroUnits(format, channel);
 }
 
 /** The code that means 1. */

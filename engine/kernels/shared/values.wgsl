@@ -1,9 +1,9 @@
 // What the texels of any format mean, as float32 bits, and the correctly rounded way back.
 
 // Where `table` holds float32 bits for sRGB: see srgbFloatTable.
-const SRGB_THRESHOLDS = 0u;
-const SRGB8_VALUES = 256u;
-const SRGB_SOURCE_VALUES = 512u;
+const SRGB_THRESHOLDS: u32 = 0;
+const SRGB8_VALUES: u32 = 256;
+const SRGB_SOURCE_VALUES: u32 = 512;
 
 struct Codes {
   magnitude: vec4u,

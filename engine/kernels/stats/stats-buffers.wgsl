@@ -1,7 +1,17 @@
 // Loads and stores of the stats kernels, for tightly packed buffers of any format. The prelude defines
 // `source_format` and `decodes_srgb`, either as constants or from the parameters.
 
-struct Params {
+alias Projection = u32;
+const FLAT: Projection = 0;
+const EQUIRECT: Projection = 1;
+const CUBE: Projection = 2;
+
+alias AlphaMode = u32;
+const INDEPENDENT: AlphaMode = 0;
+const STRAIGHT: AlphaMode = 1;
+const PREMULTIPLIED: AlphaMode = 2;
+
+struct StatsParams {
   format: Format,
   size: vec2u,
   dest_offset: u32,
@@ -9,19 +19,20 @@ struct Params {
   fields: u32,
   // Of the band, in the whole image.
   first_row: u32,
-  projection: u32,
-  alpha: u32,
+  projection: Projection,
+  alpha: AlphaMode,
   coefficients: vec4f,
   reachable_edges: vec4u,
 }
 
-struct WithRows {
-  params: Params,
+struct StatsWithRows {
+  params: StatsParams,
+  // Of a panorama: the solid angle of a texel in each row of the band.
   weights: array<f32>,
 }
 
-@group(0) @binding(5) var<uniform> params: Params;
-@group(0) @binding(0) var<storage> rows: WithRows;
+@group(0) @binding(5) var<uniform> params: StatsParams;
+@group(0) @binding(0) var<storage> rows: StatsWithRows;
 @group(0) @binding(1) var<storage> source: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> dest: array<vec4u>;
 @group(0) @binding(3) var<storage> table: array<u32>;

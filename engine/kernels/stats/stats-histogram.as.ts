@@ -1,3 +1,6 @@
+import { lookUp, word } from '../shared/memory.as';
+import { zeroUnits } from '../shared/texel.as';
+import { isFloatFormat } from '../shared/values.as';
 import {
   forEachTile,
   formatOf,
@@ -5,12 +8,9 @@ import {
   numberAt,
   optionsOf,
   planeOf,
-  REACHABLE_EDGES,
   setFigure,
   TILE_WIDTH,
 } from './stats-tile.as';
-import { isFloatFormat } from '../shared/values.as';
-import { lookUp, params, word } from '../shared/window.as';
 
 const HISTOGRAM_TILE_WIDTH: u32 = 2048;
 const FLOAT_ZERO: u32 = 0x80000000;
@@ -18,7 +18,7 @@ const FLOAT_ZERO: u32 = 0x80000000;
 /** The code or float that a key of the table stands for. */
 function thresholdOf(channel: u32, edge: u32): f64 {
   const key = lookUp(channel * (optionsOf().fields - 1) + edge);
-  if (!isFloatFormat(formatOf())) return <f64>key - <f64>formatOf().zeroUnits(channel);
+  if (!isFloatFormat(formatOf())) return <f64>key - <f64>zeroUnits(formatOf(), channel);
   return reinterpret<f32>(key >= FLOAT_ZERO ? key - FLOAT_ZERO : 0 - key);
 }
 
@@ -29,7 +29,7 @@ function countChannel(record: usize, channel: u32, left: u32, top: u32): void {
   const thresholds = planeOf(4);
   const counts = thresholds + (firstStride << 4);
   for (let edge: u32 = 0; edge < 2 * firstStride; edge++) {
-    const reachable = edge < word(params, REACHABLE_EDGES + channel);
+    const reachable = edge < optionsOf().reachableEdges[channel];
     store<f64>(thresholds + (edge << 3), reachable ? thresholdOf(channel, edge) : Infinity);
   }
   memory.fill(counts, 0, fields << 2);
@@ -37,7 +37,7 @@ function countChannel(record: usize, channel: u32, left: u32, top: u32): void {
   const cutoff = thresholdOf(channel, fields - 2);
   const plane = planeOf(channel);
   let covered: u32 = 0;
-  for (let x = left; x < min(left + HISTOGRAM_TILE_WIDTH, optionsOf().width); x += TILE_WIDTH) {
+  for (let x = left; x < min(left + HISTOGRAM_TILE_WIDTH, optionsOf().size.x); x += TILE_WIDTH) {
     const count = loadPlane(channel, x, top);
     for (let index: u32 = 0; index < count; index++) {
       const stored = numberAt(plane, index);

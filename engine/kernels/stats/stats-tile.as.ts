@@ -1,9 +1,10 @@
 // One tile of a stats band at a time, unpacked into float64, a plane for each channel.
 
 import { loadFloat } from '../shared/floats.as';
-import { Format, FORMAT_BYTES } from '../shared/texel.as';
-import { isFloatFormat, scaleOf, SRGB_SOURCE_VALUES, srgbValue } from '../shared/values.as';
-import { dest, params, scratch, source } from '../shared/window.as';
+import { dest, params, scratch, source } from '../shared/memory.as';
+import { fieldMask, lowestUnits, zeroUnits } from '../shared/texel.as';
+import { isFloatFormat, scaleOf, srgbValue } from '../shared/values.as';
+import { Format, SRGB_SOURCE_VALUES, StatsParams, StatsWithRows } from '../structs.as.generated';
 
 export const TILE_WIDTH: u32 = 128;
 const TILE_HEIGHT: u32 = 64;
@@ -11,29 +12,12 @@ const PLANE_BYTES: usize = 8 * TILE_WIDTH * TILE_HEIGHT;
 
 export const SHRINK: f64 = 1.0 / 16384;
 
-// Word positions of the parameters that follow `Options`.
-export const COEFFICIENTS: u32 = 20;
-export const REACHABLE_EDGES: u32 = 24;
-export const ROW_WEIGHTS: u32 = 28;
-
-@unmanaged
-class Options {
-  width: u32;
-  rows: u32;
-  destOffset: u32;
-  decodeSrgb: u32;
-  fields: u32;
-  firstRow: u32;
-  projection: u32;
-  alpha: u32;
-}
-
-export function optionsOf(): Options {
-  return changetype<Options>(params + FORMAT_BYTES);
+export function optionsOf(): StatsParams {
+  return changetype<StatsWithRows>(params).params;
 }
 
 export function formatOf(): Format {
-  return changetype<Format>(params);
+  return optionsOf().format;
 }
 
 /** Planes 0 to 3 are the channels'. The fifth is free. */
@@ -46,16 +30,16 @@ export function numberAt(plane: usize, index: u32): f64 {
 }
 
 export function widthAt(left: u32): u32 {
-  return min(TILE_WIDTH, optionsOf().width - left);
+  return min(TILE_WIDTH, optionsOf().size.x - left);
 }
 
 function loadCodes(format: Format, channel: u32, start: usize, count: u32, into: usize): void {
   const bytes = format.bytes;
-  const first = start + (format.offset(channel) >> 3);
-  const shift = format.offset(channel) & 7;
-  const mask = format.mask(channel);
-  const zero = format.zeroUnits(channel);
-  const lowest = format.lowestUnits;
+  const first = start + (format.offsets[channel] >> 3);
+  const shift = format.offsets[channel] & 7;
+  const mask = fieldMask(format, channel);
+  const zero = zeroUnits(format, channel);
+  const lowest = lowestUnits(format);
   for (let x: u32 = 0; x < count; x++) {
     const units = max(((load<u32>(first + x * bytes) >> shift) & mask) ^ zero, lowest);
     store<f64>(into + (x << 3), <f64>(<i64>units - <i64>zero));
@@ -68,9 +52,9 @@ export function loadPlane(channel: u32, left: u32, top: u32): u32 {
   const options = optionsOf();
   const bytes = format.bytes;
   const width = widthAt(left);
-  const height = min(TILE_HEIGHT, options.rows - top);
+  const height = min(TILE_HEIGHT, options.size.y - top);
   for (let y: u32 = 0; y < height; y++) {
-    const start = source + ((top + y) * options.width + left) * bytes;
+    const start = source + ((top + y) * options.size.x + left) * bytes;
     const into = planeOf(channel) + ((y * width) << 3);
     if (!isFloatFormat(format)) loadCodes(format, channel, start, width, into);
     else
@@ -100,8 +84,8 @@ export function setFigure(record: usize, field: u32, lane: u32, figure: f64): vo
 export function forEachTile(width: u32, measure: (record: usize, left: u32, top: u32) => void): void {
   const options = optionsOf();
   let record = dest + options.destOffset;
-  for (let top: u32 = 0; top < options.rows; top += TILE_HEIGHT) {
-    for (let left: u32 = 0; left < options.width; left += width) {
+  for (let top: u32 = 0; top < options.size.y; top += TILE_HEIGHT) {
+    for (let left: u32 = 0; left < options.size.x; left += width) {
       memory.fill(record, 0, options.fields << 4);
       measure(record, left, top);
       record += options.fields << 4;

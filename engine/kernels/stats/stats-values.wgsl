@@ -1,4 +1,4 @@
-// A texel's channels as keys, which order them exactly, and as values. See passes/stats-keys.ts.
+// A texel's channels as keys, which order them exactly, and as values. See stats-keys.ts.
 
 const SHRINK = 0x1p-14f;
 

@@ -1,6 +1,7 @@
 import { coverageOf } from '../shared/floats.as';
+import { params } from '../shared/memory.as';
+import { CUBE, EQUIRECT, INDEPENDENT, PREMULTIPLIED, StatsWithRows } from '../structs.as.generated';
 import {
-  COEFFICIENTS,
   decodePlane,
   forEachTile,
   formatOf,
@@ -8,18 +9,12 @@ import {
   numberAt,
   optionsOf,
   planeOf,
-  ROW_WEIGHTS,
   setFigure,
   SHRINK,
   TILE_WIDTH,
   widthAt,
 } from './stats-tile.as';
-import { params, word } from '../shared/window.as';
 
-const EQUIRECT: u32 = 1;
-const CUBE: u32 = 2;
-const INDEPENDENT: u32 = 0;
-const PREMULTIPLIED: u32 = 2;
 const DARKEST: f64 = 1.0 / 16384;
 
 /** The plane that holds each texel's Ω. */
@@ -37,9 +32,9 @@ function triangleAngle(u0: f64, v0: f64, u1: f64, v1: f64): f64 {
 
 function areaOf(x: u32, y: u32): f64 {
   const options = optionsOf();
-  if (options.projection === EQUIRECT) return reinterpret<f32>(word(params, ROW_WEIGHTS + y));
+  if (options.projection === EQUIRECT) return changetype<StatsWithRows>(params).weights[y];
   if (options.projection !== CUBE) return 1;
-  const side: f64 = 2 / <f64>options.width;
+  const side: f64 = 2 / <f64>options.size.x;
   const u = <f64>x * side - 1;
   const v = <f64>(y + options.firstRow) * side - 1;
   return (triangleAngle(u, v, u + side, v + side) + triangleAngle(u + side, v + side, u, v)) / (side * side);
@@ -71,7 +66,7 @@ function weighLuminance(record: usize, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     let luminance: f64 = 0;
     for (let channel: u32 = 0; channel < colors; channel++)
-      luminance += numberAt(planeOf(channel), index) * reinterpret<f32>(word(params, COEFFICIENTS + channel));
+      luminance += numberAt(planeOf(channel), index) * optionsOf().coefficients[channel];
     if (!isFinite(luminance)) continue;
     const area = numberAt(planeOf(AREAS), index);
     if (luminance < low) low = luminance;

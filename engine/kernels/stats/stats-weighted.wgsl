@@ -1,11 +1,5 @@
 // Each tile's sums weighted by solid angle and alpha, and its luminance.
 
-const EQUIRECT = 1u;
-const CUBE = 2u;
-
-const INDEPENDENT = 0u;
-const PREMULTIPLIED = 2u;
-
 const DARKEST = 0x1p-14f;
 // Past any shrunk luminance.
 const FAR = 0x1p120f;

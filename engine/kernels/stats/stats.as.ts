@@ -1,5 +1,6 @@
 // The stats kernels. They sum in float64, which is well within the bounds of the GPU's float32 trees.
 
+import { isFloatFormat } from '../shared/values.as';
 import {
   decodePlane,
   forEachTile,
@@ -13,10 +14,6 @@ import {
   TILE_WIDTH,
   widthAt,
 } from './stats-tile.as';
-import { isFloatFormat } from '../shared/values.as';
-
-export { statsHistogram } from './stats-histogram.as';
-export { statsWeighted } from './stats-weighted.as';
 
 const TINY: f64 = 5.421010862427522e-20; // 2⁻⁶⁴
 const MAGNIFY: f64 = 7.922816251426434e28; // 2⁹⁶

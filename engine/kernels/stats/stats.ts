@@ -1,27 +1,23 @@
 import { FORMATS, type Format } from '../../../core/formats.ts';
+import { fieldCount, tileOf, type StatsStep } from '../../../core/steps/stats.ts';
+import { pack } from '../shared/pack.ts';
 import {
-  fieldCount,
-  tileOf,
-  type Projection,
-  type StatsStep,
-  type Weighting,
-} from '../../../core/steps/stats.ts';
-import {
-  floatBits,
   formatConstant,
-  formatWords,
-  layOut,
-  NO_TABLE,
+  formatFields,
+  noTable,
+  once,
+  stepPass,
   type Kernel,
   type Pass,
   type Rows,
   type WgslPart,
 } from '../shared/pass.ts';
 import { srgbFloatTable } from '../shared/srgb-tables.ts';
+import { StatsWithRows } from '../structs.generated.ts';
 import { thresholdsOf } from './stats-keys.ts';
 
-const PROJECTIONS: Projection[] = ['flat', 'equirect', 'cube'];
-const ALPHAS: Weighting['alpha'][] = ['independent', 'straight', 'premultiplied'];
+/** Of one RGBA texel of the source. One or two channels take half as long. */
+const SOURCE_TEXEL_COST = { range: 1, spread: 1, weighted: 2, histogram: 3 };
 
 const PARTS: WgslPart[] = ['texel', 'floatBits', 'values', 'statsBuffers', 'statsValues'];
 
@@ -42,7 +38,7 @@ function kernelOf({ mode, decodeSrgb }: StatsStep, format: Format): Kernel {
         wgsl: [...PARTS, 'statsTree', 'statsRange'],
         prelude: [
           preludeOf('FORMAT', String(decodeSrgb)),
-          formatConstant(format),
+          formatConstant('FORMAT', format),
           // More rows of wide texels would take too many registers.
           `const ROWS_AT_ONCE = ${format.bytes <= 4 ? 16 : 32 / format.bytes}u;`,
         ].join('\n'),
@@ -57,57 +53,45 @@ function kernelOf({ mode, decodeSrgb }: StatsStep, format: Format): Kernel {
 }
 
 /** A panorama's row has a solid angle in proportion to the sine of its centre's polar angle. */
-function rowWeights({ first, count }: Rows, height: number): Uint32Array {
-  const weights = Float32Array.from({ length: count }, (_, row) =>
-    Math.sin((Math.PI * (first + row + 0.5)) / height),
-  );
-  return new Uint32Array(weights.buffer);
+function rowWeights({ first, count }: Rows, height: number): Float32Array {
+  return Float32Array.from({ length: count }, (_, row) => Math.sin((Math.PI * (first + row + 0.5)) / height));
 }
 
-export function statsPasses(step: StatsStep): Pass[] {
+export function statsPass(step: StatsStep): Pass {
   const [source] = step.inputs;
   const format = FORMATS[source.format];
   const tile = tileOf(step);
-  const columns = step.width / fieldCount(step);
   const weighting = step.mode === 'weighted' ? step : undefined;
-  const coefficients = weighting?.coefficients.slice(0, format.channels) ?? [];
-  const thresholds = step.mode === 'histogram' ? thresholdsOf(step, format, step.decodeSrgb) : undefined;
-  const pass: Pass = {
+  const tables = once(() =>
+    step.mode === 'histogram'
+      ? thresholdsOf(step, format, step.decodeSrgb)
+      : { table: step.decodeSrgb ? srgbFloatTable(format.bits[0]) : noTable(), reachable: [] },
+  );
+  const sourceTexelsEach = (source.width * source.height) / (step.width * step.height);
+  return stepPass(step, {
     kernel: kernelOf(step, format),
-    inputs: [source],
-    outputs: [step],
-    table: thresholds?.table ?? (step.decodeSrgb ? srgbFloatTable(format.bits[0]) : NO_TABLE),
-    cost: (format.channels * source.width * source.height) / (step.width * step.height),
-    rowAlignment: 1,
-    band(rows) {
+    cost: sourceTexelsEach * SOURCE_TEXEL_COST[step.mode] * (format.channels > 2 ? 1 : 0.5),
+    table: () => tables().table,
+    band(rows, destOffset) {
       const first = rows.first * tile.height;
       const read = { first, count: Math.min(rows.count * tile.height, source.height - first) };
-      const regions = layOut([step], [rows]);
-      const header = [
-        ...formatWords(format),
-        source.width,
-        read.count,
-        regions[0].offset,
-        Number(step.decodeSrgb),
-        fieldCount(step),
-        first,
-        PROJECTIONS.indexOf(weighting?.projection ?? 'flat'),
-        ALPHAS.indexOf(weighting?.alpha ?? 'independent'),
-        ...[0, 1, 2, 3].map((channel) => floatBits(coefficients[channel] ?? 0)),
-        ...(thresholds?.reachable ?? [0, 0, 0, 0]),
-      ];
-      const weights = weighting?.projection === 'equirect' ? rowWeights(read, source.height) : [];
-      const params = new Uint32Array(header.length + weights.length + 4);
-      params.set(header);
-      params.set(weights, header.length);
-      return {
-        sourceRows: [read],
-        regions,
-        params,
-        workgroups: [columns, rows.count],
-        scratchBytes: SCRATCH_BYTES,
-      };
+      const params = pack(StatsWithRows, {
+        params: {
+          format: formatFields(format),
+          size: [source.width, read.count],
+          destOffset,
+          decodeSrgb: step.decodeSrgb,
+          fields: fieldCount(step),
+          firstRow: first,
+          projection: weighting?.projection ?? 'flat',
+          alpha: weighting?.alpha ?? 'independent',
+          coefficients: weighting?.coefficients.slice(0, format.channels) ?? [],
+          reachableEdges: tables().reachable,
+        },
+        weights: weighting?.projection === 'equirect' ? rowWeights(read, source.height) : [],
+      });
+      const columns = step.width / fieldCount(step);
+      return { sourceRows: [read], params, workgroups: [columns, rows.count], scratchBytes: SCRATCH_BYTES };
     },
-  };
-  return [pass];
+  });
 }

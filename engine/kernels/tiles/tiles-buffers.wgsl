@@ -1,18 +1,17 @@
 // Loads and stores of tiles.wgsl, for one layer of CHANNELS float32 a texel in tightly packed buffers.
 
-struct Level {
+struct TileLevel {
   size: vec2u,
-  offset: u32,
-  unused: u32,
+  @size(8) offset: u32,
 }
 
-struct Params {
+struct TilesParams {
   source_size: vec2u,
   // Level 1 is first.
-  @align(16) levels: array<Level, 6>,
+  @align(16) levels: array<TileLevel, 6>,
 }
 
-@group(0) @binding(5) var<uniform> params: Params;
+@group(0) @binding(5) var<uniform> params: TilesParams;
 @group(0) @binding(1) var<storage> source: array<vec4f>;
 @group(0) @binding(2) var<storage, read_write> dest: array<f32>;
 
@@ -30,10 +29,10 @@ fn load(texel: vec2u, layer: u32) -> Value {
 }
 
 fn store(level: u32, block: vec2u, layer: u32, value: Value) {
-  let place = params.levels[level - 1u];
+  let stored = params.levels[level - 1u];
   // Under CLAMP, a short last band has no rows at its deeper levels.
-  if block.y < place.size.y {
-    let first = place.offset / 4u + (block.y * place.size.x + block.x) * CHANNELS;
+  if block.y < stored.size.y {
+    let first = stored.offset / 4u + (block.y * stored.size.x + block.x) * CHANNELS;
     for (var channel = 0u; channel < CHANNELS; channel++) {
       dest[first + channel] = value[0][channel];
     }

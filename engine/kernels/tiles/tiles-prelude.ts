@@ -3,7 +3,7 @@
 import { CHANNEL_REDUCTIONS, type ChannelReduction, type TileEdges } from '../../../core/steps/tiles.ts';
 import type { Size } from '../../../core/texture.ts';
 
-export interface TileWalk {
+export interface Tiling {
   /** The levels to store, from 1 to 6. */
   levels: readonly number[];
   edges: TileEdges;
@@ -12,22 +12,22 @@ export interface TileWalk {
 }
 
 /** A workgroup spans at most 64 texels, and each invocation takes its share of those without a barrier. */
-function ownLevels({ levels, side }: TileWalk): number {
+function ownLevels({ levels, side }: Tiling): number {
   return Math.min(Math.max(...levels), Math.log2(64 / side));
 }
 
 /** What tiles.wgsl needs. */
-export function tileWalkPrelude(walk: TileWalk): string {
+export function tilingPrelude(tiling: Tiling): string {
   return [
-    `const EMITTED = ${walk.levels.reduce((bits, level) => bits | (1 << level), 0)}u;`,
-    `const CLAMP = ${walk.edges === 'clamp'};`,
-    `const SIDE = ${walk.side}u;`,
-    `const OWN_LEVELS = ${ownLevels(walk)}u;`,
+    `const EMITTED = ${tiling.levels.reduce((bits, level) => bits | (1 << level), 0)}u;`,
+    `const CLAMP = ${tiling.edges === 'clamp'};`,
+    `const SIDE = ${tiling.side}u;`,
+    `const OWN_LEVELS = ${ownLevels(tiling)}u;`,
   ].join('\n');
 }
 
-export function tileWorkgroups(walk: TileWalk, { width, height }: Size): [x: number, y: number] {
-  const span = walk.side << ownLevels(walk);
+export function tileWorkgroups(tiling: Tiling, { width, height }: Size): [x: number, y: number] {
+  const span = tiling.side << ownLevels(tiling);
   return [Math.ceil(width / span), Math.ceil(height / span)];
 }
 

@@ -1,6 +1,6 @@
 // The reductions of tiles.wgsl, one for each of four or eight channels. Values must be finite.
 //
-// The prelude (`channelPrelude`) defines a constant for each reduction's name, with the four sums first, and
+// The prelude (`channelPrelude`) defines a constant for each reduction's name, and
 //   VECTORS: u32                        1 or 2
 //   REDUCTIONS: array<vec4u, VECTORS>   what each channel does
 //   WEIGHT_CHANNEL: u32                 any channel, where none is WEIGHTED
@@ -17,7 +17,7 @@ fn saturated(terms: vec4f) -> vec4f {
 }
 
 fn is_sum(reductions: vec4u) -> vec4<bool> {
-  return reductions <= vec4(WEIGHTED);
+  return (reductions == vec4(SUM)) | (reductions == vec4(AVERAGE)) | (reductions == vec4(WEIGHT)) | (reductions == vec4(WEIGHTED));
 }
 
 fn accumulator_of(texel: Value) -> Accumulator {

@@ -1,9 +1,9 @@
 import type { Step } from '../../../core/steps/step.ts';
 import type { TilesStep } from '../../../core/steps/tiles.ts';
-import { layOut, NO_TABLE, type Pass } from '../shared/pass.ts';
-import { channelPrelude, tileWalkPrelude, tileWorkgroups, type TileWalk } from './tiles-prelude.ts';
-
-const MAX_LEVEL = 6;
+import { pack } from '../shared/pack.ts';
+import { layOut, noTable, type Pass } from '../shared/pass.ts';
+import { TilesParams } from '../structs.generated.ts';
+import { channelPrelude, tilingPrelude, tileWorkgroups, type Tiling } from './tiles-prelude.ts';
 
 /** One pass for a step and those of `steps` that share its rule. A band is reduced as an image of its own. */
 export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]): Pass {
@@ -11,9 +11,9 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     .filter((step): step is TilesStep => step.kind === 'tiles' && 'rule' in step && step.rule === rule)
     .toSorted((a, b) => a.level - b.level);
   const [head] = outputs;
-  const walk: TileWalk = { levels: outputs.map(({ level }) => level), edges: rule.edges, side: 8 };
+  const tiling: Tiling = { levels: outputs.map(({ level }) => level), edges: rule.edges, side: 8 };
   const prelude = [
-    tileWalkPrelude(walk),
+    tilingPrelude(tiling),
     channelPrelude(rule.reductions),
     `const CHANNELS = ${rule.reductions.length}u;`,
   ].join('\n');
@@ -22,9 +22,9 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     kernel: { name: 'tiles', wgsl: ['tiles', 'tilesReductions', 'tilesBuffers'], prelude },
     inputs: [source],
     outputs,
-    table: NO_TABLE,
+    table: noTable,
     cost: 4 ** head.level,
-    rowAlignment: 2 ** (Math.max(...walk.levels) - head.level),
+    rowAlignment: 2 ** (Math.max(...tiling.levels) - head.level),
     band({ first, count }) {
       const top = first << head.level;
       const bottom = first + count === head.height ? source.height : (first + count) << head.level;
@@ -36,12 +36,12 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
         })),
       );
       const size = { width: source.width, height: bottom - top };
-      const params = new Uint32Array(4 + 4 * MAX_LEVEL);
-      params.set([size.width, size.height]);
+      const levels = Array.from({ length: Math.max(...tiling.levels) }, () => ({ size: [0, 0], offset: 0 }));
       for (const [index, { level, width }] of outputs.entries())
-        params.set([width, regions[index].count, regions[index].offset], 4 * level);
+        levels[level - 1] = { size: [width, regions[index].count], offset: regions[index].offset };
+      const params = pack(TilesParams, { sourceSize: [size.width, size.height], levels });
       const sourceRows = [{ first: top, count: size.height }];
-      return { sourceRows, regions, params, workgroups: tileWorkgroups(walk, size) };
+      return { sourceRows, regions, params, workgroups: tileWorkgroups(tiling, size) };
     },
   };
 }

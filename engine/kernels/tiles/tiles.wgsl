@@ -1,7 +1,7 @@
 // Statistics of square blocks, at up to six levels in one dispatch. Level l has blocks of 2^l texels a side.
 // An invocation reduces the first OWN_LEVELS by itself, and its workgroup the rest. z counts layers.
 //
-// The prelude (`tileWalkPrelude`) defines
+// The prelude (`tilingPrelude`) defines
 //   EMITTED: u32      bit l is set where level l is stored
 //   CLAMP: bool       the edge repeats past the image, where otherwise nothing counts
 //   SIDE, OWN_LEVELS  invocations along a side of a workgroup, and levels made without a barrier (1 to 3)

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { parseJob } from '../../../core/job.ts';
 import { DEFAULT_LIMITS } from '../../../core/limits.ts';
 import { stepsFor } from '../../../core/steps/step.ts';
-import { Session } from '../../../engine/backends/gpu/session.ts';
+import { GpuScope } from '../../../engine/backends/gpu/scope.ts';
 import { prepare } from '../../../engine/run/prepare.ts';
 import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
@@ -32,7 +32,7 @@ test('reads its input once, and uploads it once', async () => {
   const job = parseJob({ op: 'pipeline', backend: 'gpu', steps: [color, blur, { op: 'mips' }] });
   const { plan } = await prepare(job, [input], DEFAULT_LIMITS);
   expect(stepsFor(plan.levels).filter(({ kind }) => kind === 'source')).toHaveLength(1);
-  const upload = vi.spyOn(Session.prototype, 'upload');
+  const upload = vi.spyOn(GpuScope.prototype, 'upload');
   await kiln.run(job, [input]);
   expect(upload).toHaveBeenCalledTimes(1);
   upload.mockRestore();

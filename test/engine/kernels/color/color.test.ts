@@ -3,7 +3,7 @@ import { SPACES } from '../../../../core/color/space.ts';
 import { FORMATS } from '../../../../core/formats.ts';
 import { parseProfile } from '../../../../core/icc/profile.ts';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
-import { colorPasses } from '../../../../engine/kernels/color/color.ts';
+import { colorPass } from '../../../../engine/kernels/color/color.ts';
 import {
   COLORANTS,
   curvTag,
@@ -123,7 +123,7 @@ test('8-bit results are the same bytes on gpu and cpu, in either byte order and 
   ).entries()) {
     const image = randomBits(index % 2 ? 'bgra8unorm' : 'rgba8unorm', 41, 9, index);
     const step = stepOf(image, index % 3 ? 'rgba8unorm' : 'bgra8unorm', from, to);
-    expect(colorPasses(step)[0].kernel.name).toBe('colorBytes');
+    expect(colorPass(step).kernel.name).toBe('colorBytes');
     const [gpu, cpu] = await checked(step, image, { bandBytes: 700 });
     expectSameBytes(gpu, cpu);
   }

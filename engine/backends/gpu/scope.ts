@@ -1,16 +1,13 @@
 import { TexkilnError } from '../../../core/errors.ts';
-import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { alignUp } from '../../kernels/shared/pass.ts';
+import { MAP_MODE } from '../../kernels/shared/webgpu-flags.ts';
+import { mapConcurrently } from '../../runtime/concurrency.ts';
 import type { BufferPool } from './buffer-pool.ts';
 
 /** Bytes move in pieces of this size, and the event loop runs between them. */
 const STAGING_BYTES = 8 << 20;
 /** While the host copies one piece, the device moves another. */
 const STAGING_BUFFERS = 2;
-
-// GPUMapMode
-const READ = 0x1;
-const WRITE = 0x2;
 
 export interface Slice {
   buffer: GPUBuffer;
@@ -46,8 +43,8 @@ function* batches<Item extends { into: Uint8Array; offset: number }>(
   if (batch.length > 0) yield batch;
 }
 
-/** The buffers, transfers and errors of one piece of work on a device that others use at the same time. */
-export class Session {
+/** Owns the buffers, transfers and errors of one piece of work, on a device that others use at the same time. */
+export class GpuScope {
   readonly device: GPUDevice;
   readonly #pool: BufferPool;
   readonly #signal: AbortSignal | undefined;
@@ -60,7 +57,7 @@ export class Session {
     this.#signal = signal;
   }
 
-  /** Runs device calls so that `end` reports their errors. Scopes are a stack, so `calls` cannot wait. */
+  /** Runs device calls so that `end` reports their errors. Error scopes are a stack, so `calls` cannot wait. */
   guarded<Value>(calls: () => Value): Value {
     this.#signal?.throwIfAborted();
     this.device.pushErrorScope('validation');
@@ -68,7 +65,7 @@ export class Session {
     try {
       return calls();
     } finally {
-      // A scope fails only with the device, which the next transfer reports.
+      // An error scope fails only with the device, which the next transfer reports.
       const pop = (): Promise<GPUError | null> => this.device.popErrorScope().catch(() => null);
       this.#errors.push(pop(), pop());
     }
@@ -82,7 +79,7 @@ export class Session {
     });
   }
 
-  /** Storage that lasts until the session ends. */
+  /** Storage that lasts until the scope ends. */
   storage(bytes: number, kind: 'storage' | 'words' = 'storage'): Slice {
     const size = alignUp(bytes, 16);
     const buffer = this.guarded(() => this.#pool.take(kind, size));
@@ -106,7 +103,7 @@ export class Session {
       const start = batch[0].offset;
       const size = alignUp(Math.min(STAGING_BYTES, total - start), 4);
       return this.#withStaging('upload', size, async (staging) => {
-        await this.guarded(() => staging.mapAsync(WRITE, 0, size));
+        await this.guarded(() => staging.mapAsync(MAP_MODE.WRITE, 0, size));
         const mapped = new Uint8Array(staging.getMappedRange(0, size));
         for (const { into, offset } of batch) mapped.set(into, offset - start);
         staging.unmap();
@@ -126,7 +123,7 @@ export class Session {
             encoder.copyBufferToBuffer(buffer, offset, staging, starts[index], alignUp(into.length, 4));
           }
         });
-        await this.guarded(() => staging.mapAsync(READ, 0, size));
+        await this.guarded(() => staging.mapAsync(MAP_MODE.READ, 0, size));
         const mapped = staging.getMappedRange(0, size);
         for (const [index, { into }] of batch.entries())
           into.set(new Uint8Array(mapped, starts[index], into.length));

@@ -3,11 +3,11 @@
 import type { Reduction } from '../../core/steps/resample.ts';
 import type { Step } from '../../core/steps/step.ts';
 import { rowBytes, type Shape } from '../../core/texture.ts';
-import { HALVING_KERNELS } from '../kernels/halve/halve.ts';
 import { lower } from '../kernels/lower.ts';
+import { gpuFusion } from '../kernels/shaders.ts';
 import { bandRows } from '../kernels/shared/bands.ts';
 import { alignUp, type Band, type Pass, type Rows } from '../kernels/shared/pass.ts';
-import { bindingBytes } from './draft.ts';
+import { bindingBytes } from './work-builder.ts';
 import { bindsOneLevel, canLoad, canStore, type TextureLevel } from './textures.ts';
 
 export interface Chain {
@@ -21,8 +21,7 @@ export interface Chain {
 }
 
 /** A band, and what it keeps in buffers of padded rows where a texture is not bound. */
-export interface Stretch {
-  band: Band;
+export interface TextureBand extends Band {
   read: Rows;
   bytesIn: number;
   /** Of each output. */
@@ -31,14 +30,13 @@ export interface Stretch {
 }
 
 /** A pass with the level that it reads and those that it writes. */
-export interface Leg {
-  pass: Pass;
+export interface TexturePass extends Pass {
   from: TextureLevel;
   to: TextureLevel[];
   /** Whether the kernel binds them itself. */
   loads: boolean;
   stores: boolean;
-  stretches: Stretch[];
+  bands: TextureBand[];
 }
 
 const ROW_ALIGNMENT = 256;
@@ -50,7 +48,7 @@ export function pitchOf(shape: Shape): number {
   return alignUp(rowBytes(shape), ROW_ALIGNMENT);
 }
 
-function stretchesOf(pass: Pass, bytes: number): Stretch[] {
+function bandsOf(pass: Pass, bytes: number): TextureBand[] {
   return bandRows(pass, { bytes, work: Infinity }).map((rows) => {
     const band = pass.band(rows);
     const [{ first }] = band.sourceRows;
@@ -61,41 +59,27 @@ function stretchesOf(pass: Pass, bytes: number): Stretch[] {
       offsets.push(bytesOut);
       bytesOut += count * pitchOf(pass.outputs[at]);
     }
-    return { band, read, bytesIn: read.count * pitchOf(pass.inputs[0]), offsets, bytesOut };
+    return { ...band, read, bytesIn: read.count * pitchOf(pass.inputs[0]), offsets, bytesOut };
   });
 }
 
-export function legsOf(device: GPUDevice, { steps, levels }: Chain): Leg[] {
-  const { limits, adapterInfo } = device;
-  // Barriers cost a software adapter many times what they save.
-  const tiled = !adapterInfo?.isFallbackAdapter;
-  const widest = limits.maxComputeInvocationsPerWorkgroup >= 256 ? 6 : 5;
-  const fusion = {
-    halvingKernels: HALVING_KERNELS,
-    halvings: tiled ? widest : 2,
-    tailTexels: 0,
-    oddSide: tiled ? 2 ** (widest - 2) : undefined,
-  };
+export function texturePasses(device: GPUDevice, { steps, levels }: Chain): TexturePass[] {
+  // The resampler makes several levels by reading them back, which a storage texture does not allow.
+  const fusion = { ...gpuFusion(device, !device.adapterInfo?.isFallbackAdapter), tailTexels: 0 };
   // Half a binding leaves room for padding, and for the rows that bands share.
   const copiedBytes = Math.min(bindingBytes(device) / 2, COPIED_BAND_BYTES);
 
-  const legs: Leg[] = [];
+  const passes: TexturePass[] = [];
   for (let at = 1; at < steps.length;) {
     const from = levels[at - 1];
     const loads = canLoad(from.texture);
     const stores = canStore(levels[at].texture) && !bindsOneLevel(device);
-    const most = stores ? limits.maxStorageTexturesPerShaderStage : widest;
-    const [pass] = lower(steps.slice(at, at + most), fusion, new Map([[steps[at - 1], true]]));
+    const end = stores ? at + device.limits.maxStorageTexturesPerShaderStage : steps.length;
+    const [pass] = lower(steps.slice(at, end), fusion, new Map([[steps[at - 1], true]]));
     const to = levels.slice(at, at + pass.outputs.length);
-    legs.push({
-      pass,
-      from,
-      to,
-      loads,
-      stores,
-      stretches: stretchesOf(pass, loads && stores ? DIRECT_BAND_BYTES : copiedBytes),
-    });
+    const bands = bandsOf(pass, loads && stores ? DIRECT_BAND_BYTES : copiedBytes);
+    passes.push({ ...pass, from, to, loads, stores, bands });
     at += to.length;
   }
-  return legs;
+  return passes;
 }

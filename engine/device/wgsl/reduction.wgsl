@@ -1,15 +1,20 @@
 // Joins tiles.wgsl to a reduction whose first and last functions are renamed `entered` and `finished`.
 // A WHOLE image takes several dispatches, between which totals are kept as they are.
 
-struct Params {
+// The value at which a level starts in the output buffer.
+struct LevelStart {
+  @size(16) index: u32,
+}
+
+struct ReductionParams {
   source_size: vec2u,
   // Of the whole image.
   texels: f32,
-  // In x, the value at which each level starts in the output buffer. Level 1 is first.
-  @align(16) starts: array<vec4u, 6>,
+  // Level 1 is first.
+  @align(16) starts: array<LevelStart, 6>,
 }
 
-@group(0) @binding(5) var<uniform> params: Params;
+@group(0) @binding(5) var<uniform> params: ReductionParams;
 
 fn source_size() -> vec2u {
   return params.source_size;

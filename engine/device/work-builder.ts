@@ -1,13 +1,11 @@
+import { UNIFORM_BYTES } from '../kernels/shaders.ts';
 import { alignUp } from '../kernels/shared/pass.ts';
+import { BUFFER_USAGE, COMPUTE_STAGE } from '../kernels/shared/webgpu-flags.ts';
 import { compile, type Shader } from './compile.ts';
-import { BUFFER_USAGE, COMPUTE_STAGE } from './flags.ts';
 import { workOf, type Command, type Copy, type Work } from './work.ts';
 
 /** A resource, with its entry in a layout. */
 export type Binding = Omit<GPUBindGroupLayoutEntry, 'visibility'> & { resource: GPUBindingResource };
-
-/** No kernel declares a larger uniform. */
-export const UNIFORM_BYTES = 1024;
 
 export function bufferBinding(
   binding: number,
@@ -22,22 +20,22 @@ export function bindingBytes({ limits }: GPUDevice): number {
   return Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
 }
 
-/** Work while it is put together. It owns its buffers until it is finished. */
-export class Draft {
+/** Collects the commands of a `Work`, and owns its buffers until it is built. */
+export class WorkBuilder {
   readonly device: GPUDevice;
   readonly #commands: Command[] = [];
   readonly #buffers: GPUBuffer[] = [];
 
   /** Leaves nothing allocated if `fill` throws. */
-  static async work(device: GPUDevice, fill: (draft: Draft) => Promise<void>): Promise<Work> {
-    const draft = new Draft(device);
+  static async build(device: GPUDevice, fill: (builder: WorkBuilder) => Promise<void>): Promise<Work> {
+    const builder = new WorkBuilder(device);
     try {
-      await fill(draft);
+      await fill(builder);
     } catch (error) {
-      for (const buffer of draft.#buffers) buffer.destroy();
+      for (const buffer of builder.#buffers) buffer.destroy();
       throw error;
     }
-    return workOf(draft.#commands, draft.#buffers);
+    return workOf(builder.#commands, builder.#buffers);
   }
 
   private constructor(device: GPUDevice) {
@@ -57,6 +55,15 @@ export class Draft {
     new Uint32Array(buffer.getMappedRange()).set(words);
     buffer.unmap();
     return buffer;
+  }
+
+  /** A pass's parameters, bound twice as the `gpu` backend binds them. */
+  paramBindings(params: Uint32Array): Binding[] {
+    const buffer = this.words(params, UNIFORM_BYTES);
+    return [
+      bufferBinding(0, 'read-only-storage', { buffer }),
+      bufferBinding(5, 'uniform', { buffer, size: UNIFORM_BYTES }),
+    ];
   }
 
   copy(copy: Copy): void {
@@ -90,9 +97,4 @@ export class Draft {
     this.#buffers.push(buffer);
     return buffer;
   }
-}
-
-/** Workgroups of 128 for a kernel that strides over its items. */
-export function striding(items: number): number[] {
-  return [Math.min(Math.ceil(items / 128), 65535)];
 }

@@ -4,23 +4,26 @@ import { refuse } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger } from '../../core/formats.ts';
 import { CHANNEL_REDUCTIONS, checkChannelReductions, type ChannelReduction } from '../../core/steps/tiles.ts';
 import { levelSize, type Size } from '../../core/texture.ts';
-import { floatBits, formatConstant } from '../kernels/shared/pass.ts';
+import { PARTS } from '../kernels/shaders.ts';
+import { pack } from '../kernels/shared/pack.ts';
+import { formatConstant } from '../kernels/shared/pass.ts';
 import { srgbFloatTable } from '../kernels/shared/srgb-tables.ts';
+import { ReductionParams } from '../kernels/structs.generated.ts';
 import {
   channelPrelude,
-  tileWalkPrelude,
+  tilingPrelude,
   tileWorkgroups,
-  type TileWalk,
+  type Tiling,
 } from '../kernels/tiles/tiles-prelude.ts';
 import { isBufferPlace, rangeOf, type BufferPlace } from './buffers.ts';
-import { PARTS, type Hooks } from './compile.ts';
-import { bufferBinding, type Binding, type Draft } from './draft.ts';
+import type { Hooks } from './compile.ts';
+import { bufferBinding, type Binding, type WorkBuilder } from './work-builder.ts';
 import { checkHooks, defines, withHooks } from './hooks.ts';
 import { checkInteger } from './options.ts';
 import { checkLoadable, formatOf, levelOf, loading, type TextureLevel } from './textures.ts';
 
 /** What tiles and scalars share. A value is four float32, or eight. */
-export interface WalkOptions {
+export interface ReductionOptions {
   /** A texture, a level of one, or a buffer of values. Without it, the hooks define `load`. */
   source?: GPUTexture | TextureLevel | BufferPlace;
   /** Needed for a buffer or a `load` hook. Of a texture, it takes the top left part. Height and layers default to 1. */
@@ -32,7 +35,7 @@ export interface WalkOptions {
   hooks?: Hooks;
 }
 
-export const WALK_OPTIONS = {
+export const REDUCTION_OPTIONS = {
   source: undefined,
   size: undefined,
   reduction: undefined,
@@ -41,12 +44,12 @@ export const WALK_OPTIONS = {
 };
 
 /** WGSL with what it binds. */
-export interface Piece {
+export interface ShaderPart {
   code: string[];
   bindings: Binding[];
 }
 
-export interface Source extends Piece, Size {
+export interface Source extends ShaderPart, Size {
   layers: number;
   texture?: GPUTexture;
 }
@@ -59,12 +62,12 @@ export interface Reducer {
 }
 
 /** `call` is a statement, which finds `level`, `block`, `layer` and `value`. */
-export interface Store extends Piece {
+export interface Store extends ShaderPart {
   call: string;
 }
 
-export interface Stage {
-  walk: TileWalk;
+export interface Reduction {
+  tiling: Tiling;
   source: Source;
   stores: Store[];
   /** The value at which each level, from 1 on, starts in a buffer. */
@@ -73,12 +76,11 @@ export interface Stage {
   whole?: { texels: number; first: boolean; last: boolean };
 }
 
-const PARAMS_BYTES = 112;
 /** As many as workgroups can span. */
 const MAX_SIDE = 65535 * 16;
 
 function reductionsOf(
-  reduction: NonNullable<WalkOptions['reduction']>,
+  reduction: NonNullable<ReductionOptions['reduction']>,
   channels: number,
 ): ChannelReduction[] {
   const names = Array.isArray(reduction)
@@ -101,7 +103,7 @@ function reductionsOf(
   return reductions;
 }
 
-export function reducerOf({ reduction, channels: given, hooks }: WalkOptions): Reducer {
+export function reducerOf({ reduction, channels: given, hooks }: ReductionOptions): Reducer {
   if (hooks) checkHooks(hooks);
   const channels = given ?? (Array.isArray(reduction) && reduction.length > 4 ? 8 : 4);
   const [type, inner, outer] =
@@ -112,7 +114,7 @@ export function reducerOf({ reduction, channels: given, hooks }: WalkOptions): R
   ];
   if (defines(hooks, 'combine')) {
     if (reduction) refuse('there is both a reduction and a combine hook; give one of the two');
-    code.push(`const VECTORS = ${channels / 4}u;`, PARTS.hookCombine);
+    code.push(`const VECTORS = ${channels / 4}u;`, PARTS.reductionHook);
   } else {
     const renamed = PARTS.tilesReductions
       .replace('fn accumulator_of(', 'fn entered(')
@@ -124,20 +126,26 @@ export function reducerOf({ reduction, channels: given, hooks }: WalkOptions): R
 
 /** What turns texels of a format into finite values. Floats of any width load as float32. */
 function texelParts(format = FORMATS.rgba32float): string[] {
-  const constant = formatConstant(isFloat(format) ? FORMATS.rgba32float : format).replace('FORMAT', 'TEXEL');
+  const constant = formatConstant('TEXEL', isFloat(format) ? FORMATS.rgba32float : format);
   return [constant, 'const ROUNDS = vec4i(0);', PARTS.texel, PARTS.floatBits, PARTS.textureTexel];
 }
 
-export function bufferSource(range: GPUBufferBinding): Piece {
-  return { code: [...texelParts(), PARTS.hookBufferSource], bindings: [bufferBinding(1, 'storage', range)] };
+export function bufferSource(range: GPUBufferBinding): ShaderPart {
+  return {
+    code: [...texelParts(), PARTS.reductionBufferSource],
+    bindings: [bufferBinding(1, 'storage', range)],
+  };
 }
 
 export function bufferStore(range: GPUBufferBinding): Store {
   const call = 'store_in_buffer(level, block, layer, value);';
-  return { code: [PARTS.hookBufferOutput], bindings: [bufferBinding(2, 'storage', range)], call };
+  return { code: [PARTS.reductionBufferOutput], bindings: [bufferBinding(2, 'storage', range)], call };
 }
 
-function sizeOf(size: WalkOptions['size'], most = [MAX_SIDE, MAX_SIDE, 65535]): Size & { layers: number } {
+function sizeOf(
+  size: ReductionOptions['size'],
+  most = [MAX_SIDE, MAX_SIDE, 65535],
+): Size & { layers: number } {
   if (!Array.isArray(size))
     refuse('a buffer or a load hook has no size of its own; give size: [width, height]');
   const [width, height, layers] = ['width', 'height', 'number of layers'].map((name, axis) =>
@@ -146,7 +154,11 @@ function sizeOf(size: WalkOptions['size'], most = [MAX_SIDE, MAX_SIDE, 65535]): 
   return { width, height, layers };
 }
 
-function textureSource(draft: Draft, level: Required<TextureLevel>, size: WalkOptions['size']): Source {
+function textureSource(
+  builder: WorkBuilder,
+  level: Required<TextureLevel>,
+  size: ReductionOptions['size'],
+): Source {
   const { texture, mipLevel } = level;
   checkLoadable(texture);
   const format = formatOf(texture);
@@ -157,12 +169,16 @@ function textureSource(draft: Draft, level: Required<TextureLevel>, size: WalkOp
   return {
     ...sizeOf(size ?? whole, whole),
     texture,
-    code: [load, ...texelParts(format), PARTS.values, PARTS.textureLoad, PARTS.textureValues],
-    bindings: [view, bufferBinding(3, 'read-only-storage', { buffer: draft.words(srgbFloatTable(1)) })],
+    code: [load, ...texelParts(format), PARTS.values, PARTS.textureLoad, PARTS.reductionTextureSource],
+    bindings: [view, bufferBinding(3, 'read-only-storage', { buffer: builder.words(srgbFloatTable(1)) })],
   };
 }
 
-export function sourceOf(draft: Draft, { source, size, hooks }: WalkOptions, { bytes }: Reducer): Source {
+export function sourceOf(
+  builder: WorkBuilder,
+  { source, size, hooks }: ReductionOptions,
+  { bytes }: Reducer,
+): Source {
   if (defines(hooks, 'load') === Boolean(source)) refuse('give either a source, or hooks that define load');
   if (!source) {
     const load = 'fn load(texel: vec2u, layer: u32) -> Value { return from_hook(tool_load(texel, layer)); }';
@@ -174,36 +190,39 @@ export function sourceOf(draft: Draft, { source, size, hooks }: WalkOptions, { b
       width,
       height,
       layers,
-      ...bufferSource(rangeOf(draft.device, 'source', source, width * height * layers * bytes)),
+      ...bufferSource(rangeOf(builder.device, 'source', source, width * height * layers * bytes)),
     };
   }
   if (bytes > 16) refuse('a texture has at most four channels; load eight from a buffer, or in a load hook');
-  return textureSource(draft, levelOf(source), size);
+  return textureSource(builder, levelOf(source), size);
 }
 
-export function addStage(
-  draft: Draft,
+export function addReduction(
+  builder: WorkBuilder,
   reducer: Reducer,
-  { walk, source, stores, starts = [], whole }: Stage,
+  { tiling, source, stores, starts = [], whole }: Reduction,
 ): Promise<void> {
   const code = [
-    tileWalkPrelude(walk),
+    tilingPrelude(tiling),
     `const WHOLE = ${whole !== undefined};`,
     `const FIRST = ${whole?.first ?? true};`,
     `const LAST = ${whole?.last ?? true};`,
     PARTS.tiles,
-    PARTS.hookWalk,
-    ...[reducer, source, ...stores].flatMap((piece) => piece.code),
+    PARTS.reduction,
+    ...[reducer, source, ...stores].flatMap((part) => part.code),
     'fn store(level: u32, block: vec2u, layer: u32, value: Value) {',
     ...stores.map(({ call }) => `  ${call}`),
     '}',
   ].join('\n');
-  const texels = floatBits(whole?.texels ?? 0);
-  const words = [source.width, source.height, texels, 0, ...starts.flatMap((start) => [start, 0, 0, 0])];
+  const params = pack(ReductionParams, {
+    sourceSize: [source.width, source.height],
+    texels: whole?.texels ?? 0,
+    starts: starts.map((index) => ({ index })),
+  });
   const bindings = [
-    bufferBinding(5, 'uniform', { buffer: draft.words(words, PARAMS_BYTES) }),
-    ...[source, ...stores].flatMap((piece) => piece.bindings),
+    bufferBinding(5, 'uniform', { buffer: builder.words(params) }),
+    ...[source, ...stores].flatMap((part) => part.bindings),
   ];
   const shader = withHooks({ name: whole ? 'scalar' : 'tiles', code }, reducer.hooks);
-  return draft.dispatch(shader, [bindings], [...tileWorkgroups(walk, source), source.layers]);
+  return builder.dispatch(shader, [bindings], [...tileWorkgroups(tiling, source), source.layers]);
 }

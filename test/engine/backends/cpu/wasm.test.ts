@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { sourceStep } from '../../../../core/steps/step.ts';
+import { createImage } from '../../../../core/texture.ts';
+import {
+  compiledKernels,
+  instantiate,
+  missingKernel,
+  wasmFusion,
+} from '../../../../engine/backends/cpu/wasm.ts';
+import { Window } from '../../../../engine/backends/cpu/window.ts';
+import { convertPass } from '../../../../engine/kernels/convert/convert.ts';
+import { costOf } from '../../../../engine/kernels/lower.ts';
+import { convolved } from '../../../../engine/operations/convolve/convolve-strategy.ts';
+import { chainOf } from '../../../support/backends.ts';
+
+const shape = { format: 'rgba32float', width: 64, height: 64 } as any;
+const blur = {
+  kernel: { width: 3, height: 1, weights: Float32Array.of(1, 2, 1) },
+  wrap: 'zero',
+  finite: true,
+} as any;
+
+test('a chain needs no kernel that is missing, even where its halving kernel has no twin', () => {
+  expect(missingKernel(chainOf(shape))).toBeUndefined();
+  expect(wasmFusion().halvingKernels).toEqual(['halveUnorm8', 'halveSrgb8']);
+});
+
+test('a missing kernel is named, also behind a host step', () => {
+  const sums = convolved(sourceStep(shape), blur, 'direct');
+  expect(missingKernel([sums])).toBe('convolveDirect');
+  expect(missingKernel([{ ...shape, kind: 'bleed', inputs: [sums] }])).toBe('convolveDirect');
+  expect(missingKernel([{ ...shape, kind: 'bleed', inputs: sums.inputs }])).toBeUndefined();
+});
+
+test.each(['rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'])(
+  "cpu's %s chain is within a plan's cost",
+  (format) => {
+    const levels = chainOf({ ...shape, format });
+    expect(costOf(levels, wasmFusion())).toBeLessThanOrEqual(costOf(levels));
+  },
+);
+
+test("a band's later stages run in order, each with its own parameters", () => {
+  const image = { format: 'r8unorm', width: 1, height: 3, data: Uint8Array.of(1, 2, 3) } as any;
+  const rounding = Array(4).fill('nearest');
+  const fill = (pick) =>
+    convertPass({
+      ...image,
+      kind: 'convert',
+      inputs: [sourceStep(image)],
+      channels: [pick, pick, pick, pick],
+      alpha: 'keep',
+      rounding,
+      makeFinite: false,
+      measure: false,
+    });
+  const stage = (pick, count) =>
+    ({
+      kernel: fill(pick).kernel,
+      params: fill(pick).band({ first: 0, count }).params,
+      workgroups: [1, 1],
+    }) as any;
+  const pass = fill(0);
+  const band = { ...pass.band({ first: 0, count: 3 }), laterStages: [stage('one', 2), stage('zero', 1)] };
+
+  const window = new Window();
+  const run = { pass, inputs: [image], outputs: [createImage(image)], poison: true };
+  const call = window.fill(run, band);
+  instantiate(compiledKernels(), window.memory)(call);
+  window.empty(run, band, call);
+  expect([...run.outputs[0].data]).toEqual([0, 255, 3]);
+});
