@@ -1,6 +1,7 @@
 // The kernels that a hardware GPU takes. They are slow to compile and run on a software adapter.
 
 import { describe, expect, test } from 'vitest';
+import { gpuFusion } from '../../engine/kernels/shaders.ts';
 import {
   chainOf,
   execute,
@@ -91,7 +92,7 @@ describe('on a compatibility-mode device', () => {
   ])('%i×%i has the same bytes', async (width, height) => {
     const image = randomImage('rgba8unorm-srgb', width, height);
     const levels = chainOf(image, { alphaWeighted: true });
-    expect(limited.gpu.pipelines.side).toBe(8);
+    expect(gpuFusion(limited.gpu.device).oddSide).toBe(8);
     expectSameBytes(
       await execute(limited.gpu, levels, image, { tiled: true }),
       await execute(limited.cpu, levels, image),

@@ -56,6 +56,8 @@ export function projectPass(step: SkyProjectStep): Pass {
       prelude: `const OCTAHEDRAL = ${step.onto === 'octahedron'};`,
     },
     cost: 3 * cellsAcross ** 2,
+    // Each of the six faces lies over up to half of a panorama's rows.
+    rereads: panorama ? 3 : 1,
     table: () => (panorama ? circlesOf(step, size) : noTable()),
     band(rows, offset) {
       const read = panorama ? rowsUnder(rows, step.width, size.height) : Array(size.height).keys();

@@ -13,7 +13,8 @@ export interface BandLimits {
 export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
   const { height } = pass.outputs[0];
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
-  const bytes = Math.max(written, ...pass.inputs.map(imageBytes));
+  const read = Math.max(...pass.inputs.map(imageBytes)) * (pass.rereads ?? 1);
+  const bytes = Math.max(written, read);
   const share = Math.min(limits.bytes / bytes, limits.work / passCost(pass));
   if (share >= 1) return [{ first: 0, count: height }];
 

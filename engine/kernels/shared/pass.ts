@@ -65,10 +65,12 @@ export interface Pass {
   inputs: Step[];
   outputs: Step[];
   /**
-   * The time that one texel of the first output takes, to within a factor of about two. The unit is the time to read
-   * and unpack one RGBA texel, as the `statsRange` kernel does.
+   * The time that one texel of the first output takes. The unit is the time to read and unpack one RGBA texel, as
+   * `statsRange` does in WASM. A figure is measured, to within a factor of about two there and five on a software GPU.
    */
   cost: number;
+  /** How many times over its bands read the input, where that is far more than once. */
+  rereads?: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
   /** Lookup tables. Every call gives the same array. */
@@ -77,7 +79,7 @@ export interface Pass {
 }
 
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
-interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost'> {
+interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost' | 'rereads'> {
   table?: () => Uint32Array;
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;
 }
