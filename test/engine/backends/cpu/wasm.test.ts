@@ -40,6 +40,8 @@ test.each(['rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'])(
   },
 );
 
+const runOf = (pass, image) => ({ pass, inputs: [image], outputs: [createImage(image)], poison: true });
+
 test("a band's later stages run in order, each with its own parameters", () => {
   const image = { format: 'r8unorm', width: 1, height: 3, data: Uint8Array.of(1, 2, 3) } as any;
   const rounding = Array(4).fill('nearest');
@@ -64,7 +66,7 @@ test("a band's later stages run in order, each with its own parameters", () => {
   const band = { ...pass.band({ first: 0, count: 3 }), laterStages: [stage('one', 2), stage('zero', 1)] };
 
   const window = new Window();
-  const run = { pass, inputs: [image], outputs: [createImage(image)], poison: true };
+  const run = runOf(pass, image);
   const call = window.fill(run, band);
   instantiate(compiledKernels(), window.memory)(call);
   window.empty(run, band, call);
