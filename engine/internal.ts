@@ -10,7 +10,7 @@ export { cachedDriver, installSoftwareDriver } from './backends/gpu/software-dri
 export type { Threads } from './backends/tasks.ts';
 export { createEngineOn } from './create-engine.ts';
 export { runWithinBudget, type Estimate, type JobFiles } from './run/within-budget.ts';
-export { memoryToVerify } from './verify/memory.ts';
+export { estimateVerify } from './verify/estimate.ts';
 export { compareWith, parseBaseline, type Comparison } from './verify/suite/baseline.ts';
 export { junitOf } from './verify/suite/junit.ts';
 export { runSuite, type CaseResult, type SuiteReport } from './verify/suite/run.ts';

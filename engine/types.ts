@@ -16,8 +16,8 @@ export interface EngineOptions {
   /** Worker threads, for decoding, the `cpu` backend, the oracle and compression. The default is one a core. */
   threads?: number;
   /**
-   * The engine will run only a few jobs, so `backend: 'auto'` does not open a GPU where `cpu` takes the
-   * job: opening one takes longer than the job.
+   * The engine will run only a few jobs, so `backend: 'auto'` does not open a GPU for a job that `cpu` would
+   * finish first.
    */
   oneShot?: boolean;
 }
@@ -33,6 +33,8 @@ export interface RunOptions {
 export interface JobPlan extends Pick<Report, 'recipe' | 'options' | 'warnings'> {
   /** An upper estimate of the memory that its texels will take, beside the input files. */
   memoryBytes: number;
+  /** A rough estimate of the time that one core takes to compute it, without decoding, `verify` or `zstd`. */
+  cpuSeconds: number;
   /** The `key` that its result will have. */
   key(): Promise<string>;
 }

@@ -4,7 +4,7 @@ import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
-import { memoryToVerify, runWithinBudget } from '../engine/internal.ts';
+import { estimateVerify, runWithinBudget } from '../engine/internal.ts';
 import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { varyByAccept } from './results.ts';
@@ -60,9 +60,7 @@ export async function verifyRoutes(
     await runWithinBudget({
       files: upload,
       reserve: (bytes, plan) => scope.reserve(bytes, plan),
-      plan: async ({ inputs, parts }) => ({
-        memoryBytes: await memoryToVerify(asked, inputs, parts, limits),
-      }),
+      plan: ({ inputs, parts }) => estimateVerify(asked, inputs, parts, limits),
       async run({ inputs, parts }) {
         const verification = await scope.compute((signal) => engine.verify(asked, inputs, { signal, parts }));
         app.verified(verification);

@@ -12,8 +12,8 @@ import type { Metrics } from './metrics.ts';
 import type { Queue, QueueSlot } from './queue.ts';
 
 const LARGE_UPLOAD_BYTES = 4 << 20;
-/** About a 1600² RGBA8 chain. */
-const LARGE_JOB_BYTES = 16 << 20;
+/** A job over either is large. The bytes are those of a 1600² RGBA8 chain, and the time that of 1024² in BC7. */
+const LARGE_JOB = { bytes: 16 << 20, cpuSeconds: 0.5 };
 
 export interface ServerContext {
   settings: ServiceSettings;
@@ -110,7 +110,7 @@ export class AdmittedRequest implements RequestScope {
   }
 
   reserve(bytes: number, plan?: Estimate): Promise<Release> {
-    if (plan) return this.#reserveToRun(bytes);
+    if (plan) return this.#reserveToRun(bytes, plan);
     const { capacity } = this.#context;
     return this.#wait((signal) =>
       bytes > SPOOL_BUFFER_BYTES
@@ -119,10 +119,10 @@ export class AdmittedRequest implements RequestScope {
     );
   }
 
-  async #reserveToRun(bytes: number): Promise<Release> {
+  async #reserveToRun(bytes: number, { cpuSeconds }: Estimate): Promise<Release> {
     const { capacity, queue, metrics } = this.#context;
     capacity.checkFits('the job', bytes);
-    const large = bytes > LARGE_JOB_BYTES;
+    const large = bytes > LARGE_JOB.bytes || cpuSeconds > LARGE_JOB.cpuSeconds;
     if (large) await this.#slot.markLarge();
     this.#reservation = await this.#wait((signal) => capacity.reserve(bytes, large, signal));
     this.#slot.leave();

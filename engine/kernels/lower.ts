@@ -10,7 +10,7 @@ import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
 import { halveOddPass } from './halve/halve-odd.ts';
 import { resamplePass } from './resample/resample.ts';
 import { windowPass } from './resample/window.ts';
-import { passCost, type Pass } from './shared/pass.ts';
+import type { Pass } from './shared/pass.ts';
 import { statsPass } from './stats/stats.ts';
 import { tilesPass } from './tiles/tiles.ts';
 
@@ -27,9 +27,6 @@ export interface Fusion {
 
 /** Every step on its own, by the general kernels. */
 export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
-
-/** What every backend can fuse, for a cost that holds on any of them. */
-const LEAST_FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
 
 function sameRule(a: ResampleStep, b: ResampleStep): boolean {
   return (
@@ -114,9 +111,4 @@ export function kernelPasses(outputs: Step[], fusion: Fusion): Pass[] {
     stepsFor(outputs).filter((step) => !isHostStep(step)),
     fusion,
   );
-}
-
-/** What the kernels take to make `outputs` once, in the unit of `Pass.cost`. Host steps are left out. */
-export function costOf(outputs: Step[], fusion = LEAST_FUSION): number {
-  return kernelPasses(outputs, fusion).reduce((sum, pass) => sum + passCost(pass), 0);
 }

@@ -118,7 +118,6 @@ export function planPipeline(
         operands,
       ),
     ],
-    needsGpu: plans.find(({ needsGpu }) => needsGpu)?.needsGpu,
     conclude(computed) {
       const findings = plans.map((plan) =>
         plan.conclude(plan === final ? computed : { ...computed, images: [] }),

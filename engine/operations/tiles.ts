@@ -87,7 +87,6 @@ export function planTiles(job: TilesJob, { sources: [source] }: Operands): Plan 
       ...unused(job, ['inputAlpha', 'outputAlpha'], 'alpha is one more channel'),
       ...output.warnings,
     ],
-    needsGpu: 'tiles has no WASM kernel',
     conclude: ({ countsByStep }) => ({
       warnings: countWarnings(countsOf(countsByStep, [values]), format, nonFinite),
       figures: {},

@@ -68,8 +68,6 @@ export interface Plan {
    * where the plan assembles those, each assembled layer as their source.
    */
   compression?: { blocks: EncodeStep; decoded: DecodeStep }[];
-  /** Why `cpu` declines the job. */
-  needsGpu?: string;
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }

@@ -7,6 +7,7 @@ import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.t
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
+import { stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
@@ -50,6 +51,12 @@ function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
   const stored = header && { ...header, format: compression[0]?.blocks.format ?? header.format };
   const encoding = (header?.layers ?? 0) * blocks + (deflates ? 2 * textureBytes(stored!) : 0);
   return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
+}
+
+function secondsOf({ levels, runs, compression = [], header, assemble }: Plan): number {
+  const measured = compression.map(({ decoded }) => decoded);
+  if (assemble) return runs * stepSeconds(levels) + (header?.layers ?? 0) * stepSeconds(measured);
+  return runs * stepSeconds([...levels, ...measured]);
 }
 
 export async function prepare(
@@ -138,6 +145,7 @@ export async function prepare(
       options,
       warnings,
       memoryBytes,
+      cpuSeconds: secondsOf(plan),
       key: () => (key ??= digestOfBytes(identity, allBytes)),
     },
   };

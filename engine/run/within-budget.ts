@@ -4,7 +4,7 @@ import type { Release } from '../runtime/semaphore.ts';
 import type { JobPlan } from '../types.ts';
 
 /** What must be known of a job before it may run. */
-export type Estimate = Pick<JobPlan, 'memoryBytes'>;
+export type Estimate = Pick<JobPlan, 'memoryBytes' | 'cpuSeconds'>;
 
 export interface JobFiles<Files> {
   byteLength: number;

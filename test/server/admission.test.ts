@@ -37,6 +37,19 @@ describe('the queue', () => {
     await ktx2Of(await service.post('', png));
   });
 
+  test('counts a costly job as large, however few its bytes', async () => {
+    const service = await serviceWith({ queueSize: 4 });
+    for (let i = 0; i < 3; i++) await service.invited(1e7);
+    const side = texels.subarray(0, 4 * 512 ** 2);
+    await expectProblem(
+      await service.post(`${raw(512)}&format=astc-4x4-unorm`, side),
+      429,
+      'busy',
+      /large jobs/,
+    );
+    expect((await service.post(raw(512), side)).status).toBe(200);
+  });
+
   test('lets a small job pass a large one, which holds no memory while it waits', async () => {
     const service = await serviceWith({ memoryBudget: 64 * MIB });
     const release = await service.app.memoryBudget.acquire(40 * MIB);

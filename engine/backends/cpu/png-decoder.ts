@@ -3,17 +3,17 @@
 import type { PlainPng } from '../../../codecs/codec.ts';
 import { inflateScanlines, type FilePieces } from '../../../codecs/png/scanlines.ts';
 import { copyShared } from '../../runtime/shared-memory.ts';
-import { createMemory, WINDOW_START, memoryBytes } from './wasm.ts';
+import { createMemory, FREE_START, memoryBytes } from './wasm.ts';
 
 /** As in png.as.ts. */
 type Unfilter = (...words: number[]) => number;
 const LANES = 8;
 const OPAQUE = 0xff;
 
-/** Nothing stays in the window from one piece to the next, so a thread's files can share it. */
-let window: { memory: WebAssembly.Memory; unfilter: Unfilter } | undefined;
+/** Nothing stays in its memory from one piece to the next, so a thread's files can share it. */
+let instance: { memory: WebAssembly.Memory; unfilter: Unfilter } | undefined;
 
-function openWindow(kernels: WebAssembly.Module): NonNullable<typeof window> {
+function instantiateUnfilter(kernels: WebAssembly.Module): NonNullable<typeof instance> {
   const memory = createMemory();
   const { exports } = new WebAssembly.Instance(kernels, { env: { memory } });
   return { memory, unfilter: exports.unfilterPng as Unfilter };
@@ -35,7 +35,7 @@ export async function decodePlainPng(
   layout: PlainPng,
   kernels: WebAssembly.Module,
 ): Promise<Uint8Array | undefined> {
-  const { memory, unfilter } = (window ??= openWindow(kernels));
+  const { memory, unfilter } = (instance ??= instantiateUnfilter(kernels));
   const { width, height } = layout;
   const order = byteOrder(layout);
   const storedBytes = layout.channels * layout.sampleBytes;
@@ -50,18 +50,18 @@ export async function decodePlainPng(
   function take(piece: Uint8Array): void {
     const rows = Math.floor((held + piece.length) / lineBytes);
     if (y + rows > height) throw new Error('too many rows');
-    const lines = WINDOW_START + linesAt;
+    const lines = FREE_START + linesAt;
     const out = lines + held + piece.length;
     const bytes = memoryBytes(memory, out + rows * rowBytes + LANES);
-    copyShared(carried.subarray(0, linesAt + held), bytes, WINDOW_START);
+    copyShared(carried.subarray(0, linesAt + held), bytes, FREE_START);
     copyShared(piece, bytes, lines + held);
-    if (!unfilter(WINDOW_START, lines, out, width, rows, storedBytes, order.length))
+    if (!unfilter(FREE_START, lines, out, width, rows, storedBytes, order.length))
       throw new Error('an unknown filter');
     copyShared(bytes.subarray(out, out + rows * rowBytes), texels, y * rowBytes);
     held += piece.length - rows * lineBytes;
     y += rows;
     bytes.copyWithin(lines, out - held, out);
-    copyShared(bytes.subarray(WINDOW_START, lines + held), carried);
+    copyShared(bytes.subarray(FREE_START, lines + held), carried);
   }
 
   return inflateScanlines(file, height * lineBytes, take).then(

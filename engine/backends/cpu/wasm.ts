@@ -1,7 +1,4 @@
 import { readFileSync } from 'node:fs';
-import type { Step } from '../../../core/steps/step.ts';
-import { HALVING_KERNELS } from '../../kernels/halve/halve.ts';
-import { kernelPasses, type Fusion } from '../../kernels/lower.ts';
 import { builtFile } from '../../runtime/built-file.ts';
 
 const PAGE = 65536;
@@ -9,7 +6,7 @@ const PAGE = 65536;
 const MAX_PAGES = 4096;
 
 /** The first page holds the kernels' own static data. */
-export const WINDOW_START = PAGE;
+export const FREE_START = PAGE;
 
 /** The kernels of a band, with the addresses that `bind` in memory.as.ts takes. */
 export interface KernelCall {
@@ -33,25 +30,6 @@ function compile(build: Build): WebAssembly.Module {
 /** The kernels with SIMD, or the scalar build of the same source on a host that has none. Threads share them. */
 export function compiledKernels(build: Build = 'simd'): WebAssembly.Module {
   return (modules[build] ??= compile(build));
-}
-
-let kernelNames: Set<string> | undefined;
-
-function hasKernel(kernel: string): boolean {
-  kernelNames ??= new Set(WebAssembly.Module.exports(compiledKernels()).map(({ name }) => name));
-  return kernelNames.has(kernel);
-}
-
-/** The halving kernels that have a twin. Other formats take the general resampler. */
-export function wasmFusion(): Fusion {
-  return { halvingKernels: HALVING_KERNELS.filter(hasKernel), halvings: 6, tailTexels: 0 };
-}
-
-/** The first kernel that `steps` need, on the way from their sources, and that has no WASM twin. */
-export function missingKernel(steps: Step[]): string | undefined {
-  return kernelPasses(steps, wasmFusion())
-    .flatMap(({ kernel, laterKernels = [] }) => [kernel, ...laterKernels])
-    .find(({ name }) => !hasKernel(name))?.name;
 }
 
 /** Memory that the host fills and empties, and one thread computes in. */

@@ -115,7 +115,6 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
         : []),
       ...output.warnings,
     ],
-    needsGpu: 'it has no convolution kernel',
     conclude({ firstImage, countsByStep }) {
       const guessed = job.role === undefined && role === defaultRole(source, undefined);
       const all = countsOf(countsByStep, conversions);

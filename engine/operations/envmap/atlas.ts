@@ -99,7 +99,6 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     levels: [tile],
     runs,
     header: output.header,
-    needsGpu: 'it has no kernels for light probes',
     assemble: async ([images]) => [[await placeTiles(grid, images)]],
     conclude: (computed) => ({
       warnings: [

@@ -164,7 +164,6 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
     options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
     warnings: [...sky.warnings, ...plan.warnings],
     runs,
-    needsGpu: 'it has no kernels for environment maps',
     conclude(computed) {
       const found = sky.findings(computed);
       const { warnings, figures } = plan.conclude(computed);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sourceStep } from '../../../core/steps/step.ts';
-import { costOf, lower, NO_FUSION } from '../../../engine/kernels/lower.ts';
+import { costOf } from '../../../engine/kernels/cost.ts';
+import { lower, NO_FUSION } from '../../../engine/kernels/lower.ts';
 import { packRows } from '../../../engine/kernels/shared/bands.ts';
 import { passCost } from '../../../engine/kernels/shared/pass.ts';
 import { chainOf } from '../../support/backends.ts';

@@ -2,22 +2,23 @@ import type { Limits } from '../../core/limits.ts';
 import { parseVerifySpec, type VerifySpec } from '../../core/operations/verify.ts';
 import { textureBytes } from '../../core/texture.ts';
 import { prepare } from '../run/prepare.ts';
+import type { Estimate } from '../run/within-budget.ts';
 import { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { openCandidate, prepareFor } from './candidate.ts';
 
-/** What `JobPlan.memoryBytes` is to `run`, for `verify`: an estimate from headers alone. */
-export async function memoryToVerify(
+/** Estimates a verify job from the headers of its files. */
+export async function estimateVerify(
   spec: VerifySpec,
   inputs: readonly Input[],
   { candidate: file, ...parts }: NonNullable<RunOptions['parts']>,
   limits: Limits,
-): Promise<number> {
+): Promise<Estimate> {
   const { job } = parseVerifySpec(spec);
-  if (file === undefined)
-    return (await prepare({ ...job, verify: true }, inputs, limits, parts)).summary.memoryBytes;
+  if (file === undefined) return (await prepare({ ...job, verify: true }, inputs, limits, parts)).summary;
   // Nothing is decoded here, so no thread starts.
   const candidate = await openCandidate(job, file, inputs, { limits, threads: new ThreadPool(1) });
   const { summary } = await prepareFor(candidate, job, limits, parts);
-  return summary.memoryBytes + (candidate.info ? textureBytes(candidate.info) : candidate.bytes.length);
+  const candidateBytes = candidate.info ? textureBytes(candidate.info) : candidate.bytes.length;
+  return { ...summary, memoryBytes: summary.memoryBytes + candidateBytes };
 }

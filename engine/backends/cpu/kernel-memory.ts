@@ -10,7 +10,7 @@ import {
   type Pass,
 } from '../../kernels/shared/pass.ts';
 import { copyShared } from '../../runtime/shared-memory.ts';
-import { createMemory, memoryBytes, WINDOW_START, type KernelCall } from './wasm.ts';
+import { createMemory, memoryBytes, FREE_START, type KernelCall } from './wasm.ts';
 
 /** A pass and the images that it runs on. */
 export interface Run {
@@ -25,13 +25,13 @@ function bytesOf({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array {
 }
 
 /** The memory of one instance of the kernels. The host copies a band in, and its result out. */
-export class Window {
-  readonly memory = createMemory();
+export class KernelMemory {
+  readonly wasm = createMemory();
   #table: Uint32Array | undefined;
 
   fill({ pass, inputs, poison }: Run, band: Band): KernelCall {
     const table = pass.table();
-    let end = WINDOW_START;
+    let end = FREE_START;
     const reserve = (size: number): number => (end += alignUp(size, 64)) - alignUp(size, 64);
     reserve(table.byteLength);
     const stages = stagesOf(pass, band);
@@ -40,9 +40,9 @@ export class Window {
     const scratch = reserve(band.scratchBytes ?? 0);
     const sources = inputs.map((input) => reserve(rowCount(band.sourceRows) * rowBytes(input)));
     // A kernel may read a word past its last texel.
-    const bytes = memoryBytes(this.memory, end + 4);
+    const bytes = memoryBytes(this.wasm, end + 4);
 
-    if (this.#table !== table) copyShared(bytesOf(table), bytes, WINDOW_START);
+    if (this.#table !== table) copyShared(bytesOf(table), bytes, FREE_START);
     this.#table = table;
     for (const [index, stage] of stages.entries()) copyShared(bytesOf(stage.params), bytes, params[index]);
     if (poison) bytes.fill(0x5a, dest, scratch);
@@ -59,7 +59,7 @@ export class Window {
   }
 
   empty({ outputs }: Run, band: Band, { dest }: KernelCall): Counts {
-    const bytes = new Uint8Array(this.memory.buffer, dest);
+    const bytes = new Uint8Array(this.wasm.buffer, dest);
     for (const [index, region] of band.regions.entries()) {
       const into = rowsOf(outputs[index], region);
       copyShared(bytes.subarray(region.offset, region.offset + into.length), into);

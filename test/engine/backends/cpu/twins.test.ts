@@ -6,10 +6,10 @@ import {
   instantiate,
   missingKernel,
   wasmFusion,
-} from '../../../../engine/backends/cpu/wasm.ts';
+} from '../../../../engine/backends/cpu/twins.ts';
 import { Window } from '../../../../engine/backends/cpu/window.ts';
 import { convertPass } from '../../../../engine/kernels/convert/convert.ts';
-import { costOf } from '../../../../engine/kernels/lower.ts';
+import { costOf } from '../../../../engine/kernels/cost.ts';
 import { convolved } from '../../../../engine/operations/convolve/convolve-strategy.ts';
 import { chainOf } from '../../../support/backends.ts';
 

@@ -1,0 +1,31 @@
+// How long steps take, from what each pass and each host step states.
+
+import { isHostStep } from '../../core/steps/host.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
+import { hostStepCost } from './host/cost.ts';
+import { kernelPasses, type Fusion } from './lower.ts';
+import { passCost } from './shared/pass.ts';
+
+/** One unit of `Pass.cost`, on one core of a server. */
+const UNIT_SECONDS = 28e-9;
+
+/** What every backend can fuse, for a cost that holds on any of them. */
+const LEAST_FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
+
+/** Of the kernels that make `outputs`, in the unit of `Pass.cost`. */
+export function costOf(outputs: Step[], fusion = LEAST_FUSION): number {
+  return kernelPasses(outputs, fusion).reduce((sum, pass) => sum + passCost(pass), 0);
+}
+
+/** What one core takes to run the kernels that make `outputs`: the part of the work that a GPU can take over. */
+export function kernelSeconds(outputs: Step[]): number {
+  return UNIT_SECONDS * costOf(outputs);
+}
+
+/** What one core takes to make `outputs`, host steps included. */
+export function stepSeconds(outputs: Step[]): number {
+  const host = stepsFor(outputs)
+    .filter(isHostStep)
+    .reduce((sum, step) => sum + hostStepCost(step), 0);
+  return kernelSeconds(outputs) + UNIT_SECONDS * host;
+}
