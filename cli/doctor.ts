@@ -65,7 +65,7 @@ function asText({ version, node, deno, platform, gpu, softwareDriver, auto }: Di
     ...(softwareDriver === null ? {} : { driver: softwareDriver }),
     auto:
       auto === 'gpu'
-        ? 'gpu (a single command uses cpu, which is done before a GPU has opened)'
+        ? 'gpu (a single command uses cpu for a job that would end before a GPU had opened)'
         : 'cpu, which needs no driver and is faster than a software adapter',
   };
   return Object.entries(rows)

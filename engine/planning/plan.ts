@@ -62,7 +62,7 @@ export interface Plan {
   /** The texture to write, before any compression. Without one, the result is the figures of `conclude`, as JSON. */
   header?: TextureHeader;
   /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
-  assemble?(images: Image[][]): Promise<Image[][]>;
+  assemble?: (images: Image[][]) => Promise<Image[][]>;
   /**
    * For each level of a compressed result: its blocks, and the step that measures their loss. They read `levels`, or
    * where the plan assembles those, each assembled layer as their source.

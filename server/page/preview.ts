@@ -2,8 +2,7 @@
 
 import { containerOf } from '../../core/containers.ts';
 import type { Client, JobSpec, Result } from '../../client/index.ts';
-import { blockFormatOf } from '../../core/formats.ts';
-import { type FormatName, FORMATS } from '../../core/formats.ts';
+import { blockFormatOf, type FormatName, FORMATS } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import type { Picture } from './texels.ts';
 
