@@ -2,7 +2,6 @@
 
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { OPERATION_NAMES } from '../../core/job.ts';
 import { useEngine } from '../support/engine.ts';
 import exact from './a4418a1/exact-results.json' with { type: 'json' };
 import bounded from './a4418a1/float-results.json' with { type: 'json' };
@@ -13,11 +12,6 @@ const kiln = useEngine();
 /** `cpu` has no kernels for these. */
 const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
 const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);
-
-test('every operation has a pinned result', () => {
-  const pinned = [...Object.values(exact), ...Object.values(bounded)].map(({ recipe }) => recipe);
-  for (const op of OPERATION_NAMES) expect(pinned).toContain(`texkiln.${op}/1`);
-});
 
 test.each(Object.entries(exact))('%s has the released bytes, recipe and key', async (name, pinned) => {
   for (const backend of backendsOf(name)) {

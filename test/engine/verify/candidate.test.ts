@@ -93,7 +93,7 @@ describe('a wrong candidate', () => {
     expect((await color.judge(candidate)).levels[0].firstMismatches).toMatchObject([{ x: 1, y: 0 }]);
   });
 
-  test('fails even where the levels before it are unseen', async () => {
+  test('fails even where the levels before it are not in the file', async () => {
     const candidate = await color.make({ container: 'raw', onlyLevel: 2 });
     candidate[0] ^= 4;
     expect(mismatches(await color.judge(candidate, { onlyLevel: 2 }))).toEqual([1]);
