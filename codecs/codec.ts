@@ -75,7 +75,7 @@ export interface WriteOptions {
   hasAlpha?: boolean;
 }
 
-/** What the `writer.ts` of a container's folder exports as `writer`. */
+/** What the `writer.ts` of a container's folder exports as `writer`. It is given only what its row of the table holds. */
 export interface Writer {
   /** Writing runs JavaScript for long, so the engine calls it on a worker thread, with no metadata. */
   blocking: boolean;

@@ -40,6 +40,10 @@ export interface Texture extends TextureHeader {
   images: Image[][];
 }
 
+export function shapeOf({ format, width, height }: Shape): Shape {
+  return { format, width, height };
+}
+
 export function levelSize({ width, height }: Size, level: number): Size {
   return { width: Math.max(1, width >> level), height: Math.max(1, height >> level) };
 }
@@ -68,6 +72,17 @@ export function textureBytes(header: TextureHeader): number {
   return bytes;
 }
 
-export function createImage({ format, width, height }: Shape): Image {
-  return { format, width, height, data: new Uint8Array(imageBytes({ format, width, height })) };
+export function createImage(shape: Shape): Image {
+  return { ...shapeOf(shape), data: new Uint8Array(imageBytes(shape)) };
+}
+
+/** Views of the `count` layers that lie one below the other in an image. */
+export function unstack({ format, width, height, data }: Image, count: number): Image[] {
+  const bytes = data.length / count;
+  return Array.from({ length: count }, (_, layer) => ({
+    format,
+    width,
+    height: height / count,
+    data: data.subarray(layer * bytes, (layer + 1) * bytes),
+  }));
 }

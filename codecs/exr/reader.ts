@@ -1,7 +1,7 @@
 // The npm decoders lose 32-bit integers, misread mixed and multilayer DWA, and inflate without a bound, so this is our own.
 
 import { isDeepStrictEqual } from 'node:util';
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { plainFormat, type FormatName } from '../../core/formats.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -47,10 +47,7 @@ function choose(bytes: Uint8Array, { channels: names, limits }: ReadOptions): Ch
   const chosen = chooseChannels(channels, names);
   for (const { part } of chosen) checkPart(part, bytes.length, limits);
   if (chosen.some(({ part }) => !isDeepStrictEqual(part.dataWindow, chosen[0].part.dataWindow))) {
-    throw new TexkilnError(
-      'bad-option',
-      `the channels ${listNames(chosen)} have different data windows; choose those of one part`,
-    );
+    refuse(`the channels ${listNames(chosen)} have different data windows; choose those of one part`);
   }
   return {
     header,

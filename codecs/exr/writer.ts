@@ -6,7 +6,7 @@ import type { EncodedFile, Writer } from '../codec.ts';
 import { COMPRESSIONS } from './chunks.ts';
 import { toDifferences } from './compression/zip.ts';
 import { MAGIC, SAMPLE_TYPES, VERSION } from './header.ts';
-import { oneImageFile, onlyImage } from '../one-image.ts';
+import { oneImageFile } from '../one-image.ts';
 
 const ZIP = 3;
 const { lines: LINES } = COMPRESSIONS[ZIP];
@@ -86,7 +86,7 @@ function chunkAt(image: Image, y: number): Uint8Array[] {
 
 /** Writes one image's stored bits as ZIP-compressed scanlines. */
 export async function writeExr(texture: Texture): Promise<EncodedFile> {
-  const image = onlyImage(texture, 'exr');
+  const [[image]] = texture.images;
   const header = fileHeader(texture);
   const chunks = Array.from({ length: Math.ceil(image.height / LINES) }, (_, index) =>
     chunkAt(image, index * LINES),

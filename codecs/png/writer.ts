@@ -3,7 +3,7 @@ import { CHROMATICITIES, spaceOf, type ColorSpace } from '../../core/color/space
 import { FORMATS } from '../../core/formats.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { EncodedFile, Writer } from '../codec.ts';
-import { oneImageFile, onlyImage } from '../one-image.ts';
+import { oneImageFile } from '../one-image.ts';
 import { copyBytes } from '../pictures/samples.ts';
 import { loadSharp } from '../pictures/sharp-loader.ts';
 import { withColorChunk } from './color-chunk.ts';
@@ -42,7 +42,7 @@ function spaceToTag({ format, primaries }: Texture): ColorSpace | undefined {
 
 /** Writes one image's stored values. sharp encodes on the libuv thread pool. */
 export async function writePng(texture: Texture): Promise<EncodedFile> {
-  const image = onlyImage(texture, 'png');
+  const [[image]] = texture.images;
   const { width, height } = image;
   const { bits } = FORMATS[image.format];
   // As grey and alpha, two channels would come back from any reader as (R, R, R, G).

@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import { FORMATS, type FormatName } from '../../core/formats.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { createImage, imageBytes, rowBytes, type Image, type Shape } from '../../core/texture.ts';
@@ -45,16 +45,14 @@ function checkLayout(length: number, layout: RawLayout): void {
   const row = rowBytes(shapeOf(layout));
   const { rowPitch = row } = layout;
   if (rowPitch < row) {
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       `rawRowPitch ${rowPitch} is less than the ${row} bytes of a row of ${width} ${format} texels; give it in bytes`,
     );
   }
   const lengths = fittingLengths(layout, rowPitch);
   if (lengths.includes(length)) return;
   const size = `${layers > 1 ? `${layers} layers of ` : ''}${width}x${height} ${format}`;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `the raw input has ${length} bytes, but ${lengths.join(' or ')} are needed for ${size} ` +
       `with rows ${rowPitch} bytes apart; ${remedyFor(length, layout)}`,
   );
@@ -89,7 +87,7 @@ async function readLayer(bytes: Uint8Array, layout: RawLayout, layer: number): P
 
 function layoutIn({ raw }: ReadOptions): RawLayout {
   if (raw) return raw;
-  throw new TexkilnError('bad-option', 'a raw input needs rawFormat, rawWidth and rawHeight');
+  refuse('a raw input needs rawFormat, rawWidth and rawHeight');
 }
 
 /** Headerless texels, as `options.raw` describes them. Tight layers are views of the input. */

@@ -2,12 +2,12 @@
 
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import { stepsFor, type Outcome, type SourceStep, type Step } from '../../core/steps/step.ts';
-import { createImage, type Image } from '../../core/texture.ts';
+import type { Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backends/backend.ts';
+import { stackImages } from '../backends/images.ts';
 import type { Threads } from '../backends/tasks.ts';
 import type { Computed, Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
-import { copyInPieces } from '../runtime/copies.ts';
 import { about, decodeFile } from './inputs.ts';
 import { labelOf, type Prepared } from './prepare.ts';
 
@@ -38,11 +38,7 @@ async function sourceImage(step: SourceStep, decoded: Decoded, run: number): Pro
   const { stack = 1 } = step;
   // A source of one layer, such as a part, serves every run.
   if (stack === 1) return { ...layers[layers.length === 1 ? 0 : run], format: step.format };
-  const tall = createImage(step);
-  for (const [index, { data }] of layers.slice(run * stack, (run + 1) * stack).entries()) {
-    await copyInPieces(data, tall.data.subarray(index * data.length));
-  }
-  return tall;
+  return { ...(await stackImages(layers.slice(run * stack, (run + 1) * stack))), format: step.format };
 }
 
 /** The image of each source step, for one run of a plan. */

@@ -2,7 +2,7 @@
 
 import type { Reader, ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -24,22 +24,12 @@ export interface InputFile {
 }
 
 export function readOptionsOf(job: InputJob & ColorJob, limits: Limits): ReadOptions {
-  const {
-    rawFormat: format,
-    rawWidth: width,
-    rawHeight: height,
-    rawLayers,
-    rawRowPitch: rowPitch,
-    channels,
-  } = job;
+  const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch } = job;
   if (format && width && height)
     return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
   if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
-    return { limits, channels, profile: profileUse(job) };
-  throw new TexkilnError(
-    'bad-option',
-    'a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options',
-  );
+    return { limits, channels: job.channels, profile: profileUse(job) };
+  refuse('a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
 }
 
 export function named(input: Input): { name: string | undefined; bytes: Uint8Array } {

@@ -3,7 +3,7 @@
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
-import type { Report } from '../../core/report.ts';
+import type { Report, VerifyReport } from '../../core/report.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { compute, decodeSources } from './compute.ts';
@@ -11,7 +11,7 @@ import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
-import { mismatchError, verifyOutcomes } from './verification.ts';
+import { judgeRuns, mismatchError, verifyReport } from './verification.ts';
 import { write } from './write.ts';
 
 const REFERENCE_WARNING: Warning = {
@@ -65,9 +65,18 @@ export async function runJob(
     compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
   );
 
-  const verify = job.verify
-    ? await stage('verify', () => verifyOutcomes(plan, backend, computed.outcomes, threads, signal))
-    : undefined;
+  async function check(): Promise<VerifyReport> {
+    if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
+    return verifyReport(
+      await judgeRuns(
+        plan,
+        computed.outcomes.map(({ images }) => ({ images })),
+        threads,
+        signal,
+      ),
+    );
+  }
+  const verify = job.verify ? await stage('verify', check) : undefined;
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
 
   const findings = plan.conclude(computed);

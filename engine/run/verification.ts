@@ -1,7 +1,7 @@
 import { TexkilnError } from '../../core/errors.ts';
 import { LISTED_MISMATCHES, type LevelVerdict, type VerifyReport } from '../../core/report.ts';
-import type { Outcome } from '../../core/steps/step.ts';
-import type { Backend } from '../backends/backend.ts';
+import type { Evidence } from '../../oracle/judge.ts';
+import type { Judgement } from '../../oracle/verdict.ts';
 import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
@@ -22,18 +22,16 @@ export function verifyReport(layers: LevelVerdict[][]): VerifyReport {
   return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
 }
 
-export async function verifyOutcomes(
-  plan: Plan,
-  backend: Backend,
-  outcomes: Outcome[],
+/** The verdict on each level of each run. */
+export function judgeRuns(
+  { levels }: Plan,
+  runs: Omit<Evidence, 'levels' | 'layer'>[],
   threads: Threads,
   signal?: AbortSignal,
-): Promise<VerifyReport> {
-  if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
-  const verdicts = await mapConcurrently(outcomes, threads.size, ({ images }, layer) =>
-    judgeOnThread(threads, { levels: plan.levels, images, layer }, signal),
+): Promise<Judgement[][]> {
+  return mapConcurrently(runs, threads.size, (run, layer) =>
+    judgeOnThread(threads, { ...run, levels, layer }, signal),
   );
-  return verifyReport(verdicts);
 }
 
 /** Where a report that failed did so. It completes "they differ". */

@@ -37,8 +37,7 @@ async function rawSource(
 ): Promise<Pick<Candidate, 'inputs' | 'ownSource'>> {
   const options = readOptionsOf(job, limits);
   if (!options.raw || !(options.raw.format in FORMATS) || options.raw.rowPitch) {
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       'the candidate is not a KTX2 file, so it is taken as tightly packed levels; give the source image, ' +
         'or describe level 0 with rawFormat (not a depth format), rawWidth and rawHeight',
     );

@@ -7,10 +7,8 @@ import type { Difference, Verification } from '../../core/report.ts';
 import type { Reduction } from '../../core/steps/resample.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
-import { judgeOnThread } from '../backends/oracle-threads.ts';
 import type { Plan } from '../planning/plan.ts';
-import { verifyReport } from '../run/verification.ts';
-import { mapConcurrently } from '../runtime/concurrency.ts';
+import { judgeRuns, verifyReport } from '../run/verification.ts';
 import type { Threads } from '../backends/tasks.ts';
 
 export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
@@ -49,8 +47,11 @@ export async function rule(
 ): Promise<Ruling> {
   const picture = difference ?? differenceLevel !== undefined;
   const bounds = match === 'conservative' ? foldOf(plan) : undefined;
-  const layers = await mapConcurrently(exhibits, threads.size, (exhibit, layer) =>
-    judgeOnThread(threads, { ...exhibit, levels: plan.levels, layer, tolerance, bounds, picture }, signal),
+  const layers = await judgeRuns(
+    plan,
+    exhibits.map((exhibit) => ({ ...exhibit, tolerance, bounds, picture })),
+    threads,
+    signal,
   );
   const drawn = picture ? { difference: await differenceOf(layers, differenceLevel) } : {};
   for (const verdict of layers.flat()) delete verdict.picture;

@@ -2,9 +2,10 @@
 
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
-import { createImage, imageBytes, type Image, type TextureHeader } from '../../core/texture.ts';
+import { imageBytes, shapeOf, unstack, type Image, type TextureHeader } from '../../core/texture.ts';
+import { stackImages } from '../backends/images.ts';
 import type { Plan } from '../planning/plan.ts';
-import { copyInPieces } from '../runtime/copies.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 
 /** Bytes of each level, over all layers. */
 export function levelBytes({ levels, runs }: Plan): number[] {
@@ -61,26 +62,11 @@ export function rawLevels(plan: Plan, bytes: Uint8Array): Image[][] {
   });
 }
 
-async function joined(layers: Image[]): Promise<Uint8Array> {
-  if (layers.length === 1) return layers[0].data;
-  const { data } = createImage({ ...layers[0], height: layers[0].height * layers.length });
-  for (const [index, layer] of layers.entries())
-    await copyInPieces(layer.data, data.subarray(index * layer.data.length));
-  return data;
-}
-
 /** Turns `images[level][layer]` into `images[level][run]`. A run may make several layers, one below the other. */
-export async function asRuns(plan: Plan, images: Image[][]): Promise<Image[][]> {
-  const levels: Image[][] = [];
-  for (const [level, { format, width, height }] of plan.levels.entries()) {
-    const size = imageBytes({ format, width, height });
-    const all = images[level].length === plan.runs ? undefined : await joined(images[level]);
-    levels.push(
-      Array.from({ length: plan.runs }, (_, run) => {
-        const data = all?.subarray(run * size, (run + 1) * size) ?? images[level][run].data;
-        return { format, width, height, data };
-      }),
-    );
-  }
-  return levels;
+export function asRuns({ levels, runs }: Plan, images: Image[][]): Promise<Image[][]> {
+  return mapConcurrently(levels, 1, async (step, level) => {
+    const layers =
+      images[level].length === runs ? images[level] : unstack(await stackImages(images[level]), runs);
+    return layers.map(({ data }) => ({ ...shapeOf(step), data }));
+  });
 }

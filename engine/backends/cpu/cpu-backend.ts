@@ -9,7 +9,7 @@ import { nextTurn } from '../../runtime/next-turn.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import type { Thread } from '../../runtime/thread.ts';
 import type { Tasks, Threads } from '../tasks.ts';
-import { unwrittenImage } from '../unwritten-image.ts';
+import { unwrittenImage } from '../images.ts';
 import { KernelMemory, type Run } from './kernel-memory.ts';
 import { wasmFusion } from './twins.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';

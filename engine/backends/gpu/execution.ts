@@ -3,7 +3,7 @@ import type { Outcome, Step } from '../../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../../core/texture.ts';
 import { bandRows, readCounts, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
 import { alignUp, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
-import { unwrittenImage } from '../unwritten-image.ts';
+import { unwrittenImage } from '../images.ts';
 import { bindPass, submit } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
 import type { Readback, GpuScope, Slice } from './scope.ts';

@@ -6,6 +6,7 @@ import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import type { Operands, Plan, Source } from '../../planning/plan.ts';
+import { AREA_MEAN } from '../mips/chain.ts';
 import { resized } from '../mips/resize.ts';
 import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
 import { axesOf } from './envmap-axes.ts';
@@ -33,14 +34,7 @@ function readTiles(job: AtlasJob, source: Source, projection: Projection, size: 
   const shape = { format: LIGHT.name, width: size, height: size };
   if (projection === 'octahedral') {
     const light = readLight(job, source, false);
-    const step = resized(light.step, shape, {
-      filter: 'area',
-      wrap: ['clamp', 'clamp'],
-      reduction: 'average',
-      alphaWeighted: false,
-      finite: true,
-    });
-    return { ...light, step };
+    return { ...light, step: resized(light.step, shape, AREA_MEAN) };
   }
   const sky = readSky(job, source, projection === 'cube');
   // An even side keeps every texel of the cube inside one octant.
@@ -64,15 +58,8 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
   const tiles = readTiles(job, source, projection, tileSize);
   const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
   const side = tileSize + 2 * border;
-  const bordered: Step = {
-    kind: 'atlas',
-    inputs: [tiles.step],
-    format: LIGHT.name,
-    width: side,
-    height: side,
-    border,
-    flipY: tiles.flipY,
-  };
+  const shape = { format: LIGHT.name, width: side, height: side };
+  const bordered: Step = { kind: 'atlas', inputs: [tiles.step], ...shape, border, flipY: tiles.flipY };
   const tile = converted(asRead(bordered), format);
   const output = planOutput(job, [{ ...tile, ...atlasSize(grid) }], {
     layers: 1,

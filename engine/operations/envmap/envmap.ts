@@ -2,7 +2,7 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
 import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { fullChainLength, type Image } from '../../../core/texture.ts';
+import { fullChainLength, unstack } from '../../../core/texture.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
@@ -82,16 +82,6 @@ function defaultLevels(kind: Kind, size: number, { target }: EnvmapJob): number 
   return kind === 'sky' || target === 'godot' ? full : Math.max(full - 3, Math.min(full, 4));
 }
 
-function facesOf({ format, width, data }: Image): Image[] {
-  const bytes = data.length / 6;
-  return [0, 1, 2, 3, 4, 5].map((face) => ({
-    format,
-    width,
-    height: width,
-    data: data.subarray(face * bytes, (face + 1) * bytes),
-  }));
-}
-
 function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
   const { faceSize = defaultSize(kind, sky, source.cube), samples = kind === 'diffuse' ? 4096 : 1024 } = job;
   const levels = levelCountFor(
@@ -126,7 +116,7 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
       ...output.options,
     },
     warnings: [...(filters ? [] : unused(job, ['samples'], 'no level is filtered')), ...output.warnings],
-    assemble: (images) => Promise.resolve(images.map((cubes) => cubes.flatMap(facesOf))),
+    assemble: async (images) => images.map((cubes) => cubes.flatMap((cube) => unstack(cube, 6))),
     conclude({ countsByStep }) {
       const narrowed = format !== LIGHT;
       return {

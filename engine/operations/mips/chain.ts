@@ -8,6 +8,15 @@ export type ResampleRule = Pick<
   'filter' | 'wrap' | 'reduction' | 'alphaWeighted' | 'finite' | 'normals'
 >;
 
+/** The plain mean of finite values, by area. */
+export const AREA_MEAN: ResampleRule = {
+  filter: 'area',
+  wrap: ['clamp', 'clamp'],
+  reduction: 'average',
+  alphaWeighted: false,
+  finite: true,
+};
+
 export function resampled(input: Step, { width, height }: Size, rule: ResampleRule): ResampleStep {
   return { kind: 'resample', inputs: [input], format: input.format, width, height, ...rule };
 }

@@ -6,6 +6,7 @@ import type { Counts } from '../../../core/steps/counts.ts';
 import type { CountStep } from '../../../core/steps/host.ts';
 import type { Wrap } from '../../../core/steps/resample.ts';
 import type { Step } from '../../../core/steps/step.ts';
+import { shapeOf } from '../../../core/texture.ts';
 import { hasPlainChannels } from '../../kernels/host/channel.ts';
 
 export function checkPlainChannels(option: string, { format }: Step): void {
@@ -15,14 +16,7 @@ export function checkPlainChannels(option: string, { format }: Step): void {
 
 export function bled(input: Step, wrap: [Wrap, Wrap]): Step {
   checkPlainChannels('bleed', input);
-  return {
-    kind: 'bleed',
-    inputs: [input],
-    wrap,
-    format: input.format,
-    width: input.width,
-    height: input.height,
-  };
+  return { kind: 'bleed', inputs: [input], wrap, ...shapeOf(input) };
 }
 
 export interface Coverage {
@@ -36,12 +30,9 @@ export function withCoverage(chain: Step[], cutoff: number, wrap: [Wrap, Wrap]):
   const [base] = chain;
   checkPlainChannels('alphaCutoff', base);
   const count: CountStep = { kind: 'count', inputs: [base], cutoff, format: 'rg32uint', width: 1, height: 1 };
-  const levels = chain.map((level): Step => {
-    const { format, width, height } = level;
-    return level === base
-      ? base
-      : { kind: 'coverage', inputs: [level, count], cutoff, wrap, format, width, height };
-  });
+  const levels = chain.map((level): Step =>
+    level === base ? base : { kind: 'coverage', inputs: [level, count], cutoff, wrap, ...shapeOf(level) },
+  );
   return {
     levels,
     reached: (countsByStep, layers) =>

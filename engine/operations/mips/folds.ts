@@ -6,7 +6,7 @@ import type { Rounding } from '../../../core/steps/convert.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Reduction } from '../../../core/steps/resample.ts';
 import { countWarnings, nonFiniteCounts, type NonFinite } from '../../planning/counts.ts';
-import type { ResampleRule } from './chain.ts';
+import { AREA_MEAN, type ResampleRule } from './chain.ts';
 
 export type Fold = Exclude<Reduction, 'average'>;
 
@@ -24,7 +24,7 @@ export function givenReduction<Given extends Reduction>(job: {
 
 /** How a Hi-Z makes a level from the one before. It keeps Inf. */
 export function hizRule(reduction: Fold): ResampleRule {
-  return { filter: 'area', wrap: ['clamp', 'clamp'], reduction, alphaWeighted: false, finite: false };
+  return { ...AREA_MEAN, reduction, finite: false };
 }
 
 export function checkFold(reduction: Fold, format: Format, oddSizes: string | undefined): void {

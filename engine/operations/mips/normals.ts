@@ -5,11 +5,11 @@ import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.
 import type { JobOf } from '../../../core/job.ts';
 import type { NormalRule } from '../../../core/steps/resample.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import type { Image } from '../../../core/texture.ts';
+import { shapeOf, type Image } from '../../../core/texture.ts';
 import { channelOf, hasPlainChannels } from '../../kernels/host/channel.ts';
 import { converted, readSource } from '../../planning/conversion.ts';
 import type { Source } from '../../planning/plan.ts';
-import { extendChain, resampled, type ResampleRule } from './chain.ts';
+import { AREA_MEAN, extendChain, resampled } from './chain.ts';
 import { resized, sameSize } from './resize.ts';
 
 export type NormalJob = Pick<JobOf<'mips'>, 'normalY' | 'normalZ' | 'normalRange'>;
@@ -43,15 +43,7 @@ export function normalChainRule(format: Format, job: NormalJob): NormalRule {
 }
 
 function recoded(input: Step, format: Format, normals: NormalRule): Step {
-  const rule: ResampleRule = {
-    filter: 'area',
-    wrap: ['clamp', 'clamp'],
-    reduction: 'average',
-    alphaWeighted: false,
-    finite: true,
-    normals,
-  };
-  return { ...resampled(input, input, rule), format: format.name };
+  return { ...resampled(input, input, { ...AREA_MEAN, normals }), format: format.name };
 }
 
 /** A source's normals in `format`, at their own lengths; nothing where a plain conversion does the same. */
@@ -113,18 +105,10 @@ export function widenedRoughness(
     rebuildZ,
     signedOutput: true,
   });
-  const mean: ResampleRule = {
-    filter: 'area',
-    wrap: ['clamp', 'clamp'],
-    reduction: 'average',
-    alphaWeighted: false,
-    finite: true,
-  };
-  const means = extendChain([resized(unit, chain[0], mean)], chain.length, mean);
-  return chain.map((level, index): Step => {
-    const { format, width, height } = level;
-    return sameSize(level, unit)
+  const means = extendChain([resized(unit, chain[0], AREA_MEAN)], chain.length, AREA_MEAN);
+  return chain.map((level, index): Step =>
+    sameSize(level, unit)
       ? level
-      : { kind: 'roughness', inputs: [level, means[index]], channels, format, width, height };
-  });
+      : { kind: 'roughness', inputs: [level, means[index]], channels, ...shapeOf(level) },
+  );
 }

@@ -7,7 +7,7 @@ import type { JobOf } from '../../../core/job.ts';
 import type { ResampleStep } from '../../../core/steps/resample.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { stackSize, type Box } from '../../../core/steps/update.ts';
-import { imageBytes, levelSize, type Image } from '../../../core/texture.ts';
+import { levelSize, unstack } from '../../../core/texture.ts';
 import { halvingKernel } from '../../kernels/halve/halve.ts';
 import { readSource } from '../../planning/conversion.ts';
 import { planOutput } from '../../planning/output.ts';
@@ -137,15 +137,6 @@ function rewritten(chain: Source, wholes: ResampleStep[], texels: Step, changed:
   return [levels, boxes];
 }
 
-function layersOf({ width, height, data }: Image, { format, layers }: Source): Image[] {
-  const shape = { format, width, height: height / layers };
-  const bytes = imageBytes(shape);
-  return Array.from({ length: layers }, (_, layer) => ({
-    ...shape,
-    data: data.subarray(layer * bytes, (layer + 1) * bytes),
-  }));
-}
-
 export function planUpdate(job: UpdateJob, { sources: [input], images }: Operands): Plan {
   const chain = checkedChain(job, images.chain);
   const recipe = chainRecipe(job, chain);
@@ -188,7 +179,7 @@ export function planUpdate(job: UpdateJob, { sources: [input], images }: Operand
         : []),
       ...output.warnings,
     ],
-    assemble: async (stacks) => stacks.map(([stack]) => layersOf(stack, chain)),
+    assemble: async (stacks) => stacks.map(([stack]) => unstack({ ...stack, format }, chain.layers)),
     conclude: (computed) => ({
       warnings: conversion.conclude(computed).warnings,
       figures: { regions: boxes.map((box, level) => ({ level, ...box })) },

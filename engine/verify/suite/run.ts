@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../../core/errors.ts';
+import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { VERSION } from '../../../core/version.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import type { AdapterReport, Engine } from '../../types.ts';
@@ -62,8 +62,7 @@ export async function runSuite(engine: Engine, options: SuiteOptions): Promise<S
   const start = performance.now();
   const chosen = suiteCases(options);
   if (chosen.length === 0) {
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       `no case${quick ? ' of the quick tier' : ''} matches ${JSON.stringify(filter)}; ` +
         'names look like mips/rgba8unorm/area/67x45/random',
     );

@@ -13,10 +13,3 @@ test.each(CONTAINERS.exr.formats)('%s comes back bit for bit, with its primaries
   expect([images, info.primaries]).toEqual([texture.images, 'acescg']);
   expect(levels).toEqual([{ width: 5, height: 35, layers: 1, offset: 0, byteLength: file.length }]);
 });
-
-test.each([
-  [{ format: 'r8unorm' }, 'cannot hold r8unorm'],
-  [{ format: 'r32float', levelCount: 2 }, 'one level'],
-] as const)('%j is refused', async (header, cause) => {
-  await expect(writeExr(noiseTexture(header))).rejects.toThrow(cause);
-});
