@@ -8,7 +8,7 @@ export interface Container {
   mediaType: string;
   /** The formats that it holds, where that is not all of them. */
   formats?: FormatName[];
-  /** What a result's format becomes where the container lacks it and the job names none. */
+  /** The kind of format that a result gets if the container lacks its own. The last resort is the first of `formats`. */
   fallback?: 'unorm' | 'float';
   /** `chain`: each level is half the size of the one before. */
   levels: 'one' | 'chain' | 'any';

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { INPUT_TYPES } from '../codecs/readers.ts';
 import { TexkilnError } from '../core/errors.ts';
@@ -13,7 +14,7 @@ import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
 import { runJob } from './run/run-job.ts';
 import { ThreadPool } from './runtime/thread-pool.ts';
-import type { Capabilities, Engine, EngineOptions } from './types.ts';
+import type { Capabilities, Engine, EngineOptions, RunOptions } from './types.ts';
 import { verifyJob } from './verify/verify-job.ts';
 
 const SETTINGS = {
@@ -53,7 +54,9 @@ export async function createEngineOn(pool: Threads | undefined, options: EngineO
     }
   }
 
-  function asJob<Value>(attempt: () => Promise<Value>): Promise<Value> {
+  function asJob<Value>(attempt: () => Promise<Value>, { signal }: RunOptions = {}): Promise<Value> {
+    // Each thread that the job uses or waits for listens.
+    if (signal) setMaxListeners(0, signal);
     return whileOpen(() => withRetry(attempt, () => restarts++));
   }
 
@@ -82,8 +85,10 @@ export async function createEngineOn(pool: Threads | undefined, options: EngineO
   }
 
   return {
-    run: (job, inputs, runOptions) => asJob(() => runJob(resources, parseJob(job), inputs, runOptions)),
-    verify: (job, inputs, runOptions) => asJob(() => verifyJob(resources, job, inputs, runOptions)),
+    run: (job, inputs, runOptions) =>
+      asJob(() => runJob(resources, parseJob(job), inputs, runOptions), runOptions),
+    verify: (job, inputs, runOptions) =>
+      asJob(() => verifyJob(resources, job, inputs, runOptions), runOptions),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(() => describeFile(input, limits)),

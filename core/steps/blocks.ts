@@ -3,16 +3,16 @@
 import type { Shape } from '../texture.ts';
 import type { Step } from './step.ts';
 
-/** The input in the step's format, a block format that decodes to the input's. It counts `translucent` texels. */
+/** The input in the step's format, a block format that decodes to the input's. It counts what that loses. */
 export interface EncodeStep extends Shape {
   kind: 'encode';
   inputs: [Step];
 }
 
-/** The texels that blocks stand for. Given those that were encoded, it also counts `squaredErrors`. */
+/** The texels that blocks stand for. */
 export interface DecodeStep extends Shape {
   kind: 'decode';
-  inputs: [blocks: Step] | [blocks: Step, original: Step];
+  inputs: [Step];
 }
 
 export type BlockStep = EncodeStep | DecodeStep;

@@ -11,7 +11,7 @@ export interface Counts {
   covered?: number;
   /** Of an `encode` step: texels whose alpha is below 1. */
   translucent?: number;
-  /** Of a `decode` step, for R, G, B and A: the sum of squared differences from the original, in codes. */
+  /** Of an `encode` step, for R, G, B and A: the sum of squared differences between the decoded blocks and the input, in codes. */
   squaredErrors?: number[];
 }
 

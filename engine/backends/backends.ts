@@ -38,7 +38,7 @@ export class Backends {
     if (name === 'cpu' && missing) {
       throw new TexkilnError(
         'backend-unavailable',
-        `backend=cpu declines the job: it has no ${missing} kernel; use backend=auto, gpu or reference`,
+        `backend=cpu declines the job: its ${missing} kernel is written only for GPUs; use backend=auto, gpu or reference`,
       );
     }
     const repaysGpu = (): boolean =>

@@ -4,15 +4,17 @@ import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
-import { runHostStep } from './host-steps.ts';
+import { hostStepRunner } from './host-steps.ts';
 import type { Threads } from './tasks.ts';
 
-/** A backend that runs the steps that are `onHost` on `threads`, and gives `kernels` all that can be made between them. */
+/** One job's backend. It runs the `onHost` steps on `threads`, and gives `kernels` all that can be made between them. */
 export function withHostSteps(
   kernels: Backend,
   threads: Threads,
   onHost: (step: Step) => step is HostStep = isHostStep,
 ): Backend {
+  const runHostStep = hostStepRunner(threads);
+
   async function execute(
     wanted: Step[],
     sources: Map<Step, Image>,
@@ -35,7 +37,7 @@ export function withHostSteps(
       }
       await mapConcurrently(ready, threads.size, async (step) => {
         const inputs = step.inputs.map((input) => images.get(input)!);
-        const [image, counts] = await runHostStep(step, inputs, threads, options.signal);
+        const [image, counts] = await runHostStep(step, inputs, options.signal);
         images.set(step, image);
         countsByStep.set(step, counts);
       });

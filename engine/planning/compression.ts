@@ -119,7 +119,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   return withBlockSteps({ ...plan, recipe, options, warnings }, plan.header, blockFormatOf(options)!);
 }
 
-export function checkZstd({ header, options, compression }: Plan): void {
+export function checkZstd({ header, options, blocks }: Plan): void {
   if (header && options.zstd !== undefined)
-    checkZstdLength(header.layers * imageBytes(compression?.[0].blocks ?? header));
+    checkZstdLength(header.layers * imageBytes(blocks?.[0] ?? header));
 }

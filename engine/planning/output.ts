@@ -27,9 +27,11 @@ export function outputFormat(job: OutputJob, preferred: Format, role: Role): For
   if (job.format) return FORMATS[job.format];
   const container = containerOf(job);
   if (holdsFormat(container, preferred.name)) return preferred;
-  if (container.fallback === 'unorm')
-    return role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, preferred.channels);
-  return plainFormat('float', isFloat(preferred) || role === 'color' ? 16 : 32, preferred.channels);
+  const { channels } = preferred;
+  const codes = role === 'color' ? FORMATS['rgba8unorm-srgb'] : plainFormat('unorm', 16, channels);
+  const floats = plainFormat('float', isFloat(preferred) || role === 'color' ? 16 : 32, channels);
+  const nearest = container.fallback === 'float' ? floats : codes;
+  return holdsFormat(container, nearest.name) ? nearest : FORMATS[container.formats![0]];
 }
 
 function checkContainer(name: ContainerName, { format }: Step, { layers }: Traits): void {

@@ -1,7 +1,7 @@
 import type { Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { DecodeStep, EncodeStep } from '../../core/steps/blocks.ts';
+import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
@@ -63,11 +63,8 @@ export interface Plan {
   header?: TextureHeader;
   /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
   assemble?: (images: Image[][]) => Promise<Image[][]>;
-  /**
-   * For each level of a compressed result: its blocks, and the step that measures their loss. They read `levels`, or
-   * where the plan assembles those, each assembled layer as their source.
-   */
-  compression?: { blocks: EncodeStep; decoded: DecodeStep }[];
+  /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
+  blocks?: EncodeStep[];
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }

@@ -91,18 +91,15 @@ export async function compute(
   backend: Backend,
   { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
 ): Promise<Computation> {
-  const blocks = plan.compression?.map((level) => level.blocks);
-  const blockSteps = plan.compression?.flatMap((level) => [level.blocks, level.decoded]) ?? [];
+  const { blocks } = plan;
   const levelSteps = forOracle ? stepsFor(plan.levels) : plan.levels;
-  const wanted = plan.assemble ? levelSteps : [...levelSteps, ...blockSteps];
+  const wanted = blocks && !plan.assemble ? [...levelSteps, ...blocks] : levelSteps;
   const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
   const images = imagesOf(plan.levels, outcomes);
 
   const assembled = await plan.assemble?.(images);
   const later =
-    assembled &&
-    blocks &&
-    (await runSteps(blockSteps, assembled[0].length, [assembled], backend, { signal }));
+    assembled && blocks && (await runSteps(blocks, assembled[0].length, [assembled], backend, { signal }));
   return {
     outcomes,
     firstImage: decoded[0][0][0],

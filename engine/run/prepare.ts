@@ -42,21 +42,15 @@ function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
   const made =
     plan.runs *
     stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
-  const { header, options, compression = [] } = plan;
-  const blocks = compression.reduce(
-    (sum, level) => sum + imageBytes(level.blocks) + imageBytes(level.decoded),
-    0,
-  );
-  const deflates = header && (options.zstd !== undefined || containerOf(options).deflates);
-  const stored = header && { ...header, format: compression[0]?.blocks.format ?? header.format };
-  const encoding = (header?.layers ?? 0) * blocks + (deflates ? 2 * textureBytes(stored!) : 0);
+  const { header, options, blocks } = plan;
+  const compressed = blocks || options.zstd !== undefined || containerOf(options).deflates;
+  const encoding = header && compressed ? 2 * textureBytes(header) : 0;
   return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
 }
 
-function secondsOf({ levels, runs, compression = [], header, assemble }: Plan): number {
-  const measured = compression.map(({ decoded }) => decoded);
-  if (assemble) return runs * stepSeconds(levels) + (header?.layers ?? 0) * stepSeconds(measured);
-  return runs * stepSeconds([...levels, ...measured]);
+function secondsOf({ levels, runs, blocks = [], header, assemble }: Plan): number {
+  if (assemble) return runs * stepSeconds(levels) + (header?.layers ?? 0) * stepSeconds(blocks);
+  return runs * stepSeconds([...levels, ...blocks]);
 }
 
 export async function prepare(

@@ -5,20 +5,20 @@ import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
 
-export async function encode({ format }: EncodeStep, [texels]: Image[]): Promise<[Image, Counts]> {
+export async function encode(step: EncodeStep, [texels]: Image[]): Promise<[Image, Counts]> {
+  const format = FORMATS[step.format];
+  const blocks = await encodeBlocks(texels, format);
+  const [{ data: original }, { data: decoded }] = [texels, await decodeBlocks(blocks)];
+  const squaredErrors = [0, 0, 0, 0];
   let translucent = 0;
-  if (FORMATS[texels.format].channels === 4) {
-    for (let at = 3; at < texels.data.length; at += 4) if (texels.data[at] < 255) translucent++;
+  for (let at = 0; at < original.length; at++) {
+    const channel = at % format.channels;
+    squaredErrors[channel] += (decoded[at] - original[at]) ** 2;
+    if (channel === 3 && original[at] < 255) translucent++;
   }
-  return [await encodeBlocks(texels, FORMATS[format]), { ...emptyCounts(), translucent }];
+  return [blocks, { ...emptyCounts(), squaredErrors, translucent }];
 }
 
-export async function decode([blocks, original]: Image[]): Promise<[Image, Counts]> {
-  const texels = await decodeBlocks(blocks);
-  if (!original) return [texels, emptyCounts()];
-  const { channels } = FORMATS[texels.format];
-  const squaredErrors = [0, 0, 0, 0];
-  for (let at = 0; at < texels.data.length; at++)
-    squaredErrors[at % channels] += (texels.data[at] - original.data[at]) ** 2;
-  return [texels, { ...emptyCounts(), squaredErrors }];
+export async function decode([blocks]: Image[]): Promise<[Image, Counts]> {
+  return [await decodeBlocks(blocks), emptyCounts()];
 }
