@@ -1,4 +1,5 @@
 import type { Warning } from './errors.ts';
+import type { Revision } from './revisions.ts';
 import type { TextureHeader } from './texture.ts';
 
 /**
@@ -24,4 +25,6 @@ export interface SourceInfo extends TextureHeader {
   /** EXIF orientation, 1 to 8. It has not been applied. */
   orientation: number;
   warnings: Warning[];
+  /** The corrections that change how this file is read, with the options that the reader was given. */
+  revisions?: Revision[];
 }

@@ -107,6 +107,7 @@ export function planPipeline(
   return {
     ...final,
     recipe: 'texkiln.pipeline/1',
+    revisions: plans.flatMap(({ revisions = [] }) => revisions),
     options: {
       steps: JSON.parse(JSON.stringify(resolved)),
       ...pick(final.options, Object.keys(outputOptions)),

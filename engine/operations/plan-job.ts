@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
+import { withRevisions } from '../../core/revisions.ts';
 import { checkZstd, planCompression, withFormatOfLastStep, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
@@ -24,5 +25,10 @@ export function planJob(job: Job, operands: Operands): Plan {
   );
   const warnings = [...plan.warnings, ...idleOptions(whole, operands.sources[0], plan)];
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  return { ...plan, options: Object.fromEntries(options), warnings: [...distinct.values()] };
+  const revised = [plan, ...operands.sources, ...Object.values(operands.images)];
+  const recipe = withRevisions(
+    plan.recipe,
+    revised.flatMap((part) => part?.revisions ?? []),
+  );
+  return { ...plan, recipe, options: Object.fromEntries(options), warnings: [...distinct.values()] };
 }

@@ -1,5 +1,6 @@
 import type { Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import type { Revision } from '../../core/revisions.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
@@ -52,6 +53,8 @@ export interface Computed {
 export interface Plan {
   /** The algorithm's versioned id. A change to the bytes that it gives needs a new one. */
   recipe: string;
+  /** The corrections that change this job's result. `planJob` adds them to `recipe`, with those of the sources. */
+  revisions?: Revision[];
   /** Every option that shapes the result, with defaults filled in. */
   options: Record<string, unknown>;
   warnings: Warning[];

@@ -74,5 +74,6 @@ export function stack(
     hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
     premultiplied: infos.some(({ premultiplied }) => premultiplied),
     warnings: infos.flatMap(({ warnings }) => warnings),
+    revisions: infos.flatMap(({ revisions = [] }) => revisions),
   };
 }

@@ -49,10 +49,11 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   return { name, bytes, reader, options, info };
 }
 
-/** The header without `space`, whose shape is no part of the public interface. */
+/** The header without the fields that are no part of the public interface. */
 export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
   const { info } = await inspectFile(input, { limits });
   delete info.space;
+  delete info.revisions;
   return info as PublicInfo;
 }
 

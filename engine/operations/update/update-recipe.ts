@@ -39,11 +39,12 @@ export function refuseChain(problem: string): never {
   refuse(`the chain cannot be updated in part: ${problem}; make it again whole`);
 }
 
-/** An updated chain holds the recipe that it was first made by. */
+/** An updated chain holds the recipe that it was first made by. Revisions are left out: the options say how levels are made. */
 function storedRecipe(text: string): z.infer<typeof STORED> {
   try {
-    const stored = STORED.parse(JSON.parse(text));
-    return stored.id === UPDATE_RECIPE ? STORED.parse(stored.options.chain) : stored;
+    const { id, options } = STORED.parse(JSON.parse(text));
+    const [base] = id.split('+');
+    return base === UPDATE_RECIPE ? STORED.parse(options.chain) : { id: base, options };
   } catch {
     return refuseChain('its texkiln.recipe metadata is not that of mips or hiz');
   }

@@ -1,0 +1,8 @@
+// Corrected rules that change some results. A job that one applies to has it added to its recipe id, as in
+// `texkiln.mips/1+tiff-alpha/1`, and every other job keeps its id. docs/upgrading.md has a row for each.
+
+export type Revision = `${string}/${number}`;
+
+export function withRevisions(recipe: string, revisions: Revision[]): string {
+  return [recipe, ...[...new Set(revisions)].toSorted()].join('+');
+}
