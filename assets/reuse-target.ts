@@ -1,7 +1,7 @@
 // Brings a target up to date, or says whether it is, without the engine.
 
 import { createReadStream, existsSync } from 'node:fs';
-import type { Warning } from '../core/errors.ts';
+import { strictWarnings, type Warning } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import type { BuildIndex, PlanRecord } from './cache/build-index.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
@@ -116,7 +116,8 @@ export async function withoutRunning(
   const verify = context.verify || job.verify;
   const result = readResult(context.store, plan.result);
   // The engine words the refusal.
-  if (job.strict && plan.warnings.length + (result?.report.warnings.length ?? 0) > 0) return undefined;
+  if (strictWarnings(job, [...plan.warnings, ...(result?.report.warnings ?? [])]).length > 0)
+    return undefined;
 
   if (result && (!verify || result.report.verify?.status === 'pass')) {
     if (context.check) return judge(context, target, plan, result);

@@ -50,3 +50,11 @@ export interface Warning {
   code: string;
   message: string;
 }
+
+/** The warnings that fail a job with these options. */
+export function strictWarnings(
+  { strict, allow = [] }: { strict?: boolean; allow?: string[] },
+  warnings: Warning[],
+): Warning[] {
+  return strict ? warnings.filter(({ code }) => !allow.includes(code)) : [];
+}

@@ -1,5 +1,6 @@
 import { refuse } from './errors.ts';
-import { nearestName } from './nearest-name.ts';
+import type { FormatName } from './formats.ts';
+import { didYouMean } from './nearest-name.ts';
 import { atlas } from './operations/atlas.ts';
 import { color } from './operations/color.ts';
 import { convolve } from './operations/convolve.ts';
@@ -31,10 +32,13 @@ export type OperationName = keyof typeof OPERATIONS;
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
-export type JobOf<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+type Declared<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+
+/** A job as its planner sees it: `format` is the one that the steps make, before any compression. */
+export type JobOf<Name extends OperationName> = Declared<Name> & { format?: FormatName };
 
 /** An operation and its options, in one flat object. */
-export type Job = { [Name in OperationName]: JobOf<Name> }[OperationName];
+export type Job = { [Name in OperationName]: Declared<Name> }[OperationName];
 
 /** A job that has not been checked yet: values may be text, as they are in a query string. */
 export type JobSpec = Job | { op: string; [option: string]: unknown };
@@ -77,7 +81,9 @@ export function parseOptions<Options extends Operation['options']>(
   const values: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(options, name)) {
-      const advice = homeOfOption(name) ?? `did you mean ${nearestName(name, Object.keys(options))}?`;
+      const advice =
+        homeOfOption(name) ??
+        didYouMean(name, Object.keys(options), `its options are ${Object.keys(options).join(', ')}`);
       refuse(`${owner} has no option ${quote(name)}; ${advice}`);
     }
     const parsed = options[name].safeParse(value ?? undefined);

@@ -1,8 +1,9 @@
 // The kinds of option. Each accepts its typed value and the text that a query string or a flag gives.
 
 import * as z from 'zod';
-import { FORMAT_CHOICES, FORMATS, type FormatName } from './formats.ts';
-import { nearestName } from './nearest-name.ts';
+import { adviceOnFormat, FORMAT_ALIASES, SHORT_NAMES, type ShortName } from './format-names.ts';
+import { FORMAT_CHOICES, type FormatName } from './formats.ts';
+import { didYouMean } from './nearest-name.ts';
 
 export type Option<T> = z.ZodOptional<z.ZodType<T>>;
 
@@ -22,16 +23,14 @@ export function option<T>(
   return coerced.optional().meta({ ...help });
 }
 
+/** `advise` words the refusal of a value, for a list that is too long to print. */
 export function choice<const T extends string>(
   values: readonly T[],
   help: OptionHelp,
   aliases: Record<string, NoInfer<T>> = {},
+  advise: (given: string) => string = () => `use one of ${values.join(', ')}`,
 ): Option<T> {
-  const error = ({ input }: { input?: unknown }): string => {
-    const list = `use one of ${values.join(', ')}`;
-    const nearest = values.length > 8 ? nearestName(String(input), values) : undefined;
-    return nearest ? `did you mean ${nearest}? Otherwise ${list}` : list;
-  };
+  const error = ({ input }: { input?: unknown }): string => advise(String(input));
   const known = new Map(Object.entries(aliases));
   const fromText = (text: string): string => known.get(text.toLowerCase()) ?? text.toLowerCase();
   return option(z.enum(values, { error }) as z.ZodType<T>, fromText, help);
@@ -59,17 +58,25 @@ export function integer(min: number, max: number, help: OptionHelp): Option<numb
   return option(z.int({ error }).min(min, { error }).max(max, { error }), decimal, help);
 }
 
-/** Vulkan's names for the formats, with and without their prefix. */
-export function vulkanAliases<Name extends FormatName>(formats: Name[]): Record<string, Name> {
-  return Object.fromEntries(
-    formats.flatMap((name) =>
-      ['', 'vk_format_'].map((prefix) => [prefix + FORMATS[name].vkName.toLowerCase(), name]),
-    ),
+/** One of many formats. A wrong name gets the nearest one, which may be an alias, or is sent to the list. */
+export function formatChoice<const T extends string>(
+  values: readonly T[],
+  help: OptionHelp,
+  aliases: Record<string, NoInfer<T>>,
+  advise?: (given: string) => string | undefined,
+): Option<T> {
+  const list = 'the command "texkiln formats" lists the names, and so does GET /v1/capabilities';
+  return choice(
+    values,
+    help,
+    aliases,
+    (given) => advise?.(given) ?? didYouMean(given, [...values, ...Object.keys(aliases)], list),
   );
 }
 
-export function formatOption(help: OptionHelp): Option<FormatName> {
-  return choice(FORMAT_CHOICES, help, vulkanAliases(FORMAT_CHOICES));
+export function formatOption(help: OptionHelp): Option<FormatName | ShortName> {
+  const values = [...FORMAT_CHOICES, ...(Object.keys(SHORT_NAMES) as ShortName[])];
+  return formatChoice(values, help, FORMAT_ALIASES, adviceOnFormat);
 }
 
 export function number(min: number, max: number, help: OptionHelp): Option<number> {

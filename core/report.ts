@@ -48,6 +48,8 @@ export interface Report {
   recipe: string;
   /** Every option that shapes the result, with defaults filled in. */
   options: Record<string, unknown>;
+  /** What the file holds, such as `uastc-4x4-unorm-srgb`. A JSON result has none. */
+  format?: string;
   backend: BackendName;
   warnings: Warning[];
   /** Milliseconds in each stage that ran: plan, decode, compute, verify, encode. */

@@ -6,3 +6,10 @@ export type Revision = `${string}/${number}`;
 export function withRevisions(recipe: string, revisions: Revision[]): string {
   return [recipe, ...[...new Set(revisions)].toSorted()].join('+');
 }
+
+export function withoutRevisions(recipe: string, revisions: string[] = []): string {
+  return recipe
+    .split('+')
+    .filter((part) => !revisions.includes(part))
+    .join('+');
+}

@@ -11,7 +11,7 @@ const BACKGROUND = new RegExp(`^(white|black|#?([0-9a-f]{3}){1,2}|${BYTE},${BYTE
 export const color = {
   summary: 'Convert between colour spaces, named or given as ICC profiles',
   readsProfile: true,
-  iccConversion: 'planner',
+  convertsProfile: true,
   options: {
     from: choice(SPACE_NAMES, {
       description: "The input's colour space, whatever the file says. Floats are linear in any named space.",

@@ -4,7 +4,7 @@ import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-
 
 export const hiz = {
   summary: 'Make a Hi-Z pyramid of the first channel, conservative at every size and level',
-  iccConversion: 'data',
+  measures: true,
   fillsAlpha: true,
   refusesCompression: 'is lossy, so the pyramid would not be conservative; leave it out',
   options: {

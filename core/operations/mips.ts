@@ -4,7 +4,7 @@ import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-
 
 export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
-  iccConversion: 'planner',
+  convertsProfile: true,
   keepsNormals: true,
   options: {
     ...chainOptions,

@@ -20,8 +20,12 @@ export interface Traits {
   namesInputs?: boolean;
   /** It converts from the input's profile whatever `icc` says, and takes every input as colour. */
   readsProfile?: boolean;
-  /** Under `icc=convert` the input is in sRGB when the planner gets it, and is colour. `data`: it is data. `planner`: the planner converts. */
-  iccConversion?: 'data' | 'planner';
+  /** Its planner acts on `icc=convert` itself. Any other gets its input in sRGB already. */
+  convertsProfile?: boolean;
+  /** It measures values and does not keep a picture: they are data even after `icc=convert`, and no alpha is lost. */
+  measures?: boolean;
+  /** Its result is opaque, whatever the input's alpha. */
+  isOpaque?: boolean;
   /** It keeps vectors at unit length, so in a pipeline it takes `role=normal` from the step before. */
   keepsNormals?: boolean;
   /** A fourth channel of its result has values even where the input has no alpha. */

@@ -19,7 +19,7 @@ function fromJson(text: string): unknown {
 
 export const pipeline = {
   summary: 'Run several operations in a row, with one decode and one encode',
-  iccConversion: 'planner',
+  convertsProfile: true,
   options: {
     steps: option(
       z

@@ -1,6 +1,7 @@
 import { containerNames, DEFAULT_CONTAINER } from '../containers.ts';
+import { apiNames } from '../format-names.ts';
 import { TEXEL_FORMAT_NAMES } from '../formats.ts';
-import { choice, flag, formatOption, integer, names, pattern, vulkanAliases } from '../option-types.ts';
+import { choice, flag, formatOption, integer, names, pattern, formatChoice } from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
 import type { Values } from './operation.ts';
 
@@ -17,7 +18,11 @@ export const runOptions = {
     defaultText: 'auto',
   }),
   verify: flag({ description: 'Check the result against the CPU oracle before anything is returned.' }),
-  strict: flag({ description: 'Fail the job on any warning.' }),
+  strict: flag({ description: 'Fail the job on any warning that allow does not list.' }),
+  allow: names(64, {
+    description:
+      'Warning codes that do not fail a strict job, such as target-layers. They are still reported.',
+  }),
   maxBytes: integer(1, Number.MAX_SAFE_INTEGER, {
     description: 'Refuse the job, before any work, if its texels would take more memory than this.',
   }),
@@ -64,10 +69,10 @@ export const inputOptions = {
     description: 'Which channels of an EXR file to read, by their full names.',
     defaultText: 'R, G, B and A, or the only layer',
   }),
-  rawFormat: choice(
+  rawFormat: formatChoice(
     [...TEXEL_FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
     { description: 'Texel format of an input that has no header: any format, or a depth format.' },
-    { ...vulkanAliases(TEXEL_FORMAT_NAMES), ...DEPTH_FORMATS },
+    { ...apiNames(TEXEL_FORMAT_NAMES), ...DEPTH_FORMATS, d32_float: 'depth32float' },
   ),
   rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
   rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),
@@ -106,7 +111,8 @@ export const chainOptions = {
 /** How a texture is written. */
 export const outputOptions = {
   format: formatOption({
-    description: 'Texel or block format of the result, by its WebGPU or Vulkan name.',
+    description:
+      'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 are sRGB for colour.',
     defaultText: 'the one that holds the source unchanged',
   }),
   outputAlpha: choice(['same', 'straight', 'premultiplied'], {
@@ -138,6 +144,6 @@ export const outputOptions = {
 
 /** `format`, for the operations that write packed HDR by default. */
 export const packedFormat = formatOption({
-  description: 'Texel format of the result, by its WebGPU or Vulkan name.',
+  description: 'Texel format of the result, by its WebGPU, Vulkan or DXGI name.',
   defaultText: 'rgb9e5ufloat',
 });

@@ -13,7 +13,7 @@ function idle<T>(declared: Option<T>): Option<T> {
 export const stats = {
   summary: 'Measure each layer: extremes, sums, variance, a histogram, alpha coverage and exposure, as JSON',
   givesJson: true,
-  iccConversion: 'data',
+  measures: true,
   options: {
     projection: choice(['flat', 'equirect', 'cube'], {
       description: 'equirect and cube weight weightedMean, luminance and exposure by solid angle.',

@@ -24,7 +24,7 @@ function reductionsIn(text: string): string | string[] {
 export const tiles = {
   summary: 'Reduce square blocks of 2 to 64 texels a side to sums, means and extremes, as float32',
   defaultContainer: 'raw',
-  iccConversion: 'data',
+  measures: true,
   refusesCompression: 'holds 8-bit values, and tiles gives float32; leave it out',
   options: {
     blocks: option(

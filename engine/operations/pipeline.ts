@@ -28,7 +28,7 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
     ...(first ? ['role', 'inputAlpha', 'icc'] : []),
     'backend',
     'nonFinite',
-    ...(last ? Object.keys(outputOptions) : []),
+    ...(last ? [...Object.keys(outputOptions), 'dropsAlpha'] : []),
   ]);
   const clash = Object.keys(inherited).find(
     (name) => name !== 'nonFinite' && name in own && (own as Options)[name] !== inherited[name],
@@ -107,6 +107,7 @@ export function planPipeline(
   return {
     ...final,
     recipe: 'texkiln.pipeline/1',
+    counted: plans.flatMap(({ counted = [] }) => counted),
     revisions: plans.flatMap(({ revisions = [] }) => revisions),
     options: {
       steps: JSON.parse(JSON.stringify(resolved)),

@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { withRevisions } from '../../core/revisions.ts';
-import { checkZstd, planCompression, withFormatOfLastStep, type PlanWith } from '../planning/compression.ts';
+import { checkZstd, planCompression, withFullFormat, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
 import { planOperation } from './plan-operation.ts';
@@ -17,7 +17,7 @@ function readingOptions(job: InputJob): InputJob {
 export function planJob(job: Job, operands: Operands): Plan {
   const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
   const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
-  const whole = withFormatOfLastStep(job);
+  const whole = withFullFormat(job, planPlain);
   const plan = planTarget(whole, planCompressed);
   checkZstd(plan);
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(

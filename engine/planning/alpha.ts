@@ -3,13 +3,17 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
+import type { Revision } from '../../core/revisions.ts';
 import type { ConvertStep } from '../../core/steps/convert.ts';
 import { noEffect, type Source } from './plan.ts';
 
 type AlphaJob = Pick<
   JobOf<'mips'>,
   'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container' | 'bleed' | 'alphaCutoff'
->;
+> & {
+  /** The levels will be compressed into a format without alpha. */
+  dropsAlpha?: boolean;
+};
 
 export interface AlphaPlan {
   options: Required<Pick<AlphaJob, 'alpha' | 'inputAlpha' | 'outputAlpha'>>;
@@ -23,18 +27,22 @@ export interface AlphaPlan {
   premultiplyLast: boolean;
   /** For the file's flag. */
   premultiplied: boolean;
+  revisions: Revision[];
   warnings: Warning[];
 }
 
 export function planAlpha(job: AlphaJob, source: Source, role: Role, format: Format): AlphaPlan {
   const averages = (job.reduction ?? 'average') === 'average';
-  const alpha =
-    job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
   const fileAlpha = source.premultiplied ? 'premultiplied' : 'straight';
   const inputAlpha = job.inputAlpha === undefined || job.inputAlpha === 'auto' ? fileAlpha : job.inputAlpha;
   const byContainer = role === 'color' && !isInteger(format) ? containerOf(job).alpha : undefined;
   const outputAlpha =
     job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
+
+  const alpha =
+    job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
+  // Straight colour that is drawn without its alpha shows everywhere, so all of it counts.
+  const unweighted = job.dropsAlpha === true && job.alpha === undefined && outputAlpha === 'straight';
 
   const matters = source.hasAlpha && alpha !== 'opaque';
   // Bleeding and keeping coverage change colour or alpha alone, which only straight colour allows.
@@ -52,6 +60,7 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     );
   }
 
+  const weighted = matters && keepsAlpha && averages && alpha === 'weighted' && straightChain;
   let first: AlphaPlan['first'] = 'keep';
   if (changes && inputAlpha === 'premultiplied') first = 'unpremultiply';
   else if (changes && !keepsAlpha) first = 'premultiply';
@@ -59,9 +68,10 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     options: { alpha, inputAlpha, outputAlpha },
     opaque: source.hasAlpha && alpha === 'opaque',
     first,
-    weighted: matters && keepsAlpha && averages && alpha === 'weighted' && straightChain,
+    weighted: weighted && !unweighted,
     premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
     premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
+    revisions: weighted && unweighted ? ['dropped-alpha/1'] : [],
     warnings:
       job.alpha === 'weighted' && !(keepsAlpha && averages)
         ? [noEffect('alpha', averages ? `${format.name} has no alpha` : 'only means are weighted')]

@@ -1,11 +1,11 @@
 // The steps that compress a plan's levels, and the figures of what that cost.
 
-import type { Warning } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import { levelSize, type TextureHeader } from '../../core/texture.ts';
 import { countsOf } from './counts.ts';
+import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
 
 function blockFindings(
@@ -29,9 +29,8 @@ function blockFindings(
     return error === 0 ? null : Math.round(1000 * Math.log10((255 ** 2 * samples) / error)) / 100;
   }
 
-  const message = `${format.name} is written opaque, and the image has alpha; use BC7 or BC3 to keep it, or alpha=opaque to ignore it`;
-  const warnings: Warning[] =
-    dropsAlpha && isTranslucent(levels[0]) ? [{ code: 'alpha-dropped', message }] : [];
+  const dropped = alphaDropped(`${format.name} is written opaque`, 'use BC7 or BC3');
+  const warnings = dropsAlpha && isTranslucent(levels[0]) ? [dropped] : [];
   const figures = {
     psnr: psnr(levels),
     psnrByLevel: levels.map((step) => psnr([step])),

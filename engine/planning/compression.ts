@@ -3,12 +3,14 @@
 import { checkZstdLength } from '../../codecs/zstd.ts';
 import { containerOf, CONTAINERS, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
-import { blockFormatOf, FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
+import { SHORT_NAMES, type ShortName } from '../../core/format-names.ts';
+import { blockFormatOf, FORMATS, isFloat, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
 import { imageBytes } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
+import { inTermsOf } from './format-wording.ts';
 import type { Plan, Source } from './plan.ts';
 
 type Options = Record<string, unknown>;
@@ -16,26 +18,32 @@ type Options = Record<string, unknown>;
 /** The options of any job that compression and targets read or set. */
 export type TextureJob = Values<typeof outputOptions> & {
   op: string;
+  format?: FormatName;
   size?: string;
+  /** Set while a job is planned in the texels of a block format that has no alpha. */
+  dropsAlpha?: boolean;
   steps?: (Options & { op: string })[];
 };
+
+/** Its `format` may still be a short name. */
+type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 'format'>;
 
 /** Plans a job. It may be called several times, to see what other options would give. */
 export type PlanWith = (job: TextureJob) => Plan;
 
 /** Changes with anything that changes the blocks: the encoder's version, its settings or the strips. */
 const RECIPE = 'basis/1';
-const UASTC_TEXELS: unknown[] = ['rgba8unorm-srgb', 'rgba8unorm'];
+const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 const UASTC_ZSTD = 9;
 /** Basis Universal's limit. */
 const MAX_WIDTH = 16384;
 
-function isBlockFormat(name: FormatName | undefined): boolean {
-  return name !== undefined && FORMATS[name].codec !== undefined;
+function isBlockFormat(name: FormatName | ShortName | undefined): boolean {
+  return name !== undefined && (name in SHORT_NAMES || FORMATS[name as FormatName].codec !== undefined);
 }
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
-export function withFormatOfLastStep(job: TextureJob): TextureJob {
+function withFormatOfLastStep(job: GivenJob): GivenJob {
   if (!job.steps) return job;
   const formats = job.steps.map(({ format }) => outputOptions.format.safeParse(format).data);
   const format = formats.pop();
@@ -61,6 +69,19 @@ function holdsColor(job: TextureJob, plan: Plan): boolean {
   const { role } = lastStep(job, plan);
   if (plan.header && FORMATS[plan.header.format].encoding === 'srgb') return true;
   return role === undefined ? plan.header?.primaries !== 'unspecified' : role === 'color';
+}
+
+/** The job with the full name of its result's format. */
+export function withFullFormat(given: GivenJob, planWith: PlanWith): TextureJob {
+  const { format, ...job } = withFormatOfLastStep(given);
+  if (format === undefined || !(format in SHORT_NAMES))
+    return { ...job, format: format as FormatName | undefined };
+  const plain = FORMATS[SHORT_NAMES[format as ShortName]];
+  const refused = traitsOf(job.steps?.at(-1) ?? job).refusesCompression;
+  return {
+    ...job,
+    format: (!refused && holdsColor(job, planWith(job)) ? reinterpreted(plain, 'srgb')! : plain).name,
+  };
 }
 
 function planUastc(given: TextureJob, planWith: PlanWith): Plan {
@@ -96,7 +117,14 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   if (!holdsFormat(CONTAINERS[container], uastc ? 'uastc-4x4-unorm' : format!))
     refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
 
-  const plan = uastc ? planUastc(job, planWith) : planWith({ ...job, format: FORMATS[format!].texels });
+  const block = uastc ? undefined : FORMATS[format!];
+  const plan = block
+    ? inTermsOf(
+        block.name,
+        [block.texels],
+        planWith,
+      )({ ...job, format: block.texels, dropsAlpha: block.codec === 'bc1' })
+    : planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith));
   if (!plan.header) return plan;
   if (plan.header.width > MAX_WIDTH) {
     throw new TexkilnError(

@@ -4,11 +4,12 @@ import { containerOf } from '../../core/containers.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
-import type { InputJob } from '../../core/operations/shared-options.ts';
+import type { Values } from '../../core/operations/operation.ts';
+import type { InputJob, runOptions } from '../../core/operations/shared-options.ts';
 import type { TextureJob } from './compression.ts';
 import { noEffect, unused, type Plan, type Source } from './plan.ts';
 
-type SharedJob = InputJob & TextureJob;
+type SharedJob = InputJob & TextureJob & Values<typeof runOptions>;
 
 function whyNoProfile(job: SharedJob, { declaresFormat, format }: Source): string | undefined {
   if (job.icc !== 'convert' || traitsOf(job).readsProfile) return undefined;
@@ -33,6 +34,7 @@ export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning
   const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) };
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
+    ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),
     ...(plan.header ? [] : unused(job, ['format', 'container', 'encode', 'zstd'], 'the result is JSON')),
   ];
 }

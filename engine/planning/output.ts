@@ -10,14 +10,16 @@ import {
   type ContainerName,
 } from '../../core/containers.ts';
 import { refuse, type Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, plainFormat, type Format } from '../../core/formats.ts';
+import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { TextureHeader } from '../../core/texture.ts';
 import { unused, type Plan } from './plan.ts';
 
-export type OutputJob = Pick<Values<typeof outputOptions>, 'format' | 'container' | 'onlyLevel' | 'zstd'>;
+export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLevel' | 'zstd'> & {
+  format?: FormatName;
+};
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
 type Color = Pick<TextureHeader, 'primaries' | 'space'>;
 type OutputPlan = Required<Pick<Plan, 'header' | 'levels' | 'runs' | 'options' | 'warnings'>>;

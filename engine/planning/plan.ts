@@ -55,11 +55,15 @@ export interface Plan {
   recipe: string;
   /** The corrections that change this job's result. `planJob` adds them to `recipe`, with those of the sources. */
   revisions?: Revision[];
+  /** Those that turned out to change nothing in these texels. The result's id is without them. */
+  idleRevisions?: (computed: Computed) => Revision[];
   /** Every option that shapes the result, with defaults filled in. */
   options: Record<string, unknown>;
   warnings: Warning[];
   /** The steps that make the result: for a texture, one for each level. */
   levels: Step[];
+  /** Steps that run only for what they count. */
+  counted?: Step[];
   /** How often the steps run: once for each layer of the source, or for each stack of layers that they read. */
   runs: number;
   /** The texture to write, before any compression. Without one, the result is the figures of `conclude`, as JSON. */

@@ -72,6 +72,7 @@ function signAgainst(role: Role, source: Source, image: Image): string | undefin
     return source.taggedTransfer === 'linear' ? 'it is tagged as linear' : undefined;
   }
   if (named) return 'its name says it is colour';
+  if (source.taggedTransfer === 'srgb' && !looksLikeNormals(colors)) return 'it is tagged as sRGB';
   const colorful = colors.some(([red, green, blue]) => red !== green || green !== blue);
   if (!colorful || looksLikeNormals(colors) || source.taggedTransfer === 'linear') return undefined;
   return 'it looks like a colour picture';

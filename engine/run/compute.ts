@@ -92,7 +92,7 @@ export async function compute(
   { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
 ): Promise<Computation> {
   const { blocks } = plan;
-  const levelSteps = forOracle ? stepsFor(plan.levels) : plan.levels;
+  const levelSteps = [...(forOracle ? stepsFor(plan.levels) : plan.levels), ...(plan.counted ?? [])];
   const wanted = blocks && !plan.assemble ? [...levelSteps, ...blocks] : levelSteps;
   const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
   const images = imagesOf(plan.levels, outcomes);

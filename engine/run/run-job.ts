@@ -1,9 +1,10 @@
 // A job's way through the engine: plan from headers, decode, compute, verify, write.
 
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { strictWarnings, TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Report, VerifyReport } from '../../core/report.ts';
+import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { compute, decodeSources } from './compute.ts';
@@ -25,12 +26,17 @@ export interface Resources {
   backends: Pick<Backends, 'choose'>;
 }
 
-export function failIfStrict(job: Job, warnings: Warning[]): void {
-  if (!job.strict || warnings.length === 0) return;
+export function failIfStrict(job: Job, all: Warning[]): void {
+  const warnings = strictWarnings(job, all);
+  if (warnings.length === 0) return;
   const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
-  throw new TexkilnError('strict-warning', `strict is set, and the job has warnings. ${list}`, {
-    data: { warnings },
-  });
+  throw new TexkilnError(
+    'strict-warning',
+    `strict is set, and the job has warnings that allow does not list. ${list}`,
+    {
+      data: { warnings },
+    },
+  );
 }
 
 export async function runJob(
@@ -87,12 +93,15 @@ export async function runJob(
   );
   if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
-  const file = await stage('encode', () => write(plan, computed.stored, findings, threads, signal));
-  const { recipe, options } = plan;
+  const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
+  const file = await stage('encode', () =>
+    write({ ...plan, recipe }, computed.stored, findings, threads, signal),
+  );
   const report: Report = {
     op: job.op,
     recipe,
-    options,
+    options: plan.options,
+    format: (plan.blocks?.[0] ?? plan.header)?.format,
     backend: backend.name,
     warnings,
     timings,

@@ -11,13 +11,16 @@ const kiln = useEngine();
 
 /** `cpu` has no kernels for these. */
 const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
+/** A revision may apply to these, so caches make them once more. They are opaque, and so come out as they were. */
+const NEW_KEYS = ['basis bc1'];
 const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);
 
 test.each(Object.entries(exact))('%s has the released bytes, recipe and key', async (name, pinned) => {
   for (const backend of backendsOf(name)) {
     const result = await runExact(kiln.engine, name, backend);
     const digest = createHash('sha256').update(result.bytes()).digest('hex');
-    expect({ recipe: result.report.recipe, digest, key: await result.key() }, backend).toEqual(pinned);
+    expect([result.report.recipe, digest], backend).toEqual([pinned.recipe, pinned.digest]);
+    expect((await result.key()) === pinned.key, 'the same key').toBe(!NEW_KEYS.includes(name));
   }
 });
 

@@ -9,9 +9,14 @@ function alphaAt(alpha: Channel, texel: number): number {
 
 export function covered(image: Image, cutoff: number): number {
   const alpha = channelOf(image, 3);
-  let passing = 0;
-  for (let texel = 0; texel < image.width * image.height; texel++)
-    if (alphaAt(alpha, texel) >= cutoff) passing++;
+  // Most texels have the alpha of the one before, and decoding it is most of the time.
+  let [passing, last, passes] = [0, -1, false];
+  for (let texel = 0; texel < image.width * image.height; texel++) {
+    const field = alpha.field(texel);
+    if (field !== last) passes = alphaAt(alpha, texel) >= cutoff;
+    last = field;
+    if (passes) passing++;
+  }
   return passing;
 }
 

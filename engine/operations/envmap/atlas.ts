@@ -71,6 +71,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
   });
   return {
     recipe: 'texkiln.atlas/1',
+    revisions: tiles.revisions,
     options: {
       projection,
       role: tiles.role,

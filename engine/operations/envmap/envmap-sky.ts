@@ -4,6 +4,7 @@ import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
+import type { Revision } from '../../../core/revisions.ts';
 import type { Orientation, SkyResizeStep } from '../../../core/steps/envmap.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource, type Read } from '../../planning/conversion.ts';
@@ -32,6 +33,7 @@ const MAX_RATIO = 64;
 
 export interface Light {
   role: Role;
+  revisions: Revision[];
   /** Finite rgba32float: a cube's faces one below the other, or else one layer. */
   step: Step;
   flipY: boolean;
@@ -76,7 +78,14 @@ function readFaces(source: Source, role: Role): Read {
 }
 
 export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
-  const { nonFinite = 'clamp', role = defaultRole(source, undefined) } = job;
+  const guessed = defaultRole(source, undefined);
+  // A 16-bit picture may be a height map elsewhere, but here it is light, so its tag holds.
+  const byTag =
+    job.role === undefined &&
+    guessed === 'data' &&
+    !source.declaresFormat &&
+    source.taggedTransfer === 'srgb';
+  const { nonFinite = 'clamp', role = byTag ? 'color' : guessed } = job;
   if (nonFinite === 'keep')
     refuse(
       'nonFinite=keep would let one NaN spread over the whole sky; use nonFinite=clamp or nonFinite=error',
@@ -89,6 +98,7 @@ export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
   });
   return {
     role,
+    revisions: byTag ? ['srgb-light/1'] : [],
     step,
     flipY: cube ? source.arrangement?.mirrorY === true : source.bottomUp,
     warnings: [

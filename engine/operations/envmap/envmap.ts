@@ -151,6 +151,7 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
   return {
     ...plan,
     recipe: 'texkiln.envmap/1',
+    revisions: sky.revisions,
     options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
     warnings: [...sky.warnings, ...plan.warnings],
     runs,

@@ -111,7 +111,8 @@ export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
   if (reduction !== 'average') checkFold(reduction, format, oddSizes);
   if (role === 'normal') checkNormalFormat(format);
 
-  const alpha = planAlpha(job, source, role, format);
+  const makesLevels = levels > baseLevel + 1 || !sameSize(size, source);
+  const alpha = planAlpha({ ...job, ...(!makesLevels && { dropsAlpha: false }) }, source, role, format);
   const hasAlpha = source.hasAlpha && !alpha.opaque && format.channels === 4;
   const bounds = reduction !== 'average' && roundsOutward(format);
   const [wrapX, wrapY = wrapX] = (job.wrap ?? 'clamp').split(',') as Wrap[];

@@ -1,5 +1,6 @@
 import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, isFloat } from '../../../core/formats.ts';
+import type { ChannelSource } from '../../../core/steps/convert.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
@@ -12,6 +13,7 @@ import { packedChannels } from './channel-packing.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
 import { outward, outwardWarnings } from './folds.ts';
 import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
+import { splitNormalSwizzle } from './normal-swizzle.ts';
 import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
 
@@ -88,8 +90,13 @@ function withRoughness(
   return widenedRoughness(chain, normalMap, channels, job);
 }
 
-/** `measure` adds figures on what the conversion to the format cost. */
-export function planChain(job: MipsJob, { sources, images }: Operands, measure: boolean): Plan {
+/** `measure` adds figures on what the conversion to the format cost. `stored` moves each finished level's channels. */
+export function planChain(
+  job: MipsJob,
+  { sources, images }: Operands,
+  measure: boolean,
+  stored?: ChannelSource[],
+): Plan {
   // Channels are moved first: a profile describes the picture that they make.
   const source = withProfile(packedChannels(sources, job), job);
   const settings = mipsSettings(job, source);
@@ -113,7 +120,10 @@ export function planChain(job: MipsJob, { sources, images }: Operands, measure: 
       ? withCoverage(chain, job.alphaCutoff, rule.wrap)
       : undefined;
   const finished = (coverage?.levels ?? chain).map((level) =>
-    alpha.premultiplyLast ? converted(asRead(level), format, { alpha: 'premultiply' }) : level,
+    converted(asRead(level), format, {
+      alpha: alpha.premultiplyLast ? 'premultiply' : 'keep',
+      channels: stored,
+    }),
   );
 
   const output = planOutput(
@@ -125,6 +135,7 @@ export function planChain(job: MipsJob, { sources, images }: Operands, measure: 
   return {
     ...output,
     recipe: 'texkiln.mips/1',
+    revisions: alpha.revisions,
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
     conclude({ firstImage, countsByStep }) {
@@ -152,5 +163,9 @@ export function planChain(job: MipsJob, { sources, images }: Operands, measure: 
 }
 
 export function planMips(job: MipsJob, operands: Operands): Plan {
-  return planChain(job.icc === 'convert' ? { role: 'color', ...job } : job, operands, false);
+  const plan = planChain(job.icc === 'convert' ? { role: 'color', ...job } : job, operands, false);
+  const split = job.role === 'normal' && splitNormalSwizzle(job, FORMATS[plan.header!.format]);
+  if (!split) return plan;
+  const { options } = plan;
+  return { ...planChain(split.job, operands, false, split.stored), options, revisions: ['normal-swizzle/1'] };
 }

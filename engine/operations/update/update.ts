@@ -78,7 +78,10 @@ function wholeSteps(id: string, job: MipsJob, input: Source, chain: Source): Res
   const { levels, options, header } = planAgain(id, { ...job, levels: chain.levelCount }, source);
   if (header?.premultiplied && options.inputAlpha === 'straight')
     refuseChain('it is premultiplied, and its levels come from straight colour that it does not hold');
-  return levels.slice(1) as ResampleStep[];
+  const later = levels.slice(1);
+  if (!later.every((step) => step.kind === 'resample'))
+    refuseChain('its levels come from whole normals, which it does not hold');
+  return later;
 }
 
 function cropped(stack: Step, layerHeight: number, box: Box, format: FormatName, mirrorY = false): Step {

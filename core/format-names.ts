@@ -1,0 +1,81 @@
+// The names that people and other tools have for our formats. All are in lower case here.
+
+import { FORMAT_CHOICES, FORMATS, type FormatName } from './formats.ts';
+
+/** Each is sRGB where the job's texels are colour. */
+export const SHORT_NAMES = {
+  bc1: 'bc1-rgba-unorm',
+  bc3: 'bc3-rgba-unorm',
+  bc7: 'bc7-rgba-unorm',
+  'astc-4x4': 'astc-4x4-unorm',
+} as const satisfies Record<string, FormatName>;
+
+export type ShortName = keyof typeof SHORT_NAMES;
+
+/** texconv's, and the four-character codes of DDS. */
+const TOOL_NAMES: Record<string, FormatName | ShortName> = {
+  dxt1: 'bc1',
+  dxt5: 'bc3',
+  bptc: 'bc7',
+  astc: 'astc-4x4',
+  astc_4x4: 'astc-4x4',
+  bc4: 'bc4-r-unorm',
+  bc4u: 'bc4-r-unorm',
+  ati1: 'bc4-r-unorm',
+  bc5: 'bc5-rg-unorm',
+  bc5u: 'bc5-rg-unorm',
+  ati2: 'bc5-rg-unorm',
+  '3dc': 'bc5-rg-unorm',
+  rgba: 'rgba8unorm',
+  bgra: 'bgra8unorm',
+  fp16: 'rgba16float',
+  fp32: 'rgba32float',
+};
+
+/** The DXGI names that do not follow from Vulkan's. DXGI's BC1 is the one with alpha. */
+const DXGI_NAMES: Partial<Record<FormatName, string>> = {
+  rgb10a2unorm: 'R10G10B10A2_UNORM',
+  rgb10a2uint: 'R10G10B10A2_UINT',
+  rg11b10ufloat: 'R11G11B10_FLOAT',
+  rgb9e5ufloat: 'R9G9B9E5_SHAREDEXP',
+  'bc1-rgba-unorm': 'BC1_UNORM',
+  'bc1-rgba-unorm-srgb': 'BC1_UNORM_SRGB',
+};
+
+const NOT_WRITTEN: [name: RegExp, advice: string][] = [
+  [/^uastc/, 'UASTC is asked for with encode=uastc'],
+  [/bc6|bptc_float/, 'texkiln does not write BC6H; use rgb9e5ufloat for HDR'],
+  [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],
+  [/bc[45](s$|.*snorm)/, 'texkiln writes only unsigned BC4 and BC5; use bc4 or bc5'],
+  [/astc[-_]?(?!4x4)\d+x\d/, 'texkiln writes ASTC only in 4×4 blocks; use astc-4x4'],
+  [
+    /^(vk_format_)?(etc|eac|pvrtc)/,
+    'texkiln does not write ETC, EAC or PVRTC; use encode=uastc, which a loader transcodes to them',
+  ],
+];
+
+/** Vulkan's and DXGI's names for these formats, with and without their prefixes. */
+export function apiNames<Name extends FormatName>(formats: Name[]): Record<string, Name> {
+  return Object.fromEntries(
+    formats.flatMap((name) => {
+      const { vkName } = FORMATS[name];
+      const dxgi =
+        DXGI_NAMES[name] ??
+        vkName.replace('_BLOCK', '').replace('_SRGB', '_UNORM_SRGB').replace('SFLOAT', 'FLOAT');
+      return [vkName, `VK_FORMAT_${vkName}`, dxgi, `DXGI_FORMAT_${dxgi}`].map((alias) => [
+        alias.toLowerCase(),
+        name,
+      ]);
+    }),
+  );
+}
+
+export const FORMAT_ALIASES: Record<string, FormatName | ShortName> = {
+  ...apiNames(FORMAT_CHOICES),
+  ...TOOL_NAMES,
+};
+
+/** What to do instead, for the name of a real format that we do not write. */
+export function adviceOnFormat(name: string): string | undefined {
+  return NOT_WRITTEN.find(([pattern]) => pattern.test(name))?.[1];
+}
