@@ -22,6 +22,8 @@ export interface RadianceHeader extends Size {
   xyz: boolean;
   /** The factor that has been applied to the stored values. */
   exposure: number;
+  /** A further factor for each channel. */
+  correction: number[];
   chromaticities?: number[];
   dataOffset: number;
 }
@@ -30,6 +32,14 @@ function valuesOf(lines: string[], name: string): string[] {
   return lines
     .filter((line) => line.startsWith(`${name}=`))
     .map((line) => line.slice(name.length + 1).trim());
+}
+
+/** Each program that scales the picture adds a line, so the lines multiply. */
+function factorOf(lines: string[], name: string, channel = 0): number {
+  return valuesOf(lines, name).reduce(
+    (product, value) => product * (Number(value.split(/\s+/)[channel]) || 1),
+    1,
+  );
 }
 
 function isXyz(lines: string[]): boolean {
@@ -63,7 +73,8 @@ export function readHeader(bytes: Uint8Array): RadianceHeader {
     major: axis(majorSign, majorName),
     minor: axis(minorSign, minorName),
     xyz: isXyz(lines),
-    exposure: valuesOf(lines, 'EXPOSURE').reduce((product, value) => product * (Number(value) || 1), 1),
+    exposure: factorOf(lines, 'EXPOSURE'),
+    correction: [0, 1, 2].map((channel) => factorOf(lines, 'COLORCORR', channel)),
     chromaticities: valuesOf(lines, 'PRIMARIES').at(-1)?.split(/\s+/, 8).map(Number),
     dataOffset: match.index + match[0].length,
   };

@@ -1,3 +1,5 @@
+import { TRANSFERS } from '../../core/color/curve.ts';
+import { fusedMatrix, spaceOf, SPACES } from '../../core/color/space.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { createImage, type Image } from '../../core/texture.ts';
 import { namePrimaries, sameChromaticities } from '../chromaticities.ts';
@@ -13,15 +15,15 @@ const UNTAGGED = [
   [0.64, 0.33, 0.29, 0.6, 0.15, 0.06, 1 / 3, 1 / 3],
   [0, 0, 0, 0, 0, 0, 0, 0],
 ];
-const XYZ_TO_BT709 = [
-  [3.240_969_9, -1.537_383_2, -0.498_610_8],
-  [-0.969_243_6, 1.875_967_5, 0.041_555_1],
-  [0.055_630_1, -0.203_977, 1.056_971_5],
-];
+/** Radiance's white is equal energy, X = Y = Z, and it is adapted to Rec. 709's. */
+const XYZ_TO_BT709 = fusedMatrix(
+  spaceOf([1, 0, 0, 1, 0, 0, 1 / 3, 1 / 3], TRANSFERS.linear),
+  SPACES['srgb-linear'],
+);
 /** Past this many texels a byte, a file is checked to its end before its image is allocated. */
 const DENSE = 4;
 
-function describe({ width, height, xyz, exposure, chromaticities }: RadianceHeader): SourceInfo {
+function describe({ width, height, xyz, exposure, correction, chromaticities }: RadianceHeader): SourceInfo {
   const tagged =
     !xyz && chromaticities && !UNTAGGED.some((usual) => sameChromaticities(usual, chromaticities));
   const info: SourceInfo = {
@@ -30,6 +32,7 @@ function describe({ width, height, xyz, exposure, chromaticities }: RadianceHead
     ...(tagged ? namePrimaries(chromaticities) : {}),
   };
   if (xyz) {
+    info.revisions = ['radiance-white/1'];
     info.warnings.push({
       code: 'xyz-converted',
       message: 'the file is CIE XYZ and was converted to linear Rec. 709',
@@ -37,6 +40,10 @@ function describe({ width, height, xyz, exposure, chromaticities }: RadianceHead
   }
   if (exposure !== 1) {
     const message = `the file has EXPOSURE ${exposure}; its stored values are used, and dividing by that gives the original radiance`;
+    info.warnings.push({ code: 'exposure-ignored', message });
+  }
+  if (correction.some((factor) => factor !== 1)) {
+    const message = `the file has COLORCORR ${correction.join(' ')}; its stored values are used, and dividing each channel by its factor gives the original radiance; give allow=exposure-ignored to keep them`;
     info.warnings.push({ code: 'exposure-ignored', message });
   }
   return info;

@@ -42,20 +42,33 @@ test('new runs and literals are read by component', async () => {
 
 test.each([
   [['EXPOSURE=2', 'EXPOSURE= 0.25'], ['exposure-ignored'], 'bt709'],
+  [['COLORCORR=1 1 0.5'], ['exposure-ignored'], 'bt709'],
+  [['COLORCORR= 2 1 4', 'COLORCORR= 0.5 1 0.25'], [], 'bt709'],
   [['EXPOSURE=1.000', 'PRIMARIES=0 0 0 0 0 0 0 0'], [], 'bt709'],
   [['PRIMARIES= 0.708 0.292 0.17 0.797 0.131 0.046 0.3127 0.329'], [], 'bt2020'],
   [['PRIMARIES=0.7 0.3 0 1 0 0 0.3 0.3'], ['primaries-ignored'], 'unspecified'],
 ])('%j leaves the values alone', async (lines, codes, primaries) => {
   const { values, warnings, info } = await readPicture(encodeRadiance('-Y 1 +X 1', flat(3), lines));
   expect([values()[0], warnings, info.primaries]).toEqual([3, codes, primaries]);
+  expect(info.revisions).toBeUndefined();
 });
 
-test('the XYZ of D65 becomes white', async () => {
-  const { values, warnings } = await readPicture(
-    encodeRadiance('-Y 1 +X 1', [122, 128, 139, 129], ['FORMAT=32-bit_rle_xyze']),
-  );
-  expect(warnings).toEqual(['xyz-converted']);
-  expect(values()).toEqual([1, 1, 1, 1].map((value) => expect.closeTo(value, 1.5)));
+const xyze = (...texel: number[]) =>
+  readPicture(encodeRadiance('-Y 1 +X 1', texel, ['FORMAT=32-bit_rle_xyze']));
+
+test('equal X, Y and Z are grey', async () => {
+  const { values, warnings, info } = await xyze(179, 179, 179, 136);
+  expect([values(), warnings, info.revisions]).toEqual([
+    [179, 179, 179, 1],
+    ['xyz-converted'],
+    ['radiance-white/1'],
+  ]);
+});
+
+test('other XYZ is adapted from equal energy as Bradford does', async () => {
+  // Under D65, (100, 50, 20) is (94.463, 47.804, 21.899).
+  const rgb = [221.739, -0.969, 18.651, 1];
+  expect((await xyze(100, 50, 20, 136)).values()).toEqual(rgb.map((value) => expect.closeTo(value, 2)));
 });
 
 test.each([
