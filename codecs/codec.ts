@@ -1,5 +1,6 @@
 import type { TexelFormatName } from '../core/formats.ts';
 import type { Limits } from '../core/limits.ts';
+import type { Role } from '../core/operations/shared-options.ts';
 import type { LevelInfo } from '../core/report.ts';
 import type { SourceInfo } from '../core/source.ts';
 import type { Image, Size, Texture } from '../core/texture.ts';
@@ -32,6 +33,10 @@ export interface ReadOptions {
    * `replace`: the job names the colour space itself.
    */
   profile?: 'apply' | 'replace';
+  /** The job's options of these names, where it gives them. They settle what a file leaves in doubt. */
+  role?: Role;
+  inputAlpha?: 'straight' | 'premultiplied';
+  alpha?: 'weighted' | 'independent' | 'opaque';
 }
 
 /** A PNG file whose scanlines hold its texels' samples in order, 1 or 2 bytes each. */
@@ -48,7 +53,7 @@ export interface Reader {
   /** Decoding runs JavaScript or WASM for long, so the engine calls it on a worker thread. */
   blocking: boolean;
   recognises(bytes: Uint8Array): boolean;
-  /** Reads the header alone, and allocates nothing in proportion to the sizes that it claims. */
+  /** Decodes no texels, and allocates nothing in proportion to the sizes that it claims. */
   inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
   /** Returns `images[level][layer]`. The caller has checked `info` against the limits, and may lend a quicker PNG decoder. */
   decode(

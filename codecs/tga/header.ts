@@ -26,8 +26,11 @@ export interface TgaHeader extends Size {
   texelBytes: number;
   colorBytes: number;
   palette: { offset: number; first: number; count: number };
-  /** `undeclared`: a colour has a spare byte, which most programs use for alpha without saying so. */
-  alpha: 'none' | 'undeclared' | 'straight' | 'premultiplied';
+  /**
+   * `undeclared`: a colour has a spare byte, which most programs use for alpha without saying so.
+   * `spare`: it has a spare byte that the file says is not alpha, or a spare bit that it does not declare.
+   */
+  alpha: 'none' | 'spare' | 'undeclared' | 'straight' | 'premultiplied';
   topFirst: boolean;
   rightFirst: boolean;
   interleaved: boolean;
@@ -45,11 +48,12 @@ function alphaOf(bytes: Uint8Array, grey: boolean, colorBits: number): TgaHeader
   const declaredBits = bytes[17] & 15;
   const type = attributesType(bytes);
   const spareByte = colorBits === (grey ? 16 : 32);
-  if (!spareByte && (colorBits !== 16 || declaredBits !== 1)) return 'none';
+  if (!spareByte && colorBits !== 16) return 'none';
+  if (!spareByte && declaredBits !== 1) return 'spare';
   if (type === ATTRIBUTES.premultiplied) return 'premultiplied';
   if (type === undefined) return declaredBits > 0 ? 'straight' : 'undeclared';
   if (type === ATTRIBUTES.alpha) return 'straight';
-  return declaredBits > 0 || type === ATTRIBUTES.retained ? 'undeclared' : 'none';
+  return declaredBits > 0 || type === ATTRIBUTES.retained ? 'undeclared' : 'spare';
 }
 
 /** A TGA file has no signature: it is one if every field of its header has a possible value. */

@@ -6,7 +6,7 @@ export const atlas = {
   summary: 'Pack light probes into one octahedral atlas, with borders and an index',
   joinsInputs: true,
   namesInputs: true,
-  isOpaque: true,
+  takesAs: { alpha: 'opaque' },
   options: {
     projection: choice(['equirect', 'cube', 'octahedral'], {
       description: 'What the inputs are: panoramas, cubes, or octahedral tiles without borders.',

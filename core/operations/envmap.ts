@@ -7,7 +7,7 @@ export const envmap = {
   givesJson: ({ kind }) => kind === 'sh',
   orientsForTarget: true,
   listsArrays: true,
-  isOpaque: true,
+  takesAs: { alpha: 'opaque' },
   options: {
     kind: choice(['sky', 'diffuse', 'specular', 'sh'], {
       description:

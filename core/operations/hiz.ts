@@ -7,6 +7,7 @@ export const hiz = {
   measures: true,
   fillsAlpha: true,
   refusesCompression: 'is lossy, so the pyramid would not be conservative; leave it out',
+  takesAs: { role: 'data', alpha: 'opaque' },
   options: {
     reduction: choice(['min', 'max', 'minmax'], {
       description:

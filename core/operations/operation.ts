@@ -24,8 +24,8 @@ export interface Traits {
   convertsProfile?: boolean;
   /** It measures values and does not keep a picture: they are data even after `icc=convert`, and no alpha is lost. */
   measures?: boolean;
-  /** Its result is opaque, whatever the input's alpha. */
-  isOpaque?: boolean;
+  /** How it always takes its input, so that a reader does not warn of what it has no use for. */
+  takesAs?: { role?: 'data'; alpha: 'independent' | 'opaque' };
   /** It keeps vectors at unit length, so in a pipeline it takes `role=normal` from the step before. */
   keepsNormals?: boolean;
   /** A fourth channel of its result has values even where the input has no alpha. */

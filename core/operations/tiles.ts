@@ -26,6 +26,7 @@ export const tiles = {
   defaultContainer: 'raw',
   measures: true,
   refusesCompression: 'holds 8-bit values, and tiles gives float32; leave it out',
+  takesAs: { alpha: 'independent' },
   options: {
     blocks: option(
       z.union([side, z.array(side, blocksError).min(1, blocksError)], blocksError),

@@ -29,10 +29,11 @@ function decidesAlpha(job: AlphaJob): boolean {
 
 /** A format of one or two channels is chosen to keep only those of data, so there the loss is meant. */
 function warningFor(job: Job, { header, options }: Plan): Warning | undefined {
-  const { isOpaque, measures, readsProfile } = traitsOf(job);
-  if (isOpaque)
+  const { takesAs, measures, readsProfile } = traitsOf(job);
+  if (measures) return undefined;
+  if (takesAs?.alpha === 'opaque')
     return alphaDropped(`${job.op} ignores alpha`, 'flatten the input first with the color operation');
-  if (!header || measures || decidesAlpha(job as AlphaJob)) return undefined;
+  if (!header || decidesAlpha(job as AlphaJob)) return undefined;
   const { channels, name } = FORMATS[header.format];
   const isColor = readsProfile || options.role === 'color';
   const drops = channels === 3 ? options.role !== 'normal' : channels < 3 && isColor;

@@ -3,6 +3,7 @@
 import type { Reader, ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
+import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -23,12 +24,21 @@ export interface InputFile {
   info: SourceInfo;
 }
 
+type Meaning = Pick<InputJob, 'role' | 'inputAlpha'> & Pick<ReadOptions, 'alpha'>;
+
+/** What the job says that the values mean. A pipeline's input goes to its first step. */
+function meaningOf(job: InputJob & ColorJob): Pick<ReadOptions, keyof Meaning> {
+  const first = { ...job, ...job.steps?.[0] };
+  const { role, inputAlpha, alpha }: Meaning = { ...first, ...traitsOf(first).takesAs };
+  return { role, inputAlpha: inputAlpha === 'auto' ? undefined : inputAlpha, alpha };
+}
+
 export function readOptionsOf(job: InputJob & ColorJob, limits: Limits): ReadOptions {
   const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch } = job;
   if (format && width && height)
     return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
   if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
-    return { limits, channels: job.channels, profile: profileUse(job) };
+    return { limits, channels: job.channels, profile: profileUse(job), ...meaningOf(job) };
   refuse('a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
 }
 

@@ -28,6 +28,14 @@ test.each(
       [2, 2, 0, 8, 3, 1, 2, 3, 133, 4, 136, 0, 136, 0, 136, 136, 9, 9, 9, 130, 1, 1, 1, 7],
     ),
     TGA: encodeTga({ ...TGA, type: 10, bits: 32, data: [130, 1, 2, 3, 4, 0, 5, 6, 7, 8] }),
+    'TGA with a spare byte': encodeTga({
+      ...TGA,
+      type: 10,
+      bits: 32,
+      descriptor: 0,
+      data: [131, 1, 2, 3, 0],
+      attributesType: 0,
+    }),
     'TGA with a palette': encodeTga({
       ...TGA,
       type: 1,
