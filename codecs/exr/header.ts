@@ -48,6 +48,7 @@ export interface Part {
   tiling?: Tiling;
   deep: boolean;
   chromaticities?: number[];
+  colorInteropId?: string;
   /** Counted from the end of the last header. */
   tableOffset: number;
 }
@@ -135,6 +136,7 @@ function takePart(cursor: Cursor, flags: number): Omit<Part, 'index' | 'tableOff
   const multipart = (flags & FLAG.multipart) !== 0;
   const type = multipart ? textAt(required('type'), 0, 16) : '';
   const chromaticities = attributes.get('chromaticities');
+  const colorInteropId = attributes.get('colorInteropID');
   return {
     name: multipart ? utf8(required('name')) : undefined,
     channels: readChannels(required('channels'), cursor),
@@ -145,6 +147,7 @@ function takePart(cursor: Cursor, flags: number): Omit<Part, 'index' | 'tableOff
     deep: multipart ? type.startsWith('deep') : (flags & FLAG.deep) !== 0,
     chromaticities:
       chromaticities && Array.from({ length: 8 }, (_, i) => viewOf(chromaticities).getFloat32(4 * i, true)),
+    colorInteropId: colorInteropId && utf8(colorInteropId),
     chunks: multipart ? viewOf(required('chunkCount')).getUint32(0, true) : 0,
   };
 }

@@ -6,13 +6,13 @@ import { plainFormat, type FormatName } from '../../core/formats.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { fullChainLength, type Image } from '../../core/texture.ts';
-import { namePrimaries } from '../chromaticities.ts';
 import type { Reader, ReadOptions } from '../codec.ts';
 import { hasSignature } from '../file-bytes.ts';
 import { plainSource } from '../plain-source.ts';
 import { unsupportedFile, withinFile } from '../refusals.ts';
 import { allChannels, chooseChannels, listNames, suffixOf, type NamedChannel } from './channel-choice.ts';
 import { chunkSize, compressionOf } from './chunks.ts';
+import { colorTags } from './color-tags.ts';
 import { blockBytes } from './compression/block.ts';
 import { layerIsDisputed } from './dwa-layer-order.ts';
 import { LABEL, MAGIC, readHeader, type ExrHeader, type Part, type Window } from './header.ts';
@@ -105,11 +105,9 @@ function warningsFor({ chosen, ignored }: Choice, { format, levelCount }: Source
   return warnings;
 }
 
-function describe(choice: Choice): SourceInfo {
+function describe(choice: Choice, options: ReadOptions): SourceInfo {
   const { header, chosen } = choice;
   const [{ part }] = chosen;
-  // All parts share the chromaticities of the first.
-  const chromaticities = part.chromaticities ?? header.parts[0].chromaticities;
   const hasAlpha = chosen.length === 4;
   const format = formatOf(chosen);
   const info: SourceInfo = {
@@ -118,7 +116,7 @@ function describe(choice: Choice): SourceInfo {
     hasAlpha,
     premultiplied: hasAlpha && format.endsWith('float') && /^a(lpha)?$/i.test(suffixOf(chosen[3].fullName)),
     taggedTransfer: 'linear',
-    ...(chromaticities ? namePrimaries(chromaticities) : {}),
+    ...colorTags(header.parts[0], chosen, options),
   };
   return { ...info, warnings: [...info.warnings, ...warningsFor(choice, info)] };
 }
@@ -126,7 +124,7 @@ function describe(choice: Choice): SourceInfo {
 export const exrReader: Reader = {
   blocking: true,
   recognises: (bytes) => hasSignature(bytes, MAGIC),
-  inspect: async (bytes, options) => describe(choose(bytes, options)),
+  inspect: async (bytes, options) => describe(choose(bytes, options), options),
   async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
     const { decodeChannels } = await import('./decode.ts');
     const { header, chosen } = choose(bytes, options);

@@ -3,6 +3,7 @@ import type { Warning } from '../../core/errors.ts';
 import type { FormatName } from '../../core/formats.ts';
 import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import { iccIgnored } from '../on-request.ts';
 import { profileTransfer } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
@@ -29,10 +30,8 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
     );
   }
   if (foreignProfile || tags.space || tags.transfer === 'other') {
-    warn(
-      'icc-ignored',
-      `the file ${foreignProfile ? 'has an ICC profile' : 'is tagged with a colour space'} that is not sRGB; its stored values are used as they are; give icc=convert for sRGB, or icc=ignore`,
-    );
+    const tag = foreignProfile ? 'has an ICC profile' : 'is tagged with a colour space';
+    warnings.push(iccIgnored(`${tag} that is not sRGB`));
   }
   if (orientation !== 1) {
     warn(

@@ -17,8 +17,8 @@ export interface ChosenSpace {
   space: ColorSpace;
   /** For the recipe: a space's name, `part`, `embedded` or `tags`. */
   origin: string;
-  /** A profile's curves apply to floats too. In any other space floats are linear. */
-  isProfile: boolean;
+  /** The curves of a profile or of a file's tags apply to floats too. In a named space floats are linear. */
+  encodesFloats: boolean;
 }
 
 function profileSpace(bytes: Uint8Array, label: string, remedy: string): ColorSpace {
@@ -31,7 +31,7 @@ function profileSpace(bytes: Uint8Array, label: string, remedy: string): ColorSp
 }
 
 export function namedSpace(name: SpaceName): ChosenSpace {
-  return { space: SPACES[name], origin: name, isProfile: false };
+  return { space: SPACES[name], origin: name, encodesFloats: false };
 }
 
 /** The space that an option names or a part holds, if the job gives either. */
@@ -46,13 +46,13 @@ export function givenSpace(
       `${option}=${name} and a profile in the part named ${option} were both given; give one of the two`,
     );
   const space = profileSpace(part, `"${option}"`, 'give a matrix/TRC profile or a named space');
-  return { space, origin: 'part', isProfile: true };
+  return { space, origin: 'part', encodesFloats: true };
 }
 
 /** The vendors' sRGB profiles differ in their last digits, and all mean sRGB. */
 function embeddedSpace(icc: Uint8Array, remedy: string): ChosenSpace {
   const space = profileSpace(icc, 'embedded', remedy);
-  return isSrgb(space) ? namedSpace('srgb') : { space, origin: 'embedded', isProfile: true };
+  return isSrgb(space) ? namedSpace('srgb') : { space, origin: 'embedded', encodesFloats: true };
 }
 
 /** What the file says of itself, and sRGB where it says nothing. */
@@ -60,12 +60,12 @@ export function ownSpace(
   { space, icc, primaries, taggedTransfer, format }: SourceInfo,
   remedy = 'name the space of its values, such as from=srgb',
 ): ChosenSpace {
-  if (space) return { space, origin: 'tags', isProfile: false };
+  if (space) return { space, origin: 'tags', encodesFloats: true };
   if (icc) return embeddedSpace(icc, remedy);
   if (taggedTransfer === 'other') {
     throw new TexkilnError(
       'unsupported-file',
-      `the file is tagged with a transfer function that cannot be converted, such as PQ or HLG; ${remedy}`,
+      `the file is tagged with a colour space that cannot be converted, such as PQ or HLG; ${remedy}`,
     );
   }
   const own = FORMATS[format];
@@ -73,5 +73,5 @@ export function ownSpace(
   if (primaries === 'bt709' || primaries === 'unspecified')
     return namedSpace(linear ? 'srgb-linear' : 'srgb');
   const tagged = spaceOf(CHROMATICITIES[primaries], linear ? TRANSFERS.linear : TRANSFERS.srgb);
-  return { space: tagged, origin: 'tags', isProfile: false };
+  return { space: tagged, origin: 'tags', encodesFloats: false };
 }

@@ -43,7 +43,7 @@ function colorStep(
     from: from.space,
     to,
     encodedFloats:
-      isFloat(FORMATS[input.format]) && from.isProfile && transferOf(from.space.curves) !== 'linear',
+      isFloat(FORMATS[input.format]) && from.encodesFloats && transferOf(from.space.curves) !== 'linear',
     ...how,
     ...(cancels ? { unpremultiply: false, premultiply: false } : {}),
   };

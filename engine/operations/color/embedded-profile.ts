@@ -27,6 +27,9 @@ export function withColorHeeded(source: Source, job: ColorJob): Source {
   const heeded: Record<string, boolean> = {
     'icc-ignored': Boolean(use ?? job.icc),
     'primaries-ignored': use === 'replace' || (use === 'apply' && source.space !== undefined),
+    'space-ignored': job.icc === 'ignore',
+    // `icc=convert` leaves linear Rec. 709 as it is.
+    'data-converted': !traitsOf(job.steps?.[0] ?? job).readsProfile,
   };
   return { ...source, warnings: source.warnings.filter(({ code }) => !heeded[code]) };
 }

@@ -1,10 +1,23 @@
 // What a file says of its alpha, range and colour reaches the result, its warnings and its recipe.
 
 import { describe, expect, test } from 'vitest';
+import { CHROMATICITIES } from '../../../core/color/space.ts';
+import { encodeExr } from '../../../fixtures/exr.ts';
 import { encodeTga } from '../../../fixtures/tga.ts';
 import { useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
+const near = (values) => values.map((value) => expect.closeTo(value, 3));
+
+const STORED = [0.5, 0.25, 0.125, 1];
+function exr(id, chromaticities?, names = ['R', 'G', 'B']) {
+  const attributes = {
+    ...(id && { colorInteropID: Buffer.from(id) }),
+    ...(chromaticities && { chromaticities: Buffer.from(Float32Array.from(chromaticities).buffer) }),
+  };
+  const channels = Object.fromEntries(names.map((name, index) => [name, Float32Array.of(STORED[index])]));
+  return encodeExr({ width: 1, height: 1, channels, attributes });
+}
 
 describe.each(['gpu', 'cpu'])('on %s', (backend) => {
   /** The texels of level 0, the warnings, and the recipe's suffixes. */
@@ -26,5 +39,57 @@ describe.each(['gpu', 'cpu'])('on %s', (backend) => {
     expect(await outcome({ op: 'pipeline', steps: [{ op: 'mips', inputAlpha: 'straight' }] }, tga)).toEqual(
       kept,
     );
+  });
+
+  test.each([
+    ['lin_ap1_scene', [0.6867, 0.2188, 0.0999]],
+    ['lin_ap0_scene', [0.9289, 0.1929, 0.1001]],
+    ['lin_rec2020_scene', [0.6742, 0.2199, 0.1056]],
+    ['lin_p3d65_scene', [0.5562, 0.2395, 0.1078]],
+    ['lin_p3d65_display', [0.5562, 0.2395, 0.1078]],
+    ['lin_adobergb_scene', [0.5996, 0.25, 0.1196]],
+    ['srgb_rec709_scene', [0.214, 0.0509, 0.0143]],
+    ['srgb_rec709_display', [0.214, 0.0509, 0.0143]],
+    ['g22_rec709_scene', [0.2176, 0.0474, 0.0103]],
+    ['g18_rec709_scene', [0.2872, 0.0825, 0.0237]],
+    ['g24_rec709_display', [0.1895, 0.0359, 0.0068]],
+    ['g22_adobergb_scene', [0.2856, 0.0474, 0.0087]],
+    ['srgb_p3d65_scene', [0.2507, 0.044, 0.0076]],
+  ])('an EXR file is converted from %s', async (id, rgb) => {
+    for (const job of [{ op: 'color' }, { icc: 'convert' }])
+      expect(await outcome(job, exr(id))).toEqual([near([...rgb, 1]), [], ['exr-interop-id/1']]);
+  });
+
+  test.each([
+    [{}, 'lin_rec709_scene', [], []],
+    [{}, 'lin_ap1_scene', [], ['exr-interop-id/1']],
+    [{}, 'lin_ap0_scene', ['primaries-ignored'], ['exr-interop-id/1']],
+    [{ role: 'data' }, 'lin_ap1_scene', [], []],
+    [{ op: 'color', from: 'srgb-linear' }, 'lin_ap1_scene', [], []],
+    [{}, 'srgb_rec709_scene', ['icc-ignored'], []],
+    [{ icc: 'ignore' }, 'srgb_rec709_scene', [], []],
+    [{ op: 'color' }, 'unknown', [], []],
+    [{}, 'data', [], []],
+    [{ icc: 'convert' }, 'data', [], []],
+    [{ op: 'color' }, 'data', ['data-converted'], []],
+    [{ op: 'color', from: 'srgb-linear' }, 'data', [], []],
+    [{}, 'ocio:acescct_ap1_scene', ['space-ignored'], []],
+    [{ icc: 'ignore' }, 'ocio:acescct_ap1_scene', [], []],
+    [{ icc: 'convert' }, 'pq_rec2020_display', ['space-ignored'], []],
+    [{ op: 'color' }, 'lin_ciexyzd65_scene', ['space-ignored'], []],
+    [{ op: 'color', from: 'srgb-linear' }, 'studio:camera', [], []],
+  ])('%j keeps the values of %s', async (job, id, warnings, revisions) => {
+    expect(await outcome(job, exr(id))).toEqual([STORED, warnings, revisions]);
+  });
+
+  test('an interop id outranks chromaticities, and is revised only where they differ', async () => {
+    const { acescg } = CHROMATICITIES;
+    const color = (...file) => outcome({ op: 'color' }, exr(...file));
+    const converted = await color(undefined, acescg);
+    expect(await color('lin_ap1_scene', acescg)).toEqual(converted);
+    expect(await color('studio:lin_render', acescg)).toEqual(converted);
+    expect(await color('lin_rec709_scene', acescg)).toEqual([STORED, [], ['exr-interop-id/1']]);
+    expect(await color('lin_ap1_scene', undefined, ['X', 'Y', 'Z'])).toEqual([STORED, [], []]);
+    expect((await kiln.engine.inspect(exr('lin_ap1_scene'))).primaries).toBe('acescg');
   });
 });
