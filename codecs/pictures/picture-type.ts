@@ -1,7 +1,13 @@
 import type { FailOnOptions, Metadata } from 'sharp';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Size } from '../../core/texture.ts';
-import type { PlainPng } from '../codec.ts';
+import type { PlainPng, ReadOptions } from '../codec.ts';
+
+/** The codes of black and white, at the file's own depth. */
+export interface CodeRange {
+  black: number;
+  white: number;
+}
 
 /** What a file says that sharp does not report, or gets wrong. */
 export interface PictureTags {
@@ -13,6 +19,10 @@ export interface PictureTags {
   transfer?: SourceInfo['taggedTransfer'];
   /** Where tags other than a profile give a space that is neither sRGB nor linear sRGB. */
   space?: SourceInfo['space'];
+  /** The tags say sRGB or linear sRGB, and that holds whatever the embedded profile says. */
+  outranksProfile?: boolean;
+  /** Of R, G, B and A, where the channel is to be stretched to the full range. */
+  ranges?: (CodeRange | undefined)[];
   premultiplied?: boolean;
   animated?: boolean;
   halfFloat?: boolean;
@@ -20,6 +30,8 @@ export interface PictureTags {
   failOn?: FailOnOptions;
   /** Bytes to change in a copy of the file, so that sharp returns the stored values. */
   patches?: { offset: number; byte: number }[];
+  warnings?: SourceInfo['warnings'];
+  revisions?: SourceInfo['revisions'];
 }
 
 /** A file type that sharp decodes. */
@@ -33,7 +45,7 @@ export interface PictureType {
   unlimited: boolean;
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
-  readTags(bytes: Uint8Array): PictureTags;
+  readTags(bytes: Uint8Array, options: ReadOptions): PictureTags;
   /** Refuses profiles and text that inflate too far. The header is sound by now. */
   checkNotes?(bytes: Uint8Array): Promise<void>;
   /** Refuses texels that inflate far past what the header needs, before sharp is given them. */

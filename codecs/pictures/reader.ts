@@ -4,11 +4,12 @@ import { FORMATS } from '../../core/formats.ts';
 import { parseProfile } from '../../core/icc/profile.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { imageBytes, type Image } from '../../core/texture.ts';
+import { imageBytes, shapeOf, type Image } from '../../core/texture.ts';
 import type { PngDecoder, Reader, ReadOptions } from '../codec.ts';
 import { brokenFile, withinFile } from '../refusals.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
-import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves, scaleTo16Bits } from './samples.ts';
+import { toFullRange } from './range.ts';
+import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves } from './samples.ts';
 import { loadSharp } from './sharp-loader.ts';
 import { describePicture } from './source-info.ts';
 
@@ -44,16 +45,16 @@ async function patched(bytes: Uint8Array, { patches = [] }: PictureTags): Promis
   return copy;
 }
 
-/** sharp applies a profile to straight integer RGB alone. */
-function hasUsableLut({ icc, depth, space, channels }: Metadata, { premultiplied }: PictureTags): boolean {
+/** sharp applies a profile to straight integer RGB of the full range alone. */
+function hasUsableLut({ icc, depth, space, channels }: Metadata, tags: PictureTags): boolean {
+  if (tags.premultiplied || tags.ranges || tags.outranksProfile) return false;
   const isRgb = space !== 'cmyk' && channels >= 3;
-  return (
-    icc !== undefined && isRgb && depth !== 'float' && !premultiplied && parseProfile(icc).kind === 'lut'
-  );
+  return icc !== undefined && isRgb && depth !== 'float' && parseProfile(icc).kind === 'lut';
 }
 
-function checkedTags(type: PictureType, bytes: Uint8Array, { limits }: ReadOptions): PictureTags {
-  const tags = withinFile(type.label, () => type.readTags(bytes));
+function checkedTags(type: PictureType, bytes: Uint8Array, options: ReadOptions): PictureTags {
+  const { limits } = options;
+  const tags = withinFile(type.label, () => type.readTags(bytes, options));
   if (tags.size) {
     checkLimit(limits, 'maxSize', 'width', tags.size.width);
     checkLimit(limits, 'maxSize', 'height', tags.size.height);
@@ -122,10 +123,12 @@ async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo
   if (depth === 'float' && picture.tags.halfFloat) data = await narrowToHalves(data);
   if (picture.metadata.channels > 4)
     data = await dropExtraChannels(data, width * height, FORMATS[format].bytes);
-  if (depth === 'ushort' && bitsPerSample < 16) await scaleTo16Bits(data, bitsPerSample);
   if (data.length !== imageBytes(info)) throw brokenFile(type.label, 'its texels do not match its header');
   // A plain view, since `Buffer.slice` does not copy as callers would expect.
-  return { format, width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+  const image = { format, width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+  if (format.endsWith('unorm'))
+    await toFullRange(image, format === 'rgba8unorm' ? 8 : bitsPerSample, picture.tags.ranges);
+  return image;
 }
 
 /** sharp is loaded only if the tags do not say it all. */
@@ -152,7 +155,7 @@ export function pictureReader(type: PictureType): Reader {
       const tags = checkedTags(type, bytes, options);
       const { metadata, appliesLut } = await describe(type, bytes, tags, options);
       await type.checkNotes?.(bytes);
-      return describePicture(type, metadata, tags, appliesLut);
+      return describePicture(type, metadata, tags, appliesLut, options);
     },
     async decode(
       bytes: Uint8Array,
@@ -164,7 +167,11 @@ export function pictureReader(type: PictureType): Reader {
       const appliesLut =
         options.profile === 'apply' && (await describe(type, bytes, tags, options)).appliesLut;
       const data = tags.plainPng && !appliesLut && (await decodePng?.(bytes, tags.plainPng));
-      if (data) return [[{ format: info.format, width: info.width, height: info.height, data }]];
+      if (data) {
+        const image = { ...shapeOf(info), data };
+        await toFullRange(image, FORMATS[info.format].bits[0], tags.ranges);
+        return [[image]];
+      }
       await type.checkTexels?.(bytes);
       return [[await decodeImage(type, await openPicture(type, bytes, tags, options), info)]];
     },

@@ -6,16 +6,6 @@ export async function copyBytes(bytes: Uint8Array): Promise<Uint8Array> {
   return copy;
 }
 
-/** Rescales, in place, samples that were shifted into the top `bits` of 16, so that white is 65535. */
-export async function scaleTo16Bits(bytes: Uint8Array, bits: number): Promise<void> {
-  const samples = new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
-  const white = 2 ** bits - 1;
-  const scaled = Uint16Array.from({ length: white + 1 }, (_, code) => Math.round((code * 0xffff) / white));
-  await inSlices(samples.length, (start, end) => {
-    for (let i = start; i < end; i++) samples[i] = scaled[samples[i] >> (16 - bits)];
-  });
-}
-
 /** The float16 that a float32 was widened from. Nothing needs rounding. */
 function halfBits(single: number): number {
   const sign = (single >>> 16) & 0x8000;

@@ -1,8 +1,10 @@
 import type { Metadata } from 'sharp';
+import { primariesOf } from '../../core/color/space.ts';
 import type { Warning } from '../../core/errors.ts';
 import type { FormatName } from '../../core/formats.ts';
-import { isSrgb, parseProfile } from '../../core/icc/profile.ts';
+import { isSrgb, parseProfile, type Profile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import type { ReadOptions } from '../codec.ts';
 import { iccIgnored } from '../on-request.ts';
 import { profileTransfer } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
@@ -57,17 +59,30 @@ const LUT_APPLIED: Warning = {
     "the file's ICC profile is LUT-based, so sharp converted it to sRGB while reading; colours outside sRGB were lost, and verify does not check that step",
 };
 
+function isOutranked(profile: Profile, { outranksProfile = false, transfer }: PictureTags): boolean {
+  const agrees =
+    profile.kind === 'matrix' &&
+    primariesOf(profile.space) === 'bt709' &&
+    profileTransfer(profile) === transfer;
+  return outranksProfile && !agrees;
+}
+
 /** With `appliesLut`, sharp converts from the file's LUT-based profile. */
 export function describePicture(
   type: PictureType,
   metadata: Metadata,
   tags: PictureTags,
   appliesLut: boolean,
+  options: ReadOptions,
 ): SourceInfo {
   // Such a profile, or a CMYK one, is spent on the conversion to sRGB.
   const icc = appliesLut || metadata.space === 'cmyk' ? undefined : metadata.icc;
   const profile = icc && parseProfile(icc);
-  const foreign = profile !== undefined && !(profile.kind === 'matrix' && isSrgb(profile.space));
+  const outranked = profile !== undefined && isOutranked(profile, tags);
+  const foreign =
+    profile !== undefined && !outranked && !(profile.kind === 'matrix' && isSrgb(profile.space));
+  const revisions = [...(tags.revisions ?? [])];
+  if (outranked && options.profile === 'apply') revisions.push('png-cicp/1');
   return {
     fileType: type.name,
     format: storedFormat(metadata, tags),
@@ -84,8 +99,13 @@ export function describePicture(
     hasAlpha: metadata.channels > colorChannels(metadata),
     taggedTransfer: appliesLut ? 'srgb' : (tags.transfer ?? (profile && profileTransfer(profile))),
     space: appliesLut ? undefined : tags.space,
-    icc,
+    icc: outranked ? undefined : icc,
     orientation: metadata.orientation ?? 1,
-    warnings: [...warningsFor(metadata, tags, foreign), ...(appliesLut ? [LUT_APPLIED] : [])],
+    warnings: [
+      ...warningsFor(metadata, tags, foreign),
+      ...(tags.warnings ?? []),
+      ...(appliesLut ? [LUT_APPLIED] : []),
+    ],
+    revisions,
   };
 }

@@ -3,13 +3,15 @@ import type { Metadata } from 'sharp';
 import { powerCurve, TRANSFERS } from '../../core/color/curve.ts';
 import { CHROMATICITIES, isSound, spaceOf } from '../../core/color/space.ts';
 import { sameChromaticities } from '../chromaticities.ts';
-import type { PlainPng } from '../codec.ts';
+import type { PlainPng, ReadOptions } from '../codec.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { cicpTags, type ColorTags } from '../pictures/color-tags.ts';
 import type { PictureTags, PictureType } from '../pictures/picture-type.ts';
+import { narrowRange, rangesOnRequest } from '../pictures/range.ts';
 import { checkNotes, checkTexels, SAMPLES } from './streams.ts';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
+const BIT_DEPTH = 24;
 /** Real files have a few dozen chunks before their texels. The bound keeps the walk short. */
 const MAX_LEADING_CHUNKS = 10_000;
 
@@ -38,10 +40,21 @@ function gammaTags(gamma: number | undefined, chromaticities = CHROMATICITIES.bt
   return plausible && isSound(space) ? { transfer, space } : { transfer: 'other' };
 }
 
+/** A profile beside code points that cannot be converted, such as PQ's, is there to stand in for them. */
+function codePointTags(view: DataView, cicp: number, options: ReadOptions): PictureTags {
+  const tags = cicpTags(view.getUint8(cicp), view.getUint8(cicp + 1));
+  const range = narrowRange(Math.max(view.getUint8(BIT_DEPTH), 8));
+  return {
+    ...tags,
+    outranksProfile: !tags.space && (tags.transfer === 'srgb' || tags.transfer === 'linear'),
+    ...(view.getUint8(cicp + 3) === 0 && rangesOnRequest([range, range, range], 'png-range/1', options)),
+  };
+}
+
 /** Follows the specification's precedence: cICP, iCCP, sRGB, then gAMA and cHRM. */
-function colorTags(view: DataView, chunks: Map<string, number>): ColorTags {
+function colorTags(view: DataView, chunks: Map<string, number>, options: ReadOptions): PictureTags {
   const [cicp, gama, chrm] = ['cICP', 'gAMA', 'cHRM'].map((type) => chunks.get(type));
-  if (cicp !== undefined) return cicpTags(view.getUint8(cicp), view.getUint8(cicp + 1));
+  if (cicp !== undefined) return codePointTags(view, cicp, options);
   if (chunks.has('iCCP')) return {};
   if (chunks.has('sRGB')) return { transfer: 'srgb' };
   const numberAt = (offset: number): number => view.getUint32(offset) / 100_000;
@@ -80,7 +93,7 @@ export const png: PictureType = {
   recognises: (bytes) => hasSignature(bytes, SIGNATURE),
   checkNotes,
   checkTexels,
-  readTags(bytes: Uint8Array): PictureTags {
+  readTags(bytes: Uint8Array, options: ReadOptions): PictureTags {
     const view = viewOf(bytes);
     const chunks = leadingChunks(bytes);
     const header = chunks.get('IHDR');
@@ -92,7 +105,7 @@ export const png: PictureType = {
         header === undefined
           ? undefined
           : { width: view.getUint32(header), height: view.getUint32(header + 4) },
-      ...colorTags(view, chunks),
+      ...colorTags(view, chunks, options),
       plainPng,
       metadata: plainPng && mute ? metadataOf(plainPng) : undefined,
       animated: animation !== undefined && view.getUint32(animation) > 1,

@@ -1,10 +1,12 @@
 // What a file says of its alpha, range and colour reaches the result, its warnings and its recipe.
 
+import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { CHROMATICITIES } from '../../../core/color/space.ts';
+import { CHROMATICITIES, SPACES } from '../../../core/color/space.ts';
+import { writeProfile } from '../../../core/icc/writer.ts';
 import { encodeExr } from '../../../fixtures/exr.ts';
 import { encodeTga } from '../../../fixtures/tga.ts';
-import { useEngine } from '../../support/engine.ts';
+import { pngOf, useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
 const near = (values) => values.map((value) => expect.closeTo(value, 3));
@@ -91,5 +93,69 @@ describe.each(['gpu', 'cpu'])('on %s', (backend) => {
     expect(await color('lin_rec709_scene', acescg)).toEqual([STORED, [], ['exr-interop-id/1']]);
     expect(await color('lin_ap1_scene', undefined, ['X', 'Y', 'Z'])).toEqual([STORED, [], []]);
     expect((await kiln.engine.inspect(exr('lin_ap1_scene'))).primaries).toBe('acescg');
+  });
+
+  const NARROW = { cICP: [1, 13, 0, 0] };
+  const grey = (code, alpha = 255) => [code, code, code, alpha];
+
+  test.each([
+    ['grey', { colorType: 'grey' }, [[16], [235]], [...grey(0), ...grey(255)]],
+    [
+      'RGB',
+      { colorType: 'rgb' },
+      [
+        [16, 235, 126],
+        [3, 250, 17],
+      ],
+      [0, 255, 128, 255, 0, 255, 1, 255],
+    ],
+    ['RGBA', { interlaced: true }, [grey(16, 16), grey(235, 235)], [...grey(0, 16), ...grey(255, 235)]],
+    [
+      'grey and alpha',
+      { colorType: 'grey-alpha' },
+      [
+        [16, 16],
+        [235, 235],
+      ],
+      [...grey(0, 16), ...grey(255, 235)],
+    ],
+    [
+      'a palette',
+      {
+        colorType: 'palette',
+        depth: 1,
+        chunks: { ...NARROW, PLTE: [16, 16, 16, 235, 235, 235], tRNS: [16] },
+      },
+      [[0], [1]],
+      [...grey(0, 16), ...grey(255)],
+    ],
+  ])('a narrow-range PNG of %s warns, and is stretched on request', async (_, options, texels, full) => {
+    const png = pngOf(2, texels, { chunks: NARROW, ...options });
+    const [stored, ...notes] = await outcome({}, png);
+    expect([stored[0], ...notes]).toEqual([16, ['icc-ignored'], []]);
+    expect(await outcome({ icc: 'ignore' }, png)).toEqual([stored, [], []]);
+    for (const job of [{ icc: 'convert' }, { op: 'color' }, { op: 'color', from: 'srgb' }])
+      expect(await outcome(job, png)).toEqual([full, [], ['png-range/1']]);
+  });
+
+  test.each([false, true])(
+    '16-bit narrow range runs from 4096 to 60160 (interlaced: %s)',
+    async (interlaced) => {
+      const color = (colorType, texels) =>
+        outcome({ op: 'color' }, pngOf(2, texels, { chunks: NARROW, depth: 16, colorType, interlaced }));
+      expect((await color('grey', [[4096], [60_160]]))[0]).toEqual([0, 65_535]);
+      expect((await color('rgba', [grey(4096, 4096), grey(60_160, 9)]))[0]).toEqual([
+        ...grey(0, 4096),
+        ...grey(65_535, 9),
+      ]);
+    },
+  );
+
+  test('a full-range cICP chunk changes nothing, and outranks a profile', async () => {
+    const iCCP = [65, 0, 0, ...deflateSync(writeProfile(SPACES['adobe-rgb'], false))];
+    const texel = [200, 120, 16, 255];
+    const png = (chunks) => pngOf(1, [texel], { chunks: { cICP: [1, 13, 0, 1], ...chunks } });
+    expect(await outcome({ icc: 'convert' }, png({}))).toEqual([texel, [], []]);
+    expect(await outcome({ icc: 'convert' }, png({ iCCP }))).toEqual([texel, [], ['png-cicp/1']]);
   });
 });
