@@ -1,9 +1,9 @@
 import { TexkilnError } from '../core/errors.ts';
+import { avif } from './avif/reader.ts';
 import type { Reader, ReadOptions } from './codec.ts';
 import { exrReader } from './exr/reader.ts';
 import { describeForeignType } from './foreign-types.ts';
 import { ktx2Readers } from './ktx2/reader.ts';
-import { avif } from './pictures/avif.ts';
 import { jpeg } from './pictures/jpeg.ts';
 import { png } from './png/reader.ts';
 import { pictureReader } from './pictures/reader.ts';

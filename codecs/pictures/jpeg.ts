@@ -26,7 +26,9 @@ function headerRepairs(bytes: Uint8Array): PictureTags['patches'] {
     if (baseline) repairs.push(...BASELINE_SCAN.map((byte, index) => ({ offset: offset - 3 + index, byte })));
     break;
   }
-  return repairs.filter(({ offset, byte }) => bytes[offset] !== byte);
+  return repairs
+    .filter(({ offset, byte }) => bytes[offset] !== byte)
+    .map(({ offset, byte }) => ({ offset, bytes: [byte] }));
 }
 
 export const jpeg: PictureType = {

@@ -9,8 +9,14 @@ export interface CodeRange {
   white: number;
 }
 
+/** Changes to a copy of a file, so that sharp returns the stored values. */
+export interface Edits {
+  patches?: { offset: number; bytes: ArrayLike<number> }[];
+  appended?: Uint8Array;
+}
+
 /** What a file says that sharp does not report, or gets wrong. */
-export interface PictureTags {
+export interface PictureTags extends Edits {
   /** The size that the header claims, where sharp would call an absurd one corrupt. */
   size?: Size;
   /** All that sharp would say of the file, where the header is so plain that it need not be loaded to ask. */
@@ -28,8 +34,6 @@ export interface PictureTags {
   halfFloat?: boolean;
   /** Replaces the file type's own setting. */
   failOn?: FailOnOptions;
-  /** Bytes to change in a copy of the file, so that sharp returns the stored values. */
-  patches?: { offset: number; byte: number }[];
   warnings?: SourceInfo['warnings'];
   revisions?: SourceInfo['revisions'];
 }

@@ -7,9 +7,10 @@ import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, shapeOf, type Image } from '../../core/texture.ts';
 import type { PngDecoder, Reader, ReadOptions } from '../codec.ts';
 import { brokenFile, withinFile } from '../refusals.ts';
+import { edited } from './edits.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 import { toFullRange } from './range.ts';
-import { copyBytes, dropExtraChannels, joinGreyAndAlpha, narrowToHalves } from './samples.ts';
+import { dropExtraChannels, joinGreyAndAlpha, narrowToHalves } from './samples.ts';
 import { loadSharp } from './sharp-loader.ts';
 import { describePicture } from './source-info.ts';
 
@@ -38,16 +39,9 @@ async function blamingFile<T>(type: PictureType, step: () => Promise<T>): Promis
   }
 }
 
-async function patched(bytes: Uint8Array, { patches = [] }: PictureTags): Promise<Uint8Array> {
-  if (patches.length === 0) return bytes;
-  const copy = await copyBytes(bytes);
-  for (const { offset, byte } of patches) copy[offset] = byte;
-  return copy;
-}
-
 /** sharp applies a profile to straight integer RGB of the full range alone. */
 function hasUsableLut({ icc, depth, space, channels }: Metadata, tags: PictureTags): boolean {
-  if (tags.premultiplied || tags.ranges || tags.outranksProfile) return false;
+  if (tags.premultiplied || tags.ranges?.length || tags.outranksProfile) return false;
   const isRgb = space !== 'cmyk' && channels >= 3;
   return icc !== undefined && isRgb && depth !== 'float' && parseProfile(icc).kind === 'lut';
 }
@@ -68,7 +62,7 @@ async function openPicture(
   tags: PictureTags,
   { profile }: ReadOptions,
 ): Promise<Picture> {
-  const [sharp, input] = await Promise.all([loadSharp(), patched(bytes, tags)]);
+  const [sharp, input] = await Promise.all([loadSharp(), edited(bytes, tags)]);
   const options: SharpOptions = {
     failOn: tags.failOn ?? type.failOn,
     unlimited: type.unlimited,

@@ -1,7 +1,7 @@
 import { inSlices } from '../slices.ts';
 
-export async function copyBytes(bytes: Uint8Array): Promise<Uint8Array> {
-  const copy = new Uint8Array(bytes.length);
+export async function copyBytes(bytes: Uint8Array, length = bytes.length): Promise<Uint8Array> {
+  const copy = new Uint8Array(length);
   await inSlices(bytes.length, (start, end) => copy.set(bytes.subarray(start, end), start));
   return copy;
 }

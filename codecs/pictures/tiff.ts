@@ -110,8 +110,8 @@ export const tiff: PictureType = {
     const fields = firstDirectory(bytes);
     // Each field that may be left out defaults to 1.
     const value = (tag: number): number => fields.get(tag)?.value ?? 1;
-    const overwrite = (tag: number, byte: number): { offset: number; byte: number }[] =>
-      fields.get(tag)?.lowBytes.map((offset) => ({ offset, byte })) ?? [];
+    const overwrite = (tag: number, byte: number): { offset: number; bytes: number[] }[] =>
+      fields.get(tag)?.lowBytes.map((offset) => ({ offset, bytes: [byte] })) ?? [];
     if (!fields.has(TAG.width)) throw brokenFile(tiff.label, 'it gives no width');
     const samples = `${value(TAG.bits)}-bit ${SAMPLE_FORMATS[value(TAG.sampleFormat)] ?? 'complex'}`;
     const problem = obstacle(samples, value);
