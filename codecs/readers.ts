@@ -7,11 +7,11 @@ import { ktx2Readers } from './ktx2/reader.ts';
 import { jpeg } from './pictures/jpeg.ts';
 import { png } from './png/reader.ts';
 import { pictureReader } from './pictures/reader.ts';
-import { tiff } from './pictures/tiff.ts';
 import { webp } from './pictures/webp.ts';
 import { radianceReader } from './radiance/reader.ts';
 import { rawReader } from './raw/reader.ts';
 import { tgaReader } from './tga/reader.ts';
+import { tiff } from './tiff/reader.ts';
 
 const READERS: Record<string, Reader[]> = {
   png: [pictureReader(png)],

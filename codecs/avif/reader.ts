@@ -3,7 +3,7 @@ import type { Revision } from '../../core/revisions.ts';
 import type { ReadOptions } from '../codec.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { cicpTags, type ColorTags } from '../pictures/color-tags.ts';
-import type { CodeRange, PictureTags, PictureType } from '../pictures/picture-type.ts';
+import { joinTags, type CodeRange, type PictureTags, type PictureType } from '../pictures/picture-type.ts';
 import { narrowRange } from '../pictures/range.ts';
 import { brokenFile, unsupportedFile } from '../refusals.ts';
 import { boxesIn, contentsOf, type Box } from './boxes.ts';
@@ -118,11 +118,12 @@ export const avif: PictureType = {
         throw unsupportedFile(LABEL, 'has a minimized header', 'save it with a full one');
       throw brokenFile(LABEL, 'it names no image');
     }
-    const tags = itemTags(bytes, items, options);
     // libvips goes by the major brand alone, and does not know that of a sequence.
-    const rebrand = hasSignature(bytes, 'avif', MAJOR_BRAND)
-      ? []
-      : [{ offset: MAJOR_BRAND, bytes: Buffer.from('avif') }];
-    return { ...tags, animated: hasBrand(bytes, 'avis'), patches: [...(tags.patches ?? []), ...rebrand] };
+    const rebrand = { patches: [{ offset: MAJOR_BRAND, bytes: Buffer.from('avif') }] };
+    return joinTags(
+      itemTags(bytes, items, options),
+      { animated: hasBrand(bytes, 'avis') },
+      !hasSignature(bytes, 'avif', MAJOR_BRAND) && rebrand,
+    );
   },
 };

@@ -1,6 +1,6 @@
 import type { FailOnOptions, Metadata } from 'sharp';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Size } from '../../core/texture.ts';
+import type { Image, Size } from '../../core/texture.ts';
 import type { PlainPng, ReadOptions } from '../codec.ts';
 
 /** The codes of black and white, at the file's own depth. */
@@ -29,6 +29,12 @@ export interface PictureTags extends Edits {
   outranksProfile?: boolean;
   /** Of R, G, B and A, where the channel is to be stretched to the full range. */
   ranges?: (CodeRange | undefined)[];
+  /** Converts, in place, colour that sharp returns as if it were RGB. */
+  toRgb?: (image: Image) => Promise<void>;
+  /** Other edits of the file, after which each colour channel, and then any alpha, is a grey page. */
+  planes?: Edits & { count: number };
+  /** Which of the channels after the colour is alpha, from 0. */
+  alphaIndex?: number;
   premultiplied?: boolean;
   animated?: boolean;
   halfFloat?: boolean;
@@ -36,6 +42,17 @@ export interface PictureTags extends Edits {
   failOn?: FailOnOptions;
   warnings?: SourceInfo['warnings'];
   revisions?: SourceInfo['revisions'];
+}
+
+/** Lists add up. */
+export function joinTags(...parts: (PictureTags | false)[]): PictureTags {
+  const given = parts.filter((part) => part !== false);
+  return {
+    ...given.reduce((all, part) => Object.assign(all, part), {}),
+    patches: given.flatMap(({ patches = [] }) => patches),
+    warnings: given.flatMap(({ warnings = [] }) => warnings),
+    revisions: given.flatMap(({ revisions = [] }) => revisions),
+  };
 }
 
 /** A file type that sharp decodes. */

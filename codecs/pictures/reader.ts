@@ -10,7 +10,7 @@ import { brokenFile, withinFile } from '../refusals.ts';
 import { edited } from './edits.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 import { toFullRange } from './range.ts';
-import { dropExtraChannels, joinGreyAndAlpha, narrowToHalves } from './samples.ts';
+import { dropExtraChannels, joinPlanes, narrowToHalves } from './samples.ts';
 import { loadSharp } from './sharp-loader.ts';
 import { describePicture } from './source-info.ts';
 
@@ -39,9 +39,10 @@ async function blamingFile<T>(type: PictureType, step: () => Promise<T>): Promis
   }
 }
 
-/** sharp applies a profile to straight integer RGB of the full range alone. */
+/** sharp applies a profile to straight integer RGB of the full range alone, which it has decoded whole. */
 function hasUsableLut({ icc, depth, space, channels }: Metadata, tags: PictureTags): boolean {
-  if (tags.premultiplied || tags.ranges?.length || tags.outranksProfile) return false;
+  if (tags.premultiplied || tags.ranges?.length || tags.toRgb || tags.planes || tags.outranksProfile)
+    return false;
   const isRgb = space !== 'cmyk' && channels >= 3;
   return icc !== undefined && isRgb && depth !== 'float' && parseProfile(icc).kind === 'lut';
 }
@@ -56,6 +57,11 @@ function checkedTags(type: PictureType, bytes: Uint8Array, options: ReadOptions)
   return tags;
 }
 
+/** Our own limits take the place of sharp's. */
+function sharpOptions({ failOn, unlimited }: PictureType, tags: PictureTags): SharpOptions {
+  return { failOn: tags.failOn ?? failOn, unlimited, limitInputPixels: false, limitInputChannels: false };
+}
+
 async function openPicture(
   type: PictureType,
   bytes: Uint8Array,
@@ -63,11 +69,7 @@ async function openPicture(
   { profile }: ReadOptions,
 ): Promise<Picture> {
   const [sharp, input] = await Promise.all([loadSharp(), edited(bytes, tags)]);
-  const options: SharpOptions = {
-    failOn: tags.failOn ?? type.failOn,
-    unlimited: type.unlimited,
-    limitInputPixels: false,
-  };
+  const options = sharpOptions(type, tags);
   const metadata = await blamingFile(type, () => sharp(input, options).metadata());
   const appliesLut = profile === 'apply' && hasUsableLut(metadata, tags);
   const open = (): Sharp =>
@@ -81,14 +83,14 @@ async function decodeFloats({ open, metadata: { space, channels } }: Picture): P
   // Any change of colourspace would apply a curve to floats, and raw grey output drops its alpha.
   const stored = (): Sharp => open().toColorspace(space).raw({ depth: 'float' });
   if (channels !== 2) return (channels === 3 ? stored().ensureAlpha() : stored()).toBuffer();
-  const [grey, alpha] = await Promise.all(
+  const planes = await Promise.all(
     [0, 1].map((band) =>
       stored()
         .extractChannel(band as 0 | 1)
         .toBuffer(),
     ),
   );
-  return joinGreyAndAlpha(grey, alpha);
+  return joinPlanes(planes, 'rgba32float');
 }
 
 function asIntegers(decoder: Sharp, { format }: SourceInfo): Sharp {
@@ -108,20 +110,49 @@ async function decodeIntegers({ open, appliesLut }: Picture, info: SourceInfo): 
   return data;
 }
 
-async function decodeImage(type: PictureType, picture: Picture, info: SourceInfo): Promise<Image> {
-  const { depth, bitsPerSample = 16 } = picture.metadata;
-  const { format, width, height } = info;
-  let data = await blamingFile(type, () =>
-    depth === 'float' ? decodeFloats(picture) : decodeIntegers(picture, info),
+async function decodeWhole(picture: Picture, info: SourceInfo): Promise<Uint8Array> {
+  const { tags, metadata } = picture;
+  let data = await (metadata.depth === 'float' ? decodeFloats(picture) : decodeIntegers(picture, info));
+  if (metadata.depth === 'float' && tags.halfFloat) data = await narrowToHalves(data);
+  return metadata.channels > 4 ? dropExtraChannels(data, info, tags.alphaIndex) : data;
+}
+
+async function decodePlanes(
+  bytes: Uint8Array,
+  planes: NonNullable<PictureTags['planes']>,
+  options: SharpOptions,
+  { format }: SourceInfo,
+): Promise<Uint8Array> {
+  const [sharp, input] = await Promise.all([loadSharp(), edited(bytes, planes)]);
+  const [bits] = FORMATS[format].bits;
+  const depth = bits === 32 ? 'float' : bits === 16 ? 'ushort' : 'uchar';
+  const pages = Array.from({ length: planes.count }, (_, page) =>
+    sharp(input, { ...options, page })
+      .toColorspace(bits === 16 ? 'grey16' : 'b-w')
+      .raw({ depth })
+      .toBuffer(),
   );
-  if (depth === 'float' && picture.tags.halfFloat) data = await narrowToHalves(data);
-  if (picture.metadata.channels > 4)
-    data = await dropExtraChannels(data, width * height, FORMATS[format].bytes);
+  return joinPlanes(await Promise.all(pages), format);
+}
+
+async function decodeImage(
+  type: PictureType,
+  bytes: Uint8Array,
+  picture: Picture,
+  info: SourceInfo,
+): Promise<Image> {
+  const { tags, metadata } = picture;
+  const data = await blamingFile(type, () =>
+    tags.planes
+      ? decodePlanes(bytes, tags.planes, sharpOptions(type, tags), info)
+      : decodeWhole(picture, info),
+  );
   if (data.length !== imageBytes(info)) throw brokenFile(type.label, 'its texels do not match its header');
   // A plain view, since `Buffer.slice` does not copy as callers would expect.
-  const image = { format, width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
-  if (format.endsWith('unorm'))
-    await toFullRange(image, format === 'rgba8unorm' ? 8 : bitsPerSample, picture.tags.ranges);
+  const image = { ...shapeOf(info), data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+  await tags.toRgb?.(image);
+  if (info.format.endsWith('unorm'))
+    await toFullRange(image, info.format === 'rgba8unorm' ? 8 : (metadata.bitsPerSample ?? 16), tags.ranges);
   return image;
 }
 
@@ -167,7 +198,7 @@ export function pictureReader(type: PictureType): Reader {
         return [[image]];
       }
       await type.checkTexels?.(bytes);
-      return [[await decodeImage(type, await openPicture(type, bytes, tags, options), info)]];
+      return [[await decodeImage(type, bytes, await openPicture(type, bytes, tags, options), info)]];
     },
   };
 }

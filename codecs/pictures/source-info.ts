@@ -45,10 +45,7 @@ function warningsFor(metadata: Metadata, tags: PictureTags, foreignProfile: bool
     warn('frames-ignored', 'the file has several frames or pages; only the first is read');
   }
   if (channels > colorChannels(metadata) + 1) {
-    warn(
-      'channels-ignored',
-      `the file has ${channels} channels; only its colour and the channel after it are read`,
-    );
+    warn('channels-ignored', `the file has ${channels} channels; only its colour and its alpha are read`);
   }
   return warnings;
 }

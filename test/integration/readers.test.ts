@@ -138,7 +138,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
     });
   });
 
-  test.each(readable('exr', 'hdr', 'tga'))('%s reads as in OpenImageIO', async (name, path) => {
+  test.each(readable('exr', 'hdr', 'tga', 'tiff'))('%s reads as in OpenImageIO', async (name, path) => {
     const { info, images } = await read(path);
     const grey = /_la?_/.test(name);
     const alpha = info.hasAlpha ? (grey ? '1' : '3') : '=1';
@@ -247,6 +247,27 @@ test.each([
   ['float-tiled.tif', `${picture(4)} --tile 32 32 -d float --compression lzw`, '0,1,2,3'],
   ['float-grey.tif', `${picture(1)} -d float`, '0'],
   ['half.tif', `${picture(3)} --attrib tiff:half 1 -d half`, '0,1,2,=1'],
+  ['planes.tif', `${picture(3)} --tile 32 32 --planarconfig separate -d uint8 --compression lzw`, '0,1,2,=1'],
+  [
+    'planes-16.tif',
+    `${picture(4)} --tile 32 32 --planarconfig separate -d uint16 --compression zip`,
+    '0,1,2,3',
+  ],
+  [
+    'planes-float.tif',
+    `${picture(4)} --tile 32 32 --planarconfig separate -d float --compression zip`,
+    '0,1,2,3',
+  ],
+  [
+    'planes-grey.tif',
+    `${picture(2)} --chnames Y,A --planarconfig separate -d uint16 --compression lzw`,
+    '0,0,0,1',
+  ],
+  [
+    'planes-half.tif',
+    `${picture(3)} --attrib tiff:half 1 --planarconfig separate -d half --compression none`,
+    '0,1,2,=1',
+  ],
   ['runs.hdr', `${picture(3)} --abs`, '0,1,2,=1'],
   ['flat.hdr', `${picture(3)} --abs --cut 7x9+0+0`, '0,1,2,=1'],
   ['runs.tga', `${picture(3)} --compression rle`, '0,1,2,=1'],

@@ -6,6 +6,7 @@ import { CHROMATICITIES, SPACES } from '../../../core/color/space.ts';
 import { writeProfile } from '../../../core/icc/writer.ts';
 import { encodeExr } from '../../../fixtures/exr.ts';
 import { encodeTga } from '../../../fixtures/tga.ts';
+import { encodeTiff } from '../../../fixtures/tiff.ts';
 import { pngOf, useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
@@ -157,5 +158,37 @@ describe.each(['gpu', 'cpu'])('on %s', (backend) => {
     const png = (chunks) => pngOf(1, [texel], { chunks: { cICP: [1, 13, 0, 1], ...chunks } });
     expect(await outcome({ icc: 'convert' }, png({}))).toEqual([texel, [], []]);
     expect(await outcome({ icc: 'convert' }, png({ iCCP }))).toEqual([texel, [], ['png-cicp/1']]);
+  });
+
+  const tiff = (samples, tags) => encodeTiff({ width: 1, height: 1, samples, tags });
+
+  test.each([
+    [Uint8Array.of(16, 235, 89), [16, 235], [0, 255, 85, 255]],
+    [Uint16Array.of(4096, 60_160, 22_784), [4096, 60_160], [0, 65_535, 21_845, 65_535]],
+  ])("a TIFF's ReferenceBlackWhite warns, and is stretched on request: %o", async (samples, range, full) => {
+    const file = tiff(samples, { 532: [...range, ...range, ...range] });
+    expect(await outcome({ role: 'data' }, file)).toEqual([[...samples, full[3]], ['icc-ignored'], []]);
+    expect(await outcome({ op: 'color' }, file)).toEqual([full, [], ['tiff-range/1']]);
+  });
+
+  test.each([
+    { 532: [0, 255, 0, 255, 0, 255] },
+    { 532: [0, 255, 128, 255, 128, 255] },
+    { 318: [0.3127, 0.329], 319: CHROMATICITIES.bt709.slice(0, 6) },
+    { 301: Array.from({ length: 256 }, (_, code) => 65_535 * (code / 255) ** 2.2) },
+  ])('a TIFF whose fields mean sRGB is left alone (%#)', async (tags) => {
+    const file = tiff(Uint8Array.of(200, 120, 60), tags);
+    for (const job of [{}, { icc: 'convert' }])
+      expect(await outcome(job, file)).toEqual([[200, 120, 60, 255], [], []]);
+  });
+
+  test.each([
+    ['display-p3', { 319: CHROMATICITIES['display-p3'].slice(0, 6) }],
+    ['srgb-linear', { 301: Array.from({ length: 256 }, (_, code) => 257 * code) }],
+  ])("a TIFF's fields for %s warn, and are converted from", async (from, tags) => {
+    const file = tiff(Uint8Array.of(200, 120, 60), tags);
+    const [converted] = await outcome({ op: 'color', from }, file);
+    expect(await outcome({}, file)).toEqual([[200, 120, 60, 255], ['icc-ignored'], []]);
+    expect(await outcome({ icc: 'convert' }, file)).toEqual([converted, [], ['tiff-colorimetry/1']]);
   });
 });

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { noise } from '../../../fixtures/content.ts';
 import { encodeTiff } from '../../../fixtures/tiff.ts';
+import { CORPUS, hasCorpus } from '../../support/corpus.ts';
+import { faultsUnderMutation } from '../mutations.ts';
 import { readPicture } from '../read-picture.ts';
 
 const FLOAT = { 339: [3] };
@@ -91,6 +94,14 @@ test.each([
   ['float CMYK', f32(0, 0, 0, 0), { ...FLOAT, 262: [5] }],
   ['CMYK with alpha', u16(0, 0, 0, 0, 9), { ...ALPHA, 262: [5] }],
   ['compression', u8(1), { 259: [50000] }],
+  ['different depths', u8(1, 2), { 258: [5, 6, 5], 277: [3], 262: [2] }],
+  ['inks', u8(1, 2, 3, 4), { 262: [5], 332: [2] }],
+  ['inverted grey with associated alpha', u8(1, 2), { ...ASSOCIATED, 262: [0] }],
+  ['16-bit YCbCr', u16(1, 2, 3), { 262: [6] }],
+  ['camera raw', u8(1, 2, 3), { 254: [1], 330: [8] }],
+  ['subsampled YCbCr in separate planes', u8(1, 2, 3), { 262: [6], 284: [2] }],
+  ['tiled CMYK', u8(1, 2, 3, 4), { 262: [5], 284: [2], 322: [16] }],
+  ['float planes with a predictor', u16(1, 2, 3), { ...FLOAT, 284: [2], 317: [3] }],
   ['Lab', u8(1, 2, 3), { 262: [8] }],
 ])('%s is refused by name', async (name, samples, tags) => {
   await expect(readPicture(encodeTiff({ width: 1, height: 1, samples, tags }))).rejects.toMatchObject({
@@ -114,4 +125,106 @@ test.each([false, true])('damaged LZW data is a broken file (tiled: %s)', async 
 test('a fourth channel that ExtraSamples leaves out is alpha', async () => {
   const { values } = await readPicture(encodeTiff({ width: 1, height: 1, samples: u8(1, 2, 3, 4) }));
   expect(values()).toEqual([1, 2, 3, 4]);
+});
+
+const YCBCR = { 262: [6], 530: [1, 1] };
+const texel = (samples, tags, options?) =>
+  readPicture(encodeTiff({ width: 1, height: 1, samples, tags }), options);
+
+describe.each(['strips', 'tiles'] as const)('separate planes in %s', (planes) => {
+  const file = (Type, channels, tags) => {
+    const samples = Type.from({ length: 256 * channels }, (_, i) => (i * 7 + (i >> 8) * 50) % 251);
+    const interleaved = samples.map((_, i) => samples[(i % channels) * 256 + Math.floor(i / channels)]);
+    const size = { width: 16, height: 16, tags };
+    return [encodeTiff({ ...size, samples, planes }), encodeTiff({ ...size, samples: interleaved })];
+  };
+
+  test.each([
+    ['8-bit RGB', Uint8Array, 3, {}, false],
+    ['16-bit premultiplied RGBA', Uint16Array, 4, ASSOCIATED, false],
+    ['float RGB', Float32Array, 3, FLOAT, false],
+    ['half RGB', Uint16Array, 3, FLOAT, true],
+    ['grey and alpha', Uint8Array, 2, ALPHA, true],
+    ['inverted grey and alpha', Uint16Array, 2, { ...ALPHA, 262: [0] }, true],
+    ['float grey and alpha', Float32Array, 2, { ...FLOAT, ...ALPHA }, true],
+    ['alpha after a mask', Uint8Array, 5, { 338: [0, 2] }, false],
+    ['YCbCr', Uint8Array, 3, YCBCR, false],
+  ])('%s read as interleaved channels do', async (_, Type, channels, tags, revised) => {
+    const [apart, together] = await Promise.all(
+      file(Type, channels, tags).map((bytes) => readPicture(bytes)),
+    );
+    expect(apart.image).toEqual(together.image);
+    expect(apart.info.premultiplied).toBe(together.info.premultiplied);
+    expect(apart.info.revisions.includes('tiff-planes/1')).toBe(revised && planes === 'strips');
+  });
+
+  test('any mutation gives a texture or a TexkilnError', async () => {
+    const [bytes] = file(Uint8Array, 2, ASSOCIATED);
+    expect(await faultsUnderMutation(bytes, 600)).toEqual([]);
+    await expect(
+      readPicture(file(Uint8Array, 2, { [planes === 'tiles' ? 324 : 273]: [8, 600] })[0]),
+    ).rejects.toMatchObject({ code: 'broken-file' });
+  });
+});
+
+test.skipIf(!hasCorpus)("the corpus's tiled planes are read", async () => {
+  const { info } = await readPicture(readFileSync(`${CORPUS}/other/tiff_tiled_planar_lzw.tiff`));
+  expect(info).toMatchObject({ width: 278, height: 374, hasAlpha: false, warnings: [], revisions: [] });
+});
+
+test.each([
+  [[0, 2], [1, 2, 3, 50], false, ['tiff-extra-samples/1']],
+  [[0, 1], [1, 2, 3, 50], true, ['tiff-extra-samples/1']],
+  [[2, 1], [1, 2, 3, 40], false, ['tiff-extra-samples/1']],
+  [[1, 0, 0, 0], [1, 2, 3, 40], true, []],
+])(
+  'of the extra channels %j, the first alpha is read',
+  async (extras, expected, premultiplied, revisions) => {
+    const { info, values, warnings } = await texel(
+      u8(1, 2, 3, ...extras.map((_, index) => 40 + 10 * index)),
+      { 338: extras },
+    );
+    expect([values(), warnings]).toEqual([expected, ['channels-ignored']]);
+    expect(info).toMatchObject({ premultiplied, revisions });
+  },
+);
+
+test('channels that are left out count against the limit', async () => {
+  const tags = { 256: [16_384], 257: [16_384], 277: [5000] };
+  await expect(texel(u8(1, 2, 3), tags)).rejects.toMatchObject({ code: 'over-limit' });
+});
+
+test.each([
+  [{}, ['alpha-guessed']],
+  [{ inputAlpha: 'straight' }, []],
+  [{ alpha: 'opaque' }, []],
+  [{ role: 'data' }, []],
+])('an extra channel that is not called alpha, under %j', async (options, codes) => {
+  for (const samples of [u8(1, 2, 3, 4), u16(1, 4)]) {
+    const { values, warnings, info } = await texel(samples, { 338: [0] }, options);
+    expect([values()[3], warnings, info.revisions]).toEqual([4, codes, []]);
+  }
+});
+
+test('associated alpha is divided out of ink', async () => {
+  const straight = await texel(u8(0, 255, 255, 0, 51), { ...ALPHA, 262: [5] });
+  const { info, values } = await texel(u8(0, 51, 51, 0, 51), { ...ASSOCIATED, 262: [5] });
+  expect([values(), info.premultiplied, info.revisions]).toEqual([
+    straight.values(),
+    false,
+    ['tiff-cmyk-alpha/1'],
+  ]);
+});
+
+test.each([
+  [u8(76, 85, 255), {}, [254, 0, 0]],
+  [u8(235, 128, 128), { 532: [16, 235, 128, 240, 128, 240] }, [255, 255, 255]],
+  [u8(54, 99, 255), { 529: [0.2126, 0.7152, 0.0722] }, [254, 0, 0]],
+])('YCbCr %o with %j becomes RGB', async (samples, tags, rgb) => {
+  const { info, values } = await texel(samples, { ...YCBCR, ...tags });
+  expect([values(), info.revisions]).toEqual([[...rgb, 255], ['tiff-ycbcr/1']]);
+});
+
+test('slices after the first are warned of', async () => {
+  expect((await texel(u8(1), { 32997: [2] })).warnings).toEqual(['frames-ignored']);
 });
