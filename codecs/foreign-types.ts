@@ -11,6 +11,8 @@ const FOREIGN_TYPES: [pattern: RegExp, description: string][] = [
   [/^DDS /, 'a DDS texture'],
   [/^8BPS/, 'a Photoshop document (PSD)'],
   [/^BM.{4}\0{4}/s, 'a BMP'],
+  [/^P[Ff]\s+\d+\s+\d+\s/, 'a portable float map (PFM)'],
+  [/^P[1-7]\s+(\d|#|WIDTH)/, 'a Netpbm image (PBM, PGM, PPM or PAM)'],
   [/^qoif/, 'a QOI image'],
   [/^\xabKTX 11/, 'a KTX 1 texture'],
   [

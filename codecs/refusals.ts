@@ -9,8 +9,8 @@ export function brokenFile(label: string, reason: string, cause?: unknown): Texk
 }
 
 /** A sound file of a kind that is not read. `what` follows "the file". */
-export function unsupportedFile(label: string, what: string, remedy: string): TexkilnError {
-  return new TexkilnError('unsupported-file', `the ${label} file ${what}; ${remedy}`);
+export function unsupportedFile(label: string, what: string, remedy: string, cause?: unknown): TexkilnError {
+  return new TexkilnError('unsupported-file', `the ${label} file ${what}; ${remedy}`, { cause });
 }
 
 /** Runs a parser, and reports a read past the end of a `DataView` as the file's fault. */

@@ -69,7 +69,8 @@ function itemTags(bytes: Uint8Array, items: Items, { profile }: ReadOptions): Pi
   const stated = colors.find(isCodePoints);
   const points = stated ? readCodePoints(stated) : inStream(color);
   const matrix = points && !color.grey && UNREAD_MATRICES[points.matrix];
-  if (matrix) throw unsupportedFile(LABEL, `stores its colour as ${matrix}`, 'save it as YCbCr or RGB');
+  if (matrix)
+    throw unsupportedFile(LABEL, `stores its colour as ${matrix}`, 'save it as ordinary YCbCr, or as RGB');
 
   const tags = colorTags(colors, points);
   const revisions: Revision[] = profile === 'apply' && differsFromFirst(tags, items) ? ['avif-cicp/1'] : [];

@@ -2,6 +2,7 @@ import { hasSignature, viewOf } from '../file-bytes.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
 const FILL = 0xff;
+const JFIF = 0xe0;
 const BASELINE_FRAME = 0xc0;
 const START_OF_SCAN = 0xda;
 /** A baseline scan covers coefficients 0 to 63 at full precision, whatever its header says. */
@@ -9,7 +10,7 @@ const BASELINE_SCAN = [0, 63, 0];
 /** Segments and stray bytes to step over. The bound keeps the walk short. */
 const MAX_STEPS = 10_000;
 
-/** Mends two harmless slips of cameras and editors, which libjpeg warns about as it does about damage. */
+/** Mends three harmless slips of cameras and editors, which libjpeg warns about as it does about damage. */
 function headerRepairs(bytes: Uint8Array): PictureTags['patches'] {
   const view = viewOf(bytes);
   const repairs = [];
@@ -20,6 +21,9 @@ function headerRepairs(bytes: Uint8Array): PictureTags['patches'] {
       repairs.push({ offset: offset++, byte: FILL });
       continue;
     }
+    // The major version.
+    if (marker === JFIF && hasSignature(bytes, 'JFIF\0', offset + 4))
+      repairs.push({ offset: offset + 9, byte: 1 });
     baseline ||= marker === BASELINE_FRAME;
     offset += 2 + view.getUint16(offset + 2);
     if (marker !== START_OF_SCAN) continue;

@@ -1,5 +1,4 @@
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
-import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { parseProfile } from '../../core/icc/profile.ts';
 import { checkLimit } from '../../core/limits.ts';
@@ -7,6 +6,7 @@ import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, shapeOf, type Image } from '../../core/texture.ts';
 import type { PngDecoder, Reader, ReadOptions } from '../codec.ts';
 import { brokenFile, withinFile } from '../refusals.ts';
+import { refusalFor } from './complaints.ts';
 import { edited } from './edits.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 import { toFullRange } from './range.ts';
@@ -27,15 +27,7 @@ async function blamingFile<T>(type: PictureType, step: () => Promise<T>): Promis
   try {
     return await step();
   } catch (error) {
-    const [reason] = (error as Error).message.replace('Input buffer has corrupt header: ', '').split('\n');
-    if (/not configured|not implemented|unsupported JPEG data precision/i.test(reason)) {
-      throw new TexkilnError(
-        'unsupported-file',
-        `the ${type.label} file uses a compression that cannot be read (${reason}); save it with a common one`,
-        { cause: error },
-      );
-    }
-    throw brokenFile(type.label, reason.trim() || 'the decoder gave no reason', error);
+    throw refusalFor(type.label, error as Error);
   }
 }
 

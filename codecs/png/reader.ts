@@ -8,6 +8,7 @@ import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { cicpTags, type ColorTags } from '../pictures/color-tags.ts';
 import type { PictureTags, PictureType } from '../pictures/picture-type.ts';
 import { narrowRange, rangesOnRequest } from '../pictures/range.ts';
+import { unsupportedFile } from '../refusals.ts';
 import { checkNotes, checkTexels, SAMPLES } from './streams.ts';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
@@ -96,6 +97,12 @@ export const png: PictureType = {
   readTags(bytes: Uint8Array, options: ReadOptions): PictureTags {
     const view = viewOf(bytes);
     const chunks = leadingChunks(bytes);
+    if (chunks.has('CgBI'))
+      throw unsupportedFile(
+        png.label,
+        "is in Apple's CgBI variant, as Xcode writes it for an app",
+        'use the PNG that Xcode was given',
+      );
     const header = chunks.get('IHDR');
     const animation = chunks.get('acTL');
     const plainPng = plainLayout(bytes, chunks);

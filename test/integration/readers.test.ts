@@ -138,6 +138,17 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
     });
   });
 
+  test.each(files('png', 'jpg', 'avif', 'tiff', 'tga', 'hdr', 'exr', 'ktx2', 'dds', 'bmp', 'gif', 'pfm'))(
+    '%s is read or named, and never called corrupt',
+    async (_, path) => {
+      const outcome = await read(path).then(
+        () => 'read',
+        ({ code, message }) => `${code}: ${message}`,
+      );
+      expect(outcome).toMatch(/^(read|unsupported-file|unknown-file-type: the input is an? )/);
+    },
+  );
+
   test.each(readable('exr', 'hdr', 'tga', 'tiff'))('%s reads as in OpenImageIO', async (name, path) => {
     const { info, images } = await read(path);
     const grey = /_la?_/.test(name);

@@ -156,6 +156,20 @@ test("the code points are the primary image's own", async () => {
   expect((await readPicture(file, { profile: 'apply' })).info.revisions).toEqual(['avif-cicp/1']);
 });
 
+test.each([
+  [
+    'ICtCp',
+    async () => encodeAvif([adding((await itemsOf(1, [1]))[0], codePointsProperty(9, 16, 14, true))]),
+  ],
+  ['essential item property', async () => encodeAvif([adding((await itemsOf(1, [1]))[0], avifBox('zzzz'))])],
+  ['no still image', async () => Buffer.concat([avifBox('ftyp', 'avis', [0, 0, 0, 0]), avifBox('moov')])],
+])('a sound file is refused by name: %s', async (name, file) => {
+  await expect(readPicture(await file())).rejects.toMatchObject({
+    code: 'unsupported-file',
+    message: expect.stringContaining(name),
+  });
+});
+
 test('any mutation gives a texture or a TexkilnError', async () => {
   const [, grey] = await itemsOf(2, [16, 235]);
   const file = encodeAvif([adding(withNarrowStream(grey), avifBox('irot', [1])), asAlpha(grey)]);

@@ -82,6 +82,29 @@ describe('JPEG', () => {
     expect((await readPicture(file)).image).toEqual(image);
   });
 
+  test('an unknown JFIF version is harmless', async () => {
+    const file = await picture().jpeg().toBuffer();
+    const jfif = Buffer.from('ffe000104a46494600020100000100010000', 'hex');
+    const { image } = await readPicture(Buffer.concat([file.subarray(0, 2), jfif, file.subarray(2)]));
+    expect(image).toEqual((await readPicture(file)).image);
+  });
+
+  test.each([
+    ['8 bits', { 1: 0xc1, 4: 12 }],
+    ['hierarchical', { 1: 0xde }],
+    ['hierarchical', { 1: 0xc5 }],
+    ['JPEG-LS', { 1: 0xf7 }],
+    ['height', { 5: 0, 6: 0 }],
+  ])('a rare kind is refused by name: %s', async (name, changes) => {
+    const file = await picture().jpeg().toBuffer();
+    const frame = file.indexOf('ffc0', 0, 'hex');
+    for (const [offset, byte] of Object.entries(changes)) file[frame + Number(offset)] = byte;
+    await expect(readPicture(file)).rejects.toMatchObject({
+      code: 'unsupported-file',
+      message: expect.stringContaining(name),
+    });
+  });
+
   test.skipIf(!hasCorpus)('every file of the corpus is read', async () => {
     for (const path of corpusFiles('jpg'))
       expect((await readPicture(readFileSync(path))).image.format).toBe('rgba8unorm');

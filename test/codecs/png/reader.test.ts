@@ -101,6 +101,15 @@ test('a header that claims 100000² is over the limit', async () => {
   await expect(readPicture(file)).rejects.toMatchObject({ code: 'over-limit' });
 });
 
+test("Apple's variant is refused by name", async () => {
+  const file = encodePng({ width: 1, height: 1, samples: [1, 2, 3, 4] });
+  const variant = Buffer.concat([file.subarray(0, 8), pngChunk('CgBI', [80, 0, 32, 6]), file.subarray(8)]);
+  await expect(readPicture(variant)).rejects.toMatchObject({
+    code: 'unsupported-file',
+    message: expect.stringContaining('CgBI'),
+  });
+});
+
 test('too few rows are a broken file', async () => {
   const file = pngFile({ width: 4, height: 4 }, new Uint8Array(3 * 17));
   await expect(readPicture(file)).rejects.toMatchObject({ code: 'broken-file' });

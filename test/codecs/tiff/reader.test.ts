@@ -102,6 +102,8 @@ test.each([
   ['subsampled YCbCr in separate planes', u8(1, 2, 3), { 262: [6], 284: [2] }],
   ['tiled CMYK', u8(1, 2, 3, 4), { 262: [5], 284: [2], 322: [16] }],
   ['float planes with a predictor', u16(1, 2, 3), { ...FLOAT, 284: [2], 317: [3] }],
+  ['predictor', u8(1), { 259: [8], 317: [34_892] }],
+  ['tiles far larger', u8(1), { 322: [4096], 323: [4096], 324: [8], 325: [1] }],
   ['Lab', u8(1, 2, 3), { 262: [8] }],
 ])('%s is refused by name', async (name, samples, tags) => {
   await expect(readPicture(encodeTiff({ width: 1, height: 1, samples, tags }))).rejects.toMatchObject({
