@@ -1,10 +1,13 @@
 // What a file says of its alpha, range and colour reaches the result, its warnings and its recipe.
 
 import { deflateSync } from 'node:zlib';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { CHROMATICITIES, SPACES } from '../../../core/color/space.ts';
 import { writeProfile } from '../../../core/icc/writer.ts';
+import { av1Items, encodeAvif, withNarrowStream } from '../../../fixtures/avif.ts';
 import { encodeExr } from '../../../fixtures/exr.ts';
+import { encodeRadiance } from '../../../fixtures/radiance.ts';
 import { encodeTga } from '../../../fixtures/tga.ts';
 import { encodeTiff } from '../../../fixtures/tiff.ts';
 import { pngOf, useEngine } from '../../support/engine.ts';
@@ -190,5 +193,44 @@ describe.each(['gpu', 'cpu'])('on %s', (backend) => {
     const [converted] = await outcome({ op: 'color', from }, file);
     expect(await outcome({}, file)).toEqual([[200, 120, 60, 255], ['icc-ignored'], []]);
     expect(await outcome({ icc: 'convert' }, file)).toEqual([converted, [], ['tiff-colorimetry/1']]);
+  });
+
+  test("a camera's Adobe RGB, which only its Exif data names, warns and is converted from", async () => {
+    const plain = await sharp({ create: { width: 1, height: 1, channels: 3, background: '#c8783c' } })
+      .jpeg()
+      .toBuffer();
+    const tagged = (space, index) => {
+      const directories = [
+        '4d4d002a 00000008',
+        '0001 8769 0004 00000001 0000001a 00000000',
+        `0002 a001 0003 00000001 ${space}0000 a005 0004 00000001 00000038 00000000`,
+        `0001 0001 0002 00000004 ${Buffer.from(index).toString('hex')}00 00000000`,
+      ];
+      const exif = Buffer.from(`ffe1 0052 457869660000 ${directories.join('')}`.replaceAll(' ', ''), 'hex');
+      return Buffer.concat([plain.subarray(0, 2), exif, plain.subarray(2)]);
+    };
+    const [[stored], [converted]] = [
+      await outcome({}, plain),
+      await outcome({ op: 'color', from: 'adobe-rgb' }, plain),
+    ];
+    expect(await outcome({}, tagged('ffff', 'R03'))).toEqual([stored, ['icc-ignored'], []]);
+    expect(await outcome({ op: 'color' }, tagged('ffff', 'R03'))).toEqual([
+      converted,
+      [],
+      ['jpeg-exif-space/1'],
+    ]);
+    for (const file of [tagged('0001', 'R03'), tagged('ffff', 'R98')])
+      expect(await outcome({ op: 'color' }, file)).toEqual([stored, [], []]);
+  });
+
+  test('narrow grey AVIF and Radiance XYZE are right by default', async () => {
+    const [, item] = await av1Items(2, [...grey(0, 16), ...grey(0, 235)]);
+    const xyze = encodeRadiance('-Y 1 +X 1', [179, 179, 179, 136], ['FORMAT=32-bit_rle_xyze']);
+    expect(await outcome({}, encodeAvif([withNarrowStream(item)]))).toEqual([
+      [...grey(0), ...grey(255)],
+      [],
+      ['avif-range/1'],
+    ]);
+    expect(await outcome({}, xyze)).toEqual([grey(179, 1), ['xyz-converted'], ['radiance-white/1']]);
   });
 });
