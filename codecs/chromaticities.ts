@@ -8,8 +8,8 @@ const TOLERANCE = 0.002;
 
 type NamedPrimaries = Pick<SourceInfo, 'primaries' | 'space' | 'warnings'>;
 
-export function unknownPrimaries(description: string): NamedPrimaries {
-  const message = `the file's colour primaries (${description}) are not among those that can be carried over; its stored values are used unconverted`;
+export function unknownPrimaries(description: string, remedy = ''): NamedPrimaries {
+  const message = `the file's colour primaries (${description}) are not among those that can be carried over; its stored values are used unconverted${remedy}`;
   return { primaries: 'unspecified', warnings: [{ code: 'primaries-ignored', message }] };
 }
 
@@ -23,5 +23,6 @@ export function namePrimaries(chromaticities: number[]): NamedPrimaries {
   if (match) return { primaries: match[0] as Primaries, warnings: [] };
   const space = spaceOf(chromaticities, TRANSFERS.linear);
   const description = chromaticities.map((value) => Number(value.toFixed(4))).join(' ');
-  return { ...unknownPrimaries(description), space: isSound(space) ? space : undefined };
+  if (!isSound(space)) return unknownPrimaries(description);
+  return { ...unknownPrimaries(description, '; give icc=convert for linear sRGB'), space };
 }
