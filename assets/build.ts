@@ -9,14 +9,14 @@ import { cacheFolder } from './cache/layout.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
 import { Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
-import { digestOf, fileHasher } from './digest.ts';
+import { fileHasher } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
 import { textAt } from './file-state.ts';
-import type { LazyEngine } from './lazy-engine.ts';
 import { lockPath, parseLock, updateLock, type Lock } from './lock-file.ts';
-import { readManifestText, type Entry } from './manifest/manifest.ts';
+import { makeTarget, type BudgetedEngine, type Context, type Made } from './make-target.ts';
+import { readManifestText } from './manifest/manifest.ts';
+import { parseManifest } from './manifest/parse.ts';
 import { ProjectFiles } from './project-files.ts';
-import { reuseTarget, type Context, type Made } from './reuse-target.ts';
 import { foldersWritten, listTargets, writtenBy, type TargetList, type Target } from './targets.ts';
 import { removeAbandoned } from './temporary-files.ts';
 
@@ -57,29 +57,11 @@ export interface Progress {
 /** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
 const FILES_A_CORE = 2;
 
-async function entriesOf(manifest: string, text: string, index: BuildIndex): Promise<Entry[]> {
-  const key = digestOf(text);
-  const known = index.get('entries', key);
-  if (known) return known;
-  // The parser and the options' schemas take about as long to load as the rest of a build with nothing to do.
-  const { parseManifest } = await import('./manifest/parse.ts');
-  const entries = parseManifest(manifest, text);
-  index.set('entries', key, entries);
-  return entries;
-}
-
-async function makeTarget(context: Context, target: Target): Promise<Made> {
-  const reused = await reuseTarget(context, target);
-  // Imported late, since it loads the engine.
-  return reused ?? (await import('./run-target.ts')).runTarget(context, target);
-}
-
 async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
   const { inputs, output } = target;
   try {
     return { inputs, output, ...(await makeTarget(context, target)) };
   } catch (error) {
-    await context.engine.throwIfBroken();
     return { inputs, output, status: 'failed', error: failureOf(error) };
   }
 }
@@ -105,24 +87,24 @@ function orphanWarnings(root: string, { lock }: Context, { targets, errors }: Ta
 export async function build(
   manifest: string,
   { check = false, verify = false, prune = false, cacheDir }: BuildOptions,
-  engine: LazyEngine,
+  opened: BudgetedEngine,
   progress?: Progress,
 ): Promise<BuildReport> {
   const start = performance.now();
   const root = resolve(dirname(manifest));
   const store = new Store(cacheFolder(manifest, cacheDir));
   const index = new BuildIndex(store, manifest);
-  const entries = await entriesOf(manifest, readManifestText(manifest), index);
-  const list = listTargets(manifest, entries);
+  const list = listTargets(manifest, parseManifest(manifest, readManifestText(manifest)));
   checkClashes(manifest, list);
 
   const files = new ProjectFiles(
     root,
     index,
-    fileHasher(engine),
+    fileHasher(opened.threads),
     check ? undefined : () => store.newFileStats(),
   );
   const context: Context = {
+    ...opened,
     check,
     verify,
     files,
@@ -130,7 +112,6 @@ export async function build(
     index,
     lock: parseLock(textAt(lockPath(manifest))),
     made: new Map(),
-    engine,
   };
   const { targets, errors } = list;
   progress?.start(targets.length);

@@ -3,8 +3,8 @@
 
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
+import type { Threads } from '../engine/internal.ts';
 import { digestFile, type FileDigest } from '../engine/runtime/index.ts';
-import type { LazyEngine } from './lazy-engine.ts';
 
 /** Hashing this much takes about as long as starting a thread, so a small build starts none. */
 const INLINE_ALLOWANCE_BYTES = 2 ** 25;
@@ -18,7 +18,7 @@ export function digestOf(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-export function fileHasher(engine: LazyEngine): FileHasher {
+export function fileHasher(threads: Threads): FileHasher {
   let hashedInline = 0;
   return async (path, keep) => {
     const { size } = statSync(path);
@@ -26,7 +26,6 @@ export function fileHasher(engine: LazyEngine): FileHasher {
       hashedInline += size;
       return digestFile(path, keep);
     }
-    const { threads } = await engine.open();
     return threads.use((thread) => thread.call('digestFile', [path, keep]), { short: true });
   };
 }

@@ -1,13 +1,14 @@
-// Whatever a build with nothing to do can go without is imported late.
-
 import { type Command, Option } from 'commander';
-import type { BuildOptions } from '../assets/build.ts';
-import { LazyEngine } from '../assets/lazy-engine.ts';
+import { build, type BuildOptions } from '../assets/build.ts';
+import type { BudgetedEngine } from '../assets/make-target.ts';
 import { findManifest } from '../assets/manifest/manifest.ts';
+import { manifestSchema } from '../assets/manifest/schema.ts';
+import { changes } from '../assets/watch.ts';
 import { BuildProgress } from './build-progress.ts';
 import { reportFailure, usageError } from './failures.ts';
 import { addInitCommand } from './init.ts';
 import { print, printJson } from './messages.ts';
+import { withEngine } from './one-shot-engine.ts';
 
 interface Flags extends BuildOptions {
   watch?: boolean;
@@ -15,8 +16,7 @@ interface Flags extends BuildOptions {
   schema?: boolean;
 }
 
-async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
-  const { build } = await import('../assets/build.ts');
+async function buildOnce(manifest: string, flags: Flags, engine: BudgetedEngine): Promise<void> {
   const progress = new BuildProgress(flags.json ?? false);
   const report = await build(manifest, flags, engine, progress).finally(() => progress.clear());
   progress.finish(report);
@@ -25,9 +25,7 @@ async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Pr
   if (!report.ok) process.exitCode = 1;
 }
 
-async function watch(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
-  const { changes } = await import('../assets/watch.ts');
-  await engine.open();
+async function watch(manifest: string, flags: Flags, engine: BudgetedEngine): Promise<void> {
   for await (const _ of changes(manifest)) {
     await buildOnce(manifest, flags, engine).catch((error: unknown) => reportFailure(error));
     if (!flags.json) print('Watching for changes. Ctrl-C stops.');
@@ -35,15 +33,10 @@ async function watch(manifest: string, flags: Flags, engine: LazyEngine): Promis
 }
 
 async function run(given: string | undefined, flags: Flags): Promise<void> {
-  if (flags.schema) return printJson((await import('../assets/manifest/schema.ts')).manifestSchema());
+  if (flags.schema) return printJson(manifestSchema());
   if (flags.cacheDir === '') throw usageError('--cache-dir is empty; name a folder');
   const manifest = findManifest(given);
-  const engine = new LazyEngine(async () => (await import('./one-shot-engine.ts')).openOneShotEngine());
-  try {
-    await (flags.watch ? watch : buildOnce)(manifest, flags, engine);
-  } finally {
-    await engine.close();
-  }
+  await withEngine((engine) => (flags.watch ? watch : buildOnce)(manifest, flags, engine));
 }
 
 export function addBuildCommand(program: Command): void {

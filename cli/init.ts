@@ -2,11 +2,13 @@ import { statSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { FileError } from '../assets/file-error.ts';
+import { withSlashes } from '../assets/globs.ts';
 import { MANIFEST_NAMES, manifestsIn } from '../assets/manifest/manifest.ts';
+import { starterManifest } from '../assets/manifest/starter.ts';
 import { usageError } from './failures.ts';
 import { print } from './messages.ts';
 
-async function run(folder: string, { outDir }: { outDir: string }): Promise<void> {
+function run(folder: string, { outDir }: { outDir: string }): void {
   const [name] = MANIFEST_NAMES;
   const [existing] = manifestsIn('.');
   if (existing)
@@ -14,8 +16,6 @@ async function run(folder: string, { outDir }: { outDir: string }): Promise<void
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw usageError(`${folder} is not a folder; name the one that holds the images`);
 
-  const { withSlashes } = await import('../assets/globs.ts');
-  const { starterManifest } = await import('../assets/manifest/starter.ts');
   const [source, output] = [folder, outDir].map((path) => withSlashes(relative('.', path)));
   const { text, counts } = starterManifest(process.cwd(), source, output);
   try {

@@ -1,15 +1,16 @@
 import { availableParallelism } from 'node:os';
 import type { Failure } from '../assets/failure.ts';
-import type { BudgetedEngine } from '../assets/lazy-engine.ts';
+import type { BudgetedEngine } from '../assets/make-target.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
+import { runWithinBudget } from '../engine/internal.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { inputName, isLarge, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
+import { inputName, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -59,15 +60,13 @@ function inProcess(
   job: Job,
   partPaths: Record<string, string>,
 ): RunJob {
-  return async (task, deliver) => {
-    const { runWithinBudget } = await import('../engine/internal.ts');
-    return runWithinBudget({
+  return async (task, deliver) =>
+    runWithinBudget({
       files: await openJobFiles(task.inputs, partPaths, limits),
       reserve: (bytes) => memory.acquire(bytes),
       plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
       run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
     });
-  };
 }
 
 async function runTask(runJob: RunJob, job: Job, task: Task, quiet: boolean): Promise<Outcome> {
@@ -97,7 +96,5 @@ export function runTasks(job: Job, tasks: Task[], { quiet, parts, server }: Task
   const runAll = (runJob: RunJob): Promise<Outcome[]> =>
     mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) => runTask(runJob, job, task, quiet));
   if (server) return runAll(onServer(server, job, parts, limits));
-  return withEngine((opened) => runAll(inProcess(opened, job, parts)), {
-    startThread: isLarge(tasks[0].inputs[0]),
-  });
+  return withEngine((opened) => runAll(inProcess(opened, job, parts)));
 }

@@ -1,5 +1,6 @@
 import { parseOptions } from '../core/job.ts';
 import { choice, flag } from '../core/option-types.ts';
+import { compareWith, junitOf, parseBaseline, runSuite } from '../engine/internal.ts';
 import type { Comparison, SuiteReport } from '../engine/internal.ts';
 import { usageError } from './failures.ts';
 import { longName } from './flags.ts';
@@ -74,7 +75,6 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     throw usageError('--strict fails on any change since --baseline; give one');
   checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
 
-  const { compareWith, junitOf, parseBaseline, runSuite } = await import('../engine/internal.ts');
   await withEngine(async ({ engine, limits }) => {
     const file = given.baseline === undefined ? undefined : await readInput(given.baseline, limits);
     const earlier = file && parseBaseline(file.name, file.bytes);

@@ -5,7 +5,6 @@ import { relative } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { builtFile } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
-import type { Entry } from '../manifest/manifest.ts';
 import type { Store } from './store.ts';
 
 /** What the engine made of a target's headers. */
@@ -20,8 +19,6 @@ export interface PlanRecord {
 }
 
 interface Rows {
-  /** By the digest of the manifest's text. */
-  entries: Entry[];
   /** By the file's path. */
   digests: { stamp: string; digest: string };
   /** By the output's path. */
@@ -40,7 +37,7 @@ export interface StoredIndex {
 const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
 
 function emptyTables(): Tables {
-  return { entries: {}, digests: {}, plans: {} };
+  return { digests: {}, plans: {} };
 }
 
 /** Another release may have other recipes and defaults, so its index is not read. */
