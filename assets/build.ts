@@ -97,17 +97,11 @@ export async function build(
   const list = listTargets(manifest, parseManifest(manifest, readManifestText(manifest)));
   checkClashes(manifest, list);
 
-  const files = new ProjectFiles(
-    root,
-    index,
-    fileHasher(opened.threads),
-    check ? undefined : () => store.newFileStats(),
-  );
   const context: Context = {
     ...opened,
     check,
     verify,
-    files,
+    files: new ProjectFiles(root, index, fileHasher(opened.threads)),
     store,
     index,
     lock: parseLock(textAt(lockPath(manifest))),

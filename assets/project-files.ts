@@ -16,9 +16,6 @@ const FINE_TICK_MS = 50;
 /** In bytes a millisecond. A write dates its file as it starts, and may then go on at this rate. */
 const SLOW_WRITE_RATE = 20_000;
 
-/** The stats of a file that has just been made, where one may be. */
-export type Clock = () => Promise<BigIntStats | undefined>;
-
 export interface ProjectFile {
   name: string;
   bytes: Uint8Array;
@@ -29,14 +26,11 @@ export class ProjectFiles {
   readonly #root: string;
   readonly #index: BuildIndex;
   readonly #hash: FileHasher;
-  readonly #clock: Clock | undefined;
-  #newFile: ReturnType<Clock> | undefined;
 
-  constructor(root: string, index: BuildIndex, hash: FileHasher, clock?: Clock) {
+  constructor(root: string, index: BuildIndex, hash: FileHasher) {
     this.#root = root;
     this.#index = index;
     this.#hash = hash;
-    this.#clock = clock;
   }
 
   size(path: string): number {
@@ -98,28 +92,28 @@ export class ProjectFiles {
     }
   }
 
-  /** Whether any edit from now on changes the stamp. */
-  async #isSettled({ dev, size, mtimeMs, ctimeMs }: BigIntStats): Promise<boolean> {
-    const changed = Math.max(Number(mtimeMs), Number(ctimeMs));
-    if (changed < Date.now() - SETTLED_MS) return true;
-    // Only the file system's own clock tells sooner: it may be coarser than ours, or behind it.
-    const newFile = await (this.#newFile ??= this.#clock?.());
-    if (newFile?.dev !== dev) return false;
-    const now = Math.min(Number(newFile.mtimeMs), Number(newFile.ctimeMs));
-    return changed + Number(size) / SLOW_WRITE_RATE < now - FINE_TICK_MS;
-  }
-
   async #recording<Read extends { digest: string }>(
     path: string,
     read: (file: string) => Promise<Read>,
   ): Promise<Read> {
     const stats = this.#stat(path);
-    const settled = await this.#isSettled(stats);
+    const settled = isSettled(stats);
     const value = await read(resolve(this.#root, path));
     // An edit during the read has already made this stamp one that will never match.
     if (settled) this.#index.set('digests', path, { stamp: stampOf(stats), digest: value.digest });
     return value;
   }
+}
+
+function hasFraction(nanoseconds: bigint): boolean {
+  return nanoseconds % 1_000_000_000n !== 0n;
+}
+
+/** Whether any edit from now on changes the stamp. */
+function isSettled({ size, mtimeMs, ctimeMs, mtimeNs, ctimeNs }: BigIntStats): boolean {
+  const age = Date.now() - Math.max(Number(mtimeMs), Number(ctimeMs));
+  const fineClock = hasFraction(mtimeNs) && hasFraction(ctimeNs);
+  return age > SETTLED_MS || (fineClock && age > FINE_TICK_MS + Number(size) / SLOW_WRITE_RATE);
 }
 
 /**
@@ -131,9 +125,7 @@ function backdated(path: string): BigIntStats | undefined {
     const { atime, mtimeMs } = statSync(path);
     utimesSync(path, atime, (mtimeMs - FINE_TICK_MS) / 1000);
     const stats = statSync(path, { bigint: true });
-    return stats.mtimeNs % 1_000_000_000n !== 0n && stats.mtimeMs < mtimeMs - FINE_TICK_MS / 2
-      ? stats
-      : undefined;
+    return hasFraction(stats.mtimeNs) && stats.mtimeMs < mtimeMs - FINE_TICK_MS / 2 ? stats : undefined;
   } catch {
     return undefined;
   }

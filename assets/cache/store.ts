@@ -1,7 +1,6 @@
 // The cache's folder. Each file appears by rename and is checked when it is read, so there are no locks.
 
 import {
-  type BigIntStats,
   constants,
   existsSync,
   linkSync,
@@ -11,7 +10,6 @@ import {
   readFileSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -62,20 +60,6 @@ export class Store {
   write(subfolder: Subfolder, name: string, record: unknown): Promise<void> {
     const json = JSON.stringify(record);
     return this.#change(() => replaceFile(this.path(subfolder, name), `${digestOf(name + json)}\n${json}\n`));
-  }
-
-  /** Of a file that is made now, and so dated by the file system's own clock. */
-  async newFileStats(): Promise<BigIntStats | undefined> {
-    const path = temporaryIn(this.folder);
-    try {
-      await (this.#made ??= this.#make());
-      writeFileSync(path, '');
-      const stats = statSync(path, { bigint: true });
-      rmSync(path);
-      return stats;
-    } catch {
-      return undefined;
-    }
   }
 
   /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */
