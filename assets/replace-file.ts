@@ -12,17 +12,18 @@ import {
   renameSync,
   type Stats,
   statSync,
+  writeFile,
   writeFileSync,
-  writev,
 } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { openTemporary, removeTemporary } from './temporary-files.ts';
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** Chunks go in one system call until they are this long. */
-const WRITE_BYTES = 2 ** 25;
+/** A shorter chunk is written at once. */
+const LONG_WRITE_BYTES = 2 ** 18;
 
 /** Throws where the path cannot lead to a file, as when a folder in it is a file. */
 export function existingStats(path: string): Stats | undefined {
@@ -40,30 +41,11 @@ function followLinks(path: string): string {
   return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
-/** A disk that fills up takes part of a write, and gives its reason only at the next. */
-async function writeWhole(fd: number, chunks: Uint8Array[]): Promise<void> {
-  // `promisify` gives an object on Node, and the bare count on Deno.
-  let written = await new Promise<number>((done, fail) => {
-    writev(fd, chunks, (error, count) => (error ? fail(error) : done(count)));
-  });
-  const rest = chunks.flatMap((chunk) => {
-    const left = chunk.subarray(Math.max(0, written));
-    written -= chunk.length;
-    return left.length > 0 ? [left] : [];
-  });
-  if (rest.length > 0) await writeWhole(fd, rest);
-}
-
 async function writeChunks(fd: number, chunks: Chunks): Promise<void> {
-  let [held, bytes]: [Uint8Array[], number] = [[], 0];
   for await (const chunk of chunks) {
-    held.push(chunk);
-    bytes += chunk.length;
-    if (bytes < WRITE_BYTES) continue;
-    await writeWhole(fd, held);
-    [held, bytes] = [[], 0];
+    if (chunk.length < LONG_WRITE_BYTES) writeFileSync(fd, chunk);
+    else await promisify(writeFile)(fd, chunk);
   }
-  if (bytes > 0) await writeWhole(fd, held);
 }
 
 /**

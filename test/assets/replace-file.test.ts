@@ -4,9 +4,11 @@ import { replaceFile } from '../../assets/replace-file.ts';
 import { CLI, workspace } from '../cli/built-cli.ts';
 import { png } from './project.ts';
 
-test('more chunks than one system call takes, and more bytes, arrive whole', async () => {
+test('chunks that are empty, short or long arrive whole and in order', async () => {
   const { path, read } = workspace();
-  const chunks = Array.from({ length: 3000 }, (_, index) => Buffer.alloc((index % 3) * 12_000, index));
+  const chunks = Array.from({ length: 3000 }, (_, index) =>
+    Buffer.alloc(index % 100 ? (index % 3) * 12_000 : 300_000, index),
+  );
   await replaceFile(path('new/a'), chunks);
   expect(read('new/a').equals(Buffer.concat(chunks))).toBe(true);
 });
