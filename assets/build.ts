@@ -5,14 +5,12 @@ import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { BuildIndex } from './cache/build-index.ts';
-import { cacheFolder } from './cache/layout.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
-import { Store } from './cache/store.ts';
+import { cacheFolder, Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
 import { fileHasher } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
-import { textAt } from './file-state.ts';
-import { lockPath, parseLock, updateLock, type Lock } from './lock-file.ts';
+import { readLock, updateLock, type Lock } from './lock-file.ts';
 import { makeTarget, type BudgetedEngine, type Context, type Made } from './make-target.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
@@ -66,21 +64,14 @@ async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
   }
 }
 
-/** The lines of targets that failed, or that could not be listed, stay as their files do. */
-function nextLock({ lock, made }: Context, { targets, errors }: TargetList): Lock {
+/** The lock's outputs that no job makes any more. Where a job could not be listed, any of them may be its own. */
+function orphansOf(lock: Lock, { targets, errors }: TargetList): Set<string> {
   const current = new Set(targets.flatMap(writtenBy));
-  return new Map([...[...lock].filter(([path]) => errors.length > 0 || current.has(path)), ...made]);
+  return new Set(errors.length > 0 ? [] : [...lock.keys()].filter((path) => !current.has(path)));
 }
 
-function orphanWarnings(root: string, { lock }: Context, { targets, errors }: TargetList): Warning[] {
-  if (errors.length > 0) return [];
-  const current = new Set(targets.flatMap(writtenBy));
-  return [...lock.keys()]
-    .filter((path) => !current.has(path) && existsSync(resolve(root, path)))
-    .map((path) => ({
-      code: 'orphan',
-      message: `no job makes ${path} any more; delete it if nothing uses it`,
-    }));
+function orphanWarning(path: string): Warning {
+  return { code: 'orphan', message: `no job makes ${path} any more; delete it if nothing uses it` };
 }
 
 /** Throws for a fault of the manifest, before any work. A target's failure is in the report. */
@@ -97,16 +88,9 @@ export async function build(
   const list = listTargets(manifest, parseManifest(manifest, readManifestText(manifest)));
   checkClashes(manifest, list);
 
-  const context: Context = {
-    ...opened,
-    check,
-    verify,
-    files: new ProjectFiles(root, index, fileHasher(opened.threads)),
-    store,
-    index,
-    lock: parseLock(textAt(lockPath(manifest))),
-    made: new Map(),
-  };
+  const files = new ProjectFiles(root, index, fileHasher(opened.threads));
+  const lock = readLock(manifest);
+  const context: Context = { ...opened, check, verify, files, store, index, lock, made: new Map() };
   const { targets, errors } = list;
   progress?.start(targets.length);
   const results = await mapConcurrently(targets, FILES_A_CORE * availableParallelism(), async (target) => {
@@ -115,14 +99,18 @@ export async function build(
     return outcome;
   });
 
+  const orphans = orphansOf(lock, list);
   if (!check) {
     await index.save();
-    await updateLock(manifest, context.lock, nextLock(context, list));
+    // The lines of targets that failed stay, as their files do.
+    const kept = [...lock].filter(([path]) => !orphans.has(path));
+    await updateLock(manifest, lock, new Map([...kept, ...context.made]));
     for (const folder of foldersWritten(manifest, targets)) removeAbandoned(folder);
     store.removeAbandoned();
   }
   const counts = { built: 0, restored: 0, unchanged: 0, stale: 0, failed: 0 };
   for (const { status } of results) counts[status] += 1;
+  const leftOver = [...orphans].filter((path) => existsSync(resolve(root, path)));
   return {
     version: 1,
     texkiln: VERSION,
@@ -130,7 +118,7 @@ export async function build(
     ok: counts.stale + counts.failed + errors.length === 0,
     seconds: Math.round(performance.now() - start) / 1000,
     counts,
-    warnings: [list.warnings, orphanWarnings(root, context, list), store.trouble ?? []].flat(),
+    warnings: [list.warnings, leftOver.map(orphanWarning), store.trouble ?? []].flat(),
     errors,
     results,
     pruned: prune && !check ? pruneResults(store) : undefined,

@@ -1,5 +1,6 @@
 // What each output was made from, for committing beside it: `--check` then needs no cache and computes nothing.
 
+import { readFileSync } from 'node:fs';
 import { FileError } from './file-error.ts';
 import { replaceFile } from './replace-file.ts';
 
@@ -12,13 +13,14 @@ export function lockValue(key: string, digest: string | undefined): string {
   return `${key} ${digest}`;
 }
 
-export function lockPath(manifest: string): string {
+function lockPath(manifest: string): string {
   return `${manifest}.lock`;
 }
 
 /** A lock that is missing, of another version, or spoilt by a merge vouches for nothing. */
-export function parseLock(text = ''): Lock {
+export function readLock(manifest: string): Lock {
   try {
+    const text = new TextDecoder().decode(readFileSync(lockPath(manifest)));
     const { version, outputs } = JSON.parse(text) as { version: number; outputs: Record<string, string> };
     return new Map(version === LOCK_VERSION ? Object.entries(outputs) : []);
   } catch {

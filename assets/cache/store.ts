@@ -5,20 +5,31 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
-  renameSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
 import { replaceFile } from '../replace-file.ts';
 import { removeAbandoned, removeTemporary, temporaryIn } from '../temporary-files.ts';
-import { type Subfolder, SUBFOLDERS } from './layout.ts';
+
+/** A change to what is stored needs a new number. Releases then share a folder without meeting. */
+const FORMAT = 1;
+
+/** `files` holds outputs by their digest, `results` their records by key, and `notes` an index for each manifest. */
+const SUBFOLDERS = ['files', 'results', 'notes'] as const;
+
+type Subfolder = (typeof SUBFOLDERS)[number];
+
+export function cacheFolder(manifest: string, cacheDir = join(dirname(manifest), '.texkiln-cache')): string {
+  return resolve(cacheDir, `build-v${FORMAT}`);
+}
 
 async function linkOrCopy(from: string, to: string): Promise<void> {
   try {

@@ -1,7 +1,6 @@
 import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cacheFolder } from '../../assets/cache/layout.ts';
-import { Store } from '../../assets/cache/store.ts';
+import { cacheFolder, Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
 import { engineWith, manifest, png, project, settle } from './project.ts';
 
