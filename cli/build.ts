@@ -4,8 +4,9 @@ import type { BudgetedEngine } from '../assets/make-target.ts';
 import { findManifest } from '../assets/manifest/manifest.ts';
 import { manifestSchema } from '../assets/manifest/schema.ts';
 import { changes } from '../assets/watch.ts';
+import { refuse } from '../core/errors.ts';
 import { BuildProgress } from './build-progress.ts';
-import { reportFailure, usageError } from './failures.ts';
+import { reportFailure } from './failures.ts';
 import { addInitCommand } from './init.ts';
 import { print, printJson } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
@@ -34,7 +35,7 @@ async function watch(manifest: string, flags: Flags, engine: BudgetedEngine): Pr
 
 async function run(given: string | undefined, flags: Flags): Promise<void> {
   if (flags.schema) return printJson(manifestSchema());
-  if (flags.cacheDir === '') throw usageError('--cache-dir is empty; name a folder');
+  if (flags.cacheDir === '') refuse('--cache-dir is empty; name a folder');
   const manifest = findManifest(given);
   await withEngine((engine) => (flags.watch ? watch : buildOnce)(manifest, flags, engine));
 }

@@ -1,11 +1,6 @@
 import { type Failure, failureOf } from '../assets/failure.ts';
 import { FileError } from '../assets/file-error.ts';
-import { TexkilnError } from '../core/errors.ts';
 import { printError } from './messages.ts';
-
-export function usageError(message: string): TexkilnError {
-  return new TexkilnError('bad-option', message);
-}
 
 /** Prints an error and sets the exit status: 2 where the command line is at fault, otherwise 1. */
 export function reportFailure(error: unknown, reword = (message: string): string => message): Failure {

@@ -2,9 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import { FileError } from '../assets/file-error.ts';
 import { GLTF_OPTIONS } from '../assets/gltf/options.ts';
 import type { ImageReport } from '../assets/gltf/compress-textures.ts';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse, TexkilnError } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
-import { reportFailure, usageError } from './failures.ts';
+import { reportFailure } from './failures.ts';
 import { identity } from './file-identity.ts';
 import { inFlagTerms } from './flags.ts';
 import { addFlags } from './job-flags.ts';
@@ -21,9 +21,9 @@ const GLTF = {
 };
 
 function checkOutput(input: string, output: string): void {
-  if (!/\.(glb|gltf)$/i.test(output)) throw usageError(`-o cannot be ${output}: name a .glb or .gltf file`);
+  if (!/\.(glb|gltf)$/i.test(output)) refuse(`-o cannot be ${output}: name a .glb or .gltf file`);
   if (identity(input) === identity(output))
-    throw usageError(`${output} is the input, and compression is lossy; choose another output`);
+    refuse(`${output} is the input, and compression is lossy; choose another output`);
 }
 
 function summarize({ image, slots, levels: [{ width, height }], figures, byteLength }: ImageReport): string {

@@ -5,7 +5,7 @@ import { FileError } from '../assets/file-error.ts';
 import { withSlashes } from '../assets/globs.ts';
 import { MANIFEST_NAMES, manifestsIn } from '../assets/manifest/manifest.ts';
 import { starterManifest } from '../assets/manifest/starter.ts';
-import { usageError } from './failures.ts';
+import { refuse } from '../core/errors.ts';
 import { print } from './messages.ts';
 
 function run(folder: string, { outDir }: { outDir: string }): void {
@@ -14,7 +14,7 @@ function run(folder: string, { outDir }: { outDir: string }): void {
   if (existing)
     throw new FileError(`write ${name}`, new Error(`${existing} exists; edit it, or delete it first`));
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw usageError(`${folder} is not a folder; name the one that holds the images`);
+    refuse(`${folder} is not a folder; name the one that holds the images`);
 
   const [source, output] = [folder, outDir].map((path) => withSlashes(relative('.', path)));
   const { text, counts } = starterManifest(process.cwd(), source, output);

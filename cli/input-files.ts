@@ -1,9 +1,8 @@
 import { type BigIntStats, createReadStream, readFileSync, statSync } from 'node:fs';
 import { FileError } from '../assets/file-error.ts';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse, TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { JobFiles } from '../engine/internal.ts';
-import { usageError } from './failures.ts';
 
 /** Standard input or output, in place of a path. */
 export const STANDARD_STREAM = '-';
@@ -36,8 +35,8 @@ export function examine(path: string): BigIntStats | undefined {
 
 export function checkStandardInput(paths: string[]): void {
   const count = paths.filter((path) => path === STANDARD_STREAM).length;
-  if (count > 1) throw usageError('- is given more than once, but standard input holds one file');
-  if (count === 1 && process.stdin.isTTY) throw usageError('standard input is a terminal; pipe a file in');
+  if (count > 1) refuse('- is given more than once, but standard input holds one file');
+  if (count === 1 && process.stdin.isTTY) refuse('standard input is a terminal; pipe a file in');
 }
 
 async function readBytes(path: string, limits: Limits): Promise<Uint8Array> {

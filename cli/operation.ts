@@ -1,5 +1,5 @@
+import { refuse } from '../core/errors.ts';
 import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.ts';
-import { usageError } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
@@ -14,7 +14,7 @@ function jobFrom(op: OperationName, options: Record<string, unknown>): Job {
   try {
     return parseJob({ op, ...options });
   } catch (error) {
-    throw usageError(inFlagTerms((error as Error).message, OPERATIONS[op]));
+    refuse(inFlagTerms((error as Error).message, OPERATIONS[op]));
   }
 }
 

@@ -1,6 +1,7 @@
 // Decides which inputs go to which output, and refuses a plan that would lose a file before any work is done.
 
 import { dirname, join, parse } from 'node:path';
+import { refuse } from '../core/errors.ts';
 import { type Job, OPERATIONS, parseJob } from '../core/job.ts';
 import {
   containerNamedBy,
@@ -11,7 +12,6 @@ import {
   joiningOf,
   resultType,
 } from '../core/job-traits.ts';
-import { usageError } from './failures.ts';
 import { identity } from './file-identity.ts';
 import { flagsOf } from './flags.ts';
 import { checkStandardInput, examine, STANDARD_STREAM } from './input-files.ts';
@@ -46,12 +46,12 @@ export function withInferredContainer(job: Job, output = ''): Job {
   const known = extensionsOf(job);
   if (known.includes(extension)) return job;
   const endings = known.map((name) => `.${name}`).join(' or ');
-  throw usageError(`${job.op} cannot write a .${extension} file; end the output's name in ${endings}`);
+  refuse(`${job.op} cannot write a .${extension} file; end the output's name in ${endings}`);
 }
 
 function defaultOutput(input: string, op: string, extension: string, outDir?: string): string {
   if (input === STANDARD_STREAM) {
-    if (outDir !== undefined) throw usageError('standard input has no name for --out-dir to use; give -o');
+    if (outDir !== undefined) refuse('standard input has no name for --out-dir to use; give -o');
     return STANDARD_STREAM;
   }
   if (extension === 'json' && outDir === undefined) return STANDARD_STREAM;
@@ -61,14 +61,12 @@ function defaultOutput(input: string, op: string, extension: string, outDir?: st
 }
 
 function checkDestination({ output, outDir }: Destination): void {
-  if (output !== undefined && outDir !== undefined) throw usageError('give -o or --out-dir, not both');
-  if (output === '' || outDir === '') throw usageError('the output path is empty');
-  if (output && (/[\\/]$/.test(output) || examine(output)?.isDirectory())) {
-    throw usageError(`-o names a file, but ${output} is a folder; use --out-dir`);
-  }
-  if (outDir && examine(outDir)?.isDirectory() === false) {
-    throw usageError(`--out-dir names a folder, but ${outDir} is a file; use -o`);
-  }
+  if (output !== undefined && outDir !== undefined) refuse('give -o or --out-dir, not both');
+  if (output === '' || outDir === '') refuse('the output path is empty');
+  if (output && (/[\\/]$/.test(output) || examine(output)?.isDirectory()))
+    refuse(`-o names a file, but ${output} is a folder; use --out-dir`);
+  if (outDir && examine(outDir)?.isDirectory() === false)
+    refuse(`--out-dir names a folder, but ${outDir} is a file; use -o`);
 }
 
 function checkOverwrites(tasks: Task[], parts: string[]): void {
@@ -79,13 +77,9 @@ function checkOverwrites(tasks: Task[], parts: string[]): void {
   const written = new Map<string, string>();
   for (const { inputs, output } of tasks.filter((task) => task.output !== STANDARD_STREAM)) {
     const id = identity(output);
-    if (read.has(id))
-      throw usageError(`${output} is an input, and would be overwritten; choose another output`);
-    if (written.has(id)) {
-      throw usageError(
-        `${written.get(id)} and ${inputs[0]} would both be written to ${output}; run them apart`,
-      );
-    }
+    if (read.has(id)) refuse(`${output} is an input, and would be overwritten; choose another output`);
+    if (written.has(id))
+      refuse(`${written.get(id)} and ${inputs[0]} would both be written to ${output}; run them apart`);
     written.set(id, inputs[0]);
   }
 }
@@ -98,9 +92,7 @@ export function planTasks(job: Job, paths: string[], destination: Destination, p
   if (paths.length > 1 && !joined && outDir === undefined) {
     const joining = JOINING_OPTIONS.filter((name) => name in OPERATIONS[job.op].options);
     const remedies = ['--out-dir for one result each', ...joining.map((name) => `--${name}`)];
-    throw usageError(
-      `there are ${paths.length} inputs (${paths[0]}, ${paths[1]}); give ${remedies.join(', or ')}`,
-    );
+    refuse(`there are ${paths.length} inputs (${paths[0]}, ${paths[1]}); give ${remedies.join(', or ')}`);
   }
 
   const extension = resultType(job);
@@ -109,9 +101,8 @@ export function planTasks(job: Job, paths: string[], destination: Destination, p
     inputs,
     output: named ?? defaultOutput(inputs[0], job.op, extension, outDir),
   }));
-  if (tasks[0].output === STANDARD_STREAM && extension !== 'json' && process.stdout.isTTY) {
-    throw usageError('standard output is a terminal; redirect it, or give -o a file');
-  }
+  if (tasks[0].output === STANDARD_STREAM && extension !== 'json' && process.stdout.isTTY)
+    refuse('standard output is a terminal; redirect it, or give -o a file');
   checkOverwrites(tasks, parts);
   return tasks;
 }

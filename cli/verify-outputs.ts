@@ -1,4 +1,4 @@
-import { usageError } from './failures.ts';
+import { refuse } from '../core/errors.ts';
 import { identity } from './file-identity.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 
@@ -6,10 +6,9 @@ import { STANDARD_STREAM } from './input-files.ts';
 export function checkOutputs(outputs: (string | undefined)[], inputs: string[]): void {
   const taken = new Set(inputs.map(identity));
   for (const path of outputs.filter((output) => output !== undefined)) {
-    if (path === STANDARD_STREAM || path === '')
-      throw usageError('standard output holds the report; name a file');
+    if (path === STANDARD_STREAM || path === '') refuse('standard output holds the report; name a file');
     if (taken.has(identity(path)))
-      throw usageError(`${path} is named twice, and would be overwritten; choose another file`);
+      refuse(`${path} is named twice, and would be overwritten; choose another file`);
     taken.add(identity(path));
   }
 }

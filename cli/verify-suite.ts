@@ -1,8 +1,8 @@
+import { refuse } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { choice, flag } from '../core/option-types.ts';
 import { compareWith, junitOf, parseBaseline, runSuite } from '../engine/internal.ts';
 import type { Comparison, SuiteReport } from '../engine/internal.ts';
-import { usageError } from './failures.ts';
 import { longName } from './flags.ts';
 import { readInput } from './input-files.ts';
 import { print, printJson } from './messages.ts';
@@ -64,15 +64,13 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     (name) => !(name in { ...SUITE_FLAGS, ...SETTINGS, suite: true, json: true }),
   );
   if (stray ?? paths.length > 0)
-    throw usageError(
-      `--suite makes its own inputs and jobs; leave out ${stray ? longName(stray) : paths[0]}`,
-    );
+    refuse(`--suite makes its own inputs and jobs; leave out ${stray ? longName(stray) : paths[0]}`);
   const { backend = 'gpu', strict } = parseOptions('--suite', SETTINGS, {
     backend: given.backend,
     strict: given.strict,
   });
   if (strict && given.baseline === undefined)
-    throw usageError('--strict fails on any change since --baseline; give one');
+    refuse('--strict fails on any change since --baseline; give one');
   checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
 
   await withEngine(async ({ engine, limits }) => {

@@ -1,9 +1,10 @@
+import { refuse } from '../core/errors.ts';
 import { OPERATION_NAMES, OPERATIONS, partsOf, type OperationName } from '../core/job.ts';
 import { joiningOf } from '../core/job-traits.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { parseVerifySpec, verify } from '../core/operations/verify.ts';
 import { choice } from '../core/option-types.ts';
-import { reportFailure, usageError } from './failures.ts';
+import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { checkStandardInput, readJobFiles } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
@@ -38,13 +39,13 @@ async function verifyFiles(
   const [files, options] = splitParts(withOptionsOf(op), given);
   const { job, criteria } = parseVerifySpec({ ...options, difference: difference !== undefined });
   if (paths.length === 0 && !('candidate' in files))
-    throw usageError('there is nothing to verify; give an image, --candidate or --suite');
+    refuse('there is nothing to verify; give an image, --candidate or --suite');
   if (paths.length > 1 && !joiningOf(job))
-    throw usageError(
+    refuse(
       `there are ${paths.length} inputs; give --array or --cube, or name the file to judge with --candidate`,
     );
   if (criteria.differenceLevel !== undefined && difference === undefined)
-    throw usageError('--difference-level needs --difference, the file to write');
+    refuse('--difference-level needs --difference, the file to write');
   const read = [...paths, ...Object.values(files)];
   checkStandardInput(read);
   checkOutputs([difference], read);
@@ -71,7 +72,7 @@ async function run(paths: string[], given: Arguments): Promise<void> {
     op = parseVerifySpec({ op: given.op }).job.op;
     // `--filter` is also an option of mips.
     const stray = Object.keys(SUITE_FLAGS).find((name) => name in given && !(name in OPERATIONS[op].options));
-    if (stray) throw usageError(`--${stray} goes with --suite; give both or neither`);
+    if (stray) refuse(`--${stray} goes with --suite; give both or neither`);
     await verifyFiles(op, paths, given);
   } catch (error) {
     const failure = reportFailure(error, (message) => inFlagTerms(message, withOptionsOf(op)));

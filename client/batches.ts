@@ -1,6 +1,6 @@
 // Batches that outlive a request: /v1/jobs.
 
-import { type ErrorCode, TexkilnError } from '../core/errors.ts';
+import { type ErrorCode, refuse, TexkilnError } from '../core/errors.ts';
 import type { JobSpec } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
 import { type Connection, pause } from './connection.ts';
@@ -78,7 +78,7 @@ export function batchesOn(connection: Connection): Batches {
 
     async create(items, { idempotencyKey, signal } = {}) {
       if (idempotencyKey !== undefined && !/^[ -~]+$/.test(idempotencyKey))
-        throw new TexkilnError('bad-option', 'idempotencyKey must be printable ASCII; a UUID will do');
+        refuse('idempotencyKey must be printable ASCII; a UUID will do');
       const headers = idempotencyKey ? { 'Idempotency-Key': idempotencyKey } : undefined;
       return connection.json<BatchState>('v1/jobs', {
         method: 'POST',

@@ -1,6 +1,6 @@
 // One exchange with the service: the key, retries, and every failure as a TexkilnError.
 
-import { type ErrorCode, TexkilnError } from '../core/errors.ts';
+import { type ErrorCode, refuse, TexkilnError } from '../core/errors.ts';
 
 export interface ClientOptions {
   /** Where the service is, such as `http://127.0.0.1:8080`. It may end in a path. */
@@ -68,9 +68,6 @@ export function pause(seconds: number, signal?: AbortSignal): Promise<void> {
 
 /** A message never repeats the address or the key: either may hold a secret. */
 function checkOptions({ url, apiKey, retries = 0 }: ClientOptions): void {
-  const refuse = (message: string): never => {
-    throw new TexkilnError('bad-option', message);
-  };
   if (!/^https?:\/\//i.test(String(url)) || !URL.canParse(url))
     refuse("the server's address is not an HTTP URL; give one such as http://127.0.0.1:8080");
   const { username, password, search } = new URL(url);

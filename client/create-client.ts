@@ -1,4 +1,4 @@
-import { TexkilnError } from '../core/errors.ts';
+import { refuse } from '../core/errors.ts';
 import type { JobSpec } from '../core/job.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
 import type { Difference, Verification } from '../core/report.ts';
@@ -29,10 +29,7 @@ type SentVerification = Omit<Verification, 'difference'> & {
 
 function pathOf(job: JobSpec): string {
   if (typeof job?.op === 'string' && /^[a-z]+$/i.test(job.op)) return `v1/${job.op.toLowerCase()}`;
-  throw new TexkilnError(
-    'bad-option',
-    `op cannot be ${JSON.stringify(job?.op)}: give a job such as { "op": "mips" }`,
-  );
+  refuse(`op cannot be ${JSON.stringify(job?.op)}: give a job such as { "op": "mips" }`);
 }
 
 /** Holds no connection of its own, so there is nothing to close. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse, TexkilnError } from '../core/errors.ts';
 import { type Job, parseJob } from '../core/job.ts';
 
 export type Query = Record<string, string | string[]>;
@@ -9,18 +9,13 @@ function checkAgreement(first: Job, second: Job, where: string): void {
   for (const [name, value] of Object.entries(second)) {
     if (!earlier.has(name) || isDeepStrictEqual(earlier.get(name), value)) continue;
     const [one, other] = [earlier.get(name), value].map((item) => JSON.stringify(item));
-    throw new TexkilnError(
-      'bad-option',
-      `${name} is ${one} in the URL but ${other} in ${where}; give it once`,
-    );
+    refuse(`${name} is ${one} in the URL but ${other} in ${where}; give it once`);
   }
 }
 
 export function jobFromQuery(op: string, query: Query): Job {
   const repeated = Object.keys(query).find((name) => Array.isArray(query[name]));
-  if (repeated !== undefined) {
-    throw new TexkilnError('bad-option', `${repeated} is in the query more than once; give it once`);
-  }
+  if (repeated !== undefined) refuse(`${repeated} is in the query more than once; give it once`);
   const job = parseJob({ op, ...query });
   checkAgreement(parseJob({ op }), job, 'the query');
   return job;

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse, TexkilnError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
 import { BatchUpload } from '../jobs/batch-upload.ts';
@@ -106,7 +106,7 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
 
   app.post<{ Querystring: Query }>('/v1/jobs', async (request, reply) => {
     if (Object.keys(request.query).length > 0)
-      throw new TexkilnError('bad-option', 'a batch takes no options in its URL; put them in the spec part');
+      refuse('a batch takes no options in its URL; put them in the spec part');
     const key = idempotencyKey(request);
     return app.admit(reply, async (scope) => {
       const draft = await receive(reply, scope, key);

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse, TexkilnError } from '../core/errors.ts';
 import { OPERATION_NAMES, partsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
@@ -24,8 +24,7 @@ function specOf(query: Query, given: Record<string, unknown> = {}): VerifySpec {
 
   const [first, second]: Record<string, unknown>[] = [urlCriteria, partCriteria].map(parseCriteria);
   const clash = Object.keys(first).find((name) => name in second && first[name] !== second[name]);
-  if (clash)
-    throw new TexkilnError('bad-option', `${clash} differs between the URL and the spec part; give it once`);
+  if (clash) refuse(`${clash} differs between the URL and the spec part; give it once`);
   return { ...job, ...first, ...second };
 }
 

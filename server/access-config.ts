@@ -1,7 +1,7 @@
 // Who may call the service. These are read by hand, so that no error message can quote a key.
 
 import { BlockList, isIPv6 } from 'node:net';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse } from '../core/errors.ts';
 
 export const SHORTEST_SAFE_KEY = 16;
 
@@ -13,8 +13,7 @@ export function parseApiKeys(text: string | undefined): string[] {
   const keys = listIn(text);
   const bad = keys.findIndex((key) => !/^[!-~]+$/.test(key));
   if (bad < 0) return keys;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `key ${bad + 1} of TEXKILN_API_KEYS has a character that a header cannot carry; use printable ASCII`,
   );
 }
@@ -24,8 +23,7 @@ export function parseOrigins(text: string | undefined): string[] {
     if (item === '*') return item;
     const url = URL.canParse(item) ? new URL(item) : undefined;
     if (url && url.href === `${url.origin}/` && !item.includes('*')) return url.origin;
-    throw new TexkilnError(
-      'bad-option',
+    refuse(
       `TEXKILN_CORS_ORIGINS cannot hold ${JSON.stringify(item)}: use origins such as https://tools.example.com, or *`,
     );
   });
@@ -40,10 +38,9 @@ function isLoopback(host: string): boolean {
 
 export function checkAccess(host: string, keys: string[], auth: 'keys' | 'off' | undefined): void {
   if (auth === 'off' && keys.length > 0)
-    throw new TexkilnError('bad-option', 'TEXKILN_AUTH=off contradicts TEXKILN_API_KEYS; set only one');
+    refuse('TEXKILN_AUTH=off contradicts TEXKILN_API_KEYS; set only one');
   if (keys.length > 0 || auth === 'off' || (auth === undefined && isLoopback(host))) return;
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     `a server on ${host} needs API keys; set TEXKILN_API_KEYS (make one with "openssl rand -hex 24"), ` +
       'or set TEXKILN_AUTH=off to let in everyone who can reach it',
   );

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { nearestName } from '../core/nearest-name.ts';
 import { integer, number } from '../core/option-types.ts';
@@ -33,13 +33,13 @@ function readCluster(env: Environment): BatchSettings['cluster'] {
   const given = CLUSTER_VARIABLES.find((name) => valueOf(env, name));
   if (!given) return undefined;
   const missing = CLUSTER_NEEDS.filter((name) => !valueOf(env, name)).join(', ');
-  if (missing) throw new TexkilnError('bad-option', `${given} is set, so batches also need ${missing}`);
+  if (missing) refuse(`${given} is set, so batches also need ${missing}`);
 
   // No value is quoted, since a URL may hold a password.
   function checked(name: string, pattern: RegExp, form: string, fallback = ''): string {
     const value = valueOf(env, name) ?? fallback;
     if (pattern.test(value) && (!value.includes('://') || URL.canParse(value))) return value;
-    throw new TexkilnError('bad-option', `${name} must look like ${form}`);
+    refuse(`${name} must look like ${form}`);
   }
   const prefix = checked('TEXKILN_S3_PREFIX', /^[\w-]+(\/[\w-]+)*\/?$/, 'texkiln or team/texkiln', 'texkiln');
   return {

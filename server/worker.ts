@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { TexkilnError } from '../core/errors.ts';
+import { refuse } from '../core/errors.ts';
 import { WeightedSemaphore } from '../engine/runtime/index.ts';
 import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
@@ -15,13 +15,9 @@ export async function work(env: Environment): Promise<void> {
   const settings = readBatchSettings(env);
   if (!settings.cluster) {
     const remedy = 'without them, texkiln serve runs batches by itself';
-    throw new TexkilnError(
-      'bad-option',
-      `a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`,
-    );
+    refuse(`a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
   }
-  if (settings.concurrency === 0)
-    throw new TexkilnError('bad-option', 'TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
+  if (settings.concurrency === 0) refuse('TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
 
   const log = pino({ level: config.logLevel });
   for (const warning of [...config.warnings, ...misspeltBatchVariables(env)]) log.warn(warning);

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { TexkilnError } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { FileError } from '../file-error.ts';
 
@@ -27,13 +27,11 @@ export function manifestsIn(folder: string): string[] {
 
 /** `given` is a manifest, or a folder that holds one. */
 export function findManifest(given = '.'): string {
-  if (!existsSync(given))
-    throw new TexkilnError('bad-option', `there is no ${given}; name a manifest, or run texkiln init`);
+  if (!existsSync(given)) refuse(`there is no ${given}; name a manifest, or run texkiln init`);
   if (!statSync(given).isDirectory()) return given;
   const found = manifestsIn(given);
   if (found.length === 1) return found[0];
-  throw new TexkilnError(
-    'bad-option',
+  refuse(
     found.length === 0
       ? `there is no ${MANIFEST_NAMES.join(' or ')} in ${given === '.' ? 'this folder' : given}; name a manifest, or run texkiln init`
       : `both ${found[0]} and ${found[1]} exist; name the one to build`,
