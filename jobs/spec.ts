@@ -7,7 +7,9 @@ import { nearestName } from '../core/nearest-name.ts';
 import type { Batch, Item, StoredFile } from './records.ts';
 
 export const MAX_ITEMS = 4096;
+/** What file systems allow. */
 export const LONGEST_NAME = 255;
+export const NO_IMAGE = 'the form has no "image" part; add one, as with -F image=@wood.png';
 /** Control characters and halves of a surrogate pair, which no URL holds. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/gu;
 const EXTENSIONS: Record<string, string> = { raw: 'bin' };
@@ -139,7 +141,7 @@ function checkAllUsed(files: FormFile[], items: Item[]): void {
 
 export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' | 'items'> {
   const images = [...files.keys()].filter((file) => files[file].field === 'image');
-  if (images.length === 0) refuse('the form has no "image" part; add one, as with -F image=@wood.png');
+  if (images.length === 0) refuse(NO_IMAGE);
   const shared = [...files.entries()].filter(([, { field }]) => field !== 'image');
   const find = imageFinder(files, images);
   const entries = entriesOf(spec, images.length);

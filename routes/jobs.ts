@@ -8,11 +8,11 @@ import type { Batches } from '../jobs/batches.ts';
 import { inputBytes, loadFiles, type Batch, type Item } from '../jobs/records.ts';
 import { readState, summarize, type BatchState, type ItemState } from '../jobs/status.ts';
 import { StoreError } from '../jobs/store.ts';
+import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import type { Query } from './job-spec.ts';
 import { readBatchForm } from './jobs-upload.ts';
 import { clientHas, withReportHeaders } from './results.ts';
-import { acceptUploads } from './uploads.ts';
 
 interface JobRouteOptions {
   batches: Batches;

@@ -1,12 +1,15 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { OPERATION_NAMES, type Job } from '../core/job.ts';
+import { TexkilnError } from '../core/errors.ts';
+import { OPERATION_NAMES, partsOf, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Engine, Result } from '../engine/index.ts';
 import { discard, runWithinBudget } from '../engine/internal.ts';
+import { NO_IMAGE } from '../jobs/spec.ts';
+import { acceptUploads } from './body-parts.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
-import { jobFromQuery, type Query } from './job-spec.ts';
+import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { clientHas, sendNotModified, sendResult } from './results.ts';
-import { acceptUploads, readUpload } from './uploads.ts';
+import { readUpload } from './uploads.ts';
 
 /** An upload may be as large as its result, and `result.release()` leaves a job's inputs alone. */
 function release(result: Result, inputs: UploadedFile[]): void {
@@ -20,7 +23,11 @@ export async function operationRoutes(
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, fromUrl: Job): Promise<void> {
     const { request } = reply;
-    const { job, upload } = await scope.receive((spool) => readUpload(reply, spool, fromUrl, limits));
+    const partNames = Object.keys(partsOf(fromUrl.op));
+    const readSpec = (bytes: Uint8Array): Job => withSpec(fromUrl, parseSpec(bytes));
+    const body = await scope.receive((spool) => readUpload(reply, spool, limits, partNames, readSpec));
+    const { upload, fields, spec: job = fromUrl } = body;
+    if (!fields.includes('image')) throw new TexkilnError('bad-request', NO_IMAGE);
     // With verify or strict the client asks for a judgement, which only running the job gives.
     const conditional = 'if-none-match' in request.headers && !job.verify && !job.strict;
     let key: string | undefined;

@@ -5,10 +5,11 @@ import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
 import { estimateVerify, runWithinBudget } from '../engine/internal.ts';
+import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
 import { varyByAccept } from './results.ts';
-import { acceptUploads, readBody } from './uploads.ts';
+import { readUpload } from './uploads.ts';
 
 /** The operation may be named after its parts have come, so the engine refuses those of another. */
 const PART_NAMES = [
@@ -47,9 +48,9 @@ export async function verifyRoutes(
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
     const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, parseSpec(bytes));
-    const body = await scope.receive((spool) => readBody(reply, spool, limits, PART_NAMES, readSpec));
-    const { upload, spec = specOf(query) } = body;
-    if (body.inputs.length === 0 && !body.parts.candidate)
+    const body = await scope.receive((spool) => readUpload(reply, spool, limits, PART_NAMES, readSpec));
+    const { upload, fields, spec = specOf(query) } = body;
+    if (!fields.includes('image') && !fields.includes('candidate'))
       throw new TexkilnError(
         'bad-request',
         'the form has no "image" part and no "candidate" part; add one or both',
