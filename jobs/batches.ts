@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TexkilnError } from '../core/errors.ts';
+import { mapConcurrently } from '../engine/runtime/index.ts';
 import { ID_PATTERN } from './batch-upload.ts';
 import type { Log, QueueProducer, Task } from './queue.ts';
 import { createBatch, endItem, KEYS, readBatch, readOutcome, unfinishedItems } from './records.ts';
 import type { Batch, Outcome } from './records.ts';
 import { hasExpired } from './status.ts';
-import { inTurns, isFull, type Store } from './store.ts';
+import { CALLS_AT_ONCE, isFull, type Store } from './store.ts';
 
 const CLAIM_TRIES = 20;
 const CLAIM_PAUSE_MS = 100;
@@ -95,7 +96,9 @@ export class Batches {
   async cancelOrRemove(batch: Batch): Promise<'cancelled' | 'removed'> {
     const unfinished = await unfinishedItems(this.store, batch);
     try {
-      await inTurns(unfinished, (index) => endItem(this.store, batch.folder, index, { status: 'cancelled' }));
+      await mapConcurrently(unfinished, CALLS_AT_ONCE, (index) =>
+        endItem(this.store, batch.folder, index, { status: 'cancelled' }),
+      );
       if (unfinished.length > 0) return 'cancelled';
     } catch (error) {
       if (!isFull(error)) throw error;

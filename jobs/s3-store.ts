@@ -1,5 +1,6 @@
 import { AwsClient } from 'aws4fetch';
-import { inTurns, StoreError, type Chunks, type Store } from './store.ts';
+import { mapConcurrently } from '../engine/runtime/index.ts';
+import { CALLS_AT_ONCE, StoreError, type Chunks, type Store } from './store.ts';
 
 /** What an upload holds in memory. S3 takes no part under 5 MiB, and some stores want them all of one size. */
 const PART_BYTES = 8 << 20;
@@ -162,6 +163,6 @@ export class S3Store implements Store {
 
   async remove(key: string): Promise<void> {
     const names = key.endsWith('/') ? await this.#keysUnder(key) : [''];
-    await inTurns(names, (name) => this.#call('DELETE', key + name, {}, [404]));
+    await mapConcurrently(names, CALLS_AT_ONCE, (name) => this.#call('DELETE', key + name, {}, [404]));
   }
 }

@@ -1,7 +1,8 @@
 // A batch as its client sees it, worked out from its records.
 
+import { mapConcurrently } from '../engine/runtime/index.ts';
 import { KEYS, listItems, readOutcome, type Batch, type Outcome } from './records.ts';
-import { inTurns, type Store } from './store.ts';
+import { CALLS_AT_ONCE, type Store } from './store.ts';
 
 export const STATUSES = ['queued', 'running', 'succeeded', 'failed', 'cancelled'] as const;
 
@@ -41,10 +42,14 @@ export function summarize({ id, createdAt, ttlSeconds }: Batch, items: ItemState
 export async function readState(store: Store, batch: Batch): Promise<BatchState> {
   const started = await listItems(store, KEYS.attempts(batch.folder));
   const finished = await listItems(store, KEYS.outcomes(batch.folder));
-  const items = await inTurns([...batch.items.entries()], async ([index, { name }]): Promise<ItemState> => {
-    const outcome = finished.has(index) ? await readOutcome(store, batch.folder, index) : undefined;
-    return { name, ...(outcome ?? { status: started.has(index) ? 'running' : 'queued' }) };
-  });
+  const items = await mapConcurrently(
+    batch.items,
+    CALLS_AT_ONCE,
+    async ({ name }, index): Promise<ItemState> => {
+      const outcome = finished.has(index) ? await readOutcome(store, batch.folder, index) : undefined;
+      return { name, ...(outcome ?? { status: started.has(index) ? 'running' : 'queued' }) };
+    },
+  );
   return summarize(batch, items);
 }
 

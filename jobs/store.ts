@@ -22,16 +22,5 @@ export function isFull(error: unknown): error is StoreError {
   return error instanceof StoreError && error.code === 'storage-full';
 }
 
-const CALLS_AT_ONCE = 16;
-
-/** Like `Promise.all`, but without a socket or an open file for every value at once. */
-export async function inTurns<Value, Answer>(
-  values: Value[],
-  call: (value: Value) => Promise<Answer>,
-): Promise<Answer[]> {
-  const answers: Answer[] = [];
-  for (let at = 0; at < values.length; at += CALLS_AT_ONCE) {
-    answers.push(...(await Promise.all(values.slice(at, at + CALLS_AT_ONCE).map((value) => call(value)))));
-  }
-  return answers;
-}
+/** Each takes a socket or an open file. */
+export const CALLS_AT_ONCE = 16;

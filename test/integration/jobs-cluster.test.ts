@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { mapConcurrently } from '../../engine/runtime/index.ts';
 import { S3Store } from '../../jobs/s3-store.ts';
-import { inTurns } from '../../jobs/store.ts';
 import { MIPS, until } from '../jobs/client.ts';
 import { startProcess, useLongBatch } from '../jobs/processes.ts';
 import { kill, useRedis, useSeaweedFs } from '../jobs/programs.ts';
@@ -73,7 +73,7 @@ describe('the S3 store', () => {
   test('lists more than a page', async () => {
     const store = open();
     const names = Array.from({ length: 1005 }, (_, index) => String(index));
-    await inTurns(names, (name) => store.put(`a/b/${name}`, []));
+    await mapConcurrently(names, 16, (name) => store.put(`a/b/${name}`, []));
     expect(new Set(await store.list('a/b/'))).toEqual(new Set(names));
     expect(await store.list('a/')).toEqual(['b']);
   });
