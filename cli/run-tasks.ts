@@ -8,6 +8,7 @@ import type { Result } from '../engine/index.ts';
 import { runWithinBudget } from '../engine/internal.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
+import { Variables } from '../server/variables.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { inputName, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
@@ -91,7 +92,7 @@ async function runTask(runJob: RunJob, job: Job, task: Task, quiet: boolean): Pr
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
 export function runTasks(job: Job, tasks: Task[], { quiet, parts, server }: TaskOptions): Promise<Outcome[]> {
   const { limits, threads = server ? MAX_TASKS_AT_ONCE : availableParallelism() } = readEngineConfig(
-    process.env,
+    new Variables(process.env),
   );
   const runAll = (runJob: RunJob): Promise<Outcome[]> =>
     mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) => runTask(runJob, job, task, quiet));

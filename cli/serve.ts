@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
+import { refuse } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
-import { readServerConfig, SERVER_SETTINGS } from '../server/config.ts';
+import { integer } from '../core/option-types.ts';
+import { readServerConfig } from '../server/config.ts';
+import { NO_HELP } from '../server/variables.ts';
 
 async function run({ host, port }: { host?: string; port?: string }): Promise<void> {
-  const { HOST, PORT } = SERVER_SETTINGS;
   // Checked under their own names first, so that an error speaks of the flag.
-  parseOptions('serve', { '--host': HOST, '--port': PORT }, { '--host': host, '--port': port });
+  if (host?.trim() === '') refuse(`--host cannot be ${JSON.stringify(host)}: use an address or a host name`);
+  parseOptions('serve', { '--port': integer(0, 65535, NO_HELP) }, { '--port': port });
   const { env } = process;
   const config = readServerConfig({ ...env, HOST: host ?? env.HOST, PORT: port ?? env.PORT });
   // Imported late: fastify and pino take longer to load than a small job takes to run.

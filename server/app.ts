@@ -25,6 +25,7 @@ import { Metrics, serveMetrics, type Readings } from './metrics.ts';
 import { Queue } from './queue.ts';
 import { limitRate } from './rate-limit.ts';
 import { SpotChecks } from './spot-checks.ts';
+import { Variables } from './variables.ts';
 
 /** Node's own deadline covers every route. It comes later than admission's, whose answer says more. */
 const UPLOAD_SLACK_SECONDS = 60;
@@ -126,8 +127,9 @@ function logFaults(app: FastifyInstance, engine: Engine): void {
 }
 
 export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
-  const { engine, limits, logger, batches = readBatchSettings({}), shared = {}, ...given } = options;
-  const settings = { ...readServiceSettings({}), ...given };
+  const unset = new Variables({});
+  const { engine, limits, logger, batches = readBatchSettings(unset), shared = {}, ...given } = options;
+  const settings = { ...readServiceSettings(unset), ...given };
   const { limiter = createLimiter(settings), readAllMetrics, batchQueue } = shared;
   const app = createServer(logger, settings);
   addAdmission(app, engine, limiter, settings);

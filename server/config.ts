@@ -1,14 +1,12 @@
 import { constants } from 'node:buffer';
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
-import * as z from 'zod';
-import { parseOptions } from '../core/job.ts';
 import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';
-import type { Operation, Values } from '../core/operations/operation.ts';
-import { choice, integer, number, option } from '../core/option-types.ts';
+import { choice } from '../core/option-types.ts';
+import type { BatchSettings } from '../jobs/service.ts';
 import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
-
-export type Environment = Record<string, string | undefined>;
+import { readBatchSettings } from './batch-config.ts';
+import { NO_HELP, Variables, type Environment } from './variables.ts';
 
 export interface EngineConfig {
   limits: Limits;
@@ -35,6 +33,7 @@ export interface ServiceSettings {
 
 export interface ServerConfig extends EngineConfig {
   service: ServiceSettings;
+  batches: BatchSettings;
   host: string;
   port: number;
   logLevel: string;
@@ -51,79 +50,21 @@ const MOST_PROCESSES = 8;
 /** Of a busy process's jobs, about this many wait for its event loop or its GPU, and leave their cores idle. */
 const WAITING_JOBS = 2;
 
-const LIMIT_SETTINGS = {
-  [LIMIT_VARIABLES.maxSize]: integer(1, LARGEST_SIZE, { description: 'Texels a side.' }),
-  [LIMIT_VARIABLES.maxLayers]: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Layers of a texture.' }),
-  [LIMIT_VARIABLES.maxUploadBytes]: integer(1, constants.MAX_LENGTH, { description: "A job's files." }),
-  [LIMIT_VARIABLES.maxDecodedBytes]: integer(1, Number.MAX_SAFE_INTEGER, { description: "A job's texels." }),
-};
+const LOG_LEVEL = choice(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'], NO_HELP);
+const DAY_SECONDS = 86400;
 
-const THREAD_SETTINGS = { TEXKILN_THREADS: integer(1, 256, { description: 'Worker threads.' }) };
-
-export const SERVER_SETTINGS = {
-  HOST: option(z.string().min(1, 'use an address or a host name'), String, {
-    description: 'Address to listen on.',
-    defaultText: '127.0.0.1',
-  }),
-  PORT: integer(0, 65535, { description: 'Port to listen on; 0 takes a free one.', defaultText: '8080' }),
-  TEXKILN_LOG_LEVEL: choice(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'], {
-    description: 'The least severe level that is logged.',
-  }),
-  TEXKILN_SHUTDOWN_SECONDS: integer(0, 86400, { description: 'How long running jobs get at shutdown.' }),
-  TEXKILN_SHUTDOWN_DELAY_SECONDS: number(0, 3600, { description: 'How long new jobs are still taken then.' }),
-  TEXKILN_AUTH: choice(['keys', 'off'], { description: 'Whether clients need an API key.' }),
-};
-
-const MEMORY_SETTINGS = {
-  TEXKILN_MEMORY_BUDGET: integer(1, Number.MAX_SAFE_INTEGER, {
-    description: 'Bytes for all jobs in flight.',
-  }),
-};
-
-const SERVICE_SETTINGS = {
-  TEXKILN_PROCESSES: integer(1, 256, { description: 'Processes that answer requests.' }),
-  TEXKILN_WORKERS: integer(1, 1024, { description: 'Large jobs that run at once.' }),
-  TEXKILN_QUEUE_SIZE: integer(1, 2 ** 20, { description: 'Requests that may be uploading or waiting.' }),
-  TEXKILN_RATE_LIMIT: integer(0, 2 ** 30, { description: 'Requests a minute for each client.' }),
-  TEXKILN_UPLOAD_SECONDS: number(0.01, 86400, { description: 'For a whole upload.' }),
-  TEXKILN_QUEUE_SECONDS: number(0, 86400, { description: 'For waiting in the queue.' }),
-  TEXKILN_RUN_SECONDS: number(0.01, 86400, { description: 'For running a job.' }),
-  TEXKILN_DOWNLOAD_SECONDS: number(0.01, 86400, { description: 'For reading a whole answer.' }),
-  TEXKILN_STALL_SECONDS: number(0.01, 86400, { description: 'For a transfer in which no byte moves.' }),
-  TEXKILN_VERIFY_SAMPLE: number(0, 1, { description: 'The share of jobs that is checked afterwards.' }),
-};
-
-export const VARIABLES = [
-  ...Object.keys({
-    ...LIMIT_SETTINGS,
-    ...THREAD_SETTINGS,
-    ...SERVER_SETTINGS,
-    ...MEMORY_SETTINGS,
-    ...SERVICE_SETTINGS,
-  }),
-  'TEXKILN_API_KEYS',
-  'TEXKILN_CORS_ORIGINS',
-  'TEXKILN_SPOOL_DIR',
-];
-
-/** Batches, the client and the build cache read these. */
-const READ_ELSEWHERE = /^TEXKILN_(REDIS_URL|S3_.+|JOB.*|DATA_DIR|SERVER|API_KEY|WEBGPU|CACHE.*)$/;
+/** The client, the engine and the build cache read these. */
+const READ_ELSEWHERE = /^TEXKILN_(SERVER|API_KEY|WEBGPU|CACHE.*)$/;
 /** Kubernetes sets these for a service whose name starts with texkiln. */
 const SERVICE_LINKS = /_(SERVICE_HOST|SERVICE_PORT.*|PORT_\d+_.+)$/;
 
-/** An empty variable counts as unset, as it does in a compose file. */
-function read<Settings extends Operation['options']>(settings: Settings, env: Environment): Values<Settings> {
-  const given = Object.keys(settings).map((name) => [name, env[name]?.trim() || undefined] as const);
-  return parseOptions('the environment', settings, Object.fromEntries(given));
-}
-
-function misspeltVariables(env: Environment): string[] {
+function misspeltVariables(env: Environment, known: string[]): string[] {
   return Object.keys(env)
-    .filter((name) => name.startsWith('TEXKILN_') && !VARIABLES.includes(name))
+    .filter((name) => name.startsWith('TEXKILN_') && !known.includes(name))
     .filter(
       (name) => !READ_ELSEWHERE.test(name) && !SERVICE_LINKS.test(name) && !env[name]?.startsWith('tcp://'),
     )
-    .map((name) => `${name} is not a setting; did you mean ${nearestName(name, VARIABLES)}?`);
+    .map((name) => `${name} is not a setting; did you mean ${nearestName(name, known)}?`);
 }
 
 function keyWarnings(env: Environment, keys: string[]): string[] {
@@ -145,8 +86,8 @@ function usableMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory?.() || Infinity);
 }
 
-export function readMemoryBudget(env: Environment): number {
-  return read(MEMORY_SETTINGS, env).TEXKILN_MEMORY_BUDGET ?? Math.floor(usableMemory() / 2);
+export function readMemoryBudget(env: Variables): number {
+  return env.integer('TEXKILN_MEMORY_BUDGET', 1) ?? Math.floor(usableMemory() / 2);
 }
 
 /** What a process needs beside its jobs' texels: code, threads, and memory that is freed but not yet returned. */
@@ -167,51 +108,56 @@ export function defaultProcesses(
   );
 }
 
-export function readServiceSettings(env: Environment): ServiceSettings {
-  const values = read(SERVICE_SETTINGS, env);
+export function readServiceSettings(env: Variables): ServiceSettings {
   const memoryBudget = readMemoryBudget(env);
+  const wanted = env.integer('TEXKILN_PROCESSES', 1, 256) ?? defaultProcesses(memoryBudget);
   // Deno cannot share a port with its children.
-  const processes = process.versions.deno ? 1 : (values.TEXKILN_PROCESSES ?? defaultProcesses(memoryBudget));
+  const processes = process.versions.deno ? 1 : wanted;
   return {
-    apiKeys: parseApiKeys(env.TEXKILN_API_KEYS),
-    corsOrigins: parseOrigins(env.TEXKILN_CORS_ORIGINS),
-    rateLimit: values.TEXKILN_RATE_LIMIT ?? 0,
+    apiKeys: parseApiKeys(env.text('TEXKILN_API_KEYS')),
+    corsOrigins: parseOrigins(env.text('TEXKILN_CORS_ORIGINS')),
+    rateLimit: env.integer('TEXKILN_RATE_LIMIT', 0, 2 ** 30) ?? 0,
     memoryBudget,
     processes,
-    workers: values.TEXKILN_WORKERS ?? defaultWorkers(processes),
-    queueSize: values.TEXKILN_QUEUE_SIZE ?? 128,
-    spoolFolder: env.TEXKILN_SPOOL_DIR?.trim() || tmpdir(),
-    uploadSeconds: values.TEXKILN_UPLOAD_SECONDS ?? 300,
-    queueSeconds: values.TEXKILN_QUEUE_SECONDS ?? 120,
-    runSeconds: values.TEXKILN_RUN_SECONDS ?? 600,
-    downloadSeconds: values.TEXKILN_DOWNLOAD_SECONDS ?? 300,
-    stallSeconds: values.TEXKILN_STALL_SECONDS ?? 30,
-    verifySample: values.TEXKILN_VERIFY_SAMPLE ?? 0,
+    workers: env.integer('TEXKILN_WORKERS', 1, 1024) ?? defaultWorkers(processes),
+    queueSize: env.integer('TEXKILN_QUEUE_SIZE', 1, 2 ** 20) ?? 128,
+    spoolFolder: env.text('TEXKILN_SPOOL_DIR') ?? tmpdir(),
+    uploadSeconds: env.number('TEXKILN_UPLOAD_SECONDS', 0.01, DAY_SECONDS) ?? 300,
+    queueSeconds: env.number('TEXKILN_QUEUE_SECONDS', 0, DAY_SECONDS) ?? 120,
+    runSeconds: env.number('TEXKILN_RUN_SECONDS', 0.01, DAY_SECONDS) ?? 600,
+    downloadSeconds: env.number('TEXKILN_DOWNLOAD_SECONDS', 0.01, DAY_SECONDS) ?? 300,
+    stallSeconds: env.number('TEXKILN_STALL_SECONDS', 0.01, DAY_SECONDS) ?? 30,
+    verifySample: env.number('TEXKILN_VERIFY_SAMPLE', 0, 1) ?? 0,
   };
 }
 
-export function readEngineConfig(env: Environment): EngineConfig {
-  const values = read(LIMIT_SETTINGS, env);
-  const limits = { ...DEFAULT_LIMITS };
-  for (const name of Object.keys(limits) as (keyof Limits)[]) {
-    limits[name] = values[LIMIT_VARIABLES[name]] ?? limits[name];
-  }
-  return { limits, threads: read(THREAD_SETTINGS, env).TEXKILN_THREADS };
+export function readEngineConfig(env: Variables): EngineConfig {
+  const limit = (name: keyof Limits, most?: number): number =>
+    env.integer(LIMIT_VARIABLES[name], 1, most) ?? DEFAULT_LIMITS[name];
+  const limits = {
+    maxSize: limit('maxSize', LARGEST_SIZE),
+    maxLayers: limit('maxLayers'),
+    maxUploadBytes: limit('maxUploadBytes', constants.MAX_LENGTH),
+    maxDecodedBytes: limit('maxDecodedBytes'),
+  };
+  return { limits, threads: env.integer('TEXKILN_THREADS', 1, 256) };
 }
 
-export function readServerConfig(env: Environment): ServerConfig {
-  const values = read(SERVER_SETTINGS, env);
+export function readServerConfig(given: Environment): ServerConfig {
+  const env = new Variables(given);
   const service = readServiceSettings(env);
-  const host = values.HOST ?? '127.0.0.1';
-  checkAccess(host, service.apiKeys, values.TEXKILN_AUTH);
+  const host = env.text('HOST') ?? '127.0.0.1';
+  checkAccess(host, service.apiKeys, env.option('TEXKILN_AUTH', choice(['keys', 'off'], NO_HELP)));
   return {
     ...readEngineConfig(env),
     service,
+    batches: readBatchSettings(env),
     host,
-    port: values.PORT ?? 8080,
-    logLevel: values.TEXKILN_LOG_LEVEL ?? 'info',
-    shutdownDelaySeconds: values.TEXKILN_SHUTDOWN_DELAY_SECONDS ?? 0,
-    shutdownSeconds: values.TEXKILN_SHUTDOWN_SECONDS ?? 25,
-    warnings: [...misspeltVariables(env), ...keyWarnings(env, service.apiKeys)],
+    port: env.integer('PORT', 0, 65535) ?? 8080,
+    logLevel: env.option('TEXKILN_LOG_LEVEL', LOG_LEVEL) ?? 'info',
+    shutdownDelaySeconds: env.number('TEXKILN_SHUTDOWN_DELAY_SECONDS', 0, 3600) ?? 0,
+    shutdownSeconds: env.integer('TEXKILN_SHUTDOWN_SECONDS', 0, DAY_SECONDS) ?? 25,
+    // Last, when every setting is known.
+    warnings: [...misspeltVariables(given, [...env.known]), ...keyWarnings(given, service.apiKeys)],
   };
 }

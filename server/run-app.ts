@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
 import { buildApp, type Shared } from './app.ts';
-import { readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
 import { collectLessOften } from './garbage.ts';
 import { openEngine } from './open-engine.ts';
@@ -69,8 +68,7 @@ export async function runApp(
   stopped: Promise<string>,
   { reach, ...shared }: ChildOptions = {},
 ): Promise<void> {
-  const { limits, threads, service } = config;
-  const batches = readBatchSettings(process.env);
+  const { limits, threads, service, batches } = config;
   const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
   collectLessOften();
   const engine = await openEngine({ limits, threads });

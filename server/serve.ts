@@ -2,7 +2,6 @@ import cluster from 'node:cluster';
 import { pino } from 'pino';
 import { TexkilnError } from '../core/errors.ts';
 import { openNameless } from '../routes/spool.ts';
-import { misspeltBatchVariables, readBatchSettings } from './batch-config.ts';
 import type { ServerConfig } from './config.ts';
 import { CHILD_VARIABLE } from './processes/calls.ts';
 
@@ -32,11 +31,9 @@ export async function serve(config: ServerConfig): Promise<void> {
   if (child && cluster.isWorker)
     return (await import('./processes/child.ts')).runChild(Number(child), config, stopped);
 
-  // A bad setting is refused before any process starts.
-  readBatchSettings(process.env);
   await checkSpoolFolder(config.service.spoolFolder);
   const logger = pino({ level: config.logLevel });
-  for (const warning of [...config.warnings, ...misspeltBatchVariables(process.env)]) logger.warn(warning);
+  for (const warning of config.warnings) logger.warn(warning);
   // A process of another program's cluster cannot start one of its own.
   if (config.service.processes === 1 || cluster.isWorker)
     return (await import('./run-app.ts')).runApp(config, stopped);

@@ -9,6 +9,7 @@ import { parseOptions } from '../../core/job.ts';
 import { integer } from '../../core/option-types.ts';
 import { makeBombs } from '../../fixtures/bombs.ts';
 import { overheadBytes, readServiceSettings } from '../../server/config.ts';
+import { Variables } from '../../server/variables.ts';
 import { runClients, type Counts } from './clients.ts';
 import { startServer, type Server } from './server.ts';
 import { makeCases, type Case } from './workload.ts';
@@ -16,7 +17,8 @@ import { makeCases, type Case } from './workload.ts';
 const MIB = 2 ** 20;
 const BUDGET = 256 * MIB;
 const OVERHEAD =
-  readServiceSettings({ ...process.env, TEXKILN_MEMORY_BUDGET: `${BUDGET}` }).processes * overheadBytes();
+  readServiceSettings(new Variables({ ...process.env, TEXKILN_MEMORY_BUDGET: `${BUDGET}` })).processes *
+  overheadBytes();
 const MOST_GROWTH = 32 * MIB;
 const HEALTH_MS = 100;
 /** Fewer slots than clients, so that the queue does overflow. */

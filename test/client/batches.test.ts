@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createClient } from '../../client/index.ts';
-import { readBatchSettings } from '../../server/batch-config.ts';
+import { readServerConfig } from '../../server/config.ts';
 import { checkerPng, startService } from '../routes/service.ts';
 
 const wood = { name: 'wood.png', bytes: await checkerPng(8) };
@@ -12,7 +12,7 @@ const MIPS = { op: 'mips' };
 let dataFolder, service, client;
 beforeAll(async () => {
   dataFolder = mkdtempSync(join(tmpdir(), 'texkiln-client-'));
-  service = await startService({}, { batches: { ...readBatchSettings({}), dataFolder } });
+  service = await startService({}, { batches: { ...readServerConfig({}).batches, dataFolder } });
   client = createClient({ url: service.url });
 });
 afterAll(async () => {

@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { buildApp } from '../../server/app.ts';
-import { readBatchSettings } from '../../server/batch-config.ts';
+import { readServerConfig } from '../../server/config.ts';
 import { clientOf, filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
 import { metricOf } from '../server/observe.ts';
 import { useEngine } from '../support/engine.ts';
@@ -35,7 +35,7 @@ async function start({
   const app = await buildApp({
     engine: { ...shared.engine, run },
     limits: { ...DEFAULT_LIMITS, ...limits },
-    batches: { ...readBatchSettings({}), dataFolder: folder, ...batches },
+    batches: { ...readServerConfig({}).batches, dataFolder: folder, ...batches },
     ...settings,
   });
   const url = await app.listen({ host: '127.0.0.1', port: 0 });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { defaultProcesses, readServerConfig, VARIABLES } from '../../server/config.ts';
+import { defaultProcesses, readServerConfig } from '../../server/config.ts';
+import { Variables } from '../../server/variables.ts';
 
 test('unset and empty variables give the defaults', () => {
   expect(readServerConfig({ PORT: '', HOST: ' ' })).toMatchObject({
@@ -35,7 +36,7 @@ test.each([
 });
 
 test('an unknown variable is named, but not one that another module reads or Kubernetes sets', () => {
-  const others = ['REDIS_URL', 'S3_BUCKET', 'JOB_TTL', 'DATA_DIR', 'SERVER', 'CACHE_DIR', 'SERVICE_HOST'];
+  const others = ['JOB_TTL_SECONDS', 'DATA_DIR', 'SERVER', 'CACHE_DIR', 'SERVICE_HOST'];
   const env = Object.fromEntries(
     [...others, 'THREAD', 'MEMORY_LIMIT_BUDGET'].map((name) => [`TEXKILN_${name}`, '2']),
   );
@@ -92,6 +93,11 @@ test.each([
 });
 
 test('the manual lists every variable', () => {
-  const manual = readFileSync('docs/operations.md', 'utf8');
-  expect(VARIABLES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+  const manual = ['operations', 'jobs'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join();
+  const text = vi.spyOn(Variables.prototype, 'text');
+  readServerConfig({});
+  const names = text.mock.calls.flat();
+  text.mockRestore();
+  expect(names).toContain('TEXKILN_SHUTDOWN_SECONDS');
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
