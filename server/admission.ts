@@ -21,11 +21,7 @@ export class Admission {
     }
     const answered = this.#answer(reply, handle);
     this.#inside.add(answered);
-    try {
-      await answered;
-    } finally {
-      this.#inside.delete(answered);
-    }
+    await answered.finally(() => this.#inside.delete(answered));
     return reply;
   }
 

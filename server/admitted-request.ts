@@ -53,11 +53,15 @@ export class AdmittedRequest implements RequestScope {
     });
   }
 
-  async #within<Value>(seconds: number, late: () => Error, work: () => Promise<Value>): Promise<Value> {
+  async #within<Value>(
+    seconds: number,
+    late: () => Error,
+    work: (signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
     this.#cancel.signal.throwIfAborted();
     const timer = setTimeout(() => this.#cancel.abort(late()), seconds * 1000);
     try {
-      return await work();
+      return await work(this.#cancel.signal);
     } finally {
       clearTimeout(timer);
     }
@@ -103,7 +107,7 @@ export class AdmittedRequest implements RequestScope {
     const start = performance.now();
     try {
       const left = Math.max(queueSeconds - this.#waitedSeconds, 0);
-      return await this.#within(left, late, () => turn(this.#cancel.signal));
+      return await this.#within(left, late, turn);
     } finally {
       this.#waitedSeconds += (performance.now() - start) / 1000;
     }
@@ -131,18 +135,11 @@ export class AdmittedRequest implements RequestScope {
     return this.#reservation.releaseAll;
   }
 
-  async compute<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  compute<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
     const seconds = this.#context.settings.runSeconds;
     const message = `the job ran for over ${seconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
-    try {
-      return await this.#within(
-        seconds,
-        () => new TexkilnError('timeout', message),
-        () => work(this.#cancel.signal),
-      );
-    } finally {
-      this.#reservation?.releaseWorker();
-    }
+    const late = (): Error => new TexkilnError('timeout', message);
+    return this.#within(seconds, late, work).finally(this.#reservation?.releaseWorker);
   }
 
   keepUploadFor(work: Promise<unknown>): void {

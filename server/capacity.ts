@@ -14,20 +14,17 @@ export interface Reservation {
 
 /** Memory and workers. Small jobs have workers of their own, so they never wait for a large job's. */
 export class Capacity {
+  /** Jobs of this process that hold a worker and their memory. */
+  running = 0;
   readonly memory: Semaphore;
   /** Turns to read the headers of an upload that is too small to count against `memory`. */
   readonly planners: Semaphore;
   readonly #semaphores: Limiter['semaphores'];
-  #running = 0;
 
   constructor({ semaphores }: Limiter) {
     this.memory = semaphores.memory;
     this.planners = semaphores.planners;
     this.#semaphores = semaphores;
-  }
-
-  get running(): number {
-    return this.#running;
   }
 
   checkFits(what: string, bytes: number): void {
@@ -55,10 +52,10 @@ export class Capacity {
       giveBack();
       throw error;
     });
-    this.#running++;
+    this.running++;
     let working = true;
     const releaseWorker = (): void => {
-      if (working) this.#running--;
+      if (working) this.running--;
       working = false;
       giveBack();
     };

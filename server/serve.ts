@@ -5,8 +5,6 @@ import { openNameless } from '../routes/spool.ts';
 import type { ServerConfig } from './config.ts';
 import { CHILD_VARIABLE } from './processes/calls.ts';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-
 async function checkSpoolFolder(folder: string): Promise<void> {
   try {
     await (await openNameless(folder)).close();
@@ -18,10 +16,8 @@ async function checkSpoolFolder(folder: string): Promise<void> {
 }
 
 /** The handlers stay, since `npm start` passes on a Ctrl-C that the terminal has already delivered. */
-function stopSignal(): Promise<string> {
-  return new Promise((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
+export function stopSignal(): Promise<string> {
+  return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 }
 
 /** Runs the service until SIGINT or SIGTERM. The primary of several processes loads neither fastify nor the engine. */

@@ -26,7 +26,8 @@ export class SpotChecks {
   readonly #engine: Engine;
   readonly #context: ServerContext;
   readonly #turns: Semaphore;
-  readonly #running = new Set<AbortController>();
+  /** Cancels the check that has its turn. */
+  #current: AbortController | undefined;
   #pending = 0;
   #closed = false;
 
@@ -79,10 +80,9 @@ export class SpotChecks {
   async #check({ job, upload, bytes, digest }: Sample): Promise<string> {
     if (this.#closed) return 'skipped';
     const { settings, capacity } = this.#context;
-    const cancel = new AbortController();
+    const cancel = (this.#current = new AbortController());
     const { signal } = cancel;
     const deadline = setTimeout(() => cancel.abort(), settings.runSeconds * 1000);
-    this.#running.add(cancel);
     let release: (() => void) | undefined;
     try {
       release = await capacity.reserveMemory(bytes, signal);
@@ -94,12 +94,11 @@ export class SpotChecks {
     } finally {
       release?.();
       clearTimeout(deadline);
-      this.#running.delete(cancel);
     }
   }
 
   close(): void {
     this.#closed = true;
-    for (const cancel of this.#running) cancel.abort();
+    this.#current?.abort();
   }
 }

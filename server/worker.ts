@@ -5,6 +5,7 @@ import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
 import { readServerConfig } from './config.ts';
 import { openEngine } from './open-engine.ts';
+import { stopSignal } from './serve.ts';
 import type { Environment } from './variables.ts';
 
 /** Runs the items of batches until SIGINT or SIGTERM. */
@@ -12,15 +13,13 @@ export async function work(env: Environment): Promise<void> {
   // A worker listens nowhere, so the rules for an address and its keys do not apply.
   const config = readServerConfig({ ...env, HOST: '', PORT: '', TEXKILN_AUTH: '', TEXKILN_API_KEYS: '' });
   const { limits, threads, service, batches: settings } = config;
-  if (!settings.cluster) {
-    const remedy = 'without them, texkiln serve runs batches by itself';
-    refuse(`a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
-  }
+  const remedy = 'without them, texkiln serve runs batches by itself';
+  if (!settings.cluster) refuse(`a worker needs TEXKILN_REDIS_URL and the TEXKILN_S3_ settings; ${remedy}`);
   if (settings.concurrency === 0) refuse('TEXKILN_JOB_CONCURRENCY is 0; a worker needs 1 or more');
 
   const log = pino({ level: config.logLevel });
   for (const warning of config.warnings) log.warn(warning);
-  const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const stopped = stopSignal();
   const engine = await openEngine({ limits, threads });
   try {
     const memory = new WeightedSemaphore(service.memoryBudget);
