@@ -8,7 +8,6 @@ import { BuildIndex } from './cache/build-index.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
 import { cacheFolder, Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
-import { fileHasher } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
 import { readLock, updateLock, type Lock } from './lock-file.ts';
 import { makeTarget, type BudgetedEngine, type Context, type Made } from './make-target.ts';
@@ -88,7 +87,7 @@ export async function build(
   const list = listTargets(manifest, parseManifest(manifest, readManifestText(manifest)));
   checkClashes(manifest, list);
 
-  const files = new ProjectFiles(root, index, fileHasher(opened.threads));
+  const files = new ProjectFiles(root, index, opened.threads);
   const lock = readLock(manifest);
   const context: Context = { ...opened, check, verify, files, store, index, lock, made: new Map() };
   const { targets, errors } = list;

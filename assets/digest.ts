@@ -6,26 +6,15 @@ import { statSync } from 'node:fs';
 import type { Threads } from '../engine/internal.ts';
 import { digestFile, type FileDigest } from '../engine/runtime/index.ts';
 
-/** Hashing this much takes about as long as starting a thread, so a small build starts none. */
-const INLINE_ALLOWANCE_BYTES = 2 ** 25;
 /** Hashing less takes no longer than asking a thread to. */
 const SMALL_BYTES = 2 ** 16;
-
-/** `keep` asks for the file's bytes too. */
-export type FileHasher = (path: string, keep: boolean) => Promise<FileDigest>;
 
 export function digestOf(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-export function fileHasher(threads: Threads): FileHasher {
-  let hashedInline = 0;
-  return async (path, keep) => {
-    const { size } = statSync(path);
-    if (size <= SMALL_BYTES || hashedInline + size <= INLINE_ALLOWANCE_BYTES) {
-      hashedInline += size;
-      return digestFile(path, keep);
-    }
-    return threads.use((thread) => thread.call('digestFile', [path, keep]), { short: true });
-  };
+/** `keep` asks for the file's bytes too. */
+export async function hashFile(threads: Threads, path: string, keep: boolean): Promise<FileDigest> {
+  if (statSync(path).size <= SMALL_BYTES) return digestFile(path, keep);
+  return threads.use((thread) => thread.call('digestFile', [path, keep]), { short: true });
 }

@@ -2,8 +2,10 @@
 
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Threads } from '../engine/internal.ts';
+import type { FileDigest } from '../engine/runtime/index.ts';
 import type { BuildIndex } from './cache/build-index.ts';
-import type { FileHasher } from './digest.ts';
+import { hashFile } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { stampOf } from './file-state.ts';
 import { type Chunks, replaceFile } from './replace-file.ts';
@@ -25,12 +27,12 @@ export interface ProjectFile {
 export class ProjectFiles {
   readonly #root: string;
   readonly #index: BuildIndex;
-  readonly #hash: FileHasher;
+  readonly #threads: Threads;
 
-  constructor(root: string, index: BuildIndex, hash: FileHasher) {
+  constructor(root: string, index: BuildIndex, threads: Threads) {
     this.#root = root;
     this.#index = index;
-    this.#hash = hash;
+    this.#threads = threads;
   }
 
   size(path: string): number {
@@ -42,19 +44,15 @@ export class ProjectFiles {
     try {
       const known = this.#index.get('digests', path);
       if (known?.stamp === stampOf(this.#stat(path))) return known.digest;
-      return (await this.#recording(path, (file) => this.#hash(file, false))).digest;
+      return (await this.#hash(path, false)).digest;
     } catch {
       return undefined;
     }
   }
 
-  read(path: string): Promise<ProjectFile> {
-    return this.#recording(path, async (file) => {
-      const { digest, bytes } = await this.#hash(file, true).catch((cause: unknown) => {
-        throw new FileError(`read ${path}`, cause);
-      });
-      return { name: path, digest, bytes: bytes! };
-    });
+  async read(path: string): Promise<ProjectFile> {
+    const { digest, bytes } = await this.#hash(path, true);
+    return { name: path, digest, bytes: bytes! };
   }
 
   /** Returns the chunks' digest. They become the file if `approve` agrees and the file holds something else. */
@@ -67,7 +65,7 @@ export class ProjectFiles {
     let digest = '';
     let written: BigIntStats | undefined;
     await replaceFile(file, chunks, async (temporary) => {
-      ({ digest } = await this.#hash(temporary, false));
+      ({ digest } = await hashFile(this.#threads, temporary, false));
       const approved = (await approve?.(digest, temporary)) ?? true;
       if (!approved || digest === (await this.digest(path))) return false;
       written = backdated(temporary);
@@ -92,16 +90,15 @@ export class ProjectFiles {
     }
   }
 
-  async #recording<Read extends { digest: string }>(
-    path: string,
-    read: (file: string) => Promise<Read>,
-  ): Promise<Read> {
+  async #hash(path: string, keep: boolean): Promise<FileDigest> {
     const stats = this.#stat(path);
     const settled = isSettled(stats);
-    const value = await read(resolve(this.#root, path));
+    const hashed = await hashFile(this.#threads, resolve(this.#root, path), keep).catch((cause: unknown) => {
+      throw new FileError(`read ${path}`, cause);
+    });
     // An edit during the read has already made this stamp one that will never match.
-    if (settled) this.#index.set('digests', path, { stamp: stampOf(stats), digest: value.digest });
-    return value;
+    if (settled) this.#index.set('digests', path, { stamp: stampOf(stats), digest: hashed.digest });
+    return hashed;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Warning } from '../../core/errors.ts';
 import { builtFile } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
@@ -36,24 +37,19 @@ export interface StoredIndex {
 /** The command's one file holds all that plans a job, so this changes with the code even where the version does not. */
 const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
 
-function emptyTables(): Tables {
-  return { digests: {}, plans: {} };
-}
-
 /** Another release may have other recipes and defaults, so its index is not read. */
 export class BuildIndex {
   readonly #store: Store;
   readonly #name: string;
   readonly #old: Tables;
   /** Only what this build has used is saved. */
-  readonly #used = emptyTables();
-  #changed = false;
+  readonly #used: Tables = { digests: {}, plans: {} };
 
   constructor(store: Store, manifest: string) {
     this.#store = store;
     this.#name = digestOf(relative(store.folder, manifest));
     const stored = store.read('notes', this.#name) as StoredIndex | undefined;
-    this.#old = stored?.program === PROGRAM ? stored.pages : emptyTables();
+    this.#old = stored?.program === PROGRAM ? stored.pages : { digests: {}, plans: {} };
   }
 
   get<Table extends keyof Rows>(table: Table, key: string): Rows[Table] | undefined {
@@ -65,15 +61,11 @@ export class BuildIndex {
   set<Table extends keyof Rows>(table: Table, key: string, value: Rows[Table]): void {
     const used: Record<string, Rows[Table]> = this.#used[table];
     used[key] = value;
-    this.#changed = true;
   }
 
   async save(): Promise<void> {
-    const dropped = Object.keys(this.#used.plans).length < Object.keys(this.#old.plans).length;
-    if (!this.#changed && !dropped) return;
-    await this.#store.write('notes', this.#name, {
-      program: PROGRAM,
-      pages: this.#used,
-    } satisfies StoredIndex);
+    if (isDeepStrictEqual(this.#used, this.#old)) return;
+    const stored: StoredIndex = { program: PROGRAM, pages: this.#used };
+    await this.#store.write('notes', this.#name, stored);
   }
 }
