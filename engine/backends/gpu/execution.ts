@@ -1,4 +1,4 @@
-import { addCounts, emptyCounts } from '../../../core/steps/counts.ts';
+import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../../core/texture.ts';
 import { bandRows, readCounts, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
@@ -42,17 +42,10 @@ export class Execution {
         await (whole ? this.#runWhole(pass) : this.#runInBands(pass));
       }
       const images = await this.#hostImages(wanted);
-      const outcome: Outcome = {
-        images: new Map(wanted.map((step, at) => [step, images[at]])),
-        countsByStep: new Map(),
-      };
-      for (const [step, bytes] of this.#countsByStep) {
-        outcome.countsByStep.set(
-          step,
-          addCounts(outcome.countsByStep.get(step) ?? emptyCounts(), readCounts(bytes)),
-        );
-      }
-      return outcome;
+      const countsByStep = new Map<Step, Counts>();
+      for (const [step, bytes] of this.#countsByStep)
+        countsByStep.set(step, addCounts(countsByStep.get(step) ?? emptyCounts(), readCounts(bytes)));
+      return { images: new Map(wanted.map((step, at) => [step, images[at]])), countsByStep };
     } finally {
       await this.#scope.end();
     }
@@ -69,12 +62,13 @@ export class Execution {
     return steps.map((step) => this.#onHost.get(step)!);
   }
 
-  async #dispatch(scope: GpuScope, pass: Pass, band: Band, sources: Slice[]): Promise<[GPUBuffer, Readback]> {
+  /** Returns the readback of the counts, which start the destination. */
+  async #dispatch(scope: GpuScope, pass: Pass, band: Band, sources: Slice[]): Promise<Readback> {
     const dispatch = await bindPass(scope, this.#setup.pipelines, pass, band, sources);
     submit(scope, dispatch, this.#setup.poison);
     const counts = new Uint8Array(COUNTS_BYTES);
     this.#countsByStep.push([pass.outputs[0], counts]);
-    return [dispatch.destination.buffer, { ...dispatch.destination, into: counts }];
+    return { ...dispatch.destination, into: counts };
   }
 
   async #runWhole(pass: Pass): Promise<void> {
@@ -84,11 +78,11 @@ export class Execution {
     }
     const band = pass.band({ first: 0, count: pass.outputs[0].height });
     const sources = pass.inputs.map((input) => this.#onDevice.get(input)!);
-    const [buffer, counts] = await this.#dispatch(this.#scope, pass, band, sources);
+    const counts = await this.#dispatch(this.#scope, pass, band, sources);
     this.#readbacks.push(counts);
     for (const [index, output] of pass.outputs.entries()) {
       this.#onDevice.set(output, {
-        buffer,
+        buffer: counts.buffer,
         offset: band.regions[index].offset,
         size: alignUp(imageBytes(output), 16),
       });
@@ -105,9 +99,9 @@ export class Execution {
       try {
         const sources: Slice[] = [];
         for (const input of inputs) sources.push(await scope.upload(sourcePieces(input, band)));
-        const [buffer, counts] = await this.#dispatch(scope, pass, band, sources);
+        const counts = await this.#dispatch(scope, pass, band, sources);
         const regions = band.regions.map((region, at) => ({
-          buffer,
+          buffer: counts.buffer,
           offset: region.offset,
           into: rowsOf(outputs[at], region),
         }));

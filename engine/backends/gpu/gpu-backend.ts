@@ -32,7 +32,6 @@ export class GpuBackend implements Backend {
   /** Why the device is gone, once it is. */
   lostBecause: string | undefined;
   readonly #pool: BufferPool;
-  #closed = false;
 
   static async open(request: AdapterRequest = {}): Promise<GpuBackend> {
     const opened = await openAdapter(request);
@@ -65,28 +64,19 @@ export class GpuBackend implements Backend {
     });
   }
 
-  newScope(signal?: AbortSignal): GpuScope {
-    return new GpuScope(this.device, this.#pool, signal);
-  }
-
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const { software, maxBindingBytes } = this.adapter;
     const limits = {
       bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
       work: BAND_COST[software ? 'software' : 'hardware'],
     };
-    const passes = lower(
-      wanted,
-      options.general ? NO_FUSION : gpuFusion(this.device, options.tiled ?? !software),
-      sources,
-    );
+    const fusion = options.general ? NO_FUSION : gpuFusion(this.device, options.tiled ?? !software);
+    const passes = lower(wanted, fusion, sources);
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
-      const newScope = (): GpuScope => this.newScope(options.signal);
-      return await new Execution({ newScope, pipelines: this.pipelines, limits, poison }, sources).run(
-        passes,
-        wanted,
-      );
+      const newScope = (): GpuScope => new GpuScope(this.device, this.#pool, options.signal);
+      const execution = new Execution({ newScope, pipelines: this.pipelines, limits, poison }, sources);
+      return await execution.run(passes, wanted);
     } catch (cause) {
       options.signal?.throwIfAborted();
       // The device reports its loss a moment after the call that met it.
@@ -101,10 +91,8 @@ export class GpuBackend implements Backend {
   }
 
   async close(): Promise<void> {
-    if (this.#closed) return;
     this.#pool.clear();
     this.device.destroy();
     await this.device.lost;
-    this.#closed = true;
   }
 }

@@ -13,9 +13,8 @@ interface Launch {
 }
 
 /** A band of a pass with its buffers, ready to be recorded any number of times. */
-export interface Dispatch extends Launch {
-  /** The band's later stages. */
-  later?: Launch[];
+export interface Dispatch {
+  stages: Launch[];
   /** Holds the counts, then the band's regions. */
   destination: Slice;
 }
@@ -52,18 +51,17 @@ export async function bindPass(
   const scratch = stages.some(({ kernel }) => kernel.scratch)
     ? bind(scope, pipelines.scratchLayout, [scope.storage(band.scratchBytes!)])
     : undefined;
-  const [first, ...later] = stages.map((stage, index) => {
+  const launches = stages.map((stage, index) => {
     const params = scope.words(stage.params);
     // No pooled buffer is smaller than the uniform.
     const bindGroup = bind(scope, pipelines.layout, [params, ...buffers, { ...params, size: UNIFORM_BYTES }]);
     return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
   });
-  return { ...first, destination, later };
+  return { stages: launches, destination };
 }
 
-/** Records a dispatch with its later stages. */
-export function record(compute: GPUComputePassEncoder, dispatch: Launch & Pick<Dispatch, 'later'>): void {
-  for (const { pipeline, bindGroup, scratch, workgroups } of [dispatch, ...(dispatch.later ?? [])]) {
+export function record(compute: GPUComputePassEncoder, { stages }: Pick<Dispatch, 'stages'>): void {
+  for (const { pipeline, bindGroup, scratch, workgroups } of stages) {
     compute.setPipeline(pipeline);
     compute.setBindGroup(0, bindGroup);
     if (scratch) compute.setBindGroup(1, scratch);
@@ -72,19 +70,17 @@ export function record(compute: GPUComputePassEncoder, dispatch: Launch & Pick<D
 }
 
 /** One submit a stage, which keeps each one short of a watchdog's limit. */
-export function submit(scope: GpuScope, dispatch: Dispatch, poison?: GPUComputePipeline): void {
-  const { destination, later = [], ...first } = dispatch;
-  scope.submit((encoder) => {
-    encoder.clearBuffer(destination.buffer, 0, COUNTS_BYTES);
-    const compute = encoder.beginComputePass();
-    if (poison) record(compute, { ...first, pipeline: poison, workgroups: striding(destination.size / 16) });
-    record(compute, first);
-    compute.end();
-  });
-  for (const stage of later) {
+export function submit(
+  scope: GpuScope,
+  { stages, destination }: Dispatch,
+  poison?: GPUComputePipeline,
+): void {
+  const fill = poison && { ...stages[0], pipeline: poison, workgroups: striding(destination.size / 16) };
+  for (const [index, stage] of (fill ? [fill, ...stages] : stages).entries()) {
     scope.submit((encoder) => {
+      if (index === 0) encoder.clearBuffer(destination.buffer, 0, COUNTS_BYTES);
       const compute = encoder.beginComputePass();
-      record(compute, stage);
+      record(compute, { stages: [stage] });
       compute.end();
     });
   }
