@@ -24,7 +24,7 @@ export interface ScalarOptions extends ReductionOptions {
 
 /** Each dispatch shrinks both sides 64 times. */
 const LEVEL = 6;
-const TILING: Tiling = { levels: [LEVEL], edges: 'zero-weight', side: 8 };
+const TILING: Tiling = { levels: [LEVEL], edges: 'zero-weight' };
 const FINISH: Store = { code: [], bindings: [], call: 'tool_finish(layer, for_hook(value));' };
 
 /** Reduces each layer to one value, counting every texel once. */

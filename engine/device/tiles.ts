@@ -128,6 +128,6 @@ export function prepareTiles(device: GPUDevice, options: TilesOptions): Promise<
       stores.push(bufferStore(rangeOf(device, 'output', output, values * reducer.bytes)));
     }
     if (stores.length === 0) refuse('the results go nowhere; give an output, or hooks that define store');
-    await addReduction(builder, reducer, { tiling: { levels, edges, side: 8 }, source, stores, starts });
+    await addReduction(builder, reducer, { tiling: { levels, edges }, source, stores, starts });
   });
 }

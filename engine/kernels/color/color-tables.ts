@@ -2,25 +2,8 @@
 
 import { curveAt, type Curve } from '../../../core/color/curve.ts';
 import type { Matrix } from '../../../core/color/matrix.ts';
-import { floatBits } from '../shared/pass.ts';
+import { floatBits, remembered } from '../shared/pass.ts';
 import { FIRST_BUCKET } from '../structs.generated.ts';
-
-const KEPT_TABLES = 16;
-
-/** A table takes milliseconds to make, and one job after another wants the same ones. */
-function remembered<Given extends unknown[], Table>(
-  make: (...given: Given) => Table,
-): (...given: Given) => Table {
-  const kept = new Map<string, Table>();
-  return (...given) => {
-    const key = JSON.stringify(given);
-    if (!kept.has(key)) {
-      if (kept.size === KEPT_TABLES) kept.clear();
-      kept.set(key, make(...given));
-    }
-    return kept.get(key)!;
-  };
-}
 
 /** Float32 bits of the curve at each code less `shift`. */
 const samples = remembered((curve: Curve, bits: number, shift: number): Uint32Array => {

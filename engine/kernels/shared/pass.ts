@@ -102,6 +102,23 @@ export function once<Value extends object>(make: () => Value): () => Value {
   return () => (value ??= make());
 }
 
+const KEPT_TABLES = 16;
+
+/** A table takes milliseconds to make, and one job after another wants the same ones. */
+export function remembered<Given extends unknown[], Table>(
+  make: (...given: Given) => Table,
+): (...given: Given) => Table {
+  const kept = new Map<string, Table>();
+  return (...given) => {
+    const key = JSON.stringify(given);
+    if (!kept.has(key)) {
+      if (kept.size === KEPT_TABLES) kept.clear();
+      kept.set(key, make(...given));
+    }
+    return kept.get(key)!;
+  };
+}
+
 export function passCost({ outputs: [{ width, height }], cost }: Pass): number {
   return width * height * cost;
 }

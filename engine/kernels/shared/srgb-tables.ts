@@ -1,7 +1,7 @@
 // Kernels never evaluate the sRGB curve: `pow` differs between devices, and tables do not.
 
 import { SRGB_FULL_SCALE } from '../structs.generated.ts';
-import { floatBits } from './pass.ts';
+import { floatBits, once, remembered } from './pass.ts';
 
 const BUCKET = 1024;
 
@@ -15,16 +15,13 @@ function threshold(code: number): number {
   return code < 255 ? Math.ceil(srgbLight((code + 0.5) / 255) * SRGB_FULL_SCALE) : Infinity;
 }
 
-let units: Uint32Array | undefined;
-
 /**
  * 256 words of units by code, a word for each of 4096 buckets of 1024 units, then each code's threshold. A bucket
  * holds at most one threshold, so the code of `u` is `(table[256 + (u >> 10)] + (u & 1023)) >> 10`. That suits a
  * CPU; a GPU is quicker to estimate the code and compare with one threshold.
  */
-export function srgbUnitsTable(): Uint32Array {
-  if (units) return units;
-  units = new Uint32Array(256 + 4096 + 256);
+export const srgbUnitsTable = once((): Uint32Array => {
+  const units = new Uint32Array(256 + 4096 + 256);
   for (let code = 0; code < 256; code++) units[code] = Math.round(srgbLight(code / 255) * SRGB_FULL_SCALE);
   for (let code = 0; code < 256; code++)
     units[256 + 4096 + code] = Math.min(threshold(code), SRGB_FULL_SCALE + 1);
@@ -35,17 +32,13 @@ export function srgbUnitsTable(): Uint32Array {
     units[256 + bucket] = code * BUCKET + Math.max(0, (bucket + 1) * BUCKET - next);
   }
   return units;
-}
-
-const floatTables = new Map<number, Uint32Array>();
+});
 
 /**
  * Float32 bits: the least value that rounds to each 8-bit code (256 words), the value of each 8-bit code
  * (256 words), then the value of each code of `bits` bits.
  */
-export function srgbFloatTable(bits: number): Uint32Array {
-  const known = floatTables.get(bits);
-  if (known) return known;
+export const srgbFloatTable = remembered((bits: number): Uint32Array => {
   const table = new Uint32Array(512 + 2 ** bits);
   const values = new Float32Array(table.buffer);
   for (let code = 1; code < 256; code++) {
@@ -55,6 +48,5 @@ export function srgbFloatTable(bits: number): Uint32Array {
   }
   const last = 2 ** bits - 1;
   for (let code = 0; code <= last; code++) values[512 + code] = srgbLight(code / last);
-  floatTables.set(bits, table);
   return table;
-}
+});

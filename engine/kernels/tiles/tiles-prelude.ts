@@ -7,13 +7,14 @@ export interface Tiling {
   /** The levels to store, from 1 to 6. */
   levels: readonly number[];
   edges: TileEdges;
-  /** Invocations along each side of a workgroup. 8 runs on every device, and 16 where 256 invocations do. */
-  side: 8 | 16;
 }
 
+/** Invocations along each side of a workgroup, which every device allows. */
+const SIDE = 8;
+
 /** A workgroup spans at most 64 texels, and each invocation takes its share of those without a barrier. */
-function ownLevels({ levels, side }: Tiling): number {
-  return Math.min(Math.max(...levels), Math.log2(64 / side));
+function ownLevels({ levels }: Tiling): number {
+  return Math.min(Math.max(...levels), Math.log2(64 / SIDE));
 }
 
 /** What tiles.wgsl needs. */
@@ -21,13 +22,13 @@ export function tilingPrelude(tiling: Tiling): string {
   return [
     `const EMITTED = ${tiling.levels.reduce((bits, level) => bits | (1 << level), 0)}u;`,
     `const CLAMP = ${tiling.edges === 'clamp'};`,
-    `const SIDE = ${tiling.side}u;`,
+    `const SIDE = ${SIDE}u;`,
     `const OWN_LEVELS = ${ownLevels(tiling)}u;`,
   ].join('\n');
 }
 
 export function tileWorkgroups(tiling: Tiling, { width, height }: Size): [x: number, y: number] {
-  const span = tiling.side << ownLevels(tiling);
+  const span = SIDE << ownLevels(tiling);
   return [Math.ceil(width / span), Math.ceil(height / span)];
 }
 

@@ -11,7 +11,7 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     .filter((step): step is TilesStep => step.kind === 'tiles' && 'rule' in step && step.rule === rule)
     .toSorted((a, b) => a.level - b.level);
   const [head] = outputs;
-  const tiling: Tiling = { levels: outputs.map(({ level }) => level), edges: rule.edges, side: 8 };
+  const tiling: Tiling = { levels: outputs.map(({ level }) => level), edges: rule.edges };
   const prelude = [
     tilingPrelude(tiling),
     channelPrelude(rule.reductions),
