@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { TexkilnError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { cachedDriver, installSoftwareDriver, openAdapter } from '../engine/internal.ts';
+import { printJson } from './messages.ts';
 
 type GpuFinding =
   | { available: true; description: string; software: boolean; maxBindingBytes: number }
@@ -83,8 +84,7 @@ export function addDoctorCommand(program: Command): void {
     .option('--json', 'print the report as JSON')
     .action(async (flags: { installDriver?: boolean; json?: boolean }) => {
       const diagnosis = await diagnose(flags.installDriver === true);
-      process.stdout.write(
-        flags.json === true ? `${JSON.stringify(diagnosis, null, 2)}\n` : asText(diagnosis),
-      );
+      if (flags.json) printJson(diagnosis);
+      else process.stdout.write(asText(diagnosis));
     });
 }

@@ -5,12 +5,11 @@ import type { ImageReport } from '../assets/gltf/compress-textures.ts';
 import { refuse, TexkilnError } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { reportFailure } from './failures.ts';
-import { identity } from './file-identity.ts';
 import { inFlagTerms } from './flags.ts';
 import { addFlags } from './job-flags.ts';
 import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
-import { writeOutput } from './output-files.ts';
+import { identity, writeOutput } from './output-files.ts';
 import type { StrictCommand } from './strict-command.ts';
 
 type Arguments = { output: string; json?: boolean } & Record<string, unknown>;

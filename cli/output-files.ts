@@ -1,13 +1,33 @@
 import { createWriteStream } from 'node:fs';
+import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { FileError } from '../assets/file-error.ts';
 import { existingStats, replaceFile } from '../assets/replace-file.ts';
-import { STANDARD_STREAM } from './input-files.ts';
+import { refuse } from '../core/errors.ts';
+import { examine, STANDARD_STREAM } from './input-files.ts';
 
 type Chunks = Iterable<Uint8Array>;
 
 /** Names of files that this process was handed already open. */
 const OPEN_DESCRIPTOR = /^\/(dev|proc\/self)\/fd\/\d+$|^\/dev\/stderr$/;
+
+/** Equal for two names of one file. macOS and Windows ignore case by default. */
+export function identity(path: string): string {
+  const stats = examine(path);
+  if (stats?.isFile() && stats.ino !== 0n) return `${stats.dev}:${stats.ino}`;
+  return ['darwin', 'win32'].includes(process.platform) ? resolve(path).toLowerCase() : resolve(path);
+}
+
+/** Refuses, before any work, an output that would replace an input or another output, or mix with the report. */
+export function checkOutputs(outputs: (string | undefined)[], inputs: string[]): void {
+  const taken = new Set(inputs.map(identity));
+  for (const path of outputs.filter((output) => output !== undefined)) {
+    if (path === STANDARD_STREAM || path === '') refuse('standard output holds the report; name a file');
+    if (taken.has(identity(path)))
+      refuse(`${path} is named twice, and would be overwritten; choose another file`);
+    taken.add(identity(path));
+  }
+}
 
 async function write(path: string, chunks: Chunks): Promise<void> {
   if (path === STANDARD_STREAM) return pipeline(chunks, process.stdout);

@@ -1,8 +1,5 @@
-import { availableParallelism } from 'node:os';
 import type { Failure } from '../assets/failure.ts';
-import type { BudgetedEngine } from '../assets/make-target.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
-import type { Limits } from '../core/limits.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 import { runWithinBudget } from '../engine/internal.ts';
@@ -48,28 +45,6 @@ function summarize({ report, byteLength }: Result): string {
 /** Runs a task's job, and passes its result to `deliver`. */
 type RunJob = (task: Task, deliver: (result: Result) => Promise<Report>) => Promise<Report>;
 
-function onServer(url: string, job: Job, partPaths: Record<string, string>, limits: Limits): RunJob {
-  const runner = remoteRunner(url);
-  return async (task, deliver) => {
-    const { inputs, parts } = await readJobFiles(task.inputs, partPaths, limits);
-    return deliver(await runner.run(job, inputs, { parts }));
-  };
-}
-
-function inProcess(
-  { engine, limits, memory }: BudgetedEngine,
-  job: Job,
-  partPaths: Record<string, string>,
-): RunJob {
-  return async (task, deliver) =>
-    runWithinBudget({
-      files: await openJobFiles(task.inputs, partPaths, limits),
-      reserve: (bytes) => memory.acquire(bytes),
-      plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
-      run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
-    });
-}
-
 async function runTask(runJob: RunJob, job: Job, task: Task, quiet: boolean): Promise<Outcome> {
   const name = task.inputs.map(inputName).join(', ');
   const reword = (message: string): string => about(name, inFlagTerms(message, OPERATIONS[job.op]));
@@ -90,12 +65,26 @@ async function runTask(runJob: RunJob, job: Job, task: Task, quiet: boolean): Pr
 }
 
 /** Runs every task, whether or not others fail. Outcomes are in the order of the tasks. */
-export function runTasks(job: Job, tasks: Task[], { quiet, parts, server }: TaskOptions): Promise<Outcome[]> {
-  const { limits, threads = server ? MAX_TASKS_AT_ONCE : availableParallelism() } = readEngineConfig(
-    new Variables(process.env),
-  );
-  const runAll = (runJob: RunJob): Promise<Outcome[]> =>
+export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise<Outcome[]> {
+  const { quiet, parts: partPaths, server } = options;
+  const runAll = (threads: number, runJob: RunJob): Promise<Outcome[]> =>
     mapConcurrently(tasks, Math.min(threads, MAX_TASKS_AT_ONCE), (task) => runTask(runJob, job, task, quiet));
-  if (server) return runAll(onServer(server, job, parts, limits));
-  return withEngine((opened) => runAll(inProcess(opened, job, parts)));
+  if (server) {
+    const { limits, threads = MAX_TASKS_AT_ONCE } = readEngineConfig(new Variables(process.env));
+    const runner = remoteRunner(server);
+    return runAll(threads, async (task, deliver) => {
+      const { inputs, parts } = await readJobFiles(task.inputs, partPaths, limits);
+      return deliver(await runner.run(job, inputs, { parts }));
+    });
+  }
+  return withEngine(({ engine, threads, limits, memory }) =>
+    runAll(threads.size, async (task, deliver) =>
+      runWithinBudget({
+        files: await openJobFiles(task.inputs, partPaths, limits),
+        reserve: (bytes) => memory.acquire(bytes),
+        plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
+        run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
+      }),
+    ),
+  );
 }

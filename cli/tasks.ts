@@ -12,9 +12,9 @@ import {
   joiningOf,
   resultType,
 } from '../core/job-traits.ts';
-import { identity } from './file-identity.ts';
 import { flagsOf } from './flags.ts';
 import { checkStandardInput, examine, STANDARD_STREAM } from './input-files.ts';
+import { identity } from './output-files.ts';
 
 export interface Destination {
   output?: string;

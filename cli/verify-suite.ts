@@ -7,8 +7,7 @@ import { longName } from './flags.ts';
 import { readInput } from './input-files.ts';
 import { print, printJson } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
-import { writeOutput } from './output-files.ts';
-import { checkOutputs } from './verify-outputs.ts';
+import { checkOutputs, writeOutput } from './output-files.ts';
 import { showProgress } from './verify-progress.ts';
 
 /** The flags that go only with `--suite`: the syntax of a value, and the help. */

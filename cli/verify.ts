@@ -10,9 +10,8 @@ import { checkStandardInput, readJobFiles } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
 import { print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
-import { writeOutput } from './output-files.ts';
+import { checkOutputs, writeOutput } from './output-files.ts';
 import type { StrictCommand } from './strict-command.ts';
-import { checkOutputs } from './verify-outputs.ts';
 import { SUITE_FLAGS, verifySuite, type SuiteArguments } from './verify-suite.ts';
 import { describeVerification } from './verify-text.ts';
 
