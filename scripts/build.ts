@@ -4,36 +4,32 @@ import { rmSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { buildKernels } from './build-kernels.ts';
-import { buildPage } from './build-page.ts';
 import { BUNDLED } from './bundled.ts';
 import { listPlanners } from './list-planners.ts';
 
-const ENTRY_POINTS = {
-  index: 'engine/index.ts',
-  client: 'client/index.ts',
-  worker: 'engine/backends/worker.ts',
+const BUNDLE: BuildOptions = { bundle: true, tsconfig: 'tsconfig.json', logLevel: 'warning' };
+
+const MODULES: BuildOptions = {
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  splitting: true,
+  format: 'esm',
 };
 
 const FOR_NODE: BuildOptions = {
-  bundle: true,
+  ...BUNDLE,
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
-  tsconfig: 'tsconfig.json',
-  logLevel: 'warning',
 };
 
-await buildPage();
 rmSync('dist/chunks', { recursive: true, force: true });
 await buildKernels();
 listPlanners();
 await build({
   ...FOR_NODE,
-  entryPoints: ENTRY_POINTS,
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  splitting: true,
-  format: 'esm',
+  ...MODULES,
+  entryPoints: { index: 'engine/index.ts', client: 'client/index.ts', worker: 'engine/backends/worker.ts' },
 });
 // The command is CommonJS. That starts sooner than modules do, and can still size libuv's thread pool, which the
 // module loader would have started.
@@ -50,14 +46,18 @@ await build({
 });
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.
 await build({
+  ...BUNDLE,
+  ...MODULES,
   entryPoints: { webgpu: 'engine/device/index.ts', three: 'engine/device/three.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'neutral',
   external: ['three'],
-  tsconfig: 'tsconfig.json',
-  logLevel: 'warning',
+});
+// The web page, which routes/page.ts serves.
+await build({
+  ...BUNDLE,
+  entryPoints: ['index.html', 'main.ts', 'style.css', 'icon.svg'].map((name) => `server/page/${name}`),
+  outdir: 'dist/page',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  format: 'esm',
+  target: 'es2023',
 });

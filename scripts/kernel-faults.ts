@@ -8,10 +8,6 @@ import { join, resolve } from 'node:path';
 import type { SuiteReport } from '../engine/verify/suite/run.ts';
 import { FAULTS, withFault, type Fault } from './kernel-fault-list.ts';
 
-function say(line: string): void {
-  process.stdout.write(`${line}\n`);
-}
-
 /** Untracked sources count too, so that a kernel can be tried before it is committed. */
 function copyProject(into: string): void {
   const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
@@ -56,8 +52,8 @@ function isCaught(copy: string, fault: Fault): boolean {
   writeFileSync(path, original);
   const failed = cases.find(({ status }) => status === 'fail');
   const broken = cases.find(({ status }) => status === 'error');
-  if (failed) say(`caught  ${fault.name}: ${failed.name}`);
-  else say(broken ? `BROKEN  ${fault.name}: ${broken.message}` : `MISSED  ${fault.name}`);
+  if (failed) console.log(`caught  ${fault.name}: ${failed.name}`);
+  else console.log(broken ? `BROKEN  ${fault.name}: ${broken.message}` : `MISSED  ${fault.name}`);
   return failed !== undefined;
 }
 
@@ -72,7 +68,7 @@ try {
   const caught = faults.filter((fault) => isCaught(copy, fault));
   build(copy);
   if (quickSuite(copy).status !== 'pass') throw new Error('the quick suite also fails without any fault');
-  say(`${caught.length} of ${faults.length} faults were caught`);
+  console.log(`${caught.length} of ${faults.length} faults were caught`);
   if (caught.length < faults.length) process.exitCode = 1;
 } finally {
   rmSync(copy, { recursive: true, force: true });
