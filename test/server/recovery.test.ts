@@ -20,12 +20,13 @@ const bytesOf = async (pending) => {
 function watchDevice(meddle) {
   const executions = [];
   const active = new Set<any>();
-  vi.spyOn(GpuBackend.prototype, 'execute').mockImplementation(function (wanted, ...rest) {
-    const execution = { gpu: this, width: wanted[0].width, alone: active.size === 0 };
+  vi.spyOn(GpuBackend.prototype, 'execute').mockImplementation(function (wanted, sources, options) {
+    const [{ width }] = sources.values();
+    const execution = { gpu: this, width, alone: active.size === 0 };
     for (const other of active) other.alone = false;
     active.add(execution);
     executions.push(execution);
-    const outcome = execute.call(this, wanted, ...rest);
+    const outcome = execute.call(this, wanted, sources, options);
     meddle(execution, executions.length);
     return outcome.finally(() => active.delete(execution));
   });
@@ -112,7 +113,8 @@ describe('a worker thread that dies', () => {
 
   test.each(['runKernel', 'compress'])('in %s is replaced, and its job run again', async (task) => {
     const service = await serviceWith();
-    const picture = await checkerPng(512);
+    // A smaller picture's kernel runs on the event loop.
+    const picture = await checkerPng(1024);
     const right = await bytesOf(service.post('?zstd=1', picture));
     killThreads(task, 1);
     expect(await bytesOf(service.post('?zstd=1', picture))).toBe(right);
