@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<AddCommand>> = {
   build: async () => (await import('./build.ts')).addBuildCommand,
   gltf: async () => (await import('./gltf.ts')).addGltfCommand,
   info: async () => (await import('./info.ts')).addInfoCommand,
+  formats: async () => (await import('./formats.ts')).addFormatsCommand,
   doctor: async () => (await import('./doctor.ts')).addDoctorCommand,
   serve: async () => (await import('./serve.ts')).addServeCommand,
   worker: async () => (await import('./worker.ts')).addWorkerCommand,

@@ -6,7 +6,7 @@ import { checkStandardInput, inputName, readInput } from './input-files.ts';
 import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 
-function describe(name: string, info: SourceInfo): string {
+function describe(name: string, info: SourceInfo): string[] {
   const alpha = info.premultiplied ? 'premultiplied' : 'straight';
   const rows = {
     type: info.fileType,
@@ -24,7 +24,7 @@ function describe(name: string, info: SourceInfo): string {
   const lines = Object.entries(rows).flatMap(([label, value]) =>
     value ? `  ${label.padEnd(12)}${value}` : [],
   );
-  return [name, ...lines].join('\n');
+  return [name, ...lines];
 }
 
 async function run(paths: string[], { json }: { json?: boolean }): Promise<void> {
@@ -37,7 +37,7 @@ async function run(paths: string[], { json }: { json?: boolean }): Promise<void>
       try {
         const info = await engine.inspect(await readInput(input, limits));
         for (const warning of info.warnings) printWarning(warning, reword);
-        if (!json) print(describe(name, info));
+        if (!json) print(...describe(name, info));
         const { icc, ...header } = info;
         entries.push({ input, ...header, iccBytes: icc?.length });
       } catch (error) {

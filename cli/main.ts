@@ -4,7 +4,7 @@ import { CommanderError } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { addCommands } from './commands.ts';
 import { reportFailure } from './failures.ts';
-import { outliveReaders } from './messages.ts';
+import { outliveReaders, printError } from './messages.ts';
 import { StrictCommand } from './strict-command.ts';
 
 // Pictures are decoded on libuv's thread pool. Two more threads keep file access from waiting behind them.
@@ -13,7 +13,15 @@ process.env.UV_THREADPOOL_SIZE ??= String(availableParallelism() + 2);
 const program = new StrictCommand('texkiln')
   .description('Turn images into GPU-ready textures.')
   .version(VERSION)
-  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'texkiln:')) })
+  .configureOutput({
+    outputError: (text) =>
+      printError(
+        text
+          .replace(/^error: /, '')
+          .replace('\n(', ' (')
+          .trimEnd(),
+      ),
+  })
   .exitOverride();
 
 async function main(): Promise<void> {

@@ -1,11 +1,23 @@
 import type { Warning } from '../core/errors.ts';
 
-export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+/** A file's name could otherwise move the cursor, forge a line or reverse one. The escapes are JSON's. */
+function printable(line: string): string {
+  return line.replaceAll(
+    /[\p{Cc}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function write(stream: NodeJS.WriteStream, lines: string[]): void {
+  stream.write(lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+export function print(...lines: string[]): void {
+  write(process.stdout, lines);
 }
 
 export function printError(message: string): void {
-  process.stderr.write(`texkiln: ${message}\n`);
+  write(process.stderr, [`texkiln: ${message}`]);
 }
 
 export function printWarning({ code, message }: Warning, reword: (message: string) => string): void {
@@ -13,7 +25,7 @@ export function printWarning({ code, message }: Warning, reword: (message: strin
 }
 
 export function printJson(value: unknown, stream: NodeJS.WriteStream = process.stdout): void {
-  stream.write(`${JSON.stringify(value, null, 2)}\n`);
+  write(stream, JSON.stringify(value, null, 2).split('\n'));
 }
 
 /** Puts a file's name before a message that lacks it. */

@@ -30,10 +30,10 @@ interface TaskOptions {
 const MAX_TASKS_AT_ONCE = 4;
 
 function summarize({ report, byteLength }: Result): string {
-  const { levels, options, backend, verify } = report;
+  const { levels, format, backend, verify } = report;
   const facts = [
     levels.length > 0 && `${levels[0].width}×${levels[0].height}`,
-    options.format,
+    format,
     levels.length > 0 && `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
     `${byteLength} bytes`,
     `backend ${backend}`,

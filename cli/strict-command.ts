@@ -1,5 +1,5 @@
 import { Command, type Option, type ParseOptionsResult } from 'commander';
-import { nearestName } from '../core/nearest-name.ts';
+import { didYouMean } from '../core/nearest-name.ts';
 
 /** A command that names the nearest flag to any unknown one, refuses repeats, and takes `--switch=false`. */
 export class StrictCommand extends Command {
@@ -40,7 +40,7 @@ export class StrictCommand extends Command {
     const [typed] = arg.split('=');
     const flags = [...this.options.flatMap(({ long }) => long ?? []), '--help'];
     if (flags.includes(typed)) this.error(`error: ${typed} takes no value`);
-    const advice = this.adviceOn?.(typed) ?? `did you mean ${nearestName(typed, flags)}?`;
+    const advice = this.adviceOn?.(typed) ?? didYouMean(typed, flags, '--help lists its flags');
     this.error(`error: ${this.name()} has no flag ${typed}; ${advice}`);
   }
 }

@@ -86,7 +86,7 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     if (report.status === 'fail') process.exitCode = 1;
 
     if (given.json) printJson(report);
-    else print([...(baseline ? describeChanges(baseline) : []), summarize(report)].join('\n'));
+    else print(...(baseline ? describeChanges(baseline) : []), summarize(report));
     if (given.report)
       await writeOutput(given.report, [Buffer.from(`${JSON.stringify(report, undefined, 2)}\n`)]);
     if (given.junit) await writeOutput(given.junit, [Buffer.from(junitOf(report))]);

@@ -1,6 +1,7 @@
 // A verification as a person reads it.
 
 import type { BadTexel, LevelVerdict, Verification } from '../core/report.ts';
+import { columns } from './terminal.ts';
 
 const SHOWN_TEXELS = 3;
 const HEADINGS = ['level', 'size', 'texels', 'mismatches', 'largest error', 'tolerance'];
@@ -13,22 +14,19 @@ function table(levels: LevelVerdict[]): string[] {
   const rows = levels.map(({ level, width, height, texels, mismatches, maxError, tolerance }) =>
     [level, `${width}×${height}`, texels, mismatches, figure(maxError), figure(tolerance)].map(String),
   );
-  const widths = HEADINGS.map((heading, column) =>
-    Math.max(heading.length, ...rows.map((row) => row[column].length)),
-  );
-  return [HEADINGS, ...rows].map((row) =>
-    row.map((cell, column) => cell.padStart(widths[column])).join('  '),
-  );
+  return columns([HEADINGS, ...rows], 'padStart');
 }
 
 function describeTexel(level: number, { layer, x, y, expected, actual }: BadTexel): string {
   return `level ${level}, layer ${layer}, (${x}, ${y}): expected [${expected.join(', ')}], got [${actual.join(', ')}]`;
 }
 
-export function describeVerification(report: Verification, reword: (message: string) => string): string {
+export function describeVerification(report: Verification, reword: (message: string) => string): string[] {
   const { status, levels, op, backend, options, alternatives } = report;
   if (status === 'not-independent')
-    return 'not-independent: the reference backend is the oracle, so it cannot be checked by it; use gpu or cpu';
+    return [
+      'not-independent: the reference backend is the oracle, so it cannot be checked by it; use gpu or cpu',
+    ];
   const subject = [op, options.format, backend === 'candidate' ? backend : `backend ${backend}`];
   return [
     ...table(levels),
@@ -37,5 +35,5 @@ export function describeVerification(report: Verification, reword: (message: str
     ),
     `${status}: ${subject.filter((fact) => typeof fact === 'string').join(', ')}`,
     ...alternatives.map(({ message }) => reword(message)),
-  ].join('\n');
+  ];
 }

@@ -59,7 +59,7 @@ async function verifyFiles(
     if (picture) await writeOutput(difference!, [picture.png]);
     const written = picture && { level: picture.level, layer: picture.layer, file: difference };
     if (json) return printJson({ ...report, difference: written });
-    print(describeVerification(report, reword));
+    print(...describeVerification(report, reword));
     if (written) print(`${difference}: the differences of level ${written.level}, layer ${written.layer}`);
   });
 }

@@ -13,7 +13,7 @@ export const SHORT_NAMES = {
 export type ShortName = keyof typeof SHORT_NAMES;
 
 /** texconv's, and the four-character codes of DDS. */
-const TOOL_NAMES: Record<string, FormatName | ShortName> = {
+export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
   dxt1: 'bc1',
   dxt5: 'bc3',
   bptc: 'bc7',
@@ -54,14 +54,19 @@ const NOT_WRITTEN: [name: RegExp, advice: string][] = [
   ],
 ];
 
+export function dxgiName(name: FormatName): string {
+  const { vkName } = FORMATS[name];
+  return (
+    DXGI_NAMES[name] ??
+    vkName.replace('_BLOCK', '').replace('_SRGB', '_UNORM_SRGB').replace('SFLOAT', 'FLOAT')
+  );
+}
+
 /** Vulkan's and DXGI's names for these formats, with and without their prefixes. */
 export function apiNames<Name extends FormatName>(formats: Name[]): Record<string, Name> {
   return Object.fromEntries(
     formats.flatMap((name) => {
-      const { vkName } = FORMATS[name];
-      const dxgi =
-        DXGI_NAMES[name] ??
-        vkName.replace('_BLOCK', '').replace('_SRGB', '_UNORM_SRGB').replace('SFLOAT', 'FLOAT');
+      const [{ vkName }, dxgi] = [FORMATS[name], dxgiName(name)];
       return [vkName, `VK_FORMAT_${vkName}`, dxgi, `DXGI_FORMAT_${dxgi}`].map((alias) => [
         alias.toLowerCase(),
         name,

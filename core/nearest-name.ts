@@ -14,6 +14,7 @@ function abbreviates(short: string, full: string): boolean {
 
 /** The known name that a wrong one is a slip of, if there is one. Case and punctuation do not count. */
 export function nearestName(name: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
   const [typed, candidates] = [bare(name), known.map(bare)];
   const nearest = closest(typed, candidates);
   const edits = distance(typed, nearest);

@@ -25,11 +25,6 @@ const SETTINGS = {
   maxDecodedBytes: integer(1, Number.MAX_SAFE_INTEGER, { description: 'Bytes of texels a job.' }),
 };
 
-/** Nothing is opened until a job needs it. An idle engine does not keep the process alive. */
-export function createEngine(options: EngineOptions = {}): Promise<Engine> {
-  return createEngineOn(undefined, options);
-}
-
 /** `pool` is for a caller that has work of its own for the engine's threads. The engine closes it. */
 export async function createEngineOn(pool: Threads | undefined, options: EngineOptions): Promise<Engine> {
   const given = parseOptions('createEngine', SETTINGS, { ...options.limits, threads: options.threads });

@@ -1,5 +1,8 @@
 // The public interface. Whatever is exported here is kept in every later release.
 
+import { createEngineOn } from './create-engine.ts';
+import type { Engine, EngineOptions } from './types.ts';
+
 export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
 export type { TexelFormatName as FormatName } from '../core/formats.ts';
 export type { Job, JobSpec } from '../core/job.ts';
@@ -13,7 +16,6 @@ export type {
   Verification,
   VerifyReport,
 } from '../core/report.ts';
-export { createEngine } from './create-engine.ts';
 export { createSampler, type Sampler } from './sampler.ts';
 export type {
   Capabilities,
@@ -26,3 +28,8 @@ export type {
   RunOptions,
   SourceInfo,
 } from './types.ts';
+
+/** Nothing is opened until a job needs it. An idle engine does not keep the process alive. */
+export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return createEngineOn(undefined, options);
+}

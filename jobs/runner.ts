@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { TexkilnError } from '../core/errors.ts';
 import type { Engine } from '../engine/index.ts';
 import { runWithinBudget } from '../engine/internal.ts';
@@ -104,8 +103,6 @@ export class Runner {
 
   /** A cancellation may come through any process, so the store is asked. */
   #watch(task: Task, stop: AbortController): () => void {
-    // Each thread that the job uses listens.
-    setMaxListeners(0, stop.signal);
     if (this.#interrupted) stop.abort();
     this.#running.add(stop);
     const check = async (): Promise<void> => {

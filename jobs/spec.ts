@@ -107,8 +107,9 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
     if (found.length === 1) return found[0];
     if (found.length > 1)
       refuse(`${found.length} image parts are named ${JSON.stringify(name)}; use ${indices}`);
-    const nearest = JSON.stringify(nearestName(name, [...byName.keys()]));
-    return refuse(`no image part is named ${JSON.stringify(name)}; did you mean ${nearest}?`);
+    const nearest = nearestName(name, [...byName.keys()]);
+    const remedy = nearest ? `did you mean ${JSON.stringify(nearest)}?` : `send one, or use ${indices}`;
+    return refuse(`no image part is named ${JSON.stringify(name)}; ${remedy}`);
   };
 }
 

@@ -73,7 +73,8 @@ export function handleUnknownRoute(request: FastifyRequest, reply: FastifyReply)
     return;
   }
   const operations = OPERATION_NAMES.map((name) => `/v1/${name}`);
-  const guess = request.method === 'POST' ? `did you mean ${nearestName(path, operations)}? ` : '';
+  const nearest = request.method === 'POST' && nearestName(path, operations);
+  const guess = nearest ? `did you mean ${nearest}? ` : '';
   sendProblem(reply, { code: 'not-found', detail: `there is no ${path}; ${guess}/docs lists the routes` });
 }
 

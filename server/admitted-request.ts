@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
 import type { Estimate } from '../engine/internal.ts';
@@ -46,8 +46,6 @@ export class AdmittedRequest implements RequestScope {
     this.#context = context;
     this.#slot = slot;
     this.#spool = new Spool(settings.spoolFolder, capacity.checkFits.bind(capacity, 'the upload'));
-    // Each thread that the job uses listens.
-    setMaxListeners(0, this.#cancel.signal);
     this.#over = whenOver(reply).then(() => {
       if (!reply.raw.writableFinished) this.#cancel.abort();
     });

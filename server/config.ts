@@ -1,7 +1,7 @@
 import { constants } from 'node:buffer';
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../core/limits.ts';
-import { nearestName } from '../core/nearest-name.ts';
+import { didYouMean } from '../core/nearest-name.ts';
 import { choice } from '../core/option-types.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
@@ -64,7 +64,7 @@ function misspeltVariables(env: Environment, known: string[]): string[] {
     .filter(
       (name) => !READ_ELSEWHERE.test(name) && !SERVICE_LINKS.test(name) && !env[name]?.startsWith('tcp://'),
     )
-    .map((name) => `${name} is not a setting; did you mean ${nearestName(name, known)}?`);
+    .map((name) => `${name} is not a setting; ${didYouMean(name, known, 'it is ignored')}`);
 }
 
 function keyWarnings(env: Environment, keys: string[]): string[] {

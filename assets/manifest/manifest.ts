@@ -1,5 +1,6 @@
 // A checked manifest, and where its file is found.
 
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse, TexkilnError } from '../../core/errors.ts';
@@ -39,11 +40,14 @@ export function findManifest(given = '.'): string {
 }
 
 export function readManifestText(path: string): string {
+  let bytes: Uint8Array;
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    bytes = readFileSync(path);
   } catch (cause) {
     throw new FileError(`read ${path}`, cause);
   }
+  if (!isUtf8(bytes)) refuse(`${path} is not UTF-8 text; save it again as UTF-8`);
+  return new TextDecoder().decode(bytes);
 }
 
 export function manifestError(path: string, line: number, message: string): TexkilnError {

@@ -10,7 +10,7 @@ import {
   partsOf,
 } from '../../core/job.ts';
 import { containerNamedBy, extensionOf, givenContainer, givesJson } from '../../core/job-traits.ts';
-import { nearestName } from '../../core/nearest-name.ts';
+import { didYouMean } from '../../core/nearest-name.ts';
 import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
 import { type Entry, MANIFEST_VERSION } from './manifest.ts';
 import { parseSource, type KeyPath, type Source } from './source.ts';
@@ -30,8 +30,8 @@ function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string
 function checkNames(source: Source, keyPath: KeyPath, fields: Fields, owner: string, known: string[]): void {
   const stray = Object.keys(fields).find((name) => !known.includes(name));
   if (stray === undefined) return;
-  const remedy =
-    homeOfOption(stray) ?? (known.length > 0 ? `did you mean ${nearestName(stray, known)}?` : 'remove it');
+  const keys = known.length > 0 ? `its keys are ${known.join(', ')}` : 'remove it';
+  const remedy = homeOfOption(stray) ?? didYouMean(stray, known, keys);
   throw source.refuse([...keyPath, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
 }
 

@@ -35,11 +35,11 @@ function outputName({ report }: Result, files: File[]): string {
   return taken ? `${stem}.${report.op}.${extension}` : plain;
 }
 
-function summaryOf({ report: { levels, options, backend }, byteLength }: Result): string {
+function summaryOf({ report: { levels, format, backend }, byteLength }: Result): string {
   const [first] = levels;
   const shape = first && [
     `${first.width}×${first.height}`,
-    options.format as string,
+    format,
     `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
   ];
   return [...(shape ?? []), `${byteLength.toLocaleString('en')} bytes`, `backend ${backend}`].join(' · ');

@@ -7,7 +7,7 @@ import {
   missingKernel,
   wasmFusion,
 } from '../../../../engine/backends/cpu/twins.ts';
-import { Window } from '../../../../engine/backends/cpu/window.ts';
+import { KernelMemory } from '../../../../engine/backends/cpu/kernel-memory.ts';
 import { convertPass } from '../../../../engine/kernels/convert/convert.ts';
 import { costOf } from '../../../../engine/kernels/cost.ts';
 import { convolved } from '../../../../engine/operations/convolve/convolve-strategy.ts';
@@ -65,10 +65,10 @@ test("a band's later stages run in order, each with its own parameters", () => {
   const pass = fill(0);
   const band = { ...pass.band({ first: 0, count: 3 }), laterStages: [stage('one', 2), stage('zero', 1)] };
 
-  const window = new Window();
+  const memory = new KernelMemory();
   const run = runOf(pass, image);
-  const call = window.fill(run, band);
-  instantiate(compiledKernels(), window.memory)(call);
-  window.empty(run, band, call);
+  const call = memory.fill(run, band);
+  instantiate(compiledKernels(), memory.memory)(call);
+  memory.empty(run, band, call);
   expect([...run.outputs[0].data]).toEqual([0, 255, 3]);
 });

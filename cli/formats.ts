@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { dxgiName, SHORT_NAMES, TOOL_NAMES } from '../core/format-names.ts';
+import { FORMAT_CHOICES, FORMATS, type FormatName } from '../core/formats.ts';
+import { print } from './messages.ts';
+import { columns } from './terminal.ts';
+
+function row(name: string, format: FormatName, apiNames: string[]): string[] {
+  const { bytes, blockWidth, blockHeight } = FORMATS[format];
+  const toolNames = Object.keys(TOOL_NAMES).filter((alias) => TOOL_NAMES[alias] === name);
+  return [name, String((8 * bytes) / (blockWidth * blockHeight)), [...toolNames, ...apiNames].join(', ')];
+}
+
+function listFormats(): void {
+  const short = Object.entries(SHORT_NAMES).map(([name, format]) => row(name, format, []));
+  const full = FORMAT_CHOICES.map((name) =>
+    row(name, name, [...new Set([FORMATS[name].vkName, dxgiName(name)])]),
+  );
+  print(
+    ...columns([['format', 'bits a texel', 'other names'], ...short, ...full], 'padEnd'),
+    '',
+    `${Object.keys(SHORT_NAMES).join(', ')} are sRGB for role=color, and linear for any other role.`,
+    'Names may be in any case, and have VK_FORMAT_ or DXGI_FORMAT_ in front. For UASTC, give --encode uastc.',
+  );
+}
+
+export function addFormatsCommand(program: Command): void {
+  program.command('formats').description('List the names that --format takes').action(listFormats);
+}
