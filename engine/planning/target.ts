@@ -81,22 +81,24 @@ function planForEngine(job: TextureJob, engine: EngineName, planWith: PlanWith):
     if (format && !job.format) return planForEngine({ ...job, format }, engine, planWith);
     cannotLoad(job, header.format, format ? `use format=${format}` : `use one of ${loaded.join(', ')}`);
   }
-  const full = fullChainLength(header);
-  if (engine === 'godot' && header.levelCount > 1 && header.levelCount < full)
-    cannotLoad(
-      job,
-      `a chain that stops after ${header.levelCount} levels`,
-      `give levels=${full} or levels=1`,
-    );
+  if (engine === 'godot') checkWholeChain(job, header);
   return engine === 'three'
     ? { ...plan, warnings: [...plan.warnings, ...threeWarnings(header, plan)] }
     : plan;
 }
 
-/** What KHR_texture_basisu requires of an image. A cube passes: it is for a light, not a material. */
-function checkGltf(job: TextureJob, header: TextureHeader): void {
+function checkWholeChain(job: TextureJob, header: TextureHeader): void {
+  const full = fullChainLength(header);
+  if (header.levelCount === 1 || header.levelCount === full) return;
+  cannotLoad(job, `a chain that stops after ${header.levelCount} levels`, `give levels=${full} or levels=1`);
+}
+
+/** What KHR_texture_basisu requires of an image. The cube of a light is no material's texture, and has its own levels. */
+function checkGltf(job: TextureJob, header: TextureHeader, isLight: boolean): void {
   if (header.array || header.layers > (header.cube ? 6 : 1))
     cannotLoad(job, 'arrays', 'make one texture for each image');
+  if (header.cube && !isLight) cannotLoad(job, 'cubes', 'leave out target, and give encode=uastc');
+  if (!isLight) checkWholeChain(job, header);
   if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'store the top row first (see flipY)');
   if (header.premultiplied) cannotLoad(job, 'premultiplied alpha', 'give outputAlpha=straight');
   const srgb = FORMATS[header.format].encoding === 'srgb';
@@ -125,8 +127,11 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
     job = { ...job, size: `${width}x${height}` };
   }
   const plan = planWith(job);
-  checkGltf(job, plan.header!);
-  return plan;
+  const isLight = plan.header!.cube && traitsOf(lastStep(job, plan)).orientsForTarget === true;
+  checkGltf(job, plan.header!, isLight);
+  if (!isLight) return plan;
+  const message = 'KHR_texture_basisu takes no cubes; load this one beside the model, as its environment';
+  return { ...plan, warnings: [...plan.warnings, { code: 'target-layers', message }] };
 }
 
 export function planTarget(job: TextureJob, planWith: PlanWith): Plan {

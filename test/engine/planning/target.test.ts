@@ -45,6 +45,10 @@ test.for([
   [{ target: 'gltf', size: '6x6' }, [SQUARE], /multiples of 4/],
   [{ target: 'gltf', op: 'pack' }, [ODD], /multiples of 4$/],
   [{ target: 'gltf' }, FACES, /cannot load arrays/],
+  [{ target: 'gltf', cube: true }, FACES, /cannot load cubes; leave out target/],
+  [{ target: 'gltf', op: 'pack', cube: true }, FACES, /cannot load cubes/],
+  [{ target: 'gltf', levels: 3 }, [flat(64, 64)], /stops after 3 levels; give levels=7 or levels=1/],
+  [{ target: 'gltf', op: 'pipeline', steps: [{ op: 'mips', levels: 2 }] }, [SQUARE], /stops after 2/],
   [{ target: 'gltf', flipY: true }, [SQUARE], /bottom up/],
   [{ target: 'gltf', outputAlpha: 'premultiplied' }, [SQUARE], /outputAlpha=straight/],
 ] as const)('%j is refused', async ([job, inputs, message]) => {
@@ -58,6 +62,8 @@ test.for([
   [{}, 32, 24],
   [{ size: 'max:14', role: 'data' }, 16, 12],
   [{ inputAlpha: 'premultiplied' }, 32, 24],
+  [{ levels: 1 }, 32, 24],
+  [{ size: '32x24', onlyLevel: 1 }, 16, 12],
 ] as const)('target=gltf with %j is what KHR_texture_basisu takes', async ([job, width, height]) => {
   const result = await suite.run({ op: 'mips', target: 'gltf', ...job }, [ODD]);
   expect(result.report.levels[0]).toMatchObject({ width, height });
@@ -77,4 +83,11 @@ test.for([
 ] as const)('six layers for three with %j warn of %j', async ([job, codes]) => {
   const { warnings } = await plan({ target: 'three', ...job }, FACES);
   expect(warnings.map(({ code }) => code)).toEqual(codes);
+});
+
+test("envmap's cube for glTF says that no material takes it", async () => {
+  const { warnings } = await plan({ op: 'envmap', target: 'gltf', kind: 'specular', faceSize: 32 }, [
+    flat(16, 8),
+  ]);
+  expect(warnings.map(({ code }) => code)).toEqual(['target-layers']);
 });
