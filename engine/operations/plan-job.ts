@@ -18,7 +18,7 @@ export function planJob(job: Job, operands: Operands): Plan {
   const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
   const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
   const whole = withFullFormat(job, planPlain);
-  const plan = planTarget(whole, planCompressed);
+  const plan = planTarget(whole, operands.sources, planCompressed);
   checkZstd(plan);
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
     ([, value]) => value !== undefined,

@@ -22,6 +22,7 @@ export type TextureJob = Values<typeof outputOptions> & {
   size?: string;
   /** Set while a job is planned in the texels of a block format that has no alpha. */
   dropsAlpha?: boolean;
+  flipY?: boolean;
   steps?: (Options & { op: string })[];
 };
 

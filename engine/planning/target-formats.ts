@@ -1,21 +1,22 @@
 // The formats that each engine's KTX2 loader takes. All of them take UASTC, and every block format of ours.
 
-import { TEXEL_FORMAT_NAMES, type FormatName } from '../../core/formats.ts';
+import {
+  isInteger,
+  plainFormat,
+  reinterpreted,
+  TEXEL_FORMAT_NAMES,
+  type Format,
+  type FormatName,
+} from '../../core/formats.ts';
+import type { Role } from '../../core/operations/shared-options.ts';
+
+export type EngineName = 'three' | 'bevy' | 'godot';
 
 const FLOATS: FormatName[] = ['r16float', 'rg16float', 'rgba16float', 'r32float', 'rg32float', 'rgba32float'];
 
-export const LOADED_FORMATS: Record<'three' | 'bevy' | 'godot', FormatName[]> = {
-  // examples/jsm/loaders/KTX2Loader.js, r188.
-  three: [
-    'rgba8unorm-srgb',
-    'rgba8unorm',
-    'r8unorm',
-    'rg8unorm',
-    'rgba16unorm',
-    ...FLOATS,
-    'rgb9e5ufloat',
-    'rg11b10ufloat',
-  ],
+export const LOADED_FORMATS: Record<EngineName, FormatName[]> = {
+  // examples/jsm/loaders/KTX2Loader.js, r188. It also takes rgba16unorm, which is black without an optional GPU feature.
+  three: ['rgba8unorm-srgb', 'rgba8unorm', 'r8unorm', 'rg8unorm', ...FLOATS, 'rgb9e5ufloat', 'rg11b10ufloat'],
   // crates/bevy_image/src/ktx2.rs
   bevy: TEXEL_FORMAT_NAMES.filter((name) => !name.startsWith('rgb10a2')),
   // modules/ktx/texture_loader_ktx.cpp. It has no case for rgba8unorm, takes rg8unorm as grey and alpha,
@@ -33,3 +34,24 @@ export const LOADED_FORMATS: Record<'three' | 'bevy' | 'godot', FormatName[]> = 
     'rgb9e5ufloat',
   ],
 };
+
+/** The smallest loaded format that keeps a format's values apart. A half float has 11 significant bits. */
+export function substitute(format: Format, engine: EngineName, role: unknown): FormatName | undefined {
+  if (isInteger(format)) return undefined;
+  if (format.encoding === 'srgb') return 'rgba8unorm-srgb';
+  const { name, encoding, bits, channels } = format;
+  if (encoding === 'unorm' && bits[0] === 8 && LOADED_FORMATS[engine].includes('rgba8unorm'))
+    return 'rgba8unorm';
+  // Only data, such as heights, needs all 16 bits. Every GPU filters halves, and not every one filters float32.
+  if (name === 'rgba16unorm' && role !== 'data') return 'rgba16float';
+  return plainFormat('float', bits[0] <= 11 ? 16 : 32, channels).name;
+}
+
+/** The format of the same kind with R, G and B. 8-bit colour is sRGB. */
+export function widened(format: Format, role: Role): FormatName {
+  const { codec, encoding, bits, channels } = format;
+  const srgb = role === 'color' && encoding === 'unorm' && bits[0] === 8;
+  if (codec && channels < 3) return srgb ? 'bc7-rgba-unorm-srgb' : 'bc7-rgba-unorm';
+  if (!srgb) return plainFormat(encoding, bits[0], 4).name;
+  return codec && codec !== 'uastc' ? reinterpreted(format, 'srgb')!.name : 'rgba8unorm-srgb';
+}

@@ -1,22 +1,16 @@
-// `target`: defaults that an engine loads, and a refusal of what it does not. envmap orients its own faces.
+// `target`: defaults that an engine draws right, a warning of what it draws wrongly, and a refusal of what it does not
+// load. envmap orients its own faces.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import {
-  blockFormatOf,
-  FORMATS,
-  isInteger,
-  plainFormat,
-  type Format,
-  type FormatName,
-} from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
+import type { Revision } from '../../core/revisions.ts';
 import { resolveSize } from '../../core/sizes.ts';
 import { fullChainLength, type Size, type TextureHeader } from '../../core/texture.ts';
 import { lastStep, type PlanWith, type TextureJob } from './compression.ts';
-import { noEffect, type Plan } from './plan.ts';
-import { LOADED_FORMATS } from './target-formats.ts';
-
-type EngineName = keyof typeof LOADED_FORMATS;
+import { noEffect, type Plan, type Source } from './plan.ts';
+import { materialFaults, type Fault, type Setting } from './target-faults.ts';
+import { LOADED_FORMATS, substitute, widened, type EngineName } from './target-formats.ts';
 
 /** That of every block format that we write. */
 const BLOCK_SIDE = 4;
@@ -30,6 +24,16 @@ function takesSize({ op }: TextureJob): boolean {
   return 'size' in OPERATIONS[op as OperationName].options;
 }
 
+/** `size` is that of level 0, so it is no remedy for another level. */
+function sizeHint(job: TextureJob, size: string): string {
+  return takesSize(job) && !job.onlyLevel ? `, as size=${size} does` : '';
+}
+
+/** An update cannot change how its chain was made. */
+function advice({ op }: TextureJob, setting: string, verb = 'give'): string {
+  return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
+}
+
 function isWholeBlocks({ width, height }: Size): boolean {
   return width % BLOCK_SIDE === 0 && height % BLOCK_SIDE === 0;
 }
@@ -39,17 +43,8 @@ function checkWholeBlocks(job: TextureJob, size: Size): void {
   cannotLoad(
     job,
     `compressed textures of ${size.width}×${size.height}`,
-    `make both sides multiples of ${BLOCK_SIDE}${takesSize(job) ? `, as size=${WHOLE_BLOCKS} does` : ''}`,
+    `make both sides multiples of ${BLOCK_SIDE}${sizeHint(job, WHOLE_BLOCKS)}`,
   );
-}
-
-/** The smallest loaded format that keeps a format's values apart. A half float has 11 significant bits. */
-function substitute(format: Format, loaded: FormatName[]): FormatName | undefined {
-  if (isInteger(format)) return undefined;
-  if (format.encoding === 'srgb') return 'rgba8unorm-srgb';
-  const { encoding, bits, channels } = format;
-  if (encoding === 'unorm' && bits[0] === 8 && loaded.includes('rgba8unorm')) return 'rgba8unorm';
-  return plainFormat('float', bits[0] <= 11 ? 16 : 32, channels).name;
 }
 
 /** KTX2Loader reads the layers of only some files, and returns the others as one 2D texture. */
@@ -61,36 +56,97 @@ function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warn
   return [{ code: 'target-layers', message }];
 }
 
-function planForEngine(job: TextureJob, engine: EngineName, planWith: PlanWith): Plan {
-  const plan = planWith(job);
-  const { header, options } = plan;
-  if (!header) return plan;
-  if (options.container !== 'ktx2') {
+function bevyWarnings(job: TextureJob, { width, height }: TextureHeader, { options }: Plan): Warning[] {
+  if (height > 1) return [];
+  const remedy = options.onlyLevel
+    ? 'give a lower onlyLevel'
+    : `make it two texels high${sizeHint(job, `${Math.max(width, 2)}x2`)}`;
+  const message = `Bevy makes a 1D texture of ${width}×1 texels, which its materials cannot take; ${remedy}`;
+  return [{ code: 'target-size', message }];
+}
+
+function checkWholeChain(job: TextureJob, header: TextureHeader): void {
+  const full = fullChainLength(header);
+  if (header.levelCount === 1 || header.levelCount === full) return;
+  cannotLoad(
+    job,
+    `a chain that stops after ${header.levelCount} levels`,
+    advice(job, `levels=${full} or levels=1`),
+  );
+}
+
+function warningOf(job: TextureJob, { code, problem, remedy }: Fault): Warning {
+  if (typeof remedy === 'string') return { code, message: `${problem}; ${remedy}` };
+  return { code, message: `${problem}; ${advice(job, Object.entries(remedy)[0].join('='))}` };
+}
+
+/** Whether the target may choose this setting: the job leaves it out, and is no update, which keeps its chain's. */
+function isOpen(job: TextureJob, setting: Setting): boolean {
+  const [name] = Object.keys(setting) as (keyof Setting)[];
+  const last = job.steps?.at(-1) ?? job;
+  return last.op !== 'update' && (last[name] ?? job[name]) === undefined;
+}
+
+/** The format to write in place of one that the engine does not load. It is refused if the job asks for it. */
+function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatName {
+  const own = FORMATS[plan.header!.format];
+  const { role, reduction = 'average' } = lastStep(job, plan);
+  const format = substitute(own, engine, role);
+  if (!format) cannotLoad(job, own.name, `use one of ${LOADED_FORMATS[engine].join(', ')}`);
+  if (isOpen(job, { format })) return format;
+  const drawn = own.channels < 3 && reduction === 'average' ? widened(FORMATS[format], 'data') : format;
+  // Without its own role, a float format would make the input colour.
+  return cannotLoad(
+    job,
+    own.name,
+    advice(job, `format=${drawn}${role === 'data' ? ' and role=data' : ''}`, 'use'),
+  );
+}
+
+function planForEngine(given: TextureJob, engine: EngineName, sources: Source[], planWith: PlanWith): Plan {
+  let job = given;
+  let plan = planWith(job);
+  if (!plan.header) return plan;
+  if (plan.options.container !== 'ktx2') {
     const ignored = traitsOf(lastStep(job, plan)).orientsForTarget
       ? []
       : [noEffect('target', 'it describes KTX2 loaders')];
     return { ...plan, warnings: [...plan.warnings, ...ignored] };
   }
 
-  const loaded = LOADED_FORMATS[engine];
-  if (blockFormatOf(options)) {
+  const revisions: Revision[] = [];
+  if (blockFormatOf(plan.options)) {
     // WebGL and wgpu make no compressed texture of other sizes.
-    if (engine !== 'godot') checkWholeBlocks(job, header);
-  } else if (!loaded.includes(header.format)) {
-    const format = substitute(FORMATS[header.format], loaded);
-    if (format && !job.format) return planForEngine({ ...job, format }, engine, planWith);
-    cannotLoad(job, header.format, format ? `use format=${format}` : `use one of ${loaded.join(', ')}`);
+    if (engine !== 'godot') checkWholeBlocks(job, plan.header);
+  } else if (!LOADED_FORMATS[engine].includes(plan.header.format)) {
+    if (plan.header.format === 'rgba16unorm') revisions.push('target-unorm16/1');
+    job = { ...job, format: loadedFormat(job, engine, plan) };
+    plan = planWith(job);
   }
-  if (engine === 'godot') checkWholeChain(job, header);
-  return engine === 'three'
-    ? { ...plan, warnings: [...plan.warnings, ...threeWarnings(header, plan)] }
-    : plan;
-}
 
-function checkWholeChain(job: TextureJob, header: TextureHeader): void {
-  const full = fullChainLength(header);
-  if (header.levelCount === 1 || header.levelCount === full) return;
-  cannotLoad(job, `a chain that stops after ${header.levelCount} levels`, `give levels=${full} or levels=1`);
+  // One remedy may settle several faults, so they are found again after each.
+  const isChosen = (fault: Fault): fault is Omit<Required<Fault>, 'remedy'> & { remedy: Setting } =>
+    fault.revision !== undefined &&
+    !revisions.includes(fault.revision) &&
+    typeof fault.remedy !== 'string' &&
+    isOpen(given, fault.remedy);
+  let faults = materialFaults(engine, job, sources, plan);
+  for (let fault = faults.find(isChosen); fault; fault = faults.find(isChosen)) {
+    revisions.push(fault.revision);
+    job = { ...job, ...fault.remedy };
+    plan = planWith(job);
+    faults = materialFaults(engine, job, sources, plan);
+  }
+
+  const header = plan.header!;
+  if (engine === 'godot') checkWholeChain(job, header);
+  const warnings = [
+    ...plan.warnings,
+    ...faults.map((fault) => warningOf(job, fault)),
+    ...(engine === 'three' ? threeWarnings(header, plan) : []),
+    ...(engine === 'bevy' ? bevyWarnings(job, header, plan) : []),
+  ];
+  return { ...plan, warnings, revisions: [...(plan.revisions ?? []), ...revisions] };
 }
 
 /** What KHR_texture_basisu requires of an image. The cube of a light is no material's texture, and has its own levels. */
@@ -119,7 +175,8 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
   let job: TextureJob = { ...given, encode };
   const { header } = planWith(job);
   if (!header) return planWith(given);
-  if (header.premultiplied) job = { ...job, outputAlpha: job.outputAlpha ?? 'straight' };
+  if (header.premultiplied && isOpen(job, { outputAlpha: 'straight' }))
+    job = { ...job, outputAlpha: 'straight' };
   const sizeIsFixed =
     !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
   if (!isWholeBlocks(header) && !sizeIsFixed) {
@@ -134,9 +191,9 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
   return { ...plan, warnings: [...plan.warnings, { code: 'target-layers', message }] };
 }
 
-export function planTarget(job: TextureJob, planWith: PlanWith): Plan {
+export function planTarget(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { target } = job;
   if (!target) return planWith(job);
-  const plan = target === 'gltf' ? planForGltf(job, planWith) : planForEngine(job, target, planWith);
+  const plan = target === 'gltf' ? planForGltf(job, planWith) : planForEngine(job, target, sources, planWith);
   return { ...plan, options: { ...plan.options, target } };
 }

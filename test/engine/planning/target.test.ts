@@ -17,8 +17,8 @@ const plan = (job, inputs = [SQUARE]) => suite.engine.plan({ op: 'mips', ...job 
 
 test.for([
   [{ target: 'three' }, SQUARE, 'rgba8unorm-srgb'],
-  [{ target: 'three' }, HEIGHTS, 'r32float'],
-  [{ target: 'bevy' }, HEIGHTS, 'r16unorm'],
+  [{ target: 'three' }, HEIGHTS, 'rgba32float'],
+  [{ target: 'bevy' }, HEIGHTS, 'rgba16unorm'],
   [{ target: 'godot', role: 'data' }, SQUARE, 'rgba16float'],
   [{ target: 'godot', op: 'pack' }, SQUARE, 'rgb9e5ufloat'],
   [{ target: 'godot', format: 'bc7-rgba-unorm' }, ODD, 'bc7-rgba-unorm'],
@@ -36,6 +36,8 @@ test.for([
     /cannot load rg11b10ufloat; use format=rgba16float/,
   ],
   [{ target: 'godot', levels: 2 }, [SQUARE], /give levels=4 or levels=1/],
+  [{ target: 'three', format: 'rgba16unorm' }, [SQUARE], /use format=rgba32float and role=data/],
+  [{ target: 'three', format: 'r16unorm' }, [HEIGHTS], /use format=rgba32float and role=data/],
   [{ target: 'three', format: 'r8uint' }, [SQUARE], /cannot load r8uint; use one of/],
   [{ target: 'bevy', format: 'rgb10a2unorm' }, [SQUARE], /cannot load rgb10a2unorm/],
   [{ target: 'bevy', encode: 'uastc' }, [ODD], /30×21.*size=multiple:4/],
@@ -43,6 +45,7 @@ test.for([
   [{ target: 'gltf', encode: 'none' }, [SQUARE], /only UASTC/],
   [{ target: 'gltf', container: 'raw' }, [SQUARE], /use ktx2/],
   [{ target: 'gltf', size: '6x6' }, [SQUARE], /multiples of 4/],
+  [{ target: 'bevy', encode: 'uastc', onlyLevel: 1 }, [ODD], /15×10.*multiples of 4$/],
   [{ target: 'gltf', op: 'pack' }, [ODD], /multiples of 4$/],
   [{ target: 'gltf' }, FACES, /cannot load arrays/],
   [{ target: 'gltf', cube: true }, FACES, /cannot load cubes; leave out target/],
@@ -90,4 +93,21 @@ test("envmap's cube for glTF says that no material takes it", async () => {
     flat(16, 8),
   ]);
   expect(warnings.map(({ code }) => code)).toEqual(['target-layers']);
+});
+
+test.for([
+  [{}, flat(8, 1), /1D texture of 8×1.*as size=8x2 does$/],
+  [{ op: 'pack' }, flat(1, 1), /two texels high$/],
+  [{ onlyLevel: 2 }, flat(8, 4), /give a lower onlyLevel$/],
+] as const)('one row for bevy with %j is warned of', async ([job, input, message]) => {
+  const { warnings } = await plan({ target: 'bevy', ...job }, [input]);
+  expect(warnings).toEqual([{ code: 'target-size', message: expect.stringMatching(message) }]);
+});
+
+test.for([
+  [{ target: 'bevy', size: '8x2' }, flat(8, 1)],
+  [{ target: 'bevy' }, flat(1, 8)],
+  [{ target: 'three' }, flat(8, 1)],
+] as const)('a thin image with %j is a 2D texture', async ([job, input]) => {
+  expect((await plan(job, [input])).warnings).toEqual([]);
 });
