@@ -1,37 +1,100 @@
 // Runs in the browser: loads a file with three.js, renders it, and reads the pixels back as sRGB codes.
+// The page's query names the renderer, and a WebGL extension to do without.
 
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { WebGPURenderer } from 'three/webgpu';
 
-const renderer = new THREE.WebGLRenderer();
-const ktx2 = new KTX2Loader().setTranscoderPath('/basis/').detectSupport(renderer);
+const query = new URLSearchParams(location.search);
 
-function pixels(scene, camera, side) {
-  renderer.setSize(side, side);
-  renderer.render(scene, camera);
-  const gl = renderer.getContext();
-  const codes = new Uint8Array(4 * side * side);
-  gl.readPixels(0, 0, side, side, gl.RGBA, gl.UNSIGNED_BYTE, codes);
-  const rgbAt = (x, y) => [...codes.subarray(4 * (y * side + x), 4 * (y * side + x) + 3)];
-  return Array.from({ length: side * side }, (_, at) => rgbAt(at % side, side - 1 - Math.floor(at / side)));
+function openWebgl() {
+  const context = document.createElement('canvas').getContext('webgl2');
+  const getExtension = context.getExtension.bind(context);
+  context.getExtension = (name) => (name === query.get('without') ? null : getExtension(name));
+  return new THREE.WebGLRenderer({ canvas: context.canvas, context });
 }
 
-function facing(object, side) {
-  return pixels(new THREE.Scene().add(object), new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1), side);
+/** With a device of its own, the renderer cannot fall back to WebGL. */
+async function openWebgpu() {
+  const adapter = await navigator.gpu.requestAdapter();
+  if (!adapter) throw new Error('Chromium has no WebGPU adapter');
+  const requiredFeatures = [...adapter.features] as GPUFeatureName[];
+  return new WebGPURenderer({ device: await adapter.requestDevice({ requiredFeatures }) }).init();
+}
+
+const webgpu = query.get('renderer') === 'webgpu';
+const renderer = webgpu ? await openWebgpu() : openWebgl();
+const ktx2 = new KTX2Loader().setTranscoderPath('/basis/').detectSupport(renderer);
+
+/** Rows from the top. */
+async function pixels(scene, camera, width, height = width) {
+  const target = new THREE.WebGLRenderTarget(width, height, { colorSpace: THREE.SRGBColorSpace });
+  renderer.setRenderTarget(target);
+  renderer.render(scene, camera);
+  let codes = new Uint8Array(4 * width * height);
+  if (renderer instanceof THREE.WebGLRenderer)
+    renderer.readRenderTargetPixels(target, 0, 0, width, height, codes);
+  else codes = (await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height)) as typeof codes;
+  target.dispose();
+  const rowStart = (y) => 4 * width * (webgpu ? y : height - 1 - y);
+  return Array.from({ length: width * height }, (_, at) => {
+    const start = rowStart(Math.floor(at / width)) + 4 * (at % width);
+    return [...codes.subarray(start, start + 3)];
+  });
+}
+
+/** From far enough that the light and the view are about the same for every pixel. */
+function facing(objects, width, height = width) {
+  const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, 1, 200);
+  camera.position.z = 100;
+  return pixels(new THREE.Scene().add(...objects), camera, width, height);
+}
+
+const plane = (material) => new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material);
+
+function sun(intensity, x, y) {
+  const light = new THREE.DirectionalLight('white', intensity);
+  light.position.set(x, y, 1);
+  return light;
+}
+
+/** For each slot, a material and a light under which the slot's value shows. */
+const SLOTS = {
+  map: () => [plane(new THREE.MeshBasicMaterial({ transparent: true }))],
+  alphaMap: () => [plane(new THREE.MeshBasicMaterial({ transparent: true }))],
+  aoMap: () => [plane(new THREE.MeshBasicMaterial())],
+  roughnessMap: () => [plane(new THREE.MeshStandardMaterial({ metalness: 1 })), sun(0.3, 0, 0)],
+  metalnessMap: () => [plane(new THREE.MeshStandardMaterial({ metalness: 1, roughness: 0 })), sun(2.5, 1, 0)],
+  normalMap: () => [plane(new THREE.MeshStandardMaterial()), sun(2.5, 0.8, 0.4)],
+};
+
+async function loadPng(url, slot) {
+  const texture = await new THREE.TextureLoader().loadAsync(url);
+  if (slot === 'map') texture.colorSpace = THREE.SRGBColorSpace;
+  return texture;
 }
 
 const page = {
-  /** The texture on a plane that fills the picture, its colour multiplied by `exposure`. Rows from the top. */
+  /** A PNG or KTX2 file in a material's slot, on a plane that fills the picture. It is filtered as the manual says. */
+  async slot(url, slot, width, height) {
+    const texture = url.endsWith('.png') ? await loadPng(url, slot) : await ktx2.loadAsync(url);
+    Object.assign(texture, { minFilter: THREE.LinearMipmapLinearFilter, magFilter: THREE.LinearFilter });
+    const objects = SLOTS[slot]();
+    objects[0].material[slot] = texture;
+    return facing(objects, width, height);
+  },
+
+  /** The texture on a plane that fills the picture, its colour multiplied by `exposure`. */
   async plane(url, side, exposure) {
     const map = await ktx2.loadAsync(url);
-    const material = new THREE.MeshBasicMaterial({ map, color: new THREE.Color().setScalar(exposure) });
-    return facing(new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material), side);
+    const color = new THREE.Color().setScalar(exposure);
+    return facing([plane(new THREE.MeshBasicMaterial({ map, color }))], side);
   },
 
   async model(url, side) {
     const { scene } = await new GLTFLoader().setKTX2Loader(ktx2).loadAsync(url);
-    return facing(scene, side);
+    return facing([scene], side);
   },
 
   /** The colour of the background in each direction. `recipe` is the source of the manual's asCube. */
@@ -43,12 +106,14 @@ const page = {
     const cubeOf =
       recipe && (await import(`data:text/javascript,${encodeURIComponent(module)}`)).default(THREE);
     scene.background = cubeOf ? cubeOf(texture) : texture;
-    return directions.map(([x, y, z]) => {
+    const colors = [];
+    for (const [x, y, z] of directions) {
       const camera = new THREE.PerspectiveCamera(1);
       camera.lookAt(x, y, z);
-      return pixels(scene, camera, 1)[0];
-    });
+      colors.push(...(await pixels(scene, camera, 1)));
+    }
+    return colors;
   },
 };
 
-Object.assign(globalThis, page);
+Object.assign(globalThis, { three: page });

@@ -1,49 +1,12 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { build } from 'esbuild';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/built-cli.ts';
-import { useBrowser } from '../support/browser.ts';
 import { useEngine } from '../support/engine.ts';
 import { paint, quadModel } from '../support/gltf.ts';
+import { RENDERERS, useThree } from './three-driver.ts';
 
 const { run } = useEngine({ oneShot: true });
-const browser = useBrowser();
-
-const files = new Map<string, Uint8Array | string>([
-  ['/', '<!doctype html><link rel="icon" href="data:,"><script type="module" src="/page.js"></script>'],
-]);
-const server = createServer(({ url }, response) => {
-  response.writeHead(files.has(url) ? 200 : 404, {
-    'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html',
-  });
-  response.end(files.get(url));
-});
-
-beforeAll(async () => {
-  const entryPoints = ['test/integration/three-page.ts'];
-  const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', write: false });
-  files.set('/page.js', outputFiles[0].contents);
-  for (const name of ['basis/basis_transcoder.js', 'basis/basis_transcoder.wasm'])
-    files.set(`/${name}`, readFileSync(`node_modules/three/examples/jsm/libs/${name}`));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-});
-afterAll(() => void server.close());
-
-/** Calls a function of the page on a file. */
-async function render(name, bytes, ...args) {
-  const url = `/${files.size}`;
-  files.set(url, bytes);
-  const { page, errors } = await browser.open(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  const pixels = await page.evaluate((call) => globalThis[call.name](...call.args), {
-    name,
-    args: [url, ...args],
-  });
-  expect(errors).toEqual([]);
-  return pixels;
-}
+const three = useThree();
 
 function expectWithin(actual, expected, codes) {
   const wanted = expected.flat();
@@ -67,52 +30,6 @@ const quarters = (side) =>
 const PICTURE = paint(16, 16, (x, y) => [...quarterAt(x, y, 16), 255]);
 const FOR_PLANES = { op: 'mips', role: 'color', target: 'three', flipY: true, strict: true };
 
-// One code for the shader's own sRGB arithmetic, and one for BC7, whose channels share their lowest bit.
-test.for([
-  [{}, 1],
-  [{ zstd: 9 }, 1],
-  [{ encode: 'uastc' }, 1],
-  [{ format: 'astc-4x4-unorm-srgb' }, 1],
-  [{ format: 'bc7-rgba-unorm-srgb' }, 2],
-] as const)('an sRGB texture with %j shows its colours, upright', async ([job, codes]) => {
-  const result = await run({ ...FOR_PLANES, ...job }, [PICTURE]);
-  expectWithin(await render('plane', result.bytes(), 16, 1), quarters(16), codes);
-});
-
-test.for([{}, { zstd: 3 }, { encode: 'uastc' }])(
-  'from afar, a checker with %j shows our linear-light level',
-  async (job) => {
-    const checker = paint(16, 16, (x, y) => [...Array(3).fill((x + y) % 2 ? 255 : 0), 255]);
-    const result = await run({ ...FOR_PLANES, ...job }, [checker]);
-    expectWithin(await render('plane', result.bytes(), 4, 1), Array(48).fill(188), 1);
-  },
-);
-
-test.for([{}, { zstd: 3 }])('rgb9e5 with %j keeps values above 1', async (job) => {
-  const texels = Float32Array.of(8, 4, 0, 1, 2, 16, 1, 1, 0, 0, 16, 1, 4, 4, 4, 1);
-  const raw = { rawFormat: 'rgba32float', rawWidth: 2, rawHeight: 2 };
-  const result = await run({ ...FOR_PLANES, op: 'pack', ...raw, ...job }, [new Uint8Array(texels.buffer)]);
-  expect(result.report.options.format).toBe('rgb9e5ufloat');
-  // A sixteenth of each value, in sRGB.
-  const expected = [
-    [188, 137, 0],
-    [99, 255, 71],
-    [0, 0, 255],
-    [137, 137, 137],
-  ];
-  expectWithin(await render('plane', result.bytes(), 2, 1 / 16), expected, 1);
-});
-
-test('GLTFLoader shows the result of texkiln gltf as it shows the original', async () => {
-  const glowing = quadModel((material, texture) =>
-    material.setEmissiveFactor([1, 1, 1]).setEmissiveTexture(texture(PICTURE)),
-  );
-  const folder = workspace({ 'in.glb': await glowing.glb() });
-  expect((await folder.run('gltf in.glb -o out.glb')).status).toBe(0);
-  for (const name of ['in.glb', 'out.glb'])
-    expectWithin(await render('model', folder.read(name), 16), quarters(16), 1);
-});
-
 /** Each mark's direction in three's world, its colour, and where it lies in a panorama of 64×32. */
 const MARKS = [
   { direction: [0, 1, 0], color: [255, 255, 0], covers: (_, y) => y < 6 },
@@ -134,18 +51,69 @@ const PANORAMA = paint(64, 32, (x, y) => [
 ]);
 const AS_CUBE = /^function asCube.*?^}/ms.exec(readFileSync('docs/engines.md', 'utf8'))[0];
 
-test.for([
-  ['the panorama itself', { ...FOR_PLANES, levels: 1 }, undefined],
-  ["an rgb9e5 cube, through the manual's recipe", { op: 'envmap', target: 'three', faceSize: 32 }, AS_CUBE],
-  ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, undefined],
-] as const)('%s shows each mark in its direction', async ([, job, recipe]) => {
-  const result = await run(job, [PANORAMA]);
-  const seen = await render(
-    'sky',
-    result.bytes(),
-    MARKS.map(({ direction }) => direction),
-    recipe,
+describe.for(RENDERERS)('%s', (renderer) => {
+  const render = (name, bytes, ...args) => three.draw({ renderer }, name, bytes, ...args);
+
+  // One code for the shader's own sRGB arithmetic, and one for BC7, whose channels share their lowest bit.
+  test.for([
+    [{}, 1],
+    [{ zstd: 9 }, 1],
+    [{ encode: 'uastc' }, 1],
+    [{ format: 'astc-4x4-unorm-srgb' }, 1],
+    [{ format: 'bc7-rgba-unorm-srgb' }, 2],
+  ] as const)('an sRGB texture with %j shows its colours, upright', async ([job, codes]) => {
+    const result = await run({ ...FOR_PLANES, ...job }, [PICTURE]);
+    expectWithin(await render('plane', result.bytes(), 16, 1), quarters(16), codes);
+  });
+
+  test.for([{}, { zstd: 3 }, { encode: 'uastc' }])(
+    'from afar, a checker with %j shows our linear-light level',
+    async (job) => {
+      const checker = paint(16, 16, (x, y) => [...Array(3).fill((x + y) % 2 ? 255 : 0), 255]);
+      const result = await run({ ...FOR_PLANES, ...job }, [checker]);
+      expectWithin(await render('plane', result.bytes(), 4, 1), Array(48).fill(188), 1);
+    },
   );
-  const lit = (color) => color.map((code) => code > 127);
-  expect(seen.map(lit)).toEqual(MARKS.map(({ color }) => lit(color)));
+
+  test.for([{}, { zstd: 3 }])('rgb9e5 with %j keeps values above 1', async (job) => {
+    const texels = Float32Array.of(8, 4, 0, 1, 2, 16, 1, 1, 0, 0, 16, 1, 4, 4, 4, 1);
+    const raw = { rawFormat: 'rgba32float', rawWidth: 2, rawHeight: 2 };
+    const result = await run({ ...FOR_PLANES, op: 'pack', ...raw, ...job }, [new Uint8Array(texels.buffer)]);
+    expect(result.report.options.format).toBe('rgb9e5ufloat');
+    // A sixteenth of each value, in sRGB.
+    const expected = [
+      [188, 137, 0],
+      [99, 255, 71],
+      [0, 0, 255],
+      [137, 137, 137],
+    ];
+    expectWithin(await render('plane', result.bytes(), 2, 1 / 16), expected, 1);
+  });
+
+  test('GLTFLoader shows the result of texkiln gltf as it shows the original', async () => {
+    const glowing = quadModel((material, texture) =>
+      material.setEmissiveFactor([1, 1, 1]).setEmissiveTexture(texture(PICTURE)),
+    );
+    const folder = workspace({ 'in.glb': await glowing.glb() });
+    expect((await folder.run('gltf in.glb -o out.glb')).status).toBe(0);
+    for (const name of ['in.glb', 'out.glb'])
+      expectWithin(await render('model', folder.read(name), 16), quarters(16), 1);
+  });
+
+  test.for([
+    ['the panorama itself', { ...FOR_PLANES, levels: 1 }, undefined],
+    ["an rgb9e5 cube, through the manual's recipe", { op: 'envmap', target: 'three', faceSize: 32 }, AS_CUBE],
+    ['a BC7 cube', { op: 'envmap', target: 'three', faceSize: 32, format: 'bc7-rgba-unorm-srgb' }, undefined],
+    ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, undefined],
+  ] as const)('%s shows each mark in its direction', async ([, job, recipe]) => {
+    const result = await run(job, [PANORAMA]);
+    const seen = await render(
+      'sky',
+      result.bytes(),
+      MARKS.map(({ direction }) => direction),
+      recipe,
+    );
+    const lit = (color) => color.map((code) => code > 127);
+    expect(seen.map(lit)).toEqual(MARKS.map(({ color }) => lit(color)));
+  });
 });

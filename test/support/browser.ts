@@ -3,8 +3,14 @@ import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 
-// WebGL runs on SwiftShader, so that pixels are the same with and without a GPU.
-const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+// WebGL and WebGPU run on SwiftShader, so that pixels are the same with and without a GPU.
+const FLAGS = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  '--disable-quic',
+];
 
 function findChromium(): string {
   const path = (process.env.PATH ?? '')
@@ -24,10 +30,10 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   return {
-    /** A page that closes when the test ends, and the uncaught errors and console errors that it has had. */
-    async open(url: string): Promise<{ page: Page; errors: string[] }> {
+    /** A page, and the uncaught errors and console errors that it has had. Unless shared, it closes when the test ends. */
+    async open(url: string, { shared = false } = {}): Promise<{ page: Page; errors: string[] }> {
       const page = await browser.newPage();
-      onTestFinished(() => page.close());
+      if (!shared) onTestFinished(() => page.close());
       const errors: string[] = [];
       page.on('pageerror', ({ message }) => errors.push(message));
       page.on('console', (message) => {
