@@ -1,6 +1,9 @@
 // A glTF file as its own JSON and bytes. The library's Document would drop the extensions that it does not know.
 
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { GLB_BUFFER, NodeIO, type GLTF } from '@gltf-transform/core';
 import { TexkilnError } from '../../core/errors.ts';
 
@@ -22,6 +25,10 @@ export interface Span {
 }
 
 export type JsonObject = Record<string, unknown>;
+
+function isUrl(uri = ''): boolean {
+  return /^[a-z]+:\/\//i.test(uri);
+}
 
 function broken(problem: string, cause?: unknown): TexkilnError {
   return new TexkilnError('broken-file', `${problem}; export the model again`, { cause });
@@ -85,25 +92,38 @@ function assetIn(file: Buffer): GLTF.IAsset | undefined {
   }
 }
 
+/** Exporters often write a file's name as its URI, without escaping it. */
+class LocalFiles extends NodeIO {
+  protected override resolve(folder: string, uri: string): string {
+    if (isUrl(uri)) return uri;
+    const paths = [unescape(uri), uri, unescape(uri.replace(/[?#].*/s, ''))].map((name) =>
+      resolve(folder, name),
+    );
+    return paths.find((path) => existsSync(path)) ?? paths[0];
+  }
+}
+
 /** Reads a .glb or .gltf file, and the local files that it names. Nothing is fetched. */
 export async function readModel(path: string): Promise<Model> {
   const file = await readFile(path);
   checkChunks(file);
-  const { json, resources } = await new NodeIO().readAsJSON(path).catch((cause: NodeJS.ErrnoException) => {
-    // The library trips over glTF 1.0, whose lists are objects.
-    const asset = assetIn(file);
-    if (asset) checkVersion(asset);
-    if (cause.path) {
-      const message = `the model names ${cause.path}, which cannot be read (${cause.code}); put that file there`;
-      throw new TexkilnError('broken-file', message, { cause });
-    }
-    if (cause.message.startsWith('Network request')) {
-      const message = 'the model names a URL, and none is fetched; save that file beside the model';
-      throw new TexkilnError('unsupported-file', message, { cause });
-    }
-    // A JSON parser quotes the file, which may be binary.
-    throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
-  });
+  const { json, resources } = await new LocalFiles()
+    .readAsJSON(path)
+    .catch((cause: NodeJS.ErrnoException) => {
+      // The library trips over glTF 1.0, whose lists are objects.
+      const asset = assetIn(file);
+      if (asset) checkVersion(asset);
+      if (cause.path) {
+        const message = `the model names ${cause.path}, which cannot be read (${cause.code}); put that file there`;
+        throw new TexkilnError('broken-file', message, { cause });
+      }
+      if (cause.message.startsWith('Network request')) {
+        const message = 'the model names a URL, and none is fetched; save that file beside the model';
+        throw new TexkilnError('unsupported-file', message, { cause });
+      }
+      // A JSON parser quotes the file, which may be binary.
+      throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
+    });
   checkVersion(json.asset);
 
   const buffers = (json.buffers ?? []).map(

@@ -10,3 +10,28 @@ test.each(['1.0', 1])('a model of glTF %j is refused for its version', async (ve
     message: `asset.version is ${version}, not 2.0; give a glTF 2.0 model`,
   });
 });
+
+test.each([
+  ['100%_wool.png', '100%_wool.png'],
+  ['100%25_wool.png', '100%_wool.png'],
+  ['100%_red%20wool.png', '100%_red wool.png'],
+  ['50%beige.png', '50%beige.png'],
+  ['a%20b.png', 'a%20b.png'],
+  ['tile #2?.png', 'tile #2?.png'],
+  ['caf%C3%A9.png?v=2', 'café.png'],
+])('the URI %s of an image or a buffer finds the file %s', async (uri, name) => {
+  const json = { asset: { version: '2.0' }, images: [{ uri }], buffers: [{ uri, byteLength: 1 }] };
+  const { path } = workspace({ '5% off/a.gltf': JSON.stringify(json), [`5% off/${name}`]: 'x' });
+  const { images, buffers } = await readModel(path('5% off/a.gltf'));
+  expect([...images, ...buffers].map(String)).toEqual(['x', 'x']);
+});
+
+test('a URI is read as escaped where both files exist', async () => {
+  const json = { asset: { version: '2.0' }, images: [{ uri: 'a%20b.png' }] };
+  const { path } = workspace({
+    'a.gltf': JSON.stringify(json),
+    'a b.png': 'escaped',
+    'a%20b.png': 'literal',
+  });
+  expect((await readModel(path('a.gltf'))).images.map(String)).toEqual(['escaped']);
+});
