@@ -35,13 +35,13 @@ async function convert(input: string, { output, json, ...given }: Arguments): Pr
   checkOutput(input, output);
   // Imported here, so that other commands do not wait for the glTF library.
   const { readModel } = await import('../assets/gltf/model.ts');
-  const { compressTextures } = await import('../assets/gltf/compress-textures.ts');
+  const { compressTextures, labelOf } = await import('../assets/gltf/compress-textures.ts');
   const { checkMovable, modelFiles } = await import('../assets/gltf/files.ts');
   const original = await readModel(input).catch((error: unknown) => {
     throw error instanceof TexkilnError ? error : new FileError(`read ${input}`, error);
   });
   checkMovable(original);
-  const { model, images, warnings } = await withEngine(({ engine }) =>
+  const { model, images, kept, warnings } = await withEngine(({ engine }) =>
     compressTextures(engine, original, options),
   );
   for (const warning of warnings) printWarning(warning, (message) => about(input, message));
@@ -51,9 +51,14 @@ async function convert(input: string, { output, json, ...given }: Arguments): Pr
     written.push(join(dirname(output), name));
     await writeOutput(written[written.length - 1], chunks);
   }
-  if (json) return printJson({ input, output, files: written, images, warnings });
+  if (json) return printJson({ input, output, files: written, images, kept, warnings });
   for (const image of images) print(summarize(image));
-  print(`${output}: ${images.length} ${images.length === 1 ? 'image' : 'images'} compressed`);
+  for (const { image, texture, reason } of kept) {
+    const owner = texture === undefined ? '' : ` with texture ${texture}`;
+    print(`${labelOf(original, image)}: kept${owner}, because ${reason}`);
+  }
+  const compressed = `${images.length} ${images.length === 1 ? 'image' : 'images'} compressed`;
+  print(`${output}: ${compressed}${kept.length > 0 ? `, ${kept.length} kept` : ''}`);
 }
 
 export function addGltfCommand(program: StrictCommand): void {

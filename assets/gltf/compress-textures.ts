@@ -3,6 +3,7 @@ import type { Values } from '../../core/operations/operation.ts';
 import type { Report } from '../../core/report.ts';
 import type { Engine } from '../../engine/index.ts';
 import { mapConcurrently } from '../../engine/runtime/index.ts';
+import { keptImages, type KeptImage } from './kept.ts';
 import type { Model } from './model.ts';
 import type { GLTF_OPTIONS } from './options.ts';
 import { rewire, type Conversion } from './rewire.ts';
@@ -12,6 +13,8 @@ export type ImageReport = Pick<Conversion, 'source' | 'image' | 'slots'> & Repor
 export interface CompressedModel {
   model: Model;
   images: ImageReport[];
+  /** The images that were not compressed. */
+  kept: KeptImage[];
   warnings: Warning[];
 }
 
@@ -21,7 +24,7 @@ const IMAGES_AT_ONCE = 2;
 /** glTF says to ignore colour tags and orientation, and a setting that a material implies may have nothing to do. */
 const EXPECTED_WARNINGS = new Set(['icc-ignored', 'orientation-ignored', 'no-effect']);
 
-function labelOf({ json }: Model, index: number): string {
+export function labelOf({ json }: Model, index: number): string {
   const { name } = json.images![index];
   return name ? `image ${index} (${name})` : `image ${index}`;
 }
@@ -33,7 +36,7 @@ export async function compressTextures(
   { strict, ...options }: Values<typeof GLTF_OPTIONS>,
 ): Promise<CompressedModel> {
   const model = { ...input, json: structuredClone(input.json), images: [...input.images] };
-  const { conversions, warnings } = rewire(model.json);
+  const { conversions, warnings } = rewire(model.json, input);
   const images = await mapConcurrently(conversions, IMAGES_AT_ONCE, async ({ settings, ...conversion }) => {
     const { source, image } = conversion;
     // glTF's alpha is straight, whatever the file says.
@@ -62,5 +65,9 @@ export async function compressTextures(
       data: { warnings },
     });
   }
-  return { model, images, warnings };
+  const kept = keptImages(
+    input,
+    images.map(({ image }) => image),
+  );
+  return { model, images, kept, warnings };
 }

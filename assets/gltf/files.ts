@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import type { GLTF } from '@gltf-transform/core';
 import { TexkilnError } from '../../core/errors.ts';
-import { bytesOf, GLB, objectsIn, type Model, type Span } from './model.ts';
+import { bytesOf, GLB, isUrl, objectsIn, type Model, type Span } from './model.ts';
 
 export interface ModelFile {
   name: string;
@@ -51,7 +51,7 @@ function lengthOf(chunks: Uint8Array[]): number {
 function embedImages({ json, images }: Model, all: boolean): Map<Span, Uint8Array> {
   const contents = new Map<Span, Uint8Array>();
   for (const [index, image] of (json.images ?? []).entries()) {
-    if (!all && image.bufferView === undefined) continue;
+    if (image.bufferView === undefined && (!all || isUrl(image.uri))) continue;
     const views = (json.bufferViews ??= []);
     if (image.bufferView === undefined || contents.has(views[image.bufferView]))
       image.bufferView = views.push({ buffer: 0, byteLength: 0 }) - 1;
@@ -134,7 +134,8 @@ export function modelFiles(input: Model, name: string): ModelFile[] {
   };
   if (json.buffers) json.buffers[0].uri = uriFor(buffer, 'bin');
   for (const [index, image] of (json.images ?? []).entries()) {
-    if (image.bufferView === undefined) image.uri = uriFor([images[index]], typeOf(images[index]) ?? 'bin');
+    if (image.bufferView === undefined && !isUrl(image.uri))
+      image.uri = uriFor([images[index]], typeOf(images[index]) ?? 'bin');
   }
   return [...files, { name, chunks: [Buffer.from(`${JSON.stringify(json, undefined, 2)}\n`)] }];
 }

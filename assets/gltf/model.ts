@@ -13,7 +13,7 @@ export interface Model {
   json: GLTF.IGLTF;
   /** By index. A buffer that only reserves room for decompressed meshes has no bytes. */
   buffers: (Uint8Array | undefined)[];
-  /** Each image's file, by index. */
+  /** Each image's file, by index. That of a URL is empty. */
   images: Uint8Array[];
 }
 
@@ -26,7 +26,7 @@ export interface Span {
 
 export type JsonObject = Record<string, unknown>;
 
-function isUrl(uri = ''): boolean {
+export function isUrl(uri = ''): boolean {
   return /^[a-z]+:\/\//i.test(uri);
 }
 
@@ -92,7 +92,7 @@ function assetIn(file: Buffer): GLTF.IAsset | undefined {
   }
 }
 
-/** Exporters often write a file's name as its URI, without escaping it. */
+/** Reads local files only. Exporters often write a file's name as its URI, without escaping it. */
 class LocalFiles extends NodeIO {
   protected override resolve(folder: string, uri: string): string {
     if (isUrl(uri)) return uri;
@@ -100,6 +100,12 @@ class LocalFiles extends NodeIO {
       resolve(folder, name),
     );
     return paths.find((path) => existsSync(path)) ?? paths[0];
+  }
+
+  protected override readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
+  protected override readURI(uri: string, type: 'text'): Promise<string>;
+  protected override async readURI(uri: string): Promise<Uint8Array | string> {
+    return isUrl(uri) ? new Uint8Array() : readFile(uri);
   }
 }
 
@@ -117,14 +123,15 @@ export async function readModel(path: string): Promise<Model> {
         const message = `the model names ${cause.path}, which cannot be read (${cause.code}); put that file there`;
         throw new TexkilnError('broken-file', message, { cause });
       }
-      if (cause.message.startsWith('Network request')) {
-        const message = 'the model names a URL, and none is fetched; save that file beside the model';
-        throw new TexkilnError('unsupported-file', message, { cause });
-      }
       // A JSON parser quotes the file, which may be binary.
       throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
     });
   checkVersion(json.asset);
+  if (json.buffers?.some(({ uri }) => isUrl(uri))) {
+    const message =
+      'the model names a URL for a buffer, and none is fetched; save that file beside the model';
+    throw new TexkilnError('unsupported-file', message);
+  }
 
   const buffers = (json.buffers ?? []).map(
     ({ uri }, index): Uint8Array | undefined => resources[uri ?? (index === 0 ? GLB_BUFFER : '')],

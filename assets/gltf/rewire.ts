@@ -3,11 +3,16 @@
 
 import type { GLTF } from '@gltf-transform/core';
 import type { Warning } from '../../core/errors.ts';
-import { itemAt, objectsIn, type JsonObject } from './model.ts';
+import {
+  ALREADY_BASIS,
+  BASISU,
+  imagesOfExtensions,
+  PICTURE_EXTENSIONS,
+  reasonToKeep,
+  sourcesOf,
+} from './kept.ts';
+import { itemAt, type Model } from './model.ts';
 import { textureUses, type TextureSettings, type TextureUse } from './texture-uses.ts';
-
-const BASISU = 'KHR_texture_basisu';
-const PICTURE_EXTENSIONS = ['EXT_texture_webp', 'EXT_texture_avif'];
 
 /** An image to make. */
 export interface Conversion {
@@ -19,30 +24,6 @@ export interface Conversion {
   slots: string[];
 }
 
-/** The images that a texture offers: its own, and one for each extension that names another. */
-function sourcesOf({ source, extensions = {} }: GLTF.ITexture): number[] {
-  const offered = Object.values(extensions).map((extension) => (extension as JsonObject).source);
-  return [source, ...offered].filter((index) => typeof index === 'number');
-}
-
-function reasonToKeep(texture: GLTF.ITexture, uses: TextureUse[]): string | undefined {
-  const unknown = uses.find(({ settings }) => !settings);
-  if (unknown) return `the meaning of ${unknown.slot} is not known`;
-  if (uses.length === 0) return 'no material uses it';
-  const foreign = Object.keys(texture.extensions ?? {}).find((name) => !PICTURE_EXTENSIONS.includes(name));
-  if (foreign) return `it has the extension ${foreign}`;
-  const { length } = sourcesOf(texture);
-  return length === 1 ? undefined : `it has ${length} images`;
-}
-
-/** Images that an extension names without a texture: a thumbnail, or the faces of a light. */
-function imagesOfExtensions(json: GLTF.IGLTF): number[] {
-  return [...objectsIn(json)]
-    .filter(([, path]) => path.includes('extensions') && path[0] !== 'textures')
-    .flatMap(([object]) => Object.entries(object).filter(([key]) => /images?$/i.test(key)))
-    .flatMap(([, value]) => [value].flat(2).filter((index) => typeof index === 'number'));
-}
-
 function declareExtensions(json: GLTF.IGLTF): void {
   const inUse = (name: string): boolean =>
     !PICTURE_EXTENSIONS.includes(name) || json.textures!.some(({ extensions }) => extensions?.[name]);
@@ -52,7 +33,10 @@ function declareExtensions(json: GLTF.IGLTF): void {
 }
 
 /** Changes `json`. A texture or image that is used in two ways gets a copy for the second. */
-export function rewire(json: GLTF.IGLTF): { conversions: Conversion[]; warnings: Warning[] } {
+export function rewire(
+  json: GLTF.IGLTF,
+  files: Omit<Model, 'json'> = { buffers: [], images: [] },
+): { conversions: Conversion[]; warnings: Warning[] } {
   const { textures = [], images = [] } = json;
   const allUses = textureUses(json);
   const warnings: Warning[] = [];
@@ -60,13 +44,13 @@ export function rewire(json: GLTF.IGLTF): { conversions: Conversion[]; warnings:
   const converted: [index: number, uses: TextureUse[]][] = [];
   for (const [index, texture] of textures.entries()) {
     const uses = allUses.filter(({ info }) => info.index === index);
-    const reason = reasonToKeep(texture, uses);
+    const reason = reasonToKeep({ ...files, json }, texture, uses);
     if (!reason) {
       converted.push([index, uses]);
       continue;
     }
     for (const source of sourcesOf(texture)) taken.add(source);
-    if (!texture.extensions?.[BASISU])
+    if (reason !== ALREADY_BASIS)
       warnings.push({ code: 'texture-kept', message: `texture ${index} is left as it is: ${reason}` });
   }
 

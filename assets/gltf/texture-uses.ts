@@ -14,7 +14,9 @@ export interface TextureSettings {
 
 export interface TextureUse {
   /** The material's reference to the texture. */
-  info: { index: number };
+  info: { index: number; texCoord?: number };
+  /** The index of that material. */
+  material?: number;
   /** The name of that reference, such as `normalTexture`. */
   slot: string;
   /** Missing where we do not know what the reference means. */
@@ -95,7 +97,7 @@ export function textureUses(json: GLTF.IGLTF): TextureUse[] {
       ...samplerSettings(json, itemAt(json.textures, info.index, 'texture')),
     };
     const slot = own ? path[path.length - 1] : path.join('.');
-    if (own || /texture/i.test(slot)) uses.push({ info, slot, settings });
+    if (own || /texture/i.test(slot)) uses.push({ info, material: own && Number(path[1]), slot, settings });
   }
   return uses;
 }

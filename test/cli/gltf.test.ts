@@ -9,6 +9,9 @@ import { workspace } from './built-cli.ts';
 const LEAF = paint(16, 16, (x, y) => [30, 160, 60, (x + y) % 5 < 2 ? 255 : 0]);
 const FLAT_NORMALS = paint(10, 6, () => [128, 128, 255, 255]);
 
+/** Never fetched. */
+const REMOTE = 'https://example.invalid/wool.png';
+
 const leaf = quadModel((material, texture) => {
   const color = texture(LEAF);
   material.setAlphaMode('MASK').setAlphaCutoff(0.4).setBaseColorTexture(color).setOcclusionTexture(color);
@@ -97,6 +100,7 @@ test.for([
   ['leaf.png -o out.glb', 1, /not glTF[ -~]+\n$/],
   ['cut.glb -o out.glb', 1, /ends after 900 of/],
   ['lonely.gltf -o out.glb', 1, /which cannot be read/],
+  ['remote.gltf -o out.glb', 1, /names a URL for a buffer/],
   ['spoilt.glb -o out.glb', 1, /image 0: /],
 ] as const)('gltf %s fails, and writes nothing', async ([line, status, message]) => {
   const glb = await leaf.glb();
@@ -105,6 +109,7 @@ test.for([
     'leaf.png': LEAF,
     'cut.glb': glb.subarray(0, 900),
     'lonely.gltf': JSON.stringify((await leaf.gltf()).json),
+    'remote.gltf': JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri: REMOTE, byteLength: 4 }] }),
     'spoilt.glb': await quadModel((material, texture) =>
       material.setEmissiveTexture(texture(LEAF.subarray(0, 60))),
     ).glb(),
@@ -112,4 +117,67 @@ test.for([
   const before = folder.list();
   expect(await folder.run(`gltf ${line}`)).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect(folder.list()).toEqual(before);
+});
+
+const PALETTE = paint(8, 8, (x, y) => [(73 * x + 151 * y) % 256, 32 * y, (x * y * 37) % 256, 255]);
+
+test('a palette with NEAREST filters keeps its bytes, and fails strict unless that is allowed', async () => {
+  const palette = quadModel((material, texture) =>
+    material
+      .setBaseColorTexture(texture(PALETTE))
+      .getBaseColorTextureInfo()
+      .setMagFilter(9728)
+      .setMinFilter(9728),
+  );
+  const folder = workspace({ 'in.glb': await palette.glb() });
+  expect(await folder.run('gltf in.glb -o out.glb --strict')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/texture-kept.*NEAREST/),
+  });
+  const { status, stdout } = await folder.run('gltf in.glb -o out.glb');
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^image 0: kept with texture .*\nout.glb: 0 images compressed, 1 kept\n$/),
+  ]);
+  const { json, images } = await readModel(folder.path('out.glb'));
+  expect([Buffer.from(images[0]), json.extensionsUsed]).toEqual([PALETTE, undefined]);
+});
+
+test('a model that has Basis images already is kept, says so, and passes strict', async () => {
+  const folder = workspace({ 'in.glb': await leaf.glb() });
+  await folder.run('gltf in.glb -o once.glb');
+  const { status, stdout, stderr } = await folder.run('gltf once.glb -o twice.glb --strict');
+  expect([status, stderr]).toEqual([0, '']);
+  expect(stdout).toMatch(
+    /^(image \d: kept with texture .*Basis Universal image already\n){3}twice.glb: 0 images compressed, 3 kept\n$/,
+  );
+  expect(folder.read('twice.glb')).toEqual(folder.read('once.glb'));
+});
+
+test.for(['out.gltf', 'out.glb'])('every image of %s is reported as compressed or as kept', async (name) => {
+  const model = {
+    asset: { version: '2.0' },
+    images: ['100%_wool.png', REMOTE, 'a.png', 'a.png', 'a.png', 'a.png', 'a.png'].map((uri) => ({ uri })),
+    textures: [
+      { source: 0 },
+      { source: 1 },
+      { source: 2 },
+      { source: 3, extensions: { EXT_texture_webp: { source: 4 } } },
+    ],
+    materials: [
+      { emissiveTexture: { index: 0 }, occlusionTexture: { index: 1 } },
+      { emissiveTexture: { index: 3 }, extensions: { ACME_toon: { rampTexture: { index: 2 } } } },
+    ],
+    extensions: { VRMC_vrm: { meta: { thumbnailImage: 5 } } },
+  };
+  const folder = workspace({ 'in.gltf': JSON.stringify(model), '100%_wool.png': LEAF, 'a.png': LEAF });
+  const { images, kept, warnings } = JSON.parse((await folder.run(`gltf in.gltf -o ${name} --json`)).stdout);
+  expect(images).toMatchObject([{ image: 0 }]);
+  expect(kept).toMatchObject(
+    ['URL', 'ACME_toon', '2 images', '2 images', 'an extension names it', 'no texture uses it'].map(
+      (reason, index) => ({ image: index + 1, reason: expect.stringContaining(reason) }),
+    ),
+  );
+  expect(warnings.map(({ code }) => code)).toEqual(Array(3).fill('texture-kept'));
+  expect((await readModel(folder.path(name))).json.images[1]).toEqual({ uri: REMOTE });
 });

@@ -92,3 +92,41 @@ test('a model that is compressed already does not change', () => {
   const before = structuredClone(json);
   expect([rewire(json), json]).toEqual([{ conversions: [], warnings: [] }, before]);
 });
+
+test.for([
+  [{ magFilter: 9728, minFilter: 9728 }, 0],
+  [{ magFilter: 9728, minFilter: 9987 }, 0],
+  [{ minFilter: 9984 }, 0],
+  [{ magFilter: 9729, minFilter: 9728 }, 1],
+] as const)('with the sampler %j, %i images are compressed', ([sampler, count]) => {
+  const { conversions, warnings } = rewire(
+    model([base({})], { samplers: [sampler], textures: [{ source: 0, sampler: 0 }] }),
+  );
+  expect([conversions.length, warnings.length]).toEqual([count, 1 - count]);
+});
+
+test.for([
+  ['each triangle on a point of its own', [0, 0, 0, 1, 1, 1], 0],
+  ['all triangles on one point', [1, 1, 1, 1, 1, 1], 1],
+  ['a triangle that spans texels', [0, 0, 0, 0, 1, 2], 1],
+] as const)('a filtered texture with %s', ([, order, count]) => {
+  const coordinates = Float32Array.of(0.1, 0.1, 0.9, 0.1, 0.9, 0.9);
+  const buffers = [coordinates, Uint16Array.from(order)].map(({ buffer }) => new Uint8Array(buffer));
+  const json = model([base({})], {
+    bufferViews: buffers.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
+    accessors: [
+      { bufferView: 0, componentType: 5126, type: 'VEC2', count: 3 },
+      { bufferView: 1, componentType: 5123, type: 'SCALAR', count: 6 },
+    ],
+    meshes: [{ primitives: [{ attributes: { TEXCOORD_0: 0 }, indices: 1, material: 0 }] }],
+  });
+  expect(rewire(json, { buffers, images: [] }).conversions).toHaveLength(count);
+});
+
+test("a Basis file is kept as a texture's plain source too", () => {
+  const head = Buffer.from('ab4b5458203230bb0d0a1a0a00000000', 'hex');
+  expect(rewire(model([base({})]), { buffers: [], images: [head] })).toEqual({
+    conversions: [],
+    warnings: [],
+  });
+});
