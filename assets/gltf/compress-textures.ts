@@ -1,4 +1,4 @@
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { strictWarnings, TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { Report } from '../../core/report.ts';
 import type { Engine } from '../../engine/index.ts';
@@ -33,7 +33,7 @@ export function labelOf({ json }: Model, index: number): string {
 export async function compressTextures(
   engine: Engine,
   input: Model,
-  { strict, ...options }: Values<typeof GLTF_OPTIONS>,
+  { strict, allow, ...options }: Values<typeof GLTF_OPTIONS>,
 ): Promise<CompressedModel> {
   const model = { ...input, json: structuredClone(input.json), images: [...input.images] };
   const { conversions, warnings } = rewire(model.json, input);
@@ -59,11 +59,16 @@ export async function compressTextures(
       ...found.map(({ code, message }) => ({ code, message: `${labelOf(input, source)}: ${message}` })),
     );
   }
-  if (strict && warnings.length > 0) {
-    const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
-    throw new TexkilnError('strict-warning', `strict is set, and the model has warnings. ${list}`, {
-      data: { warnings },
-    });
+  const failing = strictWarnings({ strict, allow }, warnings);
+  if (failing.length > 0) {
+    const list = failing.map(({ code, message }) => `${code}: ${message}`).join('. ');
+    throw new TexkilnError(
+      'strict-warning',
+      `strict is set, and the model has warnings that allow does not list. ${list}`,
+      {
+        data: { warnings: failing },
+      },
+    );
   }
   const kept = keptImages(
     input,

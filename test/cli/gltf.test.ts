@@ -134,7 +134,7 @@ test('a palette with NEAREST filters keeps its bytes, and fails strict unless th
     status: 1,
     stderr: expect.stringMatching(/texture-kept.*NEAREST/),
   });
-  const { status, stdout } = await folder.run('gltf in.glb -o out.glb');
+  const { status, stdout } = await folder.run('gltf in.glb -o out.glb --strict --allow texture-kept');
   expect([status, stdout]).toEqual([
     0,
     expect.stringMatching(/^image 0: kept with texture .*\nout.glb: 0 images compressed, 1 kept\n$/),
