@@ -10,13 +10,22 @@ const NEAREST_MIPMAP_NEAREST = 9984;
 const TRIANGLES = 4;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 
+interface Elements {
+  count: number;
+  at: (element: number) => Buffer;
+}
+
 export function isUnfiltered({ magFilter, minFilter }: GLTF.ISampler = {}): boolean {
   const filter: number | undefined = magFilter ?? minFilter;
   return filter === NEAREST || filter === NEAREST_MIPMAP_NEAREST;
 }
 
 /** The bytes of an accessor's elements, if they lie plainly in a buffer. Compressed meshes are not looked into. */
-function elementsOf({ json, buffers }: Model, index: number | undefined, components: number) {
+function elementsOf(
+  { json, buffers }: Model,
+  index: number | undefined,
+  components: number,
+): Elements | undefined {
   const accessor = json.accessors?.[index ?? -1];
   const view = json.bufferViews?.[accessor?.bufferView ?? -1];
   if (!accessor || accessor.sparse || !view || !buffers[view.buffer]) return undefined;
@@ -27,7 +36,7 @@ function elementsOf({ json, buffers }: Model, index: number | undefined, compone
   if (!((accessor.count - 1) * stride + size <= bytes.length)) return undefined;
   return {
     count: accessor.count,
-    at: (element: number) => bytes.subarray(element * stride, element * stride + size),
+    at: (element) => bytes.subarray(element * stride, element * stride + size),
   };
 }
 
