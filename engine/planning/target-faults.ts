@@ -31,8 +31,13 @@ interface Result {
   /** As it is written, which may be in blocks. */
   format: Format;
   role: Role;
-  /** The resolved options of the operation that makes it. */
   step: Record<string, unknown> & { op: string };
+}
+
+/** The resolved options of the operation that makes a result. Those of an update are its chain's. */
+export function shapingOptions(job: TextureJob, plan: Plan): Result['step'] {
+  const last = lastStep(job, plan);
+  return { ...last, ...(last.chain as Pick<Plan, 'options'> | undefined)?.options };
 }
 
 /** The job's own options, and those of its steps. */
@@ -114,9 +119,12 @@ function channelsFault(result: Result): Fault | undefined {
 function normalsFault({ engine, format, role, step }: Result): Fault | undefined {
   if (role !== 'normal') return undefined;
   const code = 'target-normals';
-  if (typeof step.swizzle === 'string' && /^[^a]{3}[rg]$/.test(step.swizzle)) {
-    const problem = `target=${engine} takes a normal's X and Y from R and G, and swizzle=${step.swizzle} stores one in alpha`;
-    return { code, problem, remedy: 'leave out swizzle' };
+  const swizzle = (step.swizzle as string | undefined) ?? 'rgba';
+  const holds = (count: number): boolean => new Set(swizzle.slice(0, count).match(/[rgba]/g)).size === count;
+  const needsZ = engine !== 'godot' && format.channels > 2 && step.normalZ !== 'rebuild';
+  if (!holds(needsZ ? 3 : 2)) {
+    const problem = `target=${engine} takes a normal from R, G and B, and swizzle=${swizzle} does not store it there`;
+    return { code, problem, remedy: holds(2) ? 'give normalZ=rebuild' : 'leave out swizzle' };
   }
   if (format.encoding !== 'snorm' && (format.encoding !== 'float' || step.normalRange !== 'signed'))
     return undefined;
@@ -146,12 +154,14 @@ function alphaFault({ engine, job, sources, header, format }: Result): Fault | u
 }
 
 /** three.js has meshes whose v runs upward, so either order can be right there. */
-function rowsFault({ engine, header }: Result): Fault | undefined {
+function rowsFault({ engine, job, header }: Result): Fault | undefined {
   if (!header.bottomUp || engine === 'three') return undefined;
+  // The command has no way to say flipY=false.
+  const stated = job.op === 'update' ? `make the chain again with target=${engine}` : 'leave out flipY';
   return {
     code: 'target-rows',
     problem: `target=${engine} takes the first row as the top, so the result is drawn upside down`,
-    remedy: { flipY: false },
+    remedy: job.flipY || job.op === 'update' ? stated : { flipY: false },
     revision: 'target-rows/1',
   };
 }
@@ -160,8 +170,7 @@ function rowsFault({ engine, header }: Result): Fault | undefined {
 export function materialFaults(engine: EngineName, job: TextureJob, sources: Source[], plan: Plan): Fault[] {
   const header = plan.header!;
   const format = blockFormatOf(plan.options) ?? FORMATS[header.format];
-  const last = lastStep(job, plan);
-  const step = { ...last, ...(last.chain as Pick<Plan, 'options'> | undefined)?.options } as Result['step'];
+  const step = shapingOptions(job, plan);
   if (isInteger(format) || (step.reduction ?? 'average') !== 'average') return [];
   // A sky's role says how its input is read. The result is always light.
   const isLight = step.op === 'envmap' || step.op === 'atlas';

@@ -9,7 +9,7 @@ import { resolveSize } from '../../core/sizes.ts';
 import { fullChainLength, type Size, type TextureHeader } from '../../core/texture.ts';
 import { lastStep, type PlanWith, type TextureJob } from './compression.ts';
 import { noEffect, type Plan, type Source } from './plan.ts';
-import { materialFaults, type Fault, type Setting } from './target-faults.ts';
+import { materialFaults, shapingOptions, type Fault, type Setting } from './target-faults.ts';
 import { LOADED_FORMATS, substitute, widened, type EngineName } from './target-formats.ts';
 
 /** That of every block format that we write. */
@@ -90,7 +90,7 @@ function isOpen(job: TextureJob, setting: Setting): boolean {
 /** The format to write in place of one that the engine does not load. It is refused if the job asks for it. */
 function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatName {
   const own = FORMATS[plan.header!.format];
-  const { role, reduction = 'average' } = lastStep(job, plan);
+  const { role, reduction = 'average' } = shapingOptions(job, plan);
   const format = substitute(own, engine, role);
   if (!format) cannotLoad(job, own.name, `use one of ${LOADED_FORMATS[engine].join(', ')}`);
   if (isOpen(job, { format })) return format;
@@ -155,7 +155,7 @@ function checkGltf(job: TextureJob, header: TextureHeader, isLight: boolean): vo
     cannotLoad(job, 'arrays', 'make one texture for each image');
   if (header.cube && !isLight) cannotLoad(job, 'cubes', 'leave out target, and give encode=uastc');
   if (!isLight) checkWholeChain(job, header);
-  if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'store the top row first (see flipY)');
+  if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'leave out flipY');
   if (header.premultiplied) cannotLoad(job, 'premultiplied alpha', 'give outputAlpha=straight');
   const srgb = FORMATS[header.format].encoding === 'srgb';
   if (header.primaries !== (srgb ? 'bt709' : 'unspecified')) {
@@ -177,6 +177,7 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
   if (!header) return planWith(given);
   if (header.premultiplied && isOpen(job, { outputAlpha: 'straight' }))
     job = { ...job, outputAlpha: 'straight' };
+  if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
   const sizeIsFixed =
     !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
   if (!isWholeBlocks(header) && !sizeIsFixed) {

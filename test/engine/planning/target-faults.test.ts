@@ -42,14 +42,14 @@ test.for(BACKENDS)('on %s, one-channel roughness is grey for three and bevy', as
   for (const target of ['three', 'bevy']) {
     const job = { op: 'mips', target, backend, strict: true, ...raw('r8unorm') };
     const { texels } = await suite.texture(job, new Uint8Array(32).fill(228));
-    expect([texels(0)[0], texels(3)[0]]).toEqual(Array(2).fill([228, 228, 228, 255]));
+    for (const level of [0, 3]) expect(texels(level)[0]).toEqual([228, 228, 228, 255]);
   }
 });
 
 test.for(BACKENDS)('on %s, a premultiplied EXR becomes straight for every engine', async (backend) => {
   for (const target of ENGINES) {
     const { texels, ktx } = await suite.texture({ op: 'mips', target, backend, strict: true }, PREMULTIPLIED);
-    expect([texels(0)[0], texels(3)[0]]).toEqual(Array(2).fill([1, 0.5, 0, 0.25]));
+    for (const level of [0, 3]) expect(texels(level)[0]).toEqual([1, 0.5, 0, 0.25]);
     expect(ktx.dataFormatDescriptor[0].flags).toBe(0);
   }
 });
@@ -129,7 +129,6 @@ test.for([
     { format: 'bc7-rgba-unorm' },
   ],
   [{ target: 'three', outputAlpha: 'same' }, PREMULTIPLIED, 'alpha', { outputAlpha: 'straight' }],
-  [{ target: 'godot', flipY: true }, RGB, 'rows', { flipY: false }],
 ] as const)('%j is warned of, with a remedy that works (%#)', async ([job, input, kind, remedy]) => {
   const message = expect.stringContaining(Object.entries(remedy)[0].join('='));
   expect(await outcome(job, input)).toMatchObject({
@@ -158,9 +157,15 @@ test('sRGB without primaries is warned of for three', async () => {
   expect((await outcome(job, await made({ op: 'color', from: 'srgb' }, data))).warnings).toEqual([]);
 });
 
-test('a normal that is stored in alpha is warned of', async () => {
-  const { warnings } = await outcome({ target: 'three', role: 'normal', swizzle: 'rrrg' }, NORMALS);
-  expect(warnings).toMatchObject([{ code: 'target-normals' }]);
+test.for([
+  [{ swizzle: 'rrrg' }, ['leave out swizzle']],
+  [{ swizzle: 'ag01' }, ['give normalZ=rebuild']],
+  [{ swizzle: 'ag01', normalZ: 'rebuild' }, []],
+  [{ swizzle: 'ag01', format: 'bc5' }, []],
+  [{ swizzle: 'rgbr' }, []],
+] as const)('normals with %j are told to %j', async ([job, remedies]) => {
+  const { warnings } = await outcome({ target: 'three', role: 'normal', ...job }, NORMALS);
+  expect(warnings.map(({ message }) => message.split('; ')[1])).toEqual(remedies);
 });
 
 test.for(['bevy', 'godot'])('a bottom-up input is turned upright for %s', async (target) => {
@@ -168,6 +173,8 @@ test.for(['bevy', 'godot'])('a bottom-up input is turned upright for %s', async 
   const flipped = await made({ op: 'mips', flipY: true }, redOverBlue);
   const { texels, report } = await suite.texture({ op: 'mips', target, strict: true }, flipped);
   expect([texels(0)[0], report.recipe]).toEqual([[255, 0, 0, 255], 'texkiln.mips/1+target-rows/1']);
+  const { warnings } = await outcome({ target, flipY: true }, flipped);
+  expect(warnings).toEqual([{ code: 'target-rows', message: expect.stringMatching(/leave out flipY$/) }]);
 });
 
 test("an update keeps its chain's format, and says how to get another", async () => {
@@ -181,6 +188,6 @@ test("an update keeps its chain's format, and says how to get another", async ()
   });
   expect((await outcome(update, GREY16, { chain: fitted })).warnings).toEqual([]);
   await expect(outcome({ ...update, target: 'three' }, GREY16, { chain: plain })).rejects.toThrow(
-    'make the chain again with format=rgba32float',
+    'make the chain again with format=rgba32float and role=data',
   );
 });

@@ -111,3 +111,8 @@ test.for([
 ] as const)('a thin image with %j is a 2D texture', async ([job, input]) => {
   expect((await plan(job, [input])).warnings).toEqual([]);
 });
+
+test('a bottom-up input is turned upright for glTF', async () => {
+  const flipped = await suite.run({ op: 'mips', flipY: true }, [SQUARE]);
+  expect((await plan({ target: 'gltf' }, [flipped.bytes()])).options.flipY).toBe(false);
+});
