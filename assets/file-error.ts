@@ -3,7 +3,12 @@ import { getSystemErrorMap } from 'node:util';
 /** A file that could not be read or written. */
 export class FileError extends Error {
   constructor(action: string, cause: unknown) {
-    const { errno = 0, message } = cause as NodeJS.ErrnoException;
-    super(`cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
+    const { errno = 0, code, message } = cause as NodeJS.ErrnoException;
+    // Node puts U+FFFD for the bytes of a name that are not UTF-8, and then finds no such file.
+    const reason =
+      code === 'ENOENT' && action.includes('\uFFFD')
+        ? 'its name is not UTF-8; rename it'
+        : (getSystemErrorMap().get(errno)?.[1] ?? message);
+    super(`cannot ${action}: ${reason}`, { cause });
   }
 }

@@ -41,10 +41,11 @@ export function flagsOf({ options }: Operation): Flag[] {
  * be plain English (`alpha`), so it counts only before `=` or as the subject of a refusal.
  */
 export function inFlagTerms(message: string, { options }: Operation): string {
-  const words = /(?<![\w"./\\-])([a-z]\w*)(?:=(true\b)?|(?![\w"/\\-]|\.\w))/g;
-  return message.replaceAll(words, (match: string, name: string, on: string | undefined, at: number) => {
+  const words = /(?<![\w"./\\-])([a-z]\w*)(?:=(true\b|false\b)?|(?![\w"/\\-]|\.\w))/g;
+  return message.replaceAll(words, (match: string, name: string, state: string | undefined, at: number) => {
     if (!Object.hasOwn(options, name)) return match;
-    if (match !== name) return on ? longName(name) : `${longName(name)} `;
+    if (state) return state === 'true' ? longName(name) : `${longName(name)}=false`;
+    if (match !== name) return `${longName(name)} `;
     const isSubject = at === 0 && /^ (cannot|has no effect|\d+)\b/.test(message.slice(name.length));
     return isSubject || /[A-Z]/.test(name) ? longName(name) : name;
   });

@@ -23,7 +23,7 @@ const INTRODUCTION = `# Options
 
 An option has one name as a query parameter (\`oddSizes=spd\`), in a \`spec\` part and in the library, and is a
 flag on the command line (\`--odd-sizes spd\`). Values are case-insensitive. An unknown option is an error that
-names the nearest known one. A part is a file beside the inputs: a multipart part of that name, a flag with a path,
+names any known one that is near. A part is a file beside the inputs: a multipart part of that name, a flag with a path,
 or an entry in the library's \`parts\`.
 
 An option that a job cannot act on gives the warning \`no-effect\`, and one that it must not act on is an error. Both say
@@ -66,7 +66,10 @@ export function optionReference(): string {
       table(flagsOf({ summary: title, options })),
     ]),
     '## Formats',
-    `${FORMAT_CHOICES.map((name) => `\`${name}\``).join(', ')}. Vulkan's names, such as \`R8G8B8A8_SRGB\`, work too.`,
+    `${FORMAT_CHOICES.map((name) => `\`${name}\``).join(', ')}.`,
+    'The short names `bc1`, `bc3`, `bc7` and `astc-4x4` are sRGB for colour, and linear for any other role. ' +
+      "Vulkan's, DXGI's and texconv's names work too, such as `R8G8B8A8_SRGB`, `BC7_UNORM_SRGB` and `DXT5`. " +
+      '`texkiln formats` lists them.',
   ];
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;
 }

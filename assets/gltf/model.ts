@@ -1,5 +1,6 @@
 // A glTF file as its own JSON and bytes. The library's Document would drop the extensions that it does not know.
 
+import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
@@ -57,9 +58,18 @@ export function bytesOf(buffers: Model['buffers'], { buffer, byteOffset = 0, byt
   return bytes.subarray(byteOffset, byteOffset + byteLength);
 }
 
+function isGlb(file: Buffer): boolean {
+  return file.length >= GLB.headerBytes && file.toString('latin1', 0, 4) === GLB.magic;
+}
+
+function jsonIn(file: Buffer): Buffer {
+  const start = GLB.headerBytes + GLB.chunkHeaderBytes;
+  return isGlb(file) ? file.subarray(start, start + file.readUInt32LE(GLB.headerBytes)) : file;
+}
+
 /** The library reads a GLB's JSON and binary chunks, and would pass over any other. */
 function checkChunks(file: Buffer): void {
-  if (file.length < GLB.headerBytes || file.toString('latin1', 0, 4) !== GLB.magic) return;
+  if (!isGlb(file)) return;
   const version = file.readUInt32LE(4);
   if (version !== GLB.version)
     throw new TexkilnError('unsupported-file', `the file is GLB version ${version}; convert it to glTF 2.0`);
@@ -127,6 +137,7 @@ export async function readModel(path: string): Promise<Model> {
       throw broken(`the file is not glTF (${cause.message.replaceAll(/[\p{C}\uFFFD]/gu, '?')})`, cause);
     });
   checkVersion(json.asset);
+  if (!isUtf8(jsonIn(file))) throw broken("the model's JSON is not UTF-8, so its names would change");
   if (json.buffers?.some(({ uri }) => isUrl(uri))) {
     const message =
       'the model names a URL for a buffer, and none is fetched; save that file beside the model';

@@ -138,7 +138,7 @@ export const outputOptions = {
   }),
   target: choice(['three', 'bevy', 'godot', 'gltf'], {
     description:
-      'What will load the result. It chooses a default format that loads there, refuses one that does not, and orients the faces of envmap.',
+      'What will draw the result. It chooses defaults that draw right there, warns of options that do not, and refuses what cannot load.',
   }),
 };
 

@@ -33,7 +33,7 @@ function warningFor(job: Job, { header, options }: Plan): Warning | undefined {
   if (measures) return undefined;
   if (takesAs?.alpha === 'opaque')
     return alphaDropped(`${job.op} ignores alpha`, 'flatten the input first with the color operation');
-  if (!header || decidesAlpha(job as AlphaJob)) return undefined;
+  if (!header || decidesAlpha(job)) return undefined;
   const { channels, name } = FORMATS[header.format];
   const isColor = readsProfile || options.role === 'color';
   const drops = channels === 3 ? options.role !== 'normal' : channels < 3 && isColor;
@@ -44,7 +44,7 @@ export function withAlphaCheck(job: Job, source: Source, plan: Plan): Plan {
   const warning = warningFor(job, plan);
   if (warning) return ifTranslucent(source, plan, { warning });
   const revision = 'dropped-alpha/1';
-  return plan.revisions?.includes(revision) && !movesAlpha(job as AlphaJob)
+  return plan.revisions?.includes(revision) && !movesAlpha(job)
     ? ifTranslucent(source, plan, { revision })
     : plan;
 }

@@ -8,6 +8,7 @@ test.each([
   ['levels cannot be "0"', '--levels cannot be "0"'],
   ['levels 9 is more than 4', '--levels 9 is more than 4'],
   ['set role=data, or verify=true.', 'set --role data, or --verify.'],
+  ['give flipY=false', 'give --flip-y=false'],
   ['onlyLevel 9 is past the last of 4 levels', '--only-level 9 is past the last of 4 levels'],
   ['alpha is not stored in this format', 'alpha is not stored in this format'],
   ['art/oddSizes and oddSizes.png', 'art/oddSizes and oddSizes.png'],

@@ -35,3 +35,18 @@ test('a URI is read as escaped where both files exist', async () => {
   });
   expect((await readModel(path('a.gltf'))).images.map(String)).toEqual(['escaped']);
 });
+
+test.each(['gltf', 'glb'])(
+  'a .%s model in Latin-1 is refused, and one in UTF-8 keeps its names',
+  async (type) => {
+    const fileIn = (encoding) => {
+      const json = Buffer.alloc(64, ' ');
+      json.write('{"asset":{"version":"2.0"},"nodes":[{"name":"café"}]}', encoding);
+      const header = Buffer.from(Uint32Array.of(0x46546c67, 2, 84, 64, 0x4e4f534a).buffer);
+      return type === 'glb' ? Buffer.concat([header, json]) : json;
+    };
+    const { path } = workspace({ [`a.${type}`]: fileIn('latin1'), [`b.${type}`]: fileIn('utf8') });
+    await expect(readModel(path(`a.${type}`))).rejects.toThrow('is not UTF-8');
+    expect((await readModel(path(`b.${type}`))).json.nodes).toEqual([{ name: 'café' }]);
+  },
+);

@@ -3,7 +3,10 @@ import { BACKENDS, pngOf, useEngine } from '../../../support/engine.ts';
 
 const kiln = useEngine();
 const NORMALS = { op: 'mips', role: 'normal' };
-const flat = pngOf(4, Array(16).fill([128, 128, 255, 255]));
+const flat = pngOf(
+  4,
+  Array.from({ length: 16 }, () => [128, 128, 255, 255]),
+);
 const TILTED = [
   [204, 128, 229],
   [128, 204, 229],
@@ -20,7 +23,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
 
   test('flat normals stay flat under rrrg', async () => {
     const { texels, report } = await levels({ swizzle: 'rrrg' }, flat);
-    expect(texels).toEqual(Array(21).fill([128, 128, 128, 128]));
+    expect(texels).toEqual(Array.from({ length: 21 }, () => [128, 128, 128, 128]));
     expect(report).toMatchObject({ recipe: 'texkiln.mips/1+normal-swizzle/1', options: { swizzle: 'rrrg' } });
   });
 
