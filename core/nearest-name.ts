@@ -12,6 +12,10 @@ function abbreviates(short: string, full: string): boolean {
   return 2 * short.length >= full.length && new RegExp(`^${short.split('').join('.*')}`).test(full);
 }
 
+function letters(text: string): string {
+  return text.split('').toSorted().join('');
+}
+
 /** The known name that a wrong one is a slip of, if there is one. Case and punctuation do not count. */
 export function nearestName(name: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
@@ -19,8 +23,10 @@ export function nearestName(name: string, known: readonly string[]): string | un
   const nearest = closest(typed, candidates);
   const edits = distance(typed, nearest);
   const spelledOut = edits > 1 ? candidates.find((full) => abbreviates(typed, full)) : undefined;
-  // Swapping two letters takes two edits.
-  const isNear = edits <= (typed.length < 5 ? 1 : Math.max(2, typed.length / 5));
+  const isNear =
+    edits <= (typed.length < 5 ? 1 : Math.max(2, typed.length / 5)) ||
+    letters(typed) === letters(nearest) ||
+    abbreviates(nearest, typed);
   return known[candidates.indexOf(spelledOut ?? (isNear ? nearest : ''))];
 }
 

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { encodePng } from '../../fixtures/png.ts';
 import { checkerPng } from '../routes/service.ts';
 import { workspace } from './built-cli.ts';
 
@@ -27,8 +28,10 @@ test.each([
 });
 
 test("a three.js sky is strict once its cube's warning is allowed", async () => {
-  const { run } = workspace({ 'sky.png': png });
-  const line = 'envmap sky.png --projection octahedral --target three --strict';
+  const { run } = workspace({
+    'sky.png': encodePng({ width: 16, height: 8, colorType: 'grey', samples: Array(128).fill(9) }),
+  });
+  const line = 'envmap sky.png --target three --strict';
   expect(await run(line)).toMatchObject({ status: 1, stderr: expect.stringContaining('target-layers') });
   expect(await run(`${line} --allow target-layers`)).toMatchObject({
     status: 0,
@@ -39,18 +42,18 @@ test("a three.js sky is strict once its cube's warning is allowed", async () => 
 const HOSTILE = 'a\u001B[2J\n\u009B\u202E';
 
 test.each([
-  `mips ${HOSTILE}.png`,
-  `mips ${HOSTILE}.png --json`,
-  `mips ${HOSTILE}.png --levels 9`,
-  `mips ${HOSTILE}.jpg`,
-  `mips a.png --${HOSTILE}`,
-  `info ${HOSTILE}.png`,
-  `gltf ${HOSTILE}.png -o b.glb`,
+  'mips NAME.png',
+  'mips NAME.png --json',
+  'mips NAME.png --levels 9',
+  'mips NAME.jpg',
+  'mips a.png --NAME',
+  'info NAME.png',
+  'gltf NAME.png -o b.glb',
   'build',
   'build --json',
 ])('control characters in a name are escaped by %j', async (line) => {
   const { run } = workspace({ [`${HOSTILE}.png`]: png, 'texkiln.yaml': manifest('out/{name}.ktx2') });
-  const { stdout, stderr } = await run(line);
+  const { stdout, stderr } = await run(line.replace('NAME', HOSTILE));
   expect(stdout + stderr).toMatch(/a\\u001b\[2J\\(n|u000a)\\u009b\\u202e/);
   expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
 });

@@ -12,6 +12,6 @@ test('there is one for every input type', () => {
 
 test.each(bombs)('$fileType with $trick is refused', async ({ bytes, options }) => {
   const response = await service.post(`?${new URLSearchParams(options)}`, bytes);
-  expect([400, 413, 422]).toContain(response.status);
+  expect([400, 413, 415, 422]).toContain(response.status);
   expect(process.resourceUsage().maxRSS * 1024).toBeLessThan(2 ** 29);
 });

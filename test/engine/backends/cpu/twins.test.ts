@@ -1,12 +1,8 @@
 import { expect, test } from 'vitest';
 import { sourceStep } from '../../../../core/steps/step.ts';
 import { createImage } from '../../../../core/texture.ts';
-import {
-  compiledKernels,
-  instantiate,
-  missingKernel,
-  wasmFusion,
-} from '../../../../engine/backends/cpu/twins.ts';
+import { missingKernel, wasmFusion } from '../../../../engine/backends/cpu/twins.ts';
+import { compiledKernels, instantiate } from '../../../../engine/backends/cpu/wasm.ts';
 import { KernelMemory } from '../../../../engine/backends/cpu/kernel-memory.ts';
 import { convertPass } from '../../../../engine/kernels/convert/convert.ts';
 import { costOf } from '../../../../engine/kernels/cost.ts';
@@ -68,7 +64,7 @@ test("a band's later stages run in order, each with its own parameters", () => {
   const memory = new KernelMemory();
   const run = runOf(pass, image);
   const call = memory.fill(run, band);
-  instantiate(compiledKernels(), memory.memory)(call);
+  instantiate(compiledKernels(), memory.wasm)(call);
   memory.empty(run, band, call);
   expect([...run.outputs[0].data]).toEqual([0, 255, 3]);
 });
