@@ -56,5 +56,7 @@ export function strictWarnings(
   { strict, allow = [] }: { strict?: boolean; allow?: string[] },
   warnings: Warning[],
 ): Warning[] {
-  return strict ? warnings.filter(({ code }) => !allow.includes(code)) : [];
+  return strict
+    ? warnings.filter(({ code }) => !allow.some((allowed) => allowed.toLowerCase() === code))
+    : [];
 }

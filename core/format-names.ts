@@ -43,6 +43,7 @@ const DXGI_NAMES: Partial<Record<FormatName, string>> = {
 };
 
 const NOT_WRITTEN: [name: RegExp, advice: string][] = [
+  [/^rgba?8$/, 'use rgba8unorm-srgb for colour, or rgba8unorm for data'],
   [/^uastc/, 'UASTC is asked for with encode=uastc'],
   [/bc6|bptc_float/, 'texkiln does not write BC6H; use rgb9e5ufloat for HDR'],
   [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],

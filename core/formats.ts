@@ -170,10 +170,9 @@ export function isSigned({ encoding }: Format): boolean {
 
 /** The format that reads the same bits in another encoding, if the table has one. */
 export function reinterpreted(format: Format, encoding: Encoding): Format | undefined {
-  const layout = (row: Format): string => `${row.bits.join()}@${row.offsets.join()}`;
-  return Object.values(FORMATS).find(
-    (row) => row.codec === format.codec && row.encoding === encoding && layout(row) === layout(format),
-  );
+  const layout = ({ codec, name, bits, offsets }: Format): string =>
+    codec ? name.replace('-srgb', '') : `${bits.join()}@${offsets.join()}`;
+  return Object.values(FORMATS).find((row) => row.encoding === encoding && layout(row) === layout(format));
 }
 
 /** The r, rg or rgba format of an encoding and channel width that has room for `channels` channels. */

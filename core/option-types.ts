@@ -65,7 +65,7 @@ export function formatChoice<const T extends string>(
   aliases: Record<string, NoInfer<T>>,
   advise?: (given: string) => string | undefined,
 ): Option<T> {
-  const list = 'the command "texkiln formats" lists the names, and so does GET /v1/capabilities';
+  const list = 'the command "texkiln formats" lists every name, and GET /v1/capabilities the full ones';
   return choice(
     values,
     help,
@@ -95,11 +95,11 @@ export function pattern(form: RegExp, examples: string, help: OptionHelp): Optio
 }
 
 /** Names, as a list or separated by commas. */
-export function names(most: number, help: OptionHelp): Option<string[]> {
-  const error = `use 1 to ${most} names, separated by commas`;
+export function names(least: number, most: number, help: OptionHelp): Option<string[]> {
+  const error = `use ${least} to ${most} names, separated by commas`;
   const schema = z
     .array(z.string({ error }).min(1, { error }), { error })
-    .min(1, { error })
+    .min(least, { error })
     .max(most, { error });
   return option(schema, (text) => text.split(',').map((name) => name.trim()), help);
 }

@@ -62,13 +62,24 @@ function pointsOf(
   return [...points];
 }
 
+interface Variants {
+  mappings?: { material: number }[];
+}
+
+function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | undefined)[] {
+  const { mappings = [] } = (extensions?.KHR_materials_variants ?? {}) as Variants;
+  return [material, ...mappings.map((mapping) => mapping.material)];
+}
+
 /** One point is not enough: a mesh that was never unwrapped has that too. */
 export function isPalette(model: Model, uses: TextureUse[]): boolean {
   const primitives = (model.json.meshes ?? []).flatMap((mesh) => mesh.primitives);
   const points = uses.flatMap(({ info, material }) =>
     primitives
-      .filter((primitive) => primitive.material === material)
-      .flatMap((primitive) => pointsOf(model, primitive, info.texCoord ?? 0)),
+      .filter((primitive) => materialsOf(primitive).includes(material))
+      .flatMap((primitive) =>
+        pointsOf(model, primitive, info.extensions?.KHR_texture_transform?.texCoord ?? info.texCoord ?? 0),
+      ),
   );
   return new Set(points).size > 1;
 }

@@ -14,7 +14,7 @@ export interface TextureSettings {
 
 export interface TextureUse {
   /** The material's reference to the texture. */
-  info: { index: number; texCoord?: number };
+  info: { index: number; texCoord?: number; extensions?: { KHR_texture_transform?: { texCoord?: number } } };
   /** The index of that material. */
   material?: number;
   /** The name of that reference, such as `normalTexture`. */

@@ -19,7 +19,7 @@ export const runOptions = {
   }),
   verify: flag({ description: 'Check the result against the CPU oracle before anything is returned.' }),
   strict: flag({ description: 'Fail the job on any warning that allow does not list.' }),
-  allow: names(64, {
+  allow: names(0, 64, {
     description:
       'Warning codes that do not fail a strict job, such as target-layers. They are still reported.',
   }),
@@ -65,7 +65,7 @@ export const inputOptions = {
     description: 'The inputs are the layers of an array, even if there is only one.',
     defaultText: 'whether there are several',
   }),
-  channels: names(4, {
+  channels: names(1, 4, {
     description: 'Which channels of an EXR file to read, by their full names.',
     defaultText: 'R, G, B and A, or the only layer',
   }),

@@ -8,11 +8,14 @@ import { converted, readSource } from './conversion.ts';
 import type { Operands, Plan, Source } from './plan.ts';
 import { ifTranslucent } from './translucency.ts';
 
-const KEPT: Warning = {
-  code: 'premultiplied-codes',
-  message:
-    "the file's sRGB codes are multiplied by alpha, and were kept, so translucent texels will draw too dark; give outputAlpha=straight or outputAlpha=premultiplied",
-};
+function keptWarning({ op }: Job): Warning {
+  const remedy =
+    op === 'update'
+      ? 'make the chain again with outputAlpha=straight'
+      : 'give outputAlpha=straight or outputAlpha=premultiplied';
+  const message = `the file's sRGB codes are multiplied by alpha, and were kept, so translucent texels will draw too dark; ${remedy}`;
+  return { code: 'premultiplied-codes', message };
+}
 
 function hasMultipliedCodes({ premultiplied, declaresFormat, format, taggedTransfer }: Source): boolean {
   const own = FORMATS[format];
@@ -39,6 +42,28 @@ function straightened(source: Source): Source {
   return { ...source, steps, premultiplied: false };
 }
 
+/** An update cannot: it keeps its chain's alpha. */
+function asksForMultipliedLight(job: Job, { header }: Plan): boolean {
+  if (!header?.premultiplied || job.op === 'update') return false;
+  const stated = [job, ...stepsOf(job)].some(({ outputAlpha }) => outputAlpha === 'premultiplied');
+  return stated || isFloat(FORMATS[header.format]);
+}
+
+function stepsOf(job: Job): Record<string, unknown>[] {
+  return (job.op === 'pipeline' && job.steps) || [];
+}
+
+/** The job that makes the same kind of result from straight colour. */
+function fromStraight(job: Job, premultiplied: boolean): Job {
+  const steps = stepsOf(job).map((step, index, all) => ({
+    ...step,
+    ...(index === 0 && { inputAlpha: undefined }),
+    ...(index === all.length - 1 && premultiplied && { outputAlpha: undefined }),
+  }));
+  const outputAlpha = premultiplied ? 'premultiplied' : job.outputAlpha;
+  return { ...job, inputAlpha: 'straight', outputAlpha, ...(job.op === 'pipeline' && { steps }) } as Job;
+}
+
 /**
  * A job that would divide such a picture's light by alpha, or that asks for premultiplied colour, divides its codes
  * first. Any other job keeps the stored values, with a warning.
@@ -55,16 +80,10 @@ export function planMultipliedCodes(
   if (!steps.some(readsAsColor)) return plan;
 
   const premultiplied = plan.header?.premultiplied ?? false;
-  const asked =
-    premultiplied && (job.outputAlpha === 'premultiplied' || isFloat(FORMATS[plan.header!.format]));
-  if (!asked && !steps.some(dividesByAlpha))
-    return premultiplied ? ifTranslucent(source, plan, { warning: KEPT }) : plan;
+  if (!asksForMultipliedLight(job, plan) && !steps.some(dividesByAlpha))
+    return premultiplied ? ifTranslucent(source, plan, { warning: keptWarning(job) }) : plan;
 
-  const outputAlpha = premultiplied ? 'premultiplied' : job.outputAlpha;
-  const again = planWith(
-    { ...job, inputAlpha: undefined, outputAlpha },
-    { ...operands, sources: [straightened(source)] },
-  );
+  const again = planWith(fromStraight(job, premultiplied), { ...operands, sources: [straightened(source)] });
   const revision = 'multiplied-codes/1';
   const revised: Plan = {
     ...again,

@@ -14,6 +14,8 @@ export interface Source extends SourceInfo {
   name: string | undefined;
   /** The name of each layer's file. */
   layerNames: (string | undefined)[];
+  /** The `taggedTransfer` of each of its files, where it has several. */
+  layerTransfers?: SourceInfo['taggedTransfer'][];
   /** Its number among the job's sources. */
   operand: number;
   /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */

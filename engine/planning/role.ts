@@ -62,17 +62,22 @@ function looksLikeNormals(colors: number[][]): boolean {
   return unit.length > 0.9 * vectors.length && Math.hypot(mean(0), mean(1)) < 0.15;
 }
 
+export function transferTags({ layerTransfers, taggedTransfer }: Source): Source['taggedTransfer'][] {
+  return layerTransfers ?? [taggedTransfer];
+}
+
 function signAgainst(role: Role, source: Source, image: Image): string | undefined {
   const named = roleInName(source.name);
   if ((named === 'normal' ? 'data' : named) === role) return undefined;
-  const colors = sampleColors(image);
+  const [colors, tags] = [sampleColors(image), transferTags(source)];
+  const tagged = `${tags.length > 1 ? 'a layer' : 'it'} is tagged as`;
   if (role === 'color') {
     if (named) return 'its name says it is data';
     if (looksLikeNormals(colors)) return 'it looks like a normal map';
-    return source.taggedTransfer === 'linear' ? 'it is tagged as linear' : undefined;
+    return tags.includes('linear') ? `${tagged} linear` : undefined;
   }
   if (named) return 'its name says it is colour';
-  if (source.taggedTransfer === 'srgb' && !looksLikeNormals(colors)) return 'it is tagged as sRGB';
+  if (tags.includes('srgb') && !looksLikeNormals(colors)) return `${tagged} sRGB`;
   const colorful = colors.some(([red, green, blue]) => red !== green || green !== blue);
   if (!colorful || looksLikeNormals(colors) || source.taggedTransfer === 'linear') return undefined;
   return 'it looks like a colour picture';

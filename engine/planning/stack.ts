@@ -1,4 +1,4 @@
-import { TexkilnError } from '../../core/errors.ts';
+import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Source } from './plan.ts';
@@ -34,6 +34,15 @@ function checkAlike(files: Stacked[]): void {
   }
 }
 
+/** A texture has one set of primaries: its first layer's. */
+function primariesWarnings(files: Stacked[], { role = 'color' }: Pick<InputJob, 'role'>): Warning[] {
+  const all = files.map(({ info }) => (info.primaries === 'unspecified' ? 'bt709' : info.primaries));
+  const other = all.findIndex((primaries) => primaries !== all[0]);
+  if (other < 0 || role !== 'color') return [];
+  const message = `${files[other].name ?? `input ${other + 1}`} has ${all[other]} primaries, and was taken to have the first layer's, ${all[0]}; convert the files one by one with color first`;
+  return [{ code: 'primaries-ignored', message }];
+}
+
 /** All layers are turned alike. */
 function checkOrientations(files: Stacked[]): void {
   const orientations = new Set(files.map(({ info }) => info.orientation));
@@ -47,7 +56,7 @@ function checkOrientations(files: Stacked[]): void {
 /** The files' layers, in order, as one source. */
 export function stack(
   files: Stacked[],
-  job: Pick<InputJob, 'cube' | 'array' | 'orient'>,
+  job: Pick<InputJob, 'cube' | 'array' | 'orient' | 'role'>,
   operand: number,
 ): Source {
   checkAlike(files);
@@ -66,6 +75,7 @@ export function stack(
     ...first,
     name: files[0].name,
     layerNames: files.flatMap(({ name, info }) => Array.from({ length: info.layers }, () => name)),
+    layerTransfers: files.length > 1 ? infos.map(({ taggedTransfer }) => taggedTransfer) : undefined,
     operand,
     layers,
     cube,
@@ -73,7 +83,7 @@ export function stack(
     levelCount: Math.min(...infos.map(({ levelCount }) => levelCount)),
     hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
     premultiplied: infos.some(({ premultiplied }) => premultiplied),
-    warnings: infos.flatMap(({ warnings }) => warnings),
+    warnings: [...infos.flatMap(({ warnings }) => warnings), ...primariesWarnings(files, job)],
     revisions: infos.flatMap(({ revisions = [] }) => revisions),
   };
 }

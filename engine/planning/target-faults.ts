@@ -41,11 +41,11 @@ export function shapingOptions(job: TextureJob, plan: Plan): Result['step'] {
 }
 
 /** The job's own options, and those of its steps. */
-function givenOptions(job: TextureJob): Record<string, unknown>[] {
+export function givenOptions(job: TextureJob): Record<string, unknown>[] {
   return [job, ...(job.steps ?? [])];
 }
 
-function primariesRemedy({ job, sources: [source] }: Result): string {
+export function primariesRemedy({ job, sources: [source] }: Pick<Result, 'job' | 'sources'>): string {
   if (givenOptions(job).some(({ op }) => op === 'color')) return 'give to=srgb';
   const converts = !source.declaresFormat && job.op !== 'update';
   return converts ? 'give icc=convert' : 'convert the input with color first';
@@ -156,7 +156,6 @@ function alphaFault({ engine, job, sources, header, format }: Result): Fault | u
 /** three.js has meshes whose v runs upward, so either order can be right there. */
 function rowsFault({ engine, job, header }: Result): Fault | undefined {
   if (!header.bottomUp || engine === 'three') return undefined;
-  // The command has no way to say flipY=false.
   const stated = job.op === 'update' ? `make the chain again with target=${engine}` : 'leave out flipY';
   return {
     code: 'target-rows',

@@ -9,8 +9,16 @@ import { resolveSize } from '../../core/sizes.ts';
 import { fullChainLength, type Size, type TextureHeader } from '../../core/texture.ts';
 import { lastStep, type PlanWith, type TextureJob } from './compression.ts';
 import { noEffect, type Plan, type Source } from './plan.ts';
-import { materialFaults, shapingOptions, type Fault, type Setting } from './target-faults.ts';
+import {
+  givenOptions,
+  materialFaults,
+  primariesRemedy,
+  shapingOptions,
+  type Fault,
+  type Setting,
+} from './target-faults.ts';
 import { LOADED_FORMATS, substitute, widened, type EngineName } from './target-formats.ts';
+import { ifTranslucent } from './translucency.ts';
 
 /** That of every block format that we write. */
 const BLOCK_SIDE = 4;
@@ -140,9 +148,13 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
 
   const header = plan.header!;
   if (engine === 'godot') checkWholeChain(job, header);
+  // Only texels can say whether the input's own alpha makes any edges.
+  const keepsOwnAlpha = givenOptions(job).every(({ swizzle, combine }) => !swizzle && !combine);
+  const edges = faults.find(({ code }) => code === 'target-alpha' && keepsOwnAlpha && job.op !== 'update');
+  if (edges) plan = ifTranslucent(sources[0], plan, { warning: warningOf(job, edges) });
   const warnings = [
     ...plan.warnings,
-    ...faults.map((fault) => warningOf(job, fault)),
+    ...faults.filter((fault) => fault !== edges).map((fault) => warningOf(job, fault)),
     ...(engine === 'three' ? threeWarnings(header, plan) : []),
     ...(engine === 'bevy' ? bevyWarnings(job, header, plan) : []),
   ];
@@ -150,7 +162,7 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
 }
 
 /** What KHR_texture_basisu requires of an image. The cube of a light is no material's texture, and has its own levels. */
-function checkGltf(job: TextureJob, header: TextureHeader, isLight: boolean): void {
+function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, isLight: boolean): void {
   if (header.array || header.layers > (header.cube ? 6 : 1))
     cannotLoad(job, 'arrays', 'make one texture for each image');
   if (header.cube && !isLight) cannotLoad(job, 'cubes', 'leave out target, and give encode=uastc');
@@ -158,14 +170,14 @@ function checkGltf(job: TextureJob, header: TextureHeader, isLight: boolean): vo
   if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'leave out flipY');
   if (header.premultiplied) cannotLoad(job, 'premultiplied alpha', 'give outputAlpha=straight');
   const srgb = FORMATS[header.format].encoding === 'srgb';
-  if (header.primaries !== (srgb ? 'bt709' : 'unspecified')) {
-    const found = `${header.format} with ${header.primaries} primaries`;
-    cannotLoad(job, found, 'its colour is sRGB, and anything else is role=data in rgba8unorm');
-  }
+  if (srgb && header.primaries !== 'bt709')
+    cannotLoad(job, `colour with ${header.primaries} primaries`, primariesRemedy({ job, sources }));
+  if (!srgb && header.primaries !== 'unspecified')
+    cannotLoad(job, 'colour that is not encoded as sRGB', 'leave out format, or give role=data');
   checkWholeBlocks(job, header);
 }
 
-function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
+function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
   if (encode !== 'uastc') cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
   if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
@@ -186,7 +198,7 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
   }
   const plan = planWith(job);
   const isLight = plan.header!.cube && traitsOf(lastStep(job, plan)).orientsForTarget === true;
-  checkGltf(job, plan.header!, isLight);
+  checkGltf(job, sources, plan.header!, isLight);
   if (!isLight) return plan;
   const message = 'KHR_texture_basisu takes no cubes; load this one beside the model, as its environment';
   return { ...plan, warnings: [...plan.warnings, { code: 'target-layers', message }] };
@@ -195,6 +207,7 @@ function planForGltf(given: TextureJob, planWith: PlanWith): Plan {
 export function planTarget(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { target } = job;
   if (!target) return planWith(job);
-  const plan = target === 'gltf' ? planForGltf(job, planWith) : planForEngine(job, target, sources, planWith);
+  const plan =
+    target === 'gltf' ? planForGltf(job, sources, planWith) : planForEngine(job, target, sources, planWith);
   return { ...plan, options: { ...plan.options, target } };
 }

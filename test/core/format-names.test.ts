@@ -39,6 +39,7 @@ test.each([
   [{ format: 'bc7', role: 'normal' }, picture, 'bc7-rgba-unorm'],
   [{ format: 'bc7' }, deep, 'bc7-rgba-unorm'],
   [{ format: 'bc7', role: 'color' }, deep, 'bc7-rgba-unorm-srgb'],
+  [{ format: 'bc1' }, picture, 'bc1-rgba-unorm-srgb'],
   [{ format: 'bc1', role: 'data' }, picture, 'bc1-rgba-unorm'],
   [{ format: 'DXT5' }, picture, 'bc3-rgba-unorm-srgb'],
   [{ format: 'bc5', role: 'normal' }, picture, 'bc5-rg-unorm'],

@@ -10,7 +10,7 @@ import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource, type Read } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { unused, type Computed, type Source } from '../../planning/plan.ts';
-import { defaultRole, doubtAboutRole } from '../../planning/role.ts';
+import { defaultRole, doubtAboutRole, transferTags } from '../../planning/role.ts';
 import { axesOf } from './envmap-axes.ts';
 
 type SkyJob = Pick<
@@ -84,7 +84,7 @@ export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
     job.role === undefined &&
     guessed === 'data' &&
     !source.declaresFormat &&
-    source.taggedTransfer === 'srgb';
+    transferTags(source).every((tag) => tag === 'srgb');
   const { nonFinite = 'clamp', role = byTag ? 'color' : guessed } = job;
   if (nonFinite === 'keep')
     refuse(

@@ -5,7 +5,9 @@ import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../../
 import type { ChannelSource } from '../../../core/steps/convert.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource } from '../../planning/conversion.ts';
-import type { Source } from '../../planning/plan.ts';
+import type { Plan, Source } from '../../planning/plan.ts';
+import { ifTranslucent } from '../../planning/translucency.ts';
+import type { MipsJob } from './mips-settings.ts';
 
 /** A channel of one of the sources, or a constant. */
 type Pick = { source: number; channel: number } | 'zero' | 'one';
@@ -99,4 +101,16 @@ export function packedChannels(
     premultiplied:
       first.premultiplied && combine === undefined && typeof alpha !== 'string' && alpha.channel === 3,
   };
+}
+
+/** Colour that is parted from the alpha that it is multiplied by cannot be made straight again. */
+export function withPartedAlphaCheck(job: MipsJob, sources: Source[], packed: Source, plan: Plan): Plan {
+  const multiplied = sources.find(({ premultiplied }) => premultiplied);
+  const passesForStraight = job.outputAlpha === 'straight' || (packed.hasAlpha && job.alpha !== 'opaque');
+  const isStated = (job.inputAlpha ?? 'auto') !== 'auto';
+  if (!multiplied || packed.premultiplied || isStated || plan.options.role !== 'color' || !passesForStraight)
+    return plan;
+  const message =
+    "the input's colour is premultiplied, and stays so when its alpha is moved; pack it with outputAlpha=straight first";
+  return ifTranslucent(multiplied, plan, { warning: { code: 'alpha-moved', message } });
 }

@@ -9,7 +9,7 @@ import type { Operands, Plan, Source } from '../../planning/plan.ts';
 import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColor } from '../../planning/role.ts';
 import { withProfile } from '../color/embedded-profile.ts';
 import { extendChain } from './chain.ts';
-import { packedChannels } from './channel-packing.ts';
+import { packedChannels, withPartedAlphaCheck } from './channel-packing.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
 import { outward, outwardWarnings } from './folds.ts';
 import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
@@ -132,7 +132,7 @@ export function planChain(
     { ...source, premultiplied: alpha.premultiplied },
     keptColor(source, role, format),
   );
-  return {
+  return withPartedAlphaCheck(job, sources, source, {
     ...output,
     recipe: 'texkiln.mips/1',
     revisions: alpha.revisions,
@@ -159,7 +159,7 @@ export function planChain(
         },
       };
     },
-  };
+  });
 }
 
 export function planMips(job: MipsJob, operands: Operands): Plan {

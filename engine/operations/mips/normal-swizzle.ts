@@ -43,7 +43,7 @@ export function splitNormalSwizzle(job: MipsJob, { name, channels }: Format): No
   const stored = picks.map((pick) => CONSTANTS[pick] ?? (vector.indexOf(pick) as ChannelSource));
   if (!startsDistinct(vector, 2) || (channels === 2 && stored.slice(0, 2).includes(2)))
     refuse(
-      'these channels make no normal; put X and Y first, as swizzle=ag01 or combine=0.r,1.r does, or use role=data',
+      'these channels make no normal; put X and Y first, as swizzle=ag01 or combine=0.r,1.r does, and store them elsewhere only with swizzle, or use role=data',
     );
   const normalZ = startsDistinct(vector, 3) ? job.normalZ : 'rebuild';
   return { job: { ...first, format: name, normalZ }, stored };

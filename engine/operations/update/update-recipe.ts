@@ -35,16 +35,19 @@ const SHAPING = [
   'nonFinite',
 ] as const;
 
+export const FROM_STRAIGHT =
+  'it is premultiplied, and its levels come from straight colour that it does not hold';
+
 export function refuseChain(problem: string): never {
   refuse(`the chain cannot be updated in part: ${problem}; make it again whole`);
 }
 
-/** An updated chain holds the recipe that it was first made by. Revisions are left out: the options say how levels are made. */
-function storedRecipe(text: string): z.infer<typeof STORED> {
+/** An updated chain holds the recipe that it was first made by. */
+function storedRecipe(text: string): z.infer<typeof STORED> & { revisions: string[] } {
   try {
     const { id, options } = STORED.parse(JSON.parse(text));
-    const [base] = id.split('+');
-    return base === UPDATE_RECIPE ? STORED.parse(options.chain) : { id: base, options };
+    const [base, ...revisions] = id.split('+');
+    return { ...(base === UPDATE_RECIPE ? STORED.parse(options.chain) : { id: base, options }), revisions };
   } catch {
     return refuseChain('its texkiln.recipe metadata is not that of mips or hiz');
   }
@@ -110,6 +113,8 @@ export function chainRecipe(job: JobOf<'update'>, chain: Source): ChainRecipe {
     refuseChain(`it was made by ${stored.id}, not ${MIPS_RECIPE} or ${HIZ_RECIPE}`);
   const own = parseOptions("the chain's recipe", mips.options, stored.options) as MipsJob;
   checkLocal(own);
+  if (stored.revisions.includes('multiplied-codes/1') && own.outputAlpha === 'premultiplied')
+    refuseChain(FROM_STRAIGHT);
   checkAgreement(stated, { ...UNSTATED, ...own });
   const kept = [...SHAPING, 'inputAlpha', 'icc', 'flipY', 'zstd'] as const;
   return { id: stored.id, options: Object.fromEntries(kept.map((name) => [name, own[name]])) };

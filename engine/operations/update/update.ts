@@ -16,7 +16,14 @@ import { planHiz } from '../mips/hiz.ts';
 import { planMips } from '../mips/mips.ts';
 import type { MipsJob } from '../mips/mips-settings.ts';
 import { sameSize } from '../mips/resize.ts';
-import { chainRecipe, HIZ_RECIPE, refuseChain, UPDATE_RECIPE, type ChainRecipe } from './update-recipe.ts';
+import {
+  chainRecipe,
+  FROM_STRAIGHT,
+  HIZ_RECIPE,
+  refuseChain,
+  UPDATE_RECIPE,
+  type ChainRecipe,
+} from './update-recipe.ts';
 import { changedBoxes, dependents, isEmpty } from './update-regions.ts';
 
 type UpdateJob = JobOf<'update'>;
@@ -76,8 +83,7 @@ function wholeSteps(id: string, job: MipsJob, input: Source, chain: Source): Res
     arrangement: undefined,
   };
   const { levels, options, header } = planAgain(id, { ...job, levels: chain.levelCount }, source);
-  if (header?.premultiplied && options.inputAlpha === 'straight')
-    refuseChain('it is premultiplied, and its levels come from straight colour that it does not hold');
+  if (header?.premultiplied && options.inputAlpha === 'straight') refuseChain(FROM_STRAIGHT);
   const later = levels.slice(1);
   if (!later.every((step) => step.kind === 'resample'))
     refuseChain('its levels come from whole normals, which it does not hold');

@@ -105,22 +105,37 @@ test.for([
   expect([conversions.length, warnings.length]).toEqual([count, 1 - count]);
 });
 
-test.for([
-  ['each triangle on a point of its own', [0, 0, 0, 1, 1, 1], 0],
-  ['all triangles on one point', [1, 1, 1, 1, 1, 1], 1],
-  ['a triangle that spans texels', [0, 0, 0, 0, 1, 2], 1],
-] as const)('a filtered texture with %s', ([, order, count]) => {
+/** How many images are compressed, where a mesh takes these corners of one triangle of UVs. */
+function compressedWith(order, primitive = {}, material = base({})) {
   const coordinates = Float32Array.of(0.1, 0.1, 0.9, 0.1, 0.9, 0.9);
   const buffers = [coordinates, Uint16Array.from(order)].map(({ buffer }) => new Uint8Array(buffer));
-  const json = model([base({})], {
+  const json = model([material], {
     bufferViews: buffers.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
     accessors: [
       { bufferView: 0, componentType: 5126, type: 'VEC2', count: 3 },
       { bufferView: 1, componentType: 5123, type: 'SCALAR', count: 6 },
     ],
-    meshes: [{ primitives: [{ attributes: { TEXCOORD_0: 0 }, indices: 1, material: 0 }] }],
+    meshes: [{ primitives: [{ attributes: { TEXCOORD_0: 0 }, indices: 1, material: 0, ...primitive }] }],
   });
-  expect(rewire(json, { buffers, images: [] }).conversions).toHaveLength(count);
+  return rewire(json, { buffers, images: [] }).conversions.length;
+}
+
+test.for([
+  ['each triangle on a point of its own', [0, 0, 0, 1, 1, 1], 0],
+  ['all triangles on one point', [1, 1, 1, 1, 1, 1], 1],
+  ['a triangle that spans texels', [0, 0, 0, 0, 1, 2], 1],
+] as const)('a filtered texture with %s', ([, order, count]) => {
+  expect(compressedWith(order)).toBe(count);
+});
+
+test("a palette is found through a material's variant, and through a transform's UV set", () => {
+  const order = [0, 0, 0, 1, 1, 1];
+  const extensions = { KHR_materials_variants: { mappings: [{ material: 0, variants: [0] }] } };
+  expect(compressedWith(order, { material: undefined, extensions })).toBe(0);
+  const baseColorTexture = { index: 0, extensions: { KHR_texture_transform: { texCoord: 1 } } };
+  expect(
+    compressedWith(order, { attributes: { TEXCOORD_1: 0 } }, { pbrMetallicRoughness: { baseColorTexture } }),
+  ).toBe(0);
 });
 
 test("a Basis file is kept as a texture's plain source too", () => {

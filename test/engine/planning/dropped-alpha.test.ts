@@ -95,7 +95,7 @@ test.each([
 
 test('allow lets a strict job pass, with its warning, and only for the codes that it lists', async () => {
   const job = { op: 'pack', strict: true };
-  expect(codes(await kiln.run({ ...job, allow: 'clamped,alpha-dropped' }, [cutOut]))).toEqual([
+  expect(codes(await kiln.run({ ...job, allow: 'clamped,ALPHA-dropped' }, [cutOut]))).toEqual([
     'alpha-dropped',
   ]);
   await expect(kiln.run({ ...job, allow: ['clamped'] }, [cutOut])).rejects.toMatchObject({

@@ -23,6 +23,12 @@ describe.each(BACKENDS)('on %s', (backend) => {
     ],
     // The sRGB code of the light 64 / 255.
     [{ op: 'mips', outputAlpha: 'premultiplied' }, white, [137, 137, 137, 64]],
+    [{ op: 'pipeline', steps: [{ op: 'mips', outputAlpha: 'premultiplied' }] }, white, [137, 137, 137, 64]],
+    [
+      { op: 'pipeline', steps: [{ op: 'mips', inputAlpha: 'premultiplied', outputAlpha: 'straight' }] },
+      associated(Uint8Array.of(32, 32, 32, 128)),
+      [64, 64, 64, 128],
+    ],
     [{ op: 'mips', bleed: true }, white, [137, 137, 137, 64]],
   ])('%j divides the codes by alpha', async (job, file, expected) => {
     const { texels, report, warnings } = await kiln.texture({ ...job, backend }, file);
@@ -66,4 +72,46 @@ test.each([
 ])('%s keeps its recipe', async (_, job, file, expected) => {
   const { texels, report, warnings } = await kiln.texture({ op: 'mips', ...job }, file);
   expect([texels(0), report.recipe, warnings]).toEqual([[expected], 'texkiln.mips/1', []]);
+});
+
+describe('update', () => {
+  const update = async (outputAlpha, options = {}) => {
+    const chain = (
+      await kiln.run({ op: 'mips', outputAlpha }, [associated(Uint8Array.of(9, 9, 9, 99))])
+    ).bytes();
+    const result = await kiln.run({ op: 'update', ...options }, [white], { parts: { chain } });
+    return [
+      [...result.bytes().subarray(-4)],
+      result.report.warnings.map(({ message }) => message.split('; ')[1]),
+    ];
+  };
+
+  test.each([{}, { inputAlpha: 'premultiplied' }])(
+    '%j gives what a straight chain of the new texels has',
+    async (options) => {
+      expect(await update('straight', options)).toEqual([[255, 255, 255, 64], []]);
+    },
+  );
+
+  test('keeps the codes where the chain did, and says how to mend that', async () => {
+    expect(await update(undefined)).toEqual([
+      [64, 64, 64, 64],
+      ['make the chain again with outputAlpha=straight'],
+    ]);
+  });
+
+  test('refuses a chain that was multiplied again', async () => {
+    await expect(update('premultiplied')).rejects.toThrow('its levels come from straight colour');
+  });
+});
+
+test.each([
+  [{ swizzle: 'rgb1', outputAlpha: 'straight' }, white, ['alpha-moved']],
+  [{ combine: '0.r,0.g,0.b,0.a', role: 'color' }, white, ['alpha-moved']],
+  [{ combine: '0.r,0.g,0.b,0.a', role: 'color' }, opaque, []],
+  [{ combine: '0.r,0.g,0.b,0.a' }, white, []],
+  [{ swizzle: 'rgb1' }, white, []],
+  [{ swizzle: 'bgra', outputAlpha: 'straight' }, white, []],
+])('%j is warned of if multiplied colour passes for straight (%#)', async (options, file, warnings) => {
+  expect((await kiln.texture({ op: 'mips', ...options }, file)).warnings).toEqual(warnings);
 });

@@ -40,3 +40,22 @@ test.each([{ op: 'mips' }, { op: 'pack' }, { op: 'convolve', kernel: 'box:3' }])
     expect(await warningsOf({}, { name: 'rock_height.png', bytes: grey(TAG) })).toEqual([]);
   },
 );
+
+test.each([
+  { op: 'atlas', tileSize: 2, format: 'rgba32float' },
+  { op: 'mips', array: true },
+])('$op warns where only some layers are tagged as sRGB, in either order', async (job) => {
+  for (const tags of [
+    [TAG, {}],
+    [{}, TAG],
+  ]) {
+    const { report } = await kiln.run(
+      job,
+      tags.map((chunks) => grey(chunks)),
+    );
+    expect([report.recipe, report.options.role]).toEqual([`texkiln.${job.op}/1`, 'data']);
+    expect(report.warnings).toEqual([
+      { code: 'role-guessed', message: expect.stringContaining('a layer is tagged as sRGB') },
+    ]);
+  }
+});

@@ -128,7 +128,6 @@ test.for([
     'color',
     { format: 'bc7-rgba-unorm' },
   ],
-  [{ target: 'three', outputAlpha: 'same' }, PREMULTIPLIED, 'alpha', { outputAlpha: 'straight' }],
 ] as const)('%j is warned of, with a remedy that works (%#)', async ([job, input, kind, remedy]) => {
   const message = expect.stringContaining(Object.entries(remedy)[0].join('='));
   expect(await outcome(job, input)).toMatchObject({
@@ -136,6 +135,23 @@ test.for([
     warnings: [{ code: `target-${kind}`, message }],
   });
   expect((await outcome({ ...job, ...remedy }, input)).warnings).toEqual([]);
+});
+
+test('premultiplied colour is warned of only where it has edges', async () => {
+  const warnings = async (options, input) =>
+    (await suite.run({ op: 'mips', target: 'three', outputAlpha: 'premultiplied', ...options }, [input]))
+      .report.warnings;
+  const warned = [{ code: 'target-alpha', message: expect.stringMatching(/give outputAlpha=straight$/) }];
+  expect(await warnings({}, PREMULTIPLIED)).toEqual(warned);
+  expect(await warnings({ outputAlpha: 'straight' }, PREMULTIPLIED)).toEqual([]);
+  expect(await warnings({}, png([200, 100, 50, 255]))).toEqual([]);
+  expect(await warnings({ swizzle: 'rgbr' }, png([200, 100, 50, 255]))).toEqual(warned);
+});
+
+test('gltf refuses wide primaries with a remedy, and names no format that it would not write', async () => {
+  await expect(outcome({ target: 'gltf', ...P3 }, RGB)).rejects.toThrow(
+    /cannot load colour with \S+ primaries; give to=srgb$/,
+  );
 });
 
 test('wide primaries are warned of wherever they come from', async () => {

@@ -234,3 +234,15 @@ describe.each(['gpu', 'cpu'])('on %s', (backend) => {
     expect(await outcome({}, xyze)).toEqual([grey(179, 1), ['xyz-converted'], ['radiance-white/1']]);
   });
 });
+
+test.each([
+  [{}, 'lin_ap1_scene', ['primaries-ignored']],
+  [{ role: 'data' }, 'lin_ap1_scene', []],
+  [{}, 'lin_rec709_scene', []],
+])('under %j, a later layer in %s gives %j', async (options, id, expected) => {
+  const { warnings } = await kiln.engine.plan({ op: 'mips', array: true, ...options }, [
+    exr(undefined),
+    exr(id),
+  ]);
+  expect(warnings.map(({ code }) => code)).toEqual(expected);
+});
