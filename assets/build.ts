@@ -8,12 +8,13 @@ import { BuildIndex } from './cache/build-index.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
 import { cacheFolder, Store } from './cache/store.ts';
 import { checkClashes } from './clashes.ts';
+import { digestOf } from './digest.ts';
 import { failureOf, type Failure } from './failure.ts';
+import type { LazyEngine } from './lazy-engine.ts';
 import { readLock, updateLock, type Lock } from './lock-file.ts';
-import { makeTarget, type BudgetedEngine, type Context, type Made } from './make-target.ts';
-import { readManifestText } from './manifest/manifest.ts';
-import { parseManifest } from './manifest/parse.ts';
+import { readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
+import { reuseTarget, type Context, type Made } from './reuse-target.ts';
 import { foldersWritten, listTargets, writtenBy, type TargetList, type Target } from './targets.ts';
 import { removeAbandoned } from './temporary-files.ts';
 
@@ -54,11 +55,29 @@ export interface Progress {
 /** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
 const FILES_A_CORE = 2;
 
+async function entriesOf(manifest: string, text: string, index: BuildIndex): Promise<Entry[]> {
+  const key = digestOf(text);
+  const known = index.get('entries', key);
+  if (known) return known;
+  // The parser and the options' schemas take about as long to load as the rest of a build with nothing to do.
+  const { parseManifest } = await import('./manifest/parse.ts');
+  const entries = parseManifest(manifest, text);
+  index.set('entries', key, entries);
+  return entries;
+}
+
+async function makeTarget(context: Context, target: Target): Promise<Made> {
+  const reused = await reuseTarget(context, target);
+  // Imported late, since it loads the engine.
+  return reused ?? (await import('./run-target.ts')).runTarget(context, target);
+}
+
 async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
   const { inputs, output } = target;
   try {
     return { inputs, output, ...(await makeTarget(context, target)) };
   } catch (error) {
+    await context.engine.throwIfBroken();
     return { inputs, output, status: 'failed', error: failureOf(error) };
   }
 }
@@ -77,19 +96,20 @@ function orphanWarning(path: string): Warning {
 export async function build(
   manifest: string,
   { check = false, verify = false, prune = false, cacheDir }: BuildOptions,
-  opened: BudgetedEngine,
+  engine: LazyEngine,
   progress?: Progress,
 ): Promise<BuildReport> {
   const start = performance.now();
   const root = resolve(dirname(manifest));
   const store = new Store(cacheFolder(manifest, cacheDir));
   const index = new BuildIndex(store, manifest);
-  const list = listTargets(manifest, parseManifest(manifest, readManifestText(manifest)));
+  const entries = await entriesOf(manifest, readManifestText(manifest), index);
+  const list = listTargets(manifest, entries);
   checkClashes(manifest, list);
 
-  const files = new ProjectFiles(root, index, opened.threads);
+  const files = new ProjectFiles(root, index, engine);
   const lock = readLock(manifest);
-  const context: Context = { ...opened, check, verify, files, store, index, lock, made: new Map() };
+  const context: Context = { engine, check, verify, files, store, index, lock, made: new Map() };
   const { targets, errors } = list;
   progress?.start(targets.length);
   const results = await mapConcurrently(targets, FILES_A_CORE * availableParallelism(), async (target) => {

@@ -3,8 +3,8 @@
 
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import type { Threads } from '../engine/internal.ts';
 import { digestFile, type FileDigest } from '../engine/runtime/index.ts';
+import type { LazyEngine } from './lazy-engine.ts';
 
 /** Hashing less takes no longer than asking a thread to. */
 const SMALL_BYTES = 2 ** 16;
@@ -14,7 +14,8 @@ export function digestOf(content: Uint8Array | string): string {
 }
 
 /** `keep` asks for the file's bytes too. */
-export async function hashFile(threads: Threads, path: string, keep: boolean): Promise<FileDigest> {
+export async function hashFile(engine: LazyEngine, path: string, keep: boolean): Promise<FileDigest> {
   if (statSync(path).size <= SMALL_BYTES) return digestFile(path, keep);
+  const { threads } = await engine.open();
   return threads.use((thread) => thread.call('digestFile', [path, keep]), { short: true });
 }

@@ -2,12 +2,12 @@
 
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Threads } from '../engine/internal.ts';
 import type { FileDigest } from '../engine/runtime/index.ts';
 import type { BuildIndex } from './cache/build-index.ts';
 import { hashFile } from './digest.ts';
 import { FileError } from './file-error.ts';
 import { stampOf } from './file-state.ts';
+import type { LazyEngine } from './lazy-engine.ts';
 import { type Chunks, replaceFile } from './replace-file.ts';
 
 /** Over the coarsest tick of a file system's clock, FAT's 2 s. An edit after that long changes the stamp. */
@@ -27,12 +27,12 @@ export interface ProjectFile {
 export class ProjectFiles {
   readonly #root: string;
   readonly #index: BuildIndex;
-  readonly #threads: Threads;
+  readonly #engine: LazyEngine;
 
-  constructor(root: string, index: BuildIndex, threads: Threads) {
+  constructor(root: string, index: BuildIndex, engine: LazyEngine) {
     this.#root = root;
     this.#index = index;
-    this.#threads = threads;
+    this.#engine = engine;
   }
 
   size(path: string): number {
@@ -65,7 +65,7 @@ export class ProjectFiles {
     let digest = '';
     let written: BigIntStats | undefined;
     await replaceFile(file, chunks, async (temporary) => {
-      ({ digest } = await hashFile(this.#threads, temporary, false));
+      ({ digest } = await hashFile(this.#engine, temporary, false));
       const approved = (await approve?.(digest, temporary)) ?? true;
       if (!approved || digest === (await this.digest(path))) return false;
       written = backdated(temporary);
@@ -93,7 +93,7 @@ export class ProjectFiles {
   async #hash(path: string, keep: boolean): Promise<FileDigest> {
     const stats = this.#stat(path);
     const settled = isSettled(stats);
-    const hashed = await hashFile(this.#threads, resolve(this.#root, path), keep).catch((cause: unknown) => {
+    const hashed = await hashFile(this.#engine, resolve(this.#root, path), keep).catch((cause: unknown) => {
       throw new FileError(`read ${path}`, cause);
     });
     // An edit during the read has already made this stamp one that will never match.

@@ -2,7 +2,6 @@
 
 import { dirname, posix, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
-import { joiningOf } from '../core/job-traits.ts';
 import type { Failure } from './failure.ts';
 import { type Glob, type Match, parseGlob } from './globs.ts';
 import { type Entry, manifestError } from './manifest/manifest.ts';
@@ -86,7 +85,6 @@ function joined(targets: Target[]): Target[] {
 }
 
 function addEntry(manifest: string, entry: Entry, list: TargetList): void {
-  const joins = joiningOf(entry.job);
   const seen = new Set<string>();
   const targets: Target[] = [];
   const unmatched: string[] = [];
@@ -96,9 +94,9 @@ function addEntry(manifest: string, entry: Entry, list: TargetList): void {
     const matches = glob.find();
     if (matches.length === 0) unmatched.push(text);
     // A file that is named twice is meant twice, where inputs are joined.
-    const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && joins));
+    const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && entry.joins));
     const found = fresh.map((match) => targetFor(manifest, entry, match));
-    if (joins === 'ordered') checkOrder(manifest, found);
+    if (entry.joins === 'ordered') checkOrder(manifest, found);
     for (const target of found) {
       seen.add(target.inputs[0]);
       targets.push(target);
@@ -111,10 +109,11 @@ function addEntry(manifest: string, entry: Entry, list: TargetList): void {
       : `globs start from the folder of ${posix.basename(manifest)}; correct it, or set optional: true`;
     const message = `${manifest}:${entry.line}: no file matches ${unmatched.join(' or ')}; ${remedy}`;
     // A missing layer would move those after it.
-    if (joins || targets.length === 0) return void list.errors.push({ code: 'no-match', detail: message });
+    if (entry.joins || targets.length === 0)
+      return void list.errors.push({ code: 'no-match', detail: message });
     list.warnings.push({ code: 'no-match', message });
   }
-  list.targets = list.targets.concat(joins ? joined(targets) : targets);
+  list.targets = list.targets.concat(entry.joins ? joined(targets) : targets);
 }
 
 export function listTargets(manifest: string, entries: Entry[]): TargetList {

@@ -1,15 +1,14 @@
+// Whatever a build with nothing to do can go without is imported late.
+
 import { type Command, Option } from 'commander';
-import { build, type BuildOptions } from '../assets/build.ts';
-import type { BudgetedEngine } from '../assets/make-target.ts';
+import type { BuildOptions } from '../assets/build.ts';
+import { LazyEngine } from '../assets/lazy-engine.ts';
 import { findManifest } from '../assets/manifest/manifest.ts';
-import { manifestSchema } from '../assets/manifest/schema.ts';
-import { changes } from '../assets/watch.ts';
 import { refuse } from '../core/errors.ts';
 import { BuildProgress } from './build-progress.ts';
 import { reportFailure } from './failures.ts';
 import { addInitCommand } from './init.ts';
 import { print, printJson } from './messages.ts';
-import { withEngine } from './one-shot-engine.ts';
 
 interface Flags extends BuildOptions {
   watch?: boolean;
@@ -17,7 +16,8 @@ interface Flags extends BuildOptions {
   schema?: boolean;
 }
 
-async function buildOnce(manifest: string, flags: Flags, engine: BudgetedEngine): Promise<void> {
+async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
+  const { build } = await import('../assets/build.ts');
   const progress = new BuildProgress(flags.json ?? false);
   const report = await build(manifest, flags, engine, progress).finally(() => progress.clear());
   progress.finish(report);
@@ -26,7 +26,9 @@ async function buildOnce(manifest: string, flags: Flags, engine: BudgetedEngine)
   if (!report.ok) process.exitCode = 1;
 }
 
-async function watch(manifest: string, flags: Flags, engine: BudgetedEngine): Promise<void> {
+async function watch(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
+  const { changes } = await import('../assets/watch.ts');
+  await engine.open();
   for await (const _ of changes(manifest)) {
     await buildOnce(manifest, flags, engine).catch((error: unknown) => reportFailure(error));
     if (!flags.json) print('Watching for changes. Ctrl-C stops.');
@@ -34,10 +36,15 @@ async function watch(manifest: string, flags: Flags, engine: BudgetedEngine): Pr
 }
 
 async function run(given: string | undefined, flags: Flags): Promise<void> {
-  if (flags.schema) return printJson(manifestSchema());
+  if (flags.schema) return printJson((await import('../assets/manifest/schema.ts')).manifestSchema());
   if (flags.cacheDir === '') refuse('--cache-dir is empty; name a folder');
   const manifest = findManifest(given);
-  await withEngine((engine) => (flags.watch ? watch : buildOnce)(manifest, flags, engine));
+  const engine = new LazyEngine(async () => (await import('./one-shot-engine.ts')).openOneShotEngine());
+  try {
+    await (flags.watch ? watch : buildOnce)(manifest, flags, engine);
+  } finally {
+    await engine.close();
+  }
 }
 
 export function addBuildCommand(program: Command): void {

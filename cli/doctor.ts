@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { TexkilnError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
-import { cachedDriver, installSoftwareDriver, openAdapter } from '../engine/internal.ts';
 import { printJson } from './messages.ts';
 
 type GpuFinding =
@@ -22,6 +21,7 @@ interface Diagnosis {
 }
 
 async function findGpu(): Promise<GpuFinding> {
+  const { openAdapter } = await import('../engine/internal.ts');
   try {
     const { adapter, description, software } = await openAdapter();
     return {
@@ -37,6 +37,7 @@ async function findGpu(): Promise<GpuFinding> {
 }
 
 async function diagnose(installDriver: boolean): Promise<Diagnosis> {
+  const { cachedDriver, installSoftwareDriver } = await import('../engine/internal.ts');
   let gpu = await findGpu();
   if (installDriver && gpu.available)
     process.stderr.write('There is an adapter already, so nothing was fetched.\n');

@@ -2,13 +2,11 @@ import { statSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { FileError } from '../assets/file-error.ts';
-import { withSlashes } from '../assets/globs.ts';
 import { MANIFEST_NAMES, manifestsIn } from '../assets/manifest/manifest.ts';
-import { starterManifest } from '../assets/manifest/starter.ts';
 import { refuse } from '../core/errors.ts';
 import { print } from './messages.ts';
 
-function run(folder: string, { outDir }: { outDir: string }): void {
+async function run(folder: string, { outDir }: { outDir: string }): Promise<void> {
   const [name] = MANIFEST_NAMES;
   const [existing] = manifestsIn('.');
   if (existing)
@@ -16,6 +14,8 @@ function run(folder: string, { outDir }: { outDir: string }): void {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     refuse(`${folder} is not a folder; name the one that holds the images`);
 
+  const { withSlashes } = await import('../assets/globs.ts');
+  const { starterManifest } = await import('../assets/manifest/starter.ts');
   const [source, output] = [folder, outDir].map((path) => withSlashes(relative('.', path)));
   const { text, counts } = starterManifest(process.cwd(), source, output);
   try {

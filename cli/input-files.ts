@@ -9,6 +9,7 @@ export const STANDARD_STREAM = '-';
 
 /** `readFileSync`, which takes a file in one system call, refuses more. */
 const LARGEST_READ = 2 ** 31 - 1;
+const LARGE_BYTES = 2 ** 17;
 
 interface InputFile {
   name: string;
@@ -31,6 +32,11 @@ export function examine(path: string): BigIntStats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Whether a job on this file is likely to need a thread. */
+export function isLarge(path: string): boolean {
+  return (examine(path)?.size ?? 0) > LARGE_BYTES;
 }
 
 export function checkStandardInput(paths: string[]): void {

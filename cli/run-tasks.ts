@@ -1,14 +1,14 @@
 import type { Failure } from '../assets/failure.ts';
+import type { BudgetedEngine } from '../assets/lazy-engine.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
-import { runWithinBudget } from '../engine/internal.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
 import { Variables } from '../server/variables.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
-import { inputName, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
+import { inputName, isLarge, openJobFiles, readJobFiles, STANDARD_STREAM } from './input-files.ts';
 import { about, print, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { writeOutput } from './output-files.ts';
@@ -77,14 +77,16 @@ export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise
       return deliver(await runner.run(job, inputs, { parts }));
     });
   }
-  return withEngine(({ engine, threads, limits, memory }) =>
-    runAll(threads.size, async (task, deliver) =>
+  const runLocally = async ({ engine, threads, limits, memory }: BudgetedEngine): Promise<Outcome[]> => {
+    const { runWithinBudget } = await import('../engine/internal.ts');
+    return runAll(threads.size, async (task, deliver) =>
       runWithinBudget({
         files: await openJobFiles(task.inputs, partPaths, limits),
         reserve: (bytes) => memory.acquire(bytes),
         plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
         run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
       }),
-    ),
-  );
+    );
+  };
+  return withEngine(runLocally, { startThread: isLarge(tasks[0].inputs[0]) });
 }

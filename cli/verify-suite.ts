@@ -1,7 +1,6 @@
 import { refuse } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { choice, flag } from '../core/option-types.ts';
-import { compareWith, junitOf, parseBaseline, runSuite } from '../engine/internal.ts';
 import type { Comparison, SuiteReport } from '../engine/internal.ts';
 import { longName } from './flags.ts';
 import { readInput } from './input-files.ts';
@@ -72,6 +71,7 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     refuse('--strict fails on any change since --baseline; give one');
   checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
 
+  const { compareWith, junitOf, parseBaseline, runSuite } = await import('../engine/internal.ts');
   await withEngine(async ({ engine, limits }) => {
     const file = given.baseline === undefined ? undefined : await readInput(given.baseline, limits);
     const earlier = file && parseBaseline(file.name, file.bytes);

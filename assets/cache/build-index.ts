@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Warning } from '../../core/errors.ts';
 import { builtFile } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
+import type { Entry } from '../manifest/manifest.ts';
 import type { Store } from './store.ts';
 
 /** What the engine made of a target's headers. */
@@ -20,6 +21,8 @@ export interface PlanRecord {
 }
 
 interface Rows {
+  /** By the digest of the manifest's text. */
+  entries: Entry[];
   /** By the file's path. */
   digests: { stamp: string; digest: string };
   /** By the output's path. */
@@ -43,13 +46,13 @@ export class BuildIndex {
   readonly #name: string;
   readonly #old: Tables;
   /** Only what this build has used is saved. */
-  readonly #used: Tables = { digests: {}, plans: {} };
+  readonly #used: Tables = { entries: {}, digests: {}, plans: {} };
 
   constructor(store: Store, manifest: string) {
     this.#store = store;
     this.#name = digestOf(relative(store.folder, manifest));
     const stored = store.read('notes', this.#name) as StoredIndex | undefined;
-    this.#old = stored?.program === PROGRAM ? stored.pages : { digests: {}, plans: {} };
+    this.#old = stored?.program === PROGRAM ? stored.pages : { entries: {}, digests: {}, plans: {} };
   }
 
   get<Table extends keyof Rows>(table: Table, key: string): Rows[Table] | undefined {

@@ -1,10 +1,11 @@
-// A checked manifest, and where its file is found.
+// A checked manifest, as plain JSON, and where its file is found.
 
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse, TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import type { Joining } from '../../core/job-traits.ts';
 import { FileError } from '../file-error.ts';
 
 export const MANIFEST_VERSION = 1;
@@ -20,6 +21,8 @@ export interface Entry {
   figures?: string;
   parts: Record<string, string>;
   job: Job;
+  /** Whether the inputs that share an output make one texture. */
+  joins: Joining;
 }
 
 export function manifestsIn(folder: string): string[] {

@@ -9,7 +9,13 @@ import {
   parseJob,
   partsOf,
 } from '../../core/job.ts';
-import { containerNamedBy, extensionOf, givenContainer, givesJson } from '../../core/job-traits.ts';
+import {
+  containerNamedBy,
+  extensionOf,
+  givenContainer,
+  givesJson,
+  joiningOf,
+} from '../../core/job-traits.ts';
 import { didYouMean } from '../../core/nearest-name.ts';
 import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
 import { type Entry, MANIFEST_VERSION } from './manifest.ts';
@@ -132,6 +138,7 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
   if (givesJson(merged)) for (const name of TEXTURE_FILE_OPTIONS) if (!(name in own)) delete merged[name];
+  const job = withContainer(source, keyPathOf('output'), merged, output);
   return {
     line: source.lineOf(keyPath),
     input: globs.filter((glob) => !negated.includes(glob)),
@@ -140,7 +147,8 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
     output,
     figures,
     parts,
-    job: withContainer(source, keyPathOf('output'), merged, output),
+    job,
+    joins: joiningOf(job),
   };
 }
 

@@ -2,18 +2,18 @@ import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } f
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder, Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
+import { LazyEngine } from '../../assets/lazy-engine.ts';
 import { engineWith, manifest, png, project, settle } from './project.ts';
 
 const jobs = (options = {}) => manifest({ input: 'a.png', ...options }, { input: 'art/**/*.png' });
 const two = (options = {}) =>
   project({ 'texkiln.json': jobs(options), 'a.png': png(1), 'art/sub/b.PNG': png(2) });
-const used = () => Promise.reject(new Error('the engine was used'));
-const noEngine = async () => ({ ...(await engineWith()), engine: { plan: used, run: used } });
+const noEngine = () => new LazyEngine(() => Promise.reject(new Error('the engine was opened')));
 const storeOf = (path) => new Store(cacheFolder(path('texkiln.json')));
 const codes = (report) => report.results.map(({ warnings }) => warnings.map(({ code }) => code));
 
 describe('the cache', () => {
-  test('a second build writes nothing and plans no job; a changed option rebuilds only its file', async () => {
+  test('a second build writes nothing and opens no engine; a changed option rebuilds only its file', async () => {
     const { statuses, report, stamps, reds, write, ktx2 } = two();
     await settle();
     expect(await statuses()).toEqual(['built', 'built']);
@@ -90,8 +90,7 @@ describe('the cache', () => {
     const store = storeOf(path);
     const [name] = store.names('notes');
     await store.write('notes', name, { ...store.read('notes', name), program: 'another' });
-    const planned = { error: { detail: 'the engine was used' } };
-    expect((await report({}, noEngine())).results).toMatchObject([planned, planned]);
+    await expect(report({}, noEngine())).rejects.toThrow('the engine was opened');
     expect(await statuses()).toEqual(['unchanged', 'unchanged']);
   });
 
@@ -203,7 +202,9 @@ describe('targets', () => {
       'b.png': png(2),
       'c.png': png(3),
     });
-    expect(await report({}, engineWith(1))).toMatchObject({
+    const lazy = engineWith(1);
+    onTestFinished(() => lazy.close());
+    expect(await report({}, lazy)).toMatchObject({
       ok: false,
       results: [
         { error: { code: 'broken-file' } },
@@ -322,7 +323,9 @@ describe('the recipes in the docs', () => {
         128,
         129 + exponent,
       ]);
-    const { engine } = await engineWith();
+    const lazy = engineWith();
+    onTestFinished(() => lazy.close());
+    const { engine } = await lazy.open();
     const exr = (await engine.run({ op: 'mips', container: 'exr' }, [hdr(3)])).bytes();
     const { report, ktx2, path } = project({
       'texkiln.json': packing,

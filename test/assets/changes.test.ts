@@ -1,5 +1,5 @@
 import { cpSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { build } from '../../assets/build.ts';
 import { temporaryIn } from '../../assets/temporary-files.ts';
 import { engineWith, manifest, png, project, settle } from './project.ts';
@@ -73,7 +73,8 @@ test.each(['an input is edited', 'an input is added', 'an output is edited', 'th
   async (name) => {
     const [change, expected] = CHANGES[name];
     const space = await unbuilt();
-    const engine = await engineWith();
+    const engine = engineWith();
+    onTestFinished(() => engine.close());
     let done = 0;
     const progress = { start() {}, advance: () => ++done === 2 && change(space) };
     await build(space.path('texkiln.json'), {}, engine, progress);

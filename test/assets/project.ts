@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { build } from '../../assets/build.ts';
+import { LazyEngine } from '../../assets/lazy-engine.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { createEngineOn } from '../../engine/internal.ts';
 import { ThreadPool, WeightedSemaphore } from '../../engine/runtime/index.ts';
@@ -31,25 +32,22 @@ export function settle() {
   return setTimeout(80);
 }
 
-/** An engine for one test. */
-export async function engineWith(memoryBytes = 2 ** 30) {
+export function engineWith(memoryBytes = 2 ** 30) {
   const threads = new ThreadPool(1);
-  const opening = createEngineOn(threads, { oneShot: true });
-  onTestFinished(async () => (await opening).close());
-  return {
-    engine: await opening,
+  return new LazyEngine(async () => ({
+    engine: await createEngineOn(threads, { oneShot: true }),
     threads,
     limits: DEFAULT_LIMITS,
     memory: new WeightedSemaphore(memoryBytes),
-  };
+  }));
 }
 
 /** A folder with a texkiln.json, built in this process. */
 export function project(files) {
   const space = workspace(files);
   const own = engineWith();
-  const report = async (options = {}, engine = own) =>
-    build(space.path('texkiln.json'), options, await engine);
+  onTestFinished(() => own.close());
+  const report = (options = {}, lazy = own) => build(space.path('texkiln.json'), options, lazy);
   return {
     ...space,
     report,
