@@ -1,2 +1,2 @@
 /** Most jobs import these, and as a hundred separate files they took longer to load than a small job to run. */
-export const BUNDLED = ['zod', 'commander', 'fastest-levenshtein', 'birpc', 'signal-exit', 'yaml'];
+export const BUNDLED = ['zod', 'commander', 'fastest-levenshtein', 'birpc', 'signal-exit'];
