@@ -1,7 +1,7 @@
 /** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
-export type BlockCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'astc' | 'uastc';
+export type BlockCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
 
 /** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
@@ -96,7 +96,11 @@ const BLOCK_ROWS = {
   'bc3-rgba-unorm': ['BC3_UNORM_BLOCK', 137, 'bc3', 'rgba8unorm', 4, 4, 16],
   'bc3-rgba-unorm-srgb': ['BC3_SRGB_BLOCK', 138, 'bc3', 'rgba8unorm-srgb', 4, 4, 16],
   'bc4-r-unorm': ['BC4_UNORM_BLOCK', 139, 'bc4', 'r8unorm', 4, 4, 8],
+  'bc4-r-snorm': ['BC4_SNORM_BLOCK', 140, 'bc4', 'r8snorm', 4, 4, 8],
   'bc5-rg-unorm': ['BC5_UNORM_BLOCK', 141, 'bc5', 'rg8unorm', 4, 4, 16],
+  'bc5-rg-snorm': ['BC5_SNORM_BLOCK', 142, 'bc5', 'rg8snorm', 4, 4, 16],
+  'bc6h-rgb-ufloat': ['BC6H_UFLOAT_BLOCK', 143, 'bc6h', 'rgba16float', 4, 4, 16],
+  'bc6h-rgb-float': ['BC6H_SFLOAT_BLOCK', 144, 'bc6h', 'rgba16float', 4, 4, 16],
   'bc7-rgba-unorm': ['BC7_UNORM_BLOCK', 145, 'bc7', 'rgba8unorm', 4, 4, 16],
   'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
   'astc-4x4-unorm': ['ASTC_4x4_UNORM_BLOCK', 157, 'astc', 'rgba8unorm', 4, 4, 16],

@@ -3,10 +3,28 @@
 import type { Shape } from '../texture.ts';
 import type { Step } from './step.ts';
 
-/** The input in the step's format, a block format that decodes to the input's. It counts what that loses. */
+/** How far an encoder searches. */
+export const EFFORTS = ['fast', 'normal', 'best'] as const;
+
+export type Effort = (typeof EFFORTS)[number];
+
+/**
+ * The input in the step's format, a block format. It counts what that loses. The input has the format's own texels, or
+ * for BC4 and BC5 their 16-bit kind, and the blocks are judged as decoded to the input's format.
+ *
+ * - BC1 is opaque unless `alphaThreshold` is given. Then a texel below it is clear, and its colour does not count.
+ * - In BC3 and BC7, a block whose alphas are all 0 or 255 keeps them.
+ * - BC6H has no alpha, NaN or Inf. It takes NaN as 0, Inf as the largest half, and a negative value as 0 if it is unsigned.
+ *   Its codes are the halves' bits as sign and magnitude.
+ */
 export interface EncodeStep extends Shape {
   kind: 'encode';
   inputs: [Step];
+  effort: Effort;
+  /** The least alpha code, from 1 to 255, that passes the alpha test. No texel changes sides. */
+  alphaThreshold?: number;
+  /** Of a normal map: the channels that hold x, y and, unless it is derived from those, z. */
+  normalChannels?: number[];
 }
 
 /** The texels that blocks stand for. */

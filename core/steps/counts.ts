@@ -1,18 +1,20 @@
 // What a step counts while it makes its image.
 
-/** Texels of a `convert` step that held a NaN, held an Inf, or held a finite value out of range. */
+/** Texels of a `convert` step, or a BC6H `encode` step, that held a NaN, held an Inf, or held a finite value out of range. */
 export interface Counts {
   nan: number;
   infinite: number;
   clamped: number;
   /** Over the other texels: the largest change of a channel, relative to the texel's largest channel. */
   maxRelativeError: number;
-  /** Of a `count` or `coverage` step: texels that pass the alpha test. */
+  /** Of a `count` or `coverage` step, or an `encode` step with a threshold: texels that pass the alpha test after it. */
   covered?: number;
   /** Of an `encode` step: texels whose alpha is below 1. */
   translucent?: number;
   /** Of an `encode` step, for R, G, B and A: the sum of squared differences between the decoded blocks and the input, in codes. */
   squaredErrors?: number[];
+  /** Of an `encode` step on normals: the angles between the decoded normals and the input's, in degrees. */
+  angles?: { sum: number; max: number };
 }
 
 export function emptyCounts(): Counts {
@@ -29,6 +31,9 @@ export function addCounts(a: Counts, b: Counts): Counts {
     ...(b.translucent !== undefined && { translucent: (a.translucent ?? 0) + b.translucent }),
     ...(b.squaredErrors && {
       squaredErrors: b.squaredErrors.map((sum, c) => sum + (a.squaredErrors?.[c] ?? 0)),
+    }),
+    ...(b.angles && {
+      angles: { sum: (a.angles?.sum ?? 0) + b.angles.sum, max: Math.max(a.angles?.max ?? 0, b.angles.max) },
     }),
   };
 }

@@ -43,7 +43,7 @@ export function withBlockSteps(plan: Plan, header: TextureHeader, format: Format
   const blocks = plan.levels.map((step, level): EncodeStep => {
     const size = levelSize(header, level);
     const texels = plan.assemble ? sourceStep({ ...header, ...size }, level) : step;
-    return { kind: 'encode', inputs: [texels], format: format.name, ...size };
+    return { kind: 'encode', inputs: [texels], format: format.name, effort: 'normal', ...size };
   });
   return {
     ...plan,
