@@ -53,7 +53,11 @@ async function compileWasm(): Promise<void> {
       '-o',
       `dist/wasm/${target}.wasm`,
     ];
-    const { error } = await asc.main([...files, '--target', target], { stderr: process.stderr });
+    const readFile = (name: string): string | null => {
+      const path = target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name;
+      return existsSync(path) ? readFileSync(path, 'utf8') : null;
+    };
+    const { error } = await asc.main([...files, '--target', target], { stderr: process.stderr, readFile });
     if (error) throw error;
   }
   writeFileSync('dist/wasm/stamp', stamp);

@@ -4,6 +4,7 @@ import { stepsFor, type SourceStep, type Step } from '../../core/steps/step.ts';
 import { colorPass } from './color/color.ts';
 import { convertPass } from './convert/convert.ts';
 import { convolvePass } from './convolve/convolve.ts';
+import { encodePass } from './encode/encode.ts';
 import { atlasPass } from './envmap/atlas.ts';
 import { envmapPass } from './envmap/envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
@@ -77,6 +78,8 @@ function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion)
       return envmapPass(step);
     case 'atlas':
       return atlasPass(step);
+    case 'encode':
+      return encodePass(step);
     case 'color':
       return colorPass(step);
     case 'tiles':

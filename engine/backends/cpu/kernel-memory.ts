@@ -58,12 +58,12 @@ export class KernelMemory {
     return { stages: calls, dest, scratch, source: sources[0] };
   }
 
-  empty({ outputs }: Run, band: Band, { dest }: KernelCall): Counts {
+  empty({ pass, outputs }: Run, band: Band, { dest }: KernelCall): Counts {
     const bytes = new Uint8Array(this.wasm.buffer, dest);
     for (const [index, region] of band.regions.entries()) {
       const into = rowsOf(outputs[index], region);
       copyShared(bytes.subarray(region.offset, region.offset + into.length), into);
     }
-    return readCounts(bytes);
+    return readCounts(pass, bytes);
   }
 }

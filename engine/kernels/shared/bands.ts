@@ -1,5 +1,5 @@
 import type { Counts } from '../../../core/steps/counts.ts';
-import { imageBytes, rowBytes, type Image } from '../../../core/texture.ts';
+import { imageBytes, type Image } from '../../../core/texture.ts';
 import { passCost, type Band, type Pass, type Rows, type Stage } from './pass.ts';
 
 export interface BandLimits {
@@ -55,7 +55,7 @@ export function stagesOf({ kernel, outputs }: Pass, band: Band): Stage[] {
 }
 
 export function rowsOf(image: Image, { first, count }: Rows): Uint8Array {
-  return image.data.subarray(first * rowBytes(image), (first + count) * rowBytes(image));
+  return image.data.subarray(imageBytes({ ...image, height: first }), imageBytes({ ...image, height: first + count }));
 }
 
 /** What a band reads of an input, as views. */
@@ -63,7 +63,9 @@ export function sourcePieces(image: Image, band: Band): Uint8Array[] {
   return band.sourceRows.map((rows) => rowsOf(image, rows));
 }
 
-export function readCounts({ buffer, byteOffset }: Uint8Array): Counts {
+export function readCounts(pass: Pass, bytes: Uint8Array): Counts {
+  if (pass.readCounts) return pass.readCounts(bytes);
+  const { buffer, byteOffset } = bytes;
   const [nan, infinite, clamped] = new Uint32Array(buffer, byteOffset, 3);
   return { nan, infinite, clamped, maxRelativeError: new Float32Array(buffer, byteOffset + 12, 1)[0] };
 }

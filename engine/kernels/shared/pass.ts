@@ -2,8 +2,9 @@
 // parameters, so steps are lowered, fused and cut into bands once for both.
 
 import type { Format } from '../../../core/formats.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { rowBytes } from '../../../core/texture.ts';
+import { imageBytes } from '../../../core/texture.ts';
 import { Format as FormatStruct } from '../structs.generated.ts';
 import type * as wgsl from '../wgsl.generated.ts';
 import { wgslValue } from './pack.ts';
@@ -76,6 +77,8 @@ export interface Pass {
   /** Lookup tables. Every call gives the same array. */
   table: () => Uint32Array;
   band: (rows: Rows) => Band;
+  /** By default they are the NaN, Inf and clamped counts, then the largest error as float32. */
+  readCounts?: (bytes: Uint8Array) => Counts;
 }
 
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
@@ -84,8 +87,8 @@ interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost' | 'rere
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;
 }
 
-/** A destination starts with the counts: NaN, Inf and clamped counts, then the largest error as float32. */
-export const COUNTS_BYTES = 16;
+/** A destination starts with the counts, which start at zero. */
+export const COUNTS_BYTES = 128;
 
 /** Regions start where a storage binding may, so that the next pass can read one in place. */
 const REGION_ALIGNMENT = 256;
@@ -131,7 +134,7 @@ export function layOut(outputs: Step[], rows: Rows[]): Region[] {
   let end = COUNTS_BYTES;
   return outputs.map((output, index) => {
     const offset = alignUp(end, REGION_ALIGNMENT);
-    end = offset + rows[index].count * rowBytes(output);
+    end = offset + imageBytes({ ...output, height: rows[index].count });
     return { ...rows[index], offset };
   });
 }
@@ -152,7 +155,7 @@ export function stepPass(step: Step, { table = noTable, band, ...rest }: StepPas
 
 export function destinationBytes({ outputs }: Pass, { regions }: Band): number {
   const last = outputs.length - 1;
-  return alignUp(regions[last].offset + regions[last].count * rowBytes(outputs[last]), 16);
+  return alignUp(regions[last].offset + imageBytes({ ...outputs[last], height: regions[last].count }), 16);
 }
 
 export function rowCount(runs: Rows[]): number {

@@ -6,6 +6,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var index = id.x; index < arrayLength(&dest); index += groups.x * 128u) {
     // The counts come first, and start at zero.
-    dest[index] = vec4(select(0x5ac3a53cu, 0u, index == 0u));
+    dest[index] = vec4(select(0x5ac3a53cu, 0u, index < 8u));
   }
 }

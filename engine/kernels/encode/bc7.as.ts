@@ -1,0 +1,131 @@
+// BC7. Each mode's most promising variants are fitted roughly, and the best of those thoroughly.
+
+import { lanesOf, sumOf } from '../shared/lanes.as';
+import { params } from '../shared/memory.as';
+import { add, lesser, splat, storeVec, vec4, w } from '../shared/vector.as';
+import { BC7_MODES, Bc7Mode, Bc7Params, LineSearch, NO_KEY, PENALTY, SAFE_MODE } from '../structs.as.generated';
+import { CODES_BYTES, lineCount, loneChannel, packBc7, setLine, sides } from './bc7-modes.as';
+import { blockParams, encodeBlocks, hasTexel, inside, TEXELS } from './block.as';
+import { codesBelow } from './endpoints.as';
+import { fit, fitLine, resetFit, tryCodes } from './fit.as';
+import { line } from './indices.as';
+import { estimatedError, setTexels } from './moments.as';
+import { rankPartitions } from './partitions.as';
+import { clearRanking, keyAt, rank, RANKING_BYTES } from './ranking.as';
+
+const VARIANTS = memory.data(RANKING_BYTES, 16);
+const CANDIDATES = memory.data(RANKING_BYTES, 16);
+const FITTED_CODES = memory.data(CODES_BYTES, 16);
+const BEST_CODES = memory.data(CODES_BYTES, 16);
+
+let leastAlpha: i32 = 0;
+let mostAlpha: i32 = 0;
+/** In a mode that has no alpha. */
+let alphaError: i32 = 0;
+
+function options(): Bc7Params {
+  return changetype<Bc7Params>(params);
+}
+
+function readAlpha(): void {
+  const threshold = blockParams().alphaThreshold;
+  let between = 0;
+  let high = 0;
+  leastAlpha = 255;
+  mostAlpha = alphaError = 0;
+  for (let texel: u32 = 0; texel < 16; texel++) {
+    const alpha = load<i32>(TEXELS + 16 * texel, 12);
+    between |= (alpha + 1) & 254;
+    high |= i32(alpha >= max(threshold, 1)) << texel;
+    leastAlpha = min(leastAlpha, alpha);
+    mostAlpha = max(mostAlpha, alpha);
+    if (hasTexel(inside, texel)) alphaError += (255 - alpha) * (255 - alpha);
+  }
+  const free = between !== 0 && threshold === 0;
+  sides.high = free ? 0 : high;
+  sides.lowMost = free ? 255 : between ? threshold - 1 : 0;
+  sides.highLeast = between ? threshold : 255;
+  if (!free && high !== 0xffff) alphaError = PENALTY;
+}
+
+function rankRotations(mode: Bc7Mode): void {
+  clearRanking(VARIANTS);
+  for (let rotation: u32 = 0; rotation < mode.ranked; rotation++) {
+    const lone = 1 << loneChannel(rotation);
+    const error =
+      estimatedError(inside, lanesOf(~lone), mode.indexBits) + estimatedError(inside, lanesOf(lone), mode.loneIndexBits);
+    rank(VARIANTS, (error << 6) | rotation);
+  }
+}
+
+/** Writes `FITTED_CODES`, and returns their error. It stops once that reaches `bound`. */
+function fitMode(mode: Bc7Mode, variant: u32, search: LineSearch, bound: i32): i32 {
+  let error = mode.alphaBits > 0 ? 0 : alphaError;
+  for (let which: u32 = 0; which < lineCount(mode) && error < bound; which++) {
+    setLine(mode, variant, which);
+    fit.first = fit.second = splat(0);
+    if (line.texels !== 0) {
+      resetFit();
+      fitLine(search);
+      if (fit.error >= <i32>PENALTY && sumOf(line.largestCodes) === w(line.largestCodes)) {
+        const above = lesser(add(codesBelow(vec4(0, 0, 0, mostAlpha)), splat(1)), line.largestCodes);
+        tryCodes(codesBelow(vec4(0, 0, 0, leastAlpha)), above);
+      }
+      error += fit.error;
+    }
+    storeVec(FITTED_CODES, 2 * which, fit.first);
+    storeVec(FITTED_CODES, 2 * which + 1, fit.second);
+  }
+  return error;
+}
+
+/** A key holds a mode's place in 4 bits, above a variant in 6. */
+function rankCandidates(): void {
+  let best = <i32>PENALTY / 2;
+  let rankedFor: u32 = 0;
+  clearRanking(CANDIDATES);
+  memory.fill(VARIANTS, 0, RANKING_BYTES);
+  for (let place: u32 = 0; place < BC7_MODES; place++) {
+    const mode = options().modes[place];
+    const floor = mode.leastError + (mode.alphaBits > 0 ? 0 : alphaError);
+    // For opaque texels, mode 7 is mode 3 with fewer bits.
+    if (mode.fitted === 0 || floor >= best || (mode.number === 7 && alphaError === 0)) continue;
+    const ranking = 4 * mode.ranked + mode.subsets;
+    if (mode.loneIndexBits > 0) rankRotations(mode);
+    else if (mode.subsets > 1 && ranking !== rankedFor) rankPartitions(VARIANTS, mode.subsets, mode.ranked);
+    rankedFor = ranking;
+    for (let turn: u32 = 0; turn < mode.fitted; turn++) {
+      const key = keyAt(VARIANTS, turn);
+      // Half of the estimate.
+      if (floor + (key >> 11) >= best) break;
+      const bound = min(best + (best >> 2), <i32>PENALTY / 2);
+      const error = fitMode(mode, key & 63, options().rough, bound);
+      if (error >= bound) continue;
+      best = min(best, error);
+      rank(CANDIDATES, (error << 10) | (place << 6) | (key & 63));
+    }
+  }
+}
+
+function encodeBlock(block: usize): void {
+  setTexels(TEXELS);
+  readAlpha();
+  rankCandidates();
+  if (keyAt(CANDIDATES, 0) === NO_KEY) rank(CANDIDATES, SAFE_MODE << 6);
+  let best = <i32>PENALTY;
+  let winner = 0;
+  for (let turn: u32 = 0; turn < options().finalists; turn++) {
+    const key = keyAt(CANDIDATES, turn);
+    if (key === NO_KEY || key >> 10 > best + (best >> 2)) break;
+    const error = fitMode(options().modes[(key >> 6) & 15], key & 63, options().thorough, best);
+    if (error >= best) continue;
+    best = error;
+    winner = key;
+    memory.copy(BEST_CODES, FITTED_CODES, CODES_BYTES);
+  }
+  packBc7(block, options().modes[(winner >> 6) & 15], winner & 63, BEST_CODES);
+}
+
+export function encodeBc7(): void {
+  encodeBlocks(16, encodeBlock);
+}

@@ -1,0 +1,53 @@
+import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
+import { pack } from '../shared/pack.ts';
+import { Bc7Params, type Bc7Mode } from '../structs.generated.ts';
+import type { Encoder } from './encoder.ts';
+import { LINE_PARTS, lineSearch } from './line-search.ts';
+import { partitionTable } from './partitions.ts';
+
+type ModeRow = [number: number, subsets: number, variantBits: number, colorBits: number, alphaBits: number, pBits: Bc7Mode['pBits'], indexBits: number, loneIndexBits: number];
+
+/** In the order in which they are tried. */
+export const MODES: ModeRow[] = [
+  [6, 1, 0, 7, 7, 'own-p-bits', 4, 0],
+  [1, 2, 6, 6, 0, 'shared-p-bit', 3, 0],
+  [3, 2, 6, 7, 0, 'own-p-bits', 2, 0],
+  [7, 2, 6, 5, 5, 'own-p-bits', 2, 0],
+  [5, 1, 2, 7, 8, 'no-p-bits', 2, 2],
+  [4, 1, 2, 5, 6, 'no-p-bits', 2, 3],
+  [4, 1, 2, 5, 6, 'no-p-bits', 3, 2],
+  [2, 3, 6, 5, 0, 'no-p-bits', 2, 0],
+  [0, 3, 4, 4, 0, 'own-p-bits', 3, 0],
+];
+
+/** The lists have an entry for each of `MODES`. */
+export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalists'> {
+  /** How many of each mode's partitions are ranked, at most. */
+  partitions: number;
+  fitted: number[];
+  leastErrors: number[];
+  cost: number;
+}
+
+export const LIMITS: Record<Effort, Limits> = {
+  fast: { partitions: 32, fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(1, 1), thorough: lineSearch(1, 1), finalists: 1, cost: 10 },
+  normal: { partitions: 64, fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(1, 1), thorough: lineSearch(4, 2), finalists: 1, cost: 30 },
+  best: { partitions: 64, fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(2, 1), thorough: lineSearch(8, 2, 2), finalists: 4, cost: 150 },
+};
+
+export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
+  const { partitions, fitted, leastErrors, cost, ...searches } = LIMITS[effort];
+  const modes = MODES.map(([number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits], place) => ({
+    ...{ number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits },
+    ranked: Math.min(2 ** variantBits, partitions),
+    fitted: fitted[place],
+    leastError: leastErrors[place],
+  }));
+  return {
+    name: 'encodeBc7',
+    wgsl: [...LINE_PARTS, 'endpoints', 'fit', 'partitions', 'bc7Modes', 'bc7'],
+    cost,
+    table: partitionTable,
+    params: (block) => pack(Bc7Params, { block, modes, ...searches }),
+  };
+}

@@ -1,0 +1,144 @@
+// BC7. Each mode's most promising variants are fitted roughly, and the best of those thoroughly.
+
+const BC7_MODES: u32 = 9;
+// Mode 5. With no rotation it can keep every alpha on its side.
+const SAFE_MODE: u32 = 4;
+
+struct Bc7Params {
+  block: BlockParams,
+  // In the order in which they are tried. Mode 4 is there twice, once for each choice of index sizes.
+  modes: array<Bc7Mode, 9>,
+  rough: LineSearch,
+  thorough: LineSearch,
+  finalists: u32,
+}
+
+@group(0) @binding(5) var<uniform> params: Bc7Params;
+
+struct BlockAlpha {
+  sides: AlphaSides,
+  least: i32,
+  most: i32,
+  // In a mode that has no alpha.
+  error: i32,
+}
+
+struct Bc7Fit {
+  codes: Bc7Codes,
+  error: i32,
+}
+
+fn load_block() -> BlockAlpha {
+  let threshold = params.block.alpha_threshold;
+  var alpha = BlockAlpha(AlphaSides(0u, 0, 255), 255, 0, 0);
+  var between = false;
+  for (var texel = 0u; texel < 16u; texel++) {
+    let codes = source_texel(texel);
+    set_texel(texel, codes);
+    between |= codes.a > 0 && codes.a < 255;
+    alpha.sides.high |= u32(codes.a >= max(threshold, 1)) << texel;
+    alpha.least = min(alpha.least, codes.a);
+    alpha.most = max(alpha.most, codes.a);
+    alpha.error += select(0, (255 - codes.a) * (255 - codes.a), has_texel(inside, texel));
+  }
+  if between && threshold == 0 {
+    alpha.sides = ANY_ALPHA;
+    return alpha;
+  }
+  if between {
+    alpha.sides = AlphaSides(alpha.sides.high, threshold - 1, threshold);
+  }
+  alpha.error = select(i32(PENALTY), alpha.error, alpha.sides.high == 0xffffu);
+  return alpha;
+}
+
+fn rank_rotations(mode: Bc7Mode) -> Ranking {
+  let moments = moments_of(inside);
+  var ranking = empty_ranking();
+  for (var rotation = 0u; rotation < mode.ranked; rotation++) {
+    let lone = lanes_of(1u << lone_channel(rotation));
+    let error = estimated_error(of_channels(covariance(moments), !lone), moments.count, mode.index_bits)
+      + estimated_error(of_channels(covariance(moments), lone), moments.count, mode.lone_index_bits);
+    ranking = ranked(ranking, (error << 6u) | i32(rotation));
+  }
+  return ranking;
+}
+
+// It stops once the error reaches `bound`.
+fn fit_mode(mode: Bc7Mode, variant: u32, alpha: BlockAlpha, search: LineSearch, bound: i32) -> Bc7Fit {
+  var result = Bc7Fit(Bc7Codes(), select(alpha.error, 0, mode.alpha_bits > 0u));
+  for (var which = 0u; which < line_count(mode) && result.error < bound; which++) {
+    let line = bc7_line(mode, variant, which, alpha.sides);
+    if line.texels == 0u {
+      continue;
+    }
+    let moments = moments_of(line.texels);
+    var fit = fit_line(line, moments, search, NO_FIT);
+    if fit.error >= i32(PENALTY) && all(line.bits.rgb == vec3(0u)) {
+      let above = min(codes_below(line, vec4(0, 0, 0, alpha.most)) + 1, largest_codes(line));
+      fit = try_codes(line, moments, fit, Endpoints(codes_below(line, vec4(0, 0, 0, alpha.least)), above));
+    }
+    result.codes.first[which] = pack4xU8(vec4u(fit.codes.first));
+    result.codes.second[which] = pack4xU8(vec4u(fit.codes.second));
+    result.error += fit.error;
+  }
+  return result;
+}
+
+// A key holds a mode's place in 4 bits, above a variant in 6.
+fn rank_candidates(alpha: BlockAlpha) -> Ranking {
+  var candidates = empty_ranking();
+  var best = i32(PENALTY) / 2;
+  var variants = Ranking();
+  var ranked_for = vec2(0u);
+  for (var place = 0u; place < BC7_MODES; place++) {
+    let mode = params.modes[place];
+    let floor = mode.least_error + select(alpha.error, 0, mode.alpha_bits > 0u);
+    // For opaque texels, mode 7 is mode 3 with fewer bits.
+    if mode.fitted == 0u || floor >= best || (mode.number == 7u && alpha.error == 0) {
+      continue;
+    }
+    if mode.lone_index_bits > 0u {
+      variants = rank_rotations(mode);
+    } else if mode.subsets > 1u && any(ranked_for != vec2(mode.subsets, mode.ranked)) {
+      variants = rank_partitions(mode.subsets, mode.ranked);
+    }
+    ranked_for = vec2(mode.subsets, mode.ranked);
+    for (var turn = 0u; turn < mode.fitted; turn++) {
+      let key = key_at(variants, turn);
+      // Half of the estimate.
+      if floor + (key >> 11u) >= best {
+        break;
+      }
+      let bound = min(best + best / 4, i32(PENALTY) / 2);
+      let error = fit_mode(mode, u32(key & 63), alpha, params.rough, bound).error;
+      if error < bound {
+        best = min(best, error);
+        candidates = ranked(candidates, (error << 10u) | i32(place << 6u) | (key & 63));
+      }
+    }
+  }
+  return candidates;
+}
+
+fn encode_block() -> vec4u {
+  let alpha = load_block();
+  var candidates = rank_candidates(alpha);
+  if candidates.first.x == i32(NO_KEY) {
+    candidates.first.x = i32(SAFE_MODE << 6u);
+  }
+  var best = Bc7Fit(Bc7Codes(), i32(PENALTY));
+  var winner = 0u;
+  for (var turn = 0u; turn < params.finalists; turn++) {
+    let key = key_at(candidates, turn);
+    if key == i32(NO_KEY) || (key >> 10u) > best.error + best.error / 4 {
+      break;
+    }
+    let fit = fit_mode(params.modes[(key >> 6u) & 15], u32(key & 63), alpha, params.thorough, best.error);
+    if fit.error < best.error {
+      best = fit;
+      winner = u32(key);
+    }
+  }
+  return pack_bc7(params.modes[(winner >> 6u) & 15u], winner & 63u, best.codes, alpha.sides);
+}

@@ -1,0 +1,67 @@
+// The pass of an `encode` step, for the block formats that have a kernel.
+
+import { FORMATS, isFloat, isSigned, reinterpreted, type BlockCodec, type Format } from '../../../core/formats.ts';
+import type { EncodeStep } from '../../../core/steps/blocks.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
+import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
+import * as shared from '../structs.generated.ts';
+import { bc7Encoder } from './bc7.ts';
+import type { Encoder } from './encoder.ts';
+
+const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
+  bc7: bc7Encoder,
+};
+
+/** A workgroup takes 8×8 blocks. */
+const WORKGROUP_TEXELS = 32;
+
+function codeRange(source: Format, { name }: Format): { least: number; most: number } {
+  const most = isFloat(source) ? shared.LARGEST_HALF : 2 ** (source.bits[0] - Number(isSigned(source))) - 1;
+  return { least: isSigned(source) && name !== 'bc6h-rgb-ufloat' ? -most : 0, most };
+}
+
+function countsOf({ alphaThreshold, normalChannels }: EncodeStep, { buffer, byteOffset }: Uint8Array): Counts {
+  const counts = Array.from(new BigUint64Array(buffer, byteOffset, shared.COUNT_MAX_ANGLE + 1), Number);
+  const degrees = (which: number): number => counts[which] / shared.UNITS_A_DEGREE;
+  return {
+    nan: counts[shared.COUNT_NAN],
+    infinite: counts[shared.COUNT_INFINITE],
+    clamped: counts[shared.COUNT_CLAMPED],
+    maxRelativeError: 0,
+    translucent: counts[shared.COUNT_TRANSLUCENT],
+    squaredErrors: [0, 1, 2, 3].map(
+      (channel) => counts[shared.COUNT_ERRORS_LOW + channel] + 2 ** 16 * counts[shared.COUNT_ERRORS_HIGH + channel],
+    ),
+    ...(alphaThreshold !== undefined && { covered: counts[shared.COUNT_COVERED] }),
+    ...(normalChannels && { angles: { sum: degrees(shared.COUNT_ANGLES), max: degrees(shared.COUNT_MAX_ANGLE) } }),
+  };
+}
+
+export function encodePass(step: EncodeStep): Pass {
+  const { width, alphaThreshold = 0, normalChannels = [] } = step;
+  const [stored, format] = [FORMATS[step.inputs[0].format], FORMATS[step.format]];
+  // Codes are encoded as they are, so sRGB needs no shader of its own.
+  const source = stored.encoding === 'srgb' ? reinterpreted(stored, 'unorm')! : stored;
+  const { name, wgsl, cost, table, params } = ENCODERS[format.codec!]!(step);
+  const prelude = `${formatConstant('SOURCE', source)} const BLOCK_WORDS = ${format.bytes / 4}u;`;
+  const pass = stepPass(step, {
+    kernel: { name, wgsl: [...GENERAL_PARTS, 'block', ...wgsl], prelude },
+    cost,
+    table,
+    band: (rows, destOffset) => ({
+      sourceRows: [rows],
+      workgroups: [Math.ceil(width / WORKGROUP_TEXELS), Math.ceil(rows.count / WORKGROUP_TEXELS)],
+      params: params({
+        source: formatFields(source),
+        normalChannels,
+        normalComponents: normalChannels.length,
+        width,
+        height: rows.count,
+        destOffset,
+        alphaThreshold,
+        ...codeRange(source, format),
+      }),
+    }),
+  });
+  return { ...pass, rowAlignment: format.blockHeight, readCounts: (bytes) => countsOf(step, bytes) };
+}

@@ -1,0 +1,87 @@
+// The endpoints' codes that suit given indices, by least squares. endpoints.wgsl explains the terms.
+
+import { choose, clamp, lanesOf, sumOf } from '../shared/lanes.as';
+import { add, and, divide, dotHalves, greater, isBelow, lesser, loadVec, mul, shl, shr, splat, storeVec, sub, Vec, vec4, w, xor } from '../shared/vector.as';
+import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../structs.as.generated';
+import { INDICES, line, widened } from './indices.as';
+import { ROWS } from './moments.as';
+
+/** The two vectors that `fitEndpoints` found. */
+export const FITTED = memory.data(32, 16);
+
+/** The largest codes that do not exceed the values. */
+export function codesBelow(values: Vec): Vec {
+  const codes = shr(mul(values, add(line.largestCodes, splat(1))), 8);
+  return add(codes, isBelow(values, widened(codes)));
+}
+
+function lowerCodes(below: Vec, pBit: Vec, parity: Vec): Vec {
+  return and(greater(sub(below, and(xor(below, pBit), parity)), pBit), line.largestCodes);
+}
+
+function upperCodes(lower: Vec, pBit: Vec, parity: Vec): Vec {
+  const largest = line.largestCodes;
+  return and(lesser(add(add(lower, splat(1)), parity), add(sub(largest, parity), pBit)), largest);
+}
+
+/** `total` is the sum of the line's texels, in its channels. */
+export function fitEndpoints(total: Vec): void {
+  let redGreen = splat(0);
+  let blueAlpha = redGreen;
+  let own = redGreen;
+  for (let row: u32 = 0; row < 4; row++) {
+    const indices = and(loadVec(INDICES, row), lanesOf(line.texels >> (4 * row)));
+    redGreen = add(redGreen, mul(indices, loadVec(ROWS, row)));
+    blueAlpha = add(blueAlpha, mul(indices, loadVec(ROWS + 64, row)));
+    own = add(own, add(indices, shl(dotHalves(indices, indices), 16)));
+  }
+  const rg = <u32>sumOf(redGreen);
+  const ba = <u32>sumOf(blueAlpha);
+  const weighted = and(vec4(rg & 0xffff, rg >> 16, ba & 0xffff, ba >> 16), isBelow(splat(0), line.largestCodes));
+  const count = popcnt<i32>(line.texels);
+  const last = line.lastIndex;
+  const sum = sumOf(own) & 0xffff;
+  const squares = sumOf(own) >> 16;
+
+  const determinant = count * squares - sum * sum;
+  const start = determinant > 0 ? sub(mul(total, splat(squares)), mul(weighted, splat(sum))) : total;
+  const end = add(start, sub(mul(weighted, splat(last * count)), mul(total, splat(last * sum))));
+  const divisor = determinant > 0 ? determinant : count;
+  const first = codesBelow(clamp(divide(start, divisor), splat(0), splat(255)));
+  const second = codesBelow(clamp(divide(end, divisor), splat(0), splat(255)));
+
+  const aa = splat(4 * (last * (last * count - 2 * sum) + squares));
+  const ab = splat(8 * (last * sum - squares));
+  const bb = splat(4 * squares);
+  const bx = mul(weighted, splat(8 * last));
+  const ax = sub(mul(total, splat(8 * last * last)), bx);
+
+  const exact = line.highLeast === 255 && line.pBits !== NO_P_BITS;
+  const exactPBits = i32(2 * w(first) > w(line.largestCodes)) + 2 * i32(2 * w(second) > w(line.largestCodes));
+  const lastPBits = exact ? exactPBits : line.pBits === NO_P_BITS ? 0 : 3;
+  const parity = splat(i32(line.pBits !== NO_P_BITS));
+  let least = <i32>NO_KEY;
+  for (let p = exact ? exactPBits : 0; p <= lastPBits; p += line.pBits === SHARED_P_BIT ? 3 : 1) {
+    const firstLower = lowerCodes(first, splat(p & 1), parity);
+    const firstUpper = upperCodes(firstLower, splat(p & 1), parity);
+    const secondLower = lowerCodes(second, splat(p >> 1), parity);
+    const secondUpper = upperCodes(secondLower, splat(p >> 1), parity);
+    const a0 = widened(firstLower);
+    const a1 = widened(firstUpper);
+    const b0 = widened(secondLower);
+    const b1 = widened(secondUpper);
+    const ofA0 = mul(a0, sub(mul(aa, a0), ax));
+    const ofA1 = add(mul(a1, sub(mul(aa, a1), ax)), splat(1));
+    const ofB0 = mul(b0, sub(mul(bb, b0), bx));
+    const ofB1 = add(mul(b1, sub(mul(bb, b1), bx)), splat(2));
+    const keys = lesser(
+      add(ofB0, lesser(add(ofA0, mul(a0, mul(ab, b0))), add(ofA1, mul(a1, mul(ab, b0))))),
+      add(ofB1, lesser(add(ofA0, mul(a0, mul(ab, b1))), add(ofA1, mul(a1, mul(ab, b1))))),
+    );
+    const error = sumOf(shr(keys, 2));
+    if (error >= least) continue;
+    least = error;
+    storeVec(FITTED, 0, choose(firstLower, firstUpper, shr(shl(keys, 31), 31)));
+    storeVec(FITTED, 1, choose(secondLower, secondUpper, shr(shl(keys, 30), 31)));
+  }
+}

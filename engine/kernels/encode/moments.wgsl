@@ -1,0 +1,131 @@
+// The sums that say how a set of a block's 8-bit texels is spread, and what follows from them.
+
+// The block twice over, in bytes: a word for each texel in its row, and a word for each row in its channel's plane.
+var<private> rows: array<vec4u, 4>;
+var<private> planes: array<vec4u, 4>;
+
+// A symmetric 4×4 matrix, by its diagonals: for RGBA they are (rr, gg, bb, aa), (rg, gb, ba, ar) and (rb, ga, br, ag).
+struct Symmetric {
+  own: vec4i,
+  next: vec4i,
+  across: vec4i,
+}
+
+struct Moments {
+  sums: vec4i,
+  products: Symmetric,
+  count: i32,
+}
+
+fn sum_of(v: vec4i) -> i32 {
+  return v.x + v.y + v.z + v.w;
+}
+
+fn greatest_of(v: vec4i) -> i32 {
+  return max(max(v.x, v.y), max(v.z, v.w));
+}
+
+fn least_of(v: vec4i) -> i32 {
+  return min(min(v.x, v.y), min(v.z, v.w));
+}
+
+fn bit_length(value: i32) -> u32 {
+  return 32u - countLeadingZeros(u32(value));
+}
+
+// Which lanes have their bit set, of the lowest four.
+fn lanes_of(bits: u32) -> vec4<bool> {
+  return (vec4(bits) & vec4(1u, 2u, 4u, 8u)) != vec4(0u);
+}
+
+fn set_texel(texel: u32, codes: vec4i) {
+  rows[texel / 4u][texel % 4u] = pack4xU8(vec4u(codes));
+  for (var channel = 0u; channel < 4u; channel++) {
+    planes[channel][texel / 4u] |= u32(codes[channel]) << (8u * (texel % 4u));
+  }
+}
+
+// A plane that is 1 at the texels of a mask.
+fn ones_of(mask: u32) -> vec4u {
+  return (((vec4(mask) >> vec4(0u, 4u, 8u, 12u)) & vec4(15u)) * 0x204081u) & vec4(0x1010101u);
+}
+
+fn dot_planes(a: vec4u, b: vec4u) -> i32 {
+  return i32(dot4U8Packed(a.x, b.x) + dot4U8Packed(a.y, b.y) + dot4U8Packed(a.z, b.z) + dot4U8Packed(a.w, b.w));
+}
+
+// Of each channel, over the texels, weighted by a plane.
+fn weighted_sums(weights: vec4u) -> vec4i {
+  return vec4(
+    dot_planes(weights, planes[0]),
+    dot_planes(weights, planes[1]),
+    dot_planes(weights, planes[2]),
+    dot_planes(weights, planes[3]),
+  );
+}
+
+fn moments_of(mask: u32) -> Moments {
+  let ones = ones_of(mask);
+  let r = weighted_sums(planes[0] & (255u * ones));
+  let g = weighted_sums(planes[1] & (255u * ones));
+  let b = weighted_sums(planes[2] & (255u * ones));
+  let a = weighted_sums(planes[3] & (255u * ones));
+  let products = Symmetric(vec4(r.r, g.g, b.b, a.a), vec4(r.g, g.b, b.a, r.a), vec4(r.b, g.a, r.b, g.a));
+  return Moments(weighted_sums(ones), products, i32(countOneBits(mask)));
+}
+
+// Of the texels of `whole` that are not in `part`.
+fn moments_without(whole: Moments, part: Moments) -> Moments {
+  let a = whole.products;
+  let b = part.products;
+  let products = Symmetric(a.own - b.own, a.next - b.next, a.across - b.across);
+  return Moments(whole.sums - part.sums, products, whole.count - part.count);
+}
+
+// Times the count squared.
+fn covariance(moments: Moments) -> Symmetric {
+  let sums = moments.sums;
+  return Symmetric(
+    moments.count * moments.products.own - sums * sums,
+    moments.count * moments.products.next - sums * sums.yzwx,
+    moments.count * moments.products.across - sums * sums.zwxy,
+  );
+}
+
+fn of_channels(c: Symmetric, channels: vec4<bool>) -> Symmetric {
+  return Symmetric(
+    select(vec4(0), c.own, channels),
+    select(vec4(0), c.next, channels & channels.yzwx),
+    select(vec4(0), c.across, channels & channels.zwxy),
+  );
+}
+
+// A covariance with its trace, of up to 24 bits, brought to 15.
+fn scaled(c: Symmetric, trace_bits: u32) -> Symmetric {
+  let up = vec4(24u - trace_bits);
+  return Symmetric((c.own << up) >> vec4(9u), (c.next << up) >> vec4(9u), (c.across << up) >> vec4(9u));
+}
+
+// The direction in which the texels spread most, by power iteration, with components from −128 to 127.
+fn principal_axis(covariance: Symmetric) -> vec4i {
+  let c = scaled(covariance, bit_length(sum_of(covariance.own)));
+  let keys = 4 * c.own + vec4(0, 1, 2, 3);
+  var axis = select(vec4(0), vec4(127), keys == vec4(greatest_of(keys)));
+  for (var turn = 0u; turn < 3u; turn++) {
+    axis = c.own * axis + c.next * axis.yzwx + c.next.wxyz * axis.wxyz + c.across * axis.zwxy;
+    axis >>= vec4(max(bit_length(greatest_of(abs(axis))), 7u) - 7u);
+  }
+  return axis;
+}
+
+// About 16 times the squared error of a line through the texels. That is their spread off the principal axis, which
+// is near the sum of the 2×2 principal minors over the trace, and a share of the trace for the steps along the axis.
+fn estimated_error(covariance: Symmetric, count: i32, index_bits: u32) -> i32 {
+  let bits = bit_length(sum_of(covariance.own));
+  let c = scaled(covariance, bits);
+  let trace = sum_of(c.own);
+  let twice_minors = trace * trace - sum_of(c.own * c.own + 2 * c.next * c.next + c.across * c.across);
+  let twice_steps = (trace * trace) >> (2u * index_bits);
+  let error = u32(max(twice_minors, 0) + twice_steps) / u32(((trace * count) >> 3u) + 1);
+  return i32((error << 9u) >> (24u - bits));
+}
