@@ -2,6 +2,7 @@
 
 import { createReadStream, existsSync } from 'node:fs';
 import { strictWarnings, type Warning } from '../core/errors.ts';
+import { checkMinPsnr } from '../core/min-psnr.ts';
 import type { Report } from '../core/report.ts';
 import type { BuildIndex, PlanRecord } from './cache/build-index.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
@@ -118,6 +119,7 @@ export async function withoutRunning(
   // The engine words the refusal.
   if (strictWarnings(job, [...plan.warnings, ...(result?.report.warnings ?? [])]).length > 0)
     return undefined;
+  if (result) checkMinPsnr(job, result.report);
 
   if (result && (!verify || result.report.verify?.status === 'pass')) {
     if (context.check) return judge(context, target, plan, result);
@@ -129,9 +131,9 @@ export async function withoutRunning(
   if (!context.check) return undefined;
   const { key, warnings } = plan;
   if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, warnings };
-  return !verify && (await isLocked(context, target, plan))
-    ? { status: 'unchanged', key, warnings }
-    : undefined;
+  // The lock holds no verdicts and no figures.
+  const vouched = !verify && job.minPsnr === undefined && (await isLocked(context, target, plan));
+  return vouched ? { status: 'unchanged', key, warnings } : undefined;
 }
 
 /** Undefined where the target has changed since it was last planned, or must run. */

@@ -12,6 +12,7 @@ export const ERROR_STATUS = {
   'non-finite': 422,
   'out-of-range': 422,
   'strict-warning': 422,
+  'low-psnr': 422,
   busy: 429,
   'oracle-mismatch': 500,
   internal: 500,

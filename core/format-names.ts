@@ -1,6 +1,6 @@
 // The names that people and other tools have for our formats. All are in lower case here.
 
-import { FORMAT_CHOICES, FORMATS, type FormatName } from './formats.ts';
+import { FORMAT_CHOICES, FORMATS, type BlockCodec, type FormatName } from './formats.ts';
 
 /** Each is sRGB where the job's texels are colour. */
 export const SHORT_NAMES = {
@@ -22,10 +22,15 @@ export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
   bc4: 'bc4-r-unorm',
   bc4u: 'bc4-r-unorm',
   ati1: 'bc4-r-unorm',
+  bc4s: 'bc4-r-snorm',
   bc5: 'bc5-rg-unorm',
   bc5u: 'bc5-rg-unorm',
   ati2: 'bc5-rg-unorm',
   '3dc': 'bc5-rg-unorm',
+  bc5s: 'bc5-rg-snorm',
+  bc6h: 'bc6h-rgb-ufloat',
+  bc6: 'bc6h-rgb-ufloat',
+  bptc_float: 'bc6h-rgb-ufloat',
   rgba: 'rgba8unorm',
   bgra: 'bgra8unorm',
   fp16: 'rgba16float',
@@ -40,20 +45,25 @@ const DXGI_NAMES: Partial<Record<FormatName, string>> = {
   rgb9e5ufloat: 'R9G9B9E5_SHAREDEXP',
   'bc1-rgba-unorm': 'BC1_UNORM',
   'bc1-rgba-unorm-srgb': 'BC1_UNORM_SRGB',
+  'bc6h-rgb-ufloat': 'BC6H_UF16',
+  'bc6h-rgb-float': 'BC6H_SF16',
 };
 
 const NOT_WRITTEN: [name: RegExp, advice: string][] = [
   [/^rgba?8$/, 'use rgba8unorm-srgb for colour, or rgba8unorm for data'],
   [/^uastc/, 'UASTC is asked for with encode=uastc'],
-  [/bc6|bptc_float/, 'texkiln does not write BC6H; use rgb9e5ufloat for HDR'],
   [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],
-  [/bc[45](s$|.*snorm)/, 'texkiln writes only unsigned BC4 and BC5; use bc4 or bc5'],
   [/astc[-_]?(?!4x4)\d+x\d/, 'texkiln writes ASTC only in 4×4 blocks; use astc-4x4'],
   [
     /^(vk_format_)?(etc|eac|pvrtc)/,
     'texkiln does not write ETC, EAC or PVRTC; use encode=uastc, which a loader transcodes to them',
   ],
 ];
+
+/** Undefined for a texel format. */
+export function codecNamed(name: FormatName | ShortName | undefined): BlockCodec | undefined {
+  return name && FORMATS[name in SHORT_NAMES ? SHORT_NAMES[name as ShortName] : (name as FormatName)].codec;
+}
 
 export function dxgiName(name: FormatName): string {
   const { vkName } = FORMATS[name];

@@ -1,6 +1,8 @@
 // What a job means for the files around it: how many inputs it takes, and what its result may be called.
 
 import { containerNames, DEFAULT_CONTAINER } from './containers.ts';
+import { codecNamed } from './format-names.ts';
+import type { BlockCodec } from './formats.ts';
 import { type Job, OPERATIONS, parseJob, traitsOf } from './job.ts';
 import type { Operation } from './operations/operation.ts';
 
@@ -43,6 +45,12 @@ export function givesJson(job: Job): boolean {
 
 export function namesInputs(job: Job): boolean {
   return traitsOf(stepAt(job, -1) ?? job).namesInputs ?? false;
+}
+
+/** How the job's texture is compressed, if it is. */
+export function codecOf(job: Job): BlockCodec | undefined {
+  if (job.encode === 'uastc' || job.target === 'gltf') return 'uastc';
+  return codecNamed(job.format ?? stepAt(job, -1)?.format);
 }
 
 export function givenContainer(job: Job): string | undefined {

@@ -28,8 +28,9 @@ export async function operationRoutes(
     const body = await scope.receive((spool) => readUpload(reply, spool, limits, partNames, readSpec));
     const { upload, fields, spec: job = fromUrl } = body;
     if (!fields.includes('image')) throw new TexkilnError('bad-request', NO_IMAGE);
-    // With verify or strict the client asks for a judgement, which only running the job gives.
-    const conditional = 'if-none-match' in request.headers && !job.verify && !job.strict;
+    // With verify, strict or minPsnr the client asks for a judgement, which only running the job gives.
+    const judged = job.verify || job.strict || job.minPsnr !== undefined;
+    const conditional = 'if-none-match' in request.headers && !judged;
     let key: string | undefined;
     await runWithinBudget({
       files: upload,

@@ -10,6 +10,7 @@ import {
   partsOf,
 } from '../../core/job.ts';
 import {
+  codecOf,
   containerNamedBy,
   extensionOf,
   givenContainer,
@@ -25,8 +26,13 @@ import { PLACEHOLDERS, strayPlaceholder } from './template.ts';
 type Fields = Record<string, unknown>;
 type Keys = Record<string, z.ZodType>;
 
-/** In `defaults`, these are not meant for a job that gives JSON. */
-const TEXTURE_FILE_OPTIONS = ['format', 'container', 'encode', 'zstd'];
+/** The options in `defaults` that are not meant for this job. */
+function idleDefaults(job: Job): string[] {
+  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
+  const codec = codecOf(job);
+  if (!codec) return ['effort', 'minPsnr'];
+  return codec.startsWith('bc') ? [] : ['effort'];
+}
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Fields;
@@ -137,7 +143,7 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
       ),
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
-  if (givesJson(merged)) for (const name of TEXTURE_FILE_OPTIONS) if (!(name in own)) delete merged[name];
+  for (const name of idleDefaults(merged)) if (!(name in own)) delete merged[name];
   const job = withContainer(source, keyPathOf('output'), merged, output);
   return {
     line: source.lineOf(keyPath),

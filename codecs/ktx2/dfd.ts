@@ -11,6 +11,7 @@ const BLOCK_MODELS: Record<BlockCodec, number> = {
   bc3: 130,
   bc4: 131,
   bc5: 132,
+  bc6h: 133,
   bc7: 134,
   astc: 162,
   uastc: 166,
@@ -91,12 +92,23 @@ function blockSampleTypes({ codec, vkName, encoding }: Format, hasAlpha: boolean
   }
 }
 
+/** A block's samples span all their bits, whatever its texels have. Unsigned BC6H decodes to signed halves. */
+function blockSampleKind(format: Format): Pick<Sample, 'type' | 'range'> {
+  const { signed, float } = QUALIFIER;
+  if (format.name === 'bc6h-rgb-ufloat') return { type: float, range: [0, FLOAT_ONE] };
+  if (isFloat(format)) return { type: float | signed, range: [FLOAT_MINUS_ONE, FLOAT_ONE] };
+  return isSigned(format)
+    ? { type: signed, range: [0x8000_0000, 0x7fff_ffff] }
+    : { type: 0, range: [0, 0xffff_ffff] };
+}
+
 function samplesOf(format: Format, hasAlpha: boolean): Sample[] {
   if (!format.codec)
     return format.encoding === 'shared-exponent' ? sharedExponentSamples(format) : plainSamples(format);
   const types = blockSampleTypes(format, hasAlpha);
   const bits = (8 * format.bytes) / types.length;
-  return types.map((type, index) => ({ offset: bits * index, bits, type, range: [0, 0xffff_ffff] }));
+  const { type: qualifiers, range } = blockSampleKind(format);
+  return types.map((type, index) => ({ offset: bits * index, bits, type: type | qualifiers, range }));
 }
 
 /** The data format descriptor of a KTX2 file, its total size included. */

@@ -1,8 +1,18 @@
 import { containerNames, DEFAULT_CONTAINER } from '../containers.ts';
 import { apiNames } from '../format-names.ts';
 import { TEXEL_FORMAT_NAMES } from '../formats.ts';
-import { choice, flag, formatOption, integer, names, pattern, formatChoice } from '../option-types.ts';
+import {
+  choice,
+  flag,
+  formatOption,
+  integer,
+  names,
+  number,
+  pattern,
+  formatChoice,
+} from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
+import { EFFORTS } from '../steps/blocks.ts';
 import type { Values } from './operation.ts';
 
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
@@ -132,6 +142,14 @@ export const outputOptions = {
     description: 'uastc: compress to Basis Universal UASTC, which a loader transcodes for its GPU.',
     defaultText: 'none; uastc for target gltf',
   }),
+  effort: choice(EFFORTS, {
+    description: 'How far the BC1 to BC7 encoders search. More effort takes longer, and loses less.',
+    defaultText: 'normal',
+  }),
+  minPsnr: number(0, 200, {
+    description:
+      'Fail if compression leaves a level with a lower PSNR, in dB. Mip levels of fewer than 256 texels are exempt.',
+  }),
   zstd: integer(1, 22, {
     description: 'Supercompress a KTX2 file with Zstandard at this level.',
     defaultText: 'none; 9 for UASTC',
@@ -144,6 +162,7 @@ export const outputOptions = {
 
 /** `format`, for the operations that write packed HDR by default. */
 export const packedFormat = formatOption({
-  description: 'Texel format of the result, by its WebGPU, Vulkan or DXGI name.',
+  description:
+    'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc6h is compressed HDR.',
   defaultText: 'rgb9e5ufloat',
 });

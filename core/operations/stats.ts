@@ -59,6 +59,8 @@ export const stats = {
     outputAlpha: idle(outputOptions.outputAlpha),
     container: idle(outputOptions.container),
     encode: idle(outputOptions.encode),
+    effort: idle(outputOptions.effort),
+    minPsnr: idle(outputOptions.minPsnr),
     zstd: idle(outputOptions.zstd),
     target: idle(outputOptions.target),
     ...runOptions,

@@ -28,7 +28,7 @@ function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, las
     ...(first ? ['role', 'inputAlpha', 'icc'] : []),
     'backend',
     'nonFinite',
-    ...(last ? [...Object.keys(outputOptions), 'dropsAlpha'] : []),
+    ...(last ? [...Object.keys(outputOptions), 'storedAs'] : []),
   ]);
   const clash = Object.keys(inherited).find(
     (name) => name !== 'nonFinite' && name in own && (own as Options)[name] !== inherited[name],
@@ -104,8 +104,11 @@ export function planPipeline(
   }
 
   const final = plans[plans.length - 1];
+  // `pack` leaves the axes in the channels that the step before it chose.
+  const maker = plans.findLast((_, index) => resolved[index].op !== 'pack');
   return {
     ...final,
+    normalChannels: final.normalChannels && (maker?.normalChannels ?? final.normalChannels),
     recipe: 'texkiln.pipeline/1',
     counted: plans.flatMap(({ counted = [] }) => counted),
     revisions: plans.flatMap(({ revisions = [] }) => revisions),

@@ -3,17 +3,14 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger, type Format } from '../../core/formats.ts';
 import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
-import type { Revision } from '../../core/revisions.ts';
 import type { ConvertStep } from '../../core/steps/convert.ts';
 import { noEffect, type Source } from './plan.ts';
+import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
 
 type AlphaJob = Pick<
   JobOf<'mips'>,
   'alpha' | 'inputAlpha' | 'outputAlpha' | 'reduction' | 'container' | 'bleed' | 'alphaCutoff'
-> & {
-  /** The levels will be compressed into a format without alpha. */
-  dropsAlpha?: boolean;
-};
+> & { storedAs?: StoredAs };
 
 export interface AlphaPlan {
   options: Required<Pick<AlphaJob, 'alpha' | 'inputAlpha' | 'outputAlpha'>>;
@@ -27,7 +24,8 @@ export interface AlphaPlan {
   premultiplyLast: boolean;
   /** For the file's flag. */
   premultiplied: boolean;
-  revisions: Revision[];
+  /** The result has a place for alpha. */
+  kept: boolean;
   warnings: Warning[];
 }
 
@@ -39,18 +37,20 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
   const outputAlpha =
     job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 
-  const alpha =
-    job.alpha ?? (role === 'color' && averages && !isInteger(format) ? 'weighted' : 'independent');
   // Straight colour that is drawn without its alpha shows everywhere, so all of it counts.
-  const unweighted = job.dropsAlpha === true && job.alpha === undefined && outputAlpha === 'straight';
+  const showsAll = isOpaqueBc1(job.storedAs) && outputAlpha === 'straight';
+  const weighs = role === 'color' && averages && !isInteger(format) && !showsAll;
+  const alpha = job.alpha ?? (weighs ? 'weighted' : 'independent');
 
+  const keepsAlpha = format.channels === 4 && !isBc6h(job.storedAs);
+  // One bit makes a texel opaque, or clear and black, so straight colour is premultiplied as it is.
+  const oneBit = hasOneBitAlpha(job.storedAs);
   const matters = source.hasAlpha && alpha !== 'opaque';
   // Bleeding and keeping coverage change colour or alpha alone, which only straight colour allows.
-  const cutsOut = format.channels === 4 && (job.bleed === true || job.alphaCutoff !== undefined);
+  const cutsOut = keepsAlpha && (job.bleed === true || job.alphaCutoff !== undefined || oneBit);
   const straightChain = inputAlpha === 'straight' || outputAlpha === 'straight' || cutsOut;
   const changes =
     matters && straightChain && (inputAlpha === 'premultiplied' || outputAlpha === 'premultiplied');
-  const keepsAlpha = format.channels === 4;
   if (
     (isInteger(format) && alpha === 'weighted') ||
     (changes && [format, FORMATS[source.format]].some(isInteger))
@@ -68,10 +68,10 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     options: { alpha, inputAlpha, outputAlpha },
     opaque: source.hasAlpha && alpha === 'opaque',
     first,
-    weighted: weighted && !unweighted,
-    premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied',
+    weighted,
+    premultiplyLast: changes && keepsAlpha && outputAlpha === 'premultiplied' && !oneBit,
     premultiplied: keepsAlpha && outputAlpha === 'premultiplied',
-    revisions: weighted && unweighted ? ['dropped-alpha/1'] : [],
+    kept: keepsAlpha,
     warnings:
       job.alpha === 'weighted' && !(keepsAlpha && averages)
         ? [noEffect('alpha', averages ? `${format.name} has no alpha` : 'only means are weighted')]

@@ -1,57 +1,92 @@
-// The steps that compress a plan's levels, and the figures of what that cost.
+// The steps that compress a plan's levels, and what they report.
 
-import type { Format } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
-import { sourceStep } from '../../core/steps/step.ts';
-import { levelSize, type TextureHeader } from '../../core/texture.ts';
-import { countsOf } from './counts.ts';
+import type { Warning } from '../../core/errors.ts';
+import { checkMinPsnr } from '../../core/min-psnr.ts';
+import type { Effort, EncodeStep } from '../../core/steps/blocks.ts';
+import type { Counts } from '../../core/steps/counts.ts';
+import { sourceStep, stepsFor } from '../../core/steps/step.ts';
+import { levelSize } from '../../core/texture.ts';
+import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from './block-figures.ts';
+import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
+import { isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
 
-function blockFindings(
-  format: Format,
-  levels: EncodeStep[],
-  layers: number,
-  { countsByStep }: Computed,
-): Findings {
-  const isTranslucent = (blocks: EncodeStep): boolean => countsOf(countsByStep, [blocks]).translucent! > 0;
-  const dropsAlpha = format.codec === 'bc1';
-  const hasAlpha = !dropsAlpha && levels.some(isTranslucent);
-  // An opaque alpha channel would only flatter the figure.
-  const channels = Math.min(format.channels, hasAlpha ? 4 : 3);
-
-  /** In dB. JSON has no Inf, so it is null where nothing was lost. */
-  function psnr(steps: EncodeStep[]): number | null {
-    const error = countsOf(countsByStep, steps)
-      .squaredErrors!.slice(0, channels)
-      .reduce((a, b) => a + b);
-    const samples = channels * layers * steps.reduce((sum, { width, height }) => sum + width * height, 0);
-    return error === 0 ? null : Math.round(1000 * Math.log10((255 ** 2 * samples) / error)) / 100;
-  }
-
-  const dropped = alphaDropped(`${format.name} is written opaque`, 'use BC7 or BC3');
-  const warnings = dropsAlpha && isTranslucent(levels[0]) ? [dropped] : [];
-  const figures = {
-    psnr: psnr(levels),
-    psnrByLevel: levels.map((step) => psnr([step])),
-    psnrChannels: 'rgba'.slice(0, channels),
-  };
-  return { warnings, figures, hasAlpha };
+export interface Encoding extends StoredAs {
+  effort: Effort;
+  minPsnr?: number;
 }
 
-export function withBlockSteps(plan: Plan, header: TextureHeader, format: Format): Plan {
-  const blocks = plan.levels.map((step, level): EncodeStep => {
-    const size = levelSize(header, level);
-    const texels = plan.assemble ? sourceStep({ ...header, ...size }, level) : step;
-    return { kind: 'encode', inputs: [texels], format: format.name, effort: 'normal', ...size };
+/** Angles are of normalized codes, and need both x and y. */
+function storedNormals({ normalChannels }: Plan, stored: StoredAs): number[] | undefined {
+  if (!normalChannels || isBc6h(stored)) return undefined;
+  const held = stored.format.codec === 'bc1' ? 3 : stored.format.channels;
+  const channels = normalChannels.filter((channel) => channel < held);
+  return normalChannels[0] < held && normalChannels[1] < held ? channels : undefined;
+}
+
+function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
+  const { format, effort, alphaThreshold } = encoding;
+  const normalChannels = storedNormals(plan, encoding);
+  return plan.levels.map((step, level) => {
+    const size = levelSize(plan.header!, level);
+    const texels = plan.assemble ? sourceStep({ ...plan.header!, ...size }, level) : step;
+    return {
+      kind: 'encode',
+      inputs: [texels],
+      format: format.name,
+      ...size,
+      effort,
+      alphaThreshold,
+      normalChannels,
+    };
   });
+}
+
+/** Over the levels that come from the input. The others only repeat its faults, or add a filter's ringing. */
+function inputCounts(blocks: EncodeStep[], { countsByStep }: Computed): Counts {
+  const isKept = (step: EncodeStep, level: number): boolean =>
+    level === 0 || stepsFor([step]).some((read) => read.kind === 'source' && read.level === level);
+  return countsOf(countsByStep, blocks.filter(isKept));
+}
+
+function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
+  const { format } = stored;
+  if (isBc6h(stored)) return countWarnings(counts, format, 'keep');
+  if (!isOpaqueBc1(stored) || !counts.translucent) return [];
+  const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
+  return [alphaDropped(`${format.name} is written opaque`, `use BC7 or BC3, cut it out with ${cutOut}`)];
+}
+
+function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed: Computed): Findings {
+  const blocks = plan.blocks!;
+  const levels = blocks.map((step): EncodedLevel => ({
+    step,
+    texels: step.width * step.height * plan.header!.layers,
+    counts: countsOf(computed.countsByStep, [step]),
+  }));
+  const dropsAlpha = stored.format.codec === 'bc1' || isBc6h(stored);
+  const hasAlpha = !dropsAlpha && levels.some(({ counts }) => counts.translucent);
+  const counts = inputCounts(blocks, computed);
+  const figures = {
+    ...own.figures,
+    ...(typeof own.figures.clamped === 'number' && { clamped: own.figures.clamped + counts.clamped }),
+    ...psnrFigures(levels, hasAlpha),
+    ...coverageFigures(levels, Number(plan.options.onlyLevel ?? 0), own.figures),
+    ...angleFigures(levels),
+  };
+  return { warnings: [...own.warnings, ...lossWarnings(stored, counts)], figures, hasAlpha };
+}
+
+export function withBlockSteps(plain: Plan, encoding: Encoding): Plan {
+  const blocks = encodeSteps(plain, encoding);
+  const plan = { ...plain, blocks };
   return {
     ...plan,
-    blocks,
     conclude(computed) {
-      const own = plan.conclude(computed);
-      const { warnings, figures, hasAlpha } = blockFindings(format, blocks, header.layers, computed);
-      return { warnings: [...own.warnings, ...warnings], figures: { ...own.figures, ...figures }, hasAlpha };
+      const findings = withBlockFindings(plain.conclude(computed), plan, encoding, computed);
+      checkMinPsnr(encoding, { options: plan.options, figures: findings.figures, levels: blocks });
+      return findings;
     },
   };
 }

@@ -1,17 +1,27 @@
-// Block compression. An operation is planned for 8-bit texels, and its finished levels are compressed.
+// Block compression. An operation is planned for plain texels, and its finished levels are compressed.
 
 import { checkZstdLength } from '../../codecs/zstd.ts';
 import { containerOf, CONTAINERS, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
-import { SHORT_NAMES, type ShortName } from '../../core/format-names.ts';
-import { blockFormatOf, FORMATS, isFloat, reinterpreted, type FormatName } from '../../core/formats.ts';
+import { codecNamed, SHORT_NAMES, type ShortName } from '../../core/format-names.ts';
+import {
+  blockFormatOf,
+  FORMATS,
+  isFloat,
+  reinterpreted,
+  type BlockCodec,
+  type Format,
+  type FormatName,
+} from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
-import { imageBytes } from '../../core/texture.ts';
+import type { Revision } from '../../core/revisions.ts';
+import { imageBytes, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
 import { inTermsOf } from './format-wording.ts';
 import type { Plan, Source } from './plan.ts';
+import { deepFormat, storedAs, texelsFor, type StoredAs } from './stored-as.ts';
 
 type Options = Record<string, unknown>;
 
@@ -20,8 +30,8 @@ export type TextureJob = Values<typeof outputOptions> & {
   op: string;
   format?: FormatName;
   size?: string;
-  /** Set while a job is planned in the texels of a block format that has no alpha. */
-  dropsAlpha?: boolean;
+  /** Set while a job is planned in the texels of a block format. */
+  storedAs?: StoredAs;
   flipY?: boolean;
   steps?: (Options & { op: string })[];
 };
@@ -32,23 +42,27 @@ type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 
 /** Plans a job. It may be called several times, to see what other options would give. */
 export type PlanWith = (job: TextureJob) => Plan;
 
-/** Changes with anything that changes the blocks: the encoder's version, its settings or the strips. */
-const RECIPE = 'basis/1';
+/** An id changes with anything that changes its encoder's blocks. For Basis Universal that includes the strips. */
+const RECIPES: Record<BlockCodec, Revision> = {
+  bc1: 'bc1/1',
+  bc3: 'bc3/1',
+  bc4: 'bc4/1',
+  bc5: 'bc5/1',
+  bc6h: 'bc6h/1',
+  bc7: 'bc7/1',
+  astc: 'basis/1',
+  uastc: 'basis/1',
+};
 const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 const UASTC_ZSTD = 9;
-/** Basis Universal's limit. */
-const MAX_WIDTH = 16384;
-
-function isBlockFormat(name: FormatName | ShortName | undefined): boolean {
-  return name !== undefined && (name in SHORT_NAMES || FORMATS[name as FormatName].codec !== undefined);
-}
+const BASIS_MAX_WIDTH = 16384;
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
 function withFormatOfLastStep(job: GivenJob): GivenJob {
   if (!job.steps) return job;
   const formats = job.steps.map(({ format }) => outputOptions.format.safeParse(format).data);
   const format = formats.pop();
-  const early = formats.findIndex(isBlockFormat);
+  const early = formats.findIndex(codecNamed);
   if (early >= 0)
     refuse(`step ${early + 1}: only the last step can be compressed; leave out format=${formats[early]}`);
   if (!format) return job;
@@ -98,54 +112,63 @@ function planUastc(given: TextureJob, planWith: PlanWith): Plan {
   return planWith({ ...job, format: holdsColor(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
 }
 
-function depthWarnings(sources: Source[], name: string): Warning[] {
-  const deep = sources.map(({ format }) => FORMATS[format]).find(({ bits }) => bits[0] > 8);
-  if (!deep) return [];
+function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: PlanWith): Plan {
+  const { name } = texelsFor(format, deep);
+  return inTermsOf(format.name, [name], planWith)({ ...job, format: name, storedAs: storedAs(job, format) });
+}
+
+function depthWarnings(sources: Source[], { format }: TextureHeader, name: string): Warning[] {
+  const deep = deepFormat({}, sources);
+  if (!deep || FORMATS[format].bits[0] > 8) return [];
   const remedy = isFloat(deep)
-    ? 'rgb9e5ufloat or rgba16float keeps HDR'
-    : 'an uncompressed format keeps them';
+    ? 'bc6h, rgb9e5ufloat or rgba16float keeps HDR'
+    : 'bc4 and bc5 encode one or two channels from all their bits, and an uncompressed format keeps them';
   const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${remedy}`;
   return [{ code: 'precision-lost', message }];
 }
 
+function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
+  if ((lastStep(job, plan).reduction ?? 'average') === 'average') return [];
+  const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
+  return [{ code: 'not-conservative', message }];
+}
+
+function checkBasisWidth({ width }: TextureHeader, name: string): void {
+  if (width <= BASIS_MAX_WIDTH) return;
+  throw new TexkilnError(
+    'over-limit',
+    `width ${width} is over the ${BASIS_MAX_WIDTH} that ${name} can take; give size=max:${BASIS_MAX_WIDTH}`,
+  );
+}
+
 export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
-  const { format, encode, container = DEFAULT_CONTAINER } = job;
+  const { format, encode, effort = 'normal', minPsnr, container = DEFAULT_CONTAINER } = job;
   const uastc = encode === 'uastc';
-  if (!uastc && !isBlockFormat(format)) return planWith(job);
+  if (!uastc && !codecNamed(format)) return planWith(job);
   const name = uastc ? 'encode=uastc' : `format=${format}`;
   const objection = traitsOf(job.steps?.at(-1) ?? job).refusesCompression;
   if (objection) refuse(`${job.target === 'gltf' ? 'target=gltf' : name} ${objection}`);
   if (!holdsFormat(CONTAINERS[container], uastc ? 'uastc-4x4-unorm' : format!))
     refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
 
-  const block = uastc ? undefined : FORMATS[format!];
-  const plan = block
-    ? inTermsOf(
-        block.name,
-        [block.texels],
-        planWith,
-      )({ ...job, format: block.texels, dropsAlpha: block.codec === 'bc1' })
-    : planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith));
-  if (!plan.header) return plan;
-  if (plan.header.width > MAX_WIDTH) {
-    throw new TexkilnError(
-      'over-limit',
-      `width ${plan.header.width} is over the ${MAX_WIDTH} that ${name} can take; give size=max:${MAX_WIDTH}`,
-    );
-  }
+  const plan = uastc
+    ? planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith))
+    : planTexels(job, FORMATS[format!], deepFormat(job, sources) !== undefined, planWith);
+  const { header } = plan;
+  if (!header) return plan;
+  const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
+  const blocks = blockFormatOf(naming)!;
+  const recipe = RECIPES[blocks.codec!];
+  const byBasis = recipe === RECIPES.uastc;
+  if (byBasis) checkBasisWidth(header, name);
 
-  const warnings = [...plan.warnings, ...depthWarnings(sources, name)];
-  if ((lastStep(job, plan).reduction ?? 'average') !== 'average') {
-    const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
-    warnings.push({ code: 'not-conservative', message });
-  }
-  const options = {
-    ...plan.options,
-    format: uastc ? plan.header.format : format,
-    encode: uastc ? encode : undefined,
+  const compressed = {
+    ...plan,
+    recipe: `${plan.recipe}+${recipe}`,
+    options: { ...plan.options, ...naming, effort: byBasis ? undefined : effort },
+    warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
   };
-  const recipe = `${plan.recipe}+${RECIPE}`;
-  return withBlockSteps({ ...plan, recipe, options, warnings }, plan.header, blockFormatOf(options)!);
+  return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr });
 }
 
 export function checkZstd({ header, options, blocks }: Plan): void {

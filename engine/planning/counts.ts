@@ -32,7 +32,7 @@ export function countWarnings(counts: Counts, format: Format, nonFinite: NonFini
         code: 'non-finite',
         message: `${found}; NaN became 0, and ±Inf ±65504 or the format's limit`,
       });
-    } else if (format.encoding !== 'float' && format.encoding !== 'ufloat') {
+    } else if (format.codec || (format.encoding !== 'float' && format.encoding !== 'ufloat')) {
       warnings.push({
         code: 'non-finite',
         message: `${found}, which ${format.name} cannot keep; NaN became 0, and Inf saturated`,

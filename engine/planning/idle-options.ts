@@ -30,11 +30,18 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
   return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
+function idleInFile(job: SharedJob, { header, blocks, options }: Plan): Warning[] {
+  if (!header)
+    return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
+  if (!blocks) return unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
+  return options.effort ? [] : unused(job, ['effort'], 'ASTC and UASTC have one effort');
+}
+
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {
   const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) };
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),
-    ...(plan.header ? [] : unused(job, ['format', 'container', 'encode', 'zstd'], 'the result is JSON')),
+    ...idleInFile(job, plan),
   ];
 }

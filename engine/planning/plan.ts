@@ -72,6 +72,8 @@ export interface Plan {
   header?: TextureHeader;
   /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
   assemble?: (images: Image[][]) => Promise<Image[][]>;
+  /** Of a normal map: the channels that hold x, y and, if it is stored, z. */
+  normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
   blocks?: EncodeStep[];
   /** Runs on the event loop, so it only sums up. It may fail the job. */

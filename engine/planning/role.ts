@@ -92,3 +92,12 @@ export function doubtAboutRole(role: Role, source: Source, image: Image): Warnin
   const message = `the image was taken as role=${role}, but ${sign}; give role=${other} if so, or role=${role} if not`;
   return [{ code: 'role-guessed', message }];
 }
+
+/** For a signed format whose job gives no role: data keeps its values, so normals would stay between 0 and 1. */
+export function doubtAboutSignedData(source: Source, image: Image): Warning[] {
+  const isNormalMap = roleInName(source.name) === 'normal' || looksLikeNormals(sampleColors(image));
+  if (FORMATS[source.format].encoding !== 'unorm' || !isNormalMap) return [];
+  const message =
+    'the image was taken as role=data, which keeps its values from 0 to 1, but it seems to be a normal map; give role=normal for signed vectors, or role=data if it is not one';
+  return [{ code: 'role-guessed', message }];
+}

@@ -128,7 +128,8 @@ function normalsFault({ engine, format, role, step }: Result): Fault | undefined
   }
   if (format.encoding !== 'snorm' && (format.encoding !== 'float' || step.normalRange !== 'signed'))
     return undefined;
-  const unsigned = LOADED_FORMATS[engine].includes('rgba16unorm') ? 'rgba16unorm' : 'rgba8unorm';
+  const plain = LOADED_FORMATS[engine].includes('rgba16unorm') ? 'rgba16unorm' : 'rgba8unorm';
+  const unsigned = format.codec ? 'bc5-rg-unorm' : plain;
   return {
     code,
     problem: `target=${engine} takes normals from 0 to 1, and this ${format.name} holds them from −1 to 1`,
@@ -150,6 +151,17 @@ function alphaFault({ engine, job, sources, header, format }: Result): Fault | u
     problem: `target=${engine} blends straight alpha by default, so premultiplied colour gets dark edges`,
     remedy: { outputAlpha: 'straight' },
     revision: 'target-alpha/1',
+  };
+}
+
+/** Godot's renderer samples every BC1 texture as BC1_RGB. */
+function cutOutFault({ engine, sources, format }: Result, { blocks }: Plan): Fault | undefined {
+  if (engine !== 'godot' || format.codec !== 'bc1' || !blocks?.[0].alphaThreshold) return undefined;
+  if (!sources.some(({ hasAlpha }) => hasAlpha)) return undefined;
+  return {
+    code: 'target-alpha',
+    problem: 'target=godot draws BC1 opaque, so clear texels are black',
+    remedy: 'use format=bc7 or format=bc3',
   };
 }
 
@@ -178,7 +190,7 @@ export function materialFaults(engine: EngineName, job: TextureJob, sources: Sou
   return [
     primariesFault(result) ?? curveFault(result),
     normalsFault(result) ?? channelsFault(result),
-    alphaFault(result),
+    cutOutFault(result, plan) ?? alphaFault(result),
     rowsFault(result),
   ].filter((fault) => fault !== undefined);
 }

@@ -1,4 +1,4 @@
-// The formats that each engine's KTX2 loader takes. All of them take UASTC, and every block format of ours.
+// The formats that each engine's KTX2 loader takes. All of them take UASTC.
 
 import {
   isInteger,
@@ -35,6 +35,13 @@ export const LOADED_FORMATS: Record<EngineName, FormatName[]> = {
   ],
 };
 
+/** The block formats that a loader has no case for, each with the nearest format that it does load. */
+export const UNLOADED_BLOCKS: Record<EngineName, Partial<Record<FormatName, FormatName>>> = {
+  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float' },
+  bevy: {},
+  godot: { 'bc4-r-snorm': 'r16float', 'bc5-rg-snorm': 'rg16float' },
+};
+
 /** The smallest loaded format that keeps a format's values apart. A half float has 11 significant bits. */
 export function substitute(format: Format, engine: EngineName, role: unknown): FormatName | undefined {
   if (isInteger(format)) return undefined;
@@ -51,6 +58,7 @@ export function substitute(format: Format, engine: EngineName, role: unknown): F
 export function widened(format: Format, role: Role): FormatName {
   const { codec, encoding, bits, channels } = format;
   const srgb = role === 'color' && encoding === 'unorm' && bits[0] === 8;
+  if (codec && encoding === 'snorm') return 'rgba16float';
   if (codec && channels < 3) return srgb ? 'bc7-rgba-unorm-srgb' : 'bc7-rgba-unorm';
   if (!srgb) return plainFormat(encoding, bits[0], 4).name;
   return codec && codec !== 'uastc' ? reinterpreted(format, 'srgb')!.name : 'rgba8unorm-srgb';

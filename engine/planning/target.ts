@@ -2,7 +2,7 @@
 // load. envmap orients its own faces.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import { blockFormatOf, FORMATS, type FormatName } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, type Format, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { resolveSize } from '../../core/sizes.ts';
@@ -17,7 +17,7 @@ import {
   type Fault,
   type Setting,
 } from './target-faults.ts';
-import { LOADED_FORMATS, substitute, widened, type EngineName } from './target-formats.ts';
+import { LOADED_FORMATS, substitute, UNLOADED_BLOCKS, widened, type EngineName } from './target-formats.ts';
 import { ifTranslucent } from './translucency.ts';
 
 /** That of every block format that we write. */
@@ -111,6 +111,17 @@ function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatNa
   );
 }
 
+function checkBlocks(job: TextureJob, engine: EngineName, { name }: Format, plan: Plan): void {
+  const nearest = UNLOADED_BLOCKS[engine][name];
+  if (nearest) {
+    const { role } = shapingOptions(job, plan);
+    const format = name === 'bc5-rg-snorm' && role === 'normal' ? 'bc5-rg-unorm' : nearest;
+    cannotLoad(job, name, `use format=${format}${role === 'data' ? ' and role=data' : ''}`);
+  }
+  // WebGL and wgpu make no compressed texture of other sizes.
+  if (engine !== 'godot') checkWholeBlocks(job, plan.header!);
+}
+
 function planForEngine(given: TextureJob, engine: EngineName, sources: Source[], planWith: PlanWith): Plan {
   let job = given;
   let plan = planWith(job);
@@ -123,9 +134,9 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
   }
 
   const revisions: Revision[] = [];
-  if (blockFormatOf(plan.options)) {
-    // WebGL and wgpu make no compressed texture of other sizes.
-    if (engine !== 'godot') checkWholeBlocks(job, plan.header);
+  const blocks = blockFormatOf(plan.options);
+  if (blocks) {
+    checkBlocks(job, engine, blocks, plan);
   } else if (!LOADED_FORMATS[engine].includes(plan.header.format)) {
     if (plan.header.format === 'rgba16unorm') revisions.push('target-unorm16/1');
     job = { ...job, format: loadedFormat(job, engine, plan) };

@@ -65,6 +65,8 @@ export async function previewOf(
     const plain = await rerun({
       format: blocks.texels,
       encode: undefined,
+      effort: undefined,
+      minPsnr: undefined,
       zstd: undefined,
       verify: false,
       strict: false,

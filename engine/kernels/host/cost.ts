@@ -16,6 +16,7 @@ const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | BlockCodec, number> = 
   bc3: 2.5,
   bc4: 1,
   bc5: 1.5,
+  bc6h: 15,
   bc7: 15,
   astc: 140,
   uastc: 70,

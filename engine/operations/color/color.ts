@@ -93,7 +93,8 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
   checkHoldsColor(format, 'the format', 'use');
   const space = storedSpace(to.space, format);
 
-  const { inputAlpha, outputAlpha } = planAlpha(job, source, 'color', format).options;
+  const { options, premultiplied } = planAlpha(job, source, 'color', format);
+  const { inputAlpha, outputAlpha } = options;
   const flatten = source.hasAlpha && job.flatten !== undefined ? backgroundCodes(job.flatten) : undefined;
   const step = colorStep(readSource(source, 'color').step, from, space, format, {
     unpremultiply: source.hasAlpha && inputAlpha === 'premultiplied',
@@ -102,7 +103,6 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
     makeFinite: nonFinite !== 'keep',
   });
 
-  const premultiplied = format.channels === 4 && outputAlpha === 'premultiplied';
   const output = planOutput(
     job,
     [step],

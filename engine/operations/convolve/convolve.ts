@@ -96,6 +96,7 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
   return {
     ...output,
     recipe: 'texkiln.convolve/1',
+    normalChannels: role === 'normal' && own.channels > 1 ? [0, 1, 2].slice(0, own.channels) : undefined,
     options: {
       kernel: recorded,
       wrap,

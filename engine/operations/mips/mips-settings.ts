@@ -12,12 +12,13 @@ import { defaultFormat, readSource, transferWarnings } from '../../planning/conv
 import { outputFormat } from '../../planning/output.ts';
 import { unused, type Source } from '../../planning/plan.ts';
 import { defaultRole } from '../../planning/role.ts';
+import { isBc6h, type StoredAs } from '../../planning/stored-as.ts';
 import { levelCountFor, type ResampleRule } from './chain.ts';
 import { checkFold, roundsOutward } from './folds.ts';
 import { checkNormalFormat, normalChainRule } from './normals.ts';
 import { sameSize } from './resize.ts';
 
-export type MipsJob = Omit<JobOf<'mips'>, 'op'>;
+export type MipsJob = Omit<JobOf<'mips'>, 'op'> & { storedAs?: StoredAs };
 
 export interface MipsSettings {
   role: Role;
@@ -59,7 +60,7 @@ function unusedOptions(
   return [
     ...when(
       job.levels === 1 && job.size === undefined,
-      ['oddSizes', 'filter', 'alphaCutoff'],
+      job.storedAs?.alphaThreshold ? ['oddSizes', 'filter'] : ['oddSizes', 'filter', 'alphaCutoff'],
       'no level is made',
     ),
     ...when(
@@ -111,17 +112,18 @@ export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
   if (reduction !== 'average') checkFold(reduction, format, oddSizes);
   if (role === 'normal') checkNormalFormat(format);
 
-  const makesLevels = levels > baseLevel + 1 || !sameSize(size, source);
-  const alpha = planAlpha({ ...job, ...(!makesLevels && { dropsAlpha: false }) }, source, role, format);
-  const hasAlpha = source.hasAlpha && !alpha.opaque && format.channels === 4;
+  const alpha = planAlpha(job, source, role, format);
+  const hasAlpha = source.hasAlpha && !alpha.opaque && alpha.kept;
   const bounds = reduction !== 'average' && roundsOutward(format);
   const [wrapX, wrapY = wrapX] = (job.wrap ?? 'clamp').split(',') as Wrap[];
+  // BC6H would blacken every texel that a kept NaN had spread to.
+  const keepsNonFinite = nonFinite === 'keep' && !isBc6h(job.storedAs);
   const rule: ResampleRule = {
     filter: filter === 'box' ? (reduction === 'average' ? oddSizes : 'area') : filter,
     wrap: [wrapX, wrapY],
     reduction,
     alphaWeighted: alpha.weighted && role !== 'normal',
-    finite: role === 'normal' || (!bounds && nonFinite !== 'keep'),
+    finite: role === 'normal' || (!bounds && !keepsNonFinite),
     normals: role === 'normal' ? normalChainRule(format, job) : undefined,
   };
 

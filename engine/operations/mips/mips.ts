@@ -6,14 +6,21 @@ import { asRead, converted, ownChannels, readSource } from '../../planning/conve
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { planOutput } from '../../planning/output.ts';
 import type { Operands, Plan, Source } from '../../planning/plan.ts';
-import { defaultRole, doubtAboutCurve, doubtAboutRole, keptColor } from '../../planning/role.ts';
+import {
+  defaultRole,
+  doubtAboutCurve,
+  doubtAboutRole,
+  doubtAboutSignedData,
+  keptColor,
+} from '../../planning/role.ts';
+import { isBc6h } from '../../planning/stored-as.ts';
 import { withProfile } from '../color/embedded-profile.ts';
 import { extendChain } from './chain.ts';
 import { packedChannels, withPartedAlphaCheck } from './channel-packing.ts';
 import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
 import { outward, outwardWarnings } from './folds.ts';
 import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
-import { splitNormalSwizzle } from './normal-swizzle.ts';
+import { normalChannelsOf, splitNormalSwizzle } from './normal-swizzle.ts';
 import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
 
@@ -135,7 +142,7 @@ export function planChain(
   return withPartedAlphaCheck(job, sources, source, {
     ...output,
     recipe: 'texkiln.mips/1',
-    revisions: alpha.revisions,
+    normalChannels: role === 'normal' && !alpha.premultiplyLast ? normalChannelsOf(stored) : undefined,
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
     conclude({ firstImage, countsByStep }) {
@@ -146,10 +153,13 @@ export function planChain(
         countsByStep,
         kept.flatMap(([, conversions]) => conversions),
       );
+      const held = isBc6h(job.storedAs) ? job.storedAs!.format : format;
+      const signedBlocks = job.storedAs?.format.encoding === 'snorm';
       const warnings = [
         ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
+        ...(asStored && signedBlocks && !job.role ? doubtAboutSignedData(source, firstImage) : []),
         ...(asStored && role === 'normal' ? doubtAboutNormals(firstImage, job) : []),
-        ...(settings.bounds ? outwardWarnings : countWarnings)(counts, format, job.nonFinite ?? 'clamp'),
+        ...(settings.bounds ? outwardWarnings : countWarnings)(counts, held, job.nonFinite ?? 'clamp'),
       ];
       return {
         warnings,

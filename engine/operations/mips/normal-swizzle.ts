@@ -48,3 +48,10 @@ export function splitNormalSwizzle(job: MipsJob, { name, channels }: Format): No
   const normalZ = startsDistinct(vector, 3) ? job.normalZ : 'rebuild';
   return { job: { ...first, format: name, normalZ }, stored };
 }
+
+/** Where x, y and z lie once a level's channels are `stored`. Undefined if x or y is not kept. */
+export function normalChannelsOf(stored: ChannelSource[] = [0, 1, 2]): number[] | undefined {
+  const [x, y, z] = ([0, 1, 2] as const).map((axis) => stored.indexOf(axis));
+  if (x < 0 || y < 0) return undefined;
+  return z < 0 ? [x, y] : [x, y, z];
+}

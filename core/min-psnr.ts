@@ -1,0 +1,40 @@
+// `minPsnr`. It shapes no bytes, so whatever keeps results must check a kept one again.
+
+import { TexkilnError } from './errors.ts';
+import { blockFormatOf } from './formats.ts';
+import type { Report } from './report.ts';
+import type { Size } from './texture.ts';
+
+/** A smaller level is a handful of blocks that each span much of the picture, so its figure is a matter of luck. */
+const LEAST_JUDGED_TEXELS = 16 * 16;
+
+type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
+
+function remedyFor(options: Report['options']): string {
+  const { codec } = blockFormatOf(options)!;
+  const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
+  const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';
+  return options.target === 'gltf' ? 'lower minPsnr' : `${effort}use ${format}, or lower minPsnr`;
+}
+
+/** Fails on the worst level that is below `minPsnr`. It judges the figures as the report rounds them. */
+export function checkMinPsnr(
+  { minPsnr }: { minPsnr?: number },
+  { options, figures, levels }: Measured,
+): void {
+  const psnrByLevel = figures.psnrByLevel as (number | null)[] | undefined;
+  if (minPsnr === undefined || !psnrByLevel) return;
+  const judged = levels.map(({ width, height }, index) =>
+    index === 0 || width * height >= LEAST_JUDGED_TEXELS ? (psnrByLevel[index] ?? Infinity) : Infinity,
+  );
+  const psnr = Math.min(...judged);
+  if (psnr >= minPsnr) return;
+  const index = judged.indexOf(psnr);
+  const level = Number(options.onlyLevel ?? 0) + index;
+  const { width, height } = levels[index];
+  throw new TexkilnError(
+    'low-psnr',
+    `level ${level} (${width}×${height}) has a PSNR of ${psnr} dB, below minPsnr=${minPsnr}; ${remedyFor(options)}`,
+    { data: { level, psnr, psnrByLevel } },
+  );
+}
