@@ -5,6 +5,7 @@ import { isHostStep } from '../core/steps/host.ts';
 import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectAtlas } from './atlas.ts';
+import { decodeBlocks } from './blocks/decode.ts';
 import { countColor, expectColor } from './color.ts';
 import { countConvert, expectConvert } from './convert.ts';
 import { expectConvolve } from './convolve.ts';
@@ -20,16 +21,21 @@ import { texelReader, texelWriter } from './texels.ts';
 import { expectTiles } from './tiles.ts';
 import { expectWindow } from './update.ts';
 
+function expectImage(image: Image): Expectation {
+  const read = texelReader(image);
+  return (x, y) => ({ value: read(x, y) });
+}
+
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Image[]): Expectation {
-  if (isBlockStep(step))
-    throw new Error('the oracle judges levels before they are encoded, and has no decoder');
+  if (isBlockStep(step)) {
+    if (step.kind === 'encode') throw new Error('many blocks are right, so the oracle makes none');
+    return expectImage(decodeBlocks(inputs[0], FORMATS[step.format].texels));
+  }
   if (isHostStep(step)) return expectHostStep(step, inputs);
   switch (step.kind) {
-    case 'source': {
-      const read = texelReader(inputs[0]);
-      return (x, y) => ({ value: read(x, y) });
-    }
+    case 'source':
+      return expectImage(inputs[0]);
     case 'convert':
       return expectConvert(step, inputs);
     case 'stats':

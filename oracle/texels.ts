@@ -30,6 +30,16 @@ function smallFloatField(value: number, bits: number): number {
   return sign + (exponent + 14 + size / power(exponent)) * steps;
 }
 
+/** The half whose bits have this sign and magnitude. */
+export function halfOf(code: number): number {
+  return Math.sign(code) * smallFloat(Math.abs(code), 16);
+}
+
+/** The sign and magnitude of a half's bits. */
+export function codeOfHalf(value: number): number {
+  return Math.sign(value) * smallFloatField(Math.abs(value), 16);
+}
+
 function readChannel(view: DataView, at: number, format: Format, channel: number): number {
   const bits = format.bits[channel];
   const offset = format.offsets[channel];

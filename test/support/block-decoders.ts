@@ -35,7 +35,7 @@ function srgbCode(linear) {
   return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
 }
 
-/** Reads blocks as a texture of a WebGPU format on Dawn, and gives RGBA codes from 0 to 255. */
+/** Reads blocks as a texture of a WebGPU format on Dawn. `sample` gives RGBA values, and `read` codes from 0 to 255. */
 export function useTextureRead() {
   let device: GPUDevice;
   let pipeline: GPURenderPipeline;
@@ -54,7 +54,7 @@ export function useTextureRead() {
   });
   afterAll(() => device.destroy());
 
-  async function read(format, blocks, width, height) {
+  async function sample(format, blocks, width, height) {
     const [columns, rows] = [Math.ceil(width / 4), Math.ceil(height / 4)];
     const size = [4 * columns, 4 * rows];
     device.pushErrorScope('validation');
@@ -83,15 +83,21 @@ export function useTextureRead() {
     const error = await device.popErrorScope();
     if (error) throw new Error(error.message);
     await buffer.mapAsync(1);
-    const values = new Float32Array(buffer.getMappedRange());
-    const codes = new Uint8Array(4 * width * height).map((_, at) => {
-      const value = values[(Math.floor(at / 4 / width) * bytesPerRow) / 4 + (at % (4 * width))];
-      return Math.round(format.endsWith('srgb') && at % 4 < 3 ? srgbCode(value) : 255 * value);
-    });
+    const padded = new Float32Array(buffer.getMappedRange());
+    const values = new Float32Array(4 * width * height).map(
+      (_, at) => padded[(Math.floor(at / 4 / width) * bytesPerRow) / 4 + (at % (4 * width))],
+    );
     buffer.destroy();
-    return codes;
+    return values;
   }
-  return { read, has: (feature) => device.features.has(feature) };
+
+  async function read(format, blocks, width, height) {
+    return Uint8Array.from(await sample(format, blocks, width, height), (value, at) =>
+      Math.round(format.endsWith('srgb') && at % 4 < 3 ? srgbCode(value) : 255 * value),
+    );
+  }
+  const isSoftware = () => device.adapterInfo.isFallbackAdapter;
+  return { sample, read, isSoftware, has: (feature) => device.features.has(feature) };
 }
 
 /** In dB, over the first `channels` channels of pairs of RGBA8 images. */

@@ -1,0 +1,72 @@
+// The texels that the blocks of BC1 to BC7 stand for.
+
+import { FORMATS, isSigned, type Format, type TexelFormatName } from '../../core/formats.ts';
+import { createImage, rowBytes, type Image } from '../../core/texture.ts';
+import { highest } from '../rounding.ts';
+import { halfOf, texelWriter } from '../texels.ts';
+import { decodeBc6h } from './bc6h.ts';
+import { decodeBc7 } from './bc7.ts';
+import { decodeBc4, decodeBc5, type Scale } from './rgtc.ts';
+import { decodeBc1, decodeBc3 } from './s3tc.ts';
+
+/** The codes of a block's 16 texels, in rows. For BC6H they are R, G and B, each a half's sign and magnitude. */
+export type BlockDecoder = (block: Uint8Array) => number[][];
+
+export function hasDecoder({ codec }: Format): boolean {
+  return codec?.startsWith('bc') ?? false;
+}
+
+export function scaleOf(texels: Format): Scale {
+  return { signed: isSigned(texels), one: highest(texels, 0) };
+}
+
+/** Whether a BC6H format holds negative values. */
+export function holdsNegatives({ name }: Format): boolean {
+  return name === 'bc6h-rgb-float';
+}
+
+/** `texels` matters to BC4 and BC5, which decode to 8 or 16 bits. */
+export function blockDecoder(format: Format, texels: Format): BlockDecoder {
+  const scale = scaleOf(texels);
+  switch (format.codec) {
+    case 'bc1':
+      return (block) => decodeBc1(block, format.name.includes('rgba'));
+    case 'bc3':
+      return decodeBc3;
+    case 'bc4':
+      return (block) => decodeBc4(block, scale).map((red) => [red]);
+    case 'bc5':
+      return (block) => decodeBc5(block, scale);
+    case 'bc6h':
+      return (block) => decodeBc6h(block, holdsNegatives(format));
+    case 'bc7':
+      return decodeBc7;
+    default:
+      throw new Error(`the oracle has no decoder for ${format.name}`);
+  }
+}
+
+/** The bytes of the block whose top left texel is at (x, y). */
+export function blockAt(blocks: Image, x: number, y: number): Uint8Array {
+  const { bytes } = FORMATS[blocks.format];
+  const start = (y / 4) * rowBytes(blocks) + (x / 4) * bytes;
+  return blocks.data.subarray(start, start + bytes);
+}
+
+/** `format` is that of the blocks' texels, or for BC4 and BC5 its 16-bit kind. */
+export function decodeBlocks(blocks: Image, format: TexelFormatName): Image {
+  const { width, height } = blocks;
+  const decode = blockDecoder(FORMATS[blocks.format], FORMATS[format]);
+  const holdsHalves = FORMATS[blocks.format].codec === 'bc6h';
+  const image = createImage({ format, width, height });
+  const write = texelWriter(image);
+  for (let top = 0; top < height; top += 4) {
+    for (let left = 0; left < width; left += 4) {
+      for (const [texel, codes] of decode(blockAt(blocks, left, top)).entries()) {
+        const [x, y] = [left + (texel % 4), top + (texel >> 2)];
+        if (x < width && y < height) write(x, y, holdsHalves ? [...codes.map(halfOf), 1] : codes);
+      }
+    }
+  }
+  return image;
+}
