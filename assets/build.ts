@@ -15,6 +15,7 @@ import { readLock, updateLock, type Lock } from './lock-file.ts';
 import { readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
 import { reuseTarget, type Context, type Made } from './reuse-target.ts';
+import type { Pending } from './run-target.ts';
 import { foldersWritten, listTargets, writtenBy, type TargetList, type Target } from './targets.ts';
 import { removeAbandoned } from './temporary-files.ts';
 
@@ -66,20 +67,44 @@ async function entriesOf(manifest: string, text: string, index: BuildIndex): Pro
   return entries;
 }
 
-async function makeTarget(context: Context, target: Target): Promise<Made> {
+async function makeTarget(
+  context: Context,
+  target: Target,
+  pendingSeconds?: number,
+): Promise<Made | Pending> {
   const reused = await reuseTarget(context, target);
   // Imported late, since it loads the engine.
-  return reused ?? (await import('./run-target.ts')).runTarget(context, target);
+  return reused ?? (await import('./run-target.ts')).runTarget(context, target, pendingSeconds);
 }
 
-async function outcomeOf(context: Context, target: Target): Promise<Outcome> {
+async function outcomeOf(
+  context: Context,
+  target: Target,
+  pendingSeconds?: number,
+): Promise<Outcome | Pending> {
   const { inputs, output } = target;
   try {
-    return { inputs, output, ...(await makeTarget(context, target)) };
+    const made = await makeTarget(context, target, pendingSeconds);
+    return 'status' in made ? { inputs, output, ...made } : made;
   } catch (error) {
     await context.engine.throwIfBroken();
     return { inputs, output, status: 'failed', error: failureOf(error) };
   }
+}
+
+/** The first round leaves the costly targets pending, so that the second can weigh them together against opening a GPU. */
+async function makeTargets(context: Context, targets: Target[], progress?: Progress): Promise<Outcome[]> {
+  const atOnce = FILES_A_CORE * availableParallelism();
+  async function attempt(target: Target, pendingSeconds?: number): Promise<Outcome | Pending> {
+    const outcome = await outcomeOf(context, target, pendingSeconds);
+    if ('status' in outcome) progress?.advance(outcome);
+    return outcome;
+  }
+  const first = await mapConcurrently(targets, atOnce, (target) => attempt(target));
+  const seconds = first.reduce((sum, outcome) => sum + ('status' in outcome ? 0 : outcome.kernelSeconds), 0);
+  return mapConcurrently(first, atOnce, async (outcome, index) =>
+    'status' in outcome ? outcome : ((await attempt(targets[index], seconds)) as Outcome),
+  );
 }
 
 /** The lock's outputs that no job makes any more. Where a job could not be listed, any of them may be its own. */
@@ -112,11 +137,7 @@ export async function build(
   const context: Context = { engine, check, verify, files, store, index, lock, made: new Map() };
   const { targets, errors } = list;
   progress?.start(targets.length);
-  const results = await mapConcurrently(targets, FILES_A_CORE * availableParallelism(), async (target) => {
-    const outcome = await outcomeOf(context, target);
-    progress?.advance(outcome);
-    return outcome;
-  });
+  const results = await makeTargets(context, targets, progress);
 
   const orphans = orphansOf(lock, list);
   if (!check) {

@@ -63,7 +63,23 @@ async function deliver(context: Context, target: Target, plan: PlanRecord, resul
   return madeFrom('built', plan, stored);
 }
 
-export async function runTarget(context: Context, target: Target): Promise<Made> {
+/** A target that must run, and waits until the build knows all its work. */
+export interface Pending {
+  kernelSeconds: number;
+}
+
+/** A job with less work than this for each byte of its files is bound by decoding them, so no GPU would speed it up. */
+const DECODING_SECONDS_A_BYTE = 1e-8;
+
+/**
+ * Without `pendingSeconds`, the work of the whole build, a target that a GPU might speed up is only planned. It is read
+ * again to be run, which takes far less than its kernels do.
+ */
+export async function runTarget(
+  context: Context,
+  target: Target,
+  pendingSeconds?: number,
+): Promise<Made | Pending> {
   const { engine, limits, memory } = await context.engine.open();
   const byteLength = readBy(target).reduce((sum, path) => sum + context.files.size(path), 0);
   checkLimit(limits, 'maxUploadBytes', 'input byte count', byteLength);
@@ -77,9 +93,15 @@ export async function runTarget(context: Context, target: Target): Promise<Made>
       context.index.set('plans', target.output, record);
       return { ...plan, record };
     },
-    withoutRunning: ({ record }) => withoutRunning(context, target, record),
+    async withoutRunning({ record, kernelSeconds }): Promise<Made | Pending | undefined> {
+      const waits =
+        pendingSeconds === undefined &&
+        (job.backend ?? 'auto') === 'auto' &&
+        kernelSeconds > byteLength * DECODING_SECONDS_A_BYTE;
+      return (await withoutRunning(context, target, record)) ?? (waits ? { kernelSeconds } : undefined);
+    },
     async run({ inputs, parts }, { record }) {
-      const result = await engine.run(job, inputs, { parts });
+      const result = await engine.run(job, inputs, { parts, pendingSeconds });
       return deliver(context, target, record, result).finally(() => result.release());
     },
   });

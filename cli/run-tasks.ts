@@ -84,7 +84,11 @@ export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise
         files: await openJobFiles(task.inputs, partPaths, limits),
         reserve: (bytes) => memory.acquire(bytes),
         plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
-        run: async ({ inputs, parts }) => deliver(await engine.run(job, inputs, { parts })),
+        async run({ inputs, parts }, { kernelSeconds }) {
+          // The other files have the same job, and are taken to be of about this size.
+          const pendingSeconds = kernelSeconds * tasks.length;
+          return deliver(await engine.run(job, inputs, { parts, pendingSeconds }));
+        },
       }),
     );
   };

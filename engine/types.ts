@@ -27,6 +27,11 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Files that the operation takes beside its inputs, by the name of their multipart part. */
   parts?: Record<string, Input>;
+  /**
+   * The `kernelSeconds` of all the jobs that the caller has to run, this one included. A `oneShot` engine opens a GPU
+   * if they repay that together.
+   */
+  pendingSeconds?: number;
 }
 
 /** What a job will do, from its inputs' headers alone. */
@@ -35,6 +40,8 @@ export interface JobPlan extends Pick<Report, 'recipe' | 'options' | 'warnings'>
   memoryBytes: number;
   /** A rough estimate of the time that one core takes to compute it, without decoding, `verify` or `zstd`. */
   cpuSeconds: number;
+  /** The part of `cpuSeconds` that a GPU can take over. */
+  kernelSeconds: number;
   /** The `key` that its result will have. */
   key(): Promise<string>;
 }

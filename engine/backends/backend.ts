@@ -12,6 +12,8 @@ export interface ExecuteOptions {
   tiled?: boolean;
   /** Cut images into smaller bands than the backend needs. */
   bandBytes?: number;
+  /** On a GPU, put less work in a submit than it could take, in the unit of `Pass.cost`. */
+  bandCost?: number;
 }
 
 export interface Backend {

@@ -1,24 +1,34 @@
 import { TexkilnError } from '../../core/errors.ts';
+import { FORMATS, type BlockCodec } from '../../core/formats.ts';
 import type { BackendName } from '../../core/operations/shared-options.ts';
-import { isBlockStep } from '../../core/steps/blocks.ts';
+import { isHostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
-import { kernelSeconds } from '../kernels/cost.ts';
+import { kernelSeconds, secondsOf, type Work } from '../kernels/cost.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
 import { missingKernel } from './cpu/twins.ts';
+import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
 import { referenceBackend } from './oracle-threads.ts';
 import type { Threads } from './tasks.ts';
+import { withBlocksOn } from './with-blocks-on.ts';
 import { withHostSteps } from './with-host-steps.ts';
 
-/** Opening a GPU and compiling its shaders takes up to this long. */
-const GPU_START_SECONDS = 2;
+/** What a hardware GPU takes to open, to compile a job's other shaders, and to compile an encoder's. */
+const START_SECONDS = { open: 0.25, shaders: 0.25, encoder: 0.75 };
+
+/** The codec of the job's encoding kernel, if it has one. */
+function encoderOf({ blocks: [first] = [] }: Work): BlockCodec | undefined {
+  const step: Step | undefined = first;
+  return step && !isHostStep(step) ? FORMATS[step.format].codec : undefined;
+}
 
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {
   readonly gpu = new RecoveringGpu();
   readonly #threads: Threads;
   readonly #oneShot: boolean;
+  readonly #compiledEncoders = new Set<BlockCodec | undefined>([undefined]);
   #cpu: CpuBackend | undefined;
 
   constructor(threads: Threads, oneShot: boolean) {
@@ -27,13 +37,11 @@ export class Backends {
   }
 
   /**
-   * `auto` takes the first that accepts the job: a hardware GPU, `cpu`, a software adapter, `reference`. A one-shot
-   * engine opens a GPU only where `cpu` declines the job, or would take longer than the opening.
+   * `auto` takes a hardware GPU where that repays its start, and otherwise `cpu`. Texels that `cpu` has no kernel for
+   * come from any adapter, or else from the oracle. `pendingSeconds` are those of all the caller's jobs together.
    */
-  async choose(
-    name: BackendName | 'auto',
-    { levels, runs }: { levels: Step[]; runs: number },
-  ): Promise<Backend> {
+  async choose(name: BackendName | 'auto', work: Work, pendingSeconds = 0): Promise<Backend> {
+    const { levels, blocks = [] } = work;
     const missing = missingKernel(levels);
     if (name === 'cpu' && missing) {
       throw new TexkilnError(
@@ -41,21 +49,40 @@ export class Backends {
         `backend=cpu declines the job: its ${missing} kernel is written only for GPUs; use backend=auto, gpu or reference`,
       );
     }
-    const repaysGpu = (): boolean =>
-      !this.#oneShot || (runs * kernelSeconds(levels)) / this.#threads.size > GPU_START_SECONDS;
-    if (name === 'gpu' || (name === 'auto' && (missing || repaysGpu()))) {
-      const gpu = await this.gpu.get();
-      if (gpu instanceof TexkilnError) {
-        if (name === 'gpu') throw gpu;
-      } else if (name === 'gpu' || missing || !gpu.adapter.software) {
-        return withHostSteps(this.gpu.forJob(), this.#threads);
-      }
+    const repaysGpu = name === 'auto' && this.#repaysGpu(work, pendingSeconds);
+    const wantsGpu = name === 'gpu' || repaysGpu || (name === 'auto' && missing);
+    const opened = wantsGpu ? await this.gpu.get() : undefined;
+    if (name === 'gpu' && opened instanceof TexkilnError) throw opened;
+    const gpu = opened instanceof TexkilnError ? undefined : opened;
+
+    if (gpu && (name === 'gpu' || (repaysGpu && !gpu.adapter.software))) {
+      this.#compiledEncoders.add(encoderOf(work));
+      return this.#onGpu(gpu, [...levels, ...blocks]);
     }
-    // The oracle has a definition of every host step but the block encoders.
-    if (name === 'reference' || missing)
-      return withHostSteps(referenceBackend(this.#threads), this.#threads, isBlockStep);
+    if (name !== 'reference' && !missing) return this.#onCpu([...levels, ...blocks]);
+    const texels = gpu ? this.#onGpu(gpu, levels) : referenceBackend(this.#threads);
+    return blocks.length > 0 ? withBlocksOn(this.#onCpu(blocks), texels) : texels;
+  }
+
+  /** An engine that lasts always gains. A one-shot engine does if `cpu` would take longer than the GPU takes to start. */
+  #repaysGpu(work: Work, pendingSeconds: number): boolean {
+    if (!this.#oneShot) return true;
+    const { open, shaders, encoder } = START_SECONDS;
+    const start =
+      (this.gpu.state === 'open' ? 0 : open) +
+      shaders +
+      (this.#compiledEncoders.has(encoderOf(work)) ? 0 : encoder);
+    return Math.max(secondsOf(work, kernelSeconds), pendingSeconds) / this.#threads.size > start;
+  }
+
+  #onGpu(gpu: GpuBackend, outputs: Step[]): Backend {
+    gpu.prepare(outputs);
+    return withHostSteps(this.gpu.forJob(), this.#threads);
+  }
+
+  #onCpu(outputs: Step[]): Backend {
     this.#cpu ??= new CpuBackend(this.#threads);
-    this.#cpu.prepare(levels);
+    this.#cpu.prepare(outputs);
     return withHostSteps(this.#cpu, this.#threads);
   }
 

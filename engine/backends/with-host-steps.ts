@@ -1,5 +1,5 @@
 import type { Counts } from '../../core/steps/counts.ts';
-import { isHostStep, type HostStep } from '../../core/steps/host.ts';
+import { isHostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
@@ -7,12 +7,8 @@ import type { Backend, ExecuteOptions } from './backend.ts';
 import { hostStepRunner } from './host-steps.ts';
 import type { Threads } from './tasks.ts';
 
-/** One job's backend. It runs the `onHost` steps on `threads`, and gives `kernels` all that can be made between them. */
-export function withHostSteps(
-  kernels: Backend,
-  threads: Threads,
-  onHost: (step: Step) => step is HostStep = isHostStep,
-): Backend {
+/** One job's backend. It runs the host steps on `threads`, and gives `kernels` all that can be made between them. */
+export function withHostSteps(kernels: Backend, threads: Threads): Backend {
   const runHostStep = hostStepRunner(threads);
 
   async function execute(
@@ -22,11 +18,11 @@ export function withHostSteps(
   ): Promise<Outcome> {
     const images = new Map(sources);
     const countsByStep = new Map<Step, Counts>();
-    const unblocked = (step: Step): boolean => !stepsFor([step], images).some(onHost);
+    const unblocked = (step: Step): boolean => !stepsFor([step], images).some(isHostStep);
 
     while (wanted.some((step) => !images.has(step))) {
       const pending = stepsFor(wanted, images);
-      const ready = pending.filter(onHost).filter(({ inputs }) => inputs.every(unblocked));
+      const ready = pending.filter(isHostStep).filter(({ inputs }) => inputs.every(unblocked));
       // What a blocked step reads is kept, so that nothing is made twice.
       const read = pending.filter((step) => !unblocked(step)).flatMap(({ inputs }): Step[] => inputs);
       const next = [...new Set([...wanted, ...read])].filter((step) => !images.has(step) && unblocked(step));

@@ -29,3 +29,22 @@ export function stepSeconds(outputs: Step[]): number {
     .reduce((sum, step) => sum + hostStepCost(step), 0);
   return kernelSeconds(outputs) + UNIT_SECONDS * host;
 }
+
+/** What a plan asks of a backend. */
+export interface Work {
+  levels: Step[];
+  runs: number;
+  blocks?: Step[];
+  /** Where levels are assembled first, blocks are made once for each of the header's layers, and not for each run. */
+  assemble?: unknown;
+  header?: { layers: number };
+}
+
+/** Of all runs together, by `kernelSeconds` or `stepSeconds`. */
+export function secondsOf(
+  { levels, runs, blocks = [], header, assemble }: Work,
+  seconds: (outputs: Step[]) => number,
+): number {
+  if (assemble) return runs * seconds(levels) + (header?.layers ?? 0) * seconds(blocks);
+  return runs * seconds([...levels, ...blocks]);
+}

@@ -45,7 +45,7 @@ export interface Findings {
 export interface Computed {
   /** Level 0 of the first input's first layer, as it was decoded. */
   firstImage: Image;
-  /** `images[level][run]` */
+  /** `images[level][run]`. Empty where only their blocks were asked for. */
   images: Image[][];
   /** Summed over the runs. */
   countsByStep: Map<Step, Counts>;

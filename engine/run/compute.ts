@@ -92,10 +92,11 @@ export async function compute(
   { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
 ): Promise<Computation> {
   const { blocks } = plan;
-  const levelSteps = [...(forOracle ? stepsFor(plan.levels) : plan.levels), ...(plan.counted ?? [])];
-  const wanted = blocks && !plan.assemble ? [...levelSteps, ...blocks] : levelSteps;
+  const results = blocks && !plan.assemble ? blocks : plan.levels;
+  const wanted = [...(forOracle ? stepsFor(results) : results), ...(plan.counted ?? [])];
   const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
-  const images = imagesOf(plan.levels, outcomes);
+  // Levels that are only encoded stay where they were made.
+  const images = wanted.includes(plan.levels[0]) ? imagesOf(plan.levels, outcomes) : [];
 
   const assembled = await plan.assemble?.(images);
   const later =

@@ -5,9 +5,9 @@ import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import { stepsFor } from '../../core/steps/step.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
-import { stepSeconds } from '../kernels/cost.ts';
+import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
@@ -36,21 +36,23 @@ export function labelOf(
   return count > 1 ? (file.name ?? `input ${index + 1}`) : undefined;
 }
 
-/** Decoded sources and every step's image, as if none were freed. The oracle works on a copy of them. */
-function memoryOf(job: Job, files: InputFile[], plan: Plan): number {
-  const decoded = files.reduce((sum, { info }) => sum + textureBytes(info), 0);
-  const made =
-    plan.runs *
-    stepsFor(plan.levels).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
-  const { header, options, blocks } = plan;
-  const compressed = blocks || options.zstd !== undefined || containerOf(options).deflates;
-  const encoding = header && compressed ? 2 * textureBytes(header) : 0;
-  return (decoded + made) * (job.verify || job.backend === 'reference' ? 2 : 1) + encoding;
+function bytesMade(outputs: Step[]): number {
+  return stepsFor(outputs).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
 }
 
-function secondsOf({ levels, runs, blocks = [], header, assemble }: Plan): number {
-  if (assemble) return runs * stepSeconds(levels) + (header?.layers ?? 0) * stepSeconds(blocks);
-  return runs * stepSeconds([...levels, ...blocks]);
+/** Decoded sources and every step's image, as if none were freed. The oracle works on a copy of them. */
+function memoryOf(
+  job: Job,
+  files: InputFile[],
+  { levels, runs, header, options, blocks, assemble }: Plan,
+): number {
+  const decoded = files.reduce((sum, { info }) => sum + textureBytes(info), 0);
+  const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
+  // An atlas is put together before it is encoded.
+  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
+  const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
+  const copies = job.verify || job.backend === 'reference' ? 2 : 1;
+  return (decoded + runs * bytesMade(levels) + encoded) * copies + written;
 }
 
 export async function prepare(
@@ -139,7 +141,8 @@ export async function prepare(
       options,
       warnings,
       memoryBytes,
-      cpuSeconds: secondsOf(plan),
+      cpuSeconds: secondsOf(plan, stepSeconds),
+      kernelSeconds: secondsOf(plan, kernelSeconds),
       key: () => (key ??= digestOfBytes(identity, allBytes)),
     },
   };

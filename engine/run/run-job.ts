@@ -43,7 +43,7 @@ export async function runJob(
   { limits, threads, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
-  { signal, parts }: RunOptions = {},
+  { signal, parts, pendingSeconds }: RunOptions = {},
 ): Promise<Result> {
   const timings: Record<string, number> = {};
   const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
@@ -59,7 +59,7 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan);
+    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan, pendingSeconds);
     if (chosen.name !== 'reference' || job.backend === 'reference') return [planned, chosen] as const;
     // `reference` has no FFT, so it has a plan of its own. The key stays the one that `plan` promised.
     const own = await prepare({ ...job, backend: 'reference' }, inputs, limits, parts);

@@ -2,19 +2,22 @@ import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import { imageBytes, type Image } from '../../../core/texture.ts';
 import { bandRows, readCounts, rowsOf, sourcePieces, type BandLimits } from '../../kernels/shared/bands.ts';
-import { alignUp, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { alignUp, COUNTS_BYTES, type Band, type Pass, type Rows } from '../../kernels/shared/pass.ts';
 import { unwrittenImage } from '../images.ts';
+import { copyAll, gatherRows, isCopyable, regionCopies } from './band-copies.ts';
 import { bindPass, submit } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
 import type { Readback, GpuScope, Slice } from './scope.ts';
 
 /** Bands leave room in a binding for the rows that a filter reads around them. */
 const BAND_BYTES = 64 << 20;
+/** The device runs one band while the host binds the next. A cancelled job leaves no more than these behind. */
+const BANDS_IN_FLIGHT = 2;
 
 export interface ExecutionSetup {
   newScope(): GpuScope;
   pipelines: Pipelines;
-  /** A pass within these runs whole, and its outputs stay on the device. Others go through the host in bands. */
+  /** A pass over either runs in bands. Its images stay on the device unless it is over `bytes`. */
   limits: BandLimits;
   poison: GPUComputePipeline | undefined;
 }
@@ -28,6 +31,7 @@ export class Execution {
   readonly #countsByStep: [Step, Uint8Array][] = [];
   /** Waiting for the next download, so that small levels share one. */
   readonly #readbacks: Readback[] = [];
+  readonly #inFlight: Promise<unknown>[] = [];
 
   constructor(setup: ExecutionSetup, sources: Map<Step, Image>) {
     this.#setup = setup;
@@ -37,10 +41,7 @@ export class Execution {
 
   async run(passes: Pass[], wanted: Step[]): Promise<Outcome> {
     try {
-      for (const pass of passes) {
-        const whole = bandRows(pass, this.#setup.limits).length === 1;
-        await (whole ? this.#runWhole(pass) : this.#runInBands(pass));
-      }
+      for (const pass of passes) await this.#runPass(pass);
       const images = await this.#hostImages(wanted);
       const countsByStep = new Map<Step, Counts>();
       for (const [step, bytes] of this.#countsByStep)
@@ -49,6 +50,25 @@ export class Execution {
     } finally {
       await this.#scope.end();
     }
+  }
+
+  async #runPass(pass: Pass): Promise<void> {
+    const { bytes, work } = this.#setup.limits;
+    if (bandRows(pass, { bytes, work }).length === 1) return this.#runWhole(pass);
+    const cuts = bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work });
+    if (bandRows(pass, { bytes, work: Infinity }).length === 1) {
+      const bands = cuts.map((rows) => pass.band(rows));
+      if (bands.every((band) => isCopyable(pass, band))) return this.#runOnDevice(pass, bands);
+    }
+    return this.#runThroughHost(pass, cuts);
+  }
+
+  async #deviceImages(steps: Step[]): Promise<Slice[]> {
+    for (const step of steps) {
+      if (!this.#onDevice.has(step))
+        this.#onDevice.set(step, await this.#scope.upload([this.#onHost.get(step)!.data]));
+    }
+    return steps.map((step) => this.#onDevice.get(step)!);
   }
 
   async #hostImages(steps: Step[]): Promise<Image[]> {
@@ -72,12 +92,8 @@ export class Execution {
   }
 
   async #runWhole(pass: Pass): Promise<void> {
-    for (const input of pass.inputs) {
-      if (this.#onDevice.has(input)) continue;
-      this.#onDevice.set(input, await this.#scope.upload([this.#onHost.get(input)!.data]));
-    }
+    const sources = await this.#deviceImages(pass.inputs);
     const band = pass.band({ first: 0, count: pass.outputs[0].height });
-    const sources = pass.inputs.map((input) => this.#onDevice.get(input)!);
     const counts = await this.#dispatch(this.#scope, pass, band, sources);
     this.#readbacks.push(counts);
     for (const [index, output] of pass.outputs.entries()) {
@@ -89,11 +105,32 @@ export class Execution {
     }
   }
 
-  async #runInBands(pass: Pass): Promise<void> {
+  async #runOnDevice(pass: Pass, bands: Band[]): Promise<void> {
+    const inputs = await this.#deviceImages(pass.inputs);
+    const outputs = pass.outputs.map((output) => this.#scope.storage(imageBytes(output)));
+    const allCounts = this.#scope.storage(bands.length * COUNTS_BYTES);
+    for (const [index, band] of bands.entries()) {
+      if (this.#inFlight.length === BANDS_IN_FLIGHT) await this.#inFlight.shift();
+      const scope = this.#setup.newScope();
+      try {
+        const sources = inputs.map((input, at) => gatherRows(scope, input, pass.inputs[at], band));
+        const { buffer, offset, into } = await this.#dispatch(scope, pass, band, sources);
+        const counts = { buffer: allCounts.buffer, offset: index * COUNTS_BYTES };
+        const from = { buffer, offset, size: COUNTS_BYTES };
+        copyAll(scope, [{ from, to: counts }, ...regionCopies(pass, band, buffer, outputs)]);
+        this.#readbacks.push({ ...counts, into });
+        this.#inFlight.push(scope.finished());
+      } finally {
+        await scope.end();
+      }
+    }
+    for (const [index, output] of pass.outputs.entries()) this.#onDevice.set(output, outputs[index]);
+  }
+
+  async #runThroughHost(pass: Pass, cuts: Rows[]): Promise<void> {
     const inputs = await this.#hostImages(pass.inputs);
     const outputs = pass.outputs.map(unwrittenImage);
-    const { bytes, work } = this.#setup.limits;
-    for (const rows of bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work })) {
+    for (const rows of cuts) {
       const band = pass.band(rows);
       const scope = this.#setup.newScope();
       try {

@@ -1,7 +1,7 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
-import { lower, NO_FUSION } from '../../kernels/lower.ts';
+import { kernelPasses, lower, NO_FUSION } from '../../kernels/lower.ts';
 import { gpuFusion } from '../../kernels/shaders.ts';
 import type { Kernel } from '../../kernels/shared/pass.ts';
 import type { AdapterReport } from '../../types.ts';
@@ -64,11 +64,20 @@ export class GpuBackend implements Backend {
     });
   }
 
+  /** Compiles the kernels that `outputs` will use, while their sources are still being decoded. */
+  prepare(outputs: Step[]): void {
+    for (const { kernel, laterKernels = [] } of kernelPasses(
+      outputs,
+      gpuFusion(this.device, !this.adapter.software),
+    ))
+      this.pipelines.start([kernel, ...laterKernels]);
+  }
+
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const { software, maxBindingBytes } = this.adapter;
     const limits = {
       bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
-      work: BAND_COST[software ? 'software' : 'hardware'],
+      work: options.bandCost ?? BAND_COST[software ? 'software' : 'hardware'],
     };
     const fusion = options.general ? NO_FUSION : gpuFusion(this.device, options.tiled ?? !software);
     const passes = lower(wanted, fusion, sources);
@@ -91,6 +100,7 @@ export class GpuBackend implements Backend {
   }
 
   async close(): Promise<void> {
+    await this.pipelines.settled();
     this.#pool.clear();
     this.device.destroy();
     await this.device.lost;

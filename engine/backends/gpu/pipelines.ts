@@ -47,4 +47,13 @@ export class Pipelines {
     }
     return pipeline;
   }
+
+  /** Compiles without waiting. A failure is reported to whoever gets the kernel. */
+  start(kernels: Kernel[]): void {
+    for (const kernel of kernels) this.get(kernel).catch(() => undefined);
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#compiled.values());
+  }
 }

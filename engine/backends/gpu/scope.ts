@@ -79,6 +79,11 @@ export class GpuScope {
     });
   }
 
+  /** Waits for all that has been submitted. It fails only with the device, which the next transfer reports. */
+  finished(): Promise<unknown> {
+    return this.device.queue.onSubmittedWorkDone().catch(() => undefined);
+  }
+
   /** Storage that lasts until the scope ends. */
   storage(bytes: number, kind: 'storage' | 'words' = 'storage'): Slice {
     const size = alignUp(bytes, 16);

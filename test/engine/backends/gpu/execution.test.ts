@@ -1,0 +1,88 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { imageBytes } from '../../../../core/texture.ts';
+import { GpuScope } from '../../../../engine/backends/gpu/scope.ts';
+import { chainOf, execute, expectSameBytes, randomImage, sourceOf, useBackends } from '../../../support/backends.ts';
+import { rawOf, useEngine } from '../../../support/engine.ts';
+
+const backends = useBackends();
+const kiln = useEngine();
+
+/** Watches the real transfers, and counts their bytes. */
+function watchTransfers() {
+  const [uploads, downloads] = [vi.spyOn(GpuScope.prototype, 'upload'), vi.spyOn(GpuScope.prototype, 'download')];
+  onTestFinished(() => void vi.restoreAllMocks());
+  const total = (pieces) => pieces.reduce((sum, { length }) => sum + length, 0);
+  return {
+    uploaded: () => total(uploads.mock.calls.flatMap(([pieces]) => pieces)),
+    downloaded: () => total(downloads.mock.calls.flatMap(([readbacks]) => readbacks.map(({ into }) => into))),
+  };
+}
+
+function encodeOf(image, format, effort = 'fast') {
+  const { width, height } = image;
+  return { kind: 'encode', inputs: [sourceOf(image)], format, width, height, effort } as any;
+}
+
+test.each([
+  ['rgba8unorm', 64, 48, {}],
+  ['rgba8unorm', 37, 45, { filter: 'lanczos3', wrap: ['repeat', 'repeat'] }],
+  ['r8unorm', 37, 45, {}],
+  ['rg16float', 51, 30, { filter: 'triangle' }],
+])('a costly chain of %s, %i×%i, has the same bytes in bands', async (format, width, height, rule) => {
+  const image = randomImage(format, width, height);
+  const levels = chainOf(image, rule);
+  const whole = await execute(backends.gpu, levels, image, { general: true });
+  expectSameBytes(await execute(backends.gpu, levels, image, { general: true, bandCost: 300 }), whole);
+});
+
+test.each([
+  ['bc7-rgba-unorm', 'rgba8unorm'],
+  ['bc4-r-unorm', 'r8unorm'],
+])('%s in bands has the same blocks and counts, from one upload', async (format, texels) => {
+  const image = randomImage(texels, 37, 45);
+  const step = encodeOf(image, format);
+  const whole = await execute(backends.gpu, [step], image);
+  const uploads = vi.spyOn(GpuScope.prototype, 'upload');
+  const submits = vi.spyOn(backends.gpu.device.queue, 'onSubmittedWorkDone');
+  onTestFinished(() => void vi.restoreAllMocks());
+  const banded = await execute(backends.gpu, [step], image, { bandCost: 1 });
+  expectSameBytes(banded, whole);
+  expect(banded.countsByStep.get(step)).toEqual(whole.countsByStep.get(step));
+  expect([uploads.mock.calls.length, submits.mock.calls.length]).toEqual([1, Math.ceil(45 / 4)]);
+});
+
+test('a compressed chain sends level 0 to the device, and takes back only blocks', async () => {
+  const image = randomImage('rgba8unorm', 128, 128);
+  const [raw, data] = rawOf(image);
+  const { uploaded, downloaded } = watchTransfers();
+  const job = { op: 'mips', ...raw, format: 'bc7-rgba-unorm', effort: 'fast', container: 'raw', backend: 'gpu' };
+  const { byteLength } = await kiln.run(job, [data]);
+  expect(uploaded()).toBe(imageBytes(image));
+  // The rest is counts, which are less than level 2.
+  expect(downloaded() - byteLength).toBeGreaterThan(0);
+  expect(downloaded() - byteLength).toBeLessThan(imageBytes(image) / 16);
+});
+
+test('an aborted pass submits no more bands, and the device goes on', async () => {
+  const image = randomImage('rgba8unorm', 64, 400);
+  const step = encodeOf(image, 'bc7-rgba-unorm', 'best');
+  const { queue } = backends.gpu.device;
+  const [controller, wait] = [new AbortController(), queue.onSubmittedWorkDone.bind(queue)];
+  let [submitted, finished, mostInFlight] = [0, 0, 0];
+  vi.spyOn(queue, 'onSubmittedWorkDone').mockImplementation(async () => {
+    mostInFlight = Math.max(mostInFlight, ++submitted - finished);
+    await wait();
+    if (++finished === 3) controller.abort(new Error('enough'));
+    return undefined;
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  const { signal } = controller;
+  await expect(execute(backends.gpu, [step], image, { bandCost: 1, signal })).rejects.toThrow('enough');
+  // Of 100 bands.
+  expect(submitted).toBeLessThanOrEqual(4);
+  expect(mostInFlight).toBeLessThanOrEqual(2);
+
+  const small = randomImage('rgba8unorm', 8, 8);
+  const again = [encodeOf(small, 'bc7-rgba-unorm')];
+  expectSameBytes(await execute(backends.gpu, again, small), await execute(backends.cpu, again, small));
+});
