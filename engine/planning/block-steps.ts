@@ -43,7 +43,7 @@ function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
   });
 }
 
-/** Over the levels that come from the input. The others only repeat its faults, or add a filter's ringing. */
+/** Over the levels that come from the input. The others only repeat their faults. */
 function inputCounts(blocks: EncodeStep[], { countsByStep }: Computed): Counts {
   const isKept = (step: EncodeStep, level: number): boolean =>
     level === 0 || stepsFor([step]).some((read) => read.kind === 'source' && read.level === level);

@@ -1,7 +1,14 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { imageBytes } from '../../../../core/texture.ts';
 import { GpuScope } from '../../../../engine/backends/gpu/scope.ts';
-import { chainOf, execute, expectSameBytes, randomImage, sourceOf, useBackends } from '../../../support/backends.ts';
+import {
+  chainOf,
+  execute,
+  expectSameBytes,
+  randomImage,
+  sourceOf,
+  useBackends,
+} from '../../../support/backends.ts';
 import { rawOf, useEngine } from '../../../support/engine.ts';
 
 const backends = useBackends();
@@ -9,7 +16,10 @@ const kiln = useEngine();
 
 /** Watches the real transfers, and counts their bytes. */
 function watchTransfers() {
-  const [uploads, downloads] = [vi.spyOn(GpuScope.prototype, 'upload'), vi.spyOn(GpuScope.prototype, 'download')];
+  const [uploads, downloads] = [
+    vi.spyOn(GpuScope.prototype, 'upload'),
+    vi.spyOn(GpuScope.prototype, 'download'),
+  ];
   onTestFinished(() => void vi.restoreAllMocks());
   const total = (pieces) => pieces.reduce((sum, { length }) => sum + length, 0);
   return {
@@ -55,7 +65,14 @@ test('a compressed chain sends level 0 to the device, and takes back only blocks
   const image = randomImage('rgba8unorm', 128, 128);
   const [raw, data] = rawOf(image);
   const { uploaded, downloaded } = watchTransfers();
-  const job = { op: 'mips', ...raw, format: 'bc7-rgba-unorm', effort: 'fast', container: 'raw', backend: 'gpu' };
+  const job = {
+    op: 'mips',
+    ...raw,
+    format: 'bc7-rgba-unorm',
+    effort: 'fast',
+    container: 'raw',
+    backend: 'gpu',
+  };
   const { byteLength } = await kiln.run(job, [data]);
   expect(uploaded()).toBe(imageBytes(image));
   // The rest is counts, which are less than level 2.
