@@ -1,20 +1,32 @@
 // A verification as a person reads it.
 
-import type { BadTexel, LevelVerdict, Verification } from '../core/report.ts';
+import { blockFormatOf } from '../core/formats.ts';
+import { describeBlockFailure, type BadTexel, type Verification } from '../core/report.ts';
 import { columns } from './terminal.ts';
 
 const SHOWN_TEXELS = 3;
 const HEADINGS = ['level', 'size', 'texels', 'mismatches', 'largest error', 'tolerance'];
+const BLOCK_HEADINGS = ['blocks', 'failures'];
 
 function figure(value: number): string {
   return String(Number(value.toPrecision(3)));
 }
 
-function table(levels: LevelVerdict[]): string[] {
-  const rows = levels.map(({ level, width, height, texels, mismatches, maxError, tolerance }) =>
-    [level, `${width}×${height}`, texels, mismatches, figure(maxError), figure(tolerance)].map(String),
+function table({ levels, blocks }: Verification): string[] {
+  const rows = levels.map(({ level, width, height, texels, mismatches, maxError, tolerance }) => {
+    const ofBlocks = blocks ? [blocks[level].blocks, blocks[level].failures] : [];
+    const ofTexels = [texels, mismatches, figure(maxError), figure(tolerance)];
+    return [level, `${width}×${height}`, ...ofTexels, ...ofBlocks].map(String);
+  });
+  return columns([[...HEADINGS, ...(blocks ? BLOCK_HEADINGS : [])], ...rows], 'padStart');
+}
+
+function describeBlocks({ blocks, options }: Verification): string[] {
+  if (!blocks)
+    return blockFormatOf(options) ? ['the texels were judged before compression; the blocks were not'] : [];
+  return blocks.flatMap(({ level, firstFailures }) =>
+    firstFailures.slice(0, SHOWN_TEXELS).map((failure) => describeBlockFailure(level, failure)),
   );
-  return columns([HEADINGS, ...rows], 'padStart');
 }
 
 function describeTexel(level: number, { layer, x, y, expected, actual }: BadTexel): string {
@@ -29,10 +41,11 @@ export function describeVerification(report: Verification, reword: (message: str
     ];
   const subject = [op, options.format, backend === 'candidate' ? backend : `backend ${backend}`];
   return [
-    ...table(levels),
+    ...table(report),
     ...levels.flatMap(({ level, firstMismatches }) =>
       firstMismatches.slice(0, SHOWN_TEXELS).map((texel) => describeTexel(level, texel)),
     ),
+    ...describeBlocks(report),
     `${status}: ${subject.filter((fact) => typeof fact === 'string').join(', ')}`,
     ...alternatives.map(({ message }) => reword(message)),
   ];

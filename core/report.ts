@@ -19,7 +19,7 @@ export interface BadTexel {
   actual: (number | string)[];
 }
 
-/** How many bad texels a level's verdict lists. */
+/** How many bad texels or blocks a level's verdict lists. */
 export const LISTED_MISMATCHES = 8;
 
 export interface LevelVerdict {
@@ -36,10 +36,39 @@ export interface LevelVerdict {
   firstMismatches: BadTexel[];
 }
 
+/** `counts` is about a whole layer: the errors and counts that the encoder reported. The others are about one block. */
+export type BlockCheck = 'alpha' | 'threshold' | 'flat' | 'baseline' | 'counts';
+
+export interface BlockFailure {
+  layer: number;
+  /** Of the block's top left texel. */
+  x?: number;
+  y?: number;
+  check: BlockCheck;
+  message: string;
+}
+
+export interface BlockVerdict {
+  level: number;
+  /** Blocks checked, over all layers. */
+  blocks: number;
+  /** Blocks that fail a check, and counts that are wrong. */
+  failures: number;
+  firstFailures: BlockFailure[];
+}
+
 export interface VerifyReport {
   /** `not-independent`: the oracle made the result, so it cannot vouch for it. */
   status: 'pass' | 'fail' | 'not-independent';
+  /** Of the texels, before any block compression. */
   levels: LevelVerdict[];
+  /** Of each level's blocks. Only BC1 to BC7 are judged: ASTC and UASTC have none. */
+  blocks?: BlockVerdict[];
+}
+
+/** A failure in a line, such as "level 0, layer 0, block at (4, 8): …". */
+export function describeBlockFailure(level: number, { layer, x, y, message }: BlockFailure): string {
+  return `level ${level}, layer ${layer}${x === undefined ? '' : `, block at (${x}, ${y})`}: ${message}`;
 }
 
 export interface Report {
@@ -78,7 +107,7 @@ export interface Difference {
 export interface Verification extends VerifyReport, Pick<Report, 'op' | 'recipe' | 'options' | 'warnings'> {
   /** What made the texels that were judged. */
   backend: BackendName | 'candidate';
-  /** SHA-256 over the texels that were judged, in hex. Absent when none were. */
+  /** SHA-256 over the texels and blocks that were judged, in hex. Absent when none were. */
   digest?: string;
   /** For a candidate that fails: the smallest changes of options under which it passes. */
   alternatives: Alternative[];

@@ -10,6 +10,8 @@ export type { Limits } from '../core/limits.ts';
 export type { VerifySpec } from '../core/operations/verify.ts';
 export type {
   BadTexel,
+  BlockFailure,
+  BlockVerdict,
   LevelInfo,
   LevelVerdict,
   Report,

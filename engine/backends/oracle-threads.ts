@@ -2,6 +2,7 @@
 
 import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
+import type { Findings, Strip } from '../../oracle/blocks/judge.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
@@ -26,6 +27,16 @@ export function judgeOnThread(
       const candidate = evidence.candidate && (await copyImages(evidence.candidate));
       const transfer = imageBuffers([...images.values(), ...(candidate ?? [])]);
       return thread.call('judge', [{ ...evidence, images, candidate }], transfer);
+    },
+    { signal },
+  );
+}
+
+export function judgeStripOnThread(threads: Threads, strip: Strip, signal?: AbortSignal): Promise<Findings> {
+  return threads.use(
+    async (thread) => {
+      const [input, blocks] = await copyImages([strip.input, strip.blocks]);
+      return thread.call('judgeStrip', [{ ...strip, input, blocks }], imageBuffers([input, blocks]));
     },
     { signal },
   );

@@ -8,6 +8,7 @@ import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
+import type { Findings, Strip } from '../../oracle/blocks/judge.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
@@ -67,6 +68,11 @@ export const TASKS = {
   async judge(evidence: Evidence): Promise<Answer<LevelVerdict[]>> {
     const { judge } = await import('../../oracle/judge.ts');
     return { value: judge(evidence) };
+  },
+
+  async judgeStrip(strip: Strip): Promise<Answer<Findings>> {
+    const { judgeStrip } = await import('../../oracle/blocks/judge.ts');
+    return { value: judgeStrip(strip) };
   },
 
   async write(container: ContainerName, texture: Texture): Promise<Answer<EncodedFile>> {

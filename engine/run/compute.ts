@@ -80,11 +80,13 @@ function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
 export interface Computation extends Computed {
   /** One for each run. */
   outcomes: Outcome[];
+  /** Of a plan with blocks, one for each layer: the outcome of the run that encoded it. */
+  encodings: Outcome[];
   /** `stored[level][layer]`: the texels or blocks that the file will hold. */
   stored: Image[][];
 }
 
-/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step up to the levels. */
+/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step. */
 export async function compute(
   plan: Plan,
   decoded: Decoded,
@@ -93,18 +95,22 @@ export async function compute(
 ): Promise<Computation> {
   const { blocks } = plan;
   const levelSteps = [...(forOracle ? stepsFor(plan.levels) : plan.levels), ...(plan.counted ?? [])];
-  const wanted = blocks && !plan.assemble ? [...levelSteps, ...blocks] : levelSteps;
-  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
+  const blockSteps = forOracle ? stepsFor(blocks ?? []) : (blocks ?? []);
+  const options = { signal, poison: forOracle };
+  const wanted = plan.assemble ? levelSteps : [...new Set([...levelSteps, ...blockSteps])];
+  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, options);
   const images = imagesOf(plan.levels, outcomes);
 
   const assembled = await plan.assemble?.(images);
   const later =
-    assembled && blocks && (await runSteps(blocks, assembled[0].length, [assembled], backend, { signal }));
+    assembled && blocks && (await runSteps(blockSteps, assembled[0].length, [assembled], backend, options));
+  const encodings = later ?? outcomes;
   return {
     outcomes,
+    encodings,
     firstImage: decoded[0][0][0],
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
-    stored: blocks ? imagesOf(blocks, later ?? outcomes) : (assembled ?? images),
+    stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),
   };
 }

@@ -7,12 +7,13 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
+import { judgeBlocks } from './block-verification.ts';
 import { compute, decodeSources } from './compute.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
-import { judgeRuns, mismatchError, verifyReport } from './verification.ts';
+import { judgeRuns, mismatchError, verifyReport, withBlocks } from './verification.ts';
 import { write } from './write.ts';
 
 const REFERENCE_WARNING: Warning = {
@@ -73,14 +74,9 @@ export async function runJob(
 
   async function check(): Promise<VerifyReport> {
     if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
-    return verifyReport(
-      await judgeRuns(
-        plan,
-        computed.outcomes.map(({ images }) => ({ images })),
-        threads,
-        signal,
-      ),
-    );
+    const runs = computed.outcomes.map(({ images }) => ({ images }));
+    const report = verifyReport(await judgeRuns(plan, runs, threads, signal));
+    return withBlocks(report, await judgeBlocks(plan.blocks, computed.encodings, threads, signal));
   }
   const verify = job.verify ? await stage('verify', check) : undefined;
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);

@@ -1,5 +1,11 @@
 import { TexkilnError } from '../../core/errors.ts';
-import { LISTED_MISMATCHES, type LevelVerdict, type VerifyReport } from '../../core/report.ts';
+import {
+  describeBlockFailure,
+  LISTED_MISMATCHES,
+  type BlockVerdict,
+  type LevelVerdict,
+  type VerifyReport,
+} from '../../core/report.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
 import { judgeOnThread } from '../backends/oracle-threads.ts';
@@ -22,6 +28,12 @@ export function verifyReport(layers: LevelVerdict[][]): VerifyReport {
   return { status: levels.some(({ mismatches }) => mismatches > 0) ? 'fail' : 'pass', levels };
 }
 
+/** The report, with the verdicts on its blocks if there are any. */
+export function withBlocks<Of extends VerifyReport>(report: Of, blocks: BlockVerdict[] | undefined): Of {
+  if (!blocks) return report;
+  return { ...report, status: blocks.some(({ failures }) => failures > 0) ? 'fail' : report.status, blocks };
+}
+
 /** The verdict on each level of each run. */
 export function judgeRuns(
   { levels }: Plan,
@@ -34,9 +46,18 @@ export function judgeRuns(
   );
 }
 
+function describeBlockFailures(blocks: BlockVerdict[]): string {
+  const { level, firstFailures } = blocks.find(({ failures }) => failures > 0)!;
+  const count = blocks.reduce((sum, { failures }) => sum + failures, 0);
+  const first = describeBlockFailure(level, firstFailures[0]);
+  return `in ${count} check${count === 1 ? '' : 's'} of the blocks, first at ${first}`;
+}
+
 /** Where a report that failed did so. It completes "they differ". */
-export function describeMismatches({ levels }: VerifyReport): string {
-  const { level, firstMismatches } = levels.find(({ mismatches }) => mismatches > 0)!;
+export function describeMismatches({ levels, blocks }: VerifyReport): string {
+  const failed = levels.find(({ mismatches }) => mismatches > 0);
+  if (!failed) return describeBlockFailures(blocks!);
+  const { level, firstMismatches } = failed;
   const [{ layer, x, y, expected, actual }] = firstMismatches;
   const count = levels.reduce((sum, { mismatches }) => sum + mismatches, 0);
   return (

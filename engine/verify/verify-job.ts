@@ -6,9 +6,11 @@ import { parseVerifySpec, type Criteria, type VerifySpec } from '../../core/oper
 import type { Verification } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
 import { unused, type Plan } from '../planning/plan.ts';
+import { judgeBlocks } from '../run/block-verification.ts';
 import { compute, decodeSources, sourcesOf, type Decoded } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
 import { failIfStrict, type Resources } from '../run/run-job.ts';
+import { withBlocks } from '../run/verification.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, RunOptions } from '../types.ts';
@@ -53,10 +55,12 @@ async function verifyOwn(
 
   const computed = await compute(plan, decoded, backend, { signal, forOracle: true });
   const exhibits = computed.outcomes.map(({ images }) => ({ images }));
-  const ruling = await rule(plan, exhibits, criteria, threads, signal);
+  const blocks = await judgeBlocks(plan.blocks, computed.encodings, threads, signal);
+  const ruling = withBlocks(await rule(plan, exhibits, criteria, threads, signal), blocks);
   // Conclusions from wrong texels could fail the job, and hide the report.
   const found = ruling.status === 'pass' ? plan.conclude(computed).warnings : [];
-  return { ...ruling, ...aboutJob(job, plan, found), ...made, digest: await digestOf(computed.images) };
+  const digest = await digestOf(blocks ? [...computed.images, ...computed.stored] : computed.images);
+  return { ...ruling, ...aboutJob(job, plan, found), ...made, digest };
 }
 
 async function verifyCandidate(resources: Resources, request: Request, file: Input): Promise<Verification> {

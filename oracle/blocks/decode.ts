@@ -12,10 +12,6 @@ import { decodeBc1, decodeBc3 } from './s3tc.ts';
 /** The codes of a block's 16 texels, in rows. For BC6H they are R, G and B, each a half's sign and magnitude. */
 export type BlockDecoder = (block: Uint8Array) => number[][];
 
-export function hasDecoder({ codec }: Format): boolean {
-  return codec?.startsWith('bc') ?? false;
-}
-
 export function scaleOf(texels: Format): Scale {
   return { signed: isSigned(texels), one: highest(texels, 0) };
 }

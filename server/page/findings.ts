@@ -9,15 +9,17 @@ const VERDICTS = {
   fail: 'fail',
   'not-independent': 'not independent, since the oracle made this result',
 };
+const HEADINGS = ['level', 'texels', 'mismatches', 'max error', 'allowed'];
+const BLOCK_HEADINGS = ['blocks', 'failures'];
 
-function showVerdict({ status, levels }: VerifyReport): void {
+function showVerdict({ status, levels, blocks }: VerifyReport): void {
   const heading = element('h2', {}, 'Verify: ', element('span', { className: status }, VERDICTS[status]));
-  const rows = levels.map(({ level, texels, mismatches, maxError, tolerance }) =>
-    [level, texels, mismatches, maxError, tolerance].map(figure),
-  );
-  const details =
-    rows.length > 0 ? [table(['level', 'texels', 'mismatches', 'max error', 'allowed'], rows)] : [];
-  show('verdict', heading, ...details);
+  const rows = levels.map(({ level, texels, mismatches, maxError, tolerance }) => {
+    const ofBlocks = blocks ? [blocks[level].blocks, blocks[level].failures] : [];
+    return [level, texels, mismatches, maxError, tolerance, ...ofBlocks].map(figure);
+  });
+  const headings = [...HEADINGS, ...(blocks ? BLOCK_HEADINGS : [])];
+  show('verdict', heading, ...(rows.length > 0 ? [table(headings, rows)] : []));
 }
 
 function showWarnings(warnings: Warning[]): void {

@@ -1,0 +1,60 @@
+// One block of an `encode` step, as the judge sees it: what went in, and what comes out.
+
+import { FORMATS } from '../../core/formats.ts';
+import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { Image } from '../../core/texture.ts';
+import { clamp } from '../rounding.ts';
+import { codeOfHalf, texelReader } from '../texels.ts';
+import { blockAt, blockDecoder, holdsNegatives } from './decode.ts';
+import { decodeBc1 } from './s3tc.ts';
+
+export type Encoding = Omit<EncodeStep, 'inputs'>;
+
+export interface Texel {
+  /** As the input holds it. */
+  stored: number[];
+  /** The codes that the encoder aims at, for the channels that the format has. */
+  given: number[];
+  decoded: number[];
+}
+
+export interface Block {
+  /** Of its top left texel. */
+  x: number;
+  y: number;
+  /** Those that lie inside the image. */
+  texels: Texel[];
+}
+
+const LARGEST_HALF = 65504;
+
+/** BC1 has no colour for a texel that fails the alpha test. */
+export function isCutOut({ format, alphaThreshold = 0 }: Encoding, { given }: Texel): boolean {
+  return FORMATS[format].codec === 'bc1' && given[3] < alphaThreshold;
+}
+
+export function* blocksOf(input: Image, blocks: Image): Generator<Block> {
+  const format = FORMATS[blocks.format];
+  const read = texelReader(input);
+  // WebGPU and Direct3D have no BC1 without alpha, so there its black is always clear.
+  const decode =
+    format.codec === 'bc1'
+      ? (bytes: Uint8Array) => decodeBc1(bytes, true)
+      : blockDecoder(format, FORMATS[input.format]);
+  const least = holdsNegatives(format) ? -LARGEST_HALF : 0;
+  const finiteCode = (value: number): number => codeOfHalf(clamp(value || 0, least, LARGEST_HALF));
+
+  for (let y = 0; y < input.height; y += 4) {
+    for (let x = 0; x < input.width; x += 4) {
+      const texels: Texel[] = [];
+      for (const [texel, decoded] of decode(blockAt(blocks, x, y)).entries()) {
+        const [column, row] = [x + (texel % 4), y + (texel >> 2)];
+        if (column >= input.width || row >= input.height) continue;
+        const stored = read(column, row);
+        const given = format.codec === 'bc6h' ? stored.slice(0, 3).map(finiteCode) : stored;
+        texels.push({ stored, given, decoded });
+      }
+      yield { x, y, texels };
+    }
+  }
+}

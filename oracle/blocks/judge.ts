@@ -1,0 +1,38 @@
+// Many blocks are right for the same texels, so blocks are not compared. They are decoded, and held to their promises.
+
+import { FORMATS } from '../../core/formats.ts';
+import { LISTED_MISMATCHES, type BlockVerdict } from '../../core/report.ts';
+import type { Image } from '../../core/texture.ts';
+import { blocksOf, type Encoding } from './block.ts';
+import { brokenPromise } from './promises.ts';
+import { addTallies, emptyTally, tallyOf, type Tally } from './tally.ts';
+
+/** Some rows of one level of one layer. */
+export interface Strip {
+  step: Encoding;
+  layer: number;
+  /** The level's row at which the images start. */
+  top: number;
+  input: Image;
+  blocks: Image;
+}
+
+export interface Findings extends Omit<BlockVerdict, 'level'> {
+  tally: Tally;
+}
+
+export function judgeStrip({ step, layer, top, input, blocks }: Strip): Findings {
+  const format = FORMATS[input.format];
+  const findings: Findings = { blocks: 0, failures: 0, firstFailures: [], tally: emptyTally() };
+  for (const { x, y, texels } of blocksOf(input, blocks)) {
+    const tally = tallyOf(step, format, texels);
+    const [r, g, b, a] = tally.counts.squaredErrors!;
+    const error = r + g + b + (FORMATS[step.format].codec === 'bc1' ? 0 : a);
+    const broken = brokenPromise({ step, input: format, texels, error });
+    if (broken && findings.failures++ < LISTED_MISMATCHES)
+      findings.firstFailures.push({ layer, x, y: top + y, ...broken });
+    findings.blocks++;
+    findings.tally = addTallies(findings.tally, tally);
+  }
+  return findings;
+}

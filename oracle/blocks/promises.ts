@@ -1,0 +1,74 @@
+// What must hold of each block. A check returns what is wrong, if anything is.
+
+import { FORMATS, type Format } from '../../core/formats.ts';
+import type { BlockCheck } from '../../core/report.ts';
+import { baselineOf } from './baseline.ts';
+import { isCutOut, type Encoding, type Texel } from './block.ts';
+import { scaleOf } from './decode.ts';
+import { flatError } from './flat.ts';
+
+export interface Trial {
+  step: Encoding;
+  /** The format of the texels. */
+  input: Format;
+  texels: Texel[];
+  /** The sum of squared errors. BC1's alpha does not count, since the encoder has no say in it. */
+  error: number;
+}
+
+/** A block may have this many times the baseline's error, which is sometimes small by luck. */
+const BASELINE_FACTOR = 2;
+
+function checkAlpha({ step, texels }: Trial): string | undefined {
+  const { codec } = FORMATS[step.format];
+  if (codec === 'bc1') {
+    const cleared = texels.some((texel) => !isCutOut(step, texel) && texel.decoded[3] === 0);
+    return cleared ? 'an opaque texel has the index of black, which decodes as clear' : undefined;
+  }
+  if (codec !== 'bc3' && codec !== 'bc7') return undefined;
+  if (!texels.every(({ given }) => given[3] === 0 || given[3] === 255)) return undefined;
+  const moved = texels.find(({ given, decoded }) => decoded[3] !== given[3]);
+  return moved && `every alpha is 0 or 255, but ${moved.given[3]} decodes as ${moved.decoded[3]}`;
+}
+
+function checkThreshold({ step: { alphaThreshold: least }, texels }: Trial): string | undefined {
+  if (least === undefined) return undefined;
+  const moved = texels.find(({ given, decoded }) => given[3] < least !== decoded[3] < least);
+  return moved && `alpha ${moved.given[3]} decodes as ${moved.decoded[3]}, across the threshold of ${least}`;
+}
+
+function checkFlat({ step, input, texels, error }: Trial): string | undefined {
+  const codec = FORMATS[step.format].codec!;
+  const codes = codec === 'bc1' ? texels[0].given.slice(0, 3) : texels[0].given;
+  const isSame = (texel: Texel): boolean =>
+    !isCutOut(step, texel) && codes.every((code, c) => code === texel.given[c]);
+  if (!texels.every(isSame)) return undefined;
+  const least = texels.length * flatError(codec, codes, scaleOf(input));
+  return error > least
+    ? `the flat colour [${codes.join(', ')}] has a squared error of ${error}, where ${least} is possible`
+    : undefined;
+}
+
+function checkBaseline({ step, input, texels, error }: Trial): string | undefined {
+  const baseline = baselineOf(step, input, texels);
+  const allowed = Math.floor(BASELINE_FACTOR * baseline.error + baseline.rounding);
+  return error > allowed
+    ? `the squared error is ${error}, where a plain encoding has ${baseline.error} and ${allowed} is allowed`
+    : undefined;
+}
+
+const CHECKS = [
+  ['alpha', checkAlpha],
+  ['threshold', checkThreshold],
+  ['flat', checkFlat],
+  ['baseline', checkBaseline],
+] as const;
+
+/** The first check that the block fails. */
+export function brokenPromise(trial: Trial): { check: BlockCheck; message: string } | undefined {
+  for (const [check, test] of CHECKS) {
+    const message = test(trial);
+    if (message) return { check, message };
+  }
+  return undefined;
+}
