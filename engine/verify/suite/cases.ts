@@ -3,20 +3,10 @@
 
 import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger, type FormatName } from '../../../core/formats.ts';
 import { fullChainLength, levelSize } from '../../../core/texture.ts';
+import { blockCases } from './block-cases.ts';
 import { boundaryImage } from './boundaries.ts';
+import { extentOf, product, rawCase, type Case, type Options } from './case.ts';
 import { patternBytes, TILE, type Extent, type Pattern } from './patterns.ts';
-
-type Options = Record<string, unknown>;
-
-export interface Case {
-  /** Words joined by slashes, the operation first. */
-  name: string;
-  /** Also in the quick tier. */
-  quick: boolean;
-  /** Of its input, roughly. */
-  texels: number;
-  make(): { job: Options; bytes: Uint8Array };
-}
 
 /** One format for each way of rounding. These take every shape. */
 // prettier-ignore
@@ -52,19 +42,6 @@ const DEPTHS = {
 const HIZ_SIZES = ['same', 'half', 'pow2', '40x24'];
 const HIZ_CHANNELS = ['32float', '16float', '16unorm'];
 
-/** Every way to take one item from each list. */
-function product<Lists extends unknown[]>(...lists: { [At in keyof Lists]: readonly Lists[At][] }): Lists[] {
-  return lists.reduce<unknown[][]>(
-    (rows, list) => rows.flatMap((row) => list.map((item) => [...row, item])),
-    [[]],
-  ) as Lists[];
-}
-
-function extentOf(shape: string): Extent {
-  const [width, height, layers = 1] = shape.split('x').map(Number);
-  return { width, height, layers };
-}
-
 function patternCase(
   name: string,
   job: Options,
@@ -73,17 +50,9 @@ function patternCase(
   pattern: Pattern,
   quick: boolean,
 ): Case {
-  const extent = extentOf(shape);
-  const { width, height, layers } = extent;
-  return {
-    name: `${name}/${shape}/${pattern}`,
-    quick,
-    texels: width * height * layers,
-    make: () => ({
-      job: { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers: layers, ...job },
-      bytes: patternBytes(format, extent, pattern, job.op === 'hiz' ? 'depth' : 'any'),
-    }),
-  };
+  return rawCase(`${name}/${shape}/${pattern}`, job, format, shape, quick, (extent) =>
+    patternBytes(format, extent, pattern, job.op === 'hiz' ? 'depth' : 'any'),
+  );
 }
 
 function hasOddStep(extent: Extent): boolean {
@@ -202,7 +171,7 @@ export interface Selection {
 
 export function suiteCases({ quick, filter = '' }: Selection = {}): Case[] {
   const words = filter.toLowerCase().split(',');
-  return [...mipsCases(), ...hizCases(), ...packCases()].filter(
+  return [...mipsCases(), ...hizCases(), ...packCases(), ...blockCases()].filter(
     (entry) => (entry.quick || !quick) && words.every((word) => entry.name.includes(word.trim())),
   );
 }

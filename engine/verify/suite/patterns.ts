@@ -18,7 +18,7 @@ export const TILE = 64;
 const PALETTE_TEXELS = 4096;
 const palettes = new Map<string, Uint8Array>();
 
-function hash(value: number): number {
+export function hash(value: number): number {
   const first = Math.imul(value ^ (value >>> 15) ^ 0x68e31da4, 0x9e3779b1);
   const second = Math.imul(first ^ (first >>> 14), 0x85ebca77);
   return (second ^ (second >>> 16)) >>> 0;

@@ -3,7 +3,8 @@ import { VERSION } from '../../../core/version.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import type { AdapterReport, Engine } from '../../types.ts';
 import { describeMismatches } from '../../run/verification.ts';
-import { suiteCases, type Case, type Selection } from './cases.ts';
+import type { Case } from './case.ts';
+import { suiteCases, type Selection } from './cases.ts';
 
 /** Raised when a report's layout changes so that an older reader would misread it. */
 export const REPORT_VERSION = 1;

@@ -1,0 +1,84 @@
+// The matrix for BC1 to BC7: format × source × effort × variant × shape × pattern.
+
+import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
+import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
+import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
+import { product, rawCase, type Case } from './case.ts';
+import { patternBytes } from './patterns.ts';
+
+const VARIANTS = {
+  opaque: { alpha: 'independent' },
+  alpha: { alpha: 'independent' },
+  cutoff: { alpha: 'independent', alphaCutoff: 0.4 },
+  normal: { role: 'normal' },
+};
+type Variant = keyof typeof VARIANTS;
+
+/** `bits`: random halves, with NaN, Inf and denormals. */
+type Row = [format: Format, source: FormatName, Effort, Variant, shape: string, BlockPattern | 'bits'];
+
+const PATTERN_SHAPE = '67x45';
+/** Less than a block, tails, layers, and a row of more blocks than a workgroup has. */
+const OTHER_SHAPES = ['1x1', '3x5', '1x128', '33x17x3', '1030x6'];
+const LARGE_SHAPE = '1029x515';
+
+/** A shader takes seconds to compile on a software adapter, so these are few. */
+const QUICK = new Set([
+  'bc1-rgba-unorm/rgba8unorm/cutoff',
+  'bc3-rgba-unorm/rgba8unorm/cutoff',
+  'bc4-r-unorm/r8unorm/opaque',
+  'bc5-rg-snorm/rg16snorm/normal',
+  'bc6h-rgb-ufloat/rgba16float/opaque',
+  'bc6h-rgb-float/rgba16float/opaque',
+  'bc7-rgba-unorm/rgba8unorm/cutoff',
+]);
+
+function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] {
+  return codec === 'bc4' || codec === 'bc5' ? [texels, plainFormat(encoding, 16, channels).name] : [texels];
+}
+
+function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
+  const hasAlpha = name.includes('rgba');
+  // The encoders do not tell sRGB codes from others.
+  if (encoding === 'srgb') return [hasAlpha ? 'cutoff' : 'opaque'];
+  if (codec === 'bc6h' || channels === 1) return ['opaque'];
+  return hasAlpha ? ['opaque', 'alpha', 'cutoff', 'normal'] : ['opaque', 'normal'];
+}
+
+function rowsOf(format: Format): Row[] {
+  const [sources, variants] = [sourcesOf(format), variantsOf(format)];
+  const patterns: Row[5][] = ['flat', 'ramps', 'regions', 'noise', 'mixed'];
+  if (format.codec === 'bc6h') patterns.push('bits');
+  const large = format.encoding === 'srgb' ? [] : [LARGE_SHAPE];
+  return [
+    ...product([format], sources, EFFORTS, variants, [PATTERN_SHAPE], patterns),
+    ...product([format], sources, EFFORTS, variants, OTHER_SHAPES, ['mixed'] as const),
+    ...product([format], [format.texels], ['fast'] as const, ['opaque'] as const, large, ['mixed'] as const),
+  ];
+}
+
+function blockCase([{ name: format }, source, effort, variant, shape, pattern]: Row): Case {
+  const quick =
+    QUICK.has(`${format}/${source}/${variant}`) &&
+    effort === 'normal' &&
+    shape === PATTERN_SHAPE &&
+    (pattern === 'mixed' || pattern === 'bits');
+  const job = {
+    op: 'mips',
+    format,
+    effort,
+    ...VARIANTS[variant],
+    ...(pattern === 'bits' && { nonFinite: 'keep' }),
+  };
+  const name = ['blocks', format, source, effort, variant, shape, pattern].join('/');
+  return rawCase(name, job, source, shape, quick, (extent) =>
+    pattern === 'bits'
+      ? patternBytes(source, extent, pattern)
+      : blockPatternBytes(source, extent, pattern, variant === 'opaque' || variant === 'normal'),
+  );
+}
+
+export function blockCases(): Case[] {
+  const formats = Object.values(FORMATS).filter(({ codec }) => codec?.startsWith('bc'));
+  return formats.flatMap(rowsOf).map(blockCase);
+}
