@@ -80,11 +80,13 @@ function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
 export interface Computation extends Computed {
   /** One for each run. */
   outcomes: Outcome[];
+  /** Of a plan with blocks, one for each layer: the outcome of the run that encoded it. */
+  encodings: Outcome[];
   /** `stored[level][layer]`: the texels or blocks that the file will hold. */
   stored: Image[][];
 }
 
-/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step up to the levels. */
+/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step. */
 export async function compute(
   plan: Plan,
   decoded: Decoded,
@@ -92,20 +94,23 @@ export async function compute(
   { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
 ): Promise<Computation> {
   const { blocks } = plan;
-  const results = blocks && !plan.assemble ? blocks : plan.levels;
-  const wanted = [...(forOracle ? stepsFor(results) : results), ...(plan.counted ?? [])];
-  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, { signal, poison: forOracle });
+  const options = { signal, poison: forOracle };
+  const kept = (results: Step[]): Step[] => (forOracle ? stepsFor(results) : results);
+  const wanted = [...kept(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])];
+  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, options);
   // Levels that are only encoded stay where they were made.
   const images = wanted.includes(plan.levels[0]) ? imagesOf(plan.levels, outcomes) : [];
 
   const assembled = await plan.assemble?.(images);
   const later =
-    assembled && blocks && (await runSteps(blocks, assembled[0].length, [assembled], backend, { signal }));
+    assembled && blocks && (await runSteps(kept(blocks), assembled[0].length, [assembled], backend, options));
+  const encodings = later ?? outcomes;
   return {
     outcomes,
+    encodings,
     firstImage: decoded[0][0][0],
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
-    stored: blocks ? imagesOf(blocks, later ?? outcomes) : (assembled ?? images),
+    stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),
   };
 }
