@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { assemblyScriptOf, camelCase, readShared, typeScriptOf } from './wgsl-structs.ts';
 
 const FOLDER = 'engine/kernels';
@@ -53,8 +53,8 @@ async function compileWasm(): Promise<void> {
       '-o',
       `dist/wasm/${target}.wasm`,
     ];
-    const readFile = (name: string): string | null => {
-      const path = target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name;
+    const readFile = (name: string, folder: string): string | null => {
+      const path = resolve(folder, target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name);
       return existsSync(path) ? readFileSync(path, 'utf8') : null;
     };
     const { error } = await asc.main([...files, '--target', target], { stderr: process.stderr, readFile });

@@ -27,6 +27,9 @@ export interface EncodeStep extends Shape {
   normalChannels?: number[];
 }
 
+/** ASTC and UASTC have no kernel: Basis Universal encodes them on the host. */
+export type BasisEncodeStep = EncodeStep & { format: `${'astc' | 'uastc'}-${string}` };
+
 /** The texels that blocks stand for. */
 export interface DecodeStep extends Shape {
   kind: 'decode';
@@ -37,4 +40,10 @@ export type BlockStep = EncodeStep | DecodeStep;
 
 export function isBlockStep(step: Step): step is BlockStep {
   return step.kind === 'encode' || step.kind === 'decode';
+}
+
+declare module './step.ts' {
+  interface StepKinds {
+    encode: EncodeStep;
+  }
 }

@@ -1,6 +1,6 @@
 // Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { BlockStep } from './blocks.ts';
+import type { BasisEncodeStep, DecodeStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
@@ -70,7 +70,8 @@ export type HostStep =
   | RoughnessStep
   | CropStep
   | PasteStep
-  | BlockStep;
+  | BasisEncodeStep
+  | DecodeStep;
 
 const HOST_KINDS = new Set<string>([
   'arrange',
@@ -81,12 +82,11 @@ const HOST_KINDS = new Set<string>([
   'roughness',
   'crop',
   'paste',
-  'encode',
   'decode',
 ]);
 
 export function isHostStep(step: Step): step is HostStep {
-  return HOST_KINDS.has(step.kind);
+  return HOST_KINDS.has(step.kind) || (step.kind === 'encode' && /^u?astc/.test(step.format));
 }
 
 declare module './step.ts' {

@@ -36,7 +36,7 @@ export function hostStepRunner(threads: Threads): RunHostStep {
     return running.finally(release);
   };
 
-  const runInStrips: RunHostStep<BlockStep> = async (step, [input], signal) => {
+  const runInStrips: RunHostStep<HostStep & BlockStep> = async (step, [input], signal) => {
     const output = createImage(step);
     const inputs = stripsOf(input);
     const counts = await mapConcurrently(stripsOf(output), threads.size, async ({ height, data }, index) => {

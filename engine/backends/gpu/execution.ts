@@ -28,7 +28,7 @@ export class Execution {
   readonly #scope: GpuScope;
   readonly #onHost: Map<Step, Image>;
   readonly #onDevice = new Map<Step, Slice>();
-  readonly #countsByStep: [Step, Uint8Array][] = [];
+  readonly #counts: [Pass, Uint8Array][] = [];
   /** Waiting for the next download, so that small levels share one. */
   readonly #readbacks: Readback[] = [];
   readonly #inFlight: Promise<unknown>[] = [];
@@ -44,8 +44,10 @@ export class Execution {
       for (const pass of passes) await this.#runPass(pass);
       const images = await this.#hostImages(wanted);
       const countsByStep = new Map<Step, Counts>();
-      for (const [step, bytes] of this.#countsByStep)
-        countsByStep.set(step, addCounts(countsByStep.get(step) ?? emptyCounts(), readCounts(bytes)));
+      for (const [pass, bytes] of this.#counts) {
+        const [step] = pass.outputs;
+        countsByStep.set(step, addCounts(countsByStep.get(step) ?? emptyCounts(), readCounts(pass, bytes)));
+      }
       return { images: new Map(wanted.map((step, at) => [step, images[at]])), countsByStep };
     } finally {
       await this.#scope.end();
@@ -87,7 +89,7 @@ export class Execution {
     const dispatch = await bindPass(scope, this.#setup.pipelines, pass, band, sources);
     submit(scope, dispatch, this.#setup.poison);
     const counts = new Uint8Array(COUNTS_BYTES);
-    this.#countsByStep.push([pass.outputs[0], counts]);
+    this.#counts.push([pass, counts]);
     return { ...dispatch.destination, into: counts };
   }
 
