@@ -15,6 +15,8 @@ export interface Contest {
   method: string;
   /** For work so slow that more rounds would take minutes. `method` should say so. */
   maxRounds?: number;
+  /** Lines to print below the times. */
+  notes?(rows: Row[]): string[];
   close(): void | Promise<void>;
 }
 
@@ -40,6 +42,7 @@ export interface Comparison {
   rows: Row[];
   /** Why each contender that failed its check has no row. */
   failures: Record<string, string>;
+  notes: string[];
 }
 
 function median(values: readonly number[]): number {
@@ -51,6 +54,14 @@ export async function wallTime(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** Of every thread in the process, so that work handed to a worker counts, and waiting for a core does not. */
+export async function cpuTime(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 /** Each round starts with another contender, so that drift and warm caches favour none. */
@@ -88,7 +99,13 @@ export async function compare(scenario: Scenario, rounds: number): Promise<Compa
       ratios: Object.fromEntries(baselines.map((baseline) => [baseline, medians[name] / medians[baseline]])),
       figures: measured,
     }));
-    return { name: scenario.name, method: contest.method, rows, failures };
+    return {
+      name: scenario.name,
+      method: contest.method,
+      rows,
+      failures,
+      notes: contest.notes?.(rows) ?? [],
+    };
   } finally {
     await contest.close();
   }

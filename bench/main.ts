@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
 import { program } from 'commander';
 import { compare, type Comparison, type Scenario } from './comparison.ts';
 import { table } from './table.ts';
@@ -11,6 +12,8 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/kernels.ts'),
     import('./sections/formats.ts'),
     import('./sections/textures.ts'),
+    import('./sections/quality.ts'),
+    import('./sections/encode.ts'),
     import('./sections/engine.ts'),
     import('./sections/raw.ts'),
     import('./sections/scaling.ts'),
@@ -33,11 +36,13 @@ const flags = program
   )
   .option('--rounds <count>', 'timed rounds a scenario', Number, 7)
   .option('--json <file>', 'write every sample to this file')
+  .option('--corpus <folder>', 'where the public images are, if not in ../shared/corpus')
   .option('--list', 'print the names of the scenarios')
   .parse()
-  .opts<{ rounds: number; json?: string; list?: boolean }>();
+  .opts<{ rounds: number; json?: string; corpus?: string; list?: boolean }>();
 if (!Number.isInteger(flags.rounds) || flags.rounds < 1)
   program.error('--rounds takes a whole number from 1 up');
+if (flags.corpus) process.env.CORPUS_FOLDER = resolve(flags.corpus);
 
 execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
 const filters = program.args.map((filter) => filter.split(','));

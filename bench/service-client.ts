@@ -18,9 +18,9 @@ export interface Answer {
   digest: string;
 }
 
-const [port, path] = process.argv.slice(2);
+const [port, path, query] = process.argv.slice(2);
 const file = readFileSync(path);
-const head = `POST /v1/mips HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${file.length}\r\n\r\n`;
+const head = `POST /v1/mips?${query} HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${file.length}\r\n\r\n`;
 const request = Buffer.concat([Buffer.from(head), file]);
 const buffer = Buffer.alloc(1 << 20);
 

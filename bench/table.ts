@@ -11,19 +11,26 @@ function cells({ name, medianMs, samplesMs, ratios, figures }: Row): Record<stri
     ['min', duration(Math.min(...samplesMs))],
     ['max', duration(Math.max(...samplesMs))],
     ...Object.entries(ratios).map(([baseline, ratio]) => [`× ${baseline}`, ratio.toFixed(2)] as const),
-    ...Object.entries(figures).map(([figure, value]) => [figure, value.toFixed(0)] as const),
+    ...Object.entries(figures).map(
+      ([figure, value]) => [figure, value.toFixed(figure === 'dB' ? 2 : 0)] as const,
+    ),
   ]);
 }
 
-export function table({ name, method, rows, failures }: Comparison): string {
+/** Lines of cells in columns, the first to the left and the others to the right. */
+export function aligned(lines: string[][]): string[] {
+  const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
+  const align = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
+  return lines.map((line) => line.map(align).join('   ').trimEnd());
+}
+
+export function table({ name, method, rows, failures, notes }: Comparison): string {
   const records = rows.map(cells);
   const headings = [...new Set(records.flatMap((record) => Object.keys(record)))];
   const lines = [headings, ...records.map((record) => headings.map((heading) => record[heading] ?? ''))];
-  const widths = headings.map((_, column) => Math.max(...lines.map((line) => line[column].length)));
-  const align = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
   const failed = Object.entries(failures).map(
     ([contender, reason]) => `${contender} was not timed. ${reason}`,
   );
-  return [`${name}: ${method}`, ...lines.map((line) => line.map(align).join('   ')), ...failed].join('\n  ');
+  return [`${name}: ${method}`, ...aligned(lines), ...failed, ...notes].join('\n  ');
 }

@@ -13,6 +13,12 @@ export const {
 const WARM_UP_MS = 2000;
 const IDLE_MS = 250;
 
+/** How much work one sample times on a GPU. */
+interface Batch {
+  inputs: number;
+  repeats: number;
+}
+
 /** GPU work on resident inputs. Each input has an output of its own. */
 export interface Workload {
   name: string;
@@ -68,19 +74,20 @@ export class GpuTimer {
   readonly #resolved: GPUBuffer;
   #lastSampleAt = -Infinity;
 
-  static async open(): Promise<GpuTimer> {
+  static async open(batch: Batch = { inputs: 4, repeats: 64 }): Promise<GpuTimer> {
     const opened = await openAdapter({ timestamps: true });
     // webgpu-spd is quickest with subgroups and the limits that it asks for.
     const requiredFeatures: GPUFeatureName[] = ['timestamp-query'];
     if (opened.adapter.features.has('subgroups')) requiredFeatures.push('subgroups');
     const requiredLimits = WebGPUSinglePassDownsampler.setPreferredLimits({}, opened.adapter);
-    return new GpuTimer(opened, await opened.adapter.requestDevice({ requiredFeatures, requiredLimits }));
+    const device = await opened.adapter.requestDevice({ requiredFeatures, requiredLimits });
+    return new GpuTimer(opened, device, batch);
   }
 
-  private constructor(opened: OpenedAdapter, device: GPUDevice) {
+  private constructor(opened: OpenedAdapter, device: GPUDevice, { inputs, repeats }: Batch) {
     this.#opened = opened;
     this.device = device;
-    [this.inputs, this.#repeats] = opened.software ? [1, 1] : [4, 64];
+    [this.inputs, this.#repeats] = opened.software ? [1, 1] : [inputs, repeats];
     this.#querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
     this.#resolved = device.createBuffer({
       size: 16,
@@ -89,9 +96,10 @@ export class GpuTimer {
   }
 
   get method(): string {
+    const rotation = this.inputs > 1 ? ` over ${this.inputs} rotating inputs` : '';
     const repeats = this.#opened.software
       ? 'one round of one repeat'
-      : `${this.#repeats} repeats over ${this.inputs} rotating inputs, at full clock`;
+      : `${this.#repeats} repeat${this.#repeats > 1 ? 's' : ''}${rotation}, at full clock`;
     return `GPU time on ${this.#opened.description}, ${repeats}`;
   }
 

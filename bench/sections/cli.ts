@@ -9,6 +9,7 @@ import { promisify } from 'node:util';
 import { read } from 'ktx-parse';
 import type { Image } from '../../core/texture.ts';
 import { KTX } from '../../test/support/ktx.ts';
+import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import { wallTime, type Contender, type Contest, type Scenario } from '../comparison.ts';
 import { assertClose, CONTENT_NAMES, image, png } from '../images.ts';
 
@@ -91,9 +92,37 @@ async function open(source: Image): Promise<Contest> {
   };
 }
 
-export const scenarios: Scenario[] = [4096, 64].flatMap((side) =>
-  CONTENT_NAMES.map((content) => ({
-    name: `cli/${side}x${side}/${content}`,
-    open: () => open(image(content, side, side)),
-  })),
-);
+/** The command with no backend named, which must write the file that `cpu` does. */
+async function openBc7(side: number): Promise<Contest> {
+  const { image: source, content } = await mosaic(OPAQUE_CROPS, side);
+  const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
+  const [input, path] = [join(folder, 'in.png'), join(folder, 'out.ktx2')];
+  writeFileSync(input, await png(source));
+  const mips = [process.execPath, 'dist/texkiln.cjs', 'mips', input, '-o', path];
+  const bc7 = [...mips, '--format', 'bc7-rgba-unorm-srgb'];
+  let expected: Buffer;
+  return {
+    method: `wall time of the process, PNG file to KTX2 file; at most 3 rounds; ${content}`,
+    maxRounds: 3,
+    baselines: ['uncompressed'],
+    contenders: [
+      command('BC7 on cpu', [...bc7, '--backend', 'cpu'], { path, check: (file) => (expected = file) }),
+      command('BC7', bc7, { path, check: (file) => assertClose('the file', file, expected) }),
+      command('uncompressed', mips, {
+        path,
+        check: (file) => assertClose('level 0', read(file).levels[0].levelData, source.data),
+      }),
+    ],
+    close: () => rmSync(folder, { recursive: true }),
+  };
+}
+
+export const scenarios: Scenario[] = [
+  ...[4096, 64].flatMap((side) =>
+    CONTENT_NAMES.map((content) => ({
+      name: `cli/${side}x${side}/${content}`,
+      open: () => open(image(content, side, side)),
+    })),
+  ),
+  { name: 'cli/4096x4096/bc7', open: () => openBc7(4096) },
+];

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import type { Image } from '../../core/texture.ts';
 import { createEngine } from '../../engine/index.ts';
-import type { Contender, Contest, Scenario } from '../comparison.ts';
+import { cpuTime, type Contender, type Contest, type Scenario } from '../comparison.ts';
 import { assertClose, image } from '../images.ts';
 
 /** What is used of jscolorengine, which has no types. */
@@ -32,16 +32,15 @@ const CONTENTS: Record<string, () => Image> = {
   photo: () => image('photo', SIDE, SIDE),
 };
 
-/** Of every thread in the process, so that work handed to a worker counts, and waiting for a core does not. */
-async function cpuTime(work: () => unknown): Promise<number> {
-  const start = process.cpuUsage();
-  for (let repeat = 0; repeat < REPEATS; repeat++) {
-    await work();
-    // Each pays for freeing its own arrays.
-    await setImmediate();
-  }
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000 / REPEATS;
+async function meanCpuTime(work: () => unknown): Promise<number> {
+  const total = await cpuTime(async () => {
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      await work();
+      // Each pays for freeing its own arrays.
+      await setImmediate();
+    }
+  });
+  return total / REPEATS;
 }
 
 async function open({ data, width, height }: Image): Promise<Contest> {
@@ -66,12 +65,12 @@ async function open({ data, width, height }: Image): Promise<Contest> {
         const kernel = JSON.stringify(peer.kernelInfo());
         if (!/matrix.?shaper.*simd/i.test(kernel)) throw new Error(`it chose a slower kernel: ${kernel}`);
       },
-      sample: () => cpuTime(convert),
+      sample: () => meanCpuTime(convert),
     },
     {
       name: 'texkiln cpu',
       check: async () => assertClose('the result', (await engine.run(job, [data])).bytes(), ours),
-      sample: () => cpuTime(() => engine.run(job, [data])),
+      sample: () => meanCpuTime(() => engine.run(job, [data])),
     },
   ];
   return {

@@ -8,9 +8,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import type { Image } from '../../core/texture.ts';
 import { createEngine } from '../../engine/index.ts';
+import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import { wallTime, type Contest, type Scenario } from '../comparison.ts';
-import { CONTENT_NAMES, image, png, type Content } from '../images.ts';
+import { CONTENT_NAMES, image, png } from '../images.ts';
 import { startServer } from '../load/server.ts';
 import type { Answer, Order } from '../service-client.ts';
 
@@ -33,10 +35,17 @@ const DECODER = `
   });
 `;
 
-function startClients(url: string, path: string): { post(order: Order): Promise<Answer>; stop(): void } {
+type Options = Record<string, string>;
+
+function startClients(
+  url: string,
+  path: string,
+  options: Options,
+): { post(order: Order): Promise<Answer>; stop(): void } {
+  const query = String(new URLSearchParams(options));
   const answers = new EventEmitter().setMaxListeners(0);
   const children = Array.from({ length: CLIENT_PROCESSES }, () =>
-    fork(new URL('../service-client.ts', import.meta.url), [new URL(url).port, path])
+    fork(new URL('../service-client.ts', import.meta.url), [new URL(url).port, path, query])
       .on('message', (answer: Answer) => answers.emit(String(answer.client), answer))
       .on('exit', (code) => code && answers.emit('error', new Error('a client failed'))),
   );
@@ -50,18 +59,19 @@ function startClients(url: string, path: string): { post(order: Order): Promise<
   };
 }
 
-async function open(content: Content): Promise<Contest> {
-  const file = await png(image(content, 2048, 2048));
+/** Every answer must have the bytes that the library gives with `reference` added to the options. */
+async function open(source: Image, options: Options, reference: object): Promise<Contest> {
+  const file = await png(source);
   const engine = await createEngine({ oneShot: true });
   const expected = (
-    await engine.run({ op: 'mips', verify: true }, [file]).finally(() => engine.close())
+    await engine.run({ op: 'mips', ...options, ...reference }, [file]).finally(() => engine.close())
   ).bytes();
   const expectedDigest = createHash('sha256').update(expected).digest('hex');
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
   const path = join(folder, 'in.png');
   writeFileSync(path, file);
   const server = await startServer({});
-  const clients = startClients(server.url, path);
+  const clients = startClients(server.url, path, options);
 
   async function postAll(jobs: number, hashed: boolean): Promise<void> {
     let left = jobs;
@@ -92,6 +102,8 @@ async function open(content: Content): Promise<Contest> {
       },
       { name: 'sharp decode', check: async () => assert.ok((await decodeAll()) > 0), sample: decodeAll },
     ],
+    notes: (rows) =>
+      rows.map(({ name, medianMs }) => `${name}: ${((1000 * JOBS) / medianMs).toFixed(1)} a second`),
     async close() {
       clients.stop();
       await server.stop();
@@ -100,7 +112,17 @@ async function open(content: Content): Promise<Contest> {
   };
 }
 
-export const scenarios: Scenario[] = CONTENT_NAMES.map((content) => ({
-  name: `service/2048x2048/${content}`,
-  open: () => open(content),
-}));
+export const scenarios: Scenario[] = [
+  ...CONTENT_NAMES.map((content) => ({
+    name: `service/2048x2048/${content}`,
+    open: () => open(image(content, 2048, 2048), {}, { verify: true }),
+  })),
+  {
+    name: 'service/2048x2048/bc7',
+    async open() {
+      const { image: source, content } = await mosaic(OPAQUE_CROPS, 2048);
+      const contest = await open(source, { format: 'bc7-rgba-unorm-srgb' }, { backend: 'cpu' });
+      return { ...contest, method: `${contest.method}; ${content}` };
+    },
+  },
+];

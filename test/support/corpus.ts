@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const CORPUS = fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
+export const CORPUS =
+  process.env.CORPUS_FOLDER ?? fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
 
 /** The public images lie beside the checkout, so tests that read them are skipped in a plain clone. */
 export const hasCorpus = existsSync(CORPUS);
