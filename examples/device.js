@@ -1,4 +1,4 @@
-// What the examples share: a device, in a browser or in Node, and a way to look at results.
+// What the examples share: a device, in a browser or in Node, and ways to make inputs and look at results.
 
 async function dawn() {
   const { create, globals } = await import('webgpu');
@@ -10,7 +10,9 @@ async function dawn() {
 export const gpu = globalThis.navigator?.gpu ?? (await dawn());
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('there is no WebGPU adapter; install a Vulkan driver');
-export const device = await adapter.requestDevice();
+// Only sampling a compressed texture needs a feature.
+const requiredFeatures = ['texture-compression-bc'].filter((feature) => adapter.features.has(feature));
+export const device = await adapter.requestDevice({ requiredFeatures });
 
 /** Submits what `encoder` holds, and returns the first floats of `source`: a buffer, or a row of a texture's level. */
 export async function submitAndRead(encoder, source, count) {
@@ -40,4 +42,33 @@ export function paint(width, height, texelAt) {
   });
   device.queue.writeTexture({ texture }, data, { bytesPerRow: data.byteLength / height }, [width, height]);
   return texture;
+}
+
+/** Submits what `encoder` holds, and returns the bytes of an RGBA8 texture. */
+export async function submitAndReadImage(encoder, texture) {
+  const { width, height } = texture;
+  const bytesPerRow = 256 * Math.ceil(width / 64);
+  const buffer = device.createBuffer({
+    size: bytesPerRow * height,
+    usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+  });
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+  device.queue.submit([encoder.finish()]);
+  await buffer.mapAsync(GPUMapMode.READ);
+  const bytes = new Uint8Array(buffer.getMappedRange()).filter((_, at) => at % bytesPerRow < 4 * width);
+  buffer.destroy();
+  return bytes;
+}
+
+/** An image file's size, and its RGBA8 texels as `data`. */
+export async function loadImage(url) {
+  if (url.protocol === 'file:') {
+    const [{ default: sharp }, { fileURLToPath }] = await Promise.all([import('sharp'), import('node:url')]);
+    const { data, info } = await sharp(fileURLToPath(url)).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+    return { data, width: info.width, height: info.height };
+  }
+  const bitmap = await createImageBitmap(await (await fetch(url)).blob());
+  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d');
+  context.drawImage(bitmap, 0, 0);
+  return context.getImageData(0, 0, bitmap.width, bitmap.height);
 }

@@ -1,7 +1,8 @@
-// The two kinds of chart that the docs use, as SVG.
+// The kinds of chart that the docs use, as SVG.
 
 const FONT = 'font-family="system-ui, sans-serif" font-size="13" fill="#222"';
 export const BLUE = '#1f6feb';
+export const GREEN = '#1a7f37';
 export const GREY = '#8c959f';
 
 function svg(width: number, height: number, title: string, body: string[]): string {
@@ -61,4 +62,65 @@ export function lineChart(title: string, ticks: string[], lines: Line[]): string
     ];
   });
   return svg(680, 296, title, [...grid, ...labels, ...curves]);
+}
+
+export interface Point {
+  x: number;
+  y: number;
+  label?: string;
+}
+
+export interface Panel {
+  title: string;
+  /** The points of a series are joined. */
+  series: { color: string; points: Point[] }[];
+  /** Dashed lines across the panel. */
+  levels: { label: string; y: number }[];
+}
+
+const PANEL_HEIGHT = 220;
+
+function wholeNumbers(low: number, high: number): number[] {
+  return Array.from({ length: high - low + 1 }, (_, index) => low + index);
+}
+
+function scatterPanel({ title, series, levels }: Panel, top: number): string[] {
+  const all = series.flatMap(({ points }) => points);
+  const [decades, heights] = [all.map(({ x }) => Math.log10(x)), [...all, ...levels].map(({ y }) => y)];
+  const [left, right] = [Math.floor(Math.min(...decades)), Math.floor(Math.max(...decades)) + 1];
+  const [low, high] = [Math.floor(Math.min(...heights)), Math.floor(Math.max(...heights)) + 1];
+  const px = (x: number): number => Math.round(60 + (480 * (Math.log10(x) - left)) / (right - left));
+  const py = (y: number): number => Math.round(top + 190 - (160 * (y - low)) / (high - low));
+  const grid = [
+    ...wholeNumbers(low, high).map((y) => `<text x="52" y="${py(y) + 4}" text-anchor="end">${y}</text>`),
+    ...wholeNumbers(left, right).flatMap((decade) => [
+      `<path d="M${px(10 ** decade)} ${py(high)}V${py(low)}" stroke="#e1e4e8"/>`,
+      `<text x="${px(10 ** decade)}" y="${py(low) + 18}" text-anchor="middle">${10 ** decade}</text>`,
+    ]),
+  ];
+  // Labels of levels that lie close together move up, from the lowest.
+  let free = Infinity;
+  const marks = levels.flatMap(({ label, y }) => {
+    free = Math.min(free - 14, py(y) + 4);
+    return [
+      `<path d="M60 ${py(y)}H540" stroke="${GREY}" stroke-dasharray="5 4"/>`,
+      `<text x="548" y="${free}">${label}</text>`,
+    ];
+  });
+  const curves = series.flatMap(({ color, points }) => [
+    `<polyline points="${points.map(({ x, y }) => `${px(x)},${py(y)}`).join(' ')}" fill="none" stroke="${color}" stroke-width="2"/>`,
+    ...points.map(({ x, y }) => `<circle cx="${px(x)}" cy="${py(y)}" r="4" fill="${color}"/>`),
+    ...points.flatMap(({ x, y, label }) => (label ? `<text x="${px(x) + 7}" y="${py(y) + 14}">${label}</text>` : [])),
+  ]);
+  return [`<text x="12" y="${top + 16}" font-weight="600">${title}</text>`, ...grid, ...marks, ...curves];
+}
+
+/** Panels one below the other, with a logarithmic x axis. */
+export function scatterChart(title: string, legend: { label: string; color: string }[], panels: Panel[]): string {
+  const keys = legend.map(
+    ({ label, color }, index) =>
+      `<circle cx="${16 + 240 * index}" cy="40" r="4" fill="${color}"/><text x="${26 + 240 * index}" y="44">${label}</text>`,
+  );
+  const body = panels.flatMap((panel, row) => scatterPanel(panel, 56 + PANEL_HEIGHT * row));
+  return svg(680, 60 + PANEL_HEIGHT * panels.length, title, [...keys, ...body]);
 }

@@ -3,12 +3,12 @@ import { plainFormat } from '../../core/formats.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import { imageBytes } from '../../core/texture.ts';
 import { lower, NO_FUSION } from '../kernels/lower.ts';
-import { stagesOf, striding } from '../kernels/shared/bands.ts';
-import { destinationBytes, type Pass } from '../kernels/shared/pass.ts';
+import { striding } from '../kernels/shared/bands.ts';
 import { fromRows } from '../operations/convolve/convolve-factors.ts';
 import { chooseStrategy, convolved } from '../operations/convolve/convolve-strategy.ts';
 import { asRead, converted } from '../planning/conversion.ts';
-import { checkBindable, rangeOf, type BufferPlace } from './buffers.ts';
+import { addBufferPass } from './buffer-pass.ts';
+import { rangeOf, type BufferPlace } from './buffers.ts';
 import { shaderOf } from './compile.ts';
 import { bufferBinding, WorkBuilder } from './work-builder.ts';
 import { checkInteger, checkOptions } from './options.ts';
@@ -48,31 +48,6 @@ function checkKernel(rows: number[][]): void {
     );
 }
 
-/** Adds a pass as the service binds it, and returns where its result is. */
-async function addPass(
-  builder: WorkBuilder,
-  pass: Pass,
-  source: GPUBufferBinding,
-): Promise<GPUBufferBinding> {
-  const [output] = pass.outputs;
-  const band = pass.band({ first: 0, count: output.height });
-  checkBindable(builder.device, 'working copy of the image', destinationBytes(pass, band));
-  const dest = builder.storage(destinationBytes(pass, band));
-  const shared = [
-    bufferBinding(1, 'read-only-storage', source),
-    bufferBinding(2, 'storage', { buffer: dest }),
-    bufferBinding(3, 'read-only-storage', { buffer: builder.words(pass.table()) }),
-  ];
-  const scratch = pass.kernel.scratch
-    ? [[bufferBinding(0, 'storage', { buffer: builder.storage(band.scratchBytes!) })]]
-    : [];
-  for (const { kernel, params, workgroups } of stagesOf(pass, band)) {
-    const bindings = [...shared, ...builder.paramBindings(params)];
-    await builder.dispatch(shaderOf(kernel), [bindings, ...scratch], workgroups);
-  }
-  return { buffer: dest, offset: band.regions[0].offset, size: imageBytes(output) };
-}
-
 /** Convolves each channel, with the bytes of a `convolve` job. */
 export function prepareConvolution(device: GPUDevice, options: ConvolutionOptions): Promise<Work> {
   return WorkBuilder.build(device, async (builder) => {
@@ -98,7 +73,7 @@ export function prepareConvolution(device: GPUDevice, options: ConvolutionOption
     const convolution = { kernel: fromRows(options.kernel), wrap, finite: true };
     const finite = converted(asRead(image), format, { makeFinite: true });
     const sums = convolved(finite, convolution, chooseStrategy(strategy, convolution));
-    for (const pass of lower([sums], NO_FUSION)) result = await addPass(builder, pass, result);
+    for (const pass of lower([sums], NO_FUSION)) result = await addBufferPass(builder, pass, result);
     const ends = [bufferBinding(1, 'read-only-storage', result), bufferBinding(2, 'storage', output)];
     await builder.dispatch(
       shaderOf({ name: 'copy', wgsl: ['copyWords'] }),

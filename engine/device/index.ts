@@ -7,6 +7,8 @@ export { prepareMips, unsupportedReason, type MipsOptions } from './mips.ts';
 export type { Dispatch, Work } from './work.ts';
 export type { BufferPlace } from './buffers.ts';
 export type { Hooks } from './compile.ts';
+export { prepareCompress, type CompressOptions, type CompressWork } from './compress.ts';
+export type { CompressedLevel } from './compress-levels.ts';
 export { prepareConvolution, type ConvolutionOptions } from './convolution.ts';
 export { prepareScalar, type ScalarOptions } from './scalar.ts';
 export type { TextureLevel } from './textures.ts';

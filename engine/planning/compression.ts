@@ -19,9 +19,10 @@ import { outputOptions } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { imageBytes, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
+import { texelsFor } from './block-texels.ts';
 import { inTermsOf } from './format-wording.ts';
 import type { Plan, Source } from './plan.ts';
-import { deepFormat, storedAs, texelsFor, type StoredAs } from './stored-as.ts';
+import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
 
 type Options = Record<string, unknown>;
 

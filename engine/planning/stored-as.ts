@@ -1,7 +1,8 @@
 // What a planner must know of the block format that its texels are bound for.
 
-import { FORMATS, plainFormat, type Format } from '../../core/formats.ts';
+import { FORMATS, type Format } from '../../core/formats.ts';
 import { mips } from '../../core/operations/mips.ts';
+import { alphaThresholdFor } from './block-texels.ts';
 import type { Source } from './plan.ts';
 
 export interface StoredAs {
@@ -22,8 +23,7 @@ function alphaCutoffOf(job: Given): number | undefined {
 export function storedAs(job: Given, format: Format): StoredAs {
   const cutoff = alphaCutoffOf(job);
   if (!cutoff || format.channels < 4 || format.name.includes('-rgb-')) return { format };
-  const codes = Array.from({ length: 256 }, (_, code) => code);
-  return { format, alphaThreshold: codes.find((code) => code / 255 >= cutoff) };
+  return { format, alphaThreshold: alphaThresholdFor(cutoff) };
 }
 
 export function hasOneBitAlpha(stored: StoredAs | undefined): boolean {
@@ -45,10 +45,4 @@ export function deepFormat(job: Given, sources: Source[]): Format | undefined {
     ({ format }) => mips.options.format.safeParse(format).data,
   );
   return Object.values(FORMATS).find(({ name, bits }) => bits[0] > 8 && given.includes(name));
-}
-
-/** The texels to encode. BC4 and BC5 interpolate more finely than 8 bits, so a deep source gives them 16. */
-export function texelsFor(format: Format, deep: boolean): Format {
-  const { codec, encoding, channels, texels } = format;
-  return deep && (codec === 'bc4' || codec === 'bc5') ? plainFormat(encoding, 16, channels) : FORMATS[texels];
 }

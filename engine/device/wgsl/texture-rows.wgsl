@@ -1,4 +1,4 @@
-// Padded rows into one level of a storage texture, for a device that binds one level at a time.
+// A band of texels as they are, from a buffer to a texture or the other way.
 
 struct RowsParams {
   size: vec2u,
@@ -9,6 +9,6 @@ struct RowsParams {
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if all(id.xy < params.size) {
-    write_texel(0u, id.xy, read_texel(id.xy, band.layer));
+    write_texel(0u, id.xy, read_texel(id.xy + vec2(0u, band.first_row), band.layer));
   }
 }

@@ -2,7 +2,7 @@
 
 import { choose, clamp, greatestOf, lanesOf, leastOf, sumOf } from '../shared/lanes.as';
 import { add, and, greater, isBelow, lesser, loadVec, mul, shr, splat, storeVec, sub, Vec } from '../shared/vector.as';
-import { ChannelLimits, MARGIN_PARTS, RAMP_FRACTION, RAMP_SLACK } from '../structs.as.generated';
+import { ChannelLimits, EXACT_WEIGHT, MARGIN_PARTS, RAMP_FRACTION, RAMP_SLACK } from '../structs.as.generated';
 import { CHANNEL_VALUES, endDistances, endpointPitch, packRamp, placeRamp, RAMP_CODE, rampMisses, rampPositions, takeChannelFormat, threshold, topEndpoint, topValue } from './bc4-ramp.as';
 import { blockParams, inside, TEXELS } from './block.as';
 
@@ -20,8 +20,7 @@ let most: i32 = 0;
 let bestLow: i32 = 0;
 let bestHigh: i32 = 0;
 let bestSteps: i32 = 0;
-/** The squared error in the high half, and in the low half that of a decoder that rounds down. */
-let bestErrors: u64 = 0;
+let bestCost: u32 = 0;
 
 function takeSpan(spanSteps: i32, margin: i32): void {
   steps = spanSteps;
@@ -57,9 +56,9 @@ function rowMisses(row: u32): Vec {
   return clamp(rampMisses(values, rampPositions(values)), sub(splat(0), bounds), bounds);
 }
 
-function errorOf(a: Vec, b: Vec, c: Vec, d: Vec, rounding: i32): u64 {
+function squaredErrors(a: Vec, b: Vec, c: Vec, d: Vec, rounding: i32): Vec {
   const upper = add(squaredCodes(a, rounding), squaredCodes(b, rounding));
-  return <u32>sumOf(add(upper, add(squaredCodes(c, rounding), squaredCodes(d, rounding))));
+  return add(upper, add(squaredCodes(c, rounding), squaredCodes(d, rounding)));
 }
 
 function tryRamp(wantedLow: i32, wantedHigh: i32): void {
@@ -73,14 +72,14 @@ function tryRamp(wantedLow: i32, wantedHigh: i32): void {
   const b = rowMisses(1);
   const c = rowMisses(2);
   const d = rowMisses(3);
-  const error = errorOf(a, b, c, d, RAMP_CODE / 2) << 32;
-  if (error > bestErrors) return;
-  const errors = error | errorOf(a, b, c, d, RAMP_SLACK);
-  if (errors >= bestErrors) return;
+  let costs = squaredErrors(a, b, c, d, RAMP_CODE / 2);
+  if (topValue === 255) costs = add(mul(costs, splat(EXACT_WEIGHT)), squaredErrors(a, b, c, d, RAMP_SLACK));
+  const cost = <u32>sumOf(costs);
+  if (cost >= bestCost) return;
   bestLow = low;
   bestHigh = high;
   bestSteps = steps;
-  bestErrors = errors;
+  bestCost = cost;
 }
 
 function tryStart(below: i32, above: i32): void {
@@ -106,12 +105,12 @@ function tryStart(below: i32, above: i32): void {
 
 function tryStarts(side: i32, spacing: i32): void {
   const first = -2 - ((side - 1) * spacing) / 2;
-  for (let below = 0; below < side && bestErrors > 0; below++)
+  for (let below = 0; below < side && bestCost > 0; below++)
     for (let above = 0; above < side; above++) tryStart(first + spacing * below, first + spacing * above);
 }
 
 function moveEndpoints(moves: i32): void {
-  for (let made = 0; made < moves && bestErrors > 0; made++) {
+  for (let made = 0; made < moves && bestCost > 0; made++) {
     const low = bestLow;
     const high = bestHigh;
     for (let way = 0; way < 9; way++) if (way !== 4) tryRamp(low + way / 3 - 1, high + (way % 3) - 1);
@@ -120,10 +119,10 @@ function moveEndpoints(moves: i32): void {
 }
 
 function searchSpan(limits: ChannelLimits): void {
-  const before = bestErrors;
+  const before = bestCost;
   tryRamp((least * topEndpoint) / topValue, (most * topEndpoint + topValue - 1) / topValue);
   if (most - least > steps) tryStarts(steps === 7 ? limits.starts.x : limits.starts.y, limits.spacing);
-  if (bestErrors !== before) moveEndpoints(limits.moves);
+  if (bestCost < before) moveEndpoints(limits.moves);
 }
 
 /** Writes the 8 bytes for a channel of `TEXELS` at `block`, and fills that channel of `DECODED`. */
@@ -131,9 +130,9 @@ export function encodeChannel(channel: u32, limits: ChannelLimits, block: usize)
   takeChannelFormat();
   for (let texel: u32 = 0; texel < 16; texel++)
     store<i32>(CHANNEL_VALUES + 4 * texel, load<i32>(TEXELS + 16 * texel + 4 * channel) - blockParams().least);
-  bestErrors = u64.MAX_VALUE;
+  bestCost = u32.MAX_VALUE;
   let range = 0;
-  for (let attempt = 0; attempt <= limits.margins && bestErrors > 0; attempt++) {
+  for (let attempt = 0; attempt <= limits.margins && bestCost > 0; attempt++) {
     const lastCount = count;
     takeSpan(attempt === 0 ? 7 : 5, (range * (attempt - 1) * (attempt - 1)) / <i32>MARGIN_PARTS);
     range = max(range, most - least);

@@ -17,6 +17,8 @@ struct ChannelLimits {
 
 // A margin is a multiple of this part of the block's range.
 const MARGIN_PARTS: u32 = 24;
+// Some devices round 8-bit codes down. Their squared error counts once, and that of exact decoding this many times.
+const EXACT_WEIGHT: u32 = 8;
 
 struct Span {
   steps: i32,
@@ -31,8 +33,7 @@ struct Span {
 
 var<private> span: Span;
 var<private> best_ramp: Ramp;
-// Its squared error, and to break ties that of a decoder that rounds down.
-var<private> best_ramp_errors: vec2u;
+var<private> best_ramp_cost: u32;
 
 fn in_span(bounds: vec4i) -> vec4<bool> {
   return bounds > vec4(RAMP_CODE * span.margin);
@@ -60,11 +61,12 @@ fn take_span(steps: i32, margin: i32) {
   );
 }
 
-fn row_errors(places: RampPlaces, values: vec4i, bounds: vec4i) -> vec2u {
+fn row_cost(places: RampPlaces, values: vec4i, bounds: vec4i) -> u32 {
   let misses = clamp(ramp_misses(places, values, ramp_positions(places, values)), -bounds, bounds);
   let rounded = (misses + RAMP_CODE / 2) >> vec4(RAMP_FRACTION);
   let truncated = (misses + i32(RAMP_SLACK)) >> vec4(RAMP_FRACTION);
-  return vec2u(vec2(dot(rounded, rounded), dot(truncated, truncated)));
+  let error = u32(dot(rounded, rounded));
+  return select(error, EXACT_WEIGHT * error + u32(dot(truncated, truncated)), TOP_VALUE == 255);
 }
 
 // The nearest ramp that has a position on each side of the alpha test where the span has a value. For 8-bit values a step
@@ -80,11 +82,11 @@ fn allowed_ramp(low: i32, high: i32) -> Ramp {
 fn try_ramp(low: i32, high: i32) {
   let ramp = allowed_ramp(low, high);
   let places = ramp_places(ramp);
-  let errors = row_errors(places, channel_values[0], span.bounds[0]) + row_errors(places, channel_values[1], span.bounds[1])
-    + row_errors(places, channel_values[2], span.bounds[2]) + row_errors(places, channel_values[3], span.bounds[3]);
-  if errors.x < best_ramp_errors.x || (errors.x == best_ramp_errors.x && errors.y < best_ramp_errors.y) {
+  let cost = row_cost(places, channel_values[0], span.bounds[0]) + row_cost(places, channel_values[1], span.bounds[1])
+    + row_cost(places, channel_values[2], span.bounds[2]) + row_cost(places, channel_values[3], span.bounds[3]);
+  if cost < best_ramp_cost {
     best_ramp = ramp;
-    best_ramp_errors = errors;
+    best_ramp_cost = cost;
   }
 }
 
@@ -108,14 +110,10 @@ fn try_start(below: i32, above: i32) {
   try_ramp(i32(u32(max(low, 0)) / u32(divisor)), i32(u32(high) / u32(divisor)));
 }
 
-fn ramp_is_exact() -> bool {
-  return all(best_ramp_errors == vec2(0u));
-}
-
 fn try_starts(side: i32, spacing: i32) {
   // A ramp that reaches a little past the span is the likeliest to win.
   let first = -2 - (side - 1) * spacing / 2;
-  for (var below = 0; below < side && !ramp_is_exact(); below++) {
+  for (var below = 0; below < side && best_ramp_cost > 0u; below++) {
     for (var above = 0; above < side; above++) {
       try_start(first + spacing * below, first + spacing * above);
     }
@@ -123,7 +121,7 @@ fn try_starts(side: i32, spacing: i32) {
 }
 
 fn move_endpoints(moves: i32) {
-  for (var made = 0; made < moves && !ramp_is_exact(); made++) {
+  for (var made = 0; made < moves && best_ramp_cost > 0u; made++) {
     let ramp = best_ramp;
     for (var way = 0u; way < 9u; way++) {
       if way != 4u {
@@ -137,12 +135,12 @@ fn move_endpoints(moves: i32) {
 }
 
 fn search_span(limits: ChannelLimits) {
-  let before = best_ramp_errors;
+  let before = best_ramp_cost;
   try_ramp(span.least * TOP_ENDPOINT / TOP_VALUE, (span.most * TOP_ENDPOINT + TOP_VALUE - 1) / TOP_VALUE);
   if span.most - span.least > span.steps {
     try_starts(select(limits.starts.y, limits.starts.x, span.steps == 7), limits.spacing);
   }
-  if any(best_ramp_errors != before) {
+  if best_ramp_cost < before {
     move_endpoints(limits.moves);
   }
 }
@@ -156,9 +154,9 @@ fn channel_row(channel: u32, row: u32) -> vec4i {
 // The 8 bytes for a channel of the block. `decode_channel` says what they decode to.
 fn encode_channel(channel: u32, limits: ChannelLimits) -> vec2u {
   channel_values = array(channel_row(channel, 0u), channel_row(channel, 1u), channel_row(channel, 2u), channel_row(channel, 3u));
-  best_ramp_errors = vec2(0xffffffffu);
+  best_ramp_cost = 0xffffffffu;
   var range = 0;
-  for (var attempt = 0; attempt <= limits.margins && !ramp_is_exact(); attempt++) {
+  for (var attempt = 0; attempt <= limits.margins && best_ramp_cost > 0u; attempt++) {
     let last_count = span.count;
     take_span(select(5, 7, attempt == 0), range * (attempt - 1) * (attempt - 1) / i32(MARGIN_PARTS));
     range = max(range, span.most - span.least);
