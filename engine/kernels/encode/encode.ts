@@ -5,10 +5,13 @@ import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
 import * as shared from '../structs.generated.ts';
+import { bc4Encoder } from './bc4.ts';
 import { bc7Encoder } from './bc7.ts';
 import type { Encoder } from './encoder.ts';
 
 const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
+  bc4: bc4Encoder,
+  bc5: bc4Encoder,
   bc7: bc7Encoder,
 };
 
