@@ -28,7 +28,7 @@ function listOf(name: string, element: Layout, length?: number, align = element.
 function checkUses(code: string, structs: StructLayout[]): void {
   const known = new Set(structs.flatMap(({ fields }) => fields.map(({ name }) => name)));
   for (const [use] of code.matchAll(/\bparams(?:\.\w+|\[[^[\]]*\])+/g)) {
-    for (const [, name] of use.matchAll(/\.(?![xyzwrgba]{1,4}\b)(\w+)/g))
+    for (const [, name] of use.replaceAll(/\[.*?\]/g, '').matchAll(/\.(?![xyzwrgba]{1,4}\b)(\w+)/g))
       if (!known.has(camelCase(name))) throw new Error(`WGSL reads ${use}, but no struct declares ${name}`);
   }
 }

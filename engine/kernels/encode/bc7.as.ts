@@ -48,9 +48,11 @@ function readAlpha(): void {
   if (!free && high !== 0xffff) alphaError = PENALTY;
 }
 
+/** Alpha that has texels on both sides keeps its own line. */
 function rankRotations(mode: Bc7Mode): void {
+  const rotations: u32 = sides.high % 0xffff === 0 ? 4 : 1;
   clearRanking(VARIANTS);
-  for (let rotation: u32 = 0; rotation < mode.ranked; rotation++) {
+  for (let rotation: u32 = 0; rotation < rotations; rotation++) {
     const lone = 1 << loneChannel(rotation);
     const error =
       estimatedError(inside, lanesOf(~lone), mode.indexBits) + estimatedError(inside, lanesOf(lone), mode.loneIndexBits);
@@ -96,8 +98,8 @@ function rankCandidates(): void {
     rankedFor = ranking;
     for (let turn: u32 = 0; turn < mode.fitted; turn++) {
       const key = keyAt(VARIANTS, turn);
-      // Half of the estimate.
-      if (floor + (key >> 11) >= best) break;
+      // The estimate is far too high for a block of two colours, so only half of it counts, and not against the first.
+      if (key === NO_KEY || (turn > 0 && floor + (key >> 11) >= best)) break;
       const bound = min(best + (best >> 2), <i32>PENALTY / 2);
       const error = fitMode(mode, key & 63, options().rough, bound);
       if (error >= bound) continue;

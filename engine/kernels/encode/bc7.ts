@@ -45,7 +45,7 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   }));
   return {
     name: 'encodeBc7',
-    wgsl: [...LINE_PARTS, 'endpoints', 'fit', 'partitions', 'bc7Modes', 'bc7'],
+    wgsl: [...LINE_PARTS, 'partitions', 'bc7Modes', 'bc7'],
     cost,
     table: partitionTable,
     params: (block) => pack(Bc7Params, { block, modes, ...searches }),

@@ -52,10 +52,11 @@ fn load_block() -> BlockAlpha {
   return alpha;
 }
 
-fn rank_rotations(mode: Bc7Mode) -> Ranking {
+// Alpha that has texels on both sides keeps its own line.
+fn rank_rotations(mode: Bc7Mode, sides: AlphaSides) -> Ranking {
   let moments = moments_of(inside);
   var ranking = empty_ranking();
-  for (var rotation = 0u; rotation < mode.ranked; rotation++) {
+  for (var rotation = 0u; rotation < select(1u, 4u, sides.high % 0xffffu == 0u); rotation++) {
     let lone = lanes_of(1u << lone_channel(rotation));
     let error = estimated_error(of_channels(covariance(moments), !lone), moments.count, mode.index_bits)
       + estimated_error(of_channels(covariance(moments), lone), moments.count, mode.lone_index_bits);
@@ -99,15 +100,15 @@ fn rank_candidates(alpha: BlockAlpha) -> Ranking {
       continue;
     }
     if mode.lone_index_bits > 0u {
-      variants = rank_rotations(mode);
+      variants = rank_rotations(mode, alpha.sides);
     } else if mode.subsets > 1u && any(ranked_for != vec2(mode.subsets, mode.ranked)) {
       variants = rank_partitions(mode.subsets, mode.ranked);
     }
     ranked_for = vec2(mode.subsets, mode.ranked);
     for (var turn = 0u; turn < mode.fitted; turn++) {
       let key = key_at(variants, turn);
-      // Half of the estimate.
-      if floor + (key >> 11u) >= best {
+      // The estimate is far too high for a block of two colours, so only half of it counts, and not against the first.
+      if key == i32(NO_KEY) || (turn > 0u && floor + (key >> 11u) >= best) {
         break;
       }
       let bound = min(best + best / 4, i32(PENALTY) / 2);

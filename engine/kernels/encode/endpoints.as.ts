@@ -6,8 +6,18 @@ import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../structs.as.generated';
 import { INDICES, line, widened } from './indices.as';
 import { ROWS } from './moments.as';
 
-/** The two vectors that `fitEndpoints` found. */
-export const FITTED = memory.data(32, 16);
+/** The two endpoints that `leastSquares` found, and then the codes that `fitEndpoints` made of them. */
+export const SOLVED = memory.data(32, 16);
+
+/** `sum` and `squares` are of the indices. Where all texels have one index, both ends are their mean. */
+export function leastSquares(count: i32, last: i32, sum: i32, squares: i32, total: Vec, weighted: Vec): void {
+  const determinant = count * squares - sum * sum;
+  const first = determinant > 0 ? sub(mul(total, splat(squares)), mul(weighted, splat(sum))) : total;
+  const second = add(first, sub(mul(weighted, splat(last * count)), mul(total, splat(last * sum))));
+  const divisor = determinant > 0 ? determinant : count;
+  storeVec(SOLVED, 0, divide(first, divisor));
+  storeVec(SOLVED, 1, divide(second, divisor));
+}
 
 /** The largest codes that do not exceed the values. */
 export function codesBelow(values: Vec): Vec {
@@ -43,12 +53,9 @@ export function fitEndpoints(total: Vec): void {
   const sum = sumOf(own) & 0xffff;
   const squares = sumOf(own) >> 16;
 
-  const determinant = count * squares - sum * sum;
-  const start = determinant > 0 ? sub(mul(total, splat(squares)), mul(weighted, splat(sum))) : total;
-  const end = add(start, sub(mul(weighted, splat(last * count)), mul(total, splat(last * sum))));
-  const divisor = determinant > 0 ? determinant : count;
-  const first = codesBelow(clamp(divide(start, divisor), splat(0), splat(255)));
-  const second = codesBelow(clamp(divide(end, divisor), splat(0), splat(255)));
+  leastSquares(count, last, sum, squares, total, weighted);
+  const first = codesBelow(clamp(loadVec(SOLVED, 0), splat(0), splat(255)));
+  const second = codesBelow(clamp(loadVec(SOLVED, 1), splat(0), splat(255)));
 
   const aa = splat(4 * (last * (last * count - 2 * sum) + squares));
   const ab = splat(8 * (last * sum - squares));
@@ -81,7 +88,7 @@ export function fitEndpoints(total: Vec): void {
     const error = sumOf(shr(keys, 2));
     if (error >= least) continue;
     least = error;
-    storeVec(FITTED, 0, choose(firstLower, firstUpper, shr(shl(keys, 31), 31)));
-    storeVec(FITTED, 1, choose(secondLower, secondUpper, shr(shl(keys, 30), 31)));
+    storeVec(SOLVED, 0, choose(firstLower, firstUpper, shr(shl(keys, 31), 31)));
+    storeVec(SOLVED, 1, choose(secondLower, secondUpper, shr(shl(keys, 30), 31)));
   }
 }

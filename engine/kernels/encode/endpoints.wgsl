@@ -1,5 +1,25 @@
 // The endpoints' codes that suit given indices, by least squares. An index stands for its share of the last one.
 
+struct IndexSums {
+  count: i32,
+  last: i32,
+  sum: i32,
+  squares: i32,
+}
+
+fn index_sums(texels: u32, last_index: i32, indices: vec4u) -> IndexSums {
+  return IndexSums(i32(countOneBits(texels)), last_index, dot_planes(indices, vec4(0x1010101u)), dot_planes(indices, indices));
+}
+
+// From the texels' sum, and their sum weighted by index. Where all have one index, both ends are their mean.
+fn least_squares(sums: IndexSums, total: vec4i, weighted: vec4i) -> Endpoints {
+  let determinant = sums.count * sums.squares - sums.sum * sums.sum;
+  let first = select(total, sums.squares * total - sums.sum * weighted, determinant > 0);
+  let second = first + sums.last * (sums.count * weighted - sums.sum * total);
+  let divisor = u32(select(sums.count, determinant, determinant > 0));
+  return Endpoints(sign(first) * vec4i(vec4u(abs(first)) / divisor), sign(second) * vec4i(vec4u(abs(second)) / divisor));
+}
+
 // The largest codes that do not exceed the values.
 fn codes_below(line: Line, values: vec4i) -> vec4i {
   let codes = (values << line.bits) >> vec4(8u);
@@ -18,23 +38,17 @@ fn fit_endpoints(line: Line, moments: Moments, indices: vec4u) -> Endpoints {
   let channels = line.bits > vec4(0u);
   let total = select(vec4(0), moments.sums, channels);
   let weighted = select(vec4(0), weighted_sums(indices), channels);
-  let count = moments.count;
-  let last = line.last_index;
-  let sum = dot_planes(indices, vec4(0x1010101u));
-  let squares = dot_planes(indices, indices);
-
-  let determinant = count * squares - sum * sum;
-  let start = select(total, squares * total - sum * weighted, determinant > 0);
-  let end = start + last * (count * weighted - sum * total);
-  let divisor = u32(select(count, determinant, determinant > 0));
-  let first = codes_below(line, vec4i(min(vec4u(max(start, vec4(0))) / divisor, vec4(255u))));
-  let second = codes_below(line, vec4i(min(vec4u(max(end, vec4(0))) / divisor, vec4(255u))));
+  let sums = index_sums(line.texels, line.last_index, indices);
+  let ideal = least_squares(sums, total, weighted);
+  let first = codes_below(line, clamp(ideal.first, vec4(0), vec4(255)));
+  let second = codes_below(line, clamp(ideal.second, vec4(0), vec4(255)));
 
   // For values a and b, the error is a constant plus a multiple of a(aa·a − ax) + b(bb·b − bx) + ab·a·b.
   // These are four times that, which leaves two bits of a key for the choice among the codes around a and b.
-  let aa = 4 * (last * (last * count - 2 * sum) + squares);
-  let ab = 8 * (last * sum - squares);
-  let bb = 4 * squares;
+  let last = line.last_index;
+  let aa = 4 * (last * (last * sums.count - 2 * sums.sum) + sums.squares);
+  let ab = 8 * (last * sums.sum - sums.squares);
+  let bb = 4 * sums.squares;
   let bx = 8 * last * weighted;
   let ax = 8 * last * last * total - bx;
 

@@ -3,7 +3,7 @@
 import { lanesOf, leastOf, sumOf } from '../shared/lanes.as';
 import { add, and, greater, isBelow, lesser, loadVec, splat, sub, Vec } from '../shared/vector.as';
 import { LineSearch, NO_KEY, NO_P_BITS } from '../structs.as.generated';
-import { fitEndpoints, FITTED } from './endpoints.as';
+import { fitEndpoints, SOLVED } from './endpoints.as';
 import { chooseIndices, line } from './indices.as';
 import { moment, OWN, principalAxis, SUMS } from './moments.as';
 import { project, startIndices } from './starts.as';
@@ -58,11 +58,11 @@ export function fitLine(search: LineSearch): void {
   const total = and(moment(line.texels, SUMS), lineChannels());
   project(line.texels, principalAxis(line.texels, lineChannels()));
   for (let start: u32 = 0; start < search.starts && fit.error > 0; start++) {
-    startIndices(line.lastIndex, search, start);
+    startIndices(line.texels, line.lastIndex, search, start);
     let before = <i32>NO_KEY;
     for (let round: u32 = 0; round < search.rounds; round++) {
       fitEndpoints(total);
-      const error = tryCodes(loadVec(FITTED, 0), loadVec(FITTED, 1));
+      const error = tryCodes(loadVec(SOLVED, 0), loadVec(SOLVED, 1));
       if (error >= before) break;
       before = error;
     }

@@ -55,8 +55,13 @@ fn values_of(line: Line, codes: Endpoints) -> Endpoints {
   return Endpoints(widened(line, codes.first), widened(line, codes.second));
 }
 
+// The index's share of the last one, rounded to some bits.
+fn weight_of(index: i32, last_index: i32, bits: u32) -> i32 {
+  return (index * i32((256u << bits) / u32(last_index)) + 128) >> 8u;
+}
+
 fn interpolate(line: Line, values: Endpoints, index: i32) -> vec4i {
-  let weight = (index * i32((256u << line.weight_bits) / u32(line.last_index)) + 128) >> 8u;
+  let weight = weight_of(index, line.last_index, line.weight_bits);
   let half = 1 << (line.weight_bits - 1u);
   return values.first + (((values.second - values.first) * weight + half) >> vec4(line.weight_bits));
 }

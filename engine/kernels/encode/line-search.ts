@@ -1,7 +1,7 @@
 import type { LineSearch } from '../structs.generated.ts';
 
 /** The files that every encoder of lines starts from. */
-export const LINE_PARTS = ['ranking', 'moments', 'indices', 'starts'] as const;
+export const LINE_PARTS = ['ranking', 'moments', 'indices', 'starts', 'endpoints', 'fit'] as const;
 
 /**
  * How many quarters of an index the outermost texels lie inside the ends of the palette, in each first guess at the

@@ -26,7 +26,7 @@ export function project(texels: u32, axis: Vec): void {
 }
 
 /** Writes `INDICES`. Texels that lie at one place take index 1, where the palette is finer than the endpoints' codes. */
-export function startIndices(lastIndex: i32, search: LineSearch, start: u32): void {
+export function startIndices(texels: u32, lastIndex: i32, search: LineSearch, start: u32): void {
   const byte = <i32>load<u8>(changetype<usize>(search.insets) + start);
   const firstInset = (byte & 15) - 4;
   const secondInset = (byte >> 4) - 4;
@@ -34,6 +34,7 @@ export function startIndices(lastIndex: i32, search: LineSearch, start: u32): vo
   const offset = splat(((range > 0 ? firstInset : 4) + 2) << 20);
   for (let row: u32 = 0; row < 4; row++) {
     const nearest = shr(add(mul(sub(loadVec(PLACES, row), splat(low)), scale), offset), 22);
-    storeVec(INDICES, row, clamp(nearest, splat(0), splat(lastIndex)));
+    const indices = clamp(nearest, splat(0), splat(lastIndex));
+    storeVec(INDICES, row, choose(loadVec(INDICES, row), indices, lanesOf(texels >> (4 * row))));
   }
 }

@@ -1,0 +1,27 @@
+import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
+import { pack } from '../shared/pack.ts';
+import { joinTables, once } from '../shared/pass.ts';
+import { Bc6hParams } from '../structs.generated.ts';
+import { BC6H_BITS, layoutTable } from './bc6h-modes.ts';
+import type { Encoder } from './encoder.ts';
+import { LINE_PARTS, lineSearch } from './line-search.ts';
+import { partitionTable } from './partitions.ts';
+
+export const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost: number }> = {
+  fast: { partitions: 0, triedModes: 1, rough: lineSearch(0, 0), finalists: 1, thorough: lineSearch(1, 2), cost: 5 },
+  normal: { partitions: 2, triedModes: 1, rough: lineSearch(1, 1), finalists: 1, thorough: lineSearch(2, 2), cost: 20 },
+  best: { partitions: 8, triedModes: 2, rough: lineSearch(1, 2), finalists: 3, thorough: lineSearch(6, 2, 2), cost: 150 },
+};
+
+const table = once(() => joinTables([partitionTable(), layoutTable()]).words);
+
+export function bc6hEncoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
+  const { cost, ...limits } = LIMITS[effort];
+  return {
+    name: 'encodeBc6h',
+    wgsl: [...LINE_PARTS, 'partitions', 'bc6hModes', 'bc6hIndices', 'bc6h'],
+    cost,
+    table,
+    params: (block) => pack(Bc6hParams, { block, modes: BC6H_BITS, ...limits }),
+  };
+}

@@ -1,0 +1,64 @@
+import { describe, expect, test } from 'vitest';
+import { FORMATS } from '../../../../core/formats.ts';
+import { EFFORTS } from '../../../../core/steps/blocks.ts';
+import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
+import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
+import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
+import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
+import { execute, expectSameBytes, randomBits, sourceOf, threads, useBackends } from '../../../support/backends.ts';
+
+const backends = useBackends();
+const scalar = new CpuBackend(threads, 'scalar');
+
+/** Blocks of every kind of content, with some cut by both edges. */
+function mixed(format, width = 90, height = 47) {
+  const data = blockPatternBytes(FORMATS[format].texels, { width, height, layers: 1 }, 'mixed', false);
+  return { format: FORMATS[format].texels, width, height, data };
+}
+
+/** Encodes, and holds the blocks and their counts to the oracle. */
+async function encoded(backend, format, input, options, executeOptions = {}) {
+  const { width, height } = input;
+  const step = { kind: 'encode', inputs: [sourceOf(input)], format, width, height, ...options } as any;
+  const outcome = await execute(backend, [step], input, executeOptions);
+  const strips = [judgeStrip({ step, layer: 0, top: 0, input, blocks: outcome.results[0] })];
+  const verdict = blockVerdict(0, [{ strips, reported: outcome.countsByStep.get(step) }]);
+  expect(verdict.firstFailures, backend.name).toEqual([]);
+  return outcome;
+}
+
+async function expectSameOnBoth(format, input, options) {
+  const onCpu = await encoded(backends.cpu, format, input, options);
+  expectSameBytes(await encoded(backends.gpu, format, input, options), onCpu);
+}
+
+describe.for(['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm'])('%s', (format) => {
+  test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
+    expectSameOnBoth(format, mixed(format), { effort }),
+  );
+
+  test.for([1, 128, 255])('no texel crosses a threshold of %i', (alphaThreshold) =>
+    expectSameOnBoth(format, mixed(format), { effort: 'fast', alphaThreshold }),
+  );
+
+  test('the angles of normals are measured', () =>
+    expectSameOnBoth(format, mixed(format), { effort: 'fast', normalChannels: [0, 1, 2] }));
+});
+
+describe.for(['bc6h-rgb-ufloat', 'bc6h-rgb-float'])('%s', (format) => {
+  test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
+    expectSameOnBoth(format, mixed(format), { effort }),
+  );
+
+  test('any bits are taken, NaN and Inf among them', () =>
+    expectSameOnBoth(format, randomBits('rgba16float', 33, 18), { effort: 'normal' }));
+});
+
+describe.for(['bc1-rgb-unorm', 'bc3-rgba-unorm', 'bc5-rg-snorm', 'bc6h-rgb-float', 'bc7-rgba-unorm'])('%s', (format) => {
+  test('bands, and the build without SIMD, change nothing', async () => {
+    const trial = [format, mixed(format, 21, 18), { effort: 'normal' }] as const;
+    const whole = await encoded(backends.cpu, ...trial);
+    expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
+    expectSameBytes(await encoded(scalar, ...trial), whole);
+  });
+});
