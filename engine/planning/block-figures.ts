@@ -67,7 +67,7 @@ export function coverageFigures(levels: EncodedLevel[], firstLevel: number, befo
 export function angleFigures(levels: EncodedLevel[]): Figures {
   if (!levels[0].step.normalChannels) return {};
   const angles = levels.map(({ counts }) => counts.angles!);
-  const texels = Math.max(sum(levels.map(coloredTexels)), 1);
+  const texels = sum(levels.map((level) => level.texels));
   return {
     meanAngleError: hundredths(sum(angles.map((found) => found.sum)) / texels),
     maxAngleError: hundredths(Math.max(...angles.map(({ max }) => max))),

@@ -10,16 +10,16 @@ import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from '.
 import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
-import { isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
+import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
 
 export interface Encoding extends StoredAs {
   effort: Effort;
   minPsnr?: number;
 }
 
-/** Angles are of normalized codes, and need both x and y. */
+/** Angles are of normalized codes, and need x and y at every texel. */
 function storedNormals({ normalChannels }: Plan, stored: StoredAs): number[] | undefined {
-  if (!normalChannels || isBc6h(stored)) return undefined;
+  if (!normalChannels || isBc6h(stored) || hasOneBitAlpha(stored)) return undefined;
   const held = stored.format.codec === 'bc1' ? 3 : stored.format.channels;
   const channels = normalChannels.filter((channel) => channel < held);
   return normalChannels[0] < held && normalChannels[1] < held ? channels : undefined;

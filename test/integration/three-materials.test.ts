@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { FORMAT_CHOICES, FORMATS } from '../../core/formats.ts';
-import { LOADED_FORMATS } from '../../engine/planning/target-formats.ts';
+import { LOADED_FORMATS, UNLOADED_BLOCKS } from '../../engine/planning/target-formats.ts';
 import { encodeExr } from '../../fixtures/exr.ts';
 import { encodePng } from '../../fixtures/png.ts';
 import { useEngine } from '../support/engine.ts';
@@ -117,7 +117,10 @@ const targetWarnings = ({ report }) =>
   report.warnings.map(({ code }) => code).filter((code) => code.startsWith('target-'));
 
 const ALLOWED = [
-  ...[...LOADED_FORMATS.three, ...FORMAT_CHOICES.filter((name) => FORMATS[name].codec)].map((format) => ({
+  ...[
+    ...LOADED_FORMATS.three,
+    ...FORMAT_CHOICES.filter((name) => FORMATS[name].codec && !UNLOADED_BLOCKS.three[name]),
+  ].map((format) => ({
     format,
   })),
   ...['rgba8unorm', 'rgba8unorm-srgb'].map((format) => ({ format, encode: 'uastc' })),

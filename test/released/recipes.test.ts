@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { FORMATS } from '../../core/formats.ts';
 import { useEngine } from '../support/engine.ts';
 import exact from './a4418a1/exact-results.json' with { type: 'json' };
 import bounded from './a4418a1/float-results.json' with { type: 'json' };
@@ -11,17 +12,27 @@ const kiln = useEngine();
 
 /** `cpu` has no kernels for these. */
 const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
-/** A revision may apply to these, so caches make them once more. They are opaque, and so come out as they were. */
-const NEW_KEYS = ['basis bc1'];
+/** Basis Universal made these, and our own encoders now do. */
+const SUPERSEDED = /^basis (bc|pipeline)/;
+const casesOf = (superseded) =>
+  Object.entries(exact).filter(([name]) => SUPERSEDED.test(name) === superseded);
 const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);
 
-test.each(Object.entries(exact))('%s has the released bytes, recipe and key', async (name, pinned) => {
+test.each(casesOf(false))('%s has the released bytes, recipe and key', async (name, pinned) => {
   for (const backend of backendsOf(name)) {
     const result = await runExact(kiln.engine, name, backend);
     const digest = createHash('sha256').update(result.bytes()).digest('hex');
     expect([result.report.recipe, digest], backend).toEqual([pinned.recipe, pinned.digest]);
-    expect((await result.key()) === pinned.key, 'the same key').toBe(!NEW_KEYS.includes(name));
+    expect(await result.key()).toBe(pinned.key);
   }
+});
+
+test.each(casesOf(true))('%s has a new recipe and key, and one result', async (name, pinned) => {
+  const [gpu, cpu] = [await runExact(kiln.engine, name, 'gpu'), await runExact(kiln.engine, name, 'cpu')];
+  const { codec } = FORMATS[cpu.report.format];
+  expect(cpu.report.recipe).toBe(pinned.recipe.replace('+basis/1', `+${codec}/1`));
+  expect(await cpu.key()).not.toBe(pinned.key);
+  expect(Buffer.compare(gpu.bytes(), cpu.bytes())).toBe(0);
 });
 
 test.each(Object.entries(bounded))('%s is within its bound of the released values', async (name, pinned) => {

@@ -18,36 +18,68 @@ function copyOf(name) {
   return space;
 }
 
-async function build(space, flags) {
+/** Its BC7 has a new recipe. */
+const SUPERSEDED = 'out/stone.ktx2';
+const isKept = ({ output }) => output !== SUPERSEDED;
+const rebuilt = expect.objectContaining({
+  output: SUPERSEDED,
+  status: 'built',
+  recipe: 'texkiln.mips/1+bc7/1',
+});
+
+async function build(space, flags, expectedStatus = 0) {
   const { stdout, status } = await space.run(`build --json ${flags}`);
-  expect(status).toBe(0);
+  expect(status).toBe(expectedStatus);
   return JSON.parse(stdout);
 }
 
-test('the lock vouches for the outputs, with no cache', async () => {
-  const { results } = await build(copyOf('project'), '--check');
-  // A result that had to be computed would have a report.
+function expectLockKept(space) {
+  const [now, released] = [
+    space.read('texkiln.yaml.lock'),
+    readFileSync(stored('project/texkiln.yaml.lock')),
+  ].map((bytes) => bytes.toString().split('\n'));
+  expect(now).toHaveLength(released.length);
+  expect(now.filter((line, at) => line !== released[at])).toEqual([expect.stringContaining(SUPERSEDED)]);
+}
+
+test('with no cache, the lock vouches for the outputs whose recipes stand', async () => {
+  const { results } = await build(copyOf('project'), '--check', 1);
+  // A result that had to be computed has a report.
   expect(results.map(({ status, recipe }) => [status, recipe])).toEqual(
-    buildReport.results.map(() => ['unchanged', undefined]),
+    buildReport.results.map((result) =>
+      isKept(result) ? ['unchanged', undefined] : ['stale', 'texkiln.mips/1+bc7/1'],
+    ),
   );
 });
 
-test('the cache restores the outputs and their reports, and the lock stays as it is', async () => {
+test('the cache restores those outputs and their reports, and their lines of the lock stay', async () => {
   const space = copyOf('project');
   rmSync(space.path('out'), { recursive: true });
   const { results } = await build(space, '--cache-dir cache');
-  expect(results).toEqual(buildReport.results.map((result) => ({ ...result, status: 'restored' })));
-  for (const name of ['texkiln.yaml.lock', ...results.map(({ output }) => output)])
-    expect(space.read(name), name).toEqual(readFileSync(stored(`project/${name}`)));
+  expect(results).toEqual(
+    buildReport.results.map((result) => (isKept(result) ? { ...result, status: 'restored' } : rebuilt)),
+  );
+  for (const { output } of results.filter(isKept))
+    expect(space.read(output), output).toEqual(readFileSync(stored(`project/${output}`)));
+  expectLockKept(space);
 });
 
 test('the manifest builds the same files, and a report with every key that it had', async () => {
   const space = copyOf('project');
   for (const name of ['out', 'texkiln.yaml.lock']) rmSync(space.path(name), { recursive: true });
-  const results = buildReport.results.map((result) => ({ ...result, timings: expect.any(Object) }));
+  const results = buildReport.results.map((result) =>
+    isKept(result) ? { ...result, timings: expect.any(Object) } : rebuilt,
+  );
   const anyRelease = { texkiln: expect.any(String), seconds: expect.any(Number) };
-  expect(await build(space, '')).toMatchObject({ ...buildReport, ...anyRelease, results });
-  expect(space.read('texkiln.yaml.lock')).toEqual(readFileSync(stored('project/texkiln.yaml.lock')));
+  const report = await build(space, '');
+  expect(report).toMatchObject({ ...buildReport, ...anyRelease, results });
+  const [now, released] = [report, buildReport].map(({ results }) =>
+    results.find((result) => !isKept(result)),
+  );
+  expect(now.options).toMatchObject(released.options);
+  expect(Object.keys(now)).toEqual(expect.arrayContaining(Object.keys(released)));
+  expect(Object.keys(now.figures)).toEqual(Object.keys(released.figures));
+  expectLockKept(space);
 });
 
 test('a KTX2 file opens, and can be updated', async () => {

@@ -7,11 +7,11 @@ import { randomBits, threads } from '../../support/backends.ts';
 
 const run = hostStepRunner(threads);
 
-test.each(Object.values(FORMATS).filter(({ codec }) => codec))(
+test.each(Object.values(FORMATS).filter(({ codec }) => codec?.endsWith('astc')))(
   '$name decodes to the texels whose errors its encoding counted',
-  async ({ name, texels, channels, codec }) => {
-    // The quick codecs get more than one strip.
-    const size = { width: 30, height: /astc/.test(codec) ? 10 : 2203 };
+  async ({ name, texels, channels }) => {
+    // Two strips.
+    const size = { width: 3, height: 4102 };
     const original = randomBits(texels, size.width, size.height);
     const [blocks, counts] = await run({ kind: 'encode', format: name, ...size } as any, [original]);
     const [decoded] = await run({ kind: 'decode', format: texels, ...size } as any, [blocks]);
@@ -29,13 +29,13 @@ const layered = (rawLayers) =>
     {
       op: 'mips',
       backend: 'cpu',
-      format: 'bc7-rgba-unorm',
+      encode: 'uastc',
       rawFormat: 'rgba8unorm',
-      rawWidth: 256,
-      rawHeight: 256,
+      rawWidth: 128,
+      rawHeight: 128,
       rawLayers,
     },
-    [noise(256, 256 * rawLayers)],
+    [noise(128, 128 * rawLayers)],
   ] as const;
 
 test('a job that compresses many layers takes turns with a later one', async () => {

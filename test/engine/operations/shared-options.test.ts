@@ -39,12 +39,15 @@ const MATRIX = `
   channels=R                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   format=rgba32float        ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    no
   format=bc7-rgba-unorm     ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
+  format=bc6h-rgb-ufloat    ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
   outputAlpha=premultiplied ok    idle  ok    idle  idle  ok    idle  idle  idle  ok    idle  no
   nonFinite=keep            ok    idle  ok    ok    ok    ok    no    no    no    ok    no    no
   container=raw             ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok
   container=png             ok    ok    ok    idle  idle  ok    no    idle  ok    ok    no    no
   onlyLevel=1               ok    ok    no    no    ok    no    ok    idle  no    no    no    ok
   encode=uastc              ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
+  effort=best               idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  minPsnr=30                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   zstd=3                    ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    idle  ok
   target=three              ok    ok    ok    idle  idle  ok    ok    ok    ok    ok    idle  ok
   target=gltf               ok    no    ok    idle  idle  ok    ok    ok    ok    ok    no    no`;
@@ -81,6 +84,12 @@ test('every operation is in the matrix, and declares every shared option', () =>
 test.each([
   [{ op: 'mips', wrap: 'repeat' }, [png], ['wrap']],
   [{ op: 'mips', wrap: 'clamp' }, [png], []],
+  [{ op: 'mips', format: 'bc7', effort: 'best', minPsnr: 30 }, [png], []],
+  [{ op: 'pipeline', steps: [{ op: 'mips', format: 'bc5' }], effort: 'best', minPsnr: 30 }, [png], []],
+  [{ op: 'mips', format: 'astc-4x4', effort: 'best', minPsnr: 30 }, [png], ['effort']],
+  [{ op: 'mips', target: 'gltf', effort: 'best', minPsnr: 30 }, [png], ['effort']],
+  [{ op: 'mips', format: 'bc1', levels: 1, alphaCutoff: 0.5 }, [png], []],
+  [{ op: 'mips', format: 'bc6h', alphaCutoff: 0.5 }, [png], ['alphaCutoff']],
   [{ op: 'mips', wrap: 'repeat', filter: 'kaiser' }, [png], []],
   [{ op: 'mips', wrap: 'repeat', bleed: true }, [png], []],
   [{ op: 'mips', wrap: 'repeat', alphaCutoff: 0.5 }, [png], []],

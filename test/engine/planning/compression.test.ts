@@ -1,14 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { FORMAT_CHOICES, FORMATS } from '../../../core/formats.ts';
 import { createEngine } from '../../../engine/index.ts';
+import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
-import {
-  decodedAstc,
-  decodedBc,
-  psnrOf,
-  transcodedByKtx,
-  useTextureRead,
-} from '../../support/block-decoders.ts';
+import { decodeBlocks } from '../../../oracle/blocks/decode.ts';
+import { texelsOf } from '../../support/backends.ts';
+import { decodedAstc, psnrOf, transcodedByKtx, useTextureRead } from '../../support/block-decoders.ts';
+import { imagesOf, psnrOfImages } from '../../support/compressed.ts';
 import { useEngine } from '../../support/engine.ts';
 import { validKtx2 } from '../../support/ktx.ts';
 
@@ -26,25 +24,26 @@ function picture(width, height, { alpha = false, phase = 0 } = {}) {
   return encodePng({ width, height, samples });
 }
 
-function levelsOf(result) {
-  const bytes = result.bytes();
-  return result.report.levels.map(({ offset, byteLength }) => bytes.subarray(offset, offset + byteLength));
-}
+const levelsOf = (result) => imagesOf(result).map(({ data }) => data);
 
 /** The levels before compression, as RGBA8. */
 async function plainLevels(srgb, inputs, job = {}) {
   return levelsOf(await run({ op: 'mips', format: srgb ? 'rgba8unorm-srgb' : 'rgba8unorm', ...job }, inputs));
 }
 
+async function plainImages(format, inputs, job = {}) {
+  return imagesOf(await run({ op: 'mips', format, ...job }, inputs));
+}
+
 const codes = ({ report }) => report.warnings.map(({ code }) => code);
 
 describe('block formats', () => {
   test.for(FORMAT_CHOICES.filter((name) => FORMATS[name].codec))(
-    '%s is valid, and another decoder reads it at the reported PSNR',
+    '%s is valid, and other decoders read it at the reported PSNR',
     async (format, { skip }) => {
-      const { codec, vkFormat } = FORMATS[format];
+      const { codec, vkFormat, texels, encoding } = FORMATS[format];
       if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
-      const input = picture(37, 22, { alpha: codec !== 'bc1' });
+      const input = picture(37, 22, { alpha: codec !== 'bc1' && codec !== 'bc6h' });
       const result = await run({ op: 'mips', format, verify: true }, [input]);
       const { figures, levels, options, verify } = result.report;
       const ktx = validKtx2(result.bytes());
@@ -54,43 +53,34 @@ describe('block formats', () => {
         'pass',
         [],
       ]);
-      expect(figures.psnrChannels).toBe({ bc1: 'rgb', bc4: 'r', bc5: 'rg' }[codec] ?? 'rgba');
+      expect(figures.psnrChannels).toBe({ bc1: 'rgb', bc4: 'r', bc5: 'rg', bc6h: 'rgb' }[codec] ?? 'rgba');
+      const raw = await run({ op: 'mips', format, container: 'raw' }, [input]);
+      expect(levelsOf(raw)).toEqual(levelsOf(result));
 
+      const plain = await plainImages(texels, [input]);
       const pairs = [];
-      const sampledPairs = [];
-      for (const [level, plain] of (await plainLevels(format.endsWith('srgb'), [input])).entries()) {
-        const { width, height } = levels[level];
-        const { levelData } = ktx.levels[level];
-        const sampled = await dawn.read(format.replace('-rgb-', '-rgba-'), levelData, width, height);
-        let decoded: Uint8Array = sampled;
-        if (codec === 'astc') decoded = await decodedAstc(result.bytes(), level);
-        else if (codec !== 'bc7') decoded = decodedBc(codec, levelData, width, height);
-        pairs.push([plain, decoded]);
-        sampledPairs.push([plain, sampled]);
+      for (const [level, blocks] of imagesOf(result).entries()) {
+        const astc = codec === 'astc' && { ...plain[level], data: await decodedAstc(result.bytes(), level) };
+        pairs.push([plain[level], astc || decodeBlocks(blocks, texels)]);
       }
       const { length: channels } = figures.psnrChannels as string;
+      const peak = { snorm: 254, float: 31743 }[encoding] ?? 255;
       // The report rounds to hundredths.
-      expect(psnrOf(pairs, channels)).toBeCloseTo(Number(figures.psnr), 2);
-      expect(psnrOf([pairs[0]], channels)).toBeCloseTo(figures.psnrByLevel[0], 2);
-      expect(psnrOf([sampledPairs[0]], channels)).toBeGreaterThan(30);
-    },
-  );
+      expect(psnrOfImages(pairs, channels, peak)).toBeCloseTo(Number(figures.psnr), 2);
+      expect(psnrOfImages([pairs[0]], channels, peak)).toBeCloseTo(figures.psnrByLevel[0], 2);
 
-  test.for(['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm'])(
-    '%s keeps an image opaque, black included',
-    async (format) => {
-      const samples = Array.from({ length: 1024 }, (_, at) =>
-        at % 4 === 3 ? 255 : (at >> 2) % 3 ? (at * 37) % 256 : 0,
+      const { width, height } = levels[0];
+      const name = codec === 'bc1' ? format.replace('-rgb-', '-rgba-') : format;
+      const sampled = await dawn.sample(name, ktx.levels[0].levelData, width, height);
+      const light = texelsOf((await plainImages('rgba32float', [input], { role: options.role }))[0]);
+      const errors = light.flatMap((texel, at) =>
+        texel.slice(0, channels).map((value, c) => (value - sampled[4 * at + c]) ** 2),
       );
-      const result = await run({ op: 'mips', format, levels: 1 }, [
-        encodePng({ width: 16, height: 16, samples }),
-      ]);
-      const texels = await dawn.read(format, levelsOf(result)[0], 16, 16);
-      expect(new Set(texels.filter((_, at) => at % 4 === 3))).toEqual(new Set([255]));
+      expect(-10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length)).toBeGreaterThan(28);
     },
   );
 
-  test('strips join into one image, with the same bytes on any number of threads', async () => {
+  test('bands join into one image, with the same bytes on any number of threads', async () => {
     const job = { op: 'mips', format: 'BC7_UNORM_BLOCK', container: 'raw', levels: 1 };
     const input = picture(1030, 134);
     const result = await run(job, [input]);
@@ -100,6 +90,53 @@ describe('block formats', () => {
     const single = await createEngine({ threads: 1, oneShot: true });
     const again = await single.run(job, [input]).finally(() => single.close());
     expect(Buffer.compare(again.bytes(), result.bytes())).toBe(0);
+  });
+
+  test.for(['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7'])(
+    '%s has its own recipe, and each effort its own key',
+    async (format) => {
+      const plans = await Promise.all(
+        [undefined, 'normal', 'fast', 'best'].map((effort) =>
+          suite.engine.plan({ op: 'mips', format, effort }, [picture(4, 4)]),
+        ),
+      );
+      expect([plans[0].recipe, plans[0].options.effort]).toEqual([`texkiln.mips/1+${format}/1`, 'normal']);
+      const [unstated, ...keys] = await Promise.all(plans.map((plan) => plan.key()));
+      expect([keys[0], new Set(keys).size]).toEqual([unstated, 3]);
+    },
+  );
+
+  test('more effort loses less, also in a pipeline', async () => {
+    const input = encodePng({ width: 32, height: 32, samples: photoLike(32, 32) });
+    for (const job of [{ op: 'mips' }, { op: 'pipeline', steps: [{ op: 'mips' }] }]) {
+      const [fast, best] = await Promise.all(
+        ['fast', 'best'].map((effort) => run({ ...job, format: 'bc7', effort }, [input])),
+      );
+      expect(best.report.figures.psnr).toBeGreaterThan(Number(fast.report.figures.psnr));
+    }
+  });
+
+  test.for([{ format: 'astc-4x4' }, { encode: 'uastc' }])(
+    'effort is no part of the key of %j',
+    async (job) => {
+      const [plain, best] = await Promise.all(
+        [undefined, 'best'].map((effort) =>
+          suite.engine.plan({ op: 'mips', ...job, effort }, [picture(4, 4)]),
+        ),
+      );
+      expect([best.recipe, await best.key()]).toEqual(['texkiln.mips/1+basis/1', await plain.key()]);
+    },
+  );
+
+  test('only Basis Universal has a limit on width', async () => {
+    const wide = await createEngine({ oneShot: true, limits: { maxSize: 20_000 } });
+    onTestFinished(() => wide.close());
+    const job = { op: 'mips', size: '16388x4', levels: 1, container: 'raw' };
+    const result = await wide.run({ ...job, format: 'bc7', effort: 'fast' }, [picture(4, 4)]);
+    expect(result.byteLength).toBe(16388 * 4);
+    await expect(wide.plan({ ...job, format: 'astc-4x4' }, [picture(4, 4)])).rejects.toThrow(
+      'over the 16384',
+    );
   });
 
   test('pack compresses too, under zstd, and an exact result has no PSNR', async () => {

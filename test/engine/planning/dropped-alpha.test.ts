@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { FORMATS } from '../../../core/formats.ts';
 import { BACKENDS, pngOf, useEngine } from '../../support/engine.ts';
 
 const kiln = useEngine();
@@ -27,7 +26,6 @@ describe.each(BACKENDS)('on %s', (backend) => {
       pngOf(1, [[188, 0, 188, 255]]),
     ]);
     expect(result.bytes()).toEqual(purple.bytes());
-    expect(result.report.recipe).toMatch(/\+basis\/1\+dropped-alpha\/1$/);
     expect(codes(result)).toContain('alpha-dropped');
   });
 
@@ -36,7 +34,10 @@ describe.each(BACKENDS)('on %s', (backend) => {
     { op: 'mips', format: 'rg11b10ufloat', role: 'data', flipY: true },
     { op: 'mips', format: 'r16float', swizzle: 'bgra' },
     { op: 'pack' },
+    { op: 'pack', format: 'bc6h' },
     { op: 'color', format: 'rgb9e5ufloat' },
+    { op: 'color', format: 'bc6h-rgb-float' },
+    { op: 'pipeline', steps: [{ op: 'mips' }, { op: 'pack' }], format: 'bc6h' },
     { op: 'pipeline', steps: [{ op: 'mips' }, { op: 'pack' }] },
   ])('%j warns of alpha, unless it is 1 everywhere', async (job) => {
     expect(codes(await kiln.run({ ...job, backend, verify: true }, [cutOut]))).toContain('alpha-dropped');
@@ -65,6 +66,8 @@ test.each([
   { op: 'pack', outputAlpha: 'premultiplied' },
   { op: 'mips', format: 'r8unorm' },
   { op: 'mips', format: 'bc5' },
+  { op: 'mips', format: 'bc1', alphaCutoff: 0.5 },
+  { op: 'mips', format: 'bc6h', alpha: 'opaque' },
   { op: 'hiz', depth: 'standard' },
   { op: 'color', format: 'rgb9e5ufloat', flatten: 'white' },
   { op: 'pipeline', steps: [{ op: 'color', flatten: 'white' }, { op: 'pack' }] },
@@ -72,25 +75,15 @@ test.each([
   expect(codes(await kiln.run(job, [cutOut]))).toEqual([]);
 });
 
-test.each([
-  [{}, opaque],
-  [{ levels: 1 }, cutOut],
-  [{ alpha: 'weighted' }, cutOut],
-  [{ role: 'data' }, cutOut],
-  [
-    {},
-    pngOf(
-      2,
-      [
-        [1, 2, 3],
-        [4, 5, 6],
-      ],
-      { colorType: 'rgb' },
-    ),
-  ],
-])('BC1 with %j keeps its recipe where alpha weighted nothing, or was asked to', async (options, input) => {
-  const { report } = await kiln.run({ op: 'mips', format: 'bc1', ...options }, [input]);
-  expect([report.recipe, FORMATS[report.format].codec]).toEqual(['texkiln.mips/1+basis/1', 'bc1']);
+test('opaque BC1 weights by alpha only on request, under another key', async () => {
+  const job = { op: 'mips', format: 'bc1', container: 'raw', onlyLevel: 1 };
+  const [plain, weighted] = [
+    await kiln.run(job, [cutOut]),
+    await kiln.run({ ...job, alpha: 'weighted' }, [cutOut]),
+  ];
+  const red = await kiln.run({ ...job, onlyLevel: 0 }, [pngOf(1, [[255, 0, 0, 255]])]);
+  expect(weighted.bytes()).toEqual(red.bytes());
+  expect(await weighted.key()).not.toBe(await plain.key());
 });
 
 test('allow lets a strict job pass, with its warning, and only for the codes that it lists', async () => {

@@ -110,6 +110,8 @@ test.for([
     'normals',
     { format: 'rgba8unorm' },
   ],
+  [{ target: 'three', format: 'bc5s', role: 'normal' }, NORMALS, 'normals', { format: 'bc5-rg-unorm' }],
+  [{ target: 'bevy', format: 'bc4s', role: 'data' }, GREY16, 'channels', { format: 'rgba16float' }],
   [{ target: 'three', ...P3 }, RGB, 'color', { to: 'srgb' }],
   [{ target: 'three', op: 'color', to: 'rec2020' }, RGB, 'color', { to: 'srgb' }],
   [{ target: 'three', op: 'color', to: 'adobe-rgb' }, RGB, 'color', { to: 'srgb' }],
@@ -146,6 +148,19 @@ test('premultiplied colour is warned of only where it has edges', async () => {
   expect(await warnings({ outputAlpha: 'straight' }, PREMULTIPLIED)).toEqual([]);
   expect(await warnings({}, png([200, 100, 50, 255]))).toEqual([]);
   expect(await warnings({ swizzle: 'rgbr' }, png([200, 100, 50, 255]))).toEqual(warned);
+});
+
+test('Godot draws a BC1 cut-out opaque, which is warned of where it has clear texels', async () => {
+  const warnings = async (options, alpha) => {
+    const job = { op: 'mips', target: 'godot', format: 'bc1', alphaCutoff: 0.5, ...options };
+    return (await suite.run(job, [png([200, 100, 50, alpha])])).report.warnings;
+  };
+  expect(await warnings({}, 0)).toEqual([
+    { code: 'target-alpha', message: expect.stringContaining('use format=bc7') },
+  ]);
+  expect(await warnings({}, 255)).toEqual([]);
+  expect(await warnings({ format: 'bc7' }, 0)).toEqual([]);
+  expect(await warnings({ target: 'bevy' }, 0)).toEqual([]);
 });
 
 test('gltf refuses wide primaries with a remedy, and names no format that it would not write', async () => {

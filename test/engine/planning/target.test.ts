@@ -22,6 +22,8 @@ test.for([
   [{ target: 'godot', role: 'data' }, SQUARE, 'rgba16float'],
   [{ target: 'godot', op: 'pack' }, SQUARE, 'rgb9e5ufloat'],
   [{ target: 'godot', format: 'bc7-rgba-unorm' }, ODD, 'bc7-rgba-unorm'],
+  [{ target: 'godot', format: 'bc6h-rgb-float' }, ODD, 'bc6h-rgb-float'],
+  [{ target: 'bevy', op: 'envmap', faceSize: 4, format: 'bc6h' }, flat(8, 4), 'bc6h-rgb-ufloat'],
   [{ target: 'three', rawFormat: 'bgra8unorm', rawWidth: 1, rawHeight: 1 }, new Uint8Array(4), 'rgba8unorm'],
   [{ target: 'gltf', op: 'pack' }, SQUARE, 'rgba8unorm-srgb'],
 ] as const)('%j chooses a format that loads (%#)', async ([job, input, format]) => {
@@ -35,6 +37,14 @@ test.for([
     [SQUARE],
     /cannot load rg11b10ufloat; use format=rgba16float/,
   ],
+  [{ target: 'three', format: 'bc6h' }, [SQUARE], /cannot load bc6h-rgb-ufloat; use format=rgb9e5ufloat$/],
+  [{ target: 'three', format: 'bc6h-rgb-float' }, [SQUARE], /use format=rgba16float$/],
+  [
+    { target: 'godot', format: 'bc4s' },
+    [SQUARE],
+    /cannot load bc4-r-snorm; use format=r16float and role=data$/,
+  ],
+  [{ target: 'godot', format: 'bc5s', role: 'normal' }, [SQUARE], /use format=bc5-rg-unorm$/],
   [{ target: 'godot', levels: 2 }, [SQUARE], /give levels=4 or levels=1/],
   [{ target: 'three', format: 'rgba16unorm' }, [SQUARE], /use format=rgba32float and role=data/],
   [{ target: 'three', format: 'r16unorm' }, [HEIGHTS], /use format=rgba32float and role=data/],
