@@ -1,4 +1,4 @@
-// Basis Universal as WASM. Its package exports only a wrapper, which writes no BCn and prints to stdout.
+// Basis Universal as WASM. Its package exports only a wrapper, which prints to stdout.
 
 import { TexkilnError } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
@@ -19,11 +19,8 @@ export interface BasisEncoder extends Owned {
   setCreateKTX2File(on: boolean): void;
   setKTX2UASTCSupercompression(on: boolean): void;
   setPackUASTCFlags(flags: number): void;
-  setDDSFormat(name: string): boolean;
-  setDDSBC7FLevel(level: number): void;
-  /** Both return the file's length, or 0 on failure. */
+  /** Returns the file's length, or 0 on failure. */
   encode(file: Uint8Array): number;
-  encodeToDDS(file: Uint8Array): number;
 }
 
 export interface BasisFile extends Owned {
@@ -45,7 +42,6 @@ export interface Basis {
   initializeBasis(): void;
   BasisEncoder: new () => BasisEncoder;
   KTX2File: new (file: Uint8Array) => BasisFile;
-  DDSFile: new (file: Uint8Array) => BasisFile;
 }
 
 type Factory = (settings: Record<'print' | 'printErr', () => void>) => Promise<Basis>;

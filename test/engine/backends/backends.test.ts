@@ -58,13 +58,13 @@ test.for([
   'under auto, a software adapter makes the texels of %j, and cpu the same blocks',
   async (texels, { skip }) => {
     if (!(await isSoftware())) skip();
-    const job = { ...texels, role: 'color', format: 'bc7', effort: 'fast', verify: true };
+    const job = { ...texels, role: 'data', format: 'bc4', effort: 'fast', verify: true };
     const kernels = watchKernels();
     const auto = await kiln.run(job, [picture]);
     const compiledForAuto = new Set(kernels());
     const gpu = await kiln.run({ ...job, backend: 'gpu' }, [picture]);
     expect(new Set(kernels().filter((name) => !compiledForAuto.has(name)))).toEqual(
-      new Set([expect.stringMatching(/bc7/i)]),
+      new Set([expect.stringMatching(/^encode/)]),
     );
     expect([auto.report.backend, auto.report.figures, auto.bytes()]).toEqual([
       'gpu',
@@ -94,7 +94,7 @@ test('shaders start compiling before the input is decoded', async () => {
   const kernels = watchKernels();
   // The header is whole, so only decoding fails.
   const broken = Buffer.from(picture).fill(0, picture.length - 60, picture.length - 20);
-  const job = { op: 'mips', format: 'bc7', backend: 'gpu' };
+  const job = { op: 'mips', format: 'bc4', backend: 'gpu' };
   await expect(kiln.run(job, [broken])).rejects.toMatchObject({ code: 'broken-file' });
-  expect(kernels()).toContainEqual(expect.stringMatching(/bc7/i));
+  expect(kernels()).toContainEqual(expect.stringMatching(/^encode/));
 });

@@ -28,9 +28,10 @@ function watchTransfers() {
   };
 }
 
-function encodeOf(image, format, effort = 'fast') {
+/** BC4 has the shader that compiles soonest. */
+function encodeOf(image, effort = 'fast') {
   const { width, height } = image;
-  return { kind: 'encode', inputs: [sourceOf(image)], format, width, height, effort } as any;
+  return { kind: 'encode', inputs: [sourceOf(image)], format: 'bc4-r-unorm', width, height, effort } as any;
 }
 
 test.each([
@@ -45,12 +46,10 @@ test.each([
   expectSameBytes(await execute(backends.gpu, levels, image, { general: true, bandCost: 300 }), whole);
 });
 
-test.each([
-  ['bc7-rgba-unorm', 'rgba8unorm'],
-  ['bc4-r-unorm', 'r8unorm'],
-])('%s in bands has the same blocks and counts, from one upload', async (format, texels) => {
-  const image = randomImage(texels, 37, 45);
-  const step = encodeOf(image, format);
+// Rows of 64 bytes are bound where they lie, and rows of 37 are copied.
+test.each([64, 37])('%i columns in bands have the same blocks and counts, from one upload', async (width) => {
+  const image = randomImage('r8unorm', width, 45);
+  const step = encodeOf(image);
   const whole = await execute(backends.gpu, [step], image);
   const uploads = vi.spyOn(GpuScope.prototype, 'upload');
   const submits = vi.spyOn(backends.gpu.device.queue, 'onSubmittedWorkDone');
@@ -62,13 +61,13 @@ test.each([
 });
 
 test('a compressed chain sends level 0 to the device, and takes back only blocks', async () => {
-  const image = randomImage('rgba8unorm', 128, 128);
+  const image = randomImage('r8unorm', 256, 256);
   const [raw, data] = rawOf(image);
   const { uploaded, downloaded } = watchTransfers();
   const job = {
     op: 'mips',
     ...raw,
-    format: 'bc7-rgba-unorm',
+    format: 'bc4-r-unorm',
     effort: 'fast',
     container: 'raw',
     backend: 'gpu',
@@ -81,8 +80,8 @@ test('a compressed chain sends level 0 to the device, and takes back only blocks
 });
 
 test('an aborted pass submits no more bands, and the device goes on', async () => {
-  const image = randomImage('rgba8unorm', 64, 400);
-  const step = encodeOf(image, 'bc7-rgba-unorm', 'best');
+  const image = randomImage('r8unorm', 64, 400);
+  const step = encodeOf(image, 'best');
   const { queue } = backends.gpu.device;
   const [controller, wait] = [new AbortController(), queue.onSubmittedWorkDone.bind(queue)];
   let [submitted, finished, mostInFlight] = [0, 0, 0];
@@ -99,7 +98,7 @@ test('an aborted pass submits no more bands, and the device goes on', async () =
   expect(submitted).toBeLessThanOrEqual(4);
   expect(mostInFlight).toBeLessThanOrEqual(2);
 
-  const small = randomImage('rgba8unorm', 8, 8);
-  const again = [encodeOf(small, 'bc7-rgba-unorm')];
+  const small = randomImage('r8unorm', 8, 8);
+  const again = [encodeOf(small)];
   expectSameBytes(await execute(backends.gpu, again, small), await execute(backends.cpu, again, small));
 });
