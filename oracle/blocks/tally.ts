@@ -2,7 +2,6 @@
 
 import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
-import { one } from '../rounding.ts';
 import { angleOf } from './angles.ts';
 import { isCutOut, type Encoding, type Texel } from './block.ts';
 import { holdsNegatives, scaleOf } from './decode.ts';
@@ -44,7 +43,7 @@ export function tallyOf(step: Encoding, input: Format, texels: Texel[]): Tally {
     count(({ stored }) => stored.slice(0, 3).some(test));
 
   counts.squaredErrors = squaredErrors(step, texels);
-  counts.translucent = input.channels === 4 ? count(({ stored }) => stored[3] < one(input, 3)) : 0;
+  counts.translucent = count(({ given }) => given.length === 4 && given[3] < 255);
   if (alphaThreshold !== undefined) counts.covered = count(({ decoded }) => decoded[3] >= alphaThreshold);
   if (isFloat(input)) {
     counts.nan = countColors(Number.isNaN);

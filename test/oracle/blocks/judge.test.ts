@@ -171,7 +171,7 @@ describe('counts', () => {
   ] as const)('of %s are of the finite halves that it can hold', ([format, clamped, squaredErrors]) => {
     // prettier-ignore
     const row = [[NaN, 0, -0, 1], [NaN, Infinity, 0, 0.5], [0, 0, -Infinity, 1], [-1, 0, -2, NaN]];
-    const expected = { nan: 2, infinite: 2, clamped, translucent: 1, squaredErrors };
+    const expected = { nan: 2, infinite: 2, clamped, translucent: 0, squaredErrors };
     expect(counted(format, row, bc6h(0, 0, []))).toMatchObject(expected);
   });
 
