@@ -1,0 +1,87 @@
+import { describe, expect, test } from 'vitest';
+import { describeVerification } from '../../../cli/verify-text.ts';
+import { judgeBlocks } from '../../../engine/run/block-verification.ts';
+import { describeMismatches, withBlocks } from '../../../engine/run/verification.ts';
+import { blockPatternBytes } from '../../../engine/verify/suite/block-patterns.ts';
+import { blockAt } from '../../../oracle/blocks/decode.ts';
+import { execute, randomImage, sourceOf, threads, useBackends } from '../../support/backends.ts';
+import { rawOf, useEngine } from '../../support/engine.ts';
+
+const kiln = useEngine();
+const backends = useBackends();
+
+const counted = ({ blocks }) => blocks.map((level) => [level.blocks, level.failures]);
+
+describe('verify', () => {
+  const [raw, bytes] = rawOf(randomImage('rgba8unorm', 9, 10), 2);
+  const job = { op: 'mips', backend: 'cpu', ...raw };
+
+  test('judges the blocks of each level and layer, in a job and alone', async () => {
+    const { report } = await kiln.run({ ...job, format: 'bc7', verify: true }, [bytes]);
+    const alone = await kiln.engine.verify({ ...job, format: 'bc7' }, [bytes]);
+    // prettier-ignore
+    expect([report.verify.status, counted(report.verify as any)]).toEqual(['pass', [[12, 0], [2, 0], [2, 0], [2, 0]]]);
+    expect(alone).toMatchObject(report.verify);
+    expect(describeVerification(alone, String)[0]).toMatch(/blocks +failures$/);
+  });
+
+  test('gives a digest that changes with the blocks', async () => {
+    const digestOf = async (format) => (await kiln.engine.verify({ ...job, format }, [bytes])).digest;
+    expect(new Set(await Promise.all(['rgba8unorm', 'bc3', 'bc7'].map(digestOf))).size).toBe(3);
+  });
+
+  test.for([{ format: 'astc-4x4-unorm' }, { encode: 'uastc' }])(
+    'says that %j is not judged',
+    async (options) => {
+      const report = await kiln.engine.verify({ ...job, ...options }, [bytes]);
+      expect([report.status, 'blocks' in report]).toEqual(['pass', false]);
+      expect(describeVerification(report, String).join()).toContain('the blocks were not');
+    },
+  );
+
+  test('judges the faces that an environment map is assembled into', async () => {
+    const [sky, texels] = rawOf(randomImage('rgba16float', 16, 8));
+    const options = { op: 'envmap', format: 'bc6h-rgb-ufloat', faceSize: 8, levels: 2, ...sky };
+    const report = await kiln.engine.verify(options, [texels]);
+    // prettier-ignore
+    expect([report.status, counted(report as any)]).toEqual(['pass', [[24, 0], [6, 0]]]);
+  });
+});
+
+describe('a damaged result', () => {
+  // Tall enough for two strips.
+  const size = { width: 510, height: 138 };
+  const data = blockPatternBytes('rgba8unorm', { ...size, layers: 1 }, 'ramps', true);
+  const image = { format: 'rgba8unorm', ...size, data };
+  const step = {
+    kind: 'encode',
+    inputs: [sourceOf(image)],
+    format: 'bc7-rgba-unorm',
+    effort: 'fast',
+    ...size,
+  } as any;
+
+  /** The report on two layers, of which the second is damaged. */
+  async function reportAfter(damage) {
+    const layers = [await execute(backends.cpu, [step], image), await execute(backends.cpu, [step], image)];
+    damage(layers[1]);
+    return withBlocks({ status: 'pass', levels: [] }, await judgeBlocks([step], layers, threads));
+  }
+
+  test('fails at the block, and in the counts', async () => {
+    const report: any = await reportAfter(({ results: [blocks] }) => blockAt(blocks, 508, 136).fill(0));
+    expect(report).toMatchObject({ status: 'fail', blocks: [{ blocks: 2 * 128 * 35 }] });
+    expect(report.blocks[0].firstFailures.at(-1)).toMatchObject({ layer: 1, check: 'counts' });
+    const line = 'level 0, layer 1, block at (508, 136): every alpha is 0 or 255, but 255 decodes as 0';
+    expect(describeMismatches(report)).toContain(`checks of the blocks, first at ${line}`);
+    expect(describeVerification({ ...report, options: {}, alternatives: [] }, String)).toContain(line);
+  });
+
+  test('fails where a sum is off by one', async () => {
+    const report = await reportAfter(({ countsByStep }) => countsByStep.get(step).squaredErrors[2]++);
+    expect(report.status).toBe('fail');
+    expect(describeMismatches(report)).toMatch(
+      /^in 1 check of .* level 0, layer 1: the squared error of B is/,
+    );
+  });
+});
