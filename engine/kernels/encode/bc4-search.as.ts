@@ -10,7 +10,10 @@ import { blockParams, inside, TEXELS } from './block.as';
 const BOUNDS = memory.data(64, 16);
 /** The last position for a value of the span, and 0 for the others. */
 const LAST_POSITIONS = memory.data(64, 16);
+/** The last ramp that was tried and the number of its span, by the low bits of its endpoints. */
+const TRIED = memory.data(2048, 16);
 
+let spans: u64 = 0;
 let steps: i32 = 0;
 let count: i32 = 0;
 let total: i32 = 0;
@@ -23,6 +26,7 @@ let bestSteps: i32 = 0;
 let bestCost: u32 = 0;
 
 function takeSpan(spanSteps: i32, margin: i32): void {
+  spans++;
   steps = spanSteps;
   let counts = splat(0);
   let totals = splat(0);
@@ -61,17 +65,27 @@ function squaredErrors(a: Vec, b: Vec, c: Vec, d: Vec, rounding: i32): Vec {
   return add(upper, add(squaredCodes(c, rounding), squaredCodes(d, rounding)));
 }
 
+/** Starts often lead to the same ramp, which cannot win a second time. A GPU's lanes would gain nothing by skipping it. */
+function wasTried(low: i32, high: i32): bool {
+  const slot = TRIED + 8 * (((low & 15) << 4) | (high & 15));
+  const key = (spans << 16) | ((low << 8) | high);
+  const tried = load<u64>(slot) === key;
+  store<u64>(slot, key);
+  return tried;
+}
+
 function tryRamp(wantedLow: i32, wantedHigh: i32): void {
   const shortest = topValue > 255 ? 1 : steps;
   const start = least < threshold ? min(wantedLow, threshold - 1) : wantedLow;
   const end = most >= threshold ? max(wantedHigh, threshold) : wantedHigh;
   const low = min(max(start, 0), topEndpoint - shortest);
   const high = min(max(end, low + shortest), topEndpoint);
-  placeRamp(low, high, steps);
-  const a = rowMisses(0);
-  const b = rowMisses(1);
-  const c = rowMisses(2);
-  const d = rowMisses(3);
+  if (wasTried(low, high)) return;
+  inline.always(placeRamp(low, high, steps));
+  const a = inline.always(rowMisses(0));
+  const b = inline.always(rowMisses(1));
+  const c = inline.always(rowMisses(2));
+  const d = inline.always(rowMisses(3));
   let costs = squaredErrors(a, b, c, d, RAMP_CODE / 2);
   if (topValue === 255) costs = add(mul(costs, splat(EXACT_WEIGHT)), squaredErrors(a, b, c, d, RAMP_SLACK));
   const cost = <u32>sumOf(costs);
@@ -104,7 +118,7 @@ function tryStart(below: i32, above: i32): void {
 }
 
 function tryStarts(side: i32, spacing: i32): void {
-  const first = -2 - ((side - 1) * spacing) / 2;
+  const first = -((side - 1) * spacing * 5) / 8;
   for (let below = 0; below < side && bestCost > 0; below++)
     for (let above = 0; above < side; above++) tryStart(first + spacing * below, first + spacing * above);
 }

@@ -15,7 +15,7 @@ struct ChannelLimits {
   moves: i32,
 }
 
-// A margin is a multiple of this part of the block's range.
+// The margins are 0, 1, 4, 9 and so on of this many parts of the block's range.
 const MARGIN_PARTS: u32 = 24;
 // Some devices round 8-bit codes down. Their squared error counts once, and that of exact decoding this many times.
 const EXACT_WEIGHT: u32 = 8;
@@ -112,7 +112,7 @@ fn try_start(below: i32, above: i32) {
 
 fn try_starts(side: i32, spacing: i32) {
   // A ramp that reaches a little past the span is the likeliest to win.
-  let first = -2 - (side - 1) * spacing / 2;
+  let first = -(side - 1) * spacing * 5 / 8;
   for (var below = 0; below < side && best_ramp_cost > 0u; below++) {
     for (var above = 0; above < side; above++) {
       try_start(first + spacing * below, first + spacing * above);
