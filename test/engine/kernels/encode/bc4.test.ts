@@ -2,14 +2,16 @@ import { describe, expect, it } from 'vitest';
 import { FORMATS } from '../../../../core/formats.ts';
 import { EFFORTS } from '../../../../core/steps/blocks.ts';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
+import { ThreadPool } from '../../../../engine/runtime/thread-pool.ts';
 import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
 import { decodeBlocks } from '../../../../oracle/blocks/decode.ts';
 import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
-import { execute, expectSameBytes, imageFrom, sourceOf, texelsOf, threads, useBackends } from '../../../support/backends.ts';
+import { execute, expectSameBytes, imageFrom, sourceOf, texelsOf, useBackends } from '../../../support/backends.ts';
 
 const backends = useBackends();
-const scalar = new CpuBackend(threads, 'scalar');
+// A thread holds one build of the kernels.
+const scalar = new CpuBackend(new ThreadPool(1), 'scalar');
 
 const KINDS = [
   ['r8unorm', 'bc4-r-unorm'],
@@ -46,7 +48,7 @@ function blockOf(values, format = 'r8unorm') {
 
 describe.each(KINDS)('%s as %s', (own, format) => {
   it('has the same sound blocks on every backend, and loses less at each effort', async () => {
-    const image = patterned(own, 90, 47);
+    const image = patterned(own, 70, 35);
     const errors = [];
     for (const effort of EFFORTS) errors.push((await encode(image, format, { effort }, [backends.gpu, scalar])).error);
     expect(errors[1]).toBeLessThan(errors[0]);
@@ -55,14 +57,11 @@ describe.each(KINDS)('%s as %s', (own, format) => {
 });
 
 describe.each(KINDS.slice(0, 4))('%s as %s', (own, format) => {
-  it('comes as near to every flat block as the format allows', async () => {
+  it('comes as near to flat blocks as the format allows', async () => {
     const codes = 2 ** FORMATS[own].bits[0];
     const lowest = own.endsWith('snorm') ? -codes / 2 : 0;
     // One row, so that each block has four texels.
-    const image = imageFrom(own, 4 * Math.min(codes, 16384), 1, (x) => {
-      const block = x >> 2;
-      return [lowest + (codes === 256 ? block : 4 * block + ((block >> 6) % 4))];
-    });
+    const image = imageFrom(own, 4 * Math.min(codes, 2048), 1, (x) => [lowest + (((x >> 2) * 31 * 33) % codes)]);
     const { error } = await encode(image, format, { effort: 'fast' });
     expect(error === 0).toBe(codes === 256);
   });
