@@ -43,7 +43,7 @@ export function tallyOf(step: Encoding, input: Format, texels: Texel[]): Tally {
     count(({ stored }) => stored.slice(0, 3).some(test));
 
   counts.squaredErrors = squaredErrors(step, texels);
-  counts.translucent = count(({ given }) => given.length === 4 && given[3] < 255);
+  counts.translucent = count(({ given }) => !isFloat(input) && given.length === 4 && given[3] < 255);
   if (alphaThreshold !== undefined) counts.covered = count(({ decoded }) => decoded[3] >= alphaThreshold);
   if (isFloat(input)) {
     counts.nan = countColors(Number.isNaN);

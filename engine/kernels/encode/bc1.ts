@@ -6,14 +6,16 @@ import { once, type WgslPart } from '../shared/pass.ts';
 import { Bc1Params, Bc3Params, type ColorLimits } from '../structs.generated.ts';
 import { CHANNEL_LIMITS, CHANNEL_PARTS } from './bc4.ts';
 import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, lineSearch } from './line-search.ts';
+import { LINE_PARTS, searchesFrom } from './line-search.ts';
 
 const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'bc1Colors'];
 
+export const search = searchesFrom([-1, -1], [-2, 1], [1, -2], [3, 1], [0, 4], [-2, -3], [0, 1], [4, -2], [2, 3]);
+
 export const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
-  fast: { fourEntries: lineSearch(1, 2), threeEntries: lineSearch(0, 0), cost: 3 },
-  normal: { fourEntries: lineSearch(6, 2), threeEntries: lineSearch(1, 1), cost: 7 },
-  best: { fourEntries: lineSearch(8, 3, 4), threeEntries: lineSearch(4, 2, 2), cost: 25 },
+  fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 3 },
+  normal: { fourEntries: search(6, 2), threeEntries: search(1, 1), cost: 7 },
+  best: { fourEntries: search(8, 3, 4), threeEntries: search(4, 2, 2), cost: 25 },
 };
 
 /** For each 8-bit value, the two codes whose entry 1 is nearest. Close codes win ties, since devices differ least there. */

@@ -4,13 +4,15 @@ import { joinTables, once } from '../shared/pass.ts';
 import { Bc6hParams } from '../structs.generated.ts';
 import { BC6H_BITS, layoutTable } from './bc6h-modes.ts';
 import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, lineSearch } from './line-search.ts';
+import { LINE_PARTS, searchesFrom } from './line-search.ts';
 import { partitionTable } from './partitions.ts';
 
+export const search = searchesFrom([0, 0], [0, 4], [4, 0], [-2, -2], [3, 3], [-2, 1]);
+
 export const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost: number }> = {
-  fast: { partitions: 0, triedModes: 1, rough: lineSearch(0, 0), finalists: 1, thorough: lineSearch(1, 2), cost: 5 },
-  normal: { partitions: 2, triedModes: 1, rough: lineSearch(1, 1), finalists: 1, thorough: lineSearch(2, 2), cost: 20 },
-  best: { partitions: 8, triedModes: 2, rough: lineSearch(1, 2), finalists: 3, thorough: lineSearch(6, 2, 2), cost: 150 },
+  fast: { partitions: 0, triedModes: 1, rough: search(0, 0), finalists: 1, thorough: search(1, 2), cost: 5 },
+  normal: { partitions: 2, triedModes: 1, rough: search(1, 1), finalists: 1, thorough: search(2, 2), cost: 20 },
+  best: { partitions: 8, triedModes: 2, rough: search(1, 2), finalists: 3, thorough: search(6, 2, 2), cost: 150 },
 };
 
 const table = once(() => joinTables([partitionTable(), layoutTable()]).words);

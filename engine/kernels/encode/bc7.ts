@@ -2,7 +2,7 @@ import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
 import { pack } from '../shared/pack.ts';
 import { Bc7Params, type Bc7Mode } from '../structs.generated.ts';
 import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, lineSearch } from './line-search.ts';
+import { LINE_PARTS, searchesFrom } from './line-search.ts';
 import { partitionTable } from './partitions.ts';
 
 type ModeRow = [number: number, subsets: number, variantBits: number, colorBits: number, alphaBits: number, pBits: Bc7Mode['pBits'], indexBits: number, loneIndexBits: number];
@@ -20,6 +20,8 @@ export const MODES: ModeRow[] = [
   [0, 3, 4, 4, 0, 'own-p-bits', 3, 0],
 ];
 
+export const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
+
 /** The lists have an entry for each of `MODES`. */
 export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalists'> {
   /** How many of each mode's partitions are ranked, at most. */
@@ -30,9 +32,9 @@ export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalist
 }
 
 export const LIMITS: Record<Effort, Limits> = {
-  fast: { partitions: 32, fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(1, 1), thorough: lineSearch(1, 1), finalists: 1, cost: 10 },
-  normal: { partitions: 64, fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(1, 1), thorough: lineSearch(4, 2), finalists: 1, cost: 30 },
-  best: { partitions: 64, fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: lineSearch(2, 1), thorough: lineSearch(8, 2, 2), finalists: 4, cost: 150 },
+  fast: { partitions: 32, fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(1, 1), thorough: search(1, 1), finalists: 1, cost: 10 },
+  normal: { partitions: 64, fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(1, 1), thorough: search(4, 2), finalists: 1, cost: 30 },
+  best: { partitions: 64, fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(2, 1), thorough: search(8, 2, 2), finalists: 4, cost: 150 },
 };
 
 export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {

@@ -1,16 +1,18 @@
+import type { WgslPart } from '../shared/pass.ts';
 import type { LineSearch } from '../structs.generated.ts';
 
 /** The files that every encoder of lines starts from. */
-export const LINE_PARTS = ['ranking', 'moments', 'indices', 'starts', 'endpoints', 'fit'] as const;
+export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints', 'fit'];
+
+export type SearchOf = (starts: number, rounds: number, nudges?: number) => LineSearch;
 
 /**
- * How many quarters of an index the outermost texels lie inside the ends of the palette, in each first guess at the
- * indices. Each is the one that adds most to those before it.
+ * Searches that take their starts from a list. A start says how many quarters of an index the outermost texels lie inside
+ * each end of the palette. Each is the one that added most, on real images, to those before it.
  */
-const INSETS = [[0, 0], [-2, -2], [2, 2], [4, 0], [0, 4], [-2, 1], [1, -2], [4, 4]];
-
-export function lineSearch(starts: number, rounds: number, nudges = 0, list = INSETS): LineSearch {
+export function searchesFrom(...starts: [first: number, second: number][]): SearchOf {
   const bytes = new Uint8Array(16);
-  bytes.set(list.map(([first, second]) => first + 4 + 16 * (second + 4)));
-  return { insets: [...new Uint32Array(bytes.buffer)], starts, rounds, nudges };
+  bytes.set(starts.map(([first, second]) => first + 4 + 16 * (second + 4)));
+  const insets = [...new Uint32Array(bytes.buffer)];
+  return (starts, rounds, nudges = 0) => ({ insets, starts, rounds, nudges });
 }
