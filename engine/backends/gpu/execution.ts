@@ -17,8 +17,8 @@ const BANDS_IN_FLIGHT = 2;
 export interface ExecutionSetup {
   newScope(): GpuScope;
   pipelines: Pipelines;
-  /** A pass over either runs in bands. Its images stay on the device unless it is over `bytes`. */
-  limits: BandLimits;
+  /** A pass over either limit runs in bands. Its images stay on the device unless it is over `bytes`. */
+  limitsOf(pass: Pass): BandLimits;
   poison: GPUComputePipeline | undefined;
 }
 
@@ -55,7 +55,7 @@ export class Execution {
   }
 
   async #runPass(pass: Pass): Promise<void> {
-    const { bytes, work } = this.#setup.limits;
+    const { bytes, work } = this.#setup.limitsOf(pass);
     if (bandRows(pass, { bytes, work }).length === 1) return this.#runWhole(pass);
     const cuts = bandRows(pass, { bytes: Math.min(bytes, BAND_BYTES), work });
     if (bandRows(pass, { bytes, work: Infinity }).length === 1) {

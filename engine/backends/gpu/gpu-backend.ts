@@ -3,7 +3,8 @@ import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { kernelPasses, lower, NO_FUSION } from '../../kernels/lower.ts';
 import { gpuFusion } from '../../kernels/shaders.ts';
-import type { Kernel } from '../../kernels/shared/pass.ts';
+import type { BandLimits } from '../../kernels/shared/bands.ts';
+import type { Kernel, Pass } from '../../kernels/shared/pass.ts';
 import type { AdapterReport } from '../../types.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import { BufferPool } from './buffer-pool.ts';
@@ -20,8 +21,15 @@ const DESTINATION_SLACK = 8192;
 const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
 /** The most that one band may cost, in the unit of `Pass.cost`. It keeps a submit short of a watchdog's limit. */
 const BAND_COST = { hardware: 2 ** 27, software: 2 ** 25 };
+/** These kernels branch, so SwiftShader takes up to a hundred times their cost. Bands do not change their results. */
+const BRANCHING = { kinds: new Set<Step['kind']>(['encode', 'convert', 'resample']), softwareCost: 2 ** 20 };
 
 const POISON: Kernel = { name: 'poison', wgsl: ['poison'] };
+
+function bandCostOf({ outputs: [{ kind }] }: Pass, software: boolean): number {
+  if (!software) return BAND_COST.hardware;
+  return BRANCHING.kinds.has(kind) ? BRANCHING.softwareCost : BAND_COST.software;
+}
 
 /** WGSL kernels on one device. */
 export class GpuBackend implements Backend {
@@ -75,16 +83,16 @@ export class GpuBackend implements Backend {
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const { software, maxBindingBytes } = this.adapter;
-    const limits = {
+    const limitsOf = (pass: Pass): BandLimits => ({
       bytes: options.bandBytes ?? Math.min(maxBindingBytes - DESTINATION_SLACK, WHOLE_IMAGE_BYTES),
-      work: options.bandCost ?? BAND_COST[software ? 'software' : 'hardware'],
-    };
+      work: options.bandCost ?? bandCostOf(pass, software),
+    });
     const fusion = options.general ? NO_FUSION : gpuFusion(this.device, options.tiled ?? !software);
     const passes = lower(wanted, fusion, sources);
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
       const newScope = (): GpuScope => new GpuScope(this.device, this.#pool, options.signal);
-      const execution = new Execution({ newScope, pipelines: this.pipelines, limits, poison }, sources);
+      const execution = new Execution({ newScope, pipelines: this.pipelines, limitsOf, poison }, sources);
       return await execution.run(passes, wanted);
     } catch (cause) {
       options.signal?.throwIfAborted();

@@ -24,12 +24,12 @@ test.each(Object.values(FORMATS).filter(({ codec }) => codec?.endsWith('astc')))
   },
 );
 
-const layered = (rawLayers) =>
+const layered = (rawLayers, job: object = { encode: 'uastc' }) =>
   [
     {
       op: 'mips',
       backend: 'cpu',
-      encode: 'uastc',
+      ...job,
       rawFormat: 'rgba8unorm',
       rawWidth: 128,
       rawHeight: 128,
@@ -55,7 +55,7 @@ test('a job with a signal warns of no leak, however many threads listen to it', 
   const warnings = [];
   const onWarning = ({ name }) => warnings.push(name);
   process.on('warning', onWarning);
-  await engine.run(...layered(12), new AbortController());
+  await engine.run(...layered(12, { bleed: true }), new AbortController());
   process.off('warning', onWarning);
   await engine.close();
   expect(warnings).toEqual([]);

@@ -95,7 +95,9 @@ describe("prepareCompress gives a job's blocks", () => {
     const small = withProperties(gpu.device, { limits });
     const expected = await jobBlocks(image, { format, levels: 8 }, 3);
     expectSameLevels(await blocksOf(gpu, { source, format }, small), expected);
-    expectSameLevels(await blocksOf(gpu, { source: { texture: source, mipLevel: 2 }, format }), [expected[2]]);
+    expectSameLevels(await blocksOf(gpu, { source: { texture: source, mipLevel: 2 }, format }), [
+      expected[2],
+    ]);
   });
 
   describe('in compatibility mode', () => {
@@ -136,7 +138,10 @@ describe('prepareCompress', () => {
     expect(levels).toHaveLength(7);
     for (const [level, data] of levels.entries()) {
       const { width, height } = levelSize(texture, level);
-      for (const [layer, blocks] of unstack({ format, width, height: 2 * height, data } as any, 2).entries()) {
+      for (const [layer, blocks] of unstack(
+        { format, width, height: 2 * height, data } as any,
+        2,
+      ).entries()) {
         const sampled = texelsOf(await sampledTexels(gpu.device, texture, level, layer));
         const differences = texelsOf(decodeBlocks(blocks, own as any)).flatMap((texel, at) =>
           texel.map((code, channel) => Math.abs(code - one * sampled[at][channel])),
@@ -178,14 +183,21 @@ describe('prepareCompress', () => {
     [{ dimension: '3d' }, {}, /the texture is 3d/],
     [{ usage: T.COPY_DST }, {}, /create it with TEXTURE_BINDING or COPY_SRC/],
   ])('refuses a texture with %o and the options %o', async (descriptor, options, message) => {
-    const source = gpu.device.createTexture({ format: 'rgba8unorm', size: [8, 8], ...LOADED, ...descriptor } as any);
+    const source = gpu.device.createTexture({
+      format: 'rgba8unorm',
+      size: [8, 8],
+      ...LOADED,
+      ...descriptor,
+    } as any);
     const given = { source, format: 'bc7-rgba-unorm', ...options } as any;
     await expect(prepareCompress(gpu.device, given)).rejects.toThrow(message);
   });
 
   it('refuses a level whose blocks no buffer holds', async () => {
     const source = gpu.texture(randomImage('r8unorm', 4, 4 * 40), { ...ONE_LEVEL, layers: 40 });
-    const small = withProperties(gpu.device, { limits: withProperties(gpu.device.limits, { maxBufferSize: 8192 }) });
+    const small = withProperties(gpu.device, {
+      limits: withProperties(gpu.device.limits, { maxBufferSize: 8192 }),
+    });
     await expect(prepareCompress(small, { source, format: 'bc4-r-unorm' })).rejects.toThrow(
       /level 0 take 10240 bytes.*request a larger maxBufferSize/,
     );

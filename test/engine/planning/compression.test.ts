@@ -24,7 +24,10 @@ function picture(width, height, { alpha = false, phase = 0 } = {}) {
   return encodePng({ width, height, samples });
 }
 
-const levelsOf = (result) => imagesOf(result).map(({ data }) => data);
+function levelsOf(result) {
+  const bytes = result.bytes();
+  return result.report.levels.map(({ offset, byteLength }) => bytes.subarray(offset, offset + byteLength));
+}
 
 /** The levels before compression, as RGBA8. */
 async function plainLevels(srgb, inputs, job = {}) {

@@ -102,3 +102,20 @@ test('an aborted pass submits no more bands, and the device goes on', async () =
   const again = [encodeOf(small)];
   expectSameBytes(await execute(backends.gpu, again, small), await execute(backends.cpu, again, small));
 });
+
+test('a job of many seconds is cut into bands by default, and ends at the band after its abort', async ({
+  skip,
+}) => {
+  // A hardware GPU takes this job in one submit.
+  if (!backends.gpu.adapter.software) skip();
+  const image = randomImage('r8unorm', 1024, 1024);
+  const controller = new AbortController();
+  const waits = vi.spyOn(backends.gpu.device.queue, 'onSubmittedWorkDone');
+  onTestFinished(() => void vi.restoreAllMocks());
+  const running = execute(backends.gpu, [encodeOf(image, 'best')], image, { signal: controller.signal });
+  await vi.waitUntil(() => waits.mock.calls.length > 0, { timeout: 100_000, interval: 1 });
+  const before = waits.mock.calls.length;
+  controller.abort(new Error('enough'));
+  await expect(running).rejects.toThrow('enough');
+  expect(waits.mock.calls.length).toBe(before);
+});
