@@ -22,10 +22,9 @@ export function levelOf(given: GPUTexture | TextureLevel): Required<TextureLevel
 /** Depth counts as what it loads as. */
 export function formatOf({ format }: GPUTexture): Format {
   if (format.startsWith('depth')) return FORMATS.r32float;
-  return (
-    FORMATS[format as FormatName] ??
-    refuse(`${format} has no texels that can be read one by one; use an uncompressed colour format`)
-  );
+  const known = FORMATS[format as FormatName];
+  if (known && !known.codec) return known;
+  return refuse(`${format} has no texels that can be read one by one; use an uncompressed colour format`);
 }
 
 export function checkPlain(texture: GPUTexture): void {

@@ -9,7 +9,7 @@ fn read_texel(xy: vec2u, layer: u32) -> vec4u {
     texel[word] = copied_in[at / 4u + word];
   }
   if TEXEL.bytes < 4u {
-    texel.x >>= 8u * (at % 4u);
+    texel.x = extractBits(texel.x, 8u * (at % 4u), min(8u * TEXEL.bytes, 16u));
   }
   if TEXEL.encoding >= FLOAT {
     return float_texel(unpack_floats(TEXEL, texel));
