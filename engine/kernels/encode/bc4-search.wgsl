@@ -145,15 +145,20 @@ fn search_span(limits: ChannelLimits) {
   }
 }
 
-fn channel_row(channel: u32, row: u32) -> vec4i {
-  let first = 4u * row;
-  let codes = vec4(source_texel(first)[channel], source_texel(first + 1u)[channel], source_texel(first + 2u)[channel], source_texel(first + 3u)[channel]);
-  return codes - params.block.least;
+// Values move up as they come, since an array that is indexed by a variable would leave the registers.
+fn load_channel(channel: u32) {
+  for (var row = 0u; row < 4u; row++) {
+    var codes = vec4(0);
+    for (var column = 0u; column < 4u; column++) {
+      codes = vec4(codes.yzw, source_texel(4u * row + column)[channel]);
+    }
+    channel_values = array(channel_values[1], channel_values[2], channel_values[3], codes - params.block.least);
+  }
 }
 
 // The 8 bytes for a channel of the block. `decode_channel` says what they decode to.
 fn encode_channel(channel: u32, limits: ChannelLimits) -> vec2u {
-  channel_values = array(channel_row(channel, 0u), channel_row(channel, 1u), channel_row(channel, 2u), channel_row(channel, 3u));
+  load_channel(channel);
   best_ramp_cost = 0xffffffffu;
   var range = 0;
   for (var attempt = 0; attempt <= limits.margins && best_ramp_cost > 0u; attempt++) {
