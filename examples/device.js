@@ -64,7 +64,10 @@ export async function submitAndReadImage(encoder, texture) {
 export async function loadImage(url) {
   if (url.protocol === 'file:') {
     const [{ default: sharp }, { fileURLToPath }] = await Promise.all([import('sharp'), import('node:url')]);
-    const { data, info } = await sharp(fileURLToPath(url)).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+    const { data, info } = await sharp(fileURLToPath(url))
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
     return { data, width: info.width, height: info.height };
   }
   const bitmap = await createImageBitmap(await (await fetch(url)).blob());

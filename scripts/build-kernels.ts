@@ -54,7 +54,10 @@ async function compileWasm(): Promise<void> {
       `dist/wasm/${target}.wasm`,
     ];
     const readFile = (name: string, folder: string): string | null => {
-      const path = resolve(folder, target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name);
+      const path = resolve(
+        folder,
+        target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name,
+      );
       return existsSync(path) ? readFileSync(path, 'utf8') : null;
     };
     const { error } = await asc.main([...files, '--target', target], { stderr: process.stderr, readFile });

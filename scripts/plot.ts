@@ -110,13 +110,19 @@ function scatterPanel({ title, series, levels }: Panel, top: number): string[] {
   const curves = series.flatMap(({ color, points }) => [
     `<polyline points="${points.map(({ x, y }) => `${px(x)},${py(y)}`).join(' ')}" fill="none" stroke="${color}" stroke-width="2"/>`,
     ...points.map(({ x, y }) => `<circle cx="${px(x)}" cy="${py(y)}" r="4" fill="${color}"/>`),
-    ...points.flatMap(({ x, y, label }) => (label ? `<text x="${px(x) + 7}" y="${py(y) + 14}">${label}</text>` : [])),
+    ...points.flatMap(({ x, y, label }) =>
+      label ? `<text x="${px(x) + 7}" y="${py(y) + 14}">${label}</text>` : [],
+    ),
   ]);
   return [`<text x="12" y="${top + 16}" font-weight="600">${title}</text>`, ...grid, ...marks, ...curves];
 }
 
 /** Panels one below the other, with a logarithmic x axis. */
-export function scatterChart(title: string, legend: { label: string; color: string }[], panels: Panel[]): string {
+export function scatterChart(
+  title: string,
+  legend: { label: string; color: string }[],
+  panels: Panel[],
+): string {
   const keys = legend.map(
     ({ label, color }, index) =>
       `<circle cx="${16 + 240 * index}" cy="40" r="4" fill="${color}"/><text x="${26 + 240 * index}" y="44">${label}</text>`,

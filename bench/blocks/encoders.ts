@@ -58,7 +58,9 @@ export function ours(backend: Backend, effort: Effort): Encoder {
 /** The peers take only RGBA. Channels repeat to fill it, since Basis makes BC4 of red, and nvcompress of alpha. */
 function asRgba(texels: Image): Image {
   const { channels } = FORMATS[texels.format];
-  const data = new Uint8Array(4 * texels.width * texels.height).map((_, at) => texels.data[channels * (at >> 2) + (at % channels)]);
+  const data = new Uint8Array(4 * texels.width * texels.height).map(
+    (_, at) => texels.data[channels * (at >> 2) + (at % channels)],
+  );
   return { ...texels, format: 'rgba8unorm', data };
 }
 

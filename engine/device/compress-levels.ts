@@ -52,7 +52,9 @@ async function gather(context: Context, level: TextureLevel, layer: number, rows
   const pitch = pitchOf(shape);
   if (copiedIn) {
     const from = { ...level, origin: [0, rows.first, layer] };
-    builder.copy((encoder) => encoder.copyTextureToBuffer(from, { buffer: copiedIn, bytesPerRow: pitch }, size));
+    builder.copy((encoder) =>
+      encoder.copyTextureToBuffer(from, { buffer: copiedIn, bytesPerRow: pitch }, size),
+    );
   }
   const [load, source] = copiedIn
     ? ['', bufferBinding(1, 'read-only-storage', { buffer: copiedIn })]
@@ -70,7 +72,11 @@ async function gather(context: Context, level: TextureLevel, layer: number, rows
     uniform(context, 5, pack(RowsParams, { size })),
     uniform(context, 6, pack(BandParams, { layer, firstRow: rows.first, pitch, levels })),
   ];
-  await builder.dispatch(shader, [bindings], size.map((length) => Math.ceil(length / 8)));
+  await builder.dispatch(
+    shader,
+    [bindings],
+    size.map((length) => Math.ceil(length / 8)),
+  );
 }
 
 /** From the gathered texels to padded rows of blocks at `offset`. */
@@ -85,7 +91,11 @@ async function encode(context: Context, step: EncodeStep, buffer: GPUBuffer, off
     bufferBinding(2, 'storage', { buffer, offset, size: rows * pitchOf(step) }),
     uniform(context, 5, pack(PadParams, { rowWords, pitchWords: pitchOf(step) / 4 })),
   ];
-  await builder.dispatch(shaderOf({ name: 'pad', wgsl: ['padRows'] }), [bindings], [Math.ceil(rowWords / 128), rows]);
+  await builder.dispatch(
+    shaderOf({ name: 'pad', wgsl: ['padRows'] }),
+    [bindings],
+    [Math.ceil(rowWords / 128), rows],
+  );
 }
 
 function checkFits({ limits }: GPUDevice, mipLevel: number, bytes: number): void {

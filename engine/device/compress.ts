@@ -62,7 +62,10 @@ function thresholdOf(alphaCutoff: number | undefined, format: Format): number | 
 function encodeStep(own: Format, size: Size, format: Format): Omit<EncodeStep, 'effort'> {
   const srgb = !isFloat(own) && (isFloat(format) ? own : format).encoding === 'srgb';
   const { name } = (isFloat(own) || isSigned(own) ? own : reinterpreted(own, srgb ? 'srgb' : 'unorm')) ?? own;
-  const texels = converted({ step: sourceStep({ format: name, ...size }), srgb }, texelsFor(format, own.bits[0] > 8));
+  const texels = converted(
+    { step: sourceStep({ format: name, ...size }), srgb },
+    texelsFor(format, own.bits[0] > 8),
+  );
   return { kind: 'encode', inputs: [texels], format: format.name, ...size };
 }
 
@@ -74,11 +77,17 @@ export async function prepareCompress(device: GPUDevice, options: CompressOption
   const sources = levelsOf(options.source);
   checkSource(sources[0].texture, format);
   const own = formatOf(sources[0].texture);
-  const settings = { effort: options.effort ?? 'normal', alphaThreshold: thresholdOf(options.alphaCutoff, format) };
+  const settings = {
+    effort: options.effort ?? 'normal',
+    alphaThreshold: thresholdOf(options.alphaCutoff, format),
+  };
 
   let levels: CompressedLevel[] = [];
   const work = await WorkBuilder.build(device, async (builder) => {
-    levels = await addCompression(builder, sources, (size) => ({ ...encodeStep(own, size, format), ...settings }));
+    levels = await addCompression(builder, sources, (size) => ({
+      ...encodeStep(own, size, format),
+      ...settings,
+    }));
   });
   return { ...work, levels };
 }

@@ -6,7 +6,16 @@ import { Bc1Params, Bc3Params, ColorLimits, NO_KEY, NO_P_BITS } from '../structs
 import { encodeChannel } from './bc4-search.as';
 import { blockParams, DECODED, encodeBlocks, hasTexel, inside, TEXELS } from './block.as';
 import { fit, fitLine, resetFit, tryCodes } from './fit.as';
-import { chooseIndices, INDICES, interpolate, line, setBits, setPalette, setSides, widened } from './indices.as';
+import {
+  chooseIndices,
+  INDICES,
+  interpolate,
+  line,
+  setBits,
+  setPalette,
+  setSides,
+  widened,
+} from './indices.as';
 import { moment, setTexels, SUMS } from './moments.as';
 
 function tryFlatCodes(): void {

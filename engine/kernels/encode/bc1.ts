@@ -10,7 +10,17 @@ import { LINE_PARTS, searchesFrom } from './line-search.ts';
 
 const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'bc1Colors'];
 
-export const search = searchesFrom([-1, -1], [-2, 1], [1, -2], [3, 1], [0, 4], [-2, -3], [0, 1], [4, -2], [2, 3]);
+export const search = searchesFrom(
+  [-1, -1],
+  [-2, 1],
+  [1, -2],
+  [3, 1],
+  [0, 4],
+  [-2, -3],
+  [0, 1],
+  [4, -2],
+  [2, 3],
+);
 
 export const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
   fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 3 },
@@ -24,7 +34,10 @@ function flatCodes(bits: number, lastIndex: number): number[] {
   const byEntry: number[] = [];
   for (let apart = 0; apart < 2 ** bits; apart++) {
     for (let low = 0; low + apart < 2 ** bits; low++) {
-      for (const [first, second] of [[low, low + apart], [low + apart, low]]) {
+      for (const [first, second] of [
+        [low, low + apart],
+        [low + apart, low],
+      ]) {
         const entry = Math.round(widened(first) + (widened(second) - widened(first)) / lastIndex);
         byEntry[entry] ??= first | (second << 8);
       }

@@ -1,7 +1,24 @@
 // The twin of bc4-ramp.wgsl.
 
 import { choose, clamp } from '../shared/lanes.as';
-import { add, and, divide, greater, isBelow, lesser, loadVec, magnitude, mul, shl, shr, splat, storeVec, sub, Vec, vec4 } from '../shared/vector.as';
+import {
+  add,
+  and,
+  divide,
+  greater,
+  isBelow,
+  lesser,
+  loadVec,
+  magnitude,
+  mul,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+} from '../shared/vector.as';
 import { INDICES_OF_5_STEPS, INDICES_OF_7_STEPS, RAMP_FRACTION } from '../structs.as.generated';
 import { blockParams, DECODED } from './block.as';
 
@@ -73,7 +90,11 @@ function rowPositions(low: i32, high: i32, steps: i32, values: Vec): Vec {
   const positions = rampPositions(values);
   if (steps === 7) return positions;
   const leaning = leanHigh(values);
-  const keepsSide = choose(splat(-i32(threshold === 0 || low < threshold)), splat(-i32(high >= threshold)), leaning);
+  const keepsSide = choose(
+    splat(-i32(threshold === 0 || low < threshold)),
+    splat(-i32(high >= threshold)),
+    leaning,
+  );
   const nearer = isBelow(magnitude(rampMisses(values, positions)), endDistances(values));
   return choose(sub(splat(6), leaning), positions, and(keepsSide, nearer));
 }

@@ -1,9 +1,41 @@
 // The twin of bc4-search.wgsl.
 
 import { choose, clamp, greatestOf, lanesOf, leastOf, sumOf } from '../shared/lanes.as';
-import { add, and, greater, isBelow, lesser, loadVec, mul, shr, splat, storeVec, sub, Vec } from '../shared/vector.as';
-import { ChannelLimits, EXACT_WEIGHT, MARGIN_PARTS, RAMP_FRACTION, RAMP_SLACK } from '../structs.as.generated';
-import { CHANNEL_VALUES, endDistances, endpointPitch, packRamp, placeRamp, RAMP_CODE, rampMisses, rampPositions, takeChannelFormat, threshold, topEndpoint, topValue } from './bc4-ramp.as';
+import {
+  add,
+  and,
+  greater,
+  isBelow,
+  lesser,
+  loadVec,
+  mul,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+} from '../shared/vector.as';
+import {
+  ChannelLimits,
+  EXACT_WEIGHT,
+  MARGIN_PARTS,
+  RAMP_FRACTION,
+  RAMP_SLACK,
+} from '../structs.as.generated';
+import {
+  CHANNEL_VALUES,
+  endDistances,
+  endpointPitch,
+  packRamp,
+  placeRamp,
+  RAMP_CODE,
+  rampMisses,
+  rampPositions,
+  takeChannelFormat,
+  threshold,
+  topEndpoint,
+  topValue,
+} from './bc4-ramp.as';
 import { blockParams, inside, TEXELS } from './block.as';
 
 /** The furthest that each value can miss. */
@@ -143,7 +175,10 @@ function searchSpan(limits: ChannelLimits): void {
 export function encodeChannel(channel: u32, limits: ChannelLimits, block: usize): void {
   takeChannelFormat();
   for (let texel: u32 = 0; texel < 16; texel++)
-    store<i32>(CHANNEL_VALUES + 4 * texel, load<i32>(TEXELS + 16 * texel + 4 * channel) - blockParams().least);
+    store<i32>(
+      CHANNEL_VALUES + 4 * texel,
+      load<i32>(TEXELS + 16 * texel + 4 * channel) - blockParams().least,
+    );
   bestCost = u32.MAX_VALUE;
   let range = 0;
   for (let attempt = 0; attempt <= limits.margins && bestCost > 0; attempt++) {

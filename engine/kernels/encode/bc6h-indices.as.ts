@@ -3,7 +3,27 @@
 
 import { choose, clamp, greatestOf, lanesOf, sumOf, sums } from '../shared/lanes.as';
 import { word } from '../shared/memory.as';
-import { add, and, dotHalves, greater, halvesXy, halvesZw, lesser, loadVec, mul, shl, shr, splat, storeVec, sub, Vec, vec4, x, y, z } from '../shared/vector.as';
+import {
+  add,
+  and,
+  dotHalves,
+  greater,
+  halvesXy,
+  halvesZw,
+  lesser,
+  loadVec,
+  mul,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  x,
+  y,
+  z,
+} from '../shared/vector.as';
 import { NO_KEY } from '../structs.as.generated';
 import { halfOf } from './bc6h-modes.as';
 import { blockParams, hasTexel, inside, TEXELS } from './block.as';
@@ -85,7 +105,10 @@ export function chooseHalfIndices(first: Vec, second: Vec, subset: u32, lastInde
     const entry = offsetOf(decodedHalves(first, second, lastIndex, index));
     const base = add(shl(sums(mul(entry, entry)), 4), splat(index));
     for (let row: u32 = 0; row < 4; row++) {
-      const dots = add(dotHalves(loadVec(OFFSET_ROWS, row), halvesXy(entry)), dotHalves(loadVec(OFFSET_ROWS + 64, row), halvesZw(entry)));
+      const dots = add(
+        dotHalves(loadVec(OFFSET_ROWS, row), halvesXy(entry)),
+        dotHalves(loadVec(OFFSET_ROWS + 64, row), halvesZw(entry)),
+      );
       const keys = lesser(loadVec(KEYS, row), sub(base, shl(dots, 5)));
       storeVec(KEYS, row, keys);
       if (index === lastIndex >> 1) storeVec(KEYS + 64, row, keys);
@@ -94,11 +117,18 @@ export function chooseHalfIndices(first: Vec, second: Vec, subset: u32, lastInde
   let errors = splat(0);
   for (let row: u32 = 0; row < 4; row++) {
     const counted = lanesOf((subset & inside) >> (4 * row));
-    const keys = choose(loadVec(KEYS, row), loadVec(KEYS + 64, row), lanesOf((1 << (subset >> 16)) >> (4 * row)));
+    const keys = choose(
+      loadVec(KEYS, row),
+      loadVec(KEYS + 64, row),
+      lanesOf((1 << (subset >> 16)) >> (4 * row)),
+    );
     const redGreen = loadVec(OFFSET_ROWS, row);
     const blue = loadVec(OFFSET_ROWS + 64, row);
     storeVec(indices, row, choose(loadVec(indices, row), and(keys, splat(15)), counted));
-    errors = add(errors, and(add(shr(keys, 4), add(dotHalves(redGreen, redGreen), dotHalves(blue, blue))), counted));
+    errors = add(
+      errors,
+      and(add(shr(keys, 4), add(dotHalves(redGreen, redGreen), dotHalves(blue, blue))), counted),
+    );
   }
   return sumOf(errors);
 }

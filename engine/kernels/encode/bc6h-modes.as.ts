@@ -3,7 +3,26 @@
 
 import { choose, clamp } from '../shared/lanes.as';
 import { lookUp, params, word } from '../shared/memory.as';
-import { add, and, divide, greater, isBelow, isEqual, lesser, loadVec, magnitude, mul, shl, shr, splat, storeVec, sub, Vec, vec4, xor } from '../shared/vector.as';
+import {
+  add,
+  and,
+  divide,
+  greater,
+  isBelow,
+  isEqual,
+  lesser,
+  loadVec,
+  magnitude,
+  mul,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  xor,
+} from '../shared/vector.as';
 import { Bc6hParams, FIRST_PARTITIONED_MODE, LAYOUT_WORDS, LAYOUTS_START } from '../structs.as.generated';
 import { blockParams, put } from './block.as';
 
@@ -53,7 +72,9 @@ export function unquantized(place: u32, codes: Vec): Vec {
 /** Moves the codes to the nearest that the mode can store. */
 export function makeStorable(place: u32, codes: usize): void {
   const mode = changetype<Bc6hParams>(params).modes[place];
-  const reach = hasDeltas(place) ? vec4(1 << (mode.x - 1), 1 << (mode.y - 1), 1 << (mode.z - 1), 1) : splat(0xffff);
+  const reach = hasDeltas(place)
+    ? vec4(1 << (mode.x - 1), 1 << (mode.y - 1), 1 << (mode.z - 1), 1)
+    : splat(0xffff);
   const most = splat(largestCode(place));
   const least = splat(-largestCode(place) * signBits());
   const base = clamp(loadVec(codes), least, most);

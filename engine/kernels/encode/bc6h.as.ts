@@ -3,9 +3,24 @@
 import { choose, lanesOf, sumOf } from '../shared/lanes.as';
 import { params, word } from '../shared/memory.as';
 import { add, and, lesser, loadVec, magnitude, mul, shr, splat, storeVec, sub } from '../shared/vector.as';
-import { BC6H_MODES, Bc6hParams, FIRST_PARTITIONED_MODE, LineSearch, NO_KEY, ONE_SUBSET } from '../structs.as.generated';
+import {
+  BC6H_MODES,
+  Bc6hParams,
+  FIRST_PARTITIONED_MODE,
+  LineSearch,
+  NO_KEY,
+  ONE_SUBSET,
+} from '../structs.as.generated';
 import { chooseHalfIndices, decodedHalves, fitHalves, loadHalves, unitBits } from './bc6h-indices.as';
-import { ENDPOINTS_BYTES, halfOf, makeStorable, putBc6hEndpoints, storeNearestCodes, unquantized, valueOf } from './bc6h-modes.as';
+import {
+  ENDPOINTS_BYTES,
+  halfOf,
+  makeStorable,
+  putBc6hEndpoints,
+  storeNearestCodes,
+  unquantized,
+  valueOf,
+} from './bc6h-modes.as';
 import { DECODED, encodeBlocks, hasTexel, inside, put } from './block.as';
 import { INDICES } from './indices.as';
 import { principalAxis } from './moments.as';
@@ -63,7 +78,13 @@ function tryMode(candidate: u32, place: u32, fit: usize): void {
   for (let which: u32 = 0; which < subsetCount(candidate); which++) {
     const first = unquantized(place, loadVec(TRIAL, 2 * which));
     const second = unquantized(place, loadVec(TRIAL, 2 * which + 1));
-    error += chooseHalfIndices(first, second, subsetOf(candidate, which), lastIndexOf(candidate), TRIAL + FIT_INDICES);
+    error += chooseHalfIndices(
+      first,
+      second,
+      subsetOf(candidate, which),
+      lastIndexOf(candidate),
+      TRIAL + FIT_INDICES,
+    );
   }
   store<u32>(TRIAL, place, FIT_PLACE);
   store<i32>(TRIAL, error, FIT_ERROR);
@@ -147,7 +168,11 @@ function packBc6h(block: usize, candidate: u32): void {
     const index = hasTexel(inside, texel) ? word(BEST + FIT_INDICES, texel) : 0;
     put(block, index, 5 - subsetCount(candidate) - u32(texel === 0 || texel === second >> 16));
     const values = VALUES + (hasTexel(second, texel) ? 32 : 0);
-    storeVec(DECODED, texel, decodedHalves(loadVec(values, 0), loadVec(values, 1), lastIndexOf(candidate), index));
+    storeVec(
+      DECODED,
+      texel,
+      decodedHalves(loadVec(values, 0), loadVec(values, 1), lastIndexOf(candidate), index),
+    );
   }
 }
 

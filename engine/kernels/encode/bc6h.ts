@@ -11,8 +11,22 @@ export const search = searchesFrom([0, 0], [0, 4], [4, 0], [-2, -2], [3, 3], [-2
 
 export const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost: number }> = {
   fast: { partitions: 0, triedModes: 1, rough: search(0, 0), finalists: 1, thorough: search(1, 2), cost: 5 },
-  normal: { partitions: 2, triedModes: 1, rough: search(1, 1), finalists: 1, thorough: search(2, 2), cost: 20 },
-  best: { partitions: 8, triedModes: 2, rough: search(1, 2), finalists: 3, thorough: search(6, 2, 2), cost: 150 },
+  normal: {
+    partitions: 2,
+    triedModes: 1,
+    rough: search(1, 1),
+    finalists: 1,
+    thorough: search(2, 2),
+    cost: 20,
+  },
+  best: {
+    partitions: 8,
+    triedModes: 2,
+    rough: search(1, 2),
+    finalists: 3,
+    thorough: search(6, 2, 2),
+    cost: 150,
+  },
 };
 
 const table = once(() => joinTables([partitionTable(), layoutTable()]).words);

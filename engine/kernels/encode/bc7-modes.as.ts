@@ -4,7 +4,16 @@ import { word } from '../shared/memory.as';
 import { loadVec, or, storeVec, vec4 } from '../shared/vector.as';
 import { Bc7Mode, NO_P_BITS } from '../structs.as.generated';
 import { DECODED, hasTexel, inside, put } from './block.as';
-import { chooseIndices, INDICES, interpolate, line, setBits, setPalette, setSides, widened } from './indices.as';
+import {
+  chooseIndices,
+  INDICES,
+  interpolate,
+  line,
+  setBits,
+  setPalette,
+  setSides,
+  widened,
+} from './indices.as';
 import { subsetWord } from './partitions.as';
 
 @unmanaged
@@ -56,12 +65,14 @@ function putEndpoints(block: usize, mode: Bc7Mode, variant: u32, codes: usize): 
     for (let end: u32 = 0; end < 2 * mode.subsets; end++)
       put(block, word(codes, 4 * end + lane) >> u32(mode.pBits !== NO_P_BITS), bits);
   }
-  for (let end: u32 = 0; end < 2 * mode.subsets; end++) put(block, word(codes, 4 * end), u32(mode.pBits > (end & 1)));
+  for (let end: u32 = 0; end < 2 * mode.subsets; end++)
+    put(block, word(codes, 4 * end), u32(mode.pBits > (end & 1)));
 }
 
 export function packBc7(block: usize, mode: Bc7Mode, variant: u32, codes: usize): void {
   let anchors: u32 = 0;
-  for (let texel: u32 = 0; texel < 16; texel++) storeVec(DECODED, texel, vec4(0, 0, 0, mode.alphaBits > 0 ? 0 : 255));
+  for (let texel: u32 = 0; texel < 16; texel++)
+    storeVec(DECODED, texel, vec4(0, 0, 0, mode.alphaBits > 0 ? 0 : 255));
   for (let which: u32 = 0; which < lineCount(mode); which++) {
     const subset = subsetWord(mode.subsets, variant, which);
     const first = loadVec(codes, 2 * which);
@@ -78,7 +89,11 @@ export function packBc7(block: usize, mode: Bc7Mode, variant: u32, codes: usize)
     for (let left = line.texels; left; left &= left - 1) {
       const texel = ctz(left);
       const index = word(INDICES, texel);
-      storeVec(DECODED, texel, or(loadVec(DECODED, texel), interpolate(widened(first), widened(second), index)));
+      storeVec(
+        DECODED,
+        texel,
+        or(loadVec(DECODED, texel), interpolate(widened(first), widened(second), index)),
+      );
       store<u32>(stored + 4 * texel, index ^ select(line.lastIndex, 0, swap));
     }
   }

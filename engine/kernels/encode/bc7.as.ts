@@ -3,7 +3,15 @@
 import { lanesOf, sumOf } from '../shared/lanes.as';
 import { params } from '../shared/memory.as';
 import { add, lesser, splat, storeVec, vec4, w } from '../shared/vector.as';
-import { BC7_MODES, Bc7Mode, Bc7Params, LineSearch, NO_KEY, PENALTY, SAFE_MODE } from '../structs.as.generated';
+import {
+  BC7_MODES,
+  Bc7Mode,
+  Bc7Params,
+  LineSearch,
+  NO_KEY,
+  PENALTY,
+  SAFE_MODE,
+} from '../structs.as.generated';
 import { CODES_BYTES, lineCount, loneChannel, packBc7, setLine, sides } from './bc7-modes.as';
 import { blockParams, encodeBlocks, hasTexel, inside, TEXELS } from './block.as';
 import { codesBelow } from './endpoints.as';
@@ -55,7 +63,8 @@ function rankRotations(mode: Bc7Mode): void {
   for (let rotation: u32 = 0; rotation < rotations; rotation++) {
     const lone = 1 << loneChannel(rotation);
     const error =
-      estimatedError(inside, lanesOf(~lone), mode.indexBits) + estimatedError(inside, lanesOf(lone), mode.loneIndexBits);
+      estimatedError(inside, lanesOf(~lone), mode.indexBits) +
+      estimatedError(inside, lanesOf(lone), mode.loneIndexBits);
     rank(VARIANTS, (error << 6) | rotation);
   }
 }

@@ -5,7 +5,16 @@ import type { Encoder } from './encoder.ts';
 import { LINE_PARTS, searchesFrom } from './line-search.ts';
 import { partitionTable } from './partitions.ts';
 
-type ModeRow = [number: number, subsets: number, variantBits: number, colorBits: number, alphaBits: number, pBits: Bc7Mode['pBits'], indexBits: number, loneIndexBits: number];
+type ModeRow = [
+  number: number,
+  subsets: number,
+  variantBits: number,
+  colorBits: number,
+  alphaBits: number,
+  pBits: Bc7Mode['pBits'],
+  indexBits: number,
+  loneIndexBits: number,
+];
 
 /** In the order in which they are tried. */
 export const MODES: ModeRow[] = [
@@ -32,19 +41,45 @@ export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalist
 }
 
 export const LIMITS: Record<Effort, Limits> = {
-  fast: { partitions: 32, fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(1, 1), thorough: search(1, 1), finalists: 1, cost: 10 },
-  normal: { partitions: 64, fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(1, 1), thorough: search(4, 2), finalists: 1, cost: 30 },
-  best: { partitions: 64, fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4], leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0], rough: search(2, 1), thorough: search(8, 2, 2), finalists: 4, cost: 150 },
+  fast: {
+    partitions: 32,
+    fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0],
+    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    rough: search(1, 1),
+    thorough: search(1, 1),
+    finalists: 1,
+    cost: 10,
+  },
+  normal: {
+    partitions: 64,
+    fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1],
+    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    rough: search(1, 1),
+    thorough: search(4, 2),
+    finalists: 1,
+    cost: 30,
+  },
+  best: {
+    partitions: 64,
+    fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4],
+    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    rough: search(2, 1),
+    thorough: search(8, 2, 2),
+    finalists: 4,
+    cost: 150,
+  },
 };
 
 export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   const { partitions, fitted, leastErrors, cost, ...searches } = LIMITS[effort];
-  const modes = MODES.map(([number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits], place) => ({
-    ...{ number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits },
-    ranked: Math.min(2 ** variantBits, partitions),
-    fitted: fitted[place],
-    leastError: leastErrors[place],
-  }));
+  const modes = MODES.map(
+    ([number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits], place) => ({
+      ...{ number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits },
+      ranked: Math.min(2 ** variantBits, partitions),
+      fitted: fitted[place],
+      leastError: leastErrors[place],
+    }),
+  );
   return {
     name: 'encodeBc7',
     wgsl: [...LINE_PARTS, 'partitions', 'bc7Modes', 'bc7'],

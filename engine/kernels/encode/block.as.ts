@@ -1,7 +1,20 @@
 // What every encoder shares: taking the 4×4 blocks in turn, and adding up what they lost.
 
 import { dest, params, source, word } from '../shared/memory.as';
-import { add, forgetVectors, loadVec, mul, storeVec, sub, and, shr, splat, Vec, vec4, w } from '../shared/vector.as';
+import {
+  add,
+  forgetVectors,
+  loadVec,
+  mul,
+  storeVec,
+  sub,
+  and,
+  shr,
+  splat,
+  Vec,
+  vec4,
+  w,
+} from '../shared/vector.as';
 import {
   BlockParams,
   COUNT_ANGLES,
@@ -68,7 +81,7 @@ function loadCodes(at: usize, into: usize): void {
   const word = load<u32>(at);
   for (let channel: u32 = 0; channel < 4; channel++) {
     const top = channel < format.channels ? word << (32 - bits * (channel + 1)) : 0;
-    const signed = max((<i32>top) >> (32 - bits), blockParams().least);
+    const signed = max(<i32>top >> (32 - bits), blockParams().least);
     store<i32>(into + 4 * channel, format.encoding === SNORM ? signed : <i32>(top >> (32 - bits)));
   }
 }

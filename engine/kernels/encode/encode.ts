@@ -1,6 +1,13 @@
 // The pass of an `encode` step, for the block formats that have a kernel.
 
-import { FORMATS, isFloat, isSigned, reinterpreted, type BlockCodec, type Format } from '../../../core/formats.ts';
+import {
+  FORMATS,
+  isFloat,
+  isSigned,
+  reinterpreted,
+  type BlockCodec,
+  type Format,
+} from '../../../core/formats.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
@@ -28,7 +35,10 @@ function codeRange(source: Format, { name }: Format): { least: number; most: num
   return { least: isSigned(source) && name !== 'bc6h-rgb-ufloat' ? -most : 0, most };
 }
 
-function countsOf({ alphaThreshold, normalChannels }: EncodeStep, { buffer, byteOffset }: Uint8Array): Counts {
+function countsOf(
+  { alphaThreshold, normalChannels }: EncodeStep,
+  { buffer, byteOffset }: Uint8Array,
+): Counts {
   const counts = Array.from(new BigUint64Array(buffer, byteOffset, shared.COUNT_MAX_ANGLE + 1), Number);
   const degrees = (which: number): number => counts[which] / shared.UNITS_A_DEGREE;
   return {
@@ -38,10 +48,13 @@ function countsOf({ alphaThreshold, normalChannels }: EncodeStep, { buffer, byte
     maxRelativeError: 0,
     translucent: counts[shared.COUNT_TRANSLUCENT],
     squaredErrors: [0, 1, 2, 3].map(
-      (channel) => counts[shared.COUNT_ERRORS_LOW + channel] + 2 ** 16 * counts[shared.COUNT_ERRORS_HIGH + channel],
+      (channel) =>
+        counts[shared.COUNT_ERRORS_LOW + channel] + 2 ** 16 * counts[shared.COUNT_ERRORS_HIGH + channel],
     ),
     ...(alphaThreshold !== undefined && { covered: counts[shared.COUNT_COVERED] }),
-    ...(normalChannels && { angles: { sum: degrees(shared.COUNT_ANGLES), max: degrees(shared.COUNT_MAX_ANGLE) } }),
+    ...(normalChannels && {
+      angles: { sum: degrees(shared.COUNT_ANGLES), max: degrees(shared.COUNT_MAX_ANGLE) },
+    }),
   };
 }
 

@@ -1,7 +1,26 @@
 // The endpoints' codes that suit given indices, by least squares. endpoints.wgsl explains the terms.
 
 import { choose, clamp, lanesOf, sumOf } from '../shared/lanes.as';
-import { add, and, divide, dotHalves, greater, isBelow, lesser, loadVec, mul, shl, shr, splat, storeVec, sub, Vec, vec4, w, xor } from '../shared/vector.as';
+import {
+  add,
+  and,
+  divide,
+  dotHalves,
+  greater,
+  isBelow,
+  lesser,
+  loadVec,
+  mul,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  w,
+  xor,
+} from '../shared/vector.as';
 import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../structs.as.generated';
 import { INDICES, line, widened } from './indices.as';
 import { ROWS } from './moments.as';
@@ -47,7 +66,10 @@ export function fitEndpoints(total: Vec): void {
   }
   const rg = <u32>sumOf(redGreen);
   const ba = <u32>sumOf(blueAlpha);
-  const weighted = and(vec4(rg & 0xffff, rg >> 16, ba & 0xffff, ba >> 16), isBelow(splat(0), line.largestCodes));
+  const weighted = and(
+    vec4(rg & 0xffff, rg >> 16, ba & 0xffff, ba >> 16),
+    isBelow(splat(0), line.largestCodes),
+  );
   const count = popcnt<i32>(line.texels);
   const last = line.lastIndex;
   const sum = sumOf(own) & 0xffff;

@@ -2,7 +2,24 @@
 // texel its index in the palette. indices.wgsl describes the fields.
 
 import { choose, lanesOf, sumOf, sums } from '../shared/lanes.as';
-import { add, and, dotHalves, halvesXy, halvesZw, lesser, loadVec, mul, shl, shr, splat, storeVec, sub, Vec, vec4, w } from '../shared/vector.as';
+import {
+  add,
+  and,
+  dotHalves,
+  halvesXy,
+  halvesZw,
+  lesser,
+  loadVec,
+  mul,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  w,
+} from '../shared/vector.as';
 import { NO_KEY, PENALTY } from '../structs.as.generated';
 import { ROWS } from './moments.as';
 
@@ -32,7 +49,10 @@ function wideningOf(bits: u32): i32 {
 }
 
 export function setBits(channels: u32, bits: u32, greenBits: u32 = bits): void {
-  line.largestCodes = and(sub(vec4(1 << bits, 1 << greenBits, 1 << bits, 1 << bits), splat(1)), lanesOf(channels));
+  line.largestCodes = and(
+    sub(vec4(1 << bits, 1 << greenBits, 1 << bits, 1 << bits), splat(1)),
+    lanesOf(channels),
+  );
   line.widening = vec4(wideningOf(bits), wideningOf(greenBits), wideningOf(bits), wideningOf(bits));
 }
 

@@ -78,8 +78,14 @@ function covariance(mask: u32, channels: Vec): i32 {
   const sums = and(inline.always(moment(mask, SUMS)), channels);
   const weights = and(count, channels);
   const own = sub(mul(weights, inline.always(moment(mask, OWN))), mul(sums, sums));
-  const next = sub(mul(and(weights, yzwx(channels)), inline.always(moment(mask, NEXT))), mul(sums, yzwx(sums)));
-  const across = sub(mul(and(weights, zwxy(channels)), inline.always(moment(mask, ACROSS))), mul(sums, zwxy(sums)));
+  const next = sub(
+    mul(and(weights, yzwx(channels)), inline.always(moment(mask, NEXT))),
+    mul(sums, yzwx(sums)),
+  );
+  const across = sub(
+    mul(and(weights, zwxy(channels)), inline.always(moment(mask, ACROSS))),
+    mul(sums, zwxy(sums)),
+  );
   const bits = bitLength(sumOf(own));
   storeVec(SCALED, OWN, shr(shl(own, 24 - bits), 9));
   storeVec(SCALED, NEXT, shr(shl(next, 24 - bits), 9));
@@ -96,7 +102,10 @@ export function principalAxis(mask: u32, channels: Vec): Vec {
   const keys = add(shl(own, 2), vec4(0, 1, 2, 3));
   let axis = and(splat(127), isEqual(keys, splat(greatestOf(keys))));
   for (let turn = 0; turn < 3; turn++) {
-    axis = add(add(mul(own, axis), mul(next, yzwx(axis))), add(wxyz(mul(next, axis)), mul(across, zwxy(axis))));
+    axis = add(
+      add(mul(own, axis), mul(next, yzwx(axis))),
+      add(wxyz(mul(next, axis)), mul(across, zwxy(axis))),
+    );
     axis = shr(axis, max(bitLength(greatestOf(magnitude(axis))), 7) - 7);
   }
   return axis;

@@ -48,5 +48,7 @@ function subsetWord(partition: string, letter: string): number {
 /** Three words for each partition of two subsets, then for each of three. */
 export const partitionTable: () => Uint32Array = once(() => {
   const partitions = `${TWO_SUBSETS} ${THREE_SUBSETS}`.trim().split(/\s+/);
-  return Uint32Array.from(partitions.flatMap((partition) => ['a', 'b', 'c'].map((letter) => subsetWord(partition, letter))));
+  return Uint32Array.from(
+    partitions.flatMap((partition) => ['a', 'b', 'c'].map((letter) => subsetWord(partition, letter))),
+  );
 });

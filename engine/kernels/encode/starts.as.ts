@@ -1,7 +1,20 @@
 // First guesses at the indices, from where each texel lies along the principal axis.
 
 import { choose, clamp, greatestOf, lanesOf, leastOf } from '../shared/lanes.as';
-import { add, greater, halvesXy, halvesZw, lesser, loadVec, mul, shr, splat, storeVec, sub, Vec } from '../shared/vector.as';
+import {
+  add,
+  greater,
+  halvesXy,
+  halvesZw,
+  lesser,
+  loadVec,
+  mul,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+} from '../shared/vector.as';
 import { LineSearch, NO_KEY } from '../structs.as.generated';
 import { dotRow, INDICES } from './indices.as';
 

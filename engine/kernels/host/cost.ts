@@ -18,5 +18,7 @@ const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', numb
 
 export function hostStepCost(step: HostStep): number {
   const texels = Math.max(...[step, step.inputs[0]].map(({ width, height }) => width * height));
-  return texels * COSTS[step.kind === 'encode' ? (FORMATS[step.format].codec as 'astc' | 'uastc') : step.kind];
+  return (
+    texels * COSTS[step.kind === 'encode' ? (FORMATS[step.format].codec as 'astc' | 'uastc') : step.kind]
+  );
 }

@@ -55,7 +55,10 @@ export function stagesOf({ kernel, outputs }: Pass, band: Band): Stage[] {
 }
 
 export function rowsOf(image: Image, { first, count }: Rows): Uint8Array {
-  return image.data.subarray(imageBytes({ ...image, height: first }), imageBytes({ ...image, height: first + count }));
+  return image.data.subarray(
+    imageBytes({ ...image, height: first }),
+    imageBytes({ ...image, height: first + count }),
+  );
 }
 
 /** What a band reads of an input, as views. */

@@ -7,7 +7,14 @@ import { blockPatternBytes } from '../../../../engine/verify/suite/block-pattern
 import { decodeBlocks } from '../../../../oracle/blocks/decode.ts';
 import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
-import { execute, expectSameBytes, imageFrom, sourceOf, texelsOf, useBackends } from '../../../support/backends.ts';
+import {
+  execute,
+  expectSameBytes,
+  imageFrom,
+  sourceOf,
+  texelsOf,
+  useBackends,
+} from '../../../support/backends.ts';
 
 const backends = useBackends();
 // A thread holds one build of the kernels.
@@ -23,13 +30,26 @@ const KINDS = [
 ];
 
 function patterned(format, width, height) {
-  return { format, width, height, data: blockPatternBytes(format, { width, height, layers: 1 }, 'mixed', false) };
+  return {
+    format,
+    width,
+    height,
+    data: blockPatternBytes(format, { width, height, layers: 1 }, 'mixed', false),
+  };
 }
 
 /** Encodes on `cpu`, and holds the blocks to the oracle's checks, and to the bytes and counts of the `others`. */
 async function encode(image, format, settings = {}, others: any[] = [backends.gpu]) {
   const { width, height } = image;
-  const step = { kind: 'encode', inputs: [sourceOf(image)], format, width, height, effort: 'normal', ...settings } as any;
+  const step = {
+    kind: 'encode',
+    inputs: [sourceOf(image)],
+    format,
+    width,
+    height,
+    effort: 'normal',
+    ...settings,
+  } as any;
   const outcome = await execute(backends.cpu, [step], image);
   const [[blocks], reported] = [outcome.results, outcome.countsByStep.get(step)];
   const strips = [judgeStrip({ step, layer: 0, top: 0, input: image, blocks })];
@@ -50,7 +70,8 @@ describe.each(KINDS)('%s as %s', (own, format) => {
   it('has the same sound blocks on every backend, and loses less at each effort', async () => {
     const image = patterned(own, 70, 35);
     const errors = [];
-    for (const effort of EFFORTS) errors.push((await encode(image, format, { effort }, [backends.gpu, scalar])).error);
+    for (const effort of EFFORTS)
+      errors.push((await encode(image, format, { effort }, [backends.gpu, scalar])).error);
     expect(errors[1]).toBeLessThan(errors[0]);
     expect(errors[2]).toBeLessThan(errors[1]);
   });
@@ -61,7 +82,9 @@ describe.each(KINDS.slice(0, 4))('%s as %s', (own, format) => {
     const codes = 2 ** FORMATS[own].bits[0];
     const lowest = own.endsWith('snorm') ? -codes / 2 : 0;
     // One row, so that each block has four texels.
-    const image = imageFrom(own, 4 * Math.min(codes, 2048), 1, (x) => [lowest + (((x >> 2) * 31 * 33) % codes)]);
+    const image = imageFrom(own, 4 * Math.min(codes, 2048), 1, (x) => [
+      lowest + (((x >> 2) * 31 * 33) % codes),
+    ]);
     const { error } = await encode(image, format, { effort: 'fast' });
     expect(error === 0).toBe(codes === 256);
   });
@@ -108,7 +131,14 @@ describe('BC4', () => {
     const values = [3, 40, 47, 200, 33, 90, 141, 12, 77];
     const errors = [];
     for (const order of [values, values.toReversed()])
-      errors.push((await encode(imageFrom('r8unorm', 3, 3, (x, y) => [order[3 * y + x]]), 'bc4-r-unorm')).error);
+      errors.push(
+        (
+          await encode(
+            imageFrom('r8unorm', 3, 3, (x, y) => [order[3 * y + x]]),
+            'bc4-r-unorm',
+          )
+        ).error,
+      );
     expect(errors[0]).toBeGreaterThan(0);
     expect(errors[1]).toBe(errors[0]);
   });

@@ -5,7 +5,14 @@ import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
 import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
 import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
-import { execute, expectSameBytes, randomBits, sourceOf, threads, useBackends } from '../../../support/backends.ts';
+import {
+  execute,
+  expectSameBytes,
+  randomBits,
+  sourceOf,
+  threads,
+  useBackends,
+} from '../../../support/backends.ts';
 
 const backends = useBackends();
 const scalar = new CpuBackend(threads, 'scalar');
@@ -54,11 +61,14 @@ describe.for(['bc6h-rgb-ufloat', 'bc6h-rgb-float'])('%s', (format) => {
     expectSameOnBoth(format, randomBits('rgba16float', 33, 18), { effort: 'normal' }));
 });
 
-describe.for(['bc1-rgb-unorm', 'bc3-rgba-unorm', 'bc5-rg-snorm', 'bc6h-rgb-float', 'bc7-rgba-unorm'])('%s', (format) => {
-  test('bands, and the build without SIMD, change nothing', async () => {
-    const trial = [format, mixed(format, 21, 18), { effort: 'normal' }] as const;
-    const whole = await encoded(backends.cpu, ...trial);
-    expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
-    expectSameBytes(await encoded(scalar, ...trial), whole);
-  });
-});
+describe.for(['bc1-rgb-unorm', 'bc3-rgba-unorm', 'bc5-rg-snorm', 'bc6h-rgb-float', 'bc7-rgba-unorm'])(
+  '%s',
+  (format) => {
+    test('bands, and the build without SIMD, change nothing', async () => {
+      const trial = [format, mixed(format, 21, 18), { effort: 'normal' }] as const;
+      const whole = await encoded(backends.cpu, ...trial);
+      expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
+      expectSameBytes(await encoded(scalar, ...trial), whole);
+    });
+  },
+);
