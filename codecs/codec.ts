@@ -55,7 +55,7 @@ export interface Reader {
   recognises(bytes: Uint8Array): boolean;
   /** Decodes no texels, and allocates nothing in proportion to the sizes that it claims. */
   inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
-  /** Returns `images[level][layer]`. The caller has checked `info` against the limits, and may lend a quicker PNG decoder. */
+  /** Returns the `images` of a `Texture`. The caller has checked `info` against the limits, and may lend a quicker PNG decoder. */
   decode(
     bytes: Uint8Array,
     info: SourceInfo,

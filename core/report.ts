@@ -5,6 +5,8 @@ import type { BackendName } from './operations/shared-options.ts';
 export interface LevelInfo {
   width: number;
   height: number;
+  /** Of a volume. */
+  depth?: number;
   layers: number;
   offset: number;
   byteLength: number;

@@ -1,6 +1,6 @@
 // KTX File Format Specification 2.0, "File Structure". ktx-parse checks no bounds, so it is not used here.
 
-import { fullChainLength, levelSize, type Size } from '../../core/texture.ts';
+import { describeExtent, fullChainLength, levelExtent, type Extent } from '../../core/texture.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { brokenFile, unsupportedFile } from '../refusals.ts';
 import { refuseFormat, storedFormat, type StoredFormat } from './stored-formats.ts';
@@ -35,9 +35,9 @@ const MAX_RECIPE_BYTES = 4096;
 
 type Header = Record<(typeof FIELDS)[number], number>;
 
-export interface Level extends Size {
+export interface Level extends Extent {
   stored: Uint8Array;
-  /** Bytes of all its layers, once inflated. */
+  /** Bytes of all its layers or slices, once inflated. */
   byteLength: number;
 }
 
@@ -78,17 +78,21 @@ function readKeys(data: Uint8Array): Map<string, string> {
   return keys;
 }
 
-function checkHeader({
-  pixelWidth,
-  pixelHeight,
-  pixelDepth,
-  faceCount,
-  levelCount,
-  supercompressionScheme,
-}: Header): void {
-  const size = `${pixelWidth}x${pixelHeight}`;
-  if (pixelDepth > 1) {
-    throw unsupportedFile(LABEL, `is a 3D texture (${size}x${pixelDepth})`, 'save its slices as an array');
+/** Some writers give a 2D texture a depth of 1. */
+function extentOf({ pixelWidth, pixelHeight, pixelDepth }: Header): Extent {
+  return { width: pixelWidth, height: pixelHeight, ...(pixelDepth > 1 && { depth: pixelDepth }) };
+}
+
+function checkHeader(header: Header): void {
+  const { pixelWidth, pixelHeight, pixelDepth, layerCount, faceCount, levelCount, supercompressionScheme } =
+    header;
+  const size = describeExtent(extentOf(header));
+  if (pixelDepth > 1 && layerCount > 1) {
+    throw unsupportedFile(
+      LABEL,
+      `is an array of ${layerCount} 3D textures`,
+      'save each as a file of its own',
+    );
   }
   if (!Object.values(SUPERCOMPRESSION).includes(supercompressionScheme)) {
     throw unsupportedFile(
@@ -98,10 +102,10 @@ function checkHeader({
     );
   }
   if (pixelWidth === 0) throw brokenFile(LABEL, 'its width is 0');
-  if (faceCount !== 1 && (faceCount !== 6 || pixelWidth !== pixelHeight)) {
+  if (faceCount !== 1 && (faceCount !== 6 || pixelWidth !== pixelHeight || pixelDepth > 1)) {
     throw brokenFile(LABEL, `it has ${faceCount} faces of ${size}`);
   }
-  if (levelCount > fullChainLength({ width: pixelWidth, height: pixelHeight })) {
+  if (levelCount > fullChainLength(extentOf(header))) {
     throw brokenFile(LABEL, `it has ${levelCount} levels, more than ${size} allows`);
   }
 }
@@ -109,9 +113,9 @@ function checkHeader({
 function readLevel(bytes: Uint8Array, header: Header, level: number, bytesEach: number): Level {
   const entry = (field: number): number =>
     Number(viewOf(bytes).getBigUint64(LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * field, true));
-  const size = levelSize({ width: header.pixelWidth, height: header.pixelHeight }, level);
+  const size = levelExtent(extentOf(header), level);
   const stored = section(bytes, `level ${level}`, entry(0), entry(1));
-  const byteLength = size.width * size.height * bytesEach;
+  const byteLength = size.width * size.height * (size.depth ?? 1) * bytesEach;
   const scheme = header.supercompressionScheme;
   const fits =
     scheme === SUPERCOMPRESSION.none

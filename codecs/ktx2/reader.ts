@@ -36,6 +36,10 @@ function keyWarnings({ keys }: Container): Warning[] {
     const message = 'the rows of the file run from right to left; its texels are used in stored order';
     warnings.push({ code: 'orientation-ignored', message });
   }
+  if (keys.get('KTXorientation')?.[2] === 'o') {
+    const message = 'the slices of the file run from back to front; they are used in stored order';
+    warnings.push({ code: 'orientation-ignored', message });
+  }
   return warnings;
 }
 
@@ -62,10 +66,11 @@ async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
   const hasAlpha = texel.channels === 4;
   return {
     ...plainSource('ktx2', { ...levels[0], format: texel.format.name }),
+    ...(levels[0].depth && { depth: levels[0].depth }),
     levelCount: levels.length,
     layers,
     cube: header.faceCount === 6,
-    array: header.layerCount > 0,
+    array: header.layerCount > 0 && !levels[0].depth,
     premultiplied: hasAlpha && descriptor.premultiplied,
     primaries,
     bottomUp: keys.get('KTXorientation')?.[1] === 'u',
@@ -78,11 +83,11 @@ async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
   };
 }
 
-/** Cuts a level's bytes into its layers, as views. */
+/** Cuts a level's bytes into its layers or slices, as views. */
 function layersOf({ texel, layers, levels }: Container, level: number, data: Uint8Array): Image[] {
-  const { width, height } = levels[level];
-  const bytes = data.length / layers;
-  return Array.from({ length: layers }, (_, layer) => ({
+  const { width, height, depth = 1 } = levels[level];
+  const bytes = data.length / (layers * depth);
+  return Array.from({ length: layers * depth }, (_, layer) => ({
     format: texel.format.name,
     width,
     height,

@@ -1,6 +1,6 @@
 import { FORMATS, type Format } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
-import { levelSize, type Texture } from '../../core/texture.ts';
+import { levelExtent, type Texture } from '../../core/texture.ts';
 import type { EncodedFile, WriteOptions, Writer } from '../codec.ts';
 import { dataFormatDescriptor } from './dfd.ts';
 import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './container.ts';
@@ -39,14 +39,15 @@ function fileHead(texture: Texture, { metadata, compress, hasAlpha }: WriteOptio
   const format = FORMATS[texture.format];
   const descriptor = dataFormatDescriptor(texture, hasAlpha);
   const faces = texture.cube ? 6 : 1;
-  const keyValues = keyValueData({ ...metadata, KTXorientation: texture.bottomUp ? 'ru' : 'rd' });
+  const orientation = (texture.bottomUp ? 'ru' : 'rd') + (texture.depth ? 'i' : '');
+  const keyValues = keyValueData({ ...metadata, KTXorientation: orientation });
   const descriptorOffset = LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * texture.levelCount;
   const fields = {
     vkFormat: format.vkFormat,
     typeSize: typeSizeOf(format),
     pixelWidth: texture.width,
     pixelHeight: texture.height,
-    pixelDepth: 0,
+    pixelDepth: texture.depth ?? 0,
     layerCount: texture.array || texture.layers > faces ? texture.layers / faces : 0,
     faceCount: faces,
     levelCount: texture.levelCount,
@@ -84,7 +85,7 @@ export async function writeKtx2(texture: Texture, options: WriteOptions): Promis
     for (const [index, value] of [offset, byteLength, totalBytes(plain[level])].entries()) {
       head.writeBigUInt64LE(BigInt(value), LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * index);
     }
-    levels.unshift({ ...levelSize(texture, level), layers: texture.layers, offset, byteLength });
+    levels.unshift({ ...levelExtent(texture, level), layers: texture.layers, offset, byteLength });
     pieces.push(...stored[level]);
     offset += byteLength;
   }

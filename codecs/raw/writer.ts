@@ -2,14 +2,15 @@ import type { LevelInfo } from '../../core/report.ts';
 import type { Texture } from '../../core/texture.ts';
 import type { EncodedFile, Writer } from '../codec.ts';
 
-/** Levels largest first, layers inside a level, with no header and no padding. */
-export async function writeRaw({ images }: Texture): Promise<EncodedFile> {
+/** Levels largest first, layers or slices inside a level, with no header and no padding. */
+export async function writeRaw({ images, depth }: Texture): Promise<EncodedFile> {
   const levels: LevelInfo[] = [];
   let offset = 0;
   for (const layers of images) {
     const [{ width, height, data }] = layers;
     const byteLength = data.length * layers.length;
-    levels.push({ width, height, layers: layers.length, offset, byteLength });
+    const counts = depth ? { depth: layers.length, layers: 1 } : { layers: layers.length };
+    levels.push({ width, height, ...counts, offset, byteLength });
     offset += byteLength;
   }
   return {

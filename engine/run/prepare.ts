@@ -91,6 +91,11 @@ export async function prepare(
   const inspected = await mapConcurrently(uploads, HEADERS_AT_ONCE, (upload, index) =>
     about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
   );
+  if (inspected.some(({ info }) => info.depth))
+    throw new TexkilnError(
+      'bad-request',
+      `${job.op} does not take a 3D texture; save its slices as an array`,
+    );
   const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
   if (readOptions.profile === 'apply') files.forEach(checkSameColor);
   const operands: Operands = {

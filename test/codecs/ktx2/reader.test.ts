@@ -15,6 +15,7 @@ test.each([
   ...TEXEL_FORMAT_NAMES.map((format) => ({ format, levelCount: 3 })),
   { layers: 3, array: true, levelCount: 2 },
   { layers: 1, array: true },
+  { depth: 9, levelCount: 4 },
   { layers: 6, cube: true, height: 5 },
   { layers: 12, cube: true, array: true, height: 5, levelCount: 3 },
   { premultiplied: true, primaries: 'display-p3', bottomUp: true } as const,
