@@ -55,7 +55,10 @@ export interface Reader {
   recognises(bytes: Uint8Array): boolean;
   /** Decodes no texels, and allocates nothing in proportion to the sizes that it claims. */
   inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo>;
-  /** Returns the `images` of a `Texture`. The caller has checked `info` against the limits, and may lend a quicker PNG decoder. */
+  /**
+   * Returns the `images` of a `Texture`, which are still blocks where `info` has `blocks`. The caller has checked `info`
+   * against the limits, and may lend a quicker PNG decoder.
+   */
   decode(
     bytes: Uint8Array,
     info: SourceInfo,

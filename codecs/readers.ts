@@ -1,9 +1,13 @@
 import { TexkilnError } from '../core/errors.ts';
 import { avif } from './avif/reader.ts';
+import { bmpReader } from './bmp/reader.ts';
 import type { Reader, ReadOptions } from './codec.ts';
+import { ddsReaders } from './dds/reader.ts';
 import { exrReader } from './exr/reader.ts';
 import { describeForeignType } from './foreign-types.ts';
 import { ktx2Readers } from './ktx2/reader.ts';
+import { pfmReader } from './pfm/reader.ts';
+import { gif } from './pictures/gif.ts';
 import { jpeg } from './pictures/jpeg.ts';
 import { png } from './png/reader.ts';
 import { pictureReader } from './pictures/reader.ts';
@@ -19,9 +23,13 @@ const READERS: Record<string, Reader[]> = {
   webp: [pictureReader(webp)],
   avif: [pictureReader(avif)],
   tiff: [pictureReader(tiff)],
+  gif: [pictureReader(gif)],
+  bmp: [bmpReader],
   ktx2: ktx2Readers,
+  dds: ddsReaders,
   hdr: [radianceReader],
   exr: [exrReader],
+  pfm: [pfmReader],
   // Last, since it has no signature.
   tga: [tgaReader],
 };

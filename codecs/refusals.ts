@@ -21,3 +21,13 @@ export function withinFile<T>(label: string, parse: () => T): T {
     throw error instanceof RangeError ? brokenFile(label, 'its header reaches past its end', error) : error;
   }
 }
+
+/** For `recognises`, which leaves the refusal of a file to `inspect`. */
+export function unlessRefused(test: () => boolean): boolean {
+  try {
+    return test();
+  } catch (error) {
+    if (error instanceof TexkilnError) return false;
+    throw error;
+  }
+}

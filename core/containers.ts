@@ -1,6 +1,6 @@
 // The file types that a result can have. Each has its writer in the folder of its name in codecs/.
 
-import type { FormatName } from './formats.ts';
+import { FORMATS, type FormatName } from './formats.ts';
 
 export interface Container {
   /** What the name of such a file may end in. */
@@ -34,6 +34,15 @@ const TABLE = {
     marksArray: true,
     bottomUp: true,
     zstd: true,
+  },
+  dds: {
+    extensions: ['dds'],
+    mediaType: 'image/vnd-ms.dds',
+    formats: Object.values(FORMATS)
+      .filter(({ codec = 'bc' }) => codec.startsWith('bc'))
+      .map(({ name }) => name),
+    levels: 'chain',
+    layers: 'any',
   },
   raw: {
     extensions: ['raw', 'bin'],

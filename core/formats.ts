@@ -1,7 +1,10 @@
 /** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
-export type BlockCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
+/** Those that have an encoder. */
+export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
+
+export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'uastc-hdr';
 
 /** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
@@ -15,6 +18,8 @@ export interface Format {
   bytes: number;
   /** How a block format is compressed. */
   codec?: BlockCodec;
+  /** Its blocks are read and copied, but never made. */
+  readOnly?: true;
   /** The format that its blocks decode to, which the fields below describe. For a texel format, that is itself. */
   texels: TexelFormatName;
   encoding: Encoding;
@@ -111,11 +116,52 @@ const BLOCK_ROWS = {
 
 export type BlockFormatName = keyof typeof BLOCK_ROWS;
 
-export type FormatName = TexelFormatName | BlockFormatName;
+// The last three are data in UASTC. `rrrg` keeps its second channel in alpha.
+const READ_ONLY_ROWS = {
+  'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
+  'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
+  'etc2-rgb8unorm': ['ETC2_R8G8B8_UNORM_BLOCK', 147, 'etc2', 'rgba8unorm', 4, 4, 8],
+  'etc2-rgb8unorm-srgb': ['ETC2_R8G8B8_SRGB_BLOCK', 148, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
+  'etc2-rgb8a1unorm': ['ETC2_R8G8B8A1_UNORM_BLOCK', 149, 'etc2', 'rgba8unorm', 4, 4, 8],
+  'etc2-rgb8a1unorm-srgb': ['ETC2_R8G8B8A1_SRGB_BLOCK', 150, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
+  'etc2-rgba8unorm': ['ETC2_R8G8B8A8_UNORM_BLOCK', 151, 'etc2', 'rgba8unorm', 4, 4, 16],
+  'etc2-rgba8unorm-srgb': ['ETC2_R8G8B8A8_SRGB_BLOCK', 152, 'etc2', 'rgba8unorm-srgb', 4, 4, 16],
+  'eac-r11unorm': ['EAC_R11_UNORM_BLOCK', 153, 'eac', 'r16unorm', 4, 4, 8],
+  'eac-r11snorm': ['EAC_R11_SNORM_BLOCK', 154, 'eac', 'r16snorm', 4, 4, 8],
+  'eac-rg11unorm': ['EAC_R11G11_UNORM_BLOCK', 155, 'eac', 'rg16unorm', 4, 4, 16],
+  'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
+  'astc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'astc', 'rgba16float', 4, 4, 16],
+  'astc-6x6-float': ['ASTC_6x6_SFLOAT_BLOCK', 1_000_066_004, 'astc', 'rgba16float', 6, 6, 16],
+  'uastc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'uastc-hdr', 'rgba16float', 4, 4, 16],
+  'uastc-4x4-r-unorm': ['', 0, 'uastc', 'r8unorm', 4, 4, 16],
+  'uastc-4x4-rg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
+  'uastc-4x4-rrrg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
+} as const satisfies Record<string, BlockRow>;
+
+/** The blocks of ASTC that are larger than 4×4, in the order of Vulkan's and DXGI's numbers. */
+export const LARGE_ASTC = [
+  '5x4',
+  '5x5',
+  '6x5',
+  '6x6',
+  '8x5',
+  '8x6',
+  '8x8',
+  '10x5',
+  '10x6',
+  '10x8',
+  '10x10',
+  '12x10',
+  '12x12',
+] as const;
+
+type ReadOnlyFormatName =
+  | keyof typeof READ_ONLY_ROWS
+  | `astc-${(typeof LARGE_ASTC)[number]}-unorm${'' | '-srgb'}`;
+
+export type FormatName = TexelFormatName | BlockFormatName | ReadOnlyFormatName;
 
 export const TEXEL_FORMAT_NAMES = Object.keys(TEXEL_ROWS) as TexelFormatName[];
-
-const BLOCK_FORMAT_NAMES = Object.keys(BLOCK_ROWS) as BlockFormatName[];
 
 function texelFormat(name: TexelFormatName): Format {
   const [vkName, vkFormat, encoding] = TEXEL_ROWS[name];
@@ -136,21 +182,47 @@ function texelFormat(name: TexelFormatName): Format {
   return { name, vkName, vkFormat, ...block, texels: name, encoding, channels: bits.length, bits, offsets };
 }
 
-function blockFormat(name: BlockFormatName): Format {
-  const [vkName, vkFormat, codec, texels, blockWidth, blockHeight, bytes] = BLOCK_ROWS[name];
-  return { ...texelFormat(texels), name, vkName, vkFormat, blockWidth, blockHeight, bytes, codec };
+function blockFormat([name, row]: [string, BlockRow]): Format {
+  const [vkName, vkFormat, codec, texels, blockWidth, blockHeight, bytes] = row;
+  return {
+    ...texelFormat(texels),
+    name: name as FormatName,
+    vkName,
+    vkFormat,
+    blockWidth,
+    blockHeight,
+    bytes,
+    codec,
+  };
 }
 
+function largeAstcRows(size: string, index: number): [string, BlockRow][] {
+  const [width, height] = size.split('x').map(Number);
+  const vkFormat = 159 + 2 * index;
+  return [
+    [`astc-${size}-unorm`, [`ASTC_${size}_UNORM_BLOCK`, vkFormat, 'astc', 'rgba8unorm', width, height, 16]],
+    [
+      `astc-${size}-unorm-srgb`,
+      [`ASTC_${size}_SRGB_BLOCK`, vkFormat + 1, 'astc', 'rgba8unorm-srgb', width, height, 16],
+    ],
+  ];
+}
+
+const READ_ONLY_FORMATS = [...Object.entries(READ_ONLY_ROWS), ...LARGE_ASTC.flatMap(largeAstcRows)].map(
+  (entry): Format => ({ ...blockFormat(entry), readOnly: true }),
+);
+
 export const FORMATS = Object.fromEntries(
-  [...TEXEL_FORMAT_NAMES.map(texelFormat), ...BLOCK_FORMAT_NAMES.map(blockFormat)].map((format) => [
-    format.name,
-    format,
-  ]),
+  [
+    ...TEXEL_FORMAT_NAMES.map(texelFormat),
+    ...Object.entries(BLOCK_ROWS).map(blockFormat),
+    ...READ_ONLY_FORMATS,
+  ].map((format) => [format.name, format]),
 ) as Record<FormatName, Format>;
 
 /** What a job's `format` may be. UASTC is asked for with `encode`. */
 export const FORMAT_CHOICES: FormatName[] = Object.values(FORMATS)
-  .filter(({ codec }) => codec !== 'uastc')
+  .filter(({ codec, readOnly }) => codec !== 'uastc' && !readOnly)
   .map(({ name }) => name);
 
 /** The block format that a job's resolved options give its result, if it has one. */
@@ -158,6 +230,11 @@ export function blockFormatOf({ format, encode }: Record<string, unknown>): Form
   return Object.values(FORMATS).find(({ name, codec, texels }) =>
     encode === 'uastc' ? codec === 'uastc' && texels === format : codec !== undefined && name === format,
   );
+}
+
+/** The GPU gives an alpha that the texels or blocks hold, and not simply 1. */
+export function storesAlpha({ channels, codec, name }: Format): boolean {
+  return channels === 4 && codec !== 'uastc-hdr' && !/-rgb(-|8unorm)/.test(name);
 }
 
 export function isFloat({ encoding }: Format): boolean {

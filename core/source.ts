@@ -1,4 +1,5 @@
 import type { Warning } from './errors.ts';
+import type { FormatName } from './formats.ts';
 import type { Revision } from './revisions.ts';
 import type { TextureHeader } from './texture.ts';
 
@@ -12,7 +13,14 @@ import type { TextureHeader } from './texture.ts';
 export interface SourceInfo extends TextureHeader {
   /** `png`, `jpeg`, `ktx2`, … */
   fileType: string;
-  /** The file names its GPU format (KTX2, raw), unlike a picture, which only has a bit depth. */
+  /** The file holds these blocks, and its reader gives them as they are. `format` is what they decode to. */
+  blocks?: FormatName;
+  /** What the file holds, where that is neither `format` nor `blocks`: `etc1s`, or a layout such as `R5G6B5`. */
+  storedFormat?: string;
+  supercompression?: 'zstd' | 'zlib' | 'basis-lz';
+  /** Of a KTX2 or DDS file: the bytes that each level takes in it. */
+  levelBytes?: number[];
+  /** The file names its GPU format (KTX2, raw, most DDS), unlike a picture, which only has a bit depth. */
   declaresFormat: boolean;
   /** False when the file stores no alpha and the decoder supplies an opaque one. */
   hasAlpha: boolean;

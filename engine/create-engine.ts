@@ -9,7 +9,7 @@ import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends/backends.ts';
 import type { Threads } from './backends/tasks.ts';
-import { describeFile } from './run/inputs.ts';
+import { describeFile } from './run/describe.ts';
 import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
 import { runJob } from './run/run-job.ts';

@@ -25,19 +25,20 @@ function mix(a: number[], b: number[], share: number): number[] {
   return share === 0 ? a : a.map((value, channel) => value * (1 - share) + b[channel] * share);
 }
 
-/** Reads a KTX2 file, such as `result.bytes()`, for sampling on the CPU. */
+/** Reads a KTX2 or DDS file, such as `result.bytes()`, for sampling on the CPU. */
 export async function createSampler(file: Uint8Array): Promise<Sampler> {
   const options = { limits: DEFAULT_LIMITS };
   const reader = readerFor(file);
   const info = await reader.inspect(file, options);
-  if (!info.declaresFormat) {
+  if (!info.declaresFormat && info.fileType !== 'dds') {
     throw new TexkilnError(
       'unsupported-file',
-      `a sampler reads KTX2, not ${info.fileType}; run mips on the file first`,
+      `a sampler reads KTX2 or DDS, not ${info.fileType}; run mips on the file first`,
     );
   }
   checkTextureLimits(options.limits, info);
-  const images = await reader.decode(file, info, options);
+  const { decodeImages } = await import('./kernels/decode/decode.ts');
+  const images = await decodeImages(await reader.decode(file, info, options));
   const { meaningReader } = await import('../oracle/meaning.ts');
   const readers = images.map((layers) => layers.map(meaningReader));
 

@@ -6,7 +6,17 @@ import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo as FileHeader } from '../core/source.ts';
 
 /** What a file's header says, read without decoding its texels. */
-export type SourceInfo = Omit<FileHeader, 'space' | 'revisions' | 'format'> & { format: TexelFormatName };
+export type SourceInfo = Omit<FileHeader, 'space' | 'revisions' | 'format' | 'blocks' | 'levelBytes'> & {
+  /** What its texels are read as. */
+  format: TexelFormatName;
+  /** What the file holds, such as `bc7-rgba-unorm-srgb`, `etc1s` or `R5G6B5`. For a picture it is `format`. */
+  storedFormat: string;
+  fileBytes: number;
+  /** Of all its levels, in blocks if it is compressed and otherwise in `format`. */
+  gpuBytes: number;
+  /** Largest first. Only KTX2 and DDS give each its `fileBytes`. */
+  levels: { width: number; height: number; depth?: number; fileBytes?: number; gpuBytes: number }[];
+};
 
 /** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
 export type Input = Uint8Array | { name?: string; bytes: Uint8Array };

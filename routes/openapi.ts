@@ -115,6 +115,15 @@ function verifyPath(): object {
   );
 }
 
+function infoPath(): object {
+  const summary = "Show what a file's header says, without decoding it";
+  return operationPath(
+    'info',
+    { summary, options: {} },
+    { description: "The file's format, shape, bytes and recipe.", content: JSON_CONTENT },
+  );
+}
+
 function statusPath(operationId: string, summary: string, content: object = JSON_CONTENT): object {
   const responses = { 200: { description: summary, content }, default: PROBLEM_RESPONSE };
   return { get: { operationId, summary, tags: ['status'], responses } };
@@ -128,6 +137,7 @@ function openApiDocument(): object {
     openapi: '3.0.3',
     info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },
     paths: {
+      '/v1/info': infoPath(),
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
       ...jobPaths(PROBLEM_RESPONSE),

@@ -41,7 +41,8 @@ await build({
   minifySyntax: true,
   minifyWhitespace: true,
   lineLimit: 160,
-  define: { 'import.meta.url': 'moduleUrl' },
+  // Only worker threads, which are modules, have a use for `resolve`.
+  define: { 'import.meta.url': 'moduleUrl', 'import.meta.resolve': 'undefined' },
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
 // Apart from the rest, and for no platform, so that an import of Node's own modules fails the build.

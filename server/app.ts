@@ -7,6 +7,7 @@ import type { QueueProducer } from '../jobs/queue.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
+import { infoRoutes } from '../routes/info.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { pageRoutes } from '../routes/page.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
@@ -140,6 +141,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   logFaults(app, engine);
 
   statusRoutes(app, engine, () => app.admission.state !== 'open');
+  await app.register(infoRoutes, { engine, limits });
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches, batchQueue });

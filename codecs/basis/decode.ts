@@ -1,25 +1,113 @@
-import { FORMATS } from '../../core/formats.ts';
-import { createImage, type Image } from '../../core/texture.ts';
+// Basis Universal's decoders: ASTC, UASTC and ETC1S. They block, so call them on a worker thread.
+
+import { TexkilnError } from '../../core/errors.ts';
+import { FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
+import { createImage, type Image, type Shape } from '../../core/texture.ts';
 import { writeKtx2 } from '../ktx2/writer.ts';
 import { plainSource } from '../plain-source.ts';
-import { basisFailure, loadBasis } from './module.ts';
+import { forgetBasis, loadBasis, type Basis } from './module.ts';
 
-const TRANSCODE_TO_RGBA8 = 13;
+// Values of Basis Universal's enumerations. It would otherwise smooth the edges of large ASTC blocks, as no GPU does.
+const TARGET = { rgba8: 13, rgba16float: 25 };
+const NO_DEBLOCKING = 128;
 
-/** Of ASTC or UASTC. It blocks, so call it on a worker thread. */
-export async function decodeBlocks(blocks: Image): Promise<Image> {
-  const format = FORMATS[blocks.format];
-  const texels = createImage({ ...blocks, format: format.texels });
-  // Basis Universal decodes only whole files.
-  const texture = { ...plainSource('ktx2', blocks), images: [[blocks]] };
-  const { pieces } = await writeKtx2(texture, { metadata: {}, hasAlpha: true });
-  const file = new (await loadBasis()).KTX2File(Buffer.concat(pieces));
+/** The coded colour and alpha of one ETC1S image. */
+export interface Etc1sImage extends Shape {
+  level: number;
+  color: Uint8Array;
+  alpha: Uint8Array;
+}
+
+/** What all the images of an ETC1S file share. */
+export interface Codebooks {
+  endpointCount: number;
+  endpoints: Uint8Array;
+  selectorCount: number;
+  selectors: Uint8Array;
+  tables: Uint8Array;
+  /** A layer may be coded as changes to the one before. */
+  video: boolean;
+}
+
+/** `decode` gives nothing where the data is at fault. */
+async function decoding<Value>(what: string, decode: (basis: Basis) => Value | undefined): Promise<Value> {
+  const basis = await loadBasis();
+  let cause: unknown;
   try {
-    if (!file.startTranscoding() || !file.transcodeImage(texels.data, 0, 0, 0, TRANSCODE_TO_RGBA8, 0, -1, -1))
-      throw basisFailure('decode', format);
-  } finally {
+    const value = decode(basis);
+    if (value) return value;
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    forgetBasis();
+    cause = error;
+  }
+  throw new TexkilnError('broken-file', `the file's ${what} data is corrupt; copy or export it again`, {
+    cause,
+  });
+}
+
+/** Data of one or two channels is decoded as RGBA8, with its second channel at byte `second`. */
+function narrowed(rgba: Image, format: FormatName, second: number): Image {
+  const { channels } = FORMATS[format];
+  if (channels === 4) return { ...rgba, format };
+  const image = createImage({ ...rgba, format });
+  for (let from = 0, to = 0; from < rgba.data.length; from += 4) {
+    image.data[to++] = rgba.data[from];
+    if (channels === 2) image.data[to++] = rgba.data[from + second];
+  }
+  return image;
+}
+
+/** Of ASTC or UASTC. */
+export async function decodeWithBasis(blocks: Image): Promise<Image> {
+  const format = FORMATS[blocks.format];
+  const [decoded, target] = isFloat(format)
+    ? (['rgba16float', TARGET.rgba16float] as const)
+    : (['rgba8unorm', TARGET.rgba8] as const);
+  // It decodes only whole files, and takes HDR in 4×4 blocks only under UASTC's name.
+  const known = format.name === 'astc-4x4-float' ? 'uastc-4x4-float' : format.name;
+  const texture = { ...plainSource('ktx2', { ...blocks, format: known }), images: [[blocks]] };
+  const { pieces } = await writeKtx2(texture, { metadata: {}, hasAlpha: true });
+  const rgba = await decoding(format.name, (basis) => {
+    const image = createImage({ ...blocks, format: decoded });
+    const file = new basis.KTX2File(Buffer.concat(pieces));
+    const done =
+      file.startTranscoding() &&
+      file.transcodeImageWithFlags(image.data, 0, 0, 0, target, NO_DEBLOCKING, -1, -1);
     file.close();
     file.delete();
-  }
-  return texels;
+    return done ? image : undefined;
+  });
+  return narrowed(rgba, format.texels, format.name.includes('rrrg') ? 3 : 1);
+}
+
+export function decodeEtc1s(codebooks: Codebooks, coded: Etc1sImage[]): Promise<Image[]> {
+  const { endpointCount, endpoints, selectorCount, selectors, tables, video } = codebooks;
+  return decoding('ETC1S', (basis) => {
+    const decoder = new basis.LowLevelETC1SImageTranscoder();
+    const images: Image[] = [];
+    const decode = ({ format, width, height, level, color, alpha }: Etc1sImage): unknown => {
+      const rgba = createImage({ format: 'rgba8unorm', width, height });
+      const output = [TARGET.rgba8, rgba.data, width * height] as const;
+      const size = [Math.ceil(width / 4), Math.ceil(height / 4), width, height, level] as const;
+      const slices = [0, color.length, color.length, alpha.length] as const;
+      const kind = [0, alpha.length > 0, video] as const;
+      const done = decoder.transcodeImage(
+        ...output,
+        Buffer.concat([color, alpha]),
+        ...size,
+        ...slices,
+        ...kind,
+        0,
+        0,
+      );
+      return done && images.push(narrowed(rgba, format, 3));
+    };
+    const done =
+      decoder.decodePalettes(endpointCount, endpoints, selectorCount, selectors) &&
+      decoder.decodeTables(tables) &&
+      coded.every(decode);
+    decoder.delete();
+    return done ? images : undefined;
+  });
 }

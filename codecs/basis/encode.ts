@@ -1,6 +1,7 @@
+import { TexkilnError } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import { basisFailure, loadBasis, type BasisEncoder } from './module.ts';
+import { loadBasis, type BasisEncoder } from './module.ts';
 
 // Values of Basis Universal's enumerations.
 const FORMAT_MODE = { uastc: 1, astc: 19 };
@@ -32,7 +33,11 @@ export async function encodeBlocks(texels: Image, format: Format): Promise<Image
   try {
     const length =
       encoder.setSliceSourceImage(0, texels.data, width, height, 0) && writeFile(encoder, format, file);
-    if (!length) throw basisFailure('encode', format);
+    if (!length)
+      throw new TexkilnError(
+        'internal',
+        `Basis Universal could not encode ${format.codec}; use another format`,
+      );
     return { ...shape, data: file.slice(length - imageBytes(shape), length) };
   } finally {
     encoder.delete();

@@ -1,8 +1,5 @@
 // Basis Universal as WASM. Its package exports only a wrapper, which prints to stdout.
 
-import { TexkilnError } from '../../core/errors.ts';
-import type { Format } from '../../core/formats.ts';
-
 /** An object in the module's memory, which no garbage collector frees. */
 interface Owned {
   delete(): void;
@@ -25,23 +22,46 @@ export interface BasisEncoder extends Owned {
 
 export interface BasisFile extends Owned {
   startTranscoding(): unknown;
-  transcodeImage(
+  transcodeImageWithFlags(
     into: Uint8Array,
     level: 0,
     layer: 0,
     face: 0,
     format: number,
-    flags: 0,
+    flags: number,
     firstChannel: -1,
     secondChannel: -1,
   ): unknown;
   close(): void;
 }
 
+export interface Etc1sDecoder extends Owned {
+  decodePalettes(
+    endpointCount: number,
+    endpoints: Uint8Array,
+    selectorCount: number,
+    selectors: Uint8Array,
+  ): unknown;
+  decodeTables(tables: Uint8Array): unknown;
+  transcodeImage(
+    format: number,
+    into: Uint8Array,
+    texels: number,
+    coded: Uint8Array,
+    ...rest: [
+      ...size: [columns: number, rows: number, width: number, height: number, level: number],
+      ...slices: [colorOffset: number, colorLength: number, alphaOffset: number, alphaLength: number],
+      ...kind: [flags: 0, hasAlpha: boolean, video: boolean],
+      ...output: [pitch: 0, rows: 0],
+    ]
+  ): unknown;
+}
+
 export interface Basis {
   initializeBasis(): void;
   BasisEncoder: new () => BasisEncoder;
   KTX2File: new (file: Uint8Array) => BasisFile;
+  LowLevelETC1SImageTranscoder: new () => Etc1sDecoder;
 }
 
 type Factory = (settings: Record<'print' | 'printErr', () => void>) => Promise<Basis>;
@@ -60,6 +80,7 @@ export function loadBasis(): Promise<Basis> {
   return (loading ??= importBasis());
 }
 
-export function basisFailure(action: string, { codec }: Format): TexkilnError {
-  return new TexkilnError('internal', `Basis Universal could not ${action} ${codec}; use another format`);
+/** After a trap its memory cannot be trusted, so the next caller loads it again. */
+export function forgetBasis(): void {
+  loading = undefined;
 }

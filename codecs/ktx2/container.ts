@@ -3,14 +3,18 @@
 import { describeExtent, fullChainLength, levelExtent, type Extent } from '../../core/texture.ts';
 import { hasSignature, textAt, viewOf } from '../file-bytes.ts';
 import { brokenFile, unsupportedFile } from '../refusals.ts';
-import { refuseFormat, storedFormat, type StoredFormat } from './stored-formats.ts';
+import { storedRows, type TexelLayout } from '../texel-layout.ts';
+import { readDescriptor, type Descriptor } from './dfd.ts';
+import { refuseFormat, storedFormat } from './stored-formats.ts';
 
 export const LABEL = 'KTX2';
 export const IDENTIFIER = '\xabKTX 20\xbb\r\n\x1a\n';
 export const RECIPE_KEY = 'texkiln.recipe';
+/** Its value is no text, but two floats: a scale and an offset. */
+export const RANGE_KEY = 'KTXmapRange';
 export const LEVEL_INDEX_OFFSET = 80;
 export const LEVEL_ENTRY_BYTES = 24;
-export const SUPERCOMPRESSION = { none: 0, zstd: 2, zlib: 3 };
+export const SUPERCOMPRESSION = { none: 0, 'basis-lz': 1, zstd: 2, zlib: 3 };
 const FIELDS = [
   'vkFormat',
   'typeSize',
@@ -43,21 +47,21 @@ export interface Level extends Extent {
 
 export interface Container {
   header: Header;
-  texel: StoredFormat;
+  texel: TexelLayout;
   layers: number;
   levels: Level[];
-  descriptor: { primaries: number; transfer: number; premultiplied: boolean };
+  descriptor: Descriptor;
   keys: Map<string, string>;
 }
 
-export function readHeader(bytes: Uint8Array): Header {
+function readHeader(bytes: Uint8Array): Header {
   const view = viewOf(bytes);
   return Object.fromEntries(
     FIELDS.map((name, index) => [name, view.getUint32(IDENTIFIER.length + 4 * index, true)]),
   ) as Header;
 }
 
-function section(bytes: Uint8Array, name: string, offset: number, length: number): Uint8Array {
+export function section(bytes: Uint8Array, name: string, offset: number, length: number): Uint8Array {
   if (offset + length > bytes.length) {
     throw brokenFile(LABEL, `${name} ends at byte ${offset + length} of ${bytes.length}`);
   }
@@ -71,8 +75,8 @@ function readKeys(data: Uint8Array): Map<string, string> {
     if (at + 4 + length > data.length) throw brokenFile(LABEL, 'a key reaches past the end of the metadata');
     const isRecipe = !keys.has(RECIPE_KEY) && hasSignature(data, `${RECIPE_KEY}\0`, at + 4);
     const kept = Math.min(length, isRecipe ? MAX_RECIPE_BYTES : MAX_ENTRY_BYTES);
-    const [key, value = ''] = textAt(data, at + 4, kept).split('\0');
-    keys.set(key, value);
+    const [key, ...parts] = textAt(data, at + 4, kept).split('\0');
+    keys.set(key, key === RANGE_KEY ? parts.join('\0') : (parts[0] ?? ''));
     at += 4 + 4 * Math.ceil(length / 4);
   }
   return keys;
@@ -110,13 +114,22 @@ function checkHeader(header: Header): void {
   }
 }
 
-function readLevel(bytes: Uint8Array, header: Header, level: number, bytesEach: number): Level {
+function readLevel(
+  bytes: Uint8Array,
+  header: Header,
+  level: number,
+  texel: TexelLayout,
+  layers: number,
+): Level {
   const entry = (field: number): number =>
     Number(viewOf(bytes).getBigUint64(LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * field, true));
   const size = levelExtent(extentOf(header), level);
   const stored = section(bytes, `level ${level}`, entry(0), entry(1));
-  const byteLength = size.width * size.height * (size.depth ?? 1) * bytesEach;
+  const { pitch, rows } = storedRows(texel, size);
+  const byteLength = pitch * rows * (size.depth ?? 1) * layers;
   const scheme = header.supercompressionScheme;
+  // BasisLZ codes a run of like blocks in a few bits, however long it is.
+  if (scheme === SUPERCOMPRESSION['basis-lz']) return { ...size, stored, byteLength };
   const fits =
     scheme === SUPERCOMPRESSION.none
       ? stored.length === byteLength
@@ -133,9 +146,11 @@ function readLevel(bytes: Uint8Array, header: Header, level: number, bytesEach: 
 export function readContainer(bytes: Uint8Array): Container {
   const header = readHeader(bytes);
   const dfd = viewOf(section(bytes, 'its format descriptor', header.dfdByteOffset, header.dfdByteLength));
-  const [model, primaries, transfer, flags] = [12, 13, 14, 15].map((at) => dfd.getUint8(at));
-  const texel = storedFormat(header.vkFormat) ?? refuseFormat(header.vkFormat, model);
+  const descriptor = readDescriptor(dfd);
+  const texel = storedFormat(header.vkFormat, descriptor) ?? refuseFormat(header.vkFormat, descriptor);
   checkHeader(header);
+  if ((texel.name === 'etc1s') !== (header.supercompressionScheme === SUPERCOMPRESSION['basis-lz']))
+    throw brokenFile(LABEL, 'it has one of ETC1S and BasisLZ without the other');
   const layers = Math.max(header.layerCount, 1) * header.faceCount;
   return {
     header,
@@ -143,9 +158,9 @@ export function readContainer(bytes: Uint8Array): Container {
     layers,
     // A levelCount of 0 asks the loader to make the mips, and stores level 0.
     levels: Array.from({ length: Math.max(header.levelCount, 1) }, (_, level) =>
-      readLevel(bytes, header, level, layers * texel.bytes),
+      readLevel(bytes, header, level, texel, layers),
     ),
-    descriptor: { primaries, transfer, premultiplied: (flags & 1) === 1 },
+    descriptor,
     keys: readKeys(section(bytes, 'its metadata', header.kvdByteOffset, header.kvdByteLength)),
   };
 }

@@ -1,22 +1,48 @@
 import type { Transfer } from '../../core/color/curve.ts';
 import { claimedTransfer } from '../../core/color/tagging.ts';
-import { FORMATS, isFloat, isInteger, isSigned, type BlockCodec, type Format } from '../../core/formats.ts';
+import {
+  FORMATS,
+  isFloat,
+  isInteger,
+  isSigned,
+  type BlockCodec,
+  type Format,
+  type FormatName,
+} from '../../core/formats.ts';
 import type { Primaries, TextureHeader } from '../../core/texture.ts';
 
 // Khronos Data Format Specification 1.3, "Basic Data Format Descriptor Block".
 const VERSION = 2;
 const MODEL_RGBSDA = 1;
-const BLOCK_MODELS: Record<BlockCodec, number> = {
+export const MODEL_ETC1S = 163;
+export const BLOCK_MODELS: Record<BlockCodec, number> = {
   bc1: 128,
+  bc2: 129,
   bc3: 130,
   bc4: 131,
   bc5: 132,
   bc6h: 133,
   bc7: 134,
+  etc2: 161,
+  eac: 161,
   astc: 162,
   uastc: 166,
+  'uastc-hdr': 167,
 };
-const BLOCK_CHANNEL = { color: 0, green: 1, bc1WithAlpha: 1, uastcWithAlpha: 3, alpha: 15 };
+export const BLOCK_CHANNEL = {
+  color: 0,
+  green: 1,
+  bc1WithAlpha: 1,
+  etc2Color: 2,
+  uastcWithAlpha: 3,
+  alpha: 15,
+};
+/** The channel id of UASTC data that has fewer than three channels. */
+export const UASTC_DATA: Partial<Record<FormatName, number>> = {
+  'uastc-4x4-r-unorm': 4,
+  'uastc-4x4-rrrg-unorm': 5,
+  'uastc-4x4-rg-unorm': 6,
+};
 export const TRANSFER: Record<Transfer | 'unspecified', number> = {
   unspecified: 0,
   linear: 1,
@@ -36,6 +62,18 @@ export const PRIMARIES: Record<Primaries, number> = {
 };
 const FLOAT_ONE = 0x3f80_0000;
 const FLOAT_MINUS_ONE = 0xbf80_0000;
+
+export interface ColorCodes {
+  primaries: number;
+  transfer: number;
+}
+
+export interface Descriptor extends ColorCodes {
+  model: number;
+  premultiplied: boolean;
+  /** The channel ids of its first two samples. */
+  channels: number[];
+}
 
 interface Sample {
   offset: number;
@@ -76,17 +114,23 @@ function sharedExponentSamples(format: Format): Sample[] {
 }
 
 /** The channel id and qualifiers of each equal part of a block. */
-function blockSampleTypes({ codec, vkName, encoding }: Format, hasAlpha: boolean): number[] {
-  const { color, green, bc1WithAlpha, uastcWithAlpha, alpha } = BLOCK_CHANNEL;
+function blockSampleTypes({ name, codec, vkName, encoding, channels }: Format, hasAlpha: boolean): number[] {
+  const { color, green, bc1WithAlpha, etc2Color, uastcWithAlpha } = BLOCK_CHANNEL;
+  const alpha = BLOCK_CHANNEL.alpha | (encoding === 'srgb' ? QUALIFIER.linear : 0);
   switch (codec) {
     case 'bc1':
       return [vkName.includes('RGBA') ? bc1WithAlpha : color];
+    case 'bc2':
     case 'bc3':
-      return [alpha | (encoding === 'srgb' ? QUALIFIER.linear : 0), color];
+      return [alpha, color];
     case 'bc5':
-      return [color, green];
+    case 'eac':
+      return [color, green].slice(0, channels);
+    case 'etc2':
+      if (vkName.includes('A1')) return [etc2Color, alpha];
+      return vkName.includes('A8') ? [alpha, etc2Color] : [etc2Color];
     case 'uastc':
-      return [hasAlpha ? uastcWithAlpha : color];
+      return [UASTC_DATA[name] ?? (hasAlpha ? uastcWithAlpha : color)];
     default:
       return [color];
   }
@@ -95,7 +139,8 @@ function blockSampleTypes({ codec, vkName, encoding }: Format, hasAlpha: boolean
 /** A block's samples span all their bits, whatever its texels have. Unsigned BC6H decodes to signed halves. */
 function blockSampleKind(format: Format): Pick<Sample, 'type' | 'range'> {
   const { signed, float } = QUALIFIER;
-  if (format.name === 'bc6h-rgb-ufloat') return { type: float, range: [0, FLOAT_ONE] };
+  if (format.name === 'bc6h-rgb-ufloat' || format.codec === 'uastc-hdr')
+    return { type: float, range: [0, FLOAT_ONE] };
   if (isFloat(format)) return { type: float | signed, range: [FLOAT_MINUS_ONE, FLOAT_ONE] };
   return isSigned(format)
     ? { type: signed, range: [0x8000_0000, 0x7fff_ffff] }
@@ -106,9 +151,29 @@ function samplesOf(format: Format, hasAlpha: boolean): Sample[] {
   if (!format.codec)
     return format.encoding === 'shared-exponent' ? sharedExponentSamples(format) : plainSamples(format);
   const types = blockSampleTypes(format, hasAlpha);
-  const bits = (8 * format.bytes) / types.length;
+  // ETC2's one bit of alpha lies among the colour's bits, so both its samples are the whole block.
+  const bits = Math.max((8 * format.bytes) / types.length, 64);
   const { type: qualifiers, range } = blockSampleKind(format);
-  return types.map((type, index) => ({ offset: bits * index, bits, type: type | qualifiers, range }));
+  return types.map((type, index) => ({
+    offset: (bits * index) % (8 * format.bytes),
+    bits,
+    type: type | qualifiers,
+    range,
+  }));
+}
+
+export function colorCodesOf(header: TextureHeader): ColorCodes {
+  return {
+    primaries: PRIMARIES[header.primaries],
+    transfer: TRANSFER[claimedTransfer(header) ?? 'unspecified'],
+  };
+}
+
+export function readDescriptor(view: DataView): Descriptor {
+  const [model, primaries, transfer, flags] = [12, 13, 14, 15].map((at) => view.getUint8(at));
+  const end = Math.min(4 + view.getUint16(10, true), view.byteLength);
+  const channels = [31, 47].filter((at) => at < end).map((at) => view.getUint8(at) & 15);
+  return { model, primaries, transfer, premultiplied: (flags & 1) === 1, channels };
 }
 
 /** The data format descriptor of a KTX2 file, its total size included. */
@@ -121,8 +186,9 @@ export function dataFormatDescriptor(header: TextureHeader, hasAlpha = false): U
   view.setUint16(8, VERSION, true);
   view.setUint16(10, bytes.length - 4, true);
   view.setUint8(12, format.codec ? BLOCK_MODELS[format.codec] : MODEL_RGBSDA);
-  view.setUint8(13, PRIMARIES[header.primaries]);
-  view.setUint8(14, TRANSFER[claimedTransfer(header) ?? 'unspecified']);
+  const { primaries, transfer } = colorCodesOf(header);
+  view.setUint8(13, primaries);
+  view.setUint8(14, transfer);
   view.setUint8(15, Number(header.premultiplied));
   view.setUint8(16, format.blockWidth - 1);
   view.setUint8(17, format.blockHeight - 1);

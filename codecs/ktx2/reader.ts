@@ -1,25 +1,23 @@
-import { TRANSFERS } from '../../core/color/curve.ts';
-import { CHROMATICITIES, spaceOf } from '../../core/color/space.ts';
 import type { Warning } from '../../core/errors.ts';
+import { checkTextureLimits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Image, Primaries } from '../../core/texture.ts';
-import { unknownPrimaries } from '../chromaticities.ts';
-import type { Reader } from '../codec.ts';
+import type { Image } from '../../core/texture.ts';
+import type { Reader, ReadOptions } from '../codec.ts';
 import { hasSignature } from '../file-bytes.ts';
-import { PRIMARIES, TRANSFER } from './dfd.ts';
 import { plainSource } from '../plain-source.ts';
-import { withinFile } from '../refusals.ts';
+import { unlessRefused, withinFile } from '../refusals.ts';
+import { describeLayout, imageCopier, isOwn } from '../texel-layout.ts';
+import { readBasisLz } from './basis-lz.ts';
+import { describeColor } from './color-codes.ts';
 import {
   IDENTIFIER,
   LABEL,
-  LEVEL_INDEX_OFFSET,
+  RANGE_KEY,
   readContainer,
-  readHeader,
   RECIPE_KEY,
   SUPERCOMPRESSION,
   type Container,
 } from './container.ts';
-import { expandTexels, storedFormat } from './stored-formats.ts';
 
 function open(bytes: Uint8Array): Container {
   return withinFile(LABEL, () => readContainer(bytes));
@@ -40,47 +38,44 @@ function keyWarnings({ keys }: Container): Warning[] {
     const message = 'the slices of the file run from back to front; they are used in stored order';
     warnings.push({ code: 'orientation-ignored', message });
   }
+  const range = Buffer.from(keys.get(RANGE_KEY) ?? '', 'latin1');
+  const [scale, offset] = range.length < 8 ? [1, 0] : [range.readFloatLE(0), range.readFloatLE(4)];
+  if (scale !== 1 || offset !== 0) {
+    const message = `the file has ${RANGE_KEY} with scale ${scale} and offset ${offset}; its stored values are used as they are`;
+    warnings.push({ code: 'exposure-ignored', message });
+  }
   return warnings;
 }
 
-function taggedTransfer(code: number): SourceInfo['taggedTransfer'] {
-  if (code === 0) return undefined;
-  if (code === TRANSFER.srgb) return 'srgb';
-  return code === TRANSFER.linear ? 'linear' : 'other';
-}
-
-/** A curve that the format does not imply. */
-function taggedSpace(code: number, primaries: Primaries, encoding: string): SourceInfo['space'] {
-  const name = (['srgb', 'itu', 'adobe-rgb'] as const).find((transfer) => TRANSFER[transfer] === code);
-  if (!name || encoding !== 'unorm') return undefined;
-  return spaceOf(CHROMATICITIES[primaries === 'unspecified' ? 'bt709' : primaries], TRANSFERS[name]);
-}
-
-async function inspect(bytes: Uint8Array): Promise<SourceInfo> {
+async function inspect(bytes: Uint8Array, { limits }: ReadOptions): Promise<SourceInfo> {
   const container = open(bytes);
   const { header, texel, layers, levels, descriptor, keys } = container;
-  const known = Object.entries(PRIMARIES).find(([, code]) => code === descriptor.primaries);
-  const { primaries, warnings } = known
-    ? { primaries: known[0] as Primaries, warnings: [] }
-    : unknownPrimaries(`number ${descriptor.primaries} of the data format descriptor`);
-  const hasAlpha = texel.channels === 4;
-  return {
-    ...plainSource('ktx2', { ...levels[0], format: texel.format.name }),
+  const [layout, color] = [describeLayout(texel), describeColor(descriptor, texel.format)];
+  const [scheme] = Object.entries(SUPERCOMPRESSION).find(
+    ([, code]) => code === header.supercompressionScheme,
+  )!;
+  const info: SourceInfo = {
+    ...plainSource('ktx2', { ...levels[0], ...layout }),
     ...(levels[0].depth && { depth: levels[0].depth }),
+    ...layout,
+    ...color,
+    ...(scheme !== 'none' && { supercompression: scheme as SourceInfo['supercompression'] }),
     levelCount: levels.length,
+    levelBytes: levels.map(({ stored }) => stored.length),
     layers,
     cube: header.faceCount === 6,
     array: header.layerCount > 0 && !levels[0].depth,
-    premultiplied: hasAlpha && descriptor.premultiplied,
-    primaries,
+    premultiplied: layout.hasAlpha && descriptor.premultiplied,
     bottomUp: keys.get('KTXorientation')?.[1] === 'u',
     declaresFormat: true,
-    hasAlpha,
-    taggedTransfer: taggedTransfer(descriptor.transfer),
-    space: taggedSpace(descriptor.transfer, primaries, texel.format.encoding),
     ...(keys.has(RECIPE_KEY) && { recipe: keys.get(RECIPE_KEY) }),
-    warnings: [...warnings, ...keyWarnings(container)],
+    warnings: [...color.warnings, ...keyWarnings(container)],
   };
+  if (scheme === 'basis-lz') {
+    checkTextureLimits(limits, info);
+    withinFile(LABEL, () => readBasisLz(bytes, container));
+  }
+  return info;
 }
 
 /** Cuts a level's bytes into its layers or slices, as views. */
@@ -95,15 +90,21 @@ function layersOf({ texel, layers, levels }: Container, level: number, data: Uin
   }));
 }
 
-/** Files whose texels can be used where they lie. */
+async function decodeBasisLz(bytes: Uint8Array, container: Container): Promise<Image[][]> {
+  const { decodeEtc1s } = await import('../basis/decode.ts');
+  const { codebooks, images } = readBasisLz(bytes, container);
+  const decoded = await decodeEtc1s(codebooks, images);
+  return container.levels.map((_, level) => decoded.filter((__, index) => images[index].level === level));
+}
+
+function isUsable({ header, texel }: Container): boolean {
+  return header.supercompressionScheme === SUPERCOMPRESSION.none && isOwn(texel);
+}
+
+/** Files whose texels or blocks can be used where they lie. */
 const viewingReader: Reader = {
   blocking: false,
-  recognises(bytes: Uint8Array): boolean {
-    if (!hasSignature(bytes, IDENTIFIER) || bytes.length < LEVEL_INDEX_OFFSET) return false;
-    const { vkFormat, supercompressionScheme } = readHeader(bytes);
-    const texel = storedFormat(vkFormat);
-    return supercompressionScheme === SUPERCOMPRESSION.none && texel?.bytes === texel?.format.bytes;
-  },
+  recognises: (bytes) => hasSignature(bytes, IDENTIFIER) && unlessRefused(() => isUsable(open(bytes))),
   inspect,
   async decode(bytes: Uint8Array): Promise<Image[][]> {
     const container = open(bytes);
@@ -111,23 +112,20 @@ const viewingReader: Reader = {
   },
 };
 
-/** Files that need inflating or more channels. Each image owns its memory, so it leaves the thread uncopied. */
+/** Files that need inflating, decoding or more channels. */
 const copyingReader: Reader = {
   blocking: true,
   recognises: (bytes) => hasSignature(bytes, IDENTIFIER),
   inspect,
-  async decode(bytes: Uint8Array): Promise<Image[][]> {
-    const { inflateLevel } = await import('./supercompression.ts');
+  async decode(bytes: Uint8Array, { supercompression }: SourceInfo): Promise<Image[][]> {
     const container = open(bytes);
+    if (supercompression === 'basis-lz') return decodeBasisLz(bytes, container);
+    const { inflateLevel } = await import('./supercompression.ts');
+    const copy = imageCopier(container.texel);
     const images: Image[][] = [];
     for (const [index, level] of container.levels.entries()) {
-      const layers = layersOf(
-        container,
-        index,
-        await inflateLevel(level, container.header.supercompressionScheme),
-      );
-      for (const image of layers) image.data = expandTexels(image.data, container.texel);
-      images.push(layers);
+      const inflated = await inflateLevel(level, container.header.supercompressionScheme);
+      images.push(layersOf(container, index, inflated).map((image) => copy(image.data, image)));
     }
     return images;
   },

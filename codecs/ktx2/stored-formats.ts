@@ -1,12 +1,8 @@
-import { FORMATS, type Format, type FormatName } from '../../core/formats.ts';
+import { FORMATS, type FormatName } from '../../core/formats.ts';
+import { masksNamed } from '../bit-masks.ts';
 import { unsupportedFile } from '../refusals.ts';
-
-/** A file's texel is the first `channels` channels of `format`. */
-export interface StoredFormat {
-  format: Format;
-  channels: number;
-  bytes: number;
-}
+import { firstChannels, maskedLayout, ownLayout, type TexelLayout } from '../texel-layout.ts';
+import { BLOCK_CHANNEL, BLOCK_MODELS, MODEL_ETC1S, TRANSFER, UASTC_DATA, type Descriptor } from './dfd.ts';
 
 /** Vulkan formats that WebGPU lacks or names otherwise, with the number of channels that they store. */
 const OTHER_FORMATS: Partial<Record<number, [FormatName, number]>> = {
@@ -38,56 +34,73 @@ const OTHER_FORMATS: Partial<Record<number, [FormatName, number]>> = {
   126: ['r32float', 1],
 };
 
-/** Colour models of the data format descriptor, from the first value of each range. */
-const COMPRESSED_MODELS: [first: number, name: string][] = [
-  [166, 'Basis Universal (UASTC)'],
-  [164, 'PVRTC'],
-  [163, 'Basis Universal (ETC1S)'],
-  [162, 'ASTC'],
-  [160, 'ETC'],
-  [128, 'BCn'],
-];
+/** Packed UNORM formats that WebGPU lacks, and A8_UNORM. */
+const PACKED_FORMATS: Partial<Record<number, string>> = {
+  1: 'R4G4',
+  2: 'R4G4B4A4',
+  3: 'B4G4R4A4',
+  4: 'R5G6B5',
+  5: 'B5G6R5',
+  6: 'R5G5B5A1',
+  7: 'B5G5R5A1',
+  8: 'A1R5G5B5',
+  58: 'A2R10G10B10',
+  1_000_340_000: 'A4R4G4B4',
+  1_000_340_001: 'A4B4G4R4',
+  1_000_470_000: 'A1B5G5R5',
+  1_000_470_001: 'A8',
+};
 
-export function storedFormat(vkFormat: number): StoredFormat | undefined {
-  const own = Object.values(FORMATS).find((format) => !format.codec && format.vkFormat === vkFormat);
-  if (own) return { format: own, channels: own.channels, bytes: own.bytes };
-  const other = OTHER_FORMATS[vkFormat];
-  if (!other) return undefined;
-  const [format, channels] = [FORMATS[other[0]], other[1]];
-  return { format, channels, bytes: (format.bytes / format.channels) * channels };
+const ETC1S_CHANNEL = { red: 3, green: 4 };
+
+/** Only data has fewer than three channels. Colour that says so is grey, with alpha or without, as engines draw it. */
+function etc1sLayout({ transfer, channels: [first, second] }: Descriptor): TexelLayout {
+  let format: FormatName = transfer === TRANSFER.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
+  if (format === 'rgba8unorm' && first === ETC1S_CHANNEL.red && second !== BLOCK_CHANNEL.alpha)
+    format = second === ETC1S_CHANNEL.green ? 'rg8unorm' : 'r8unorm';
+  const layout = ownLayout(format);
+  return { ...layout, channels: Math.min(layout.channels, second === undefined ? 3 : 4), name: 'etc1s' };
 }
 
-export function refuseFormat(vkFormat: number, colorModel: number): never {
-  const compression = COMPRESSED_MODELS.find(([first]) => colorModel >= first)?.[1];
+function uastcLayout({ transfer, channels: [channel] }: Descriptor): TexelLayout {
+  const srgb = transfer === TRANSFER.srgb;
+  const data = Object.entries(UASTC_DATA).find(([, id]) => id === channel)?.[0] as FormatName | undefined;
+  if (data && !srgb) return ownLayout(data);
+  const hasAlpha = channel === BLOCK_CHANNEL.uastcWithAlpha || data === 'uastc-4x4-rrrg-unorm';
+  return { ...ownLayout(srgb ? 'uastc-4x4-unorm-srgb' : 'uastc-4x4-unorm'), channels: hasAlpha ? 4 : 3 };
+}
+
+/** For a vkFormat of 0, and for UASTC HDR, the descriptor's colour model says what the file holds. */
+export function storedFormat(vkFormat: number, descriptor: Descriptor): TexelLayout | undefined {
+  const { model } = descriptor;
+  if (model === BLOCK_MODELS['uastc-hdr'] && [0, FORMATS['uastc-4x4-float'].vkFormat].includes(vkFormat))
+    return ownLayout('uastc-4x4-float');
+  if (vkFormat === 0 && model === BLOCK_MODELS.uastc) return uastcLayout(descriptor);
+  if (vkFormat === 0) return model === MODEL_ETC1S ? etc1sLayout(descriptor) : undefined;
+  const own = Object.values(FORMATS).find((format) => format.vkFormat === vkFormat);
+  if (own) return ownLayout(own.name);
+  const [other, packed] = [OTHER_FORMATS[vkFormat], PACKED_FORMATS[vkFormat]];
+  if (packed) return maskedLayout(masksNamed(packed));
+  if (!other) return undefined;
+  return other[1] < FORMATS[other[0]].channels ? firstChannels(...other) : ownLayout(other[0]);
+}
+
+function compressionOf(vkFormat: number, model: number): string | undefined {
+  if (model === BLOCK_MODELS.astc)
+    return vkFormat < 1_000_288_000 ? 'HDR ASTC in blocks other than 4×4 or 6×6' : 'ASTC in 3D blocks';
+  if (model === 164 || model === 165) return 'PVRTC';
+  return vkFormat === 0 && model > 167
+    ? `a newer codec of Basis Universal (colour model ${model})`
+    : undefined;
+}
+
+export function refuseFormat(vkFormat: number, { model }: Descriptor): never {
+  const compression = compressionOf(vkFormat, model);
   throw compression
-    ? unsupportedFile(
-        'KTX2',
-        `is block-compressed with ${compression}`,
-        'give the image that it was made from',
-      )
+    ? unsupportedFile('KTX2', `is compressed with ${compression}`, 'give the image that it was made from')
     : unsupportedFile(
         'KTX2',
         `has vkFormat ${vkFormat}, which WebGPU lacks`,
         'save it with 8, 16 or 32 bits a channel',
       );
-}
-
-/** The bits of 1 in a channel of a format with equal channels. */
-function one({ encoding, bits: [bits] }: Format): number {
-  if (encoding === 'float') return bits === 16 ? 0x3c00 : 0x3f80_0000;
-  if (encoding === 'uint' || encoding === 'sint') return 1;
-  return 2 ** (encoding === 'snorm' ? bits - 1 : bits) - 1;
-}
-
-/** A copy in `stored.format`. Missing channels are what a GPU samples: 0 for colour and 1 for alpha. */
-export function expandTexels(texels: Uint8Array, { format, bytes }: StoredFormat): Uint8Array {
-  if (bytes === format.bytes) return new Uint8Array(texels);
-  const blank = Buffer.alloc(format.bytes);
-  blank.writeUIntLE(one(format), format.offsets[3] / 8, format.bits[3] / 8);
-  const expanded = new Uint8Array((texels.length / bytes) * format.bytes);
-  Buffer.from(expanded.buffer).fill(blank);
-  for (let from = 0, to = 0; from < texels.length; from += bytes, to += format.bytes) {
-    for (let byte = 0; byte < bytes; byte++) expanded[to + byte] = texels[from + byte];
-  }
-  return expanded;
 }

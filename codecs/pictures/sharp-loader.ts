@@ -3,7 +3,9 @@ import type sharp from 'sharp';
 
 type Sharp = typeof sharp;
 
-const LOADERS = ['Png', 'Jpeg', 'Uhdr', 'Webp', 'Heif', 'Tiff'].map((type) => `VipsForeignLoad${type}Buffer`);
+const LOADERS = ['Png', 'Jpeg', 'Uhdr', 'Webp', 'Heif', 'Tiff', 'Nsgif'].map(
+  (type) => `VipsForeignLoad${type}Buffer`,
+);
 
 let loading: Promise<Sharp> | undefined;
 let exclusive = false;

@@ -1,3 +1,4 @@
+import { FORMATS } from '../../core/formats.ts';
 import { isBlockStep, type BlockStep } from '../../core/steps/blocks.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
@@ -38,8 +39,9 @@ export function hostStepRunner(threads: Threads): RunHostStep {
 
   const runInStrips: RunHostStep<HostStep & BlockStep> = async (step, [input], signal) => {
     const output = createImage(step);
-    const inputs = stripsOf(input);
-    const counts = await mapConcurrently(stripsOf(output), threads.size, async ({ height, data }, index) => {
+    const { blockHeight } = FORMATS[(step.kind === 'encode' ? step : input).format];
+    const [inputs, outputs] = [input, output].map((image) => stripsOf(image, blockHeight));
+    const counts = await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
       const [image, counted] = await runOnThread({ ...step, height }, [inputs[index]], signal);
       data.set(image.data);
       return counted;

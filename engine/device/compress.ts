@@ -28,7 +28,7 @@ export interface CompressWork extends Work {
 }
 
 /** WebGPU has no BC1 without alpha. */
-const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^bc(?!1-rgb-)/.test(name));
+const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^bc(?!1-rgb-|2)/.test(name));
 
 function levelsOf(source: CompressOptions['source']): Required<TextureLevel>[] {
   if (typeof source !== 'object' || !source || !('texture' in source || 'mipLevelCount' in source))

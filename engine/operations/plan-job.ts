@@ -1,7 +1,8 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { withRevisions } from '../../core/revisions.ts';
-import { checkZstd, planCompression, withFullFormat, type PlanWith } from '../planning/compression.ts';
+import { planBlocks } from '../planning/block-copies.ts';
+import { checkZstd, withFullFormat, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
 import { planOperation } from './plan-operation.ts';
@@ -16,7 +17,7 @@ function readingOptions(job: InputJob): InputJob {
 /** An operation's own plan, with what all operations share. */
 export function planJob(job: Job, operands: Operands): Plan {
   const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
-  const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
+  const planCompressed: PlanWith = (asked) => planBlocks(asked, operands.sources, planPlain);
   const whole = withFullFormat(job, planPlain);
   const plan = planTarget(whole, operands.sources, planCompressed);
   checkZstd(plan);

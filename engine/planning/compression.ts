@@ -9,7 +9,7 @@ import {
   FORMATS,
   isFloat,
   reinterpreted,
-  type BlockCodec,
+  type EncodedCodec,
   type Format,
   type FormatName,
 } from '../../core/formats.ts';
@@ -21,7 +21,7 @@ import { imageBytes, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
 import { texelsFor } from './block-texels.ts';
 import { inTermsOf } from './format-wording.ts';
-import type { Plan, Source } from './plan.ts';
+import { writtenFormat, type Plan, type Source } from './plan.ts';
 import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
 
 type Options = Record<string, unknown>;
@@ -44,7 +44,7 @@ type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 
 export type PlanWith = (job: TextureJob) => Plan;
 
 /** An id changes with anything that changes its encoder's blocks. For Basis Universal that includes the strips. */
-const RECIPES: Record<BlockCodec, Revision> = {
+const RECIPES: Record<EncodedCodec, Revision> = {
   bc1: 'bc1/1',
   bc3: 'bc3/1',
   bc4: 'bc4/1',
@@ -55,7 +55,7 @@ const RECIPES: Record<BlockCodec, Revision> = {
   uastc: 'basis/1',
 };
 const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
-const UASTC_ZSTD = 9;
+export const UASTC_ZSTD = 9;
 const BASIS_MAX_WIDTH = 16384;
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
@@ -159,7 +159,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   if (!header) return plan;
   const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
   const blocks = blockFormatOf(naming)!;
-  const recipe = RECIPES[blocks.codec!];
+  const recipe = RECIPES[blocks.codec as EncodedCodec];
   const byBasis = recipe === RECIPES.uastc;
   if (byBasis) checkBasisWidth(header, name);
 
@@ -172,7 +172,8 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr });
 }
 
-export function checkZstd({ header, options, blocks }: Plan): void {
+export function checkZstd(plan: Plan): void {
+  const { header, options } = plan;
   if (header && options.zstd !== undefined)
-    checkZstdLength(header.layers * imageBytes(blocks?.[0] ?? header));
+    checkZstdLength(header.layers * imageBytes({ ...header, format: writtenFormat(plan)! }));
 }

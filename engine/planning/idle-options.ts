@@ -13,7 +13,7 @@ type SharedJob = InputJob & TextureJob & Values<typeof runOptions>;
 
 function whyNoProfile(job: SharedJob, { declaresFormat, format }: Source): string | undefined {
   if (job.icc !== 'convert' || traitsOf(job).readsProfile) return undefined;
-  if (declaresFormat) return 'KTX2 and raw inputs have no profile; the color operation converts them';
+  if (declaresFormat) return 'KTX2, DDS and raw inputs have no profile; the color operation converts them';
   return isInteger(FORMATS[format]) ? 'integers are not colour' : undefined;
 }
 
@@ -30,9 +30,10 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
   return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
-function idleInFile(job: SharedJob, { header, blocks, options }: Plan): Warning[] {
+function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Warning[] {
   if (!header)
     return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
+  if (copy) return unused(job, ['effort'], "the input's blocks are copied");
   if (!blocks) return unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
   return options.effort ? [] : unused(job, ['effort'], 'ASTC and UASTC have one effort');
 }

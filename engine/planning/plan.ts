@@ -1,4 +1,5 @@
 import type { Warning } from '../../core/errors.ts';
+import type { FormatName } from '../../core/formats.ts';
 import type { Job } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -16,6 +17,8 @@ export interface Source extends SourceInfo {
   layerNames: (string | undefined)[];
   /** The `taggedTransfer` of each of its files, where it has several. */
   layerTransfers?: SourceInfo['taggedTransfer'][];
+  /** The lossy format of its first file that has one. It has `blocks` only if all its files have the same. */
+  compressedAs?: string;
   /** Its number among the job's sources. */
   operand: number;
   /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */
@@ -76,6 +79,8 @@ export interface Plan {
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
   blocks?: EncodeStep[];
+  /** The result holds these levels of the input's own blocks. Its texels are decoded only if `conclude` needs them. */
+  copy?: { format: FormatName; levels: number[]; needsTexels: boolean };
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }
@@ -86,6 +91,11 @@ export type Planner<Of = Job> = (
   operands: Operands,
   planStep: (job: Job, operands: Operands) => Plan,
 ) => Plan;
+
+/** What the result's file holds, unless that is JSON. */
+export function writtenFormat({ copy, blocks, header }: Plan): FormatName | undefined {
+  return (copy ?? blocks?.[0] ?? header)?.format;
+}
 
 export function noEffect(option: string, reason: string): Warning {
   return { code: 'no-effect', message: `${option} has no effect: ${reason}` };

@@ -53,6 +53,10 @@ function checkOrientations(files: Stacked[]): void {
   );
 }
 
+function lossyFormatOf({ blocks, storedFormat }: SourceInfo): string | undefined {
+  return storedFormat === 'etc1s' ? storedFormat : blocks;
+}
+
 /** The files' layers, in order, as one source. */
 export function stack(
   files: Stacked[],
@@ -76,6 +80,8 @@ export function stack(
     name: files[0].name,
     layerNames: files.flatMap(({ name, info }) => Array.from({ length: info.layers }, () => name)),
     layerTransfers: files.length > 1 ? infos.map(({ taggedTransfer }) => taggedTransfer) : undefined,
+    blocks: infos.every(({ blocks }) => blocks === first.blocks) ? first.blocks : undefined,
+    compressedAs: infos.map(lossyFormatOf).find(Boolean),
     operand,
     layers,
     cube,

@@ -8,7 +8,7 @@ import { stackImages } from '../backends/images.ts';
 import type { Threads } from '../backends/tasks.ts';
 import type { Computed, Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
-import { about, decodeFile } from './inputs.ts';
+import { about, decodeFile, readFile } from './inputs.ts';
 import { labelOf, type Prepared } from './prepare.ts';
 
 /** Runs overlap, so that one's transfers hide behind another's kernels. Small ones must be many to keep all threads busy. */
@@ -21,10 +21,11 @@ export async function decodeSources(
   { files }: Prepared,
   threads: Threads,
   signal?: AbortSignal,
+  read = decodeFile,
 ): Promise<Decoded> {
   const all = files.flat();
   const images = await mapConcurrently(all, threads.size, (file, index) =>
-    about(labelOf(file, index, all.length), decodeFile(file, threads, signal)),
+    about(labelOf(file, index, all.length), read(file, threads, signal)),
   );
   return files.map((layers) => {
     const textures = layers.map((file) => images[all.indexOf(file)]);
@@ -112,5 +113,24 @@ export async function compute(
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
     stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),
+  };
+}
+
+/** For a plan that copies blocks: as if it had run, which changes no texel. */
+export async function copyBlocks(
+  prepared: Prepared,
+  threads: Threads,
+  signal?: AbortSignal,
+): Promise<Computation> {
+  const { format, levels } = prepared.plan.copy!;
+  const [blocks] = await decodeSources(prepared, threads, signal, readFile);
+  const stored = levels.map((level) => blocks[level].map((image) => ({ ...image, format })));
+  return {
+    outcomes: [],
+    encodings: [],
+    firstImage: blocks[0][0],
+    images: [],
+    countsByStep: new Map(),
+    stored,
   };
 }

@@ -7,14 +7,17 @@ import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Image } from '../../core/texture.ts';
+import { sourceStep } from '../../core/steps/step.ts';
+import { shapeOf, type Image } from '../../core/texture.ts';
+import { hostStepRunner } from '../backends/host-steps.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
 import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import { copyInPieces } from '../runtime/copies.ts';
 import { buffersOf } from '../runtime/thread.ts';
-import type { Input, SourceInfo as PublicInfo } from '../types.ts';
+import type { Input } from '../types.ts';
 
 export interface InputFile {
   name: string | undefined;
@@ -59,14 +62,6 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   return { name, bytes, reader, options, info };
 }
 
-/** The header without the fields that are no part of the public interface. */
-export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
-  const { info } = await inspectFile(input, { limits });
-  delete info.space;
-  delete info.revisions;
-  return info as PublicInfo;
-}
-
 /** Layers are converted together, from the first one's colour space. */
 export function checkSameColor(layers: InputFile[]): void {
   if (layers.length === 1) return;
@@ -79,8 +74,8 @@ export function checkSameColor(layers: InputFile[]): void {
   );
 }
 
-/** Returns `images[level][layer]`. */
-export async function decodeFile(
+/** Returns `images[level][layer]`: the blocks of a file that has them, and otherwise its texels. */
+export async function readFile(
   { bytes, reader, options, info }: InputFile,
   threads: Threads,
   signal?: AbortSignal,
@@ -93,6 +88,25 @@ export async function decodeFile(
       return thread.call('decode', [copy, info, options], buffersOf([copy]));
     },
     { signal, short: info.width * info.height * info.layers <= SHORT_DECODE_TEXELS },
+  );
+}
+
+/** Returns `images[level][layer]`, in the format of the file's `info`. */
+export async function decodeFile(
+  file: InputFile,
+  threads: Threads,
+  signal?: AbortSignal,
+): Promise<Image[][]> {
+  const images = await readFile(file, threads, signal);
+  if (!file.info.blocks) return images;
+  const runHostStep = hostStepRunner(threads);
+  return mapConcurrently(images, threads.size, (layers) =>
+    mapConcurrently(layers, threads.size, async (blocks) => {
+      const shape = { ...shapeOf(blocks), format: file.info.format };
+      return (
+        await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal)
+      )[0];
+    }),
   );
 }
 

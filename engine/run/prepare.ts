@@ -46,7 +46,11 @@ function memoryOf(
   files: InputFile[],
   { levels, runs, header, options, blocks, assemble }: Plan,
 ): number {
-  const decoded = files.reduce((sum, { info }) => sum + textureBytes(info), 0);
+  const inBlocks = files.flatMap(({ info }) => (info.blocks ? [{ ...info, format: info.blocks }] : []));
+  const decoded = [...files.map(({ info }) => info), ...inBlocks].reduce(
+    (sum, info) => sum + textureBytes(info),
+    0,
+  );
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
   // An atlas is put together before it is encoded.
   const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;

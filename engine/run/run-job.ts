@@ -8,7 +8,8 @@ import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { judgeBlocks } from './block-verification.ts';
-import { compute, decodeSources } from './compute.ts';
+import { writtenFormat } from '../planning/plan.ts';
+import { compute, copyBlocks, decodeSources, type Computation } from './compute.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
@@ -67,10 +68,14 @@ export async function runJob(
     return [{ ...own, summary: planned.summary }, chosen] as const;
   });
   const { plan, summary } = prepared;
-  const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
-  const computed = await stage('compute', () =>
-    compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
-  );
+  async function computeTexels(): Promise<Computation> {
+    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+    return stage('compute', () =>
+      compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
+    );
+  }
+  const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
+  const computed = copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels();
 
   async function check(): Promise<VerifyReport> {
     if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
@@ -91,13 +96,13 @@ export async function runJob(
 
   const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
   const file = await stage('encode', () =>
-    write({ ...plan, recipe }, computed.stored, findings, threads, signal),
+    write({ ...plan, recipe }, (copied ?? computed).stored, findings, threads, signal),
   );
   const report: Report = {
     op: job.op,
     recipe,
     options: plan.options,
-    format: (plan.blocks?.[0] ?? plan.header)?.format,
+    format: writtenFormat(plan),
     backend: backend.name,
     warnings,
     timings,

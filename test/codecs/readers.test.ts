@@ -4,9 +4,9 @@ import { readerFor } from '../../codecs/readers.ts';
 test.each([
   ['', 'bad-request', 'empty'],
   ['hello', 'unknown-file-type', 'not an image of a known type'],
-  ['GIF89a', 'unknown-file-type', 'a GIF'],
-  ['DDS |', 'unknown-file-type', 'a DDS'],
-  ['8BPS', 'unknown-file-type', 'PSD'],
+  ['8BPS', 'unknown-file-type', 'PSD; export its picture as PNG'],
+  ['\xabKTX 11\xbb\r\n', 'unknown-file-type', 'a KTX 1 texture.*ktx2ktx2'],
+  ['sB\x13\0M\0', 'unknown-file-type', 'a .basis texture.*basisu -unpack'],
   ['<?xml version="1.0"?>\n<svg>', 'unknown-file-type', 'SVG'],
   ['\n<!DOCTYPE html><svg>', 'unknown-file-type', 'HTML'],
   ['version https://git-lfs.github.com/spec/v1', 'unknown-file-type', 'git lfs pull'],

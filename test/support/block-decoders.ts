@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import sharp from 'sharp';
 import { afterAll, beforeAll } from 'vitest';
+import { FORMATS } from '../../core/formats.ts';
 import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
 import { KTX } from './ktx.ts';
 
@@ -41,7 +42,11 @@ export function useTextureRead() {
   let pipeline: GPURenderPipeline;
   beforeAll(async () => {
     const { adapter } = await openAdapter();
-    const wanted = ['texture-compression-bc', 'texture-compression-astc'] as const;
+    const wanted = [
+      'texture-compression-bc',
+      'texture-compression-etc2',
+      'texture-compression-astc',
+    ] as const;
     device = await adapter.requestDevice({
       requiredFeatures: wanted.filter((feature) => adapter.features.has(feature)),
     });
@@ -55,8 +60,9 @@ export function useTextureRead() {
   afterAll(() => device.destroy());
 
   async function sample(format, blocks, width, height) {
-    const [columns, rows] = [Math.ceil(width / 4), Math.ceil(height / 4)];
-    const size = [4 * columns, 4 * rows];
+    const { blockWidth, blockHeight } = FORMATS[format];
+    const [columns, rows] = [Math.ceil(width / blockWidth), Math.ceil(height / blockHeight)];
+    const size = [blockWidth * columns, blockHeight * rows];
     device.pushErrorScope('validation');
     const bytesPerRow = 256 * Math.ceil(width / 16);
     // TEXTURE_BINDING and COPY_DST; RENDER_ATTACHMENT and COPY_SRC; MAP_READ and COPY_DST.
@@ -97,7 +103,8 @@ export function useTextureRead() {
     );
   }
   const isSoftware = () => device.adapterInfo.isFallbackAdapter;
-  return { sample, read, isSoftware, has: (feature) => device.features.has(feature) };
+  const isSwiftShader = () => device.adapterInfo.architecture === 'swiftshader';
+  return { sample, read, isSoftware, isSwiftShader, has: (feature) => device.features.has(feature) };
 }
 
 /** In dB, over the first `channels` channels of pairs of RGBA8 images. */

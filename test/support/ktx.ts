@@ -1,4 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { read, type KTX2Container } from 'ktx-parse';
 
@@ -24,4 +27,20 @@ export function validKtx2(bytes: Uint8Array): KTX2Container {
     );
   }
   return read(bytes);
+}
+
+/** The file that `ktx create` makes of these pictures. */
+export function createdByKtx(flags: string, ...pictures: Uint8Array[]): Buffer {
+  const cwd = mkdtempSync(join(tmpdir(), 'texkiln-ktx-'));
+  try {
+    const names = pictures.map((picture, index) => `${index}.${picture[1] === 0x50 ? 'png' : 'exr'}`);
+    for (const [index, name] of names.entries()) writeFileSync(join(cwd, name), pictures[index]);
+    execFileSync(KTX, ['create', '--threads', '1', ...flags.split(' '), ...names, 'made.ktx2'], {
+      cwd,
+      stdio: 'pipe',
+    });
+    return readFileSync(join(cwd, 'made.ktx2'));
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
 }

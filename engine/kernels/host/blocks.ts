@@ -1,6 +1,6 @@
 // ASTC and UASTC, by Basis Universal. Their texels are RGBA8.
 
-import { decodeBlocks } from '../../../codecs/basis/decode.ts';
+import { decodeWithBasis } from '../../../codecs/basis/decode.ts';
 import { encodeBlocks } from '../../../codecs/basis/encode.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
@@ -41,7 +41,7 @@ function anglesOf(original: Uint8Array, decoded: Uint8Array, channels: number[])
 export async function encode(step: EncodeStep, [texels]: Image[]): Promise<[Image, Counts]> {
   const { alphaThreshold, normalChannels } = step;
   const blocks = await encodeBlocks(texels, FORMATS[step.format]);
-  const [{ data: original }, { data: decoded }] = [texels, await decodeBlocks(blocks)];
+  const [{ data: original }, { data: decoded }] = [texels, await decodeWithBasis(blocks)];
   const counts = {
     ...emptyCounts(),
     squaredErrors: squaredErrorsOf(original, decoded),
@@ -50,8 +50,4 @@ export async function encode(step: EncodeStep, [texels]: Image[]): Promise<[Imag
     ...(normalChannels && { angles: anglesOf(original, decoded, normalChannels) }),
   };
   return [blocks, counts];
-}
-
-export async function decode([blocks]: Image[]): Promise<[Image, Counts]> {
-  return [await decodeBlocks(blocks), emptyCounts()];
 }

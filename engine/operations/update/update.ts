@@ -35,6 +35,12 @@ function checkedChain(job: UpdateJob, chain: Source | undefined): Source {
       `update needs the KTX2 file to update${chain ? `, not a ${chain.fileType} file` : ''}; give it as the part named chain`,
     );
   }
+  if (chain.compressedAs) {
+    throw new TexkilnError(
+      'unsupported-file',
+      `the chain is block-compressed as ${chain.compressedAs}; update an uncompressed chain, and pack the result`,
+    );
+  }
   if ((job.format ?? chain.format) !== chain.format)
     refuse(`an update keeps the chain's format, ${chain.format}; pack its result for another`);
   if (job.flipY !== undefined) refuse("an update keeps the chain's row order; leave out flipY");

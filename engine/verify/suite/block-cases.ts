@@ -79,6 +79,8 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ codec }) => codec?.startsWith('bc'));
+  const formats = Object.values(FORMATS).filter(
+    ({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly,
+  );
   return formats.flatMap(rowsOf).map(blockCase);
 }

@@ -63,6 +63,30 @@ test.each([
   expect(values()).toEqual(expected);
 });
 
+test.each([
+  [2, 0x12_3f, 'R4G4B4A4', [17, 34, 51, 255]],
+  [4, 0b11111_100000_00001, 'R5G6B5', [255, 130, 8, 255]],
+  [5, 0b11111_100000_00001, 'B5G6R5', [8, 130, 255, 255]],
+  [8, 0b0_11111_10000_00001, 'A1R5G5B5', [255, 132, 8, 0]],
+])('the packed vkFormat %i is unpacked', async (vkFormat, word, storedFormat, expected) => {
+  const { info, values } = await readPicture(
+    encodeKtx2(Uint8Array.of(word & 255, word >> 8), { vkFormat, pixelWidth: 1 }),
+  );
+  expect(info).toMatchObject({ format: 'rgba8unorm', storedFormat });
+  expect(values()).toEqual(expected);
+});
+
+test('a scale that KTXmapRange gives is warned about', async () => {
+  const withRange = (...range) =>
+    readPicture(
+      encodeKtx2(TEXELS, { keyValue: { KTXmapRange: new Uint8Array(Float32Array.from(range).buffer) } }),
+    );
+  expect((await withRange(1, 0)).warnings).toEqual([]);
+  expect((await withRange(4, 0)).info.warnings).toMatchObject([
+    { code: 'exposure-ignored', message: /scale 4 and/ },
+  ]);
+});
+
 test('a swizzle and mirrored rows are warned about', async () => {
   const { warnings } = await readPicture(
     encodeKtx2(TEXELS, { keyValue: { KTXswizzle: 'rrr1', KTXorientation: 'ld' } }),
@@ -71,10 +95,11 @@ test('a swizzle and mirrored rows are warned about', async () => {
 });
 
 test.each([
-  [131, 128, 'BCn'],
-  [157, 162, 'ASTC'],
-  [0, 166, 'UASTC'],
-  [4, 1, 'vkFormat 4'],
+  [1_000_054_000, 164, 'PVRTC'],
+  [1_000_066_001, 162, 'HDR ASTC in blocks other than'],
+  [1_000_288_000, 162, 'ASTC in 3D blocks'],
+  [0, 169, 'newer codec of Basis Universal'],
+  [11, 1, 'vkFormat 11'],
 ])('vkFormat %i with model %i is refused as %s', async (vkFormat, model, cause) => {
   const file = encodeKtx2(TEXELS, { vkFormat });
   file[file[48] + 12] = model;

@@ -7,7 +7,7 @@ import { randomBits, threads } from '../../support/backends.ts';
 
 const run = hostStepRunner(threads);
 
-test.each(Object.values(FORMATS).filter(({ codec }) => codec?.endsWith('astc')))(
+test.each(Object.values(FORMATS).filter(({ codec, readOnly }) => codec?.endsWith('astc') && !readOnly))(
   '$name decodes to the texels whose errors its encoding counted',
   async ({ name, texels, channels }) => {
     // Two strips.
