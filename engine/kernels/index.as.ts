@@ -3,10 +3,10 @@
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';
 export { convert } from './convert/convert.as';
-export { encodeBc1, encodeBc3 } from './encode/bc1.as';
-export { encodeBc4 } from './encode/bc4.as';
-export { encodeBc6h } from './encode/bc6h.as';
-export { encodeBc7 } from './encode/bc7.as';
+export { encodeBc1, encodeBc3 } from './encode/bc1/bc1.as';
+export { encodeBc4 } from './encode/bc4/bc4.as';
+export { encodeBc6h } from './encode/bc6h/bc6h.as';
+export { encodeBc7 } from './encode/bc7/bc7.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
 export { unfilterPng } from './png/png.as';
 export { resampleFloats } from './resample/resample-floats.as';

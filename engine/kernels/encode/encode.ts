@@ -12,10 +12,10 @@ import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
 import * as shared from '../structs.generated.ts';
-import { bc1Encoder, bc3Encoder } from './bc1.ts';
-import { bc4Encoder } from './bc4.ts';
-import { bc6hEncoder } from './bc6h.ts';
-import { bc7Encoder } from './bc7.ts';
+import { bc1Encoder, bc3Encoder } from './bc1/bc1.ts';
+import { bc4Encoder } from './bc4/bc4.ts';
+import { bc6hEncoder } from './bc6h/bc6h.ts';
+import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
 
 const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {

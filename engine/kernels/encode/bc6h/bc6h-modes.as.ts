@@ -1,8 +1,8 @@
 // What each of BC6H's modes can make of a pair of endpoints for each subset, and the bits of a block.
 // bc6h-modes.wgsl says what a mode's four numbers are.
 
-import { choose, clamp } from '../shared/lanes.as';
-import { lookUp, params, word } from '../shared/memory.as';
+import { choose, clamp } from '../../shared/lanes.as';
+import { lookUp, params, word } from '../../shared/memory.as';
 import {
   add,
   and,
@@ -22,9 +22,9 @@ import {
   Vec,
   vec4,
   xor,
-} from '../shared/vector.as';
-import { Bc6hParams, FIRST_PARTITIONED_MODE, LAYOUT_WORDS, LAYOUTS_START } from '../structs.as.generated';
-import { blockParams, put } from './block.as';
+} from '../../shared/vector.as';
+import { Bc6hParams, FIRST_PARTITIONED_MODE, LAYOUT_WORDS, LAYOUTS_START } from '../../structs.as.generated';
+import { blockParams, put } from '../block.as';
 
 /** Four vectors: the endpoints of the first subset, then of the second. */
 export const ENDPOINTS_BYTES = 64;

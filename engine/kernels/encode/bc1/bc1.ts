@@ -1,12 +1,12 @@
 // BC1, and BC3, which has its colours.
 
-import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
-import { pack } from '../shared/pack.ts';
-import { once, type WgslPart } from '../shared/pass.ts';
-import { Bc1Params, Bc3Params, type ColorLimits } from '../structs.generated.ts';
-import { CHANNEL_LIMITS, CHANNEL_PARTS } from './bc4.ts';
-import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, searchesFrom } from './line-search.ts';
+import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
+import { pack } from '../../shared/pack.ts';
+import { once, type WgslPart } from '../../shared/pass.ts';
+import { Bc1Params, Bc3Params, type ColorLimits } from '../../structs.generated.ts';
+import { CHANNEL_LIMITS, CHANNEL_PARTS } from '../bc4/bc4.ts';
+import type { Encoder } from '../encoder.ts';
+import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
 
 const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'bc1Colors'];
 

@@ -1,9 +1,9 @@
 // BC7's modes as lines, and the bits of a block. A variant of a mode is one of its partitions or rotations.
 
-import { word } from '../shared/memory.as';
-import { loadVec, or, storeVec, vec4 } from '../shared/vector.as';
-import { Bc7Mode, NO_P_BITS } from '../structs.as.generated';
-import { DECODED, hasTexel, inside, put } from './block.as';
+import { word } from '../../shared/memory.as';
+import { loadVec, or, storeVec, vec4 } from '../../shared/vector.as';
+import { Bc7Mode, NO_P_BITS } from '../../structs.as.generated';
+import { DECODED, hasTexel, inside, put } from '../block.as';
 import {
   chooseIndices,
   INDICES,
@@ -13,8 +13,8 @@ import {
   setPalette,
   setSides,
   widened,
-} from './indices.as';
-import { subsetWord } from './partitions.as';
+} from '../lines/indices.as';
+import { subsetWord } from '../lines/partitions.as';
 
 @unmanaged
 class AlphaSides {

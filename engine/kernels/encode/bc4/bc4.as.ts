@@ -1,9 +1,9 @@
 // The twin of bc4.wgsl.
 
-import { params } from '../shared/memory.as';
-import { Bc4Params } from '../structs.as.generated';
+import { params } from '../../shared/memory.as';
+import { Bc4Params } from '../../structs.as.generated';
 import { encodeChannel } from './bc4-search.as';
-import { blockParams, DECODED, encodeBlocks } from './block.as';
+import { blockParams, DECODED, encodeBlocks } from '../block.as';
 
 function encodeBlock(block: usize): void {
   for (let channel: u32 = 0; channel < blockParams().source.channels; channel++)

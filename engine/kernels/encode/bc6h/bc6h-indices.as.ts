@@ -1,8 +1,8 @@
 // BC6H's texels and their indices. Distances are taken from the middle of the block's range, in units that keep them
 // within 12 bits. The axis and the partitions come from a copy that is cut to 8 bits.
 
-import { choose, clamp, greatestOf, lanesOf, sumOf, sums } from '../shared/lanes.as';
-import { word } from '../shared/memory.as';
+import { choose, clamp, greatestOf, lanesOf, sumOf, sums } from '../../shared/lanes.as';
+import { word } from '../../shared/memory.as';
 import {
   add,
   and,
@@ -23,13 +23,13 @@ import {
   x,
   y,
   z,
-} from '../shared/vector.as';
-import { NO_KEY } from '../structs.as.generated';
+} from '../../shared/vector.as';
+import { NO_KEY } from '../../structs.as.generated';
 import { halfOf } from './bc6h-modes.as';
-import { blockParams, hasTexel, inside, TEXELS } from './block.as';
-import { leastSquares, SOLVED } from './endpoints.as';
-import { INDICES } from './indices.as';
-import { bitLength, setTexels } from './moments.as';
+import { blockParams, hasTexel, inside, TEXELS } from '../block.as';
+import { leastSquares, SOLVED } from '../lines/endpoints.as';
+import { INDICES } from '../lines/indices.as';
+import { bitLength, setTexels } from '../lines/moments.as';
 
 const MIDDLE = memory.data(16, 16);
 const NARROW = memory.data(256, 16);

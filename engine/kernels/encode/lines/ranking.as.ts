@@ -1,8 +1,8 @@
 // The eight least keys so far, in order. A key is an error above the number of its candidate, which breaks ties.
 
-import { word } from '../shared/memory.as';
-import { greater, lesser, loadVec, splat, storeVec } from '../shared/vector.as';
-import { NO_KEY } from '../structs.as.generated';
+import { word } from '../../shared/memory.as';
+import { greater, lesser, loadVec, splat, storeVec } from '../../shared/vector.as';
+import { NO_KEY } from '../../structs.as.generated';
 
 /** A ranking takes this much static memory. Its keys follow a 0. */
 export const RANKING_BYTES = 48;

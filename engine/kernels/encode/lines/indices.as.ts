@@ -1,7 +1,7 @@
 // A line is two endpoints and the palette between them, for some texels and channels of a block. This gives each
 // texel its index in the palette. indices.wgsl describes the fields.
 
-import { choose, lanesOf, sumOf, sums } from '../shared/lanes.as';
+import { choose, lanesOf, sumOf, sums } from '../../shared/lanes.as';
 import {
   add,
   and,
@@ -19,8 +19,8 @@ import {
   Vec,
   vec4,
   w,
-} from '../shared/vector.as';
-import { NO_KEY, PENALTY } from '../structs.as.generated';
+} from '../../shared/vector.as';
+import { NO_KEY, PENALTY } from '../../structs.as.generated';
 import { ROWS } from './moments.as';
 
 @unmanaged

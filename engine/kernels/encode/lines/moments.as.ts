@@ -1,6 +1,6 @@
 // The sums that say how a set of a block's 8-bit texels is spread, and what follows from them.
 
-import { greatestOf, sumOf } from '../shared/lanes.as';
+import { greatestOf, sumOf } from '../../shared/lanes.as';
 import {
   add,
   and,
@@ -22,7 +22,7 @@ import {
   yzwx,
   z,
   zwxy,
-} from '../shared/vector.as';
+} from '../../shared/vector.as';
 
 /** A vector for each row, with R and G in the halves of a texel's lane; then the same with B and A. */
 export const ROWS = memory.data(128, 16);

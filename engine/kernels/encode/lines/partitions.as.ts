@@ -1,10 +1,10 @@
 // The table holds the partitions: see partitions.ts.
 
-import { lookUp } from '../shared/memory.as';
-import { inside } from './block.as';
+import { lookUp } from '../../shared/memory.as';
+import { inside } from '../block.as';
 import { estimatedError } from './moments.as';
 import { clearRanking, rank } from './ranking.as';
-import { splat } from '../shared/vector.as';
+import { splat } from '../../shared/vector.as';
 
 /** A bit for each of the subset's texels, and above them the number of its anchor. */
 export function subsetWord(subsets: u32, partition: u32, subset: u32): u32 {

@@ -1,11 +1,11 @@
-import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
-import { pack } from '../shared/pack.ts';
-import { joinTables, once } from '../shared/pass.ts';
-import { Bc6hParams } from '../structs.generated.ts';
+import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
+import { pack } from '../../shared/pack.ts';
+import { joinTables, once } from '../../shared/pass.ts';
+import { Bc6hParams } from '../../structs.generated.ts';
 import { BC6H_BITS, layoutTable } from './bc6h-modes.ts';
-import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, searchesFrom } from './line-search.ts';
-import { partitionTable } from './partitions.ts';
+import type { Encoder } from '../encoder.ts';
+import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
+import { partitionTable } from '../lines/partitions.ts';
 
 export const search = searchesFrom([0, 0], [0, 4], [4, 0], [-2, -2], [3, 3], [-2, 1]);
 

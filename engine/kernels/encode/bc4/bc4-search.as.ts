@@ -1,6 +1,6 @@
 // The twin of bc4-search.wgsl.
 
-import { choose, clamp, greatestOf, lanesOf, leastOf, sumOf } from '../shared/lanes.as';
+import { choose, clamp, greatestOf, lanesOf, leastOf, sumOf } from '../../shared/lanes.as';
 import {
   add,
   and,
@@ -14,14 +14,14 @@ import {
   storeVec,
   sub,
   Vec,
-} from '../shared/vector.as';
+} from '../../shared/vector.as';
 import {
   ChannelLimits,
   EXACT_WEIGHT,
   MARGIN_PARTS,
   RAMP_FRACTION,
   RAMP_SLACK,
-} from '../structs.as.generated';
+} from '../../structs.as.generated';
 import {
   CHANNEL_VALUES,
   endDistances,
@@ -36,7 +36,7 @@ import {
   topEndpoint,
   topValue,
 } from './bc4-ramp.as';
-import { blockParams, inside, TEXELS } from './block.as';
+import { blockParams, inside, TEXELS } from '../block.as';
 
 /** The furthest that each value can miss. */
 const BOUNDS = memory.data(64, 16);

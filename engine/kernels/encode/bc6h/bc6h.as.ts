@@ -1,8 +1,8 @@
 // BC6H. One subset and the most promising partitions are fitted roughly, and the best of those thoroughly.
 
-import { choose, lanesOf, sumOf } from '../shared/lanes.as';
-import { params, word } from '../shared/memory.as';
-import { add, and, lesser, loadVec, magnitude, mul, shr, splat, storeVec, sub } from '../shared/vector.as';
+import { choose, lanesOf, sumOf } from '../../shared/lanes.as';
+import { params, word } from '../../shared/memory.as';
+import { add, and, lesser, loadVec, magnitude, mul, shr, splat, storeVec, sub } from '../../shared/vector.as';
 import {
   BC6H_MODES,
   Bc6hParams,
@@ -10,7 +10,7 @@ import {
   LineSearch,
   NO_KEY,
   ONE_SUBSET,
-} from '../structs.as.generated';
+} from '../../structs.as.generated';
 import { chooseHalfIndices, decodedHalves, fitHalves, loadHalves, unitBits } from './bc6h-indices.as';
 import {
   ENDPOINTS_BYTES,
@@ -21,12 +21,12 @@ import {
   unquantized,
   valueOf,
 } from './bc6h-modes.as';
-import { DECODED, encodeBlocks, hasTexel, inside, put } from './block.as';
-import { INDICES } from './indices.as';
-import { principalAxis } from './moments.as';
-import { rankPartitions, subsetWord } from './partitions.as';
-import { clearRanking, keyAt, rank, RANKING_BYTES } from './ranking.as';
-import { project, startIndices } from './starts.as';
+import { DECODED, encodeBlocks, hasTexel, inside, put } from '../block.as';
+import { INDICES } from '../lines/indices.as';
+import { principalAxis } from '../lines/moments.as';
+import { rankPartitions, subsetWord } from '../lines/partitions.as';
+import { clearRanking, keyAt, rank, RANKING_BYTES } from '../lines/ranking.as';
+import { project, startIndices } from '../lines/starts.as';
 
 // A fit is its codes, then its indices, the place of its mode, and its error.
 const FIT_INDICES = ENDPOINTS_BYTES;

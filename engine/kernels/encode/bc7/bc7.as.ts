@@ -1,8 +1,8 @@
 // BC7. Each mode's most promising variants are fitted roughly, and the best of those thoroughly.
 
-import { lanesOf, sumOf } from '../shared/lanes.as';
-import { params } from '../shared/memory.as';
-import { add, lesser, splat, storeVec, vec4, w } from '../shared/vector.as';
+import { lanesOf, sumOf } from '../../shared/lanes.as';
+import { params } from '../../shared/memory.as';
+import { add, lesser, splat, storeVec, vec4, w } from '../../shared/vector.as';
 import {
   BC7_MODES,
   Bc7Mode,
@@ -11,15 +11,15 @@ import {
   NO_KEY,
   PENALTY,
   SAFE_MODE,
-} from '../structs.as.generated';
+} from '../../structs.as.generated';
 import { CODES_BYTES, lineCount, loneChannel, packBc7, setLine, sides } from './bc7-modes.as';
-import { blockParams, encodeBlocks, hasTexel, inside, TEXELS } from './block.as';
-import { codesBelow } from './endpoints.as';
-import { fit, fitLine, resetFit, tryCodes } from './fit.as';
-import { line } from './indices.as';
-import { estimatedError, setTexels } from './moments.as';
-import { rankPartitions } from './partitions.as';
-import { clearRanking, keyAt, rank, RANKING_BYTES } from './ranking.as';
+import { blockParams, encodeBlocks, hasTexel, inside, TEXELS } from '../block.as';
+import { codesBelow } from '../lines/endpoints.as';
+import { fit, fitLine, resetFit, tryCodes } from '../lines/fit.as';
+import { line } from '../lines/indices.as';
+import { estimatedError, setTexels } from '../lines/moments.as';
+import { rankPartitions } from '../lines/partitions.as';
+import { clearRanking, keyAt, rank, RANKING_BYTES } from '../lines/ranking.as';
 
 const VARIANTS = memory.data(RANKING_BYTES, 16);
 const CANDIDATES = memory.data(RANKING_BYTES, 16);

@@ -1,8 +1,8 @@
 // The search for a line's endpoints.
 
-import { lanesOf, leastOf, sumOf } from '../shared/lanes.as';
-import { add, and, greater, isBelow, lesser, loadVec, splat, sub, Vec } from '../shared/vector.as';
-import { LineSearch, NO_KEY, NO_P_BITS } from '../structs.as.generated';
+import { lanesOf, leastOf, sumOf } from '../../shared/lanes.as';
+import { add, and, greater, isBelow, lesser, loadVec, splat, sub, Vec } from '../../shared/vector.as';
+import { LineSearch, NO_KEY, NO_P_BITS } from '../../structs.as.generated';
 import { fitEndpoints, SOLVED } from './endpoints.as';
 import { chooseIndices, line } from './indices.as';
 import { moment, OWN, principalAxis, SUMS } from './moments.as';

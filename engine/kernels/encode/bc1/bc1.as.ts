@@ -1,11 +1,25 @@
 // The twins of bc1.wgsl and bc3.wgsl, and of bc1-colors.wgsl, which they share.
 
-import { lookUp, params, word } from '../shared/memory.as';
-import { add, and, divide, loadVec, or, shr, splat, storeVec, Vec, vec4, x, y, z } from '../shared/vector.as';
-import { Bc1Params, Bc3Params, ColorLimits, NO_KEY, NO_P_BITS } from '../structs.as.generated';
-import { encodeChannel } from './bc4-search.as';
-import { blockParams, DECODED, encodeBlocks, hasTexel, inside, TEXELS } from './block.as';
-import { fit, fitLine, resetFit, tryCodes } from './fit.as';
+import { lookUp, params, word } from '../../shared/memory.as';
+import {
+  add,
+  and,
+  divide,
+  loadVec,
+  or,
+  shr,
+  splat,
+  storeVec,
+  Vec,
+  vec4,
+  x,
+  y,
+  z,
+} from '../../shared/vector.as';
+import { Bc1Params, Bc3Params, ColorLimits, NO_KEY, NO_P_BITS } from '../../structs.as.generated';
+import { encodeChannel } from '../bc4/bc4-search.as';
+import { blockParams, DECODED, encodeBlocks, hasTexel, inside, TEXELS } from '../block.as';
+import { fit, fitLine, resetFit, tryCodes } from '../lines/fit.as';
 import {
   chooseIndices,
   INDICES,
@@ -15,8 +29,8 @@ import {
   setPalette,
   setSides,
   widened,
-} from './indices.as';
-import { moment, setTexels, SUMS } from './moments.as';
+} from '../lines/indices.as';
+import { moment, setTexels, SUMS } from '../lines/moments.as';
 
 function tryFlatCodes(): void {
   const count = popcnt<i32>(line.texels);

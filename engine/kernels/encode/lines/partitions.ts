@@ -1,7 +1,7 @@
 // The partitions of BC7, of which BC6H has the first 32, from the Khronos Data Format Specification.
 // Each is a block's 16 texels in rows, with a letter for each subset. A capital is the subset's anchor.
 
-import { once } from '../shared/pass.ts';
+import { once } from '../../shared/pass.ts';
 
 const TWO_SUBSETS = `
   AabbaabbaabbaabB AaabaaabaaabaaaB AbbbabbbabbbabbB AaabaabbaabbabbB

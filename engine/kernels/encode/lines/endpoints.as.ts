@@ -1,6 +1,6 @@
 // The endpoints' codes that suit given indices, by least squares. endpoints.wgsl explains the terms.
 
-import { choose, clamp, lanesOf, sumOf } from '../shared/lanes.as';
+import { choose, clamp, lanesOf, sumOf } from '../../shared/lanes.as';
 import {
   add,
   and,
@@ -20,8 +20,8 @@ import {
   vec4,
   w,
   xor,
-} from '../shared/vector.as';
-import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../structs.as.generated';
+} from '../../shared/vector.as';
+import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../../structs.as.generated';
 import { INDICES, line, widened } from './indices.as';
 import { ROWS } from './moments.as';
 

@@ -1,9 +1,9 @@
-import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
-import { pack } from '../shared/pack.ts';
-import { Bc7Params, type Bc7Mode } from '../structs.generated.ts';
-import type { Encoder } from './encoder.ts';
-import { LINE_PARTS, searchesFrom } from './line-search.ts';
-import { partitionTable } from './partitions.ts';
+import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
+import { pack } from '../../shared/pack.ts';
+import { Bc7Params, type Bc7Mode } from '../../structs.generated.ts';
+import type { Encoder } from '../encoder.ts';
+import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
+import { partitionTable } from '../lines/partitions.ts';
 
 type ModeRow = [
   number: number,

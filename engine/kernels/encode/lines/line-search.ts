@@ -1,5 +1,5 @@
-import type { WgslPart } from '../shared/pass.ts';
-import type { LineSearch } from '../structs.generated.ts';
+import type { WgslPart } from '../../shared/pass.ts';
+import type { LineSearch } from '../../structs.generated.ts';
 
 /** The files that every encoder of lines starts from. */
 export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints', 'fit'];

@@ -1,9 +1,9 @@
-import { FORMATS } from '../../../core/formats.ts';
-import type { Effort, EncodeStep } from '../../../core/steps/blocks.ts';
-import { pack } from '../shared/pack.ts';
-import type { WgslPart } from '../shared/pass.ts';
-import { Bc4Params, type ChannelLimits } from '../structs.generated.ts';
-import type { Encoder } from './encoder.ts';
+import { FORMATS } from '../../../../core/formats.ts';
+import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
+import { pack } from '../../shared/pack.ts';
+import type { WgslPart } from '../../shared/pass.ts';
+import { Bc4Params, type ChannelLimits } from '../../structs.generated.ts';
+import type { Encoder } from '../encoder.ts';
 
 /** They define `encode_channel` and `decode_channel`. */
 export const CHANNEL_PARTS: WgslPart[] = ['bc4Ramp', 'bc4Search'];

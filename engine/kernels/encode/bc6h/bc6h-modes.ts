@@ -1,6 +1,6 @@
 // BC6H's modes, from the Khronos Data Format Specification: those of one subset, then those of two.
 
-import { LAYOUT_WORDS } from '../structs.generated.ts';
+import { LAYOUT_WORDS } from '../../structs.generated.ts';
 
 /**
  * The bits of R, G and B in the later endpoints, then of the first endpoint; the mode's number; and what follows that

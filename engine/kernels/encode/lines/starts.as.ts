@@ -1,6 +1,6 @@
 // First guesses at the indices, from where each texel lies along the principal axis.
 
-import { choose, clamp, greatestOf, lanesOf, leastOf } from '../shared/lanes.as';
+import { choose, clamp, greatestOf, lanesOf, leastOf } from '../../shared/lanes.as';
 import {
   add,
   greater,
@@ -14,8 +14,8 @@ import {
   storeVec,
   sub,
   Vec,
-} from '../shared/vector.as';
-import { LineSearch, NO_KEY } from '../structs.as.generated';
+} from '../../shared/vector.as';
+import { LineSearch, NO_KEY } from '../../structs.as.generated';
 import { dotRow, INDICES } from './indices.as';
 
 const PLACES = memory.data(64, 16);

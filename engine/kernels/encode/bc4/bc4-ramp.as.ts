@@ -1,6 +1,6 @@
 // The twin of bc4-ramp.wgsl.
 
-import { choose, clamp } from '../shared/lanes.as';
+import { choose, clamp } from '../../shared/lanes.as';
 import {
   add,
   and,
@@ -18,9 +18,9 @@ import {
   sub,
   Vec,
   vec4,
-} from '../shared/vector.as';
-import { INDICES_OF_5_STEPS, INDICES_OF_7_STEPS, RAMP_FRACTION } from '../structs.as.generated';
-import { blockParams, DECODED } from './block.as';
+} from '../../shared/vector.as';
+import { INDICES_OF_5_STEPS, INDICES_OF_7_STEPS, RAMP_FRACTION } from '../../structs.as.generated';
+import { blockParams, DECODED } from '../block.as';
 
 export const RAMP_CODE: i32 = 1 << RAMP_FRACTION;
 
