@@ -32,6 +32,9 @@ struct BlockParams {
   most: i32,
 }
 
+// A value for each texel of a block.
+alias Rows = array<vec4i, 4>;
+
 var<workgroup> workgroup_counts: array<atomic<u32>, COUNT_MAX_ANGLE + 1>;
 
 var<private> corner: vec2u;
@@ -44,6 +47,17 @@ var<private> texel_counts: vec4u;
 
 fn has_texel(mask: u32, texel: u32) -> bool {
   return ((mask >> texel) & 1u) == 1u;
+}
+
+// Moves each value back by one, and gives the last texel a new one. An array that is indexed by a variable would leave
+// the registers.
+fn pushed(rows: Rows, value: i32) -> Rows {
+  return Rows(
+    vec4(rows[0].yzw, rows[1].x),
+    vec4(rows[1].yzw, rows[2].x),
+    vec4(rows[2].yzw, rows[3].x),
+    vec4(rows[3].yzw, value),
+  );
 }
 
 // A texel outside the image repeats the nearest one.

@@ -23,9 +23,9 @@ export const search = searchesFrom(
 );
 
 export const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
-  fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 3 },
-  normal: { fourEntries: search(6, 2), threeEntries: search(1, 1), cost: 7 },
-  best: { fourEntries: search(8, 3, 4), threeEntries: search(4, 2, 2), cost: 25 },
+  fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 2 },
+  normal: { fourEntries: search(8, 1), threeEntries: search(1, 1), cost: 4 },
+  best: { fourEntries: search(9, 3, 4), threeEntries: search(6, 2, 2), cost: 10 },
 };
 
 /** For each 8-bit value, the two codes whose entry 1 is nearest. Close codes win ties, since devices differ least there. */

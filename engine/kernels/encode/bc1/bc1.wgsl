@@ -9,7 +9,7 @@ fn encode_block() -> vec4u {
   var covered = 0u;
   for (var texel = 0u; texel < 16u; texel++) {
     let codes = source_texel(texel);
-    set_texel(texel, codes);
+    push_texel(codes);
     covered |= u32(codes.a >= params.block.alpha_threshold) << texel;
   }
   let colors = encode_colors(covered & inside, 2, params.colors);

@@ -11,7 +11,7 @@ struct Bc3Params {
 fn encode_block() -> vec4u {
   let alpha = encode_channel(3u, params.alpha);
   for (var texel = 0u; texel < 16u; texel++) {
-    set_texel(texel, source_texel(texel));
+    push_texel(source_texel(texel));
   }
   let colors = encode_colors(inside, 3, params.colors);
   for (var texel = 0u; texel < 16u; texel++) {

@@ -35,8 +35,7 @@ struct RampPlaces {
   last_failing: i32,
 }
 
-// By rows of the block.
-var<private> channel_values: array<vec4i, 4>;
+var<private> channel_values: Rows;
 
 fn channel_threshold() -> i32 {
   return select(0, params.block.alpha_threshold, SOURCE.channels == 4u);

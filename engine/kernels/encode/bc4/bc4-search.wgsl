@@ -24,7 +24,7 @@ struct Span {
   steps: i32,
   margin: i32,
   // The furthest that each value can miss. It has an end of the range to take, or lies outside the image.
-  bounds: array<vec4i, 4>,
+  bounds: Rows,
   count: i32,
   total: i32,
   least: i32,
@@ -52,7 +52,7 @@ fn add_to_span(values: vec4i, row: u32) -> vec4i {
 }
 
 fn take_span(steps: i32, margin: i32) {
-  span = Span(steps, margin, array<vec4i, 4>(), 0, 0, TOP_VALUE, 0);
+  span = Span(steps, margin, Rows(), 0, 0, TOP_VALUE, 0);
   span.bounds = array(
     add_to_span(channel_values[0], 0u),
     add_to_span(channel_values[1], 1u),
@@ -145,20 +145,11 @@ fn search_span(limits: ChannelLimits) {
   }
 }
 
-// Values move up as they come, since an array that is indexed by a variable would leave the registers.
-fn load_channel(channel: u32) {
-  for (var row = 0u; row < 4u; row++) {
-    var codes = vec4(0);
-    for (var column = 0u; column < 4u; column++) {
-      codes = vec4(codes.yzw, source_texel(4u * row + column)[channel]);
-    }
-    channel_values = array(channel_values[1], channel_values[2], channel_values[3], codes - params.block.least);
-  }
-}
-
 // The 8 bytes for a channel of the block. `decode_channel` says what they decode to.
 fn encode_channel(channel: u32, limits: ChannelLimits) -> vec2u {
-  load_channel(channel);
+  for (var texel = 0u; texel < 16u; texel++) {
+    channel_values = pushed(channel_values, source_texel(texel)[channel] - params.block.least);
+  }
   best_ramp_cost = 0xffffffffu;
   var range = 0;
   for (var attempt = 0; attempt <= limits.margins && best_ramp_cost > 0u; attempt++) {

@@ -3,29 +3,29 @@
 
 var<private> middle: vec4i;
 var<private> unit_bits: u32;
-// By channel and row.
-var<private> offsets: array<array<vec4i, 4>, 3>;
+// Of each channel.
+var<private> offsets: array<Rows, 3>;
 
 fn offset_of(halves: vec4i) -> vec4i {
   return clamp((halves - middle) >> vec4(unit_bits), vec4(-4095), vec4(4095));
 }
 
 fn load_halves() {
-  var low = source_texel(0u);
-  var high = low;
-  for (var texel = 1u; texel < 16u; texel++) {
-    low = min(low, source_texel(texel));
-    high = max(high, source_texel(texel));
+  var low = vec4(i32(NO_KEY));
+  var high = -low;
+  for (var texel = 0u; texel < 16u; texel++) {
+    let halves = source_texel(texel);
+    low = min(low, halves);
+    high = max(high, halves);
   }
   let range_bits = bit_length(greatest_of(high - low));
   middle = (low + high) >> vec4(1u);
   unit_bits = max(range_bits, 12u) - 12u;
   for (var texel = 0u; texel < 16u; texel++) {
-    set_texel(texel, (source_texel(texel) - low) >> vec4(max(range_bits, 8u) - 8u));
-    let offset = offset_of(source_texel(texel));
-    for (var channel = 0u; channel < 3u; channel++) {
-      offsets[channel][texel / 4u][texel % 4u] = offset[channel];
-    }
+    let halves = source_texel(texel);
+    push_texel((halves - low) >> vec4(max(range_bits, 8u) - 8u));
+    let offset = offset_of(halves);
+    offsets = array(pushed(offsets[0], offset.r), pushed(offsets[1], offset.g), pushed(offsets[2], offset.b));
   }
 }
 

@@ -26,6 +26,10 @@ const CANDIDATES = memory.data(RANKING_BYTES, 16);
 const FITTED_CODES = memory.data(CODES_BYTES, 16);
 const BEST_CODES = memory.data(CODES_BYTES, 16);
 
+/** A candidate is a mode's place in 4 bits, above a variant in 6. */
+let bestCandidate: i32 = 0;
+let bestError: i32 = 0;
+
 let leastAlpha: i32 = 0;
 let mostAlpha: i32 = 0;
 /** In a mode that has no alpha. */
@@ -69,11 +73,12 @@ function rankRotations(mode: Bc7Mode): void {
   }
 }
 
-/** Writes `FITTED_CODES`, and returns their error. It stops once that reaches `bound`. */
-function fitMode(mode: Bc7Mode, variant: u32, search: LineSearch, bound: i32): i32 {
+/** Keeps the fit if it is the best so far, and returns its error. It stops once that reaches `bound`. */
+function tryCandidate(candidate: i32, search: LineSearch, bound: i32): i32 {
+  const mode = options().modes[candidate >> 6];
   let error = mode.alphaBits > 0 ? 0 : alphaError;
   for (let which: u32 = 0; which < lineCount(mode) && error < bound; which++) {
-    setLine(mode, variant, which);
+    setLine(mode, candidate & 63, which);
     fit.first = fit.second = splat(0);
     if (line.texels !== 0) {
       resetFit();
@@ -87,12 +92,16 @@ function fitMode(mode: Bc7Mode, variant: u32, search: LineSearch, bound: i32): i
     storeVec(FITTED_CODES, 2 * which, fit.first);
     storeVec(FITTED_CODES, 2 * which + 1, fit.second);
   }
+  if (error < bestError) {
+    bestCandidate = candidate;
+    bestError = error;
+    memory.copy(BEST_CODES, FITTED_CODES, CODES_BYTES);
+  }
   return error;
 }
 
-/** A key holds a mode's place in 4 bits, above a variant in 6. */
+/** By their errors after a rough fit. */
 function rankCandidates(): void {
-  let best = <i32>PENALTY / 2;
   let rankedFor: u32 = 0;
   clearRanking(CANDIDATES);
   memory.fill(VARIANTS, 0, RANKING_BYTES);
@@ -100,7 +109,7 @@ function rankCandidates(): void {
     const mode = options().modes[place];
     const floor = mode.leastError + (mode.alphaBits > 0 ? 0 : alphaError);
     // For opaque texels, mode 7 is mode 3 with fewer bits.
-    if (mode.fitted === 0 || floor >= best || (mode.number === 7 && alphaError === 0)) continue;
+    if (mode.fitted === 0 || floor >= bestError || (mode.number === 7 && alphaError === 0)) continue;
     const ranking = 4 * mode.ranked + mode.subsets;
     if (mode.loneIndexBits > 0) rankRotations(mode);
     else if (mode.subsets > 1 && ranking !== rankedFor) rankPartitions(VARIANTS, mode.subsets, mode.ranked);
@@ -108,12 +117,11 @@ function rankCandidates(): void {
     for (let turn: u32 = 0; turn < mode.fitted; turn++) {
       const key = keyAt(VARIANTS, turn);
       // The estimate is far too high for a block of two colours, so only half of it counts, and not against the first.
-      if (key === NO_KEY || (turn > 0 && floor + (key >> 11) >= best)) break;
-      const bound = min(best + (best >> 2), <i32>PENALTY / 2);
-      const error = fitMode(mode, key & 63, options().rough, bound);
-      if (error >= bound) continue;
-      best = min(best, error);
-      rank(CANDIDATES, (error << 10) | (place << 6) | (key & 63));
+      if (key === NO_KEY || (turn > 0 && floor + (key >> 11) >= bestError)) break;
+      const candidate = (place << 6) | (key & 63);
+      const bound = min(bestError + (bestError >> 2), <i32>PENALTY / 2);
+      const error = tryCandidate(candidate, options().rough, bound);
+      if (error < bound) rank(CANDIDATES, (error << 10) | candidate);
     }
   }
 }
@@ -121,20 +129,19 @@ function rankCandidates(): void {
 function encodeBlock(block: usize): void {
   setTexels(TEXELS);
   readAlpha();
+  bestError = PENALTY / 2;
   rankCandidates();
-  if (keyAt(CANDIDATES, 0) === NO_KEY) rank(CANDIDATES, SAFE_MODE << 6);
-  let best = <i32>PENALTY;
-  let winner = 0;
-  for (let turn: u32 = 0; turn < options().finalists; turn++) {
-    const key = keyAt(CANDIDATES, turn);
-    if (key === NO_KEY || key >> 10 > best + (best >> 2)) break;
-    const error = fitMode(options().modes[(key >> 6) & 15], key & 63, options().thorough, best);
-    if (error >= best) continue;
-    best = error;
-    winner = key;
-    memory.copy(BEST_CODES, FITTED_CODES, CODES_BYTES);
+  let finalists = options().finalists;
+  if (keyAt(CANDIDATES, 0) === NO_KEY) {
+    rank(CANDIDATES, SAFE_MODE << 6);
+    finalists = 1;
   }
-  packBc7(block, options().modes[(winner >> 6) & 15], winner & 63, BEST_CODES);
+  for (let turn: u32 = 0; turn < finalists && bestError > 0; turn++) {
+    const key = keyAt(CANDIDATES, turn);
+    if (key === NO_KEY || key >> 10 > bestError + (bestError >> 2)) break;
+    tryCandidate(key & 1023, options().thorough, bestError);
+  }
+  packBc7(block, options().modes[bestCandidate >> 6], bestCandidate & 63, BEST_CODES);
 }
 
 export function encodeBc7(): void {

@@ -43,30 +43,30 @@ export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalist
 export const LIMITS: Record<Effort, Limits> = {
   fast: {
     partitions: 32,
-    fitted: [1, 1, 0, 1, 1, 1, 1, 0, 0],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    fitted: [1, 1, 0, 1, 1, 0, 1, 0, 0],
+    leastErrors: [0, 8, 0, 8, 0, 0, 16, 0, 0],
     rough: search(1, 1),
     thorough: search(1, 1),
-    finalists: 1,
-    cost: 10,
+    finalists: 0,
+    cost: 8,
   },
   normal: {
     partitions: 64,
     fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    leastErrors: [0, 8, 0, 8, 0, 16, 16, 96, 96],
     rough: search(1, 1),
     thorough: search(4, 2),
     finalists: 1,
-    cost: 30,
+    cost: 22,
   },
   best: {
     partitions: 64,
     fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    leastErrors: [0, 0, 0, 0, 0, 0, 0, 16, 16],
     rough: search(2, 1),
     thorough: search(8, 2, 2),
     finalists: 4,
-    cost: 150,
+    cost: 80,
   },
 };
 

@@ -23,10 +23,11 @@ struct BlockAlpha {
   error: i32,
 }
 
-struct Bc7Fit {
-  codes: Bc7Codes,
-  error: i32,
-}
+// A candidate is a mode's place in 4 bits, above a variant in 6.
+var<private> best_candidate: i32;
+var<private> best_codes: Bc7Codes;
+// It starts below the error of any fit that puts an alpha on the wrong side.
+var<private> best_error = i32(PENALTY) / 2;
 
 fn load_block() -> BlockAlpha {
   let threshold = params.block.alpha_threshold;
@@ -34,7 +35,7 @@ fn load_block() -> BlockAlpha {
   var between = false;
   for (var texel = 0u; texel < 16u; texel++) {
     let codes = source_texel(texel);
-    set_texel(texel, codes);
+    push_texel(codes);
     between |= codes.a > 0 && codes.a < 255;
     alpha.sides.high |= u32(codes.a >= max(threshold, 1)) << texel;
     alpha.least = min(alpha.least, codes.a);
@@ -65,11 +66,13 @@ fn rank_rotations(mode: Bc7Mode, sides: AlphaSides) -> Ranking {
   return ranking;
 }
 
-// It stops once the error reaches `bound`.
-fn fit_mode(mode: Bc7Mode, variant: u32, alpha: BlockAlpha, search: LineSearch, bound: i32) -> Bc7Fit {
-  var result = Bc7Fit(Bc7Codes(), select(alpha.error, 0, mode.alpha_bits > 0u));
-  for (var which = 0u; which < line_count(mode) && result.error < bound; which++) {
-    let line = bc7_line(mode, variant, which, alpha.sides);
+// Keeps the fit if it is the best so far, and returns its error. It stops once that reaches `bound`.
+fn try_candidate(candidate: i32, alpha: BlockAlpha, search: LineSearch, bound: i32) -> i32 {
+  let mode = params.modes[candidate >> 6u];
+  var codes = Bc7Codes();
+  var error = select(alpha.error, 0, mode.alpha_bits > 0u);
+  for (var which = 0u; which < line_count(mode) && error < bound; which++) {
+    let line = bc7_line(mode, u32(candidate & 63), which, alpha.sides);
     if line.texels == 0u {
       continue;
     }
@@ -79,24 +82,29 @@ fn fit_mode(mode: Bc7Mode, variant: u32, alpha: BlockAlpha, search: LineSearch, 
       let above = min(codes_below(line, vec4(0, 0, 0, alpha.most)) + 1, largest_codes(line));
       fit = try_codes(line, moments, fit, Endpoints(codes_below(line, vec4(0, 0, 0, alpha.least)), above));
     }
-    result.codes.first[which] = pack4xU8(vec4u(fit.codes.first));
-    result.codes.second[which] = pack4xU8(vec4u(fit.codes.second));
-    result.error += fit.error;
+    let own = vec3(0u, 1u, 2u) == vec3(which);
+    codes.first = select(codes.first, vec3(pack4xU8(vec4u(fit.codes.first))), own);
+    codes.second = select(codes.second, vec3(pack4xU8(vec4u(fit.codes.second))), own);
+    error += fit.error;
   }
-  return result;
+  if error < best_error {
+    best_candidate = candidate;
+    best_codes = codes;
+    best_error = error;
+  }
+  return error;
 }
 
-// A key holds a mode's place in 4 bits, above a variant in 6.
+// By their errors after a rough fit.
 fn rank_candidates(alpha: BlockAlpha) -> Ranking {
   var candidates = empty_ranking();
-  var best = i32(PENALTY) / 2;
   var variants = Ranking();
   var ranked_for = vec2(0u);
   for (var place = 0u; place < BC7_MODES; place++) {
     let mode = params.modes[place];
     let floor = mode.least_error + select(alpha.error, 0, mode.alpha_bits > 0u);
     // For opaque texels, mode 7 is mode 3 with fewer bits.
-    if mode.fitted == 0u || floor >= best || (mode.number == 7u && alpha.error == 0) {
+    if mode.fitted == 0u || floor >= best_error || (mode.number == 7u && alpha.error == 0) {
       continue;
     }
     if mode.lone_index_bits > 0u {
@@ -108,14 +116,14 @@ fn rank_candidates(alpha: BlockAlpha) -> Ranking {
     for (var turn = 0u; turn < mode.fitted; turn++) {
       let key = key_at(variants, turn);
       // The estimate is far too high for a block of two colours, so only half of it counts, and not against the first.
-      if key == i32(NO_KEY) || (turn > 0u && floor + (key >> 11u) >= best) {
+      if key == i32(NO_KEY) || (turn > 0u && floor + (key >> 11u) >= best_error) {
         break;
       }
-      let bound = min(best + best / 4, i32(PENALTY) / 2);
-      let error = fit_mode(mode, u32(key & 63), alpha, params.rough, bound).error;
+      let candidate = i32(place << 6u) | (key & 63);
+      let bound = min(best_error + best_error / 4, i32(PENALTY) / 2);
+      let error = try_candidate(candidate, alpha, params.rough, bound);
       if error < bound {
-        best = min(best, error);
-        candidates = ranked(candidates, (error << 10u) | i32(place << 6u) | (key & 63));
+        candidates = ranked(candidates, (error << 10u) | candidate);
       }
     }
   }
@@ -125,21 +133,17 @@ fn rank_candidates(alpha: BlockAlpha) -> Ranking {
 fn encode_block() -> vec4u {
   let alpha = load_block();
   var candidates = rank_candidates(alpha);
+  var finalists = params.finalists;
   if candidates.first.x == i32(NO_KEY) {
     candidates.first.x = i32(SAFE_MODE << 6u);
+    finalists = 1u;
   }
-  var best = Bc7Fit(Bc7Codes(), i32(PENALTY));
-  var winner = 0u;
-  for (var turn = 0u; turn < params.finalists; turn++) {
+  for (var turn = 0u; turn < finalists && best_error > 0; turn++) {
     let key = key_at(candidates, turn);
-    if key == i32(NO_KEY) || (key >> 10u) > best.error + best.error / 4 {
+    if key == i32(NO_KEY) || (key >> 10u) > best_error + best_error / 4 {
       break;
     }
-    let fit = fit_mode(params.modes[(key >> 6u) & 15], u32(key & 63), alpha, params.thorough, best.error);
-    if fit.error < best.error {
-      best = fit;
-      winner = u32(key);
-    }
+    try_candidate(key & 1023, alpha, params.thorough, best_error);
   }
-  return pack_bc7(params.modes[(winner >> 6u) & 15u], winner & 63u, best.codes, alpha.sides);
+  return pack_bc7(params.modes[best_candidate >> 6u], u32(best_candidate & 63), best_codes, alpha.sides);
 }

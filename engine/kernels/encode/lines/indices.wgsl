@@ -70,12 +70,12 @@ fn index_at(indices: vec4u, texel: u32) -> i32 {
   return i32((indices[texel / 4u] >> (8u * (texel % 4u))) & 255u);
 }
 
-fn dot_row(row: vec4u, bytes: u32) -> vec4i {
+fn dot_row(row: vec4i, bytes: u32) -> vec4i {
   return vec4i(vec4(
-    dot4U8Packed(row.x, bytes),
-    dot4U8Packed(row.y, bytes),
-    dot4U8Packed(row.z, bytes),
-    dot4U8Packed(row.w, bytes),
+    dot4U8Packed(u32(row.x), bytes),
+    dot4U8Packed(u32(row.y), bytes),
+    dot4U8Packed(u32(row.z), bytes),
+    dot4U8Packed(u32(row.w), bytes),
   ));
 }
 

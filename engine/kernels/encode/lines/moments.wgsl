@@ -1,7 +1,7 @@
 // The sums that say how a set of a block's 8-bit texels is spread, and what follows from them.
 
 // The block twice over, in bytes: a word for each texel in its row, and a word for each row in its channel's plane.
-var<private> rows: array<vec4u, 4>;
+var<private> rows: Rows;
 var<private> planes: array<vec4u, 4>;
 
 // A symmetric 4×4 matrix, by its diagonals: for RGBA they are (rr, gg, bb, aa), (rg, gb, ba, ar) and (rb, ga, br, ag).
@@ -38,11 +38,19 @@ fn lanes_of(bits: u32) -> vec4<bool> {
   return (vec4(bits) & vec4(1u, 2u, 4u, 8u)) != vec4(0u);
 }
 
-fn set_texel(texel: u32, codes: vec4i) {
-  rows[texel / 4u][texel % 4u] = pack4xU8(vec4u(codes));
-  for (var channel = 0u; channel < 4u; channel++) {
-    planes[channel][texel / 4u] |= u32(codes[channel]) << (8u * (texel % 4u));
-  }
+fn pushed_byte(plane: vec4u, byte: i32) -> vec4u {
+  return (plane >> vec4(8u)) | (vec4(plane.yzw, u32(byte)) << vec4(24u));
+}
+
+// Takes the block's next texel.
+fn push_texel(codes: vec4i) {
+  rows = pushed(rows, i32(pack4xU8(vec4u(codes))));
+  planes = array(
+    pushed_byte(planes[0], codes.r),
+    pushed_byte(planes[1], codes.g),
+    pushed_byte(planes[2], codes.b),
+    pushed_byte(planes[3], codes.a),
+  );
 }
 
 // A plane that is 1 at the texels of a mask.

@@ -12,14 +12,14 @@ struct LineSearch {
 
 // Places along the axis, by rows, above the least of them.
 struct Projection {
-  places: array<vec4i, 4>,
+  places: Rows,
   range: i32,
 }
 
 fn project(texels: u32, axis: vec4i) -> Projection {
   let forwards = pack4xU8(vec4u(max(axis, vec4(0))));
   let backwards = pack4xU8(vec4u(max(-axis, vec4(0))));
-  var places: array<vec4i, 4>;
+  var places: Rows;
   var lows = vec4(i32(NO_KEY));
   var highs = -lows;
   for (var row = 0u; row < 4u; row++) {
