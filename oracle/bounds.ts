@@ -2,7 +2,7 @@
 // No footprint is used, so a mistake in those cannot pass here.
 
 import { FORMATS } from '../core/formats.ts';
-import type { Reduction } from '../core/steps/resample.ts';
+import type { Reduction, Slices } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import { stepAt } from './rounding.ts';
 import { texelReader, type TexelReader } from './texels.ts';
@@ -13,15 +13,21 @@ function touched(index: number, to: number, from: number): [start: number, end: 
   return [Math.floor((index * from) / to), Math.ceil(((index + 1) * from) / to)];
 }
 
-/** The tightest bound of a rectangle. A side is −1 for a minimum and 1 for a maximum. */
-function boundOf(
-  read: TexelReader,
-  sides: number[],
-  [left, right]: number[],
-  [top, bottom]: number[],
-): number[] {
+/** The source rows that row `y` touches, where the slices of a volume lie one below the other. */
+function touchedRows(y: number, image: Image, source: Image, { from, to }: Slices): number[] {
+  const [height, sourceHeight] = [image.height / to, source.height / from];
+  const [front, back] = touched(Math.floor(y / height), to, from);
+  const [top, bottom] = touched(y % height, height, sourceHeight);
+  const rows: number[] = [];
+  for (let z = front; z < back; z++)
+    for (let row = top; row < bottom; row++) rows.push(z * sourceHeight + row);
+  return rows;
+}
+
+/** The tightest bound of a box. A side is −1 for a minimum and 1 for a maximum. */
+function boundOf(read: TexelReader, sides: number[], [left, right]: number[], rows: number[]): number[] {
   const bound = sides.map((side) => -side * Infinity);
-  for (let y = top; y < bottom; y++) {
+  for (const y of rows) {
     for (let x = left; x < right; x++) {
       const texel = read(x, y);
       for (let c = 0; c < sides.length; c++)
@@ -38,6 +44,7 @@ export function checkBounds(
   image: Image,
   reduction: Reduction,
   { layer, tolerance = 0, stopEarly }: Terms,
+  slices: Slices = { from: 1, to: 1 },
 ): void {
   const format = FORMATS[image.format];
   const sides = format.bits.map((_, c) =>
@@ -46,7 +53,7 @@ export function checkBounds(
   const [readSource, read] = [texelReader(source), texelReader(image)];
   verdict.tolerance = tolerance;
   for (let y = 0; y < image.height; y++) {
-    const rows = touched(y, image.height, source.height);
+    const rows = touchedRows(y, image, source, slices);
     for (let x = 0; x < image.width; x++) {
       const bound = boundOf(readSource, sides, touched(x, image.width, source.width), rows);
       const actual = read(x, y);

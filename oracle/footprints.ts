@@ -96,3 +96,14 @@ export function footprints(filter: Filter, wrap: Wrap, from: number, to: number)
       .map(({ index, weight }) => ({ index: wrapped(index, from, wrap), weight })),
   );
 }
+
+/** The taps of each row of a volume, whose source slices are `height` rows each and lie one below the other. */
+export function stackedFootprints(slices: Tap[][], rows: Tap[][], height: number): Tap[][] {
+  const product = (slice: Tap, row: Tap): Tap => ({
+    index: slice.index * height + row.index,
+    weight: slice.weight * row.weight,
+  });
+  return slices.flatMap((across) =>
+    rows.map((down) => across.flatMap((slice) => down.map((row) => product(slice, row)))),
+  );
+}

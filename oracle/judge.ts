@@ -1,4 +1,4 @@
-import type { Reduction } from '../core/steps/resample.ts';
+import type { Reduction, Slices } from '../core/steps/resample.ts';
 import { stepsFor, type Step } from '../core/steps/step.ts';
 import type { Image } from '../core/texture.ts';
 import { checkBounds } from './bounds.ts';
@@ -57,6 +57,13 @@ function unfolded(step: Step): Step {
   return step.kind === 'resample' && step.reduction !== 'average' ? unfolded(step.inputs[0]) : step;
 }
 
+/** The depth of that, and of the level. */
+function foldedSlices(step: Step): Slices | undefined {
+  if (step.kind !== 'resample' || step.reduction === 'average') return undefined;
+  const from = (foldedSlices(step.inputs[0]) ?? step.slices)?.from;
+  return from === undefined ? undefined : { from, to: step.slices?.to ?? 1 };
+}
+
 function onlyBounds(evidence: Evidence, reduction: Reduction): LevelCheck {
   const { levels, images, candidate, ownSource } = evidence;
   // The oracle converts the source itself: a backend's conversion might have rounded inward.
@@ -64,7 +71,14 @@ function onlyBounds(evidence: Evidence, reduction: Reduction): LevelCheck {
   if (candidate && ownSource) sources.set(levels[0], candidate[0]);
   return (verdict, output) => {
     const image = candidate?.[verdict.level] ?? imageOf(output, images);
-    checkBounds(verdict, imageOf(unfolded(output), sources), image, reduction, evidence);
+    checkBounds(
+      verdict,
+      imageOf(unfolded(output), sources),
+      image,
+      reduction,
+      evidence,
+      foldedSlices(output),
+    );
   };
 }
 

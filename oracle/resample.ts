@@ -2,7 +2,7 @@ import { FORMATS, isFloat, isInteger, type Format } from '../core/formats.ts';
 import type { ResampleStep } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
-import { footprints } from './footprints.ts';
+import { footprints, stackedFootprints } from './footprints.ts';
 import { meanNormal } from './normals.ts';
 import { clamp } from './rounding.ts';
 import { linearToSrgb, srgbToLinear } from './srgb.ts';
@@ -120,8 +120,11 @@ export function expectResample(step: ResampleStep, [input]: Image[]): Expectatio
   const format = FORMATS[step.format];
   const read = texelReader(input);
   const columns = footprints(step.filter, step.wrap[0], input.width, step.width);
-  const rows = footprints(step.filter, step.wrap[1], input.height, step.height);
-  const twoByTwo = [...columns, ...rows].every(
+  const { from, to } = step.slices ?? { from: 1, to: 1 };
+  const sliceRows = footprints(step.filter, step.wrap[1], input.height / from, step.height / to);
+  const slices = footprints(step.filter, 'clamp', from, to);
+  const rows = stackedFootprints(slices, sliceRows, input.height / from);
+  const twoByTwo = [...columns, ...sliceRows, ...slices].every(
     (taps) => taps.length <= 2 && taps[0].weight === taps.at(-1)?.weight,
   );
 

@@ -18,6 +18,12 @@ export interface NormalRule {
   renormalize: boolean;
 }
 
+/** The depth of a volume before and after. */
+export interface Slices {
+  from: number;
+  to: number;
+}
+
 /** The input at another size, in the same format unless it holds normals. A fold takes every texel that has a weight. */
 export interface ResampleStep extends Shape {
   kind: 'resample';
@@ -30,6 +36,8 @@ export interface ResampleStep extends Shape {
   /** The input holds no NaN and no Inf. */
   finite: boolean;
   normals?: NormalRule;
+  /** Both images are volumes of this many slices, one below the other. The filter works across slices as it does across rows. */
+  slices?: Slices;
 }
 
 declare module './step.ts' {

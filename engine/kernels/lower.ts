@@ -10,6 +10,7 @@ import { envmapPass } from './envmap/envmap.ts';
 import { halvePass, halvingKernel, type HalvingKernel } from './halve/halve.ts';
 import { halveOddPass } from './halve/halve-odd.ts';
 import { resamplePass } from './resample/resample.ts';
+import { volumePass } from './resample/volume.ts';
 import { windowPass } from './resample/window.ts';
 import type { Pass } from './shared/pass.ts';
 import { statsPass } from './stats/stats.ts';
@@ -44,6 +45,7 @@ function chainFrom(head: ResampleStep, steps: Step[]): ResampleStep[] {
     (step): step is ResampleStep =>
       step.kind === 'resample' &&
       step.inputs[0] === head &&
+      !step.slices &&
       sameRule(head, step) &&
       step.width === Math.max(1, head.width >> 1) &&
       step.height === Math.max(1, head.height >> 1),
@@ -87,7 +89,7 @@ function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion)
     case 'window':
       return windowPass(step);
     case 'resample':
-      return chainPass(chainFrom(step, steps), fusion);
+      return step.slices ? volumePass(step, step.slices) : chainPass(chainFrom(step, steps), fusion);
   }
 }
 

@@ -24,7 +24,7 @@ export function reducerFor(step: ResampleStep): Kernel {
 }
 
 /** The taps of some output rows, renumbered to count only the source rows that they name. */
-function bandTaps(table: TapTable, { first, count }: Rows, sourceHeight: number): [TapTable, Rows[]] {
+export function bandTaps(table: TapTable, { first, count }: Rows, sourceHeight: number): [TapTable, Rows[]] {
   const pairs = table.pairs.slice(2 * table.count * first, 2 * table.count * (first + count));
   const { sourceRows, places } = packRows(
     pairs.filter((_, at) => at % 2 === 0),

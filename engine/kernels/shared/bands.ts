@@ -31,10 +31,15 @@ export function packRows(
   height: number,
 ): { sourceRows: Rows[]; places: Uint32Array } {
   const named = new Uint8Array(height);
-  for (const row of rows) named[row] = 1;
+  let [top, bottom] = [height, 0];
+  for (const row of rows) {
+    named[row] = 1;
+    top = Math.min(top, row);
+    bottom = Math.max(bottom, row);
+  }
   const sourceRows: Rows[] = [];
   const places = new Uint32Array(height);
-  for (let row = 0, count = 0; row < height; row++) {
+  for (let row = top, count = 0; row <= bottom; row++) {
     if (!named[row]) continue;
     places[row] = count++;
     if (named[row - 1]) sourceRows[sourceRows.length - 1].count++;
