@@ -2,6 +2,7 @@ import type { Failure } from '../assets/failure.ts';
 import type { BudgetedEngine } from '../assets/lazy-engine.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
+import { describeExtent } from '../core/texture.ts';
 import type { Result } from '../engine/index.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
@@ -32,7 +33,7 @@ const MAX_TASKS_AT_ONCE = 4;
 function summarize({ report, byteLength }: Result): string {
   const { levels, format, backend, verify } = report;
   const facts = [
-    levels.length > 0 && `${levels[0].width}×${levels[0].height}`,
+    levels.length > 0 && describeExtent(levels[0]).replaceAll('x', '×'),
     format,
     levels.length > 0 && `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
     `${byteLength} bytes`,

@@ -18,6 +18,8 @@ export interface RawLayout {
   width: number;
   height: number;
   layers: number;
+  /** Slices, where it is a volume. It then has one layer. */
+  depth?: number;
   /** Bytes from the start of one row to the next. Rows are tight without it. */
   rowPitch?: number;
 }

@@ -1,6 +1,7 @@
 import { TexkilnError } from '../core/errors.ts';
 import { avif } from './avif/reader.ts';
 import type { Reader, ReadOptions } from './codec.ts';
+import { cubeReader } from './cube/reader.ts';
 import { exrReader } from './exr/reader.ts';
 import { describeForeignType } from './foreign-types.ts';
 import { ktx2Readers } from './ktx2/reader.ts';
@@ -22,6 +23,7 @@ const READERS: Record<string, Reader[]> = {
   ktx2: ktx2Readers,
   hdr: [radianceReader],
   exr: [exrReader],
+  cube: [cubeReader],
   // Last, since it has no signature.
   tga: [tgaReader],
 };

@@ -10,7 +10,7 @@ import type { Operation } from './operations/operation.ts';
 export type Joining = false | 'layers' | 'ordered';
 
 /** The options that make one texture of several inputs. */
-export const JOINING_OPTIONS = ['array', 'cube', 'combine'];
+export const JOINING_OPTIONS = ['array', 'cube', 'volume', 'combine'];
 
 function optionOf(job: Job, name: string): unknown {
   return (job as Record<string, unknown>)[name];
@@ -33,7 +33,8 @@ export function joiningOf(job: Job): Joining {
   const first = stepAt(job, 0);
   if (optionOf(job, 'cube') || optionOf(job, 'combine')) return 'ordered';
   return (
-    (first && joiningOf(first)) || (optionOf(job, 'array') || traitsOf(job).joinsInputs ? 'layers' : false)
+    (first && joiningOf(first)) ||
+    (optionOf(job, 'array') || optionOf(job, 'volume') || traitsOf(job).joinsInputs ? 'layers' : false)
   );
 }
 

@@ -42,6 +42,7 @@ export function checkLimit(limits: Limits, name: keyof Limits, what: string, val
 export function checkTextureLimits(limits: Limits, header: TextureHeader): void {
   checkLimit(limits, 'maxSize', 'width', header.width);
   checkLimit(limits, 'maxSize', 'height', header.height);
+  checkLimit(limits, 'maxSize', 'depth', header.depth ?? 1);
   checkLimit(limits, 'maxLayers', 'depth', header.depth ?? 1);
   checkLimit(limits, 'maxLayers', 'layer count', header.layers);
   checkLimit(limits, 'maxDecodedBytes', 'texel byte count', textureBytes(header));

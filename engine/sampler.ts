@@ -36,6 +36,11 @@ export async function createSampler(file: Uint8Array): Promise<Sampler> {
       `a sampler reads KTX2, not ${info.fileType}; run mips on the file first`,
     );
   }
+  if (info.depth)
+    throw new TexkilnError(
+      'unsupported-file',
+      'a sampler reads 2D textures, and this is a volume; pack it with volume=false first',
+    );
   checkTextureLimits(options.limits, info);
   const images = await reader.decode(file, info, options);
   const { meaningReader } = await import('../oracle/meaning.ts');

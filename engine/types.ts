@@ -6,7 +6,9 @@ import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo as FileHeader } from '../core/source.ts';
 
 /** What a file's header says, read without decoding its texels. */
-export type SourceInfo = Omit<FileHeader, 'space' | 'revisions' | 'format'> & { format: TexelFormatName };
+export type SourceInfo = Omit<FileHeader, 'space' | 'revisions' | 'openExrCube' | 'format'> & {
+  format: TexelFormatName;
+};
 
 /** A file's bytes. A name is used only in messages and to warn of a wrongly guessed `role`. */
 export type Input = Uint8Array | { name?: string; bytes: Uint8Array };

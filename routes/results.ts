@@ -25,7 +25,8 @@ export const REPORT_HEADERS: Record<string, { description: string; value: (repor
     value: ({ warnings }) => [...new Set(warnings.map(({ code }) => code))].join(', '),
   },
   'Texkiln-Levels': {
-    description: 'JSON: the width, height, layers, offset and byteLength of each level in the file.',
+    description:
+      'JSON: the width, height, depth (of a volume), layers, offset and byteLength of each level in the file.',
     value: ({ levels }) => (levels.length > 0 ? JSON.stringify(levels) : ''),
   },
   'Server-Timing': {

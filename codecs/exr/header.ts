@@ -47,6 +47,8 @@ export interface Part {
   displayWindow: Window;
   tiling?: Tiling;
   deep: boolean;
+  /** Its `envmap` attribute says that it holds the faces of a cube. */
+  cubeMap: boolean;
   chromaticities?: number[];
   colorInteropId?: string;
   /** Counted from the end of the last header. */
@@ -148,6 +150,7 @@ function takePart(cursor: Cursor, flags: number): Omit<Part, 'index' | 'tableOff
     chromaticities:
       chromaticities && Array.from({ length: 8 }, (_, i) => viewOf(chromaticities).getFloat32(4 * i, true)),
     colorInteropId: colorInteropId && utf8(colorInteropId),
+    cubeMap: attributes.get('envmap')?.[0] === 1,
     chunks: multipart ? viewOf(required('chunkCount')).getUint32(0, true) : 0,
   };
 }

@@ -116,6 +116,7 @@ function describe(choice: Choice, options: ReadOptions): SourceInfo {
     hasAlpha,
     premultiplied: hasAlpha && format.endsWith('float') && /^a(lpha)?$/i.test(suffixOf(chosen[3].fullName)),
     taggedTransfer: 'linear',
+    ...(part.cubeMap && { openExrCube: true }),
     ...colorTags(header.parts[0], chosen, options),
   };
   return { ...info, warnings: [...info.warnings, ...warningsFor(choice, info)] };

@@ -1,7 +1,15 @@
 import { refuse } from '../../core/errors.ts';
 import { FORMATS, type FormatName } from '../../core/formats.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { createImage, imageBytes, rowBytes, type Image, type Shape } from '../../core/texture.ts';
+import {
+  createImage,
+  describeExtent,
+  imageBytes,
+  imageCount,
+  rowBytes,
+  type Image,
+  type Shape,
+} from '../../core/texture.ts';
 import type { DepthFormatName, RawLayout, Reader, ReadOptions } from '../codec.ts';
 import { viewOf } from '../file-bytes.ts';
 import { plainSource } from '../plain-source.ts';
@@ -25,7 +33,7 @@ function shapeOf({ format, width, height }: RawLayout): Shape {
 
 /** The lengths with and without padding after the last row. */
 function fittingLengths(layout: RawLayout, pitch: number): number[] {
-  const padded = pitch * layout.height * layout.layers;
+  const padded = pitch * layout.height * imageCount(layout, 0);
   return [...new Set([padded, padded - pitch + rowBytes(shapeOf(layout))])];
 }
 
@@ -33,7 +41,7 @@ function remedyFor(length: number, layout: RawLayout): string {
   const readbackPitch = Math.ceil(rowBytes(shapeOf(layout)) / READBACK_ALIGNMENT) * READBACK_ALIGNMENT;
   const check = fittingLengths(layout, readbackPitch).includes(length)
     ? `a rawRowPitch of ${readbackPitch} would fit`
-    : 'check rawFormat, rawWidth, rawHeight, rawLayers and rawRowPitch';
+    : 'check rawFormat, rawWidth, rawHeight, rawDepth, rawLayers and rawRowPitch';
   // By its length alone, a dump with interleaved stencil cannot be told from one with padded rows.
   return layout.format === 'depth32float-stencil8'
     ? `${check} (depth32float-stencil8 means the depth aspect alone, 4 bytes a texel, without stencil)`
@@ -41,7 +49,7 @@ function remedyFor(length: number, layout: RawLayout): string {
 }
 
 function checkLayout(length: number, layout: RawLayout): void {
-  const { format, width, height, layers } = layout;
+  const { format, width, layers } = layout;
   const row = rowBytes(shapeOf(layout));
   const { rowPitch = row } = layout;
   if (rowPitch < row) {
@@ -51,7 +59,7 @@ function checkLayout(length: number, layout: RawLayout): void {
   }
   const lengths = fittingLengths(layout, rowPitch);
   if (lengths.includes(length)) return;
-  const size = `${layers > 1 ? `${layers} layers of ` : ''}${width}x${height} ${format}`;
+  const size = `${layers > 1 ? `${layers} layers of ` : ''}${describeExtent(layout)} ${format}`;
   refuse(
     `the raw input has ${length} bytes, but ${lengths.join(' or ')} are needed for ${size} ` +
       `with rows ${rowPitch} bytes apart; ${remedyFor(length, layout)}`,
@@ -100,6 +108,7 @@ export const rawReader: Reader = {
     const shape = shapeOf(layout);
     return {
       ...plainSource('raw', shape),
+      ...(layout.depth && { depth: layout.depth }),
       layers: layout.layers,
       array: layout.layers > 1,
       primaries: layout.format in DEPTH_FORMATS ? 'unspecified' : 'bt709',
@@ -109,7 +118,7 @@ export const rawReader: Reader = {
   },
   async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {
     const layers: Image[] = [];
-    for (let layer = 0; layer < info.layers; layer++)
+    for (let layer = 0; layer < imageCount(info, 0); layer++)
       layers.push(await readLayer(bytes, layoutIn(options), layer));
     return [layers];
   },

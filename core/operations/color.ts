@@ -12,6 +12,7 @@ export const color = {
   summary: 'Convert between colour spaces, named or given as ICC profiles',
   readsProfile: true,
   convertsProfile: true,
+  takesVolumes: true,
   options: {
     from: choice(SPACE_NAMES, {
       description: "The input's colour space, whatever the file says. Floats are linear in any named space.",

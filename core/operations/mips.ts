@@ -6,6 +6,7 @@ export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
   convertsProfile: true,
   keepsNormals: true,
+  takesVolumes: true,
   options: {
     ...chainOptions,
     baseLevel: integer(0, 15, {

@@ -16,6 +16,8 @@ export interface Traits {
   defaultContainer?: ContainerName;
   /** Several inputs make one result, without `array` or `cube`. */
   joinsInputs?: boolean;
+  /** It works on a volume, whose slices its steps hold one below the other. */
+  takesVolumes?: boolean;
   /** Its result holds its inputs' names, so it changes when they are renamed. */
   namesInputs?: boolean;
   /** It converts from the input's profile whatever `icc` says, and takes every input as colour. */

@@ -5,6 +5,7 @@ import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-
 export const pack = {
   summary: 'Convert to another texel format, packed HDR by default, and report what that cost',
   keepsNormals: true,
+  takesVolumes: true,
   options: {
     levels: integer(1, 16, {
       description: 'Number of levels. Those that the input lacks are made as mips makes them.',

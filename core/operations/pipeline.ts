@@ -20,6 +20,7 @@ function fromJson(text: string): unknown {
 export const pipeline = {
   summary: 'Run several operations in a row, with one decode and one encode',
   convertsProfile: true,
+  takesVolumes: true,
   options: {
     steps: option(
       z

@@ -68,12 +68,18 @@ export const inputOptions = {
   }),
   flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),
   cube: flag({
-    description: 'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z.',
+    description:
+      'The inputs or layers are cube faces, in the order +X −X +Y −Y +Z −Z. A 6:1 or 1:6 strip and a 4:3 or 3:4 cross are cut into faces.',
     defaultText: 'what the file says',
   }),
   array: flag({
     description: 'The inputs are the layers of an array, even if there is only one.',
     defaultText: 'whether there are several',
+  }),
+  volume: flag({
+    description:
+      'The inputs or layers are the slices of a 3D texture. false: the slices of a volume are layers.',
+    defaultText: 'what the file says',
   }),
   channels: names(1, 4, {
     description: 'Which channels of an EXR file to read, by their full names.',
@@ -86,6 +92,7 @@ export const inputOptions = {
   ),
   rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
   rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),
+  rawDepth: integer(1, 2 ** 31, { description: 'Slices in a raw input that is a volume.' }),
   rawLayers: integer(1, 2 ** 31, { description: 'Layers in a raw input.', defaultText: '1' }),
   rawRowPitch: integer(1, 2 ** 31, {
     description: 'Bytes from one row of a raw input to the next.',
@@ -97,11 +104,15 @@ export type InputJob = Values<typeof inputOptions>;
 
 /** The sizes of a chain. */
 export const chainOptions = {
-  size: pattern(SIZE_RULE, 'same, half, pow2, pow2-nearest, max:N, multiple:N or WxH, such as 512x256', {
-    description:
-      'Size of level 0: same, half, pow2 (rounded down), pow2-nearest, max:N (the longer side at most N), multiple:N (rounded up) or WxH.',
-    defaultText: 'same',
-  }),
+  size: pattern(
+    SIZE_RULE,
+    'same, half, pow2, pow2-nearest, max:N, multiple:N, WxH or WxHxD, such as 512x256',
+    {
+      description:
+        'Size of level 0: same, half, pow2 (rounded down), pow2-nearest, max:N (the longer side at most N), multiple:N (rounded up), WxH, or WxHxD for a volume.',
+      defaultText: 'same',
+    },
+  ),
   levels: integer(1, 16, {
     description: 'Number of levels, level 0 included.',
     defaultText: 'the full chain',
@@ -138,6 +149,9 @@ export const outputOptions = {
     defaultText: DEFAULT_CONTAINER,
   }),
   onlyLevel: integer(0, 15, { description: 'Return this level alone.' }),
+  onlyLayer: integer(0, 2 ** 20, {
+    description: 'Return this layer or face alone, or this slice of one level of a volume.',
+  }),
   encode: choice(['none', 'uastc'], {
     description: 'uastc: compress to Basis Universal UASTC, which a loader transcodes for its GPU.',
     defaultText: 'none; uastc for target gltf',

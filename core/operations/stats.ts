@@ -14,6 +14,7 @@ export const stats = {
   summary: 'Measure each layer: extremes, sums, variance, a histogram, alpha coverage and exposure, as JSON',
   givesJson: true,
   measures: true,
+  takesVolumes: true,
   options: {
     projection: choice(['flat', 'equirect', 'cube'], {
       description: 'equirect and cube weight weightedMean, luminance and exposure by solid angle.',
@@ -55,6 +56,7 @@ export const stats = {
       defaultText: 'keep',
     }),
     onlyLevel: integer(0, 15, { description: 'Measure this level of a KTX2 input.', defaultText: '0' }),
+    onlyLayer: outputOptions.onlyLayer.meta({ description: 'Measure this layer, face or slice alone.' }),
     format: idle(outputOptions.format),
     outputAlpha: idle(outputOptions.outputAlpha),
     container: idle(outputOptions.container),

@@ -18,7 +18,9 @@ export interface SourceStep extends Shape {
   /** Which input texture. Files that are stacked as layers are one. */
   operand: number;
   level: number;
-  /** This many layers, one below the other, as one tall image. */
+  /** The layer at which the first run starts. */
+  firstLayer?: number;
+  /** This many layers or slices, one below the other, as one tall image. */
   stack?: number;
 }
 

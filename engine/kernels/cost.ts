@@ -2,6 +2,7 @@
 
 import { isHostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
+import { imageCount, type TextureHeader } from '../../core/texture.ts';
 import { hostStepCost } from './host/cost.ts';
 import { kernelPasses, type Fusion } from './lower.ts';
 import { passCost } from './shared/pass.ts';
@@ -35,9 +36,9 @@ export interface Work {
   levels: Step[];
   runs: number;
   blocks?: Step[];
-  /** Where levels are assembled first, blocks are made once for each of the header's layers, and not for each run. */
+  /** Where levels are assembled first, blocks are made once for each of the header's layers or slices, and not for each run. */
   assemble?: unknown;
-  header?: { layers: number };
+  header?: Pick<TextureHeader, 'layers' | 'depth'>;
 }
 
 /** Of all runs together, by `kernelSeconds` or `stepSeconds`. */
@@ -45,6 +46,7 @@ export function secondsOf(
   { levels, runs, blocks = [], header, assemble }: Work,
   seconds: (outputs: Step[]) => number,
 ): number {
-  if (assemble) return runs * seconds(levels) + (header?.layers ?? 0) * seconds(blocks);
-  return runs * seconds([...levels, ...blocks]);
+  if (!assemble) return runs * seconds([...levels, ...blocks]);
+  const encoding = blocks.map((step, level) => imageCount(header!, level) * seconds([step]));
+  return encoding.reduce((sum, part) => sum + part, runs * seconds(levels));
 }

@@ -3,19 +3,23 @@ import type { InputJob } from '../../core/operations/shared-options.ts';
 import { withRevisions } from '../../core/revisions.ts';
 import { checkZstd, planCompression, withFullFormat, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
+import { planOnlyLayer } from '../planning/only-layer.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
+import { withSlices } from '../planning/slices.ts';
 import { planOperation } from './plan-operation.ts';
 import { planTarget } from '../planning/target.ts';
 
 /** The options that say how the input files are read. They belong to the recipe of every operation. */
 function readingOptions(job: InputJob): InputJob {
-  const { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array } = job;
-  return { rawFormat, rawWidth, rawHeight, rawLayers, rawRowPitch, channels, cube, array };
+  const { rawFormat, rawWidth, rawHeight, rawDepth, rawLayers, rawRowPitch, channels, cube, array, volume } =
+    job;
+  return { rawFormat, rawWidth, rawHeight, rawDepth, rawLayers, rawRowPitch, channels, cube, array, volume };
 }
 
 /** An operation's own plan, with what all operations share. */
 export function planJob(job: Job, operands: Operands): Plan {
-  const planPlain: PlanWith = (plain) => planOperation(plain as Job, operands);
+  const planPlain: PlanWith = (plain) =>
+    withSlices(planOnlyLayer(plain, operands, (taken) => planOperation(plain as Job, taken)));
   const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
   const whole = withFullFormat(job, planPlain);
   const plan = planTarget(whole, operands.sources, planCompressed);

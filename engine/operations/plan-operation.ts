@@ -4,6 +4,7 @@ import { arranged, storesBottomUp } from '../planning/arrangement.ts';
 import { withAlphaCheck } from '../planning/dropped-alpha.ts';
 import { planMultipliedCodes } from '../planning/multiplied-codes.ts';
 import type { Operands, Plan, Planner } from '../planning/plan.ts';
+import { checkTakesVolumes } from '../planning/slices.ts';
 import { withColorHeeded, withProfile } from './color/embedded-profile.ts';
 import { PLANNERS } from './planners.generated.ts';
 
@@ -17,6 +18,7 @@ function runPlanner(job: Job, operands: Operands): Plan {
 
 /** A job of its own, or a step of a pipeline. */
 function planStep(job: Job, operands: Operands): Plan {
+  checkTakesVolumes(job, operands.sources);
   const plan = runPlanner(job, operands);
   return job.op === 'pipeline' ? plan : withAlphaCheck(job, operands.sources[0], plan);
 }

@@ -5,7 +5,7 @@ import { checkMinPsnr } from '../../core/min-psnr.ts';
 import type { Effort, EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import { sourceStep, stepsFor } from '../../core/steps/step.ts';
-import { levelSize } from '../../core/texture.ts';
+import { imageCount, levelSize } from '../../core/texture.ts';
 import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from './block-figures.ts';
 import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
@@ -44,9 +44,12 @@ function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
 }
 
 /** Over the levels that come from the input. The others only repeat their faults. */
-function inputCounts(blocks: EncodeStep[], { countsByStep }: Computed): Counts {
+function inputCounts({ blocks = [], levels, header }: Plan, { countsByStep }: Computed): Counts {
   const isKept = (step: EncodeStep, level: number): boolean =>
-    level === 0 || stepsFor([step]).some((read) => read.kind === 'source' && read.level === level);
+    level === 0 ||
+    stepsFor([header!.depth ? levels[level] : step]).some(
+      (read) => read.kind === 'source' && read.level === level,
+    );
   return countsOf(countsByStep, blocks.filter(isKept));
 }
 
@@ -60,14 +63,14 @@ function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
 
 function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed: Computed): Findings {
   const blocks = plan.blocks!;
-  const levels = blocks.map((step): EncodedLevel => ({
+  const levels = blocks.map((step, level): EncodedLevel => ({
     step,
-    texels: step.width * step.height * plan.header!.layers,
+    texels: step.width * step.height * imageCount(plan.header!, level),
     counts: countsOf(computed.countsByStep, [step]),
   }));
   const dropsAlpha = stored.format.codec === 'bc1' || isBc6h(stored);
   const hasAlpha = !dropsAlpha && levels.some(({ counts }) => counts.translucent);
-  const counts = inputCounts(blocks, computed);
+  const counts = inputCounts(plan, computed);
   const figures = {
     ...own.figures,
     ...(typeof own.figures.clamped === 'number' && { clamped: own.figures.clamped + counts.clamped }),

@@ -17,7 +17,7 @@ import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
-import { imageBytes, type TextureHeader } from '../../core/texture.ts';
+import { imageBytes, imageCount, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
 import { texelsFor } from './block-texels.ts';
 import { inTermsOf } from './format-wording.ts';
@@ -174,5 +174,5 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
 
 export function checkZstd({ header, options, blocks }: Plan): void {
   if (header && options.zstd !== undefined)
-    checkZstdLength(header.layers * imageBytes(blocks?.[0] ?? header));
+    checkZstdLength(imageCount(header, 0) * imageBytes(blocks?.[0] ?? header));
 }

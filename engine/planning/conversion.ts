@@ -1,12 +1,21 @@
 // From a source's stored values to a format, by what their codes mean.
 
-import type { Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, isInteger, plainFormat, reinterpreted, type Format } from '../../core/formats.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
+import {
+  FORMATS,
+  isFloat,
+  isInteger,
+  plainFormat,
+  reinterpreted,
+  type Format,
+  type FormatName,
+} from '../../core/formats.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { ChannelSource, ConvertStep } from '../../core/steps/convert.ts';
-import type { Step } from '../../core/steps/step.ts';
-import { levelSize } from '../../core/texture.ts';
+import { sourceStep, type Step } from '../../core/steps/step.ts';
+import { levelExtent, levelSize } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
+import { cropLayers } from './slices.ts';
 
 /** An image, and whether its colour codes are sRGB-encoded. Only 8-bit formats can say that themselves. */
 export interface Read {
@@ -18,6 +27,19 @@ export type Changes = Partial<
   Pick<ConvertStep, 'channels' | 'alpha' | 'rounding' | 'makeFinite' | 'measure'>
 >;
 
+function volumeLevel(source: Source, format: FormatName, level: number): Step {
+  const { arrangement, operand } = source;
+  if (arrangement?.transpose || arrangement?.mirrorX)
+    refuse('orient=exif cannot turn the slices of a volume; turn the files in a job of their own first');
+  const { width, height, depth = 1 } = levelExtent(source, level);
+  const file: Step = {
+    ...sourceStep({ format, width, height: height * depth }, level),
+    operand,
+    stack: depth,
+  };
+  return arrangement ? cropLayers(file, depth, 0, depth, true) : file;
+}
+
 /** A level of a source, with the meaning that `role` gives it. */
 export function readSource(source: Source, role: Role, level = 0): Read {
   const own = FORMATS[source.format];
@@ -28,10 +50,11 @@ export function readSource(source: Source, role: Role, level = 0): Read {
   // An image that earlier steps made keeps its codes too, whichever way they are now read.
   if (made)
     return { step: name === made.format ? made : converted({ step: made, srgb }, FORMATS[name]), srgb };
-  const { arrangement, operand } = source;
+  if (source.depth) return { step: volumeLevel(source, name, level), srgb };
+  const { arrangement, operand, firstLayer } = source;
   const { width, height } = levelSize(source, level);
   const fileSize = arrangement?.transpose ? { width: height, height: width } : { width, height };
-  const file: Step = { kind: 'source', inputs: [], operand, level, format: name, ...fileSize };
+  const file: Step = { kind: 'source', inputs: [], operand, level, firstLayer, format: name, ...fileSize };
   return {
     step: arrangement
       ? { kind: 'arrange', inputs: [file], format: name, width, height, ...arrangement }

@@ -14,10 +14,13 @@ import { FORMATS, isFloat, plainFormat, type Format, type FormatName } from '../
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions, Role } from '../../core/operations/shared-options.ts';
 import type { Step } from '../../core/steps/step.ts';
-import type { TextureHeader } from '../../core/texture.ts';
+import { imageCount, type TextureHeader } from '../../core/texture.ts';
 import { unused, type Plan } from './plan.ts';
 
-export type OutputJob = Pick<Values<typeof outputOptions>, 'container' | 'onlyLevel' | 'zstd'> & {
+export type OutputJob = Pick<
+  Values<typeof outputOptions>,
+  'container' | 'onlyLevel' | 'onlyLayer' | 'zstd'
+> & {
   format?: FormatName;
 };
 type Traits = Omit<TextureHeader, 'format' | 'width' | 'height' | 'levelCount'>;
@@ -36,14 +39,16 @@ export function outputFormat(job: OutputJob, preferred: Format, role: Role): For
   return holdsFormat(container, nearest.name) ? nearest : FORMATS[container.formats![0]];
 }
 
-function checkContainer(name: ContainerName, { format }: Step, { layers }: Traits): void {
+function checkContainer(name: ContainerName, { format }: Step, layers: number): void {
   const container = CONTAINERS[name];
   const holdsAll = (other: Container): boolean => !other.formats && other.layers === 'any';
   const remedy = `use ${containerNames(holdsAll).join(' or ')}`;
   if (!holdsFormat(container, format))
     refuse(`container=${name} cannot hold ${format}; ${remedy}, or one of ${container.formats!.join(', ')}`);
   if (layers > 1 && container.layers === 'one')
-    refuse(`container=${name} holds one layer, and the result has ${layers}; ${remedy}`);
+    refuse(
+      `container=${name} holds one layer, and the result has ${layers}; ${remedy}, or choose one with onlyLayer`,
+    );
 }
 
 export function planOutput(
@@ -56,19 +61,24 @@ export function planOutput(
   let { onlyLevel } = job;
   if (onlyLevel !== undefined && onlyLevel >= chain.length)
     refuse(`onlyLevel ${onlyLevel} is past the last level; use 0 to ${chain.length - 1}`);
-  checkContainer(container, chain[0], traits);
+  const oneLayer = job.onlyLayer !== undefined;
+  checkContainer(container, chain[0], oneLayer ? 1 : imageCount(traits, onlyLevel ?? 0));
   const { zstd, levels: levelsHeld } = CONTAINERS[container];
   const warnings: Warning[] = zstd ? [] : unused(job, ['zstd'], 'only KTX2 is supercompressed');
-  if (levelsHeld === 'one' && onlyLevel === undefined && chain.length > 1) {
+  // Slices of different levels are no chain.
+  const isSlice = oneLayer && traits.depth !== undefined;
+  if ((levelsHeld === 'one' || isSlice) && onlyLevel === undefined && chain.length > 1) {
     onlyLevel = 0;
     warnings.push({
       code: 'one-level',
-      message: `container=${container} holds one level, so this is level 0; choose it with onlyLevel`,
+      message: `${isSlice ? 'a slice of a volume' : `container=${container}`} holds one level, so this is level 0; choose it with onlyLevel`,
     });
   }
 
   const levels = onlyLevel === undefined ? chain : [chain[onlyLevel]];
-  const [{ format, width, height }] = levels;
+  const [{ format, width }] = levels;
+  const depth = traits.depth && imageCount(traits, onlyLevel ?? 0);
+  const height = levels[0].height / (depth ?? 1);
   const { layers, cube, array, premultiplied, bottomUp } = traits;
   const { primaries, space } = color;
   if (cube && width !== height)
@@ -77,6 +87,7 @@ export function planOutput(
     format,
     width,
     height,
+    ...(depth && { depth }),
     levelCount: levels.length,
     layers,
     cube,

@@ -18,6 +18,8 @@ export interface Source extends SourceInfo {
   layerTransfers?: SourceInfo['taggedTransfer'][];
   /** Its number among the job's sources. */
   operand: number;
+  /** The layer of its files that it starts at, where it is only some of them. */
+  firstLayer?: number;
   /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */
   arrangement?: Arrangement;
   /** The steps that make its levels, where it is not simply a file. */

@@ -13,7 +13,7 @@ const SAMPLES = 1024;
 export function defaultRole(source: Source, format: Format | undefined): Role {
   const own = FORMATS[source.format];
   const holdsData = (candidate: Format): boolean => !isFloat(candidate) && candidate.encoding !== 'srgb';
-  if (format && holdsData(format)) return 'data';
+  if ((format && holdsData(format)) || source.fileType === 'cube') return 'data';
   if (source.declaresFormat && source.space && transferOf(source.space.curves) === 'srgb') return 'color';
   if (source.declaresFormat && holdsData(own)) return 'data';
   // A 16-bit picture is mostly a height or normal map, unless it is bound for an sRGB format.

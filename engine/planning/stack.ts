@@ -1,6 +1,7 @@
-import { TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import { imageCount } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
 
 interface Stacked {
@@ -53,37 +54,64 @@ function checkOrientations(files: Stacked[]): void {
   );
 }
 
-/** The files' layers, in order, as one source. */
-export function stack(
-  files: Stacked[],
-  job: Pick<InputJob, 'cube' | 'array' | 'orient' | 'role'>,
-  operand: number,
-): Source {
+type StackJob = Pick<InputJob, 'cube' | 'array' | 'volume' | 'orient' | 'role'>;
+
+function makesVolume(infos: SourceInfo[], { volume, cube, array }: StackJob): boolean {
+  if (volume && (cube || array))
+    refuse(
+      `a volume cannot be ${cube ? 'a cube' : 'an array'} too; give one of volume=true and ${cube ? 'cube' : 'array'}=true`,
+    );
+  if (volume !== undefined || cube || array) return volume ?? false;
+  const volumes = infos.some(({ depth }) => depth !== undefined);
+  if (volumes && infos.length > 1)
+    refuse(
+      'there is a volume among several inputs; give volume=true to join their slices, or array=true to take them as layers',
+    );
+  return volumes;
+}
+
+/** The smaller levels of layers are not those of a volume, which also halves its depth. */
+function keptLevels(infos: SourceInfo[], volume: boolean): Pick<Source, 'levelCount' | 'warnings'> {
+  const levelCount = Math.min(...infos.map((info) => info.levelCount));
+  const sameShape = volume
+    ? infos.length === 1 && infos[0].depth !== undefined
+    : !infos.some(({ depth }) => depth);
+  if (sameShape || levelCount === 1) return { levelCount, warnings: [] };
+  const message = `the input's ${levelCount} levels do not fit ${volume ? 'this volume' : 'layers'}, so only level 0 is read; make the others again with mips`;
+  return { levelCount: 1, warnings: [{ code: 'levels-ignored', message }] };
+}
+
+/** The files' layers or slices, in order, as one source. */
+export function stack(files: Stacked[], job: StackJob, operand: number): Source {
   checkAlike(files);
   if (job.orient === 'exif') checkOrientations(files);
   const infos = files.map(({ info }) => info);
   const [first] = infos;
-  const layers = infos.reduce((sum, info) => sum + info.layers, 0);
-  const cube = job.cube ?? infos.every((info) => info.cube);
+  const images = infos.reduce((sum, info) => sum + imageCount(info, 0), 0);
+  const volume = makesVolume(infos, job);
+  const layers = volume ? 1 : images;
+  const { levelCount, warnings: ofLevels } = keptLevels(infos, volume);
+  const cube = !volume && (job.cube ?? infos.every((info) => info.cube));
   if (cube && (layers % 6 !== 0 || first.width !== first.height)) {
     throw new TexkilnError(
       'bad-request',
-      `a cube is six square faces, and the input is ${layers} of ${first.width}×${first.height}; give them in the order +X −X +Y −Y +Z −Z`,
+      `a cube is six square faces, and the input is ${layers} of ${first.width}×${first.height}; give them in the order +X −X +Y −Y +Z −Z, or as one 6:1 or 1:6 strip or 4:3 or 3:4 cross`,
     );
   }
   return {
     ...first,
     name: files[0].name,
-    layerNames: files.flatMap(({ name, info }) => Array.from({ length: info.layers }, () => name)),
+    layerNames: files.flatMap(({ name, info }) => Array.from({ length: imageCount(info, 0) }, () => name)),
     layerTransfers: files.length > 1 ? infos.map(({ taggedTransfer }) => taggedTransfer) : undefined,
     operand,
+    depth: volume ? images : undefined,
     layers,
     cube,
-    array: layers > (cube ? 6 : 1) || (job.array ?? (first.array && cube === first.cube)),
-    levelCount: Math.min(...infos.map(({ levelCount }) => levelCount)),
+    array: layers > (cube ? 6 : 1) || (job.array ?? (first.array && !volume && cube === first.cube)),
+    levelCount,
     hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
     premultiplied: infos.some(({ premultiplied }) => premultiplied),
-    warnings: [...infos.flatMap(({ warnings }) => warnings), ...primariesWarnings(files, job)],
+    warnings: [...infos.flatMap(({ warnings }) => warnings), ...ofLevels, ...primariesWarnings(files, job)],
     revisions: infos.flatMap(({ revisions = [] }) => revisions),
   };
 }

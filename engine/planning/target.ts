@@ -64,8 +64,12 @@ function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warn
   return [{ code: 'target-layers', message }];
 }
 
-function bevyWarnings(job: TextureJob, { width, height }: TextureHeader, { options }: Plan): Warning[] {
-  if (height > 1) return [];
+function bevyWarnings(
+  job: TextureJob,
+  { width, height, depth = 1 }: TextureHeader,
+  { options }: Plan,
+): Warning[] {
+  if (height > 1 || depth > 1) return [];
   const remedy = options.onlyLevel
     ? 'give a lower onlyLevel'
     : `make it two texels high${sizeHint(job, `${Math.max(width, 2)}x2`)}`;
@@ -135,6 +139,12 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
 
   const revisions: Revision[] = [];
   const blocks = blockFormatOf(plan.options);
+  if (plan.header.depth && (engine === 'godot' || blocks))
+    cannotLoad(
+      job,
+      engine === 'godot' ? 'volumes from KTX2' : 'compressed volumes',
+      engine === 'godot' ? 'give volume=false for an array of the slices' : 'use an uncompressed format',
+    );
   if (blocks) {
     checkBlocks(job, engine, blocks, plan);
   } else if (!LOADED_FORMATS[engine].includes(plan.header.format)) {
@@ -176,6 +186,7 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
 function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, isLight: boolean): void {
   if (header.array || header.layers > (header.cube ? 6 : 1))
     cannotLoad(job, 'arrays', 'make one texture for each image');
+  if (header.depth) cannotLoad(job, 'volumes', 'leave out target');
   if (header.cube && !isLight) cannotLoad(job, 'cubes', 'leave out target, and give encode=uastc');
   if (!isLight) checkWholeChain(job, header);
   if (header.bottomUp) cannotLoad(job, 'rows from the bottom up', 'leave out flipY');

@@ -5,18 +5,19 @@ import { FORMATS } from '../../core/formats.ts';
 import type { Revision } from '../../core/revisions.ts';
 import type { CountStep } from '../../core/steps/host.ts';
 import { sourceStep, type Step } from '../../core/steps/step.ts';
+import { imageCount } from '../../core/texture.ts';
 import { hasPlainChannels } from '../kernels/host/channel.ts';
 import type { Computed, Plan, Source } from './plan.ts';
 
 /** Level 0 of the layers of one run, whichever way up they lie. */
 function storedTexels(source: Source, runs: number): Step {
   if (source.steps) return source.steps[0];
-  const { format, operand, arrangement, layers } = source;
+  const { format, operand, arrangement, firstLayer } = source;
   const [width, height] = arrangement?.transpose
     ? [source.height, source.width]
     : [source.width, source.height];
-  const stack = layers / runs;
-  return { ...sourceStep({ format, width, height: height * stack }), operand, stack };
+  const stack = imageCount(source, 0) / runs;
+  return { ...sourceStep({ format, width, height: height * stack }), operand, firstLayer, stack };
 }
 
 /** Gives a plan a warning, or one of its revisions, only if some texel of the source is not opaque. */

@@ -33,7 +33,11 @@ export async function judgeBlocks(
 ): Promise<BlockVerdict[] | undefined> {
   if (!levels || !FORMATS[levels[0].format].codec?.startsWith('bc')) return undefined;
   const { blockVerdict } = await import('../../oracle/blocks/verdict.ts');
-  const strips = levels.map((step) => layers.map((outcome, layer) => stripsOfLayer(step, outcome, layer)));
+  // A volume's smaller levels have fewer slices.
+  const layersOf = (step: EncodeStep): Outcome[] => layers.filter(({ images }) => images.has(step));
+  const strips = levels.map((step) =>
+    layersOf(step).map((outcome, layer) => stripsOfLayer(step, outcome, layer)),
+  );
   const findings = new Map(
     await mapConcurrently(
       strips.flat(2),
@@ -44,7 +48,7 @@ export async function judgeBlocks(
   return levels.map((step, level) =>
     blockVerdict(
       level,
-      layers.map(({ countsByStep }, layer) => ({
+      layersOf(step).map(({ countsByStep }, layer) => ({
         strips: strips[level][layer].map((strip) => findings.get(strip)!),
         reported: countsByStep.get(step) ?? emptyCounts(),
       })),

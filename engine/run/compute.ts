@@ -34,7 +34,7 @@ export async function decodeSources(
 }
 
 async function sourceImage(step: SourceStep, decoded: Decoded, run: number): Promise<Image> {
-  const layers = decoded[step.operand][step.level];
+  const layers = decoded[step.operand][step.level].slice(step.firstLayer);
   const { stack = 1 } = step;
   // A source of one layer, such as a part, serves every run.
   if (stack === 1) return { ...layers[layers.length === 1 ? 0 : run], format: step.format };
@@ -51,22 +51,22 @@ export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number):
 }
 
 function runSteps(
-  outputs: Step[],
+  outputsOf: (run: number) => Step[],
   runs: number,
   decoded: Decoded,
   backend: Backend,
   options: ExecuteOptions,
 ): Promise<Outcome[]> {
   const { least, most, texels } = RUNS_AT_ONCE;
-  const largest = Math.max(...stepsFor(outputs).map(({ width, height }) => width * height));
+  const largest = Math.max(...stepsFor(outputsOf(0)).map(({ width, height }) => width * height));
   const atOnce = Math.min(Math.max(Math.floor(texels / largest), least), most);
   return mapConcurrently(Array.from({ length: runs }), atOnce, async (_, run) =>
-    backend.execute(outputs, await sourcesOf(outputs, decoded, run), options),
+    backend.execute(outputsOf(run), await sourcesOf(outputsOf(run), decoded, run), options),
   );
 }
 
 function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
-  return steps.map((step) => outcomes.map(({ images }) => images.get(step)!));
+  return steps.map((step) => outcomes.flatMap(({ images }) => images.get(step) ?? []));
 }
 
 function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
@@ -80,7 +80,7 @@ function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
 export interface Computation extends Computed {
   /** One for each run. */
   outcomes: Outcome[];
-  /** Of a plan with blocks, one for each layer: the outcome of the run that encoded it. */
+  /** Of a plan with blocks, one for each layer or slice: the outcome of the run that encoded it. */
   encodings: Outcome[];
   /** `stored[level][layer]`: the texels or blocks that the file will hold. */
   stored: Image[][];
@@ -97,13 +97,16 @@ export async function compute(
   const options = { signal, poison: forOracle };
   const kept = (results: Step[]): Step[] => (forOracle ? stepsFor(results) : results);
   const wanted = [...kept(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])];
-  const outcomes = await runSteps(wanted, plan.runs, decoded, backend, options);
+  const outcomes = await runSteps(() => wanted, plan.runs, decoded, backend, options);
   // Levels that are only encoded stay where they were made.
   const images = wanted.includes(plan.levels[0]) ? imagesOf(plan.levels, outcomes) : [];
 
   const assembled = await plan.assemble?.(images);
+  // A volume's smaller levels have fewer slices.
+  const blocksOf = (layer: number): Step[] =>
+    kept(blocks!.filter((_, level) => layer < assembled![level].length));
   const later =
-    assembled && blocks && (await runSteps(kept(blocks), assembled[0].length, [assembled], backend, options));
+    assembled && blocks && (await runSteps(blocksOf, assembled[0].length, [assembled], backend, options));
   const encodings = later ?? outcomes;
   return {
     outcomes,

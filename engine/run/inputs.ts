@@ -7,7 +7,8 @@ import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { Image } from '../../core/texture.ts';
+import { imageCount, type Image } from '../../core/texture.ts';
+import { cutFaces, faceLayoutOf, facesHeader, type FaceLayout } from './faces.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
@@ -22,6 +23,8 @@ export interface InputFile {
   reader: Reader;
   options: ReadOptions;
   info: SourceInfo;
+  /** Of a strip or a cross: its own header, and where the faces lie that `info` describes. */
+  uncut?: { info: SourceInfo; layout: FaceLayout };
 }
 
 type Meaning = Pick<InputJob, 'role' | 'inputAlpha'> & Pick<ReadOptions, 'alpha'>;
@@ -35,9 +38,11 @@ function meaningOf(job: InputJob & ColorJob): Pick<ReadOptions, keyof Meaning> {
 
 export function readOptionsOf(job: InputJob & ColorJob, limits: Limits): ReadOptions {
   const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch } = job;
+  const { rawDepth: depth } = job;
+  if (depth && (rawLayers ?? 1) > 1) refuse('a volume has one layer; give one of rawDepth and rawLayers');
   if (format && width && height)
-    return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
-  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
+    return { limits, raw: { format, width, height, depth, layers: rawLayers ?? 1, rowPitch } };
+  if (!(format ?? width ?? height ?? depth ?? rawLayers ?? rowPitch))
     return { limits, channels: job.channels, profile: profileUse(job), ...meaningOf(job) };
   refuse('a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
 }
@@ -59,11 +64,20 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   return { name, bytes, reader, options, info };
 }
 
+/** The file as the six faces that it holds, where the job asks for a cube and it is a strip or a cross. */
+export function asFaces(file: InputFile, job: InputJob): InputFile {
+  const layout = faceLayoutOf(file.info, job);
+  return layout
+    ? { ...file, info: facesHeader(file.info, layout), uncut: { info: file.info, layout } }
+    : file;
+}
+
 /** The header without the fields that are no part of the public interface. */
 export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
   const { info } = await inspectFile(input, { limits });
   delete info.space;
   delete info.revisions;
+  delete info.openExrCube;
   return info as PublicInfo;
 }
 
@@ -81,18 +95,25 @@ export function checkSameColor(layers: InputFile[]): void {
 
 /** Returns `images[level][layer]`. */
 export async function decodeFile(
-  { bytes, reader, options, info }: InputFile,
+  { uncut, ...file }: InputFile,
   threads: Threads,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   signal?.throwIfAborted();
+  if (uncut)
+    return cutFaces(
+      await decodeFile({ ...file, info: uncut.info }, threads, signal),
+      uncut.layout,
+      file.info,
+    );
+  const { bytes, reader, options, info } = file;
   if (!reader.blocking) return reader.decode(bytes, info, options, pngDecoderOn(threads, signal));
   return threads.use(
     async (thread) => {
       const copy = await copyInPieces(bytes);
       return thread.call('decode', [copy, info, options], buffersOf([copy]));
     },
-    { signal, short: info.width * info.height * info.layers <= SHORT_DECODE_TEXELS },
+    { signal, short: info.width * info.height * imageCount(info, 0) <= SHORT_DECODE_TEXELS },
   );
 }
 

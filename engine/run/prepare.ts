@@ -5,6 +5,7 @@ import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
+import type { SourceInfo } from '../../core/source.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
@@ -14,7 +15,15 @@ import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, JobPlan, RunOptions } from '../types.ts';
-import { about, checkSameColor, inspectFile, named, readOptionsOf, type InputFile } from './inputs.ts';
+import {
+  about,
+  asFaces,
+  checkSameColor,
+  inspectFile,
+  named,
+  readOptionsOf,
+  type InputFile,
+} from './inputs.ts';
 
 const HEADERS_AT_ONCE = 8;
 
@@ -46,7 +55,13 @@ function memoryOf(
   files: InputFile[],
   { levels, runs, header, options, blocks, assemble }: Plan,
 ): number {
-  const decoded = files.reduce((sum, { info }) => sum + textureBytes(info), 0);
+  // Faces are copied out of their picture, and slices into one image.
+  const joined = (info: SourceInfo): boolean => job.volume ?? info.depth !== undefined;
+  const decoded = files.reduce(
+    (sum, { info, uncut }) =>
+      sum + textureBytes(info) * (joined(info) ? 2 : 1) + (uncut ? textureBytes(uncut.info) : 0),
+    0,
+  );
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
   // An atlas is put together before it is encoded.
   const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
@@ -88,14 +103,9 @@ export async function prepare(
 
   const inputJob: InputJob = job;
   const readOptions = readOptionsOf({ ...inputJob, ...(given.from && { from: given.from }) }, limits);
-  const inspected = await mapConcurrently(uploads, HEADERS_AT_ONCE, (upload, index) =>
-    about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)),
+  const inspected = await mapConcurrently(uploads, HEADERS_AT_ONCE, async (upload, index) =>
+    asFaces(await about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)), inputJob),
   );
-  if (inspected.some(({ info }) => info.depth))
-    throw new TexkilnError(
-      'bad-request',
-      `${job.op} does not take a 3D texture; save its slices as an array`,
-    );
   const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
   if (readOptions.profile === 'apply') files.forEach(checkSameColor);
   const operands: Operands = {
@@ -117,6 +127,11 @@ export async function prepare(
     'texel byte count',
     files.flat().reduce((sum, { info }) => sum + textureBytes(info), 0),
   );
+  if (Object.values(operands.images).some((part) => part?.depth))
+    throw new TexkilnError(
+      'bad-request',
+      `a part of ${job.op} cannot be a volume; pack it with volume=false first`,
+    );
   for (const source of operands.sources) checkTextureLimits(limits, source);
 
   const plan = planJob(job, operands);

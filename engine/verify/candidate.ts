@@ -7,7 +7,15 @@ import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, parseJob, type Job } from '../../core/job.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { fullChainLength, imageBytes, levelSize, textureBytes, type Image } from '../../core/texture.ts';
+import {
+  describeExtent,
+  fullChainLength,
+  imageBytes,
+  imageCount,
+  levelExtent,
+  textureBytes,
+  type Image,
+} from '../../core/texture.ts';
 import { about, decodeFile, inspectFile, named, readOptionsOf } from '../run/inputs.ts';
 import type { Plan } from '../planning/plan.ts';
 import { prepare, type Prepared } from '../run/prepare.ts';
@@ -42,8 +50,11 @@ async function rawSource(
         'or describe level 0 with rawFormat (not a depth format), rawWidth and rawHeight',
     );
   }
-  const { format, width, height, layers } = options.raw;
-  const first = bytes.subarray(0, layers * imageBytes({ format: format as FormatName, width, height }));
+  const { format, width, height } = options.raw;
+  const first = bytes.subarray(
+    0,
+    imageCount(options.raw, 0) * imageBytes({ format: format as FormatName, width, height }),
+  );
   return { inputs: [first], ownSource: (await about('candidate', inspectFile(first, options))).info };
 }
 
@@ -87,8 +98,8 @@ function optionsLike(like: SourceInfo, job: Options, { plan, files }: Prepared):
     outputAlpha: like.premultiplied ? 'premultiplied' : undefined,
   };
   if (job.onlyLevel !== undefined || sameSize(natural, like)) return options;
-  const half = sameSize(levelSize(files[0][0].info, 1), like);
-  return { ...options, size: half ? 'half' : `${like.width}x${like.height}`, faceSize: like.width };
+  const half = sameSize(levelExtent(files[0][0].info, 1), like);
+  return { ...options, size: half ? 'half' : describeExtent(like), faceSize: like.width };
 }
 
 /** Plans the job. The format, size and level count that it leaves open are the candidate's. */

@@ -19,9 +19,9 @@ export function rawLevelCount(levels: number[], length: number): number | undefi
   return last < 0 ? undefined : last + 1;
 }
 
-function describe({ width, height, format, levelCount, layers }: TextureHeader): string {
+function describe({ width, height, depth, format, levelCount, layers }: TextureHeader): string {
   const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-  return `${width}×${height} ${format} with ${count(levelCount, 'level')} and ${count(layers, 'layer')}`;
+  return `${width}×${height}${depth ? `×${depth}` : ''} ${format} with ${count(levelCount, 'level')} and ${count(layers, 'layer')}`;
 }
 
 /** An sRGB format and its plain twin hold the same codes. */

@@ -94,6 +94,11 @@ export function tapCount(filter: Filter, from: number, to: number): number {
   return weightsOf(filter, from, to)(0)[1].length;
 }
 
+/** A `TapTable`'s `total`, without making one. */
+export function tapTotal(filter: Filter, from: number, to: number): number {
+  return weightsOf(filter, from, to)(0)[1].reduce((sum, weight) => sum + weight);
+}
+
 export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number): TapTable {
   const weightsAt = weightsOf(filter, from, to);
   const texels = Array.from({ length: to }, (_, x) => weightsAt(x));
@@ -106,5 +111,5 @@ export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number): 
       pairs[at + 1] = weights[tap] ?? 0;
     }
   }
-  return { count, total: texels[0][1].reduce((sum, weight) => sum + weight), pairs };
+  return { count, total: tapTotal(filter, from, to), pairs };
 }

@@ -15,7 +15,11 @@ export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
   const read = Math.max(...pass.inputs.map(imageBytes)) * (pass.rereads ?? 1);
   const bytes = Math.max(written, read);
-  const share = Math.min(limits.bytes / bytes, limits.work / passCost(pass));
+  const share = Math.min(
+    limits.bytes / bytes,
+    limits.work / passCost(pass),
+    (pass.maxRows ?? height) / height,
+  );
   if (share >= 1) return [{ first: 0, count: height }];
 
   const step = Math.max(1, Math.floor((height * share) / pass.rowAlignment)) * pass.rowAlignment;

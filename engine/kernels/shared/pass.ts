@@ -72,6 +72,8 @@ export interface Pass {
   cost: number;
   /** How many times over its bands read the input, where that is far more than once. */
   rereads?: number;
+  /** The most rows of the first output that one band may have. */
+  maxRows?: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
   /** Lookup tables. Every call gives the same array. */
@@ -82,7 +84,7 @@ export interface Pass {
 }
 
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
-interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost' | 'rereads'> {
+interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost' | 'rereads' | 'maxRows'> {
   table?: () => Uint32Array;
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;
 }

@@ -72,6 +72,8 @@ export function statsPass(step: StatsStep): Pass {
     kernel: kernelOf(step, format),
     cost: sourceTexelsEach * SOURCE_TEXEL_COST[step.mode] * (format.channels > 2 ? 1 : 0.5),
     table: () => tables().table,
+    // A workgroup makes one tile, and a dispatch has at most this many along an axis. A volume can have more.
+    maxRows: 65535,
     band(rows, destOffset) {
       const first = rows.first * tile.height;
       const read = { first, count: Math.min(rows.count * tile.height, source.height - first) };

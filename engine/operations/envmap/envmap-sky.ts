@@ -114,7 +114,7 @@ export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
 
 function shapeWarnings({ width, height }: Source): Warning[] {
   if (Math.abs(width - 2 * height) <= 1) return [];
-  const message = `the input is ${width}×${height}, not 2:1, and was stretched over the sphere as a panorama; give a cross or a strip as six faces, with cube=true`;
+  const message = `the input is ${width}×${height}, not 2:1, and was stretched over the sphere as a panorama; give cube=true if it is a cross or a strip`;
   return [{ code: 'not-equirectangular', message }];
 }
 

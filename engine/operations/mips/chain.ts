@@ -1,7 +1,7 @@
 import { refuse } from '../../../core/errors.ts';
 import type { ResampleStep } from '../../../core/steps/resample.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { fullChainLength, levelSize, type Size } from '../../../core/texture.ts';
+import { describeExtent, fullChainLength, levelSize, type Extent, type Size } from '../../../core/texture.ts';
 
 export type ResampleRule = Pick<
   ResampleStep,
@@ -21,11 +21,11 @@ export function resampled(input: Step, { width, height }: Size, rule: ResampleRu
   return { kind: 'resample', inputs: [input], format: input.format, width, height, ...rule };
 }
 
-export function levelCountFor(size: Size, levels: number | undefined): number {
+export function levelCountFor(size: Extent, levels: number | undefined): number {
   const full = fullChainLength(size);
   if (levels === undefined || levels <= full) return levels ?? full;
   refuse(
-    `levels ${levels} is more than the ${full} that ${size.width}×${size.height} has; use at most ${full}, or leave it out`,
+    `levels ${levels} is more than the ${full} that ${describeExtent(size).replaceAll('x', '×')} has; use at most ${full}, or leave it out`,
   );
 }
 

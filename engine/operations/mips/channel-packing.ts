@@ -47,8 +47,8 @@ function sharedFormat(formats: Format[]): Format {
 }
 
 function checkSizes(sources: Source[]): void {
-  const layout = ({ width, height, layers }: Source): string =>
-    `${width}×${height}${layers > 1 ? ` with ${layers} layers` : ''}`;
+  const layout = ({ width, height, depth, layers }: Source): string =>
+    `${width}×${height}${depth ? `×${depth}` : ''}${layers > 1 ? ` with ${layers} layers` : ''}`;
   const other = sources.find((source) => layout(source) !== layout(sources[0]));
   if (!other) return;
   const label = (source: Source): string =>

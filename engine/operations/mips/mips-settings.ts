@@ -6,7 +6,7 @@ import type { JobOf } from '../../../core/job.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
 import { resolveSize } from '../../../core/sizes.ts';
 import type { Wrap } from '../../../core/steps/resample.ts';
-import type { Size } from '../../../core/texture.ts';
+import type { Extent } from '../../../core/texture.ts';
 import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
 import { defaultFormat, readSource, transferWarnings } from '../../planning/conversion.ts';
 import { outputFormat } from '../../planning/output.ts';
@@ -17,6 +17,7 @@ import { levelCountFor, type ResampleRule } from './chain.ts';
 import { checkFold, roundsOutward } from './folds.ts';
 import { checkNormalFormat, normalChainRule } from './normals.ts';
 import { sameSize } from './resize.ts';
+import { checkVolumeOptions } from './volume.ts';
 
 export type MipsJob = Omit<JobOf<'mips'>, 'op'> & { storedAs?: StoredAs };
 
@@ -24,7 +25,7 @@ export interface MipsSettings {
   role: Role;
   format: Format;
   /** Of level 0. */
-  size: Size;
+  size: Extent;
   levels: number;
   alpha: AlphaPlan;
   /** How a level is made from the one before. */
@@ -37,8 +38,9 @@ export interface MipsSettings {
   warnings: Warning[];
 }
 
-function checkCombinations(job: MipsJob, source: Source, role: Role, size: Size): void {
+function checkCombinations(job: MipsJob, source: Source, role: Role, size: Extent): void {
   const { baseLevel = 0, reduction = 'average', filter = 'box' } = job;
+  if (source.depth) checkVolumeOptions(job);
   if (baseLevel >= source.levelCount)
     refuse(`baseLevel ${baseLevel} is past the input's last level; use 0 to ${source.levelCount - 1}`);
   if (baseLevel > 0 && !sameSize(size, source))

@@ -23,6 +23,7 @@ import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.t
 import { normalChannelsOf, splitNormalSwizzle } from './normal-swizzle.ts';
 import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
 import { resized, sameSize, workingFormat } from './resize.ts';
+import { extendVolumeChain, resizedVolume } from './volume.ts';
 
 /** A level of the input as a level of the result, and the conversions on the way. */
 function keptLevel(
@@ -57,7 +58,8 @@ function keptLevel(
   if (job.bleed && settings.hasAlpha) step = bled(step, rule.wrap);
   if (resizes) {
     const filter = (job.filter ?? 'box') === 'box' && job.size !== 'half' ? 'area' : rule.filter;
-    step = resized(step, size, { ...rule, filter, normals: rule.normals && normalChainRule(working, job) });
+    const resizing = { ...rule, filter, normals: rule.normals && normalChainRule(working, job) };
+    step = source.depth ? resizedVolume(step, source, size, resizing) : resized(step, size, resizing);
   }
   const last =
     (role === 'normal' &&
@@ -107,18 +109,15 @@ export function planChain(
   // Channels are moved first: a profile describes the picture that they make.
   const source = withProfile(packedChannels(sources, job), job);
   const settings = mipsSettings(job, source);
-  const { role, format, levels, alpha, rule } = settings;
+  const { role, format, size, levels, alpha, rule } = settings;
 
   const kept = Array.from({ length: Math.min((job.baseLevel ?? 0) + 1, levels) }, (_, level) =>
     keptLevel(job, settings, source, level, measure),
   );
+  const first = kept.map(([step]) => step);
   const chain = withRoughness(
     job,
-    extendChain(
-      kept.map(([step]) => step),
-      levels,
-      rule,
-    ),
+    size.depth ? extendVolumeChain(first, size, levels, rule) : extendChain(first, levels, rule),
     source,
     images.normalMap,
   );
@@ -136,7 +135,7 @@ export function planChain(
   const output = planOutput(
     job,
     finished,
-    { ...source, premultiplied: alpha.premultiplied },
+    { ...source, depth: size.depth, premultiplied: alpha.premultiplied },
     keptColor(source, role, format),
   );
   return withPartedAlphaCheck(job, sources, source, {

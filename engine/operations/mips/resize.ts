@@ -1,6 +1,6 @@
 import { FORMATS, isFloat, isInteger, plainFormat, type Format } from '../../../core/formats.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import type { Size } from '../../../core/texture.ts';
+import type { Extent, Size } from '../../../core/texture.ts';
 import type { Read } from '../../planning/conversion.ts';
 import { resampled, type ResampleRule } from './chain.ts';
 
@@ -8,8 +8,8 @@ import { resampled, type ResampleRule } from './chain.ts';
 const MAX_AREA_RATIO = 64;
 const MAX_FILTER_RATIO = 8;
 
-export function sameSize(a: Size, b: Size): boolean {
-  return a.width === b.width && a.height === b.height;
+export function sameSize(a: Extent, b: Extent): boolean {
+  return a.width === b.width && a.height === b.height && a.depth === b.depth;
 }
 
 /** A format to resize in that is no coarser than the source or the result, so that only the last rounding counts. */

@@ -14,6 +14,8 @@ export interface Survey {
   spread: StatsStep;
   weighted?: StatsStep<Weighting>;
   binned?: StatsStep<Binning>;
+  /** The input is a volume of this many slices, one below the other. */
+  slices?: number;
   /** Some texels weigh more than others. */
   uneven: boolean;
   luminance: boolean;
@@ -68,8 +70,9 @@ export function figuresOf(survey: Survey, imagesOf: (step: StatsStep) => Image[]
   const each = <Figure>(figure: (moments: Moments, channel: number) => Figure): (Figure | null)[] =>
     channels.map((moments, channel) => (moments.finite > 0 ? figure(moments, channel) : null));
   const place = (index: number): number[] => {
-    const xy = [index % width, Math.floor(index / width) % height];
-    return layers > 1 ? [...xy, Math.floor(index / (width * height))] : xy;
+    const rows = height / (survey.slices ?? 1);
+    const xy = [index % width, Math.floor(index / width) % rows];
+    return layers > 1 || survey.slices ? [...xy, Math.floor(index / (width * rows))] : xy;
   };
 
   const mean = each((moments) => within(moments, moments.sum / moments.finite) + 0);

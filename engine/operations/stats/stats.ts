@@ -2,9 +2,12 @@ import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
 import { statsStep, type Projection, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
-import type { Image, Primaries } from '../../../core/texture.ts';
+import type { Step } from '../../../core/steps/step.ts';
+import { levelExtent, type Image, type Primaries } from '../../../core/texture.ts';
 import { readSource } from '../../planning/conversion.ts';
+import { checkOnlyLayer } from '../../planning/only-layer.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
+import { cropLayers } from '../../planning/slices.ts';
 import { edgesOf, resolveBins } from './stats-bins.ts';
 import { figuresOf, type Survey } from './stats-figures.ts';
 import { nonFiniteTotals } from './stats-merge.ts';
@@ -23,8 +26,10 @@ const LUMINANCE: Record<Primaries, number[]> = {
   acescg: [0.2722, 0.6741, 0.0537],
 };
 
-function projectionOf(job: StatsJob, { cube, width, height }: Source): Projection {
+function projectionOf(job: StatsJob, { cube, width, height, depth }: Source): Projection {
   const { projection = cube ? 'cube' : 'flat' } = job;
+  if (depth && projection !== 'flat')
+    refuse(`a volume has no solid angles; leave out projection=${projection}`);
   if (projection === 'cube' && width !== height)
     refuse(
       `projection=cube takes square faces, and the input is ${width}×${height}; give each face as a layer, or use projection=equirect for a panorama`,
@@ -80,9 +85,18 @@ function refuseNonFinite(ranges: Image[]): void {
   );
 }
 
+/** What is measured of a level, and its slices if that is a volume. */
+function measuredSlices(level: Step, depth: number | undefined, { onlyLayer }: StatsJob): [Step, number?] {
+  if (depth === undefined || onlyLayer === undefined) return [level, depth];
+  checkOnlyLayer(onlyLayer, depth, 'slice');
+  return [cropLayers(level, depth, onlyLayer)];
+}
+
 export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan {
   const { role = 'data', alphaCutoff = 0.5 } = job;
-  const { step: input, srgb } = readSource(source, role, levelOf(job, source));
+  const level = levelOf(job, source);
+  const { step, srgb } = readSource(source, role, level);
+  const [input, slices] = measuredSlices(step, levelExtent(source, level).depth, job);
   const format = FORMATS[input.format];
   const projection = projectionOf(job, source);
   const alpha = alphaOf(job, source);
@@ -91,6 +105,7 @@ export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan 
   const survey: Survey = {
     range: statsStep(input, srgb, { mode: 'range' }),
     spread: statsStep(input, srgb, { mode: 'spread' }),
+    slices,
     uneven: projection !== 'flat' || alpha !== 'independent',
     luminance: isFloat(format) || (role === 'color' && !isInteger(format)),
     histogram: bins.bins > 0,
