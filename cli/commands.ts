@@ -5,6 +5,8 @@ type AddCommand = (program: StrictCommand) => void;
 /** The commands that are not operations. */
 const COMMANDS: Record<string, () => Promise<AddCommand>> = {
   verify: async () => (await import('./verify.ts')).addVerifyCommand,
+  compare: async () => (await import('./compare/command.ts')).addCompareCommand,
+  extract: async () => (await import('./extract.ts')).addExtractCommand,
   build: async () => (await import('./build.ts')).addBuildCommand,
   gltf: async () => (await import('./gltf.ts')).addGltfCommand,
   info: async () => (await import('./info.ts')).addInfoCommand,

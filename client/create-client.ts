@@ -1,7 +1,9 @@
+import type { CompareReport } from '../core/compare-report.ts';
 import { refuse } from '../core/errors.ts';
 import type { JobSpec } from '../core/job.ts';
+import type { CompareOptions } from '../core/operations/compare.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
-import type { Difference, Verification } from '../core/report.ts';
+import type { Verification } from '../core/report.ts';
 import type { Capabilities, Result } from '../engine/types.ts';
 import { type Batches, batchesOn } from './batches.ts';
 import { type ClientOptions, connect } from './connection.ts';
@@ -15,17 +17,25 @@ export interface ClientRunOptions {
   parts?: Record<string, ClientInput>;
 }
 
-/** `run`, `verify` and `capabilities` take and give what an engine's do. */
+/** `run`, `verify`, `compare` and `capabilities` take and give what an engine's do. */
 export interface Client {
   run(job: JobSpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Result>;
   verify(job: VerifySpec, inputs: readonly ClientInput[], options?: ClientRunOptions): Promise<Verification>;
+  compare(
+    options: CompareOptions,
+    inputs: readonly ClientInput[],
+    runOptions?: { signal?: AbortSignal },
+  ): Promise<CompareReport>;
   capabilities(options?: { signal?: AbortSignal }): Promise<Capabilities>;
   readonly batches: Batches;
 }
 
-type SentVerification = Omit<Verification, 'difference'> & {
-  difference?: Omit<Difference, 'png'> & { png: string };
-};
+/** A report's difference image is sent as Base64. */
+function withPicture<Report extends { difference?: { png: Uint8Array | string } }>(report: Report): Report {
+  if (typeof report.difference?.png !== 'string') return report;
+  const png = Uint8Array.from(atob(report.difference.png), (letter) => letter.charCodeAt(0));
+  return { ...report, difference: { ...report.difference, png } };
+}
 
 function pathOf(job: JobSpec): string {
   if (typeof job?.op === 'string' && /^[a-z]+$/i.test(job.op)) return `v1/${job.op.toLowerCase()}`;
@@ -50,10 +60,12 @@ export function createClient(options: ClientOptions): Client {
 
     async verify(job, inputs, { signal, parts } = {}) {
       const call = { method: 'POST', body: formOf(job, inputs, parts), signal } as const;
-      const { difference, ...report } = await connection.json<SentVerification>('v1/verify', call);
-      if (!difference) return report;
-      const png = Uint8Array.from(atob(difference.png), (letter) => letter.charCodeAt(0));
-      return { ...report, difference: { ...difference, png } };
+      return withPicture(await connection.json<Verification>('v1/verify', call));
+    },
+
+    async compare(given, inputs, { signal } = {}) {
+      const call = { method: 'POST', body: formOf(given, inputs), signal } as const;
+      return withPicture(await connection.json<CompareReport>('v1/compare', call));
     },
 
     capabilities: ({ signal } = {}) => connection.json('v1/capabilities', { signal }),

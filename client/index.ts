@@ -1,7 +1,9 @@
 // The public interface of texkiln/client. Whatever is exported here is kept in every later release.
 
+export type { CompareReport } from '../core/compare-report.ts';
 export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
 export type { Job, JobSpec } from '../core/job.ts';
+export type { CompareOptions } from '../core/operations/compare.ts';
 export type { VerifySpec } from '../core/operations/verify.ts';
 export type { Report, Verification } from '../core/report.ts';
 export type { Capabilities, Result } from '../engine/types.ts';

@@ -6,7 +6,7 @@ import type { Report } from './report.ts';
 import type { Size } from './texture.ts';
 
 /** A smaller level is a handful of blocks that each span much of the picture, so its figure is a matter of luck. */
-const LEAST_JUDGED_TEXELS = 16 * 16;
+export const LEAST_JUDGED_TEXELS = 16 * 16;
 
 type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
 

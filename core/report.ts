@@ -13,6 +13,7 @@ export interface LevelInfo {
 }
 
 export interface BadTexel {
+  /** In a volume, the slice. */
   layer: number;
   x: number;
   y: number;
@@ -28,6 +29,8 @@ export interface LevelVerdict {
   level: number;
   width: number;
   height: number;
+  /** Of a volume. */
+  depth?: number;
   /** Texels checked, over all layers. */
   texels: number;
   mismatches: number;

@@ -9,6 +9,7 @@ import { integer } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { Backends } from './backends/backends.ts';
 import type { Threads } from './backends/tasks.ts';
+import { compareTextures } from './compare/compare.ts';
 import { describeFile } from './run/inputs.ts';
 import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
@@ -84,6 +85,8 @@ export async function createEngineOn(pool: Threads | undefined, options: EngineO
       asJob(() => runJob(resources, parseJob(job), inputs, runOptions), runOptions),
     verify: (job, inputs, runOptions) =>
       asJob(() => verifyJob(resources, job, inputs, runOptions), runOptions),
+    compare: (given, inputs, runOptions) =>
+      asJob(() => compareTextures(resources, given, inputs, runOptions), runOptions),
     plan: (job, inputs, { parts } = {}) =>
       whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
     inspect: (input) => whileOpen(() => describeFile(input, limits)),

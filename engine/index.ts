@@ -3,10 +3,12 @@
 import { createEngineOn } from './create-engine.ts';
 import type { Engine, EngineOptions } from './types.ts';
 
+export type { CompareReport } from '../core/compare-report.ts';
 export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
 export type { TexelFormatName as FormatName } from '../core/formats.ts';
 export type { Job, JobSpec } from '../core/job.ts';
 export type { Limits } from '../core/limits.ts';
+export type { CompareOptions } from '../core/operations/compare.ts';
 export type { VerifySpec } from '../core/operations/verify.ts';
 export type {
   BadTexel,

@@ -1,6 +1,8 @@
+import type { CompareReport } from '../core/compare-report.ts';
 import type { TexelFormatName } from '../core/formats.ts';
 import type { JobSpec } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
+import type { CompareOptions } from '../core/operations/compare.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
 import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo as FileHeader } from '../core/source.ts';
@@ -103,6 +105,12 @@ export interface Engine {
    * `gpu`. With `parts.candidate` it judges that file instead, and `inputs` may be empty.
    */
   verify(job: VerifySpec, inputs: readonly Input[], options?: RunOptions): Promise<Verification>;
+  /** Measures how two textures of one size differ. It returns the report also when they miss a threshold. */
+  compare(
+    options: CompareOptions,
+    inputs: readonly Input[],
+    runOptions?: Pick<RunOptions, 'signal'>,
+  ): Promise<CompareReport>;
   /** Checks a job and resolves its options, without decoding anything. */
   plan(job: JobSpec, inputs: readonly Input[], options?: RunOptions): Promise<JobPlan>;
   /** Reads a file's header without decoding it. */

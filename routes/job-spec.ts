@@ -13,9 +13,13 @@ function checkAgreement(first: Job, second: Job, where: string): void {
   }
 }
 
-export function jobFromQuery(op: string, query: Query): Job {
+export function checkGivenOnce(query: Query): void {
   const repeated = Object.keys(query).find((name) => Array.isArray(query[name]));
   if (repeated !== undefined) refuse(`${repeated} is in the query more than once; give it once`);
+}
+
+export function jobFromQuery(op: string, query: Query): Job {
+  checkGivenOnce(query);
   const job = parseJob({ op, ...query });
   checkAgreement(parseJob({ op }), job, 'the query');
   return job;

@@ -4,6 +4,7 @@ import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { CONTAINERS } from '../core/containers.ts';
 import { OPERATION_NAMES, OPERATIONS, traitsOf } from '../core/job.ts';
+import { compare } from '../core/operations/compare.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { verify } from '../core/operations/verify.ts';
 import { choice, type Option, type OptionHelp } from '../core/option-types.ts';
@@ -33,6 +34,11 @@ const PROBLEM_RESPONSE = {
   content: { [PROBLEM_TYPE]: { schema: { $ref: '#/components/schemas/Problem' } } },
 };
 
+const REPORT_OR_PICTURE = {
+  description: 'The report, whether it passes or fails. With `Accept: image/png`, the difference image.',
+  content: { ...JSON_CONTENT, 'image/png': { schema: FILE } },
+};
+
 const RESULT_HEADERS = Object.fromEntries(
   Object.entries({ ...REPORT_HEADERS, ETag: { description: 'A digest of the inputs and the recipe.' } }).map(
     ([name, { description }]) => [name, { description, schema: TEXT }],
@@ -57,7 +63,11 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
         properties: Object.fromEntries(schemas),
         example: {},
       },
-      image: { type: 'array', items: FILE, description: 'One part a layer or face, in order.' },
+      image: {
+        type: 'array',
+        items: FILE,
+        description: op === 'compare' ? 'The two textures.' : 'One part a layer, face or slice, in order.',
+      },
       ...Object.fromEntries(
         Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }]),
       ),
@@ -105,14 +115,7 @@ function verifyPath(): object {
     defaultText: 'mips',
   });
   const options = { op, ...verify.options, ...OPERATIONS.mips.options };
-  return operationPath(
-    'verify',
-    { ...verify, options },
-    {
-      description: 'The report, whether it passes or fails. With `Accept: image/png`, the difference image.',
-      content: { ...JSON_CONTENT, 'image/png': { schema: FILE } },
-    },
-  );
+  return operationPath('verify', { ...verify, options }, REPORT_OR_PICTURE);
 }
 
 function statusPath(operationId: string, summary: string, content: object = JSON_CONTENT): object {
@@ -130,6 +133,7 @@ function openApiDocument(): object {
     paths: {
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
+      '/v1/compare': operationPath('compare', compare, REPORT_OR_PICTURE),
       ...jobPaths(PROBLEM_RESPONSE),
       '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
       '/metrics': statusPath('metrics', 'Prometheus metrics', { 'text/plain': { schema: TEXT } }),

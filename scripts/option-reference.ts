@@ -5,6 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { type Flag, flagsOf } from '../cli/flags.ts';
 import { FORMAT_CHOICES, TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
+import { compare } from '../core/operations/compare.ts';
+import { extract } from '../core/operations/extract.ts';
 import type { Operation } from '../core/operations/operation.ts';
 import { chainOptions, inputOptions, outputOptions, runOptions } from '../core/operations/shared-options.ts';
 
@@ -50,9 +52,13 @@ function section(op: string, { summary, options, parts = {} }: Operation): strin
     Object.keys(SHARED[title]).some((name) => name in options && shares(name)),
   );
   const links = groups.map((title) => `[${title.toLowerCase()}](#${title.toLowerCase()})`).join(', ');
+  const taken = Object.keys(options)
+    .filter(shares)
+    .map((name) => `\`${name}\``);
+  const shared = op in OPERATIONS ? links : `${taken.join(', ')} of ${links}`;
   return [
     `## ${op}`,
-    `${summary}. Shared options: ${links}.`,
+    `${summary}. Shared options: ${shared}.`,
     table(flagsOf({ summary, options: own })),
     ...Object.entries(parts).map(([name, { description }]) => `Part \`${name}\`: ${description}`),
   ];
@@ -60,7 +66,9 @@ function section(op: string, { summary, options, parts = {} }: Operation): strin
 
 export function optionReference(): string {
   const sections = [
-    ...Object.entries(OPERATIONS).flatMap(([op, operation]) => section(op, operation)),
+    ...Object.entries({ ...OPERATIONS, compare, extract }).flatMap(([op, operation]) =>
+      section(op, operation),
+    ),
     ...Object.entries(SHARED).flatMap(([title, options]) => [
       `## ${title}`,
       table(flagsOf({ summary: title, options })),

@@ -11,6 +11,7 @@ import { operationRoutes } from '../routes/operations.ts';
 import { pageRoutes } from '../routes/page.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
 import { statusRoutes } from '../routes/status.ts';
+import { compareRoutes } from '../routes/compare.ts';
 import { verifyRoutes } from '../routes/verify.ts';
 import { Admission } from './admission.ts';
 import { requireApiKeys } from './api-keys.ts';
@@ -142,6 +143,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
+  await app.register(compareRoutes, { engine, limits });
   await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches, batchQueue });
   await app.register(openApiRoutes);
   await app.register(pageRoutes);

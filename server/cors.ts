@@ -3,7 +3,14 @@ import type { FastifyInstance } from 'fastify';
 import { REPORT_HEADERS } from '../routes/results.ts';
 import { RATE_HEADERS } from './rate-limit.ts';
 
-const OTHER_HEADERS = ['ETag', 'Location', 'Retry-After', 'Texkiln-Difference', 'X-Request-Id'];
+const OTHER_HEADERS = [
+  'ETag',
+  'Location',
+  'Retry-After',
+  'Texkiln-Compare',
+  'Texkiln-Difference',
+  'X-Request-Id',
+];
 
 /** Registered before the keys are checked: a preflight has none, and a page must be able to read a 401. */
 export async function allowOrigins(app: FastifyInstance, origins: string[]): Promise<void> {

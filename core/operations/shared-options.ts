@@ -102,6 +102,22 @@ export const inputOptions = {
 
 export type InputJob = Values<typeof inputOptions>;
 
+const { cube, volume, channels, rawFormat, rawWidth, rawHeight, rawDepth, rawLayers, rawRowPitch } =
+  inputOptions;
+
+/** Those that say what images a file holds, for the commands that take its texels as they are stored. */
+export const fileOptions = {
+  cube,
+  volume,
+  channels,
+  rawFormat,
+  rawWidth,
+  rawHeight,
+  rawDepth,
+  rawLayers,
+  rawRowPitch,
+};
+
 /** The sizes of a chain. */
 export const chainOptions = {
   size: pattern(

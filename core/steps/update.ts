@@ -43,6 +43,23 @@ export function stackSize({ width, height, layers }: Size & { layers: number }):
   return { width, height: height * layers };
 }
 
+/** `layers` of the `count` layers or slices in a step, from `firstLayer`. `mirrorY` reverses the rows of each. */
+export function cropLayers(step: Step, count: number, firstLayer: number, layers = 1, mirrorY = false): Step {
+  const { format, width } = step;
+  const height = step.height / count;
+  const box = { x: 0, y: 0, width, height, firstLayer, layers };
+  return {
+    kind: 'crop',
+    inputs: [step],
+    format,
+    width,
+    height: height * layers,
+    box,
+    layerHeight: height,
+    mirrorY,
+  };
+}
+
 declare module './step.ts' {
   interface StepKinds {
     window: WindowStep;

@@ -9,6 +9,7 @@ import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type { Findings, Strip } from '../../oracle/blocks/judge.ts';
+import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
 import type { Evidence } from '../../oracle/judge.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
@@ -73,6 +74,17 @@ export const TASKS = {
   async judgeStrip(strip: Strip): Promise<Answer<Findings>> {
     const { judgeStrip } = await import('../../oracle/blocks/judge.ts');
     return { value: judgeStrip(strip) };
+  },
+
+  async measure(strip: StripPair): Promise<Answer<Sums>> {
+    const { measure } = await import('../../oracle/compare/measure.ts');
+    return { value: measure(strip) };
+  },
+
+  async paintDifference(strip: StripPair, largest: number): Promise<Answer<Uint8Array>> {
+    const { paint } = await import('../../oracle/compare/measure.ts');
+    const colors = paint(strip, largest);
+    return { value: colors, transfer: buffersOf([colors]) };
   },
 
   async write(container: ContainerName, texture: Texture): Promise<Answer<EncodedFile>> {

@@ -13,9 +13,9 @@ import {
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { ChannelSource, ConvertStep } from '../../core/steps/convert.ts';
 import { sourceStep, type Step } from '../../core/steps/step.ts';
+import { cropLayers } from '../../core/steps/update.ts';
 import { levelExtent, levelSize } from '../../core/texture.ts';
 import type { Source } from './plan.ts';
-import { cropLayers } from './slices.ts';
 
 /** An image, and whether its colour codes are sRGB-encoded. Only 8-bit formats can say that themselves. */
 export interface Read {

@@ -1,9 +1,9 @@
 // `onlyLayer`: one layer, face or slice of a result. Only the run that makes it is done.
 
 import { refuse } from '../../core/errors.ts';
+import { cropLayers } from '../../core/steps/update.ts';
 import { imageCount } from '../../core/texture.ts';
 import type { Operands, Plan, Source } from './plan.ts';
-import { cropLayers } from './slices.ts';
 
 export function checkOnlyLayer(onlyLayer: number, count: number, noun: 'layer' | 'slice'): void {
   if (onlyLayer < count) return;

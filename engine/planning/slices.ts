@@ -2,7 +2,6 @@
 
 import { refuse } from '../../core/errors.ts';
 import { OPERATION_NAMES, traitsOf } from '../../core/job.ts';
-import type { Step } from '../../core/steps/step.ts';
 import { describeExtent, imageCount, unstack } from '../../core/texture.ts';
 import type { Plan, Source } from './plan.ts';
 
@@ -14,23 +13,6 @@ export function checkTakesVolumes({ op }: { op: string }, sources: Source[]): vo
     `${op} does not take a volume, and this one is ${describeExtent(volume)}; ` +
       `give volume=false to take its slices as layers, or use one of ${takers.join(', ')}`,
   );
-}
-
-/** `layers` of the `count` layers or slices in a step, from `firstLayer`. `mirrorY` reverses the rows of each. */
-export function cropLayers(step: Step, count: number, firstLayer: number, layers = 1, mirrorY = false): Step {
-  const { format, width } = step;
-  const height = step.height / count;
-  const box = { x: 0, y: 0, width, height, firstLayer, layers };
-  return {
-    kind: 'crop',
-    inputs: [step],
-    format,
-    width,
-    height: height * layers,
-    box,
-    layerHeight: height,
-    mirrorY,
-  };
 }
 
 /** Cuts a volume's finished levels into their slices, which are then compressed one by one. */

@@ -13,6 +13,8 @@ import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
 import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
+import type { Source } from '../planning/plan.ts';
+import { stack } from '../planning/stack.ts';
 import { copyInPieces } from '../runtime/copies.ts';
 import { buffersOf } from '../runtime/thread.ts';
 import type { Input, SourceInfo as PublicInfo } from '../types.ts';
@@ -70,6 +72,19 @@ export function asFaces(file: InputFile, job: InputJob): InputFile {
   return layout
     ? { ...file, info: facesHeader(file.info, layout), uncut: { info: file.info, layout } }
     : file;
+}
+
+export interface OpenTexture {
+  file: InputFile;
+  source: Source;
+}
+
+/** One file as a texture of its own, outside any job. */
+export async function openTexture(input: Input, options: InputJob, limits: Limits): Promise<OpenTexture> {
+  const file = asFaces(await inspectFile(input, readOptionsOf(options, limits)), options);
+  const source = stack([file], options, 0);
+  checkTextureLimits(limits, source);
+  return { file, source };
 }
 
 /** The header without the fields that are no part of the public interface. */

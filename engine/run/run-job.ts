@@ -14,6 +14,7 @@ import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
 import { judgeRuns, mismatchError, verifyReport, withBlocks } from './verification.ts';
+import { inVolumeTerms } from './volume-verdicts.ts';
 import { write } from './write.ts';
 
 const REFERENCE_WARNING: Warning = {
@@ -78,7 +79,7 @@ export async function runJob(
     const report = verifyReport(await judgeRuns(plan, runs, threads, signal));
     return withBlocks(report, await judgeBlocks(plan.blocks, computed.encodings, threads, signal));
   }
-  const verify = job.verify ? await stage('verify', check) : undefined;
+  const verify = job.verify ? inVolumeTerms(plan, await stage('verify', check)) : undefined;
   if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
 
   const findings = plan.conclude(computed);

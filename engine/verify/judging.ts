@@ -9,6 +9,7 @@ import type { Evidence } from '../../oracle/judge.ts';
 import type { Judgement } from '../../oracle/verdict.ts';
 import type { Plan } from '../planning/plan.ts';
 import { judgeRuns, verifyReport } from '../run/verification.ts';
+import { inVolumeTerms } from '../run/volume-verdicts.ts';
 import type { Threads } from '../backends/tasks.ts';
 
 export type Exhibit = Pick<Evidence, 'images' | 'candidate' | 'ownSource' | 'stopEarly'>;
@@ -55,5 +56,5 @@ export async function rule(
   );
   const drawn = picture ? { difference: await differenceOf(layers, differenceLevel) } : {};
   for (const verdict of layers.flat()) delete verdict.picture;
-  return { ...verifyReport(layers), ...drawn };
+  return { ...inVolumeTerms(plan, verifyReport(layers)), ...drawn };
 }

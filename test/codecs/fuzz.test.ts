@@ -23,6 +23,10 @@ test.each(
       { vkFormat: 23, supercompressionScheme: 3 },
       6,
     ),
+    'KTX2 volume': Buffer.concat(
+      (await writeKtx2(noiseTexture({ depth: 3, levelCount: 2 }), { metadata: {} })).pieces,
+    ),
+    '.cube': Buffer.from(`TITLE "a"\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 1 2\n${'0.5 1e-3 1\n'.repeat(8)}`),
     Radiance: encodeRadiance(
       '-Y 2 +X 8',
       [2, 2, 0, 8, 3, 1, 2, 3, 133, 4, 136, 0, 136, 0, 136, 136, 9, 9, 9, 130, 1, 1, 1, 7],

@@ -3,11 +3,11 @@ import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.
 import type { JobOf } from '../../../core/job.ts';
 import { statsStep, type Projection, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
 import type { Step } from '../../../core/steps/step.ts';
+import { cropLayers } from '../../../core/steps/update.ts';
 import { levelExtent, type Image, type Primaries } from '../../../core/texture.ts';
 import { readSource } from '../../planning/conversion.ts';
 import { checkOnlyLayer } from '../../planning/only-layer.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
-import { cropLayers } from '../../planning/slices.ts';
 import { edgesOf, resolveBins } from './stats-bins.ts';
 import { figuresOf, type Survey } from './stats-figures.ts';
 import { nonFiniteTotals } from './stats-merge.ts';

@@ -1,5 +1,7 @@
 import type { CaseResult, SuiteReport } from './run.ts';
 
+type TestCase = Pick<CaseResult, 'name' | 'status' | 'message' | 'seconds'>;
+
 const ELEMENTS = { fail: 'failure', error: 'error', skipped: 'skipped' };
 
 /** XML cannot hold most control characters, even escaped. A driver's message may have some. */
@@ -15,20 +17,26 @@ function attributes(values: Record<string, string | number>): string {
     .join(' ');
 }
 
-function testCase({ name, status, message = '', seconds }: CaseResult): string {
+function testCase({ name, status, message = '', seconds }: TestCase): string {
   const opening = `<testcase ${attributes({ classname: name.split('/', 2).join('.'), name, time: seconds })}`;
   return status === 'pass'
     ? `${opening}/>`
     : `${opening}><${ELEMENTS[status]} ${attributes({ message })}/></testcase>`;
 }
 
-export function junitOf({ backend, adapter, seconds, counts, cases }: SuiteReport): string {
+export function junitOfCases(
+  name: string,
+  cases: TestCase[],
+  seconds = cases.reduce((sum, result) => sum + Math.round(1000 * result.seconds), 0) / 1000,
+): string {
+  const count = (status: TestCase['status']): number =>
+    cases.filter((result) => result.status === status).length;
   const totals = attributes({
-    name: `texkiln on ${adapter?.description ?? backend}`,
+    name,
     tests: cases.length,
-    failures: counts.fail,
-    errors: counts.error,
-    skipped: counts.skipped,
+    failures: count('fail'),
+    errors: count('error'),
+    skipped: count('skipped'),
     time: seconds,
   });
   return [
@@ -39,4 +47,8 @@ export function junitOf({ backend, adapter, seconds, counts, cases }: SuiteRepor
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
+}
+
+export function junitOf({ backend, adapter, seconds, cases }: SuiteReport): string {
+  return junitOfCases(`texkiln on ${adapter?.description ?? backend}`, cases, seconds);
 }

@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { refuse, TexkilnError } from '../core/errors.ts';
+import type { Limits } from '../core/limits.ts';
+import { parseCompareOptions } from '../core/operations/compare.ts';
+import type { CompareOptions, CompareReport, Engine } from '../engine/index.ts';
+import { estimateCompare, runWithinBudget } from '../engine/internal.ts';
+import { acceptUploads } from './body-parts.ts';
+import type { RequestScope } from './context.ts';
+import { checkGivenOnce, parseSpec, type Query } from './job-spec.ts';
+import { varyByAccept } from './results.ts';
+import { readUpload } from './uploads.ts';
+
+/** The options of the URL and of a `spec` part. */
+function optionsOf(query: Query, given: Record<string, unknown> = {}): CompareOptions {
+  checkGivenOnce(query);
+  const [first, second]: Record<string, unknown>[] = [query, given].map(parseCompareOptions);
+  const clash = Object.keys(first).find(
+    (name) => name in second && !isDeepStrictEqual(first[name], second[name]),
+  );
+  if (clash) refuse(`${clash} differs between the URL and the spec part; give it once`);
+  return { ...first, ...second };
+}
+
+function send(
+  reply: FastifyReply,
+  { difference, ...report }: CompareReport,
+  asPicture: boolean,
+): FastifyReply {
+  varyByAccept(reply).header('Texkiln-Compare', report.status);
+  if (!difference) return reply.send(report);
+  const { png, ...position } = difference;
+  if (asPicture)
+    return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(position)).send(png);
+  return reply.send({ ...report, difference: { ...position, png: Buffer.from(png).toString('base64') } });
+}
+
+export async function compareRoutes(
+  app: FastifyInstance,
+  { engine, limits }: { engine: Engine; limits: Limits },
+): Promise<void> {
+  async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
+    const readSpec = (bytes: Uint8Array): CompareOptions => optionsOf(query, parseSpec(bytes));
+    const body = await scope.receive((spool) => readUpload(reply, spool, limits, [], readSpec));
+    const { upload, fields, spec = optionsOf(query) } = body;
+    if (fields.length !== 2)
+      throw new TexkilnError(
+        'bad-request',
+        `compare takes two files, and the request has ${fields.length}; send a form with two "image" parts`,
+      );
+    const asPicture = /^\s*image\/png\b/i.test(reply.request.headers.accept ?? '');
+    const options = asPicture ? { ...spec, difference: true } : spec;
+    await runWithinBudget({
+      files: upload,
+      reserve: (bytes, plan) => scope.reserve(bytes, plan),
+      plan: ({ inputs }) => estimateCompare(options, inputs, limits),
+      async run({ inputs }) {
+        send(reply, await scope.compute((signal) => engine.compare(options, inputs, { signal })), asPicture);
+        await scope.sent();
+      },
+    });
+  }
+
+  await acceptUploads(app);
+  app.post<{ Querystring: Query }>('/v1/compare', async (request, reply) => {
+    // A bad option is refused before the upload.
+    optionsOf(request.query);
+    return app.admit(reply, (scope) => answer(reply, scope, request.query));
+  });
+}
