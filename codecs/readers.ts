@@ -2,6 +2,7 @@ import { TexkilnError } from '../core/errors.ts';
 import { avif } from './avif/reader.ts';
 import { bmpReader } from './bmp/reader.ts';
 import type { Reader, ReadOptions } from './codec.ts';
+import { cubeReader } from './cube/reader.ts';
 import { ddsReaders } from './dds/reader.ts';
 import { exrReader } from './exr/reader.ts';
 import { describeForeignType } from './foreign-types.ts';
@@ -30,6 +31,7 @@ const READERS: Record<string, Reader[]> = {
   hdr: [radianceReader],
   exr: [exrReader],
   pfm: [pfmReader],
+  cube: [cubeReader],
   // Last, since it has no signature.
   tga: [tgaReader],
 };

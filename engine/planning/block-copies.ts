@@ -4,7 +4,7 @@
 import { containerOf, holdsFormat } from '../../core/containers.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, reinterpreted, type Format } from '../../core/formats.ts';
-import type { SourceStep, Step } from '../../core/steps/step.ts';
+import type { Step } from '../../core/steps/step.ts';
 import { planCompression, UASTC_ZSTD, type PlanWith, type TextureJob } from './compression.ts';
 import type { Plan, Source } from './plan.ts';
 
@@ -24,8 +24,10 @@ function allows(job: TextureJob, blocks: Format): boolean {
   return encode === undefined || blocks.codec !== 'uastc';
 }
 
-function isKept(step: Step): step is SourceStep {
-  return step.kind === 'source' && step.operand === 0;
+/** The level of the input that a step is, or that `onlyLayer` takes a slice of. */
+function keptLevel(step: Step): number | undefined {
+  if (step.kind === 'crop') return keptLevel(step.inputs[0]);
+  return step.kind === 'source' && step.operand === 0 ? step.level : undefined;
 }
 
 /** Nothing if the job is refused in these texels. Its usual plan then says why, in the job's own terms. */
@@ -49,7 +51,8 @@ function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: Plan
   const own = source.blocks && FORMATS[source.blocks];
   if (!own || others.length > 0 || !KEEPS_LEVELS.includes(job.op) || !allows(job, own)) return undefined;
   const plan = planInTexels(job, own, planWith);
-  if (!plan?.header || plan.assemble || !plan.levels.every(isKept)) return undefined;
+  const levels = plan?.levels.map(keptLevel);
+  if (!plan?.header || !levels?.every((level) => level !== undefined)) return undefined;
   const { name, codec, texels, readOnly } = asEncoded(own, FORMATS[plan.header.format])!;
   const naming = codec === 'uastc' && !readOnly ? { format: texels, encode: 'uastc' } : { format: name };
   return {
@@ -58,7 +61,8 @@ function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: Plan
     options: { ...plan.options, ...naming },
     copy: {
       format: name,
-      levels: plan.levels.map(({ level }) => level),
+      levels,
+      layer: job.onlyLayer,
       needsTexels: !source.declaresFormat || plan.options.role === 'normal' || plan.counted !== undefined,
     },
     conclude: (computed) => ({ ...plan.conclude(computed), hasAlpha: source.hasAlpha }),

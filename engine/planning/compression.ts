@@ -17,7 +17,7 @@ import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
-import { imageBytes, type TextureHeader } from '../../core/texture.ts';
+import { imageBytes, imageCount, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
 import { texelsFor } from './block-texels.ts';
 import { inTermsOf } from './format-wording.ts';
@@ -175,5 +175,5 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
 export function checkZstd(plan: Plan): void {
   const { header, options } = plan;
   if (header && options.zstd !== undefined)
-    checkZstdLength(header.layers * imageBytes({ ...header, format: writtenFormat(plan)! }));
+    checkZstdLength(imageCount(header, 0) * imageBytes({ ...header, format: writtenFormat(plan)! }));
 }

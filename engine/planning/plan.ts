@@ -21,6 +21,8 @@ export interface Source extends SourceInfo {
   compressedAs?: string;
   /** Its number among the job's sources. */
   operand: number;
+  /** The layer of its files that it starts at, where it is only some of them. */
+  firstLayer?: number;
   /** How its file's texels are turned or flipped. `width` and `height` are those of the outcome. */
   arrangement?: Arrangement;
   /** The steps that make its levels, where it is not simply a file. */
@@ -79,8 +81,8 @@ export interface Plan {
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
   blocks?: EncodeStep[];
-  /** The result holds these levels of the input's own blocks. Its texels are decoded only if `conclude` needs them. */
-  copy?: { format: FormatName; levels: number[]; needsTexels: boolean };
+  /** The result holds these levels of the input's blocks, or one layer of them. Only `conclude` may need their texels. */
+  copy?: { format: FormatName; levels: number[]; layer?: number; needsTexels: boolean };
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }

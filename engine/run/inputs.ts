@@ -8,12 +8,15 @@ import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { sourceStep } from '../../core/steps/step.ts';
-import { shapeOf, type Image } from '../../core/texture.ts';
+import { imageCount, shapeOf, type Image } from '../../core/texture.ts';
 import { hostStepRunner } from '../backends/host-steps.ts';
+import { cutFaces, faceLayoutOf, facesHeader, type FaceLayout } from './faces.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { ownSpace } from '../operations/color/color-spaces.ts';
 import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
+import type { Source } from '../planning/plan.ts';
+import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { copyInPieces } from '../runtime/copies.ts';
 import { buffersOf } from '../runtime/thread.ts';
@@ -25,6 +28,8 @@ export interface InputFile {
   reader: Reader;
   options: ReadOptions;
   info: SourceInfo;
+  /** Of a strip or a cross: its own header, and where the faces lie that `info` describes. */
+  uncut?: { info: SourceInfo; layout: FaceLayout };
 }
 
 type Meaning = Pick<InputJob, 'role' | 'inputAlpha'> & Pick<ReadOptions, 'alpha'>;
@@ -38,9 +43,11 @@ function meaningOf(job: InputJob & ColorJob): Pick<ReadOptions, keyof Meaning> {
 
 export function readOptionsOf(job: InputJob & ColorJob, limits: Limits): ReadOptions {
   const { rawFormat: format, rawWidth: width, rawHeight: height, rawLayers, rawRowPitch: rowPitch } = job;
+  const { rawDepth: depth } = job;
+  if (depth && (rawLayers ?? 1) > 1) refuse('a volume has one layer; give one of rawDepth and rawLayers');
   if (format && width && height)
-    return { limits, raw: { format, width, height, layers: rawLayers ?? 1, rowPitch } };
-  if (!(format ?? width ?? height ?? rawLayers ?? rowPitch))
+    return { limits, raw: { format, width, height, depth, layers: rawLayers ?? 1, rowPitch } };
+  if (!(format ?? width ?? height ?? depth ?? rawLayers ?? rowPitch))
     return { limits, channels: job.channels, profile: profileUse(job), ...meaningOf(job) };
   refuse('a raw input needs all of rawFormat, rawWidth and rawHeight; give them, or none of the raw options');
 }
@@ -60,6 +67,27 @@ export async function inspectFile(input: Input, options: ReadOptions): Promise<I
   const info = await reader.inspect(bytes, options);
   checkTextureLimits(options.limits, info);
   return { name, bytes, reader, options, info };
+}
+
+/** The file as the six faces that it holds, where the job asks for a cube and it is a strip or a cross. */
+export function asFaces(file: InputFile, job: InputJob): InputFile {
+  const layout = faceLayoutOf(file.info, job);
+  return layout
+    ? { ...file, info: facesHeader(file.info, layout), uncut: { info: file.info, layout } }
+    : file;
+}
+
+export interface OpenTexture {
+  file: InputFile;
+  source: Source;
+}
+
+/** One file as a texture of its own, outside any job. */
+export async function openTexture(input: Input, options: InputJob, limits: Limits): Promise<OpenTexture> {
+  const file = asFaces(await inspectFile(input, readOptionsOf(options, limits)), options);
+  const source = stack([file], options, 0);
+  checkTextureLimits(limits, source);
+  return { file, source };
 }
 
 /** Layers are converted together, from the first one's colour space. */
@@ -87,7 +115,7 @@ export async function readFile(
       const copy = await copyInPieces(bytes);
       return thread.call('decode', [copy, info, options], buffersOf([copy]));
     },
-    { signal, short: info.width * info.height * info.layers <= SHORT_DECODE_TEXELS },
+    { signal, short: info.width * info.height * imageCount(info, 0) <= SHORT_DECODE_TEXELS },
   );
 }
 
@@ -97,6 +125,13 @@ export async function decodeFile(
   threads: Threads,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
+  const { uncut, ...whole } = file;
+  if (uncut)
+    return cutFaces(
+      await decodeFile({ ...whole, info: uncut.info }, threads, signal),
+      uncut.layout,
+      file.info,
+    );
   const images = await readFile(file, threads, signal);
   if (!file.info.blocks) return images;
   const runHostStep = hostStepRunner(threads);

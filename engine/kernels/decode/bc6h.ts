@@ -1,5 +1,5 @@
 import type { Format } from '../../../core/formats.ts';
-import { BC6H_BITS, layoutTable } from '../encode/bc6h-modes.ts';
+import { BC6H_BITS, layoutTable } from '../encode/bc6h/bc6h-modes.ts';
 import { once } from '../shared/pass.ts';
 import { LAYOUT_WORDS } from '../structs.generated.ts';
 import { signExtended, type BlockDecoder } from './block.ts';

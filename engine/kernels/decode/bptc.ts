@@ -1,6 +1,6 @@
 // What BC6H and BC7 share: fields that cross bytes, partitions, and indices that weigh two endpoints.
 
-import { partitionTable } from '../encode/partitions.ts';
+import { partitionTable } from '../encode/lines/partitions.ts';
 import { once } from '../shared/pass.ts';
 
 export interface Partition {

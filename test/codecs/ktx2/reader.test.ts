@@ -83,7 +83,7 @@ test('a scale that KTXmapRange gives is warned about', async () => {
     );
   expect((await withRange(1, 0)).warnings).toEqual([]);
   expect((await withRange(4, 0)).info.warnings).toMatchObject([
-    { code: 'exposure-ignored', message: /scale 4 and/ },
+    { code: 'exposure-ignored', message: expect.stringContaining('scale 4 and') },
   ]);
 });
 

@@ -87,6 +87,6 @@ test('a block that ASTC forbids makes the file a broken one', async () => {
   const blocks = { format: 'astc-6x6-unorm', width: 6, height: 6, data: new Uint8Array(16) } as const;
   await expect(decodeBlocks(blocks)).rejects.toMatchObject({
     code: 'broken-file',
-    message: /astc-6x6-unorm/,
+    message: expect.stringContaining('astc-6x6-unorm'),
   });
 });
