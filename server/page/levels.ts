@@ -14,16 +14,22 @@ const view = createViewer();
 export function showLevels(preview: Preview, client: Client, signal: AbortSignal): void {
   const { levels, firstLevel, cube, note } = preview;
   const [level, layer] = [byId('level', HTMLSelectElement), byId('layer', HTMLSelectElement)];
-  const [{ layers }] = levels;
+  // The slices of a volume take the place of layers.
+  const [{ depth, layers: layerCount }] = levels;
+  const layers = depth ?? layerCount;
   let measuring = new AbortController();
 
   async function choose(): Promise<void> {
+    // A smaller level of a volume has fewer slices.
+    const count = levels[level.selectedIndex].depth ?? layers;
+    for (const option of layer.options) option.disabled = option.index >= count;
+    layer.selectedIndex = Math.min(layer.selectedIndex, count - 1);
     const picture = preview.picture(level.selectedIndex, layer.selectedIndex);
     view(picture);
     measuring.abort();
     measuring = new AbortController();
     const current = AbortSignal.any([signal, measuring.signal]);
-    const place = `level ${firstLevel + level.selectedIndex}${layers > 1 ? `, layer ${layer.selectedIndex}` : ''}`;
+    const place = `level ${firstLevel + level.selectedIndex}${layers > 1 ? `, ${depth ? 'slice' : 'layer'} ${layer.selectedIndex}` : ''}`;
     try {
       showStatistics(`Statistics of ${place}, as stored`, await measure(client, picture, current));
     } catch (error) {
