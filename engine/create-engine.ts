@@ -10,7 +10,7 @@ import { VERSION } from '../core/version.ts';
 import { Backends } from './backends/backends.ts';
 import type { Threads } from './backends/tasks.ts';
 import { compareTextures } from './compare/compare.ts';
-import { describeFile } from './run/inputs.ts';
+import { describeFile } from './run/describe.ts';
 import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
 import { runJob } from './run/run-job.ts';

@@ -23,7 +23,10 @@ function gaussian(length: number): Float64Array {
 /** For each window along one row, the weighted means of a, b, a² + b² and ab, side by side. */
 function filterRow(a: Float64Array, b: Float64Array, weights: Float64Array, means: Float64Array): void {
   for (let x = 0; 4 * x < means.length; x++) {
-    let [meanA, meanB, squares, product] = [0, 0, 0, 0];
+    let meanA = 0;
+    let meanB = 0;
+    let squares = 0;
+    let product = 0;
     for (let tap = 0; tap < weights.length; tap++) {
       const p = a[x + tap];
       const q = b[x + tap];
@@ -45,7 +48,10 @@ function sumRow(rows: Float64Array[], weights: Float64Array, peak: number): numb
   const [c1, c2] = [(K1 * peak) ** 2, (K2 * peak) ** 2];
   let sum = 0;
   for (let at = 0; at < rows[0].length; at += 4) {
-    let [meanA, meanB, squares, product] = [0, 0, 0, 0];
+    let meanA = 0;
+    let meanB = 0;
+    let squares = 0;
+    let product = 0;
     for (let tap = 0; tap < weights.length; tap++) {
       const row = rows[tap];
       const weight = weights[tap];

@@ -105,6 +105,14 @@ test.each([
   expect([maxError <= 0.51, unit]).toEqual([true, 'codes']);
 });
 
+test.each([{ format: 'bc7' }, { format: 'bc3', container: 'dds' }, { encode: 'uastc' }])(
+  'a file of %j has the PSNR that its encoder reported',
+  async (options) => {
+    const result = await suite.run({ op: 'mips', backend: 'cpu', levels: 1, ...options }, [NOISE]);
+    expect((await compare(NOISE, result.bytes())).psnr).toBeCloseTo(result.report.figures.psnr, 2);
+  },
+);
+
 test('figures are by channel, and opaque alpha does not count', async () => {
   const report = await compare(
     pngOf(2, [
