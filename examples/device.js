@@ -44,7 +44,11 @@ export function paint(width, height, texelAt) {
   return texture;
 }
 
-/** Submits what `encoder` holds, and returns the bytes of an RGBA8 texture. */
+/**
+ * Submits what `encoder` holds, and returns the bytes of an RGBA8 texture.
+ * @param {GPUCommandEncoder} encoder
+ * @param {GPUTexture} texture
+ */
 export async function submitAndReadImage(encoder, texture) {
   const { width, height } = texture;
   const bytesPerRow = 256 * Math.ceil(width / 64);
@@ -60,7 +64,10 @@ export async function submitAndReadImage(encoder, texture) {
   return bytes;
 }
 
-/** An image file's size, and its RGBA8 texels as `data`. */
+/**
+ * An image file's size, and its RGBA8 texels as `data`.
+ * @param {URL} url
+ */
 export async function loadImage(url) {
   if (url.protocol === 'file:') {
     const [{ default: sharp }, { fileURLToPath }] = await Promise.all([import('sharp'), import('node:url')]);

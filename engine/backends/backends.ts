@@ -1,7 +1,5 @@
 import { TexkilnError } from '../../core/errors.ts';
-import { FORMATS, type BlockCodec } from '../../core/formats.ts';
 import type { BackendName } from '../../core/operations/shared-options.ts';
-import { isHostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import { kernelSeconds, secondsOf, type Work } from '../kernels/cost.ts';
 import type { Backend } from './backend.ts';
@@ -14,21 +12,14 @@ import type { Threads } from './tasks.ts';
 import { withBlocksOn } from './with-blocks-on.ts';
 import { withHostSteps } from './with-host-steps.ts';
 
-/** What a hardware GPU takes to open, to compile a job's other shaders, and to compile an encoder's. */
-const START_SECONDS = { open: 0.25, shaders: 0.25, encoder: 0.75 };
-
-/** The codec of the job's encoding kernel, if it has one. */
-function encoderOf({ blocks: [first] = [] }: Work): BlockCodec | undefined {
-  const step: Step | undefined = first;
-  return step && !isHostStep(step) ? FORMATS[step.format].codec : undefined;
-}
+/** What a hardware GPU takes to open, and to load a job's shaders. Its driver keeps them, so only a first run compiles. */
+const START_SECONDS = { open: 0.25, shaders: 0.25 };
 
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {
   readonly gpu = new RecoveringGpu();
   readonly #threads: Threads;
   readonly #oneShot: boolean;
-  readonly #compiledEncoders = new Set<BlockCodec | undefined>([undefined]);
   #cpu: CpuBackend | undefined;
 
   constructor(threads: Threads, oneShot: boolean) {
@@ -55,10 +46,8 @@ export class Backends {
     if (name === 'gpu' && opened instanceof TexkilnError) throw opened;
     const gpu = opened instanceof TexkilnError ? undefined : opened;
 
-    if (gpu && (name === 'gpu' || (repaysGpu && !gpu.adapter.software))) {
-      this.#compiledEncoders.add(encoderOf(work));
+    if (gpu && (name === 'gpu' || (repaysGpu && !gpu.adapter.software)))
       return this.#onGpu(gpu, [...levels, ...blocks]);
-    }
     if (name !== 'reference' && !missing) return this.#onCpu([...levels, ...blocks]);
     const texels = gpu ? this.#onGpu(gpu, levels) : referenceBackend(this.#threads);
     return blocks.length > 0 ? withBlocksOn(this.#onCpu(blocks), texels) : texels;
@@ -67,11 +56,7 @@ export class Backends {
   /** An engine that lasts always gains. A one-shot engine does if `cpu` would take longer than the GPU takes to start. */
   #repaysGpu(work: Work, pendingSeconds: number): boolean {
     if (!this.#oneShot) return true;
-    const { open, shaders, encoder } = START_SECONDS;
-    const start =
-      (this.gpu.state === 'open' ? 0 : open) +
-      shaders +
-      (this.#compiledEncoders.has(encoderOf(work)) ? 0 : encoder);
+    const start = (this.gpu.state === 'open' ? 0 : START_SECONDS.open) + START_SECONDS.shaders;
     return Math.max(secondsOf(work, kernelSeconds), pendingSeconds) / this.#threads.size > start;
   }
 

@@ -59,7 +59,15 @@ export function tallyOf(step: Encoding, input: Format, texels: Texel[]): Tally {
   return { counts, margins };
 }
 
-function byName({ nan, infinite, clamped, translucent, covered, squaredErrors, angles }: Counts) {
+function byName({
+  nan,
+  infinite,
+  clamped,
+  translucent,
+  covered,
+  squaredErrors,
+  angles,
+}: Counts): Record<string, number | undefined> {
   const [r, g, b, a] = squaredErrors ?? [];
   return {
     'squared error of R': r,

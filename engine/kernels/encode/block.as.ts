@@ -11,7 +11,6 @@ import {
   and,
   shr,
   splat,
-  Vec,
   vec4,
   w,
 } from '../shared/vector.as';

@@ -5,7 +5,7 @@
 const BLOCK_WORKGROUP: u32 = 64;
 const LARGEST_HALF: u32 = 0x7bff;
 
-// The counts that start the destination, each of 64 bits. A squared error is added in two parts, below and above bit 16.
+// The 64-bit counts that start the destination. A squared error is added in two parts, below and above bit 16.
 const COUNT_ERRORS_LOW: u32 = 0;
 const COUNT_ERRORS_HIGH: u32 = 4;
 const COUNT_TRANSLUCENT: u32 = 8;
@@ -72,7 +72,8 @@ fn source_texel(texel: u32) -> vec4i {
   if SOURCE.encoding == FLOAT {
     let size = vec3i(fields.rgb & vec3(0x7fffu));
     let code = select(size, -size, fields.rgb > vec3(0x7fffu));
-    return vec4(select(clamp(code, vec3(params.block.least), vec3(params.block.most)), vec3(0), size > vec3(0x7c00)), 0);
+    let within = clamp(code, vec3(params.block.least), vec3(params.block.most));
+    return vec4(select(within, vec3(0), size > vec3(0x7c00)), 0);
   }
   if SOURCE.encoding == SNORM {
     return max(extractBits(vec4i(fields), 0u, SOURCE.bits.x), vec4(params.block.least));

@@ -9,7 +9,7 @@ import { packed, repeated } from './packing.ts';
 /** Judges one block against its top row of texels, which is the whole image. */
 function judged(format, row, data, { texels = FORMATS[format].texels, ...options }: any = {}) {
   const size = { width: row.length, height: 1 };
-  const step = { kind: 'encode', format, effort: 'fast', ...size, ...options } as any;
+  const step = { kind: 'encode', format, effort: 'fast', ...size, ...options };
   const input = imageFrom(texels, row.length, 1, (x) => row[x]);
   return judgeStrip({ step, layer: 0, top: 0, input, blocks: { format, ...size, data } });
 }

@@ -8,27 +8,17 @@ import { CHANNEL_LIMITS, CHANNEL_PARTS } from '../bc4/bc4.ts';
 import type { Encoder } from '../encoder.ts';
 import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
 
-const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'bc1Colors'];
+const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'fit', 'bc1Colors'];
 
-export const search = searchesFrom(
-  [-1, -1],
-  [-2, 1],
-  [1, -2],
-  [3, 1],
-  [0, 4],
-  [-2, -3],
-  [0, 1],
-  [4, -2],
-  [2, 3],
-);
+const search = searchesFrom([-1, -1], [-2, 1], [1, -2], [3, 1], [0, 4], [-2, -3], [0, 1], [4, -2], [2, 3]);
 
-export const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
-  fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 2 },
-  normal: { fourEntries: search(8, 1), threeEntries: search(1, 1), cost: 4 },
-  best: { fourEntries: search(9, 3, 4), threeEntries: search(6, 2, 2), cost: 10 },
+const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
+  fast: { fourEntries: search(1, 2), threeEntries: search(0, 0), cost: 3 },
+  normal: { fourEntries: search(8, 1), threeEntries: search(1, 1), cost: 6 },
+  best: { fourEntries: search(9, 3, 4), threeEntries: search(6, 2, 2), cost: 16 },
 };
 
-/** For each 8-bit value, the two codes whose entry 1 is nearest. Close codes win ties, since devices differ least there. */
+/** For each 8-bit value, the two codes whose entry 1 is nearest. Close codes win ties: devices differ least there. */
 function flatCodes(bits: number, lastIndex: number): number[] {
   const widened = (code: number): number => (code << (8 - bits)) | (code >> (2 * bits - 8));
   const byEntry: number[] = [];

@@ -112,6 +112,7 @@ fn decode_channel(words: vec2u, texel: u32) -> i32 {
   // In 35ths, both kinds of step are whole.
   let step = select(7, 5, endpoints.x > endpoints.y);
   let weight = select(step * (index - 1), 35 * index, index < 2);
-  let mixed = select(endpoints.x * (35 - weight) + endpoints.y * weight, 35 * TOP_ENDPOINT * (index - 6), step == 7 && index > 5);
+  let on_ramp = endpoints.x * (35 - weight) + endpoints.y * weight;
+  let mixed = select(on_ramp, 35 * TOP_ENDPOINT * (index - 6), step == 7 && index > 5);
   return params.block.least + (mixed * TOP_VALUE + 35 * TOP_ENDPOINT / 2) / (35 * TOP_ENDPOINT);
 }

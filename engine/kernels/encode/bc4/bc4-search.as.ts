@@ -97,7 +97,7 @@ function squaredErrors(a: Vec, b: Vec, c: Vec, d: Vec, rounding: i32): Vec {
   return add(upper, add(squaredCodes(c, rounding), squaredCodes(d, rounding)));
 }
 
-/** Starts often lead to the same ramp, which cannot win a second time. A GPU's lanes would gain nothing by skipping it. */
+/** Starts often lead to the same ramp, which cannot win a second time. A GPU gains nothing by skipping it. */
 function wasTried(low: i32, high: i32): bool {
   const slot = TRIED + 8 * (((low & 15) << 4) | (high & 15));
   const key = (spans << 16) | ((low << 8) | high);

@@ -69,8 +69,8 @@ fn row_cost(places: RampPlaces, values: vec4i, bounds: vec4i) -> u32 {
   return select(error, EXACT_WEIGHT * error + u32(dot(truncated, truncated)), TOP_VALUE == 255);
 }
 
-// The nearest ramp that has a position on each side of the alpha test where the span has a value. For 8-bit values a step
-// is at least a code: such a ramp has all that a shorter one has, and no decoder has to round it.
+// The nearest ramp that has a position on each side of the alpha test where the span has a value. For 8-bit values
+// a step is at least a code: such a ramp has all that a shorter one has, and no decoder has to round it.
 fn allowed_ramp(low: i32, high: i32) -> Ramp {
   let threshold = channel_threshold();
   let shortest = select(1, span.steps, SOURCE.bits.x == 8u);
@@ -92,7 +92,8 @@ fn try_ramp(low: i32, high: i32) {
 
 // The sum of the positions above bit 10 and of their squares below it, then the sum of their products with the values.
 fn row_sums(values: vec4i, bounds: vec4i, scale: i32, bias: i32) -> vec2i {
-  let positions = clamp((values * scale + bias) >> vec4(27u), vec4(0), select(vec4(0), vec4(span.steps), in_span(bounds)));
+  let last = select(vec4(0), vec4(span.steps), in_span(bounds));
+  let positions = clamp((values * scale + bias) >> vec4(27u), vec4(0), last);
   return vec2(dot(positions, positions + 1024), dot(positions, values));
 }
 
@@ -100,8 +101,10 @@ fn row_sums(values: vec4i, bounds: vec4i, scale: i32, bias: i32) -> vec2i {
 fn try_start(below: i32, above: i32) {
   let scale = (1 << 23) / (span.most - span.least) * (16 * span.steps + below + above);
   let bias = (8 - below) * (1 << 23) - span.least * scale;
-  let sums = row_sums(channel_values[0], span.bounds[0], scale, bias) + row_sums(channel_values[1], span.bounds[1], scale, bias)
-    + row_sums(channel_values[2], span.bounds[2], scale, bias) + row_sums(channel_values[3], span.bounds[3], scale, bias);
+  let sums = row_sums(channel_values[0], span.bounds[0], scale, bias)
+    + row_sums(channel_values[1], span.bounds[1], scale, bias)
+    + row_sums(channel_values[2], span.bounds[2], scale, bias)
+    + row_sums(channel_values[3], span.bounds[3], scale, bias);
   let positions = sums.x >> 10u;
   let squares = sums.x & 1023;
   let divisor = (span.count * squares - positions * positions) * (ENDPOINT_PITCH >> RAMP_FRACTION);

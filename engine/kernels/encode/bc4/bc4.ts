@@ -10,9 +10,9 @@ export const CHANNEL_PARTS: WgslPart[] = ['bc4Ramp', 'bc4Search'];
 
 /** `cost` is that of one channel, as `Pass.cost`. */
 export const CHANNEL_LIMITS: Record<Effort, ChannelLimits & { cost: number }> = {
-  fast: { starts: [2, 0], spacing: 9, margins: 1, moves: 0, cost: 1.5 },
-  normal: { starts: [3, 1], spacing: 8, margins: 2, moves: 1, cost: 3 },
-  best: { starts: [6, 4], spacing: 6, margins: 3, moves: 4, cost: 8 },
+  fast: { starts: [2, 0], spacing: 9, margins: 1, moves: 0, cost: 2 },
+  normal: { starts: [3, 1], spacing: 8, margins: 2, moves: 1, cost: 4 },
+  best: { starts: [6, 4], spacing: 6, margins: 3, moves: 4, cost: 10 },
 };
 
 /** Of BC4 and BC5. */

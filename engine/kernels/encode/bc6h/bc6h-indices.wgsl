@@ -50,13 +50,16 @@ fn fit_halves(subset: u32, last_index: i32, all_indices: vec4u) -> Endpoints {
   let indices = all_indices & (255u * ones);
   let sums = index_sums(subset & inside, last_index, indices);
   let ends = least_squares(sums, weighted_offsets(ones), weighted_offsets(indices));
+  let first = halves_within_range(ends.first);
+  let second = halves_within_range(ends.second);
   let swap = 2 * index_at(indices, subset >> 16u) > last_index;
-  return Endpoints(halves_within_range(select(ends.first, ends.second, swap)), halves_within_range(select(ends.second, ends.first, swap)));
+  return Endpoints(select(first, second, swap), select(second, first, swap));
 }
 
 fn decoded_halves(mode: vec4i, codes: Endpoints, last_index: i32, index: i32) -> vec4i {
   let first = unquantized(mode, codes.first);
-  return half_of(first + (((unquantized(mode, codes.second) - first) * weight_of(index, last_index, 6u) + 32) >> vec4(6u)));
+  let along = (unquantized(mode, codes.second) - first) * weight_of(index, last_index, 6u);
+  return half_of(first + ((along + 32) >> vec4(6u)));
 }
 
 // Unlike that of 8-bit texels, this error is whole.
@@ -68,7 +71,8 @@ fn choose_half_indices(mode: vec4i, codes: Endpoints, subset: u32, last_index: i
     let base = 16 * dot(entry, entry) + index;
     let scaled = -32 * entry;
     for (var row = 0u; row < 4u; row++) {
-      keys[row] = min(keys[row], base + scaled.r * offsets[0][row] + scaled.g * offsets[1][row] + scaled.b * offsets[2][row]);
+      let products = scaled.r * offsets[0][row] + scaled.g * offsets[1][row] + scaled.b * offsets[2][row];
+      keys[row] = min(keys[row], base + products);
     }
     if index == last_index / 2 {
       lower_keys = keys;
@@ -77,8 +81,10 @@ fn choose_half_indices(mode: vec4i, codes: Endpoints, subset: u32, last_index: i
   var choice = Choice();
   for (var row = 0u; row < 4u; row++) {
     let counted = lanes_of((subset & inside) >> (4u * row));
-    let own = select(vec4(0), select(keys[row], lower_keys[row], lanes_of((1u << (subset >> 16u)) >> (4u * row))), counted);
-    let squares = offsets[0][row] * offsets[0][row] + offsets[1][row] * offsets[1][row] + offsets[2][row] * offsets[2][row];
+    let anchor = lanes_of((1u << (subset >> 16u)) >> (4u * row));
+    let own = select(vec4(0), select(keys[row], lower_keys[row], anchor), counted);
+    let squares = offsets[0][row] * offsets[0][row] + offsets[1][row] * offsets[1][row]
+      + offsets[2][row] * offsets[2][row];
     choice.indices[row] = pack4xU8(vec4u(own)) & 0x0f0f0f0fu;
     choice.error += sum_of((own >> vec4(4u)) + select(vec4(0), squares, counted));
   }

@@ -4,7 +4,7 @@ import { LAYOUT_WORDS } from '../../structs.generated.ts';
 
 /**
  * The bits of R, G and B in the later endpoints, then of the first endpoint; the mode's number; and what follows that
- * number in the block. The endpoints are w, x, y and z, so `yg4` is bit 4 of the third one's green. `wr0-9` is ten bits.
+ * number in the block. The endpoints are w, x, y and z: `yg4` is bit 4 of the third's green, and `wr0-9` ten bits.
  */
 const MODES: [bits: number[], number: number, layout: string][] = [
   [[4, 4, 4, 16], 15, 'wr0-9 wg0-9 wb0-9 xr0-3 wr15-10 xg0-3 wg15-10 xb0-3 wb15-10'],

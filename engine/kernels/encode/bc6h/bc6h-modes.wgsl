@@ -40,7 +40,8 @@ fn quantized(mode: vec4i, halves: vec4i) -> vec4i {
 
 fn unquantized(mode: vec4i, codes: vec4i) -> vec4i {
   let middle = ((2 * abs(codes) + 1) << vec4(u32(16 - mode.w))) >> vec4(1u);
-  return sign(codes) * select(middle, vec4(select(0xffff, 0x7fff, is_signed())), abs(codes) == vec4(largest_code(mode)));
+  let top = vec4(select(0xffff, 0x7fff, is_signed()));
+  return sign(codes) * select(middle, top, abs(codes) == vec4(largest_code(mode)));
 }
 
 // The nearest codes that the mode can store beside those of the first endpoint.
@@ -68,7 +69,8 @@ fn nearest_codes(mode: vec4i, halves: Subsets) -> Subsets {
 fn put_bc6h_endpoints(place: u32, codes: Subsets) {
   let mode = params.modes[place];
   let base = codes.first.first * i32(has_deltas(mode));
-  let fields = array(codes.first.first, codes.first.second - base, codes.second.first - base, codes.second.second - base);
+  let second = codes.second;
+  let fields = array(codes.first.first, codes.first.second - base, second.first - base, second.second - base);
   let layout_at = LAYOUTS_START + LAYOUT_WORDS * place;
   let number_bits = table[layout_at + 1u];
   put(table[layout_at], number_bits);

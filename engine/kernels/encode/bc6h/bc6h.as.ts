@@ -1,6 +1,6 @@
 // BC6H. One subset and the most promising partitions are fitted roughly, and the best of those thoroughly.
 
-import { choose, lanesOf, sumOf } from '../../shared/lanes.as';
+import { lanesOf, sumOf } from '../../shared/lanes.as';
 import { params, word } from '../../shared/memory.as';
 import { add, and, lesser, loadVec, magnitude, mul, shr, splat, storeVec, sub } from '../../shared/vector.as';
 import {

@@ -7,17 +7,17 @@ import type { Encoder } from '../encoder.ts';
 import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
 import { partitionTable } from '../lines/partitions.ts';
 
-export const search = searchesFrom([0, 0], [0, 4], [4, 0], [-2, -2]);
+const search = searchesFrom([0, 0], [0, 4], [4, 0], [-2, -2]);
 
-export const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost: number }> = {
-  fast: { partitions: 0, triedModes: 1, rough: search(0, 0), finalists: 1, thorough: search(1, 2), cost: 6 },
+const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost: number }> = {
+  fast: { partitions: 0, triedModes: 1, rough: search(0, 0), finalists: 1, thorough: search(1, 2), cost: 8 },
   normal: {
     partitions: 2,
     triedModes: 1,
     rough: search(1, 1),
     finalists: 1,
     thorough: search(2, 1),
-    cost: 18,
+    cost: 25,
   },
   best: {
     partitions: 8,
@@ -25,7 +25,7 @@ export const LIMITS: Record<Effort, Omit<Bc6hParams, 'block' | 'modes'> & { cost
     rough: search(1, 1),
     finalists: 2,
     thorough: search(4, 2, 1),
-    cost: 140,
+    cost: 200,
   },
 };
 

@@ -40,13 +40,17 @@ fn subset_of(candidate: u32, which: u32) -> u32 {
 }
 
 fn subset_endpoints(subsets: Subsets, which: u32) -> Endpoints {
-  return Endpoints(select(subsets.first.first, subsets.second.first, which == 1u), select(subsets.first.second, subsets.second.second, which == 1u));
+  if which == 0u {
+    return subsets.first;
+  }
+  return subsets.second;
 }
 
 fn try_mode(candidate: u32, place: u32, codes: Subsets, fit: Bc6hFit) -> Bc6hFit {
   var choice = Choice();
   for (var which = 0u; which < subset_count(candidate); which++) {
-    let own = choose_half_indices(params.modes[place], subset_endpoints(codes, which), subset_of(candidate, which), last_index_of(candidate));
+    let ends = subset_endpoints(codes, which);
+    let own = choose_half_indices(params.modes[place], ends, subset_of(candidate, which), last_index_of(candidate));
     choice = Choice(choice.indices | own.indices, choice.error + own.error);
   }
   if choice.error < fit.choice.error {
@@ -68,12 +72,14 @@ fn refit(candidate: u32, indices: vec4u) -> Bc6hFit {
   if (subset_of(candidate, 1u) & inside) != 0u {
     halves.second = fit_halves(subset_of(candidate, 1u), last_index_of(candidate), indices);
   }
-  let places = select(vec2(FIRST_PARTITIONED_MODE, BC6H_MODES), vec2(0u, FIRST_PARTITIONED_MODE), candidate == ONE_SUBSET);
+  let one = candidate == ONE_SUBSET;
+  let places = select(vec2(FIRST_PARTITIONED_MODE, BC6H_MODES), vec2(0u, FIRST_PARTITIONED_MODE), one);
   var modes = empty_ranking();
   for (var place = places.x; place < places.y; place++) {
     let mode = params.modes[place];
     let codes = nearest_codes(mode, halves);
-    modes = ranked(modes, 16 * (misses(mode, codes.first, halves.first) + misses(mode, codes.second, halves.second)) + i32(place));
+    let missed = misses(mode, codes.first, halves.first) + misses(mode, codes.second, halves.second);
+    modes = ranked(modes, 16 * missed + i32(place));
   }
   var fit = NO_BC6H_FIT;
   for (var turn = 0u; turn < params.tried_modes; turn++) {

@@ -68,8 +68,9 @@ fn put_bc7_endpoints(mode: Bc7Mode, variant: u32, codes: Bc7Codes) {
     // A rotation swaps the lone channel with alpha.
     let byte = select(select(channel, 3u, channel == lone), lone, channel == 3u);
     let shift = 8u * byte + u32(mode.p_bits != NO_P_BITS);
+    let bits = select(mode.color_bits, mode.alpha_bits, channel == 3u);
     for (var end = 0u; end < 2u * mode.subsets; end++) {
-      put(select(first, second, end % 2u == 1u)[end / 2u] >> shift, select(mode.color_bits, mode.alpha_bits, channel == 3u));
+      put(select(first, second, end % 2u == 1u)[end / 2u] >> shift, bits);
     }
   }
   for (var end = 0u; end < 2u * mode.subsets; end++) {

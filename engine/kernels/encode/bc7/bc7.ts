@@ -17,7 +17,7 @@ type ModeRow = [
 ];
 
 /** In the order in which they are tried. */
-export const MODES: ModeRow[] = [
+const MODES: ModeRow[] = [
   [6, 1, 0, 7, 7, 'own-p-bits', 4, 0],
   [1, 2, 6, 6, 0, 'shared-p-bit', 3, 0],
   [3, 2, 6, 7, 0, 'own-p-bits', 2, 0],
@@ -29,18 +29,20 @@ export const MODES: ModeRow[] = [
   [0, 3, 4, 4, 0, 'own-p-bits', 3, 0],
 ];
 
-export const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
+const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
 
 /** The lists have an entry for each of `MODES`. */
-export interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalists'> {
+interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalists'> {
   /** How many of each mode's partitions are ranked, at most. */
   partitions: number;
+  /** How many of its best-ranked variants are fitted. */
   fitted: number[];
+  /** It is passed over in a block whose error is no larger already. */
   leastErrors: number[];
   cost: number;
 }
 
-export const LIMITS: Record<Effort, Limits> = {
+const LIMITS: Record<Effort, Limits> = {
   fast: {
     partitions: 32,
     fitted: [1, 1, 0, 1, 1, 0, 1, 0, 0],
@@ -48,7 +50,7 @@ export const LIMITS: Record<Effort, Limits> = {
     rough: search(1, 1),
     thorough: search(1, 1),
     finalists: 0,
-    cost: 8,
+    cost: 12,
   },
   normal: {
     partitions: 64,
@@ -57,7 +59,7 @@ export const LIMITS: Record<Effort, Limits> = {
     rough: search(1, 1),
     thorough: search(4, 2),
     finalists: 1,
-    cost: 22,
+    cost: 32,
   },
   best: {
     partitions: 64,
@@ -66,7 +68,7 @@ export const LIMITS: Record<Effort, Limits> = {
     rough: search(2, 1),
     thorough: search(8, 2, 2),
     finalists: 4,
-    cost: 80,
+    cost: 120,
   },
 };
 
@@ -74,7 +76,14 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   const { partitions, fitted, leastErrors, cost, ...searches } = LIMITS[effort];
   const modes = MODES.map(
     ([number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits], place) => ({
-      ...{ number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits },
+      number,
+      subsets,
+      variantBits,
+      colorBits,
+      alphaBits,
+      pBits,
+      indexBits,
+      loneIndexBits,
       ranked: Math.min(2 ** variantBits, partitions),
       fitted: fitted[place],
       leastError: leastErrors[place],
@@ -82,7 +91,7 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   );
   return {
     name: 'encodeBc7',
-    wgsl: [...LINE_PARTS, 'partitions', 'bc7Modes', 'bc7'],
+    wgsl: [...LINE_PARTS, 'fit', 'partitions', 'bc7Modes', 'bc7'],
     cost,
     table: partitionTable,
     params: (block) => pack(Bc7Params, { block, modes, ...searches }),

@@ -8,7 +8,8 @@ struct IndexSums {
 }
 
 fn index_sums(texels: u32, last_index: i32, indices: vec4u) -> IndexSums {
-  return IndexSums(i32(countOneBits(texels)), last_index, dot_planes(indices, vec4(0x1010101u)), dot_planes(indices, indices));
+  let sum = dot_planes(indices, vec4(0x1010101u));
+  return IndexSums(i32(countOneBits(texels)), last_index, sum, dot_planes(indices, indices));
 }
 
 // From the texels' sum, and their sum weighted by index. Where all have one index, both ends are their mean.
@@ -17,7 +18,10 @@ fn least_squares(sums: IndexSums, total: vec4i, weighted: vec4i) -> Endpoints {
   let first = select(total, sums.squares * total - sums.sum * weighted, determinant > 0);
   let second = first + sums.last * (sums.count * weighted - sums.sum * total);
   let divisor = u32(select(sums.count, determinant, determinant > 0));
-  return Endpoints(sign(first) * vec4i(vec4u(abs(first)) / divisor), sign(second) * vec4i(vec4u(abs(second)) / divisor));
+  return Endpoints(
+    sign(first) * vec4i(vec4u(abs(first)) / divisor),
+    sign(second) * vec4i(vec4u(abs(second)) / divisor),
+  );
 }
 
 // The largest codes that do not exceed the values.

@@ -2,13 +2,13 @@ import type { WgslPart } from '../../shared/pass.ts';
 import type { LineSearch } from '../../structs.generated.ts';
 
 /** The files that every encoder of lines starts from. */
-export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints', 'fit'];
+export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints'];
 
 export type SearchOf = (starts: number, rounds: number, nudges?: number) => LineSearch;
 
 /**
- * Searches that take their starts from a list. A start says how many quarters of an index the outermost texels lie inside
- * each end of the palette. Each is the one that added most, on real images, to those before it.
+ * Searches that take their starts from a list. A start says how many quarters of an index the outermost texels lie
+ * inside each end of the palette. Each is the one that added most, on real images, to those before it.
  */
 export function searchesFrom(...starts: [first: number, second: number][]): SearchOf {
   const bytes = new Uint8Array(16);

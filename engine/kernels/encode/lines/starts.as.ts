@@ -38,7 +38,7 @@ export function project(texels: u32, axis: Vec): void {
   range = greatestOf(highs) - low;
 }
 
-/** Writes `INDICES`. Texels that lie at one place take index 1, where the palette is finer than the endpoints' codes. */
+/** Writes `INDICES`. Texels at one place take index 1, where the palette is finer than the endpoints' codes. */
 export function startIndices(texels: u32, lastIndex: i32, search: LineSearch, start: u32): void {
   const byte = <i32>load<u8>(changetype<usize>(search.insets) + start);
   const firstInset = (byte & 15) - 4;

@@ -1,7 +1,7 @@
 // First guesses at the indices, from where each texel lies along the principal axis.
 
 struct LineSearch {
-  // A byte for each start, with a nibble for each end: how many quarters of an index the outermost texel is inset, plus 4.
+  // A byte for each start, and a nibble for each end: 4 plus the outermost texel's inset, in quarters of an index.
   insets: vec4u,
   starts: u32,
   // Of fitting the endpoints to the indices, and the indices to the endpoints.
@@ -29,7 +29,8 @@ fn project(texels: u32, axis: vec4i) -> Projection {
     highs = select(highs, max(highs, places[row]), own);
   }
   let low = least_of(lows);
-  return Projection(array(places[0] - low, places[1] - low, places[2] - low, places[3] - low), greatest_of(highs) - low);
+  let above = Rows(places[0] - low, places[1] - low, places[2] - low, places[3] - low);
+  return Projection(above, greatest_of(highs) - low);
 }
 
 // A plane. Texels that lie at one place take index 1, where the palette is finer than the endpoints' codes.

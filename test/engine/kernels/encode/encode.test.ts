@@ -26,7 +26,7 @@ function mixed(format, width = 90, height = 47) {
 /** Encodes, and holds the blocks and their counts to the oracle. */
 async function encoded(backend, format, input, options, executeOptions = {}) {
   const { width, height } = input;
-  const step = { kind: 'encode', inputs: [sourceOf(input)], format, width, height, ...options } as any;
+  const step = { kind: 'encode', inputs: [sourceOf(input)], format, width, height, ...options };
   const outcome = await execute(backend, [step], input, executeOptions);
   const strips = [judgeStrip({ step, layer: 0, top: 0, input, blocks: outcome.results[0] })];
   const verdict = blockVerdict(0, [{ strips, reported: outcome.countsByStep.get(step) }]);
