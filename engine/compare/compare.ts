@@ -5,13 +5,13 @@ import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
 import type { CompareReport } from '../../core/compare-report.ts';
 import type { Limits } from '../../core/limits.ts';
 import { parseCompareOptions, type CompareOptions } from '../../core/operations/compare.ts';
-import { imageBytes, textureBytes, type Image } from '../../core/texture.ts';
+import { imageBytes, type Image } from '../../core/texture.ts';
 import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
 import type { Scale } from '../../oracle/compare/scale.ts';
 import { windowFor } from '../../oracle/compare/ssim.ts';
 import { copyImages, imageBuffers } from '../backends/images.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { about, decodeFile } from '../run/inputs.ts';
+import { about, decodedBytes, decodeFile } from '../run/inputs.ts';
 import type { Estimate } from '../run/within-budget.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import type { Input, RunOptions } from '../types.ts';
@@ -152,10 +152,7 @@ export async function estimateCompare(
   const [{ width, height }] = levels;
   const { layers, depth = 1 } = textures[0].source;
   const texels = width * height * layers * depth;
-  const decoded = textures.reduce(
-    (sum, { file }) => sum + textureBytes(file.info) + (file.uncut ? textureBytes(file.uncut.info) : 0),
-    0,
-  );
+  const decoded = decodedBytes(textures[0].file) + decodedBytes(textures[1].file);
   const working =
     STRIP_BYTES_PER_TEXEL * Math.min(texels, availableParallelism() * width * (stripRows(width) + 10));
   const picture = (options.difference ?? options.differenceLevel !== undefined) ? 6 * width * height : 0;

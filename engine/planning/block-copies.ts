@@ -24,9 +24,9 @@ function allows(job: TextureJob, blocks: Format): boolean {
   return encode === undefined || blocks.codec !== 'uastc';
 }
 
-/** The level of the input that a step is, or that `onlyLayer` takes a slice of. */
+/** The level of the input that a step keeps as it is. A crop that flips nothing is one slice of a volume. */
 function keptLevel(step: Step): number | undefined {
-  if (step.kind === 'crop') return keptLevel(step.inputs[0]);
+  if (step.kind === 'crop' && !step.mirrorY) return keptLevel(step.inputs[0]);
   return step.kind === 'source' && step.operand === 0 ? step.level : undefined;
 }
 
@@ -62,7 +62,7 @@ function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: Plan
     copy: {
       format: name,
       levels,
-      layer: job.onlyLayer,
+      onlyLayer: job.onlyLayer,
       needsTexels: !source.declaresFormat || plan.options.role === 'normal' || plan.counted !== undefined,
     },
     conclude: (computed) => ({ ...plan.conclude(computed), hasAlpha: source.hasAlpha }),

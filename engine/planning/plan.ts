@@ -81,8 +81,8 @@ export interface Plan {
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
   blocks?: EncodeStep[];
-  /** The result holds these levels of the input's blocks, or one layer of them. Only `conclude` may need their texels. */
-  copy?: { format: FormatName; levels: number[]; layer?: number; needsTexels: boolean };
+  /** The result holds these levels of the input's own blocks. Its texels are decoded only if `conclude` needs them. */
+  copy?: { format: FormatName; levels: number[]; onlyLayer?: number; needsTexels: boolean };
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }

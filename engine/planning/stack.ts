@@ -7,7 +7,7 @@ import type { Source } from './plan.ts';
 interface Stacked {
   name: string | undefined;
   info: SourceInfo;
-  /** Its faces are cut out of one picture. */
+  /** Its layers are cut from a picture, so it has no blocks of theirs. */
   uncut?: unknown;
 }
 
@@ -79,9 +79,7 @@ function makesVolume(infos: SourceInfo[], { volume, cube, array }: StackJob): bo
 /** The smaller levels of layers are not those of a volume, which also halves its depth. */
 function keptLevels(infos: SourceInfo[], volume: boolean): Pick<Source, 'levelCount' | 'warnings'> {
   const levelCount = Math.min(...infos.map((info) => info.levelCount));
-  const sameShape = volume
-    ? infos.length === 1 && infos[0].depth !== undefined
-    : !infos.some(({ depth }) => depth);
+  const sameShape = volume ? infos.length === 1 && infos[0].layers === 1 : !infos.some(({ depth }) => depth);
   if (sameShape || levelCount === 1) return { levelCount, warnings: [] };
   const message = `the input's ${levelCount} levels do not fit ${volume ? 'this volume' : 'layers'}, so only level 0 is read; make the others again with mips`;
   return { levelCount: 1, warnings: [{ code: 'levels-ignored', message }] };

@@ -125,10 +125,13 @@ export async function copyBlocks(
   threads: Threads,
   signal?: AbortSignal,
 ): Promise<Computation> {
-  const { format, levels, layer } = prepared.plan.copy!;
+  const { format, levels, onlyLayer } = prepared.plan.copy!;
   const [blocks] = await decodeSources(prepared, threads, signal, readFile);
   const stored = levels.map((level) =>
-    (layer === undefined ? blocks[level] : [blocks[level][layer]]).map((image) => ({ ...image, format })),
+    (onlyLayer === undefined ? blocks[level] : [blocks[level][onlyLayer]]).map((image) => ({
+      ...image,
+      format,
+    })),
   );
   return {
     outcomes: [],

@@ -8,7 +8,7 @@ import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import { sourceStep } from '../../core/steps/step.ts';
-import { imageCount, shapeOf, type Image } from '../../core/texture.ts';
+import { imageCount, shapeOf, textureBytes, type Image } from '../../core/texture.ts';
 import { hostStepRunner } from '../backends/host-steps.ts';
 import { cutFaces, faceLayoutOf, facesHeader, type FaceLayout } from './faces.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
@@ -90,6 +90,13 @@ export async function openTexture(input: Input, options: InputJob, limits: Limit
   return { file, source };
 }
 
+/** The memory that a file takes once it is decoded: its texels, any blocks, and any picture that its faces are cut from. */
+export function decodedBytes({ info, uncut }: InputFile): number {
+  const stored = uncut?.info ?? info;
+  const blocks = stored.blocks ? textureBytes({ ...stored, format: stored.blocks }) : 0;
+  return textureBytes(stored) + blocks + (uncut ? textureBytes(info) : 0);
+}
+
 /** Layers are converted together, from the first one's colour space. */
 export function checkSameColor(layers: InputFile[]): void {
   if (layers.length === 1) return;
@@ -125,13 +132,10 @@ export async function decodeFile(
   threads: Threads,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
-  const { uncut, ...whole } = file;
-  if (uncut)
-    return cutFaces(
-      await decodeFile({ ...whole, info: uncut.info }, threads, signal),
-      uncut.layout,
-      file.info,
-    );
+  if (file.uncut) {
+    const whole = { ...file, info: file.uncut.info, uncut: undefined };
+    return cutFaces(await decodeFile(whole, threads, signal), file.uncut.layout, file.info);
+  }
   const images = await readFile(file, threads, signal);
   if (!file.info.blocks) return images;
   const runHostStep = hostStepRunner(threads);

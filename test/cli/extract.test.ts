@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { writeKtx2 } from '../../codecs/ktx2/writer.ts';
 import { noiseTexture } from '../../fixtures/texture.ts';
+import { decodeBlocks } from '../../oracle/blocks/decode.ts';
 import { readPicture } from '../codecs/read-picture.ts';
 import { texelsOf } from '../support/backends.ts';
 import { workspace } from './built-cli.ts';
@@ -20,7 +21,7 @@ async function extracted(header, flags = '') {
     error,
     texels,
     names: files?.map(({ output }) => output.slice(4)),
-    stored: texture.images.flat().map(texelsOf),
+    stored: header.format?.startsWith('bc') ? [] : texture.images.flat().map(texelsOf),
   };
 }
 
@@ -34,6 +35,12 @@ test.each([
   const { names, texels, stored } = await extracted(header);
   expect([names.length, names.at(-1), names]).toEqual([count, last, names.toSorted()]);
   expect(texels).toEqual(stored);
+});
+
+test('blocks are decoded', async () => {
+  const texture = noiseTexture({ format: 'bc1-rgba-unorm', depth: 2 });
+  const { texels } = await extracted(texture);
+  expect(texels).toEqual(texture.images[0].map((blocks) => texelsOf(decodeBlocks(blocks, 'rgba8unorm'))));
 });
 
 test('one image can be chosen, and its top row comes first', async () => {

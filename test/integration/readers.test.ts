@@ -12,7 +12,8 @@ import { FORMATS } from '../../core/formats.ts';
 import type { Image } from '../../core/texture.ts';
 import { noiseTexture } from '../../fixtures/texture.ts';
 import { faultsUnderMutation } from '../codecs/mutations.ts';
-import { readPicture } from '../codecs/read-picture.ts';
+import { readPicture, readStored } from '../codecs/read-picture.ts';
+import { decodedAstc, useTextureRead } from '../support/block-decoders.ts';
 import { corpusFiles, hasCorpus } from '../support/corpus.ts';
 import { KTX } from '../support/ktx.ts';
 
@@ -119,15 +120,25 @@ const picture = (channels: number, seed = 1) =>
   `--pattern noise:type=uniform:min=-0.05:max=0.05:seed=${seed} 77x301 ${channels} ` +
   `--pattern fill:top=0,1,2,0.5,3,1,4,2:bottom=3,0.5,-1,1,0,2,1,5 77x301 ${channels} --add --fill:color=0.25 40x120+20+30`;
 
+const dawn = useTextureRead();
+
+/** BC6H and BC7 are exact. A device may interpolate BC1 to BC5 a code away from the nearest. */
+async function expectAsOnDawn({ format, data, width, height }: Image, image: Image) {
+  const { codec, channels, encoding } = FORMATS[format];
+  const theirs = await dawn.sample(format.replace('-srgb', ''), data, width, height);
+  const one = encoding === 'snorm' ? 127 : 255;
+  const errors = Array.from(samplesOf(image), (sample, i) => {
+    const value = theirs[4 * Math.floor(i / channels) + (i % channels)];
+    if (codec === 'bc6h') return Math.abs(halfValue(sample) - value);
+    return Math.abs((encoding === 'snorm' ? (sample << 24) >> 24 : sample) - Math.round(value * one));
+  });
+  expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThanOrEqual(
+    codec === 'bc6h' || codec === 'bc7' ? 0 : 1,
+  );
+}
+
 describe.skipIf(!hasCorpus)('the corpus', () => {
-  /** What a refusal must name. A KTX2 file says it in its header: by vkFormat, and by pixelDepth. */
-  function unreadFeature([name, path]: string[]) {
-    if (!name.endsWith('.ktx2')) return name === 'Rec709_YC.exr' ? 'subsampled chroma' : undefined;
-    const header = readFileSync(path);
-    const [vkFormat, depth] = [header.readUInt32LE(12), header.readUInt32LE(28)];
-    if (vkFormat === 0 || vkFormat > 130) return 'block-compressed';
-    return depth > 0 ? '3D' : undefined;
-  }
+  const unreadFeature = ([name]: string[]) => (name === 'Rec709_YC.exr' ? 'subsampled chroma' : undefined);
   const files = (...extensions: string[]) => named(extensions.flatMap((extension) => corpusFiles(extension)));
   const readable = (...extensions: string[]) => files(...extensions).filter((file) => !unreadFeature(file));
 
@@ -161,20 +172,57 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
     }
   });
 
-  test.each(readable('ktx2'))('%s reads as `ktx extract` does', async (_, path) => {
-    const { info, images } = await read(path);
-    const faces = info.cube ? 6 : 1;
-    for (const [level, layers] of images.entries()) {
-      for (const [index, { data, width, height }] of layers.entries()) {
-        const place = Object.entries({ level, layer: Math.floor(index / faces), face: index % faces });
-        const flags = place.flatMap(([flag, value]) => (value > 0 ? [`--${flag}`, `${value}`] : []));
-        execFileSync(KTX, ['extract', '--raw', ...flags, path, join(folder, 'extracted.raw')]);
-        const stored = readFileSync(join(folder, 'extracted.raw'));
-        const rgb = stored.length === 3 * width * height;
-        expect(stored.equals(rgb ? data.filter((__, i) => i % 4 < 3) : data)).toBe(true);
-      }
-    }
+  test.each(files('bmp', 'gif', 'pfm'))('%s reads as in OpenImageIO', async (_, path) => {
+    const { image } = await read(path);
+    expectSame(path, image, image.format === 'r32float' ? '0' : '0,1,2,=1');
   });
+
+  test.each(files('dds'))('%s reads as in OpenImageIO or on Dawn', async (name, path) => {
+    const { info, stored } = await readStored(readFileSync(path));
+    const { images } = await read(path);
+    if (!info.blocks) return expectSame(path, images[0][0], name.includes('_l.') ? '0,0,0,=1' : '0,1,2,=1');
+    for (const [level, [image]] of images.entries()) await expectAsOnDawn(stored[level][0], image);
+  });
+
+  // This release of `ktx` decodes no HDR blocks.
+  test.each(files('ktx2').filter(([name]) => !name.includes('UASTC_HDR')))(
+    '%s reads as `ktx extract` does',
+    async (_, path) => {
+      const { info, images } = await read(path);
+      const faces = info.cube ? 6 : 1;
+      const { codec } = FORMATS[info.blocks ?? info.format];
+      const transcodes = codec === 'uastc' || codec === 'etc1s';
+      const { channels } = FORMATS[info.format];
+      for (const [level, layers] of images.entries()) {
+        for (const [index, image] of layers.entries()) {
+          const { data, width, height } = image;
+          const place = info.depth
+            ? { depth: index }
+            : { layer: Math.floor(index / faces), face: index % faces };
+          const flags = Object.entries({ level, ...place }).flatMap(([flag, value]) =>
+            value > 0 ? [`--${flag}`, `${value}`] : [],
+          );
+          if (codec === 'astc') {
+            expect([...data]).toEqual([...(await decodedAstc(readFileSync(path), level))]);
+          } else {
+            execFileSync(KTX, [
+              'extract',
+              '--raw',
+              ...(transcodes ? ['--transcode', 'rgba8'] : []),
+              ...flags,
+              path,
+              join(folder, 'extracted.raw'),
+            ]);
+            const stored = readFileSync(join(folder, 'extracted.raw')).filter(
+              (__, i) => !transcodes || i % 4 < channels,
+            );
+            const rgb = stored.length === 3 * width * height;
+            expect(Buffer.compare(stored, rgb ? data.filter((__, i) => i % 4 < 3) : data)).toBe(0);
+          }
+        }
+      }
+    },
+  );
 });
 
 describe.each(['none', 'rle', 'zips', 'zip', 'piz', 'pxr24', 'b44', 'b44a', 'dwaa', 'dwab'])(
@@ -279,6 +327,10 @@ test.each([
     `${picture(3)} --attrib tiff:half 1 --planarconfig separate -d half --compression none`,
     '0,1,2,=1',
   ],
+  ['rgb.bmp', `${picture(3)}`, '0,1,2,=1'],
+  ['alpha.bmp', `${picture(4)}`, '0,1,2,3'],
+  ['grey.bmp', `${picture(1)}`, '0,0,0,=1'],
+  ['palette.gif', `${picture(3)}`, '0,1,2,=1'],
   ['runs.hdr', `${picture(3)} --abs`, '0,1,2,=1'],
   ['flat.hdr', `${picture(3)} --abs --cut 7x9+0+0`, '0,1,2,=1'],
   ['runs.tga', `${picture(3)} --compression rle`, '0,1,2,=1'],

@@ -32,6 +32,22 @@ test.each([
   expect(one.report.options.onlyLayer).toBe(onlyLayer);
 });
 
+test.each([
+  [{ array: true }, { onlyLayer: 2 }, (whole) => layerOf(whole, 2)],
+  [{ volume: true }, {}, (whole) => [...whole.bytes()]],
+  [{ volume: true }, { onlyLevel: 0, onlyLayer: 1 }, (whole) => [...whole.bytes().subarray(8, 16)]],
+])('the blocks of %j are copied under %j', async (shape, choice, expected) => {
+  const job = { op: 'mips', backend: 'cpu', format: 'bc1', alpha: 'opaque', ...shape };
+  const [file, whole] = [
+    await suite.run(job, pictures(3)),
+    await suite.run({ ...job, container: 'raw' }, pictures(3)),
+  ];
+  const copy = await suite.run({ op: 'pack', backend: 'cpu', format: 'bc1', container: 'raw', ...choice }, [
+    file.bytes(),
+  ]);
+  expect([[...copy.bytes()], copy.report.recipe]).toEqual([expected(whole), 'texkiln.pack/1+copy/1']);
+});
+
 test('a face is a plain 2D texture, and stats measures it alone', async () => {
   const job = { backend: 'cpu', cube: true, onlyLayer: 4 };
   expect((await suite.texture({ op: 'mips', ...job }, ...pictures(6))).ktx).toMatchObject({

@@ -63,6 +63,15 @@ test('two pictures make a cube array, and levels are kept while their faces are 
   ]);
 });
 
+test('a compressed cross is decoded before it is cut', async () => {
+  const cross = await suite.run({ ...CUBE, cube: false, format: 'bc4' }, [LAYOUTS['wide cross']]);
+  const decoded = await suite.run({ op: 'pack', backend: 'cpu', format: 'r8unorm' }, [cross.bytes()]);
+  const [cut, expected] = await Promise.all(
+    [cross, decoded].map((file) => suite.texture(CUBE, file.bytes())),
+  );
+  expect([facesOf(cut), cut.warnings]).toEqual([facesOf(expected), ['decompressed']]);
+});
+
 test('other proportions are refused with the layouts that work', async () => {
   await expect(suite.run(CUBE, [picture('+X -X +Y', '-Y +Z -Z')])).rejects.toThrow('4:3 or 3:4 cross');
 });
