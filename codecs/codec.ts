@@ -35,6 +35,8 @@ export interface ReadOptions {
    * `replace`: the job names the colour space itself.
    */
   profile?: 'apply' | 'replace';
+  /** ETC1S is to be copied. Its reader otherwise decodes it, since its images do not stand alone. */
+  keepsEtc1s?: boolean;
   /** The job's options of these names, where it gives them. They settle what a file leaves in doubt. */
   role?: Role;
   inputAlpha?: 'straight' | 'premultiplied';

@@ -4,12 +4,12 @@ export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 
 /** Those that have an encoder. */
 export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
 
-export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'uastc-hdr';
+export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'etc1s' | 'uastc-hdr';
 
 /** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
   name: FormatName;
-  /** Empty for UASTC, which Vulkan does not know: a loader transcodes it. */
+  /** Empty for UASTC and ETC1S, which Vulkan does not know: a loader transcodes them. */
   vkName: string;
   vkFormat: number;
   blockWidth: number;
@@ -116,7 +116,7 @@ const BLOCK_ROWS = {
 
 export type BlockFormatName = keyof typeof BLOCK_ROWS;
 
-// The last three are data in UASTC. `rrrg` keeps its second channel in alpha.
+// The bytes of ETC1S are those that it is transcoded to. UASTC's `rrrg` keeps its second channel in alpha.
 const READ_ONLY_ROWS = {
   'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
   'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
@@ -130,6 +130,12 @@ const READ_ONLY_ROWS = {
   'eac-r11snorm': ['EAC_R11_SNORM_BLOCK', 154, 'eac', 'r16snorm', 4, 4, 8],
   'eac-rg11unorm': ['EAC_R11G11_UNORM_BLOCK', 155, 'eac', 'rg16unorm', 4, 4, 16],
   'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
+  'etc1s-r-unorm': ['', 0, 'etc1s', 'r8unorm', 4, 4, 8],
+  'etc1s-rg-unorm': ['', 0, 'etc1s', 'rg8unorm', 4, 4, 16],
+  'etc1s-rgb-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 8],
+  'etc1s-rgb-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 8],
+  'etc1s-rgba-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 16],
+  'etc1s-rgba-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 16],
   'astc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'astc', 'rgba16float', 4, 4, 16],
   'astc-6x6-float': ['ASTC_6x6_SFLOAT_BLOCK', 1_000_066_004, 'astc', 'rgba16float', 6, 6, 16],
   'uastc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'uastc-hdr', 'rgba16float', 4, 4, 16],

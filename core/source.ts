@@ -13,9 +13,9 @@ import type { TextureHeader } from './texture.ts';
 export interface SourceInfo extends TextureHeader {
   /** `png`, `jpeg`, `ktx2`, … */
   fileType: string;
-  /** The file holds these blocks, and its reader gives them as they are. `format` is what they decode to. */
+  /** The file holds these blocks. `format` is what they decode to. */
   blocks?: FormatName;
-  /** What the file holds, where that is neither `format` nor `blocks`: `etc1s`, or a layout such as `R5G6B5`. */
+  /** What the file holds, where that is neither `format` nor `blocks`: a layout such as `R5G6B5`. */
   storedFormat?: string;
   supercompression?: 'zstd' | 'zlib' | 'basis-lz';
   /** Of a KTX2 or DDS file: the bytes that each level takes in it. */

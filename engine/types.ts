@@ -14,7 +14,7 @@ export type SourceInfo = Omit<
 > & {
   /** What its texels are read as. */
   format: TexelFormatName;
-  /** What the file holds, such as `bc7-rgba-unorm-srgb`, `etc1s` or `R5G6B5`. For a picture it is `format`. */
+  /** What the file holds, such as `bc7-rgba-unorm-srgb` or `R5G6B5`. For a picture it is `format`. */
   storedFormat: string;
   fileBytes: number;
   /** Of all its levels, in blocks if it is compressed and otherwise in `format`. */

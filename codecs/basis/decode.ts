@@ -2,7 +2,8 @@
 
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, isFloat, type FormatName } from '../../core/formats.ts';
-import { createImage, type Image, type Shape } from '../../core/texture.ts';
+import { createImage, type Image } from '../../core/texture.ts';
+import type { Etc1sImage } from '../ktx2/basis-lz.ts';
 import { writeKtx2 } from '../ktx2/writer.ts';
 import { plainSource } from '../plain-source.ts';
 import { forgetBasis, loadBasis, type Basis } from './module.ts';
@@ -10,24 +11,6 @@ import { forgetBasis, loadBasis, type Basis } from './module.ts';
 // Values of Basis Universal's enumerations. It would otherwise smooth the edges of large ASTC blocks, as no GPU does.
 const TARGET = { rgba8: 13, rgba16float: 25 };
 const NO_DEBLOCKING = 128;
-
-/** The coded colour and alpha of one ETC1S image. */
-export interface Etc1sImage extends Shape {
-  level: number;
-  color: Uint8Array;
-  alpha: Uint8Array;
-}
-
-/** What all the images of an ETC1S file share. */
-export interface Codebooks {
-  endpointCount: number;
-  endpoints: Uint8Array;
-  selectorCount: number;
-  selectors: Uint8Array;
-  tables: Uint8Array;
-  /** A layer may be coded as changes to the one before. */
-  video: boolean;
-}
 
 /** `decode` gives nothing where the data is at fault. */
 async function decoding<Value>(what: string, decode: (basis: Basis) => Value | undefined): Promise<Value> {
@@ -81,27 +64,19 @@ export async function decodeWithBasis(blocks: Image): Promise<Image> {
   return narrowed(rgba, format.texels, format.name.includes('rrrg') ? 3 : 1);
 }
 
-export function decodeEtc1s(codebooks: Codebooks, coded: Etc1sImage[]): Promise<Image[]> {
-  const { endpointCount, endpoints, selectorCount, selectors, tables, video } = codebooks;
+export function decodeEtc1s(coded: Etc1sImage[]): Promise<Image[]> {
+  const { endpointCount, endpoints, selectorCount, selectors, tables, video } = coded[0].codebooks;
   return decoding('ETC1S', (basis) => {
     const decoder = new basis.LowLevelETC1SImageTranscoder();
     const images: Image[] = [];
-    const decode = ({ format, width, height, level, color, alpha }: Etc1sImage): unknown => {
+    const decode = ({ format, width, height, level, colorBytes, data }: Etc1sImage): unknown => {
       const rgba = createImage({ format: 'rgba8unorm', width, height });
       const output = [TARGET.rgba8, rgba.data, width * height] as const;
       const size = [Math.ceil(width / 4), Math.ceil(height / 4), width, height, level] as const;
-      const slices = [0, color.length, color.length, alpha.length] as const;
-      const kind = [0, alpha.length > 0, video] as const;
-      const done = decoder.transcodeImage(
-        ...output,
-        Buffer.concat([color, alpha]),
-        ...size,
-        ...slices,
-        ...kind,
-        0,
-        0,
-      );
-      return done && images.push(narrowed(rgba, format, 3));
+      const slices = [0, colorBytes, colorBytes, data.length - colorBytes] as const;
+      const kind = [0, data.length > colorBytes, video] as const;
+      const done = decoder.transcodeImage(...output, data, ...size, ...slices, ...kind, 0, 0);
+      return done && images.push(narrowed(rgba, FORMATS[format].texels, 3));
     };
     const done =
       decoder.decodePalettes(endpointCount, endpoints, selectorCount, selectors) &&

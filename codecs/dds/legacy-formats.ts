@@ -61,14 +61,12 @@ const NUMBERED_MASKS: Partial<Record<number, string>> = {
   81: 'L16',
 };
 
-/** The masks that are written. Signed ones have a flag of their own. */
+/** The masks that are written. Signed ones have a flag of their own. OpenImageIO 2.4 hangs on unsigned R and G alone. */
 const MASKS: Partial<Record<FormatName, string>> = {
   rgba8unorm: 'A8B8G8R8',
   bgra8unorm: 'A8R8G8B8',
   r8unorm: 'L8',
-  rg8unorm: 'G8R8',
   r16unorm: 'L16',
-  rg16unorm: 'G16R16',
   rg8snorm: 'G8R8',
   rgba8snorm: 'A8B8G8R8',
   rg16snorm: 'G16R16',

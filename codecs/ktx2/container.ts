@@ -12,6 +12,7 @@ export const IDENTIFIER = '\xabKTX 20\xbb\r\n\x1a\n';
 export const RECIPE_KEY = 'texkiln.recipe';
 /** Its value is no text, but two floats: a scale and an offset. */
 export const RANGE_KEY = 'KTXmapRange';
+export const GLOBAL_DATA_INDEX = 64;
 export const LEVEL_INDEX_OFFSET = 80;
 export const LEVEL_ENTRY_BYTES = 24;
 export const SUPERCOMPRESSION = { none: 0, 'basis-lz': 1, zstd: 2, zlib: 3 };
@@ -149,7 +150,7 @@ export function readContainer(bytes: Uint8Array): Container {
   const descriptor = readDescriptor(dfd);
   const texel = storedFormat(header.vkFormat, descriptor) ?? refuseFormat(header.vkFormat, descriptor);
   checkHeader(header);
-  if ((texel.name === 'etc1s') !== (header.supercompressionScheme === SUPERCOMPRESSION['basis-lz']))
+  if ((texel.format.codec === 'etc1s') !== (header.supercompressionScheme === SUPERCOMPRESSION['basis-lz']))
     throw brokenFile(LABEL, 'it has one of ETC1S and BasisLZ without the other');
   const layers = Math.max(header.layerCount, 1) * header.faceCount;
   return {

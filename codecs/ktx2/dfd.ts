@@ -14,7 +14,6 @@ import type { Primaries, TextureHeader } from '../../core/texture.ts';
 // Khronos Data Format Specification 1.3, "Basic Data Format Descriptor Block".
 const VERSION = 2;
 const MODEL_RGBSDA = 1;
-export const MODEL_ETC1S = 163;
 export const BLOCK_MODELS: Record<BlockCodec, number> = {
   bc1: 128,
   bc2: 129,
@@ -26,6 +25,7 @@ export const BLOCK_MODELS: Record<BlockCodec, number> = {
   etc2: 161,
   eac: 161,
   astc: 162,
+  etc1s: 163,
   uastc: 166,
   'uastc-hdr': 167,
 };
@@ -34,6 +34,8 @@ export const BLOCK_CHANNEL = {
   green: 1,
   bc1WithAlpha: 1,
   etc2Color: 2,
+  etc1sRed: 3,
+  etc1sGreen: 4,
   uastcWithAlpha: 3,
   alpha: 15,
 };
@@ -115,7 +117,7 @@ function sharedExponentSamples(format: Format): Sample[] {
 
 /** The channel id and qualifiers of each equal part of a block. */
 function blockSampleTypes({ name, codec, vkName, encoding, channels }: Format, hasAlpha: boolean): number[] {
-  const { color, green, bc1WithAlpha, etc2Color, uastcWithAlpha } = BLOCK_CHANNEL;
+  const { color, green, bc1WithAlpha, etc2Color, etc1sRed, etc1sGreen, uastcWithAlpha } = BLOCK_CHANNEL;
   const alpha = BLOCK_CHANNEL.alpha | (encoding === 'srgb' ? QUALIFIER.linear : 0);
   switch (codec) {
     case 'bc1':
@@ -129,6 +131,9 @@ function blockSampleTypes({ name, codec, vkName, encoding, channels }: Format, h
     case 'etc2':
       if (vkName.includes('A1')) return [etc2Color, alpha];
       return vkName.includes('A8') ? [alpha, etc2Color] : [etc2Color];
+    case 'etc1s':
+      if (channels < 3) return [etc1sRed, etc1sGreen].slice(0, channels);
+      return name.includes('rgba') ? [color, BLOCK_CHANNEL.alpha] : [color];
     case 'uastc':
       return [UASTC_DATA[name] ?? (hasAlpha ? uastcWithAlpha : color)];
     default:
@@ -192,8 +197,8 @@ export function dataFormatDescriptor(header: TextureHeader, hasAlpha = false): U
   view.setUint8(15, Number(header.premultiplied));
   view.setUint8(16, format.blockWidth - 1);
   view.setUint8(17, format.blockHeight - 1);
-  // bytesPlane0 keeps the block's size under supercompression too (KTX 2.0, revision 4).
-  view.setUint8(20, format.bytes);
+  // bytesPlane0 keeps the block's size under supercompression too (KTX 2.0, revision 4). ETC1S has a plane a slice.
+  bytes.set(format.codec === 'etc1s' ? samples.map(() => 8) : [format.bytes], 20);
   for (const [index, { offset, bits, type, range }] of samples.entries()) {
     const start = 28 + 16 * index;
     view.setUint16(start, offset, true);

@@ -7,7 +7,7 @@ import { hasSignature } from '../file-bytes.ts';
 import { plainSource } from '../plain-source.ts';
 import { unlessRefused, withinFile } from '../refusals.ts';
 import { describeLayout, imageCopier, isOwn } from '../texel-layout.ts';
-import { readBasisLz } from './basis-lz.ts';
+import { etc1sImages, readBasisLz } from './basis-lz.ts';
 import { describeColor } from './color-codes.ts';
 import {
   IDENTIFIER,
@@ -90,11 +90,15 @@ function layersOf({ texel, layers, levels }: Container, level: number, data: Uin
   }));
 }
 
-async function decodeBasisLz(bytes: Uint8Array, container: Container): Promise<Image[][]> {
+async function readEtc1s(
+  bytes: Uint8Array,
+  container: Container,
+  { keepsEtc1s }: ReadOptions,
+): Promise<Image[][]> {
   const { decodeEtc1s } = await import('../basis/decode.ts');
-  const { codebooks, images } = readBasisLz(bytes, container);
-  const decoded = await decodeEtc1s(codebooks, images);
-  return container.levels.map((_, level) => decoded.filter((__, index) => images[index].level === level));
+  const coded = etc1sImages(readBasisLz(bytes, container), container);
+  const images = keepsEtc1s ? coded : await decodeEtc1s(coded);
+  return container.levels.map((_, level) => images.filter((__, index) => coded[index].level === level));
 }
 
 function isUsable({ header, texel }: Container): boolean {
@@ -117,9 +121,13 @@ const copyingReader: Reader = {
   blocking: true,
   recognises: (bytes) => hasSignature(bytes, IDENTIFIER),
   inspect,
-  async decode(bytes: Uint8Array, { supercompression }: SourceInfo): Promise<Image[][]> {
+  async decode(
+    bytes: Uint8Array,
+    { supercompression }: SourceInfo,
+    options: ReadOptions,
+  ): Promise<Image[][]> {
     const container = open(bytes);
-    if (supercompression === 'basis-lz') return decodeBasisLz(bytes, container);
+    if (supercompression === 'basis-lz') return readEtc1s(bytes, container, options);
     const { inflateLevel } = await import('./supercompression.ts');
     const copy = imageCopier(container.texel);
     const images: Image[][] = [];

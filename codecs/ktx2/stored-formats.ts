@@ -2,7 +2,7 @@ import { FORMATS, type FormatName } from '../../core/formats.ts';
 import { masksNamed } from '../bit-masks.ts';
 import { unsupportedFile } from '../refusals.ts';
 import { firstChannels, maskedLayout, ownLayout, type TexelLayout } from '../texel-layout.ts';
-import { BLOCK_CHANNEL, BLOCK_MODELS, MODEL_ETC1S, TRANSFER, UASTC_DATA, type Descriptor } from './dfd.ts';
+import { BLOCK_CHANNEL, BLOCK_MODELS, TRANSFER, UASTC_DATA, type Descriptor } from './dfd.ts';
 
 /** Vulkan formats that WebGPU lacks or names otherwise, with the number of channels that they store. */
 const OTHER_FORMATS: Partial<Record<number, [FormatName, number]>> = {
@@ -51,15 +51,12 @@ const PACKED_FORMATS: Partial<Record<number, string>> = {
   1_000_470_001: 'A8',
 };
 
-const ETC1S_CHANNEL = { red: 3, green: 4 };
-
 /** Only data has fewer than three channels. Colour that says so is grey, with alpha or without, as engines draw it. */
 function etc1sLayout({ transfer, channels: [first, second] }: Descriptor): TexelLayout {
-  let format: FormatName = transfer === TRANSFER.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
-  if (format === 'rgba8unorm' && first === ETC1S_CHANNEL.red && second !== BLOCK_CHANNEL.alpha)
-    format = second === ETC1S_CHANNEL.green ? 'rg8unorm' : 'r8unorm';
-  const layout = ownLayout(format);
-  return { ...layout, channels: Math.min(layout.channels, second === undefined ? 3 : 4), name: 'etc1s' };
+  const srgb = transfer === TRANSFER.srgb;
+  if (!srgb && first === BLOCK_CHANNEL.etc1sRed && second !== BLOCK_CHANNEL.alpha)
+    return ownLayout(second === undefined ? 'etc1s-r-unorm' : 'etc1s-rg-unorm');
+  return ownLayout(`etc1s-${second === undefined ? 'rgb' : 'rgba'}-unorm${srgb ? '-srgb' : ''}`);
 }
 
 function uastcLayout({ transfer, channels: [channel] }: Descriptor): TexelLayout {
@@ -76,7 +73,7 @@ export function storedFormat(vkFormat: number, descriptor: Descriptor): TexelLay
   if (model === BLOCK_MODELS['uastc-hdr'] && [0, FORMATS['uastc-4x4-float'].vkFormat].includes(vkFormat))
     return ownLayout('uastc-4x4-float');
   if (vkFormat === 0 && model === BLOCK_MODELS.uastc) return uastcLayout(descriptor);
-  if (vkFormat === 0) return model === MODEL_ETC1S ? etc1sLayout(descriptor) : undefined;
+  if (vkFormat === 0) return model === BLOCK_MODELS.etc1s ? etc1sLayout(descriptor) : undefined;
   const own = Object.values(FORMATS).find((format) => format.vkFormat === vkFormat);
   if (own) return ownLayout(own.name);
   const [other, packed] = [OTHER_FORMATS[vkFormat], PACKED_FORMATS[vkFormat]];

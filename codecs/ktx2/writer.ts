@@ -2,8 +2,15 @@ import { FORMATS, type Format } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import { levelExtent, type Texture } from '../../core/texture.ts';
 import type { EncodedFile, WriteOptions, Writer } from '../codec.ts';
+import { writeBasisLz, type Etc1sImage } from './basis-lz.ts';
 import { dataFormatDescriptor } from './dfd.ts';
-import { IDENTIFIER, LEVEL_ENTRY_BYTES, LEVEL_INDEX_OFFSET, SUPERCOMPRESSION } from './container.ts';
+import {
+  GLOBAL_DATA_INDEX,
+  IDENTIFIER,
+  LEVEL_ENTRY_BYTES,
+  LEVEL_INDEX_OFFSET,
+  SUPERCOMPRESSION,
+} from './container.ts';
 
 function paddingAfter(length: number, alignment: number): number {
   return (alignment - (length % alignment)) % alignment;
@@ -34,8 +41,20 @@ function keyValueData(metadata: Record<string, string>): Uint8Array {
   );
 }
 
+function schemeOf({ codec }: Format, { compress }: WriteOptions): number {
+  return SUPERCOMPRESSION[codec === 'etc1s' ? 'basis-lz' : compress ? 'zstd' : 'none'];
+}
+
+function withGlobalData(head: Buffer, data: Uint8Array): Buffer {
+  const padding = new Uint8Array(paddingAfter(head.length, 8));
+  head.writeBigUInt64LE(BigInt(head.length + padding.length), GLOBAL_DATA_INDEX);
+  head.writeBigUInt64LE(BigInt(data.length), GLOBAL_DATA_INDEX + 8);
+  return Buffer.concat([head, padding, data]);
+}
+
 /** Everything before the first level, with the level index left blank. */
-function fileHead(texture: Texture, { metadata, compress, hasAlpha }: WriteOptions): Buffer {
+function fileHead(texture: Texture, options: WriteOptions): Buffer {
+  const { metadata, hasAlpha } = options;
   const format = FORMATS[texture.format];
   const descriptor = dataFormatDescriptor(texture, hasAlpha);
   const faces = texture.cube ? 6 : 1;
@@ -51,7 +70,7 @@ function fileHead(texture: Texture, { metadata, compress, hasAlpha }: WriteOptio
     layerCount: texture.array || texture.layers > faces ? texture.layers / faces : 0,
     faceCount: faces,
     levelCount: texture.levelCount,
-    supercompressionScheme: compress ? SUPERCOMPRESSION.zstd : SUPERCOMPRESSION.none,
+    supercompressionScheme: schemeOf(format, options),
     dfdByteOffset: descriptorOffset,
     dfdByteLength: descriptor.length,
     kvdByteOffset: descriptorOffset + descriptor.length,
@@ -62,7 +81,10 @@ function fileHead(texture: Texture, { metadata, compress, hasAlpha }: WriteOptio
   for (const [index, value] of Object.values(fields).entries()) {
     header.writeUInt32LE(value, IDENTIFIER.length + 4 * index);
   }
-  return Buffer.concat([header, descriptor, keyValues]);
+  const head = Buffer.concat([header, descriptor, keyValues]);
+  return format.codec === 'etc1s'
+    ? withGlobalData(head, writeBasisLz(texture.images as Etc1sImage[][]))
+    : head;
 }
 
 /** Lays a texture out as a KTX 2.0 file, which stores its smallest level first. */
@@ -71,7 +93,8 @@ export async function writeKtx2(texture: Texture, options: WriteOptions): Promis
   const plain = texture.images.map((layers) => layers.map((image) => image.data));
   const stored = compress ? await Promise.all(plain.map(async (layers) => [await compress(layers)])) : plain;
   // Levels align to lcm(block size, 4), and every block size is a power of two.
-  const alignment = compress ? 1 : Math.max(FORMATS[texture.format].bytes, 4);
+  const { bytes, codec } = FORMATS[texture.format];
+  const alignment = compress || codec === 'etc1s' ? 1 : Math.max(bytes, 4);
 
   const head = fileHead(texture, options);
   const pieces: Uint8Array[] = [head];
@@ -82,7 +105,8 @@ export async function writeKtx2(texture: Texture, options: WriteOptions): Promis
     if (padding > 0) pieces.push(new Uint8Array(padding));
     offset += padding;
     const byteLength = totalBytes(stored[level]);
-    for (const [index, value] of [offset, byteLength, totalBytes(plain[level])].entries()) {
+    const inflated = codec === 'etc1s' ? 0 : totalBytes(plain[level]);
+    for (const [index, value] of [offset, byteLength, inflated].entries()) {
       head.writeBigUInt64LE(BigInt(value), LEVEL_INDEX_OFFSET + LEVEL_ENTRY_BYTES * level + 8 * index);
     }
     levels.unshift({ ...levelExtent(texture, level), layers: texture.layers, offset, byteLength });

@@ -6,7 +6,7 @@ import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Step } from '../../core/steps/step.ts';
 import { planCompression, UASTC_ZSTD, type PlanWith, type TextureJob } from './compression.ts';
-import type { Plan, Source } from './plan.ts';
+import { unused, type Plan, type Source } from './plan.ts';
 
 const KEEPS_LEVELS = ['mips', 'pack'];
 
@@ -19,6 +19,8 @@ function asEncoded(blocks: Format, { encoding }: Format): Format | undefined {
 function allows(job: TextureJob, blocks: Format): boolean {
   const { format, encode, target } = job;
   if (!holdsFormat(containerOf(job), blocks.name) || (blocks.readOnly && (target ?? encode))) return false;
+  // Only KTX2 has a place for the codebooks of ETC1S, and a layer may be coded from the one before.
+  if (blocks.codec === 'etc1s' && (!containerOf(job).zstd || job.onlyLayer !== undefined)) return false;
   if (encode === 'uastc') return blocks.codec === 'uastc' && !(format && FORMATS[format].codec);
   if (format) return asEncoded(blocks, FORMATS[format])?.name === format;
   return encode === undefined || blocks.codec !== 'uastc';
@@ -33,7 +35,8 @@ function keptLevel(step: Step): number | undefined {
 /** Nothing if the job is refused in these texels. Its usual plan then says why, in the job's own terms. */
 function planInTexels(job: TextureJob, blocks: Format, planWith: PlanWith): Plan | undefined {
   const format = job.format && FORMATS[job.format].texels;
-  const zstd = job.zstd ?? (blocks.codec === 'uastc' && containerOf(job).zstd ? UASTC_ZSTD : undefined);
+  const usual = blocks.codec === 'uastc' && containerOf(job).zstd ? UASTC_ZSTD : undefined;
+  const zstd = blocks.codec === 'etc1s' ? undefined : (job.zstd ?? usual);
   try {
     return planWith({
       ...job,
@@ -59,6 +62,10 @@ function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: Plan
     ...plan,
     recipe: `${plan.recipe}+copy/1`,
     options: { ...plan.options, ...naming },
+    warnings: [
+      ...plan.warnings,
+      ...(codec === 'etc1s' ? unused(job, ['zstd'], 'ETC1S is supercompressed already') : []),
+    ],
     copy: {
       format: name,
       levels,

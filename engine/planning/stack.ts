@@ -56,8 +56,15 @@ function checkOrientations(files: Stacked[]): void {
   );
 }
 
-function lossyFormatOf({ blocks, storedFormat }: SourceInfo): string | undefined {
-  return storedFormat === 'etc1s' ? storedFormat : blocks;
+/** Those of ETC1S need their own file's codebooks. */
+function sharedBlocks(files: Stacked[]): SourceInfo['blocks'] {
+  const [
+    {
+      info: { blocks, supercompression },
+    },
+  ] = files;
+  if (supercompression === 'basis-lz' && files.length > 1) return undefined;
+  return files.every(({ info, uncut }) => info.blocks === blocks && !uncut) ? blocks : undefined;
 }
 
 type StackJob = Pick<InputJob, 'cube' | 'array' | 'volume' | 'orient' | 'role'>;
@@ -107,10 +114,8 @@ export function stack(files: Stacked[], job: StackJob, operand: number): Source 
     name: files[0].name,
     layerNames: files.flatMap(({ name, info }) => Array.from({ length: imageCount(info, 0) }, () => name)),
     layerTransfers: files.length > 1 ? infos.map(({ taggedTransfer }) => taggedTransfer) : undefined,
-    blocks: files.every(({ info, uncut }) => info.blocks === first.blocks && !uncut)
-      ? first.blocks
-      : undefined,
-    compressedAs: infos.map(lossyFormatOf).find(Boolean),
+    blocks: sharedBlocks(files),
+    compressedAs: infos.find(({ blocks }) => blocks)?.blocks,
     operand,
     depth: volume ? images : undefined,
     layers,

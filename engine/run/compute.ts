@@ -126,7 +126,9 @@ export async function copyBlocks(
   signal?: AbortSignal,
 ): Promise<Computation> {
   const { format, levels, onlyLayer } = prepared.plan.copy!;
-  const [blocks] = await decodeSources(prepared, threads, signal, readFile);
+  const [blocks] = await decodeSources(prepared, threads, signal, (file) =>
+    readFile({ ...file, options: { ...file.options, keepsEtc1s: true } }, threads, signal),
+  );
   const stored = levels.map((level) =>
     (onlyLayer === undefined ? blocks[level] : [blocks[level][onlyLayer]]).map((image) => ({
       ...image,

@@ -1,24 +1,16 @@
 // What `inspect` says of a file.
 
 import type { Limits } from '../../core/limits.ts';
-import type { SourceInfo } from '../../core/source.ts';
 import { imageBytes, imageCount, levelExtent } from '../../core/texture.ts';
-import type { FormatName } from '../../core/formats.ts';
 import type { Input, SourceInfo as PublicInfo } from '../types.ts';
 import { inspectFile } from './inputs.ts';
-
-/** A loader transcodes ETC1S to blocks of these sizes. */
-function gpuFormatOf({ storedFormat, blocks, format, hasAlpha }: SourceInfo): FormatName {
-  if (storedFormat !== 'etc1s') return blocks ?? format;
-  return hasAlpha || format === 'rg8unorm' ? 'etc2-rgba8unorm' : 'etc2-rgb8unorm';
-}
 
 export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
   const { info, bytes } = await inspectFile(input, { limits });
   const { space: _space, revisions: _revisions, openExrCube: _cube, blocks, levelBytes, ...header } = info;
   const levels = Array.from({ length: info.levelCount }, (_, level) => {
     const extent = levelExtent(info, level);
-    const gpuBytes = imageBytes({ ...extent, format: gpuFormatOf(info) }) * imageCount(info, level);
+    const gpuBytes = imageBytes({ ...extent, format: blocks ?? info.format }) * imageCount(info, level);
     return { ...extent, ...(levelBytes && { fileBytes: levelBytes[level] }), gpuBytes };
   });
   return {

@@ -3,6 +3,7 @@
 import type { Reader, ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
@@ -137,7 +138,7 @@ export async function decodeFile(
     return cutFaces(await decodeFile(whole, threads, signal), file.uncut.layout, file.info);
   }
   const images = await readFile(file, threads, signal);
-  if (!file.info.blocks) return images;
+  if (!FORMATS[images[0][0].format].codec) return images;
   const runHostStep = hostStepRunner(threads);
   return mapConcurrently(images, threads.size, (layers) =>
     mapConcurrently(layers, threads.size, async (blocks) => {

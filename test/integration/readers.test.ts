@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { writeDds } from '../../codecs/dds/writer.ts';
 import { writeExr } from '../../codecs/exr/writer.ts';
 import { writePng } from '../../codecs/png/writer.ts';
 import { CONTAINERS } from '../../core/containers.ts';
@@ -180,8 +181,20 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
   test.each(files('dds'))('%s reads as in OpenImageIO or on Dawn', async (name, path) => {
     const { info, stored } = await readStored(readFileSync(path));
     const { images } = await read(path);
-    if (!info.blocks) return expectSame(path, images[0][0], name.includes('_l.') ? '0,0,0,=1' : '0,1,2,=1');
-    for (const [level, [image]] of images.entries()) await expectAsOnDawn(stored[level][0], image);
+    const [[first]] = images;
+    if (info.storedFormat === 'L8') {
+      // OpenImageIO reads it as black, since its mask lies outside the texel.
+      expect([...first.data]).toEqual(
+        [...readFileSync(path).subarray(128)].flatMap((grey) => [grey, grey, grey, 255]),
+      );
+    } else if (!info.blocks) {
+      // OpenImageIO rounds down where it widens a channel, and we round to the nearest.
+      expect(
+        differences(path, first, '0,1,2,=1').pairs.filter(([ours, theirs]) => ours !== theirs + 1),
+      ).toEqual([]);
+    } else {
+      for (const [level, [image]] of images.entries()) await expectAsOnDawn(stored[level][0], image);
+    }
   });
 
   // This release of `ktx` decodes no HDR blocks.
@@ -200,7 +213,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
             ? { depth: index }
             : { layer: Math.floor(index / faces), face: index % faces };
           const flags = Object.entries({ level, ...place }).flatMap(([flag, value]) =>
-            value > 0 ? [`--${flag}`, `${value}`] : [],
+            value > 0 || flag === 'depth' ? [`--${flag}`, `${value}`] : [],
           );
           if (codec === 'astc') {
             expect([...data]).toEqual([...(await decodedAstc(readFileSync(path), level))]);
@@ -350,4 +363,41 @@ test.each([
   image.data.fill(7, 100, image.data.length / 3);
   writeFileSync(join(folder, name), Buffer.concat((await write(texture)).pieces));
   expectSame(name, image, ['0', '1', '2', '3'].slice(0, FORMATS[format].channels).join());
+});
+
+test.each([
+  ['rgba8unorm-srgb', '0,1,2,3', 0],
+  ['bgra8unorm', '0,1,2,3', 0],
+  ['r8unorm', '0', 0],
+  ['bc1-rgba-unorm-srgb', '0,1,2,3', 1],
+  ['bc2-rgba-unorm', '0,1,2,3', 1],
+  ['bc3-rgba-unorm-srgb', '0,1,2,3', 1],
+  ['bc4-r-unorm', '0', 1],
+  ['bc5-rg-unorm', '0,1', 1],
+  ['bc6h-rgb-ufloat', '0,1,2,=1', 0],
+  ['bc7-rgba-unorm', '0,1,2,3', 0],
+] as const)('OpenImageIO reads every level of %s from our DDS', async (format, channels, codes) => {
+  const texture = noiseTexture({ format, width: 37, height: 22, levelCount: 6 });
+  const file = Buffer.concat((await writeDds(texture)).pieces);
+  writeFileSync(join(folder, 'written.dds'), file);
+  for (const [level, [image]] of (await readPicture(file)).images.entries()) {
+    const { pairs } = differences('written.dds', image, channels, ['--selectmip', `${level}`]);
+    expect(pairs.filter(([ours, theirs]) => Math.abs(ours - theirs) > codes)).toEqual([]);
+  }
+});
+
+test.each([
+  ['cube', { width: 4, height: 4, layers: 6, cube: true, levelCount: 3 }],
+  ['volume', { width: 4, height: 4, depth: 4, levelCount: 3 }],
+])('OpenImageIO finds the faces or slices of a %s in our DDS', async (_, shape) => {
+  const texture = noiseTexture(shape);
+  writeFileSync(join(folder, 'written.dds'), Buffer.concat((await writeDds(texture)).pieces));
+  const dump = execFileSync('oiiotool', ['--no-autopremult', '--dumpdata', '--info', 'written.dds'], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  const codes = [...dump.matchAll(/Pixel \(.*?\): ([\d ]+) \(/g)].flatMap(([, texel]) =>
+    texel.split(' ').map(Number),
+  );
+  expect(codes).toEqual(texture.images[0].flatMap(({ data }) => [...data]));
 });

@@ -29,7 +29,7 @@ export function transcodedByKtx(file: Uint8Array, level = 0, flags: string[] = [
  */
 export function decodedAstc(file: Uint8Array, level: number): Promise<Uint8Array> {
   const png = execFileSync(KTX, ['extract', '--level', `${level}`, '-', '-'], { input: file, stdio: 'pipe' });
-  return sharp(png, { ignoreIcc: true }).raw().toBuffer();
+  return sharp(png, { ignoreIcc: true }).toColorspace('srgb').ensureAlpha().raw().toBuffer();
 }
 
 function srgbCode(linear) {

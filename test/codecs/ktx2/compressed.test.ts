@@ -2,6 +2,8 @@
 
 import { expect, test } from 'vitest';
 import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
+import { readerFor } from '../../../codecs/readers.ts';
+import { DEFAULT_LIMITS } from '../../../core/limits.ts';
 import { FORMATS, LARGE_ASTC } from '../../../core/formats.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
@@ -116,10 +118,39 @@ test.each(['basis-lz', 'uastc'])(
   },
 );
 
-// This release of `ktx` does not know UASTC HDR.
+test.each(['astc-4x4-float', 'astc-6x6-float', 'uastc-4x4-float'] as const)(
+  'a flat block of %s gives its halves',
+  async (format) => {
+    const halves = [0x7bff, 0x0001, 0x4248, 0x3c00];
+    const texture = noiseTexture({ format, width: 2, height: 1 });
+    texture.images[0][0].data.set(
+      new Uint8Array(Uint16Array.of(0xfffc, 0xffff, 0xffff, 0xffff, ...halves).buffer),
+    );
+    const { info, values } = await readPicture(
+      Buffer.concat((await writeKtx2(texture, { metadata: {} })).pieces),
+    );
+    expect([info.blocks, values()]).toEqual([format, [...halves, ...halves]]);
+  },
+);
+
+test.each([
+  ['a slice past its level', 24, 1 << 20, 'the colour of level 0 ends'],
+  ['a missing alpha slice', 36, 0, 'does not have the slices'],
+  ['a codebook past the global data', 4, 1 << 20, 'a codebook ends'],
+  ['no endpoints', 0, 0, 'a codebook is empty'],
+])('ETC1S with %s is refused from its header', async (_, field, value, cause) => {
+  const file = createdByKtx(`${tagged('R8G8B8A8_SRGB')} --encode basis-lz`, picture(8, 8));
+  file.writeUInt32LE(value, file.readUInt32LE(64) + field);
+  await expect(readerFor(file).inspect(file, { limits: DEFAULT_LIMITS })).rejects.toMatchObject({
+    code: 'broken-file',
+    message: expect.stringContaining(cause),
+  });
+});
+
+// This release of `ktx` does not know UASTC HDR, and ETC1S is only ever copied.
 test.each(
   Object.values(FORMATS)
-    .filter(({ codec }) => codec && codec !== 'uastc-hdr')
+    .filter(({ codec }) => codec && codec !== 'uastc-hdr' && codec !== 'etc1s')
     .map(({ name }) => name),
 )('blocks of %s make a valid file, and come back as written', async (format) => {
   const { images, ...header } = noiseTexture({

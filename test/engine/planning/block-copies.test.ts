@@ -7,6 +7,7 @@ import { encodeDds } from '../../../fixtures/dds.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import { noiseTexture } from '../../../fixtures/texture.ts';
 import { readPicture, readStored } from '../../codecs/read-picture.ts';
+import { transcodedByKtx } from '../../support/block-decoders.ts';
 import { useEngine } from '../../support/engine.ts';
 import { createdByKtx, validKtx2 } from '../../support/ktx.ts';
 
@@ -71,6 +72,29 @@ test('UASTC still says whether it has alpha', async () => {
     expect(stored).toEqual((await readStored(file)).stored);
   }
 });
+
+test.each(['R8G8B8A8_SRGB', 'R8G8B8_UNORM', 'R8G8_UNORM', 'R8_UNORM'])(
+  'ETC1S of %s is copied with its codebooks',
+  async (format) => {
+    const flags = `--format ${format} --assign-tf ${format.includes('SRGB') ? 'srgb' : 'linear'} --encode basis-lz --layers 2 --generate-mipmap`;
+    const file = createdByKtx(flags, PNG, encodePng({ width: 16, height: 8, samples: noise(16, 8, 2) }));
+    const copy = await made({ op: 'pack', onlyLevel: 1, zstd: 3 }, file);
+    validKtx2(copy.file);
+    expect([copy.info.supercompression, copy.warnings]).toEqual(['basis-lz', ['no-effect']]);
+    for (const layer of ['0', '1'])
+      expect(transcodedByKtx(copy.file, 0, ['--layer', layer])).toEqual(
+        transcodedByKtx(file, 1, ['--layer', layer]),
+      );
+    expect((await made({ op: 'pack', levels: 3 }, file)).stored).toEqual(
+      (await readPicture(file)).images.slice(0, 3),
+    );
+    for (const [job, ...files] of [
+      [{ container: 'dds' }, file],
+      [{}, file, file],
+    ] as const)
+      expect((await made({ op: 'pack', ...job }, ...files)).warnings).toEqual(['decompressed']);
+  },
+);
 
 test('a volume, one of its slices, one layer and the faces of a cube are copied too', async () => {
   const volume = await input({ depth: 5 });
