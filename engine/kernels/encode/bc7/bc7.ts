@@ -54,21 +54,21 @@ const LIMITS: Record<Effort, Limits> = {
   },
   normal: {
     partitions: 64,
-    fitted: [1, 2, 2, 2, 1, 1, 1, 1, 1],
-    leastErrors: [0, 8, 0, 8, 0, 16, 16, 96, 96],
+    fitted: [1, 2, 2, 2, 2, 2, 2, 1, 1],
+    leastErrors: [0, 8, 0, 8, 0, 8, 8, 64, 64],
     rough: search(1, 1),
-    thorough: search(4, 2),
-    finalists: 1,
-    cost: 32,
+    thorough: search(6, 1),
+    finalists: 2,
+    cost: 36,
   },
   best: {
     partitions: 64,
     fitted: [1, 8, 8, 8, 4, 4, 4, 4, 4],
     leastErrors: [0, 0, 0, 0, 0, 0, 0, 16, 16],
-    rough: search(2, 1),
+    rough: search(3, 1),
     thorough: search(8, 2, 2),
     finalists: 4,
-    cost: 120,
+    cost: 140,
   },
 };
 
