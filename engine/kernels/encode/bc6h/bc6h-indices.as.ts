@@ -72,6 +72,11 @@ function halvesWithinRange(offset: Vec): Vec {
   return and(clamp(halves, splat(blockParams().least), splat(blockParams().most)), vec4(-1, -1, -1, 0));
 }
 
+/** In 64ths. */
+function weightOf(index: i32, lastIndex: i32): i32 {
+  return (index * (lastIndex === 7 ? 2340 : 1092) + 128) >> 8;
+}
+
 /** Writes the two endpoints that suit `INDICES`, in the order that gives the anchor an index with no highest bit. */
 export function fitHalves(subset: u32, lastIndex: i32, into: usize): void {
   let total = splat(0);
@@ -79,13 +84,13 @@ export function fitHalves(subset: u32, lastIndex: i32, into: usize): void {
   let sum = 0;
   let squares = 0;
   for (let left = subset & inside; left; left &= left - 1) {
-    const index = <i32>word(INDICES, ctz(left));
+    const weight = weightOf(word(INDICES, ctz(left)), lastIndex);
     total = add(total, loadVec(OFFSETS, ctz(left)));
-    weighted = add(weighted, mul(loadVec(OFFSETS, ctz(left)), splat(index)));
-    sum += index;
-    squares += index * index;
+    weighted = add(weighted, mul(loadVec(OFFSETS, ctz(left)), splat(weight)));
+    sum += weight;
+    squares += weight * weight;
   }
-  leastSquares(popcnt(subset & inside), lastIndex, sum, squares, total, weighted);
+  leastSquares(popcnt(subset & inside), 64, sum, squares, total, weighted);
   const anchor = subset >> 16;
   const swap = hasTexel(inside, anchor) && 2 * <i32>word(INDICES, anchor) > lastIndex;
   storeVec(into, u32(swap), halvesWithinRange(loadVec(SOLVED, 0)));
@@ -94,7 +99,7 @@ export function fitHalves(subset: u32, lastIndex: i32, into: usize): void {
 
 /** Between unquantized endpoints. */
 export function decodedHalves(first: Vec, second: Vec, lastIndex: i32, index: i32): Vec {
-  const weight = splat((index * (lastIndex === 7 ? 2340 : 1092) + 128) >> 8);
+  const weight = splat(weightOf(index, lastIndex));
   return halfOf(add(first, shr(add(mul(sub(second, first), weight), splat(32)), 6)));
 }
 

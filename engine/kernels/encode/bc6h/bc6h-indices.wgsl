@@ -44,12 +44,22 @@ fn halves_within_range(offset: vec4i) -> vec4i {
   return vec4(clamp(halves.rgb, vec3(params.block.least), vec3(params.block.most)), 0);
 }
 
+fn weights_of(row: u32, last_index: i32) -> u32 {
+  return pack4xU8((unpack4xU8(row) * (16384u / u32(last_index)) + 128u) >> vec4(8u));
+}
+
 // The endpoints that suit the indices, in the order that gives the anchor an index with no highest bit.
 fn fit_halves(subset: u32, last_index: i32, all_indices: vec4u) -> Endpoints {
   let ones = ones_of(subset & inside);
   let indices = all_indices & (255u * ones);
-  let sums = index_sums(subset & inside, last_index, indices);
-  let ends = least_squares(sums, weighted_offsets(ones), weighted_offsets(indices));
+  // Over a range of halves, the palette's uneven steps matter. Products may overflow, but their differences fit.
+  let weights = vec4(
+    weights_of(indices.x, last_index),
+    weights_of(indices.y, last_index),
+    weights_of(indices.z, last_index),
+    weights_of(indices.w, last_index),
+  );
+  let ends = least_squares(index_sums(subset & inside, 64, weights), weighted_offsets(ones), weighted_offsets(weights));
   let first = halves_within_range(ends.first);
   let second = halves_within_range(ends.second);
   let swap = 2 * index_at(indices, subset >> 16u) > last_index;

@@ -2,16 +2,8 @@
 
 import { lanesOf, sumOf } from '../../shared/lanes.as';
 import { params } from '../../shared/memory.as';
-import { add, lesser, splat, storeVec, vec4, w } from '../../shared/vector.as';
-import {
-  BC7_MODES,
-  Bc7Mode,
-  Bc7Params,
-  LineSearch,
-  NO_KEY,
-  PENALTY,
-  SAFE_MODE,
-} from '../../structs.as.generated';
+import { splat, storeVec, sub, vec4, w } from '../../shared/vector.as';
+import { BC7_MODES, Bc7Mode, Bc7Params, LineSearch, NO_KEY, PENALTY } from '../../structs.as.generated';
 import { CODES_BYTES, lineCount, loneChannel, packBc7, setLine, sides } from './bc7-modes.as';
 import { blockParams, encodeBlocks, hasTexel, inside, TEXELS } from '../block.as';
 import { codesBelow } from '../lines/endpoints.as';
@@ -34,6 +26,8 @@ let leastAlpha: i32 = 0;
 let mostAlpha: i32 = 0;
 /** In a mode that has no alpha. */
 let alphaError: i32 = 0;
+/** 1 where alpha must keep its own line to stay on its side. */
+let rotations: u32 = 0;
 
 function options(): Bc7Params {
   return changetype<Bc7Params>(params);
@@ -57,12 +51,11 @@ function readAlpha(): void {
   sides.high = free ? 0 : high;
   sides.lowMost = free ? 255 : between ? threshold - 1 : 0;
   sides.highLeast = between ? threshold : 255;
+  rotations = free || (between === 0 && leastAlpha === mostAlpha) ? 4 : 1;
   if (!free && high !== 0xffff) alphaError = PENALTY;
 }
 
-/** Alpha that has texels on both sides keeps its own line. */
 function rankRotations(mode: Bc7Mode): void {
-  const rotations: u32 = sides.high % 0xffff === 0 ? 4 : 1;
   clearRanking(VARIANTS);
   for (let rotation: u32 = 0; rotation < rotations; rotation++) {
     const lone = 1 << loneChannel(rotation);
@@ -83,8 +76,9 @@ function tryCandidate(candidate: i32, search: LineSearch, bound: i32): i32 {
     if (line.texels !== 0) {
       resetFit();
       fitLine(search);
-      if (fit.error >= <i32>PENALTY && sumOf(line.largestCodes) === w(line.largestCodes)) {
-        const above = lesser(add(codesBelow(vec4(0, 0, 0, mostAlpha)), splat(1)), line.largestCodes);
+      // Least squares may put an end of alpha's own line on the wrong side, which the ends of its range are not.
+      if (fit.error > 0 && rotations === 1 && sumOf(line.largestCodes) === w(line.largestCodes)) {
+        const above = sub(line.largestCodes, codesBelow(vec4(0, 0, 0, 255 - mostAlpha)));
         tryCodes(codesBelow(vec4(0, 0, 0, leastAlpha)), above);
       }
       error += fit.error;
@@ -131,12 +125,7 @@ function encodeBlock(block: usize): void {
   readAlpha();
   bestError = PENALTY / 2;
   rankCandidates();
-  let finalists = options().finalists;
-  if (keyAt(CANDIDATES, 0) === NO_KEY) {
-    rank(CANDIDATES, SAFE_MODE << 6);
-    finalists = 1;
-  }
-  for (let turn: u32 = 0; turn < finalists && bestError > 0; turn++) {
+  for (let turn: u32 = 0; turn < options().finalists && bestError > 0; turn++) {
     const key = keyAt(CANDIDATES, turn);
     if (key === NO_KEY || key >> 10 > bestError + (bestError >> 2)) break;
     tryCandidate(key & 1023, options().thorough, bestError);

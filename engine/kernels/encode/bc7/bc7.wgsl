@@ -1,8 +1,6 @@
 // BC7. Each mode's most promising variants are fitted roughly, and the best of those thoroughly.
 
 const BC7_MODES: u32 = 9;
-// Mode 5. With no rotation it can keep every alpha on its side.
-const SAFE_MODE: u32 = 4;
 
 struct Bc7Params {
   block: BlockParams,
@@ -21,6 +19,8 @@ struct BlockAlpha {
   most: i32,
   // In a mode that has no alpha.
   error: i32,
+  // 1 where alpha must keep its own line to stay on its side. So mode 5, which every effort tries, always has a fit.
+  rotations: u32,
 }
 
 // A candidate is a mode's place in 4 bits, above a variant in 6.
@@ -31,7 +31,7 @@ var<private> best_error = i32(PENALTY) / 2;
 
 fn load_block() -> BlockAlpha {
   let threshold = params.block.alpha_threshold;
-  var alpha = BlockAlpha(AlphaSides(0u, 0, 255), 255, 0, 0);
+  var alpha = BlockAlpha(AlphaSides(0u, 0, 255), 255, 0, 0, 4u);
   var between = false;
   for (var texel = 0u; texel < 16u; texel++) {
     let codes = source_texel(texel);
@@ -49,15 +49,17 @@ fn load_block() -> BlockAlpha {
   if between {
     alpha.sides = AlphaSides(alpha.sides.high, threshold - 1, threshold);
   }
+  if between || alpha.least < alpha.most {
+    alpha.rotations = 1u;
+  }
   alpha.error = select(i32(PENALTY), alpha.error, alpha.sides.high == 0xffffu);
   return alpha;
 }
 
-// Alpha that has texels on both sides keeps its own line.
-fn rank_rotations(mode: Bc7Mode, sides: AlphaSides) -> Ranking {
+fn rank_rotations(mode: Bc7Mode, count: u32) -> Ranking {
   let moments = moments_of(inside);
   var ranking = empty_ranking();
-  for (var rotation = 0u; rotation < select(1u, 4u, sides.high % 0xffffu == 0u); rotation++) {
+  for (var rotation = 0u; rotation < count; rotation++) {
     let lone = lanes_of(1u << lone_channel(rotation));
     let error = estimated_error(of_channels(covariance(moments), !lone), moments.count, mode.index_bits)
       + estimated_error(of_channels(covariance(moments), lone), moments.count, mode.lone_index_bits);
@@ -78,8 +80,9 @@ fn try_candidate(candidate: i32, alpha: BlockAlpha, search: LineSearch, bound: i
     }
     let moments = moments_of(line.texels);
     var fit = fit_line(line, moments, search, NO_FIT);
-    if fit.error >= i32(PENALTY) && all(line.bits.rgb == vec3(0u)) {
-      let above = min(codes_below(line, vec4(0, 0, 0, alpha.most)) + 1, largest_codes(line));
+    // Least squares may put an end of alpha's own line on the wrong side, which the ends of its range are not.
+    if fit.error > 0 && alpha.rotations == 1u && all(line.bits.rgb == vec3(0u)) {
+      let above = largest_codes(line) - codes_below(line, vec4(0, 0, 0, 255 - alpha.most));
       fit = try_codes(line, moments, fit, Endpoints(codes_below(line, vec4(0, 0, 0, alpha.least)), above));
     }
     let own = vec3(0u, 1u, 2u) == vec3(which);
@@ -108,7 +111,7 @@ fn rank_candidates(alpha: BlockAlpha) -> Ranking {
       continue;
     }
     if mode.lone_index_bits > 0u {
-      variants = rank_rotations(mode, alpha.sides);
+      variants = rank_rotations(mode, alpha.rotations);
     } else if mode.subsets > 1u && any(ranked_for != vec2(mode.subsets, mode.ranked)) {
       variants = rank_partitions(mode.subsets, mode.ranked);
     }
@@ -132,13 +135,8 @@ fn rank_candidates(alpha: BlockAlpha) -> Ranking {
 
 fn encode_block() -> vec4u {
   let alpha = load_block();
-  var candidates = rank_candidates(alpha);
-  var finalists = params.finalists;
-  if candidates.first.x == i32(NO_KEY) {
-    candidates.first.x = i32(SAFE_MODE << 6u);
-    finalists = 1u;
-  }
-  for (var turn = 0u; turn < finalists && best_error > 0; turn++) {
+  let candidates = rank_candidates(alpha);
+  for (var turn = 0u; turn < params.finalists && best_error > 0; turn++) {
     let key = key_at(candidates, turn);
     if key == i32(NO_KEY) || (key >> 10u) > best_error + best_error / 4 {
       break;

@@ -5,9 +5,11 @@ import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
 import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
 import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
+import { halfOf } from '../../../../oracle/texels.ts';
 import {
   execute,
   expectSameBytes,
+  imageFrom,
   randomBits,
   sourceOf,
   threads,
@@ -72,3 +74,15 @@ describe.for(['bc1-rgb-unorm', 'bc3-rgba-unorm', 'bc5-rg-snorm', 'bc6h-rgb-float
     });
   },
 );
+
+test('BC6H fits the uneven steps of its palette', () => {
+  const greens = [7464, 18763, 18763, 24285];
+  const input = imageFrom('rgba16float', 4, 4, (_, y) => [0, halfOf(greens[y]), 0, 1]);
+  return expectSameOnBoth('bc6h-rgb-ufloat', input, { effort: 'fast' });
+});
+
+test('BC7 keeps the whole range of an alpha that comes close to the threshold', () => {
+  const alphas = [44, 74, 225, 61, 77, 201, 123, 223, 221, 1, 1, 127, 187, 221, 156, 68];
+  const input = imageFrom('rgba8unorm', 4, 4, (x, y) => [169, 83 + 13 * y, 129, alphas[4 * y + x]]);
+  return expectSameOnBoth('bc7-rgba-unorm', input, { effort: 'fast', alphaThreshold: 1 });
+});
