@@ -21,9 +21,10 @@ function recipeOptions({ recipe = '{}' }: Source): Record<string, unknown> {
 function roleOf(sources: Source[]): Role {
   const stated = sources.map((source) => recipeOptions(source).role);
   const known = (['normal', 'color', 'data'] as const).find((role) => stated.includes(role));
+  // A Hi-Z has no role in its recipe, and no primaries.
   const isData = (source: Source): boolean =>
     defaultRole(source, undefined) === 'data' ||
-    (isFloat(FORMATS[source.format]) && source.primaries === 'unspecified' && !source.space);
+    (source.recipe !== undefined && source.primaries === 'unspecified' && !source.space);
   return known ?? (sources.some(isData) ? 'data' : 'color');
 }
 

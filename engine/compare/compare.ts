@@ -23,7 +23,7 @@ const STRIP = { texels: 1 << 18, leastRows: 48 };
 /** A thread holds a strip as eight planes of float64, and as its two stored images. */
 const STRIP_BYTES_PER_TEXEL = 96;
 /** On one core of a server. */
-const SECONDS_PER_TEXEL = 4e-7;
+const SECONDS_PER_TEXEL = 6e-7;
 
 type Resources = { limits: Limits; threads: Threads };
 

@@ -1,7 +1,7 @@
 // A cube's faces, cut from one picture as it is read: a strip of six, or a cross.
 
 import { inSlices } from '../../codecs/slices.ts';
-import { refuse } from '../../core/errors.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
@@ -75,6 +75,33 @@ async function cutFace(picture: Image, layout: FaceLayout, face: number, bottomU
   return image;
 }
 
+function isFlat({ format, data }: Image): boolean {
+  const { bytes } = FORMATS[format];
+  return Buffer.compare(data.subarray(bytes), data.subarray(0, -bytes)) === 0;
+}
+
+/** Some programs put the arms of a wide cross on another column, where the faces are in another order too. */
+async function checkArms(
+  picture: Image,
+  layout: FaceLayout,
+  faces: Image[],
+  bottomUp: boolean,
+): Promise<void> {
+  if (layout.columns !== 4 || !isFlat(faces[2]) || !isFlat(faces[3])) return;
+  for (const column of [0, 2, 3]) {
+    const arms = { ...layout, cells: [column, 8 + column] };
+    if (
+      isFlat(await cutFace(picture, arms, 0, bottomUp)) ||
+      isFlat(await cutFace(picture, arms, 1, bottomUp))
+    )
+      continue;
+    throw new TexkilnError(
+      'bad-request',
+      `the cross has its top and bottom faces in column ${column + 1} of 4, and they must be in column 2, at +Z; move them, or give six files`,
+    );
+  }
+}
+
 /** Turns `images[level][layer]` of a file into those of its faces, whose header is given. */
 export async function cutFaces(
   images: Image[][],
@@ -86,5 +113,6 @@ export async function cutFaces(
     for (const picture of images[level])
       for (const face of IN_ORDER) faces.push(await cutFace(picture, layout, face, header.bottomUp));
   }
+  await checkArms(images[0][0], layout, levels[0], header.bottomUp);
   return levels;
 }

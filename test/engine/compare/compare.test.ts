@@ -148,6 +148,11 @@ test('HDR is measured in stops, so a doubling costs the same when dark and when 
   }
 });
 
+test('a Hi-Z is data', async () => {
+  const pyramid = await make({ op: 'hiz', depth: 'standard' }, NOISE);
+  expect(await compare(pyramid, pyramid)).toMatchObject({ role: 'data', unit: 'values' });
+});
+
 test('NaN fails a threshold unless both have it', async () => {
   const [nan, zero] = [await floats({}, [NaN, 1, Infinity, 1]), await floats({}, [0, 1, Infinity, 1])];
   expect(await compare(nan, nan, { maxError: 0 })).toMatchObject({ status: 'pass', nonFinite: 0 });

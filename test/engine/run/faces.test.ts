@@ -74,6 +74,9 @@ test('a compressed cross is decoded before it is cut', async () => {
 
 test('other proportions are refused with the layouts that work', async () => {
   await expect(suite.run(CUBE, [picture('+X -X +Y', '-Y +Z -Z')])).rejects.toThrow('4:3 or 3:4 cross');
+  await expect(suite.run(CUBE, [picture('.. .. +Y ..', '-Z -X +Z +X', '.. .. -Y ..')])).rejects.toThrow(
+    'column 3 of 4',
+  );
 });
 
 test.skipIf(!hasCorpus)("the faces of OpenEXR's own cube meet at their edges", async () => {
