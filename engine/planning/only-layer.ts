@@ -25,7 +25,7 @@ function layersOfRun(source: Source, run: number, runs: number): Source {
 }
 
 function operandsOfRun({ sources, images, files }: Operands, run: number, runs: number): Operands {
-  const parts = Object.entries(images).map(([part, source]) => [
+  const parts = Object.entries(images).map(([part, source]): [string, Source | undefined] => [
     part,
     source && layersOfRun(source, run, runs),
   ]);

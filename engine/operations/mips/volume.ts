@@ -1,11 +1,11 @@
 // The levels of a volume. Each is one tall image, with its slices one below the other.
 
 import { refuse, TexkilnError } from '../../../core/errors.ts';
+import type { JobOf } from '../../../core/job.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { describeExtent, levelExtent, type Extent } from '../../../core/texture.ts';
 import { tapTotal } from '../../kernels/resample/taps.ts';
 import { resampled, type ResampleRule } from './chain.ts';
-import type { MipsJob } from './mips-settings.ts';
 
 /** The most that one step shrinks an axis, which bounds the taps that one GPU invocation reads. */
 const MAX_RATIO = 16;
@@ -15,7 +15,7 @@ const MAX_TOTAL_WEIGHT = 2 ** 30;
 
 const FLAT_OPTIONS = ['bleed', 'alphaCutoff', 'roughness'] as const;
 
-export function checkVolumeOptions(job: MipsJob): void {
+export function checkVolumeOptions(job: Omit<JobOf<'mips'>, 'op'>): void {
   const remedy = 'leave it out, or give volume=false to take the slices as layers';
   if ((job.filter ?? 'box') !== 'box')
     refuse(`filter=${job.filter} does not work across the slices of a volume; ${remedy}`);
