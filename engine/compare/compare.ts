@@ -119,8 +119,9 @@ export async function compareTextures(
       channelCount,
       role === 'normal',
     );
-  const levels = paired.map(({ own: _, ...size }, index) => ({
-    ...size,
+  const levels = paired.map(({ level, extent }, index) => ({
+    level,
+    ...extent,
     ...figures([strips[index].flat()]),
   }));
   const whole = figures(strips.map((layers) => layers.flat()));
@@ -149,7 +150,7 @@ export async function estimateCompare(
   limits: Limits,
 ): Promise<Estimate> {
   const { textures, levels } = await pair(options, inputs, limits);
-  const [{ width, height }] = levels;
+  const { width, height } = levels[0].extent;
   const { layers, depth = 1 } = textures[0].source;
   const texels = width * height * layers * depth;
   const decoded = decodedBytes(textures[0].file) + decodedBytes(textures[1].file);

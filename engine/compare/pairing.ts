@@ -10,8 +10,9 @@ import { about, named, openTexture, type OpenTexture } from '../run/inputs.ts';
 import type { Input } from '../types.ts';
 import { scaleFor } from './choose-scale.ts';
 
-export interface PairedLevel extends Extent {
+export interface PairedLevel {
   level: number;
+  extent: Extent;
   /** Which level of each input it is. */
   own: number[];
 }
@@ -45,7 +46,7 @@ function pairLevels(sources: Source[], labels: string[], { onlyLevel }: CompareO
   const numbers = onlyLevel === undefined ? [...Array(Math.min(...counts)).keys()] : [onlyLevel];
   const levels = numbers.map((level) => {
     const own = counts.map((count) => (count === 1 ? 0 : level));
-    return { level, own, ...levelExtent(sources[0], own[0]) };
+    return { level, own, extent: levelExtent(sources[0], own[0]) };
   });
   const sizesOf = ({ own }: PairedLevel): string[] =>
     sources.map((source, side) => describe(source, own[side]));

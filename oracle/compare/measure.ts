@@ -104,15 +104,20 @@ export function measure(strip: StripPair): Sums {
   };
 }
 
+function largestErrorAt(a: Planes, b: Planes, channels: number, at: number): number {
+  let error = 0;
+  for (let channel = 0; channel < channels; channel++)
+    error = Math.max(error, Math.abs(a[channel][at] - b[channel][at]));
+  return error;
+}
+
 /** Each texel's largest error as RGB: black for none, then from dark red through yellow to white at `largest`. */
 export function paint(strip: StripPair, largest: number): Uint8Array {
   const { role, peaks } = strip.scale;
   const { a, b, texels } = read(strip);
   const colors = new Uint8ClampedArray(3 * texels);
   for (let at = 0; at < texels; at++) {
-    let error = role === 'normal' ? angleAt(strip, a, b, at) : 0;
-    for (let channel = 0; role !== 'normal' && channel < peaks.length; channel++)
-      error = Math.max(error, Math.abs(a[channel][at] - b[channel][at]));
+    const error = role === 'normal' ? angleAt(strip, a, b, at) : largestErrorAt(a, b, peaks.length, at);
     if (error === 0) continue;
     // The least error is bright enough to see.
     const heat = 63 + (702 * error) / largest;
