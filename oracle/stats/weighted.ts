@@ -1,6 +1,6 @@
-import { DARKEST, SHRINK, type Projection, type StatsStep, type Weighting } from '../core/steps/stats.ts';
-import type { Size } from '../core/texture.ts';
-import { FLOAT_ERROR, FLUSH_ERROR } from './expectation.ts';
+import { DARKEST, SHRINK, type Projection, type StatsStep, type Weighting } from '../../core/steps/stats.ts';
+import type { Size } from '../../core/texture.ts';
+import { FLOAT_ERROR, FLUSH_ERROR } from '../expectation.ts';
 import {
   DECODE_ERROR,
   greatest,
@@ -9,7 +9,7 @@ import {
   TREE_ERROR,
   type Figure,
   type Sample,
-} from './stats-record.ts';
+} from './record.ts';
 
 /** A row's weight is rounded once. A cube texel's is a product of three square roots, a quotient and a series. */
 const AREA_ERRORS = { flat: 0, equirect: FLOAT_ERROR, cube: 48 * FLOAT_ERROR };

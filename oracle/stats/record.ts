@@ -1,6 +1,6 @@
 // What the definitions of the stats records share.
 
-import { FLOAT_ERROR } from './expectation.ts';
+import { FLOAT_ERROR } from '../expectation.ts';
 
 /** A texel of a tile. `stored` is codes or floats, and `value` what they mean. */
 export interface Sample {

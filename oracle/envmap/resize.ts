@@ -1,9 +1,9 @@
-import { emptyCounts, type Counts } from '../core/steps/counts.ts';
-import { BRIGHTEST, type SkyResizeStep } from '../core/steps/envmap.ts';
-import type { Image } from '../core/texture.ts';
-import { across, floatsOf, meanOf, rectangleAngle, SOLID_ANGLE_ERROR, type Piece } from './envmap-sphere.ts';
-import type { Expectation } from './expectation.ts';
-import { clamp } from './rounding.ts';
+import { emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import { BRIGHTEST, type SkyResizeStep } from '../../core/steps/envmap.ts';
+import type { Image } from '../../core/texture.ts';
+import { across, floatsOf, meanOf, rectangleAngle, SOLID_ANGLE_ERROR, type Piece } from './sphere.ts';
+import type { Expectation } from '../expectation.ts';
+import { clamp } from '../rounding.ts';
 
 const SAMPLES = 24_576;
 

@@ -1,9 +1,9 @@
-import type { EnvmapStep } from '../core/steps/envmap.ts';
-import type { Image } from '../core/texture.ts';
-import { expectFilter, expectHarmonics, expectPatches } from './envmap-lighting.ts';
-import { expectProject } from './envmap-project.ts';
-import { expectResize } from './envmap-resize.ts';
-import type { Expectation } from './expectation.ts';
+import type { EnvmapStep } from '../../core/steps/envmap.ts';
+import type { Image } from '../../core/texture.ts';
+import { expectFilter, expectHarmonics, expectPatches } from './lighting.ts';
+import { expectProject } from './project.ts';
+import { expectResize } from './resize.ts';
+import type { Expectation } from '../expectation.ts';
 
 export function expectEnvmap(step: EnvmapStep, [input]: Image[]): Expectation {
   switch (step.mode) {

@@ -1,7 +1,7 @@
 // Directions, solid angles, and means by solid angle.
 
-import type { Image } from '../core/texture.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, type Exact } from './expectation.ts';
+import type { Image } from '../../core/texture.ts';
+import { FLOAT_ERROR, FLUSH_ERROR, type Exact } from '../expectation.ts';
 
 export type Vector = [x: number, y: number, z: number];
 

@@ -1,4 +1,4 @@
-import { FORMATS, isFloat } from '../core/formats.ts';
+import { FORMATS, isFloat } from '../../core/formats.ts';
 import {
   fieldCount,
   MAGNIFY,
@@ -10,11 +10,11 @@ import {
   TINY,
   type Binning,
   type StatsStep,
-} from '../core/steps/stats.ts';
-import type { Image } from '../core/texture.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, type Expectation } from './expectation.ts';
-import { one } from './rounding.ts';
-import { srgbToLinear } from './srgb.ts';
+} from '../../core/steps/stats.ts';
+import type { Image } from '../../core/texture.ts';
+import { FLOAT_ERROR, FLUSH_ERROR, type Expectation } from '../expectation.ts';
+import { one } from '../rounding.ts';
+import { srgbToLinear } from '../srgb.ts';
 import {
   DECODE_ERROR,
   greatest,
@@ -23,9 +23,9 @@ import {
   TREE_ERROR,
   type Figure,
   type Sample,
-} from './stats-record.ts';
-import { weightedRecord } from './stats-weighted.ts';
-import { texelReader } from './texels.ts';
+} from './record.ts';
+import { weightedRecord } from './weighted.ts';
+import { texelReader } from '../texels.ts';
 
 function tileSamples(step: StatsStep, input: Image, column: number, row: number): Sample[] {
   const format = FORMATS[input.format];

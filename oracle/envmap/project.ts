@@ -1,7 +1,7 @@
 // Each input texel near an output texel is cut to that texel, and counts by the solid angle of what is left.
 
-import type { Orientation, SkyProjectStep } from '../core/steps/envmap.ts';
-import type { Image } from '../core/texture.ts';
+import type { Orientation, SkyProjectStep } from '../../core/steps/envmap.ts';
+import type { Image } from '../../core/texture.ts';
 import {
   across,
   dot,
@@ -13,8 +13,8 @@ import {
   unit,
   type Piece,
   type Vector,
-} from './envmap-sphere.ts';
-import { FLOAT_ERROR, type Expectation } from './expectation.ts';
+} from './sphere.ts';
+import { FLOAT_ERROR, type Expectation } from '../expectation.ts';
 
 const SAMPLES = 6144;
 

@@ -1,7 +1,7 @@
 // Sums of a cube's light: over patches, under a lobe, and against spherical harmonics.
 
-import { FAINTEST, ROOT_SIDE, ROOTS, type SkyFilterStep, type SkyPatchesStep } from '../core/steps/envmap.ts';
-import type { Image } from '../core/texture.ts';
+import { FAINTEST, ROOT_SIDE, ROOTS, type SkyFilterStep, type SkyPatchesStep } from '../../core/steps/envmap.ts';
+import type { Image } from '../../core/texture.ts';
 import {
   DIRECTION_ERROR,
   floatsOf,
@@ -9,9 +9,9 @@ import {
   texelAngle,
   texelDirection,
   type Vector,
-} from './envmap-sphere.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, type Exact, type Expectation } from './expectation.ts';
-import { clamp } from './rounding.ts';
+} from './sphere.ts';
+import { FLOAT_ERROR, FLUSH_ERROR, type Exact, type Expectation } from '../expectation.ts';
+import { clamp } from '../rounding.ts';
 
 const PATCH_SAMPLES = 16_384;
 const FILTER_SAMPLES = 1536;
