@@ -15,7 +15,11 @@ export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
   const read = Math.max(...pass.inputs.map(imageBytes)) * (pass.rereads ?? 1);
   const bytes = Math.max(written, read);
-  const share = Math.min(limits.bytes / bytes, limits.work / passCost(pass));
+  const share = Math.min(
+    limits.bytes / bytes,
+    limits.work / passCost(pass),
+    (pass.maxRows ?? height) / height,
+  );
   if (share >= 1) return [{ first: 0, count: height }];
 
   const step = Math.max(1, Math.floor((height * share) / pass.rowAlignment)) * pass.rowAlignment;
@@ -31,10 +35,15 @@ export function packRows(
   height: number,
 ): { sourceRows: Rows[]; places: Uint32Array } {
   const named = new Uint8Array(height);
-  for (const row of rows) named[row] = 1;
+  let [top, bottom] = [height, 0];
+  for (const row of rows) {
+    named[row] = 1;
+    top = Math.min(top, row);
+    bottom = Math.max(bottom, row);
+  }
   const sourceRows: Rows[] = [];
   const places = new Uint32Array(height);
-  for (let row = 0, count = 0; row < height; row++) {
+  for (let row = top, count = 0; row <= bottom; row++) {
     if (!named[row]) continue;
     places[row] = count++;
     if (named[row - 1]) sourceRows[sourceRows.length - 1].count++;
