@@ -38,6 +38,10 @@ export function requestOf(target: Target, digests: (string | undefined)[]): stri
   return digestOf(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
 }
 
+function hasPassed({ verify }: Report, asked: true | 'full'): boolean {
+  return verify?.status === 'pass' && !(asked === 'full' && verify.sampled);
+}
+
 export function madeFrom(
   status: Made['status'],
   { key, warnings }: PlanRecord,
@@ -114,14 +118,14 @@ export async function withoutRunning(
   plan: PlanRecord,
 ): Promise<Made | undefined> {
   const { job } = target.entry;
-  const verify = context.verify || job.verify;
+  const verify = job.verify || context.verify;
   const result = readResult(context.store, plan.result);
   // The engine words the refusal.
   if (strictWarnings(job, [...plan.warnings, ...(result?.report.warnings ?? [])]).length > 0)
     return undefined;
   if (result) checkMinPsnr(job, result.report);
 
-  if (result && (!verify || result.report.verify?.status === 'pass')) {
+  if (result && (!verify || hasPassed(result.report, verify))) {
     if (context.check) return judge(context, target, plan, result);
     const current = await isCurrent(context, target, result);
     if (!current && !(await restore(context, target, result))) return undefined;

@@ -83,7 +83,9 @@ export async function runTarget(
   const { engine, limits, memory } = await context.engine.open();
   const byteLength = readBy(target).reduce((sum, path) => sum + context.files.size(path), 0);
   checkLimit(limits, 'maxUploadBytes', 'input byte count', byteLength);
-  const job = context.verify ? { ...target.entry.job, verify: true } : target.entry.job;
+  const job = context.verify
+    ? { ...target.entry.job, verify: target.entry.job.verify || true }
+    : target.entry.job;
   return runWithinBudget({
     files: { byteLength, load: () => readFiles(context, target) },
     reserve: (bytes) => memory.acquire(bytes),

@@ -29,7 +29,7 @@ export function flagsOf({ options }: Operation): Flag[] {
       long: longName(name),
       description,
       defaultText,
-      isSwitch: schema.type === 'boolean',
+      isSwitch: schema.type === 'boolean' || (schema.enum?.includes(true) ?? false),
       choices: schema.enum?.map(String) ?? [],
       range: bounded ? `${schema.minimum} to ${schema.maximum}` : undefined,
     };

@@ -3,6 +3,7 @@ import type { BudgetedEngine } from '../assets/lazy-engine.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
 import { describeExtent } from '../core/texture.ts';
+import { describeStatus } from '../core/verdict-text.ts';
 import type { Result } from '../engine/index.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { readEngineConfig } from '../server/config.ts';
@@ -38,7 +39,7 @@ function summarize({ report, byteLength }: Result): string {
     levels.length > 0 && `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
     `${byteLength} bytes`,
     `backend ${backend}`,
-    verify && `verify ${verify.status}`,
+    verify && `verify ${describeStatus(verify)}`,
   ];
   return facts.filter((fact) => typeof fact === 'string').join(', ');
 }

@@ -1,52 +1,33 @@
 // A verification as a person reads it.
 
 import { blockFormatOf } from '../core/formats.ts';
-import { describeBlockFailure, type BadTexel, type Verification } from '../core/report.ts';
+import type { Verification } from '../core/report.ts';
+import { describeFailures, describeStatus, verdictTable } from '../core/verdict-text.ts';
 import { columns } from './terminal.ts';
 
-const SHOWN_TEXELS = 3;
-const HEADINGS = ['level', 'size', 'texels', 'mismatches', 'largest error', 'tolerance'];
-const BLOCK_HEADINGS = ['blocks', 'failures'];
-
-function figure(value: number): string {
-  return String(Number(value.toPrecision(3)));
-}
-
-function table({ levels, blocks }: Verification): string[] {
-  const rows = levels.map(({ level, width, height, texels, mismatches, maxError, tolerance }) => {
-    const ofBlocks = blocks ? [blocks[level].blocks, blocks[level].failures] : [];
-    const ofTexels = [texels, mismatches, figure(maxError), figure(tolerance)];
-    return [level, `${width}×${height}`, ...ofTexels, ...ofBlocks].map(String);
-  });
-  return columns([[...HEADINGS, ...(blocks ? BLOCK_HEADINGS : [])], ...rows], 'padStart');
-}
-
-function describeBlocks({ blocks, options }: Verification): string[] {
-  if (!blocks)
-    return blockFormatOf(options) ? ['the texels were judged before compression; the blocks were not'] : [];
-  return blocks.flatMap(({ level, firstFailures }) =>
-    firstFailures.slice(0, SHOWN_TEXELS).map((failure) => describeBlockFailure(level, failure)),
-  );
-}
-
-function describeTexel(level: number, { layer, x, y, expected, actual }: BadTexel): string {
-  return `level ${level}, layer ${layer}, (${x}, ${y}): expected [${expected.join(', ')}], got [${actual.join(', ')}]`;
-}
+const SHOWN_FAILURES = 3;
 
 export function describeVerification(report: Verification, reword: (message: string) => string): string[] {
-  const { status, levels, op, backend, options, alternatives } = report;
+  const { status, levels, blocks, figures, file, sampled, op, backend, options, alternatives } = report;
   if (status === 'not-independent')
     return [
       'not-independent: the reference backend is the oracle, so it cannot be checked by it; use gpu or cpu',
     ];
   const subject = [op, options.format, backend === 'candidate' ? backend : `backend ${backend}`];
+  const notes = [
+    figures && `${figures.figures - figures.mismatches} of ${figures.figures} figures are right`,
+    file?.failures.length === 0 && 'the file, read back, holds what was judged',
+    !blocks &&
+      backend !== 'candidate' &&
+      blockFormatOf(options) &&
+      'the texels were judged before compression; the blocks were not, apart from their figures',
+    sampled && 'texels outside the sample had only a quick check; --verify=full judges them all',
+  ];
   return [
-    ...table(report),
-    ...levels.flatMap(({ level, firstMismatches }) =>
-      firstMismatches.slice(0, SHOWN_TEXELS).map((texel) => describeTexel(level, texel)),
-    ),
-    ...describeBlocks(report),
-    `${status}: ${subject.filter((fact) => typeof fact === 'string').join(', ')}`,
+    ...(levels.length > 0 ? columns(verdictTable(report), 'padStart') : []),
+    ...describeFailures(report, SHOWN_FAILURES),
+    ...notes.filter((note) => typeof note === 'string'),
+    `${describeStatus(report)}: ${subject.filter((fact) => typeof fact === 'string').join(', ')}`,
     ...alternatives.map(({ message }) => reword(message)),
   ];
 }

@@ -49,6 +49,12 @@ export function flag(help: OptionHelp): Option<boolean> {
   return option(z.boolean({ error: 'use true or false' }), fromText, help);
 }
 
+/** A flag that also takes one word. */
+export function flagOr<const T extends string>(word: T, help: OptionHelp): Option<boolean | T> {
+  const fromText = (text: string): unknown => FLAG_WORDS.get(text.toLowerCase()) ?? text.toLowerCase();
+  return option(z.literal([true, false, word], { error: `use true, false or ${word}` }), fromText, help);
+}
+
 function decimal(text: string): unknown {
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : text;
 }

@@ -24,10 +24,32 @@ export interface BadTexel {
 /** How many bad texels or blocks a level's verdict lists. */
 export const LISTED_MISMATCHES = 8;
 
+/** The channel that comes nearest to failing, or that fails by the most. */
+export interface WorstTexel {
+  layer: number;
+  x: number;
+  y: number;
+  channel: number;
+  /** Its distance from the exact value. Null where one of the two is NaN or Inf. */
+  error: number | null;
+  /** The distance that was allowed there. */
+  allowed: number;
+  /** Of both. `per cent` is of the exact value, and `depth` and `absolute` are differences of values. */
+  unit: 'codes' | 'last places' | 'per cent' | 'depth' | 'absolute';
+}
+
+/** How many texels were judged by their definition, of how many. The others had only a quick check. */
+export interface Sampled {
+  texels: number;
+  of: number;
+}
+
 export interface LevelVerdict {
   level: number;
   width: number;
   height: number;
+  /** A step on the way to the level that failed. The fields below are then about its texels. */
+  step?: string;
   /** Texels checked, over all layers. */
   texels: number;
   mismatches: number;
@@ -35,7 +57,11 @@ export interface LevelVerdict {
   maxError: number;
   /** The distance that was allowed at that texel. Correct rounding alone is 0.5. */
   tolerance: number;
+  /** Absent where every texel is exact. */
+  worst?: WorstTexel;
   firstMismatches: BadTexel[];
+  /** The steps of this level of which only a sample was judged. */
+  sampled?: (Sampled & { step: string })[];
 }
 
 /** `counts` is about a whole layer: the errors and counts that the encoder reported. The others are about one block. */
@@ -59,6 +85,27 @@ export interface BlockVerdict {
   firstFailures: BlockFailure[];
 }
 
+export interface BadFigure {
+  /** Its path in the figures, such as `layers[0].mean[2]`, or what a step counted. */
+  name: string;
+  expected: unknown;
+  actual: unknown;
+  /** The distance that was allowed, for a number. */
+  allowed?: number;
+}
+
+export interface FigureVerdict {
+  /** Numbers checked. */
+  figures: number;
+  mismatches: number;
+  firstMismatches: BadFigure[];
+}
+
+export interface FileVerdict {
+  /** Each way in which the file, read back, does not hold what was judged. At most 8 are listed. */
+  failures: string[];
+}
+
 export interface VerifyReport {
   /** `not-independent`: the oracle made the result, so it cannot vouch for it. */
   status: 'pass' | 'fail' | 'not-independent';
@@ -66,11 +113,12 @@ export interface VerifyReport {
   levels: LevelVerdict[];
   /** Of each level's blocks. Only BC1 to BC7 are judged: ASTC and UASTC have none. */
   blocks?: BlockVerdict[];
-}
-
-/** A failure in a line, such as "level 0, layer 0, block at (4, 8): …". */
-export function describeBlockFailure(level: number, { layer, x, y, message }: BlockFailure): string {
-  return `level ${level}, layer ${layer}${x === undefined ? '' : `, block at (${x}, ${y})`}: ${message}`;
+  /** Of the figures that come from texels, and of what the steps counted. */
+  figures?: FigureVerdict;
+  /** Of the texture's file. */
+  file?: FileVerdict;
+  /** Over the steps of which only a sample was judged. Absent where every texel was. */
+  sampled?: Sampled;
 }
 
 export interface Report {

@@ -25,12 +25,15 @@ function betweenSamples(samples: number[], light: number): number {
   return (below + (light - samples[below]) / (samples[above] - samples[below])) / (samples.length - 1);
 }
 
-/** The least encoded value that gives this much light, or 1 if none does. */
-export function fromLight(curve: Curve, light: number): number {
-  if (light <= toLight(curve, 0)) return 0;
-  if (light > toLight(curve, 1)) return 1;
-  if (Array.isArray(curve)) return betweenSamples(curve, light);
-  const { g, a, b, c, d, e, f } = curve;
-  if (light <= c * d + f) return (light - f) / c;
-  return light <= e ? d : Math.max(d, ((light - e) ** (1 / g) - b) / a);
+/** Gives the least encoded value that has this much light, or 1 if none does. */
+export function inverseOf(curve: Curve): (light: number) => number {
+  const [black, white] = [toLight(curve, 0), toLight(curve, 1)];
+  return (light) => {
+    if (light <= black) return 0;
+    if (light > white) return 1;
+    if (Array.isArray(curve)) return betweenSamples(curve, light);
+    const { g, a, b, c, d, e, f } = curve;
+    if (light <= c * d + f) return (light - f) / c;
+    return light <= e ? d : Math.max(d, (Math.exp(Math.log(light - e) / g) - b) / a);
+  };
 }

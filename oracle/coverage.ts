@@ -4,32 +4,44 @@ import type { Image } from '../core/texture.ts';
 import { NEAR_TIE, type Expectation } from './expectation.ts';
 import { wrapped } from './footprints.ts';
 import { one, quantize } from './rounding.ts';
-import { texelReader } from './texels.ts';
+import { texelLoader, texelReader, type Rows } from './texels.ts';
 
 /** From 0 to 1. NaN counts as 0. */
 function alphasOf(image: Image): Float64Array {
-  const read = texelReader(image);
+  const load = texelLoader(image);
+  const texel = new Float64Array(4);
   const full = one(FORMATS[image.format], 3);
-  return Float64Array.from({ length: image.width * image.height }, (_, index) => {
-    const alpha = read(index % image.width, Math.floor(index / image.width))[3] / full;
+  return new Float64Array(image.width * image.height).map((_, index) => {
+    load(index % image.width, Math.floor(index / image.width), texel, 0);
+    const alpha = texel[3] / full;
     return alpha > 0 ? Math.min(alpha, 1) : 0;
   });
 }
 
-export function countCovered(image: Image, cutoff: number): number {
-  return alphasOf(image).filter((alpha) => alpha >= cutoff).length;
+export function countCovered(image: Rows, cutoff: number): number {
+  return alphasOf(image).reduce((count, alpha) => count + Number(alpha >= cutoff), 0);
 }
 
 export function expectCount(step: CountStep, [input]: Image[]): Expectation {
   return () => ({ value: [countCovered(input, step.cutoff), input.width * input.height] });
 }
 
-/** The texels that can pass, the most deserving first. */
-function ranking({ width, height, wrap }: CoverageStep, alphas: Float64Array): number[] {
-  const around = alphas.map((_, index) => {
+/** Marks the `wanted` most deserving texels, and gives the alpha of the last of them. An alpha of 0 never passes. */
+function markPassing(
+  { width, height, wrap }: CoverageStep,
+  alphas: Float64Array,
+  wanted: number,
+): [passes: Uint8Array, last?: number] {
+  const sorted = alphas.toSorted();
+  const count = Math.min(wanted, alphas.length - 1 - sorted.lastIndexOf(0));
+  const passes = new Uint8Array(alphas.length);
+  if (count === 0) return [passes];
+  const last = sorted[alphas.length - count];
+
+  const around = (index: number): number => {
     let sum = 0;
-    for (const dy of [-1, 0, 1]) {
-      for (const dx of [-1, 0, 1]) {
+    for (let dy = -1; dy <= 1; dy++) {
+      for (let dx = -1; dx <= 1; dx++) {
         const neighbour =
           wrapped(Math.floor(index / width) + dy, height, wrap[1]) * width +
           wrapped((index % width) + dx, width, wrap[0]);
@@ -37,11 +49,21 @@ function ranking({ width, height, wrap }: CoverageStep, alphas: Float64Array): n
       }
     }
     return sum;
-  });
-  const scrambled = alphas.map((_, index) => Number((BigInt(index) * 2654435761n) % 2n ** 32n));
-  return [...alphas.keys()]
-    .filter((index) => alphas[index] > 0)
-    .toSorted((a, b) => alphas[b] - alphas[a] || around[b] - around[a] || scrambled[a] - scrambled[b]);
+  };
+  // Only texels with the last alpha need the rest of the rule. It fits one number, of which the greatest is best.
+  const rankOf = (index: number): number =>
+    around(index) * 2 ** 32 - Number((BigInt(index) * 2654435761n) % 2n ** 32n);
+  const tied: number[] = [];
+  let places = count;
+  for (let index = 0; index < alphas.length; index++) {
+    if (alphas[index] === last) tied.push(index);
+    passes[index] = Number(alphas[index] > last);
+    places -= passes[index];
+  }
+  const ranks = Float64Array.from(tied, rankOf);
+  const lastRank = ranks.toSorted()[tied.length - places];
+  for (const [at, index] of tied.entries()) passes[index] = Number(ranks[at] >= lastRank);
+  return [passes, last];
 }
 
 export function expectCoverage(step: CoverageStep, [level, count]: Image[]): Expectation {
@@ -54,10 +76,7 @@ export function expectCoverage(step: CoverageStep, [level, count]: Image[]): Exp
   const wanted = Math.round((covered / total) * alphas.length);
   if (wanted === countCovered(level, cutoff)) return (x, y) => ({ value: read(x, y) });
 
-  const passing = ranking(step, alphas).slice(0, wanted);
-  const passes = new Uint8Array(alphas.length);
-  for (const index of passing) passes[index] = 1;
-  const pivot = passing.length > 0 ? alphas[passing[passing.length - 1]] : cutoff;
+  const [passes, pivot = cutoff] = markPassing(step, alphas, wanted);
   const stretched = (alpha: number): number => {
     if (alpha === 1) return 1;
     return alpha < pivot ? (alpha * cutoff) / pivot : cutoff + ((alpha - pivot) * (1 - cutoff)) / (1 - pivot);

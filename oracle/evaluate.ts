@@ -1,33 +1,35 @@
 import { isBlockStep } from '../core/steps/blocks.ts';
 import { FORMATS } from '../core/formats.ts';
-import { emptyCounts } from '../core/steps/counts.ts';
 import { isHostStep } from '../core/steps/host.ts';
 import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectAtlas } from './atlas.ts';
 import { decodeBlocks } from './blocks/decode.ts';
-import { countColor, expectColor } from './color.ts';
-import { countConvert, expectConvert } from './convert.ts';
+import { expectColor } from './color.ts';
+import { expectConvert } from './convert.ts';
 import { expectConvolve } from './convolve.ts';
-import { countCovered } from './coverage.ts';
+import { countedBy, countRows } from './counts.ts';
 import { expectEnvmap } from './envmap/envmap.ts';
-import { countResize } from './envmap/resize.ts';
-import type { Expectation } from './expectation.ts';
+import { blankAnswer, type Expectation } from './expectation.ts';
 import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
 import { expectStats } from './stats/stats.ts';
-import { texelReader, texelWriter } from './texels.ts';
+import { texelLoader, texelWriter, type Rows } from './texels.ts';
 import { expectTiles } from './tiles.ts';
 import { expectWindow } from './update.ts';
 
-function expectImage(image: Image): Expectation {
-  const read = texelReader(image);
-  return (x, y) => ({ value: read(x, y) });
+function expectImage(image: Rows): Expectation {
+  const load = texelLoader(image);
+  const answer = blankAnswer(FORMATS[image.format].channels);
+  return (x, y) => {
+    load(x, y, answer.value, 0);
+    return answer;
+  };
 }
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
-export function expectation(step: Step, inputs: Image[]): Expectation {
+export function expectation(step: Step, inputs: Rows[]): Expectation {
   if (isBlockStep(step)) {
     if (step.kind === 'encode') throw new Error('many blocks are right, so the oracle makes none');
     return expectImage(decodeBlocks(inputs[0], FORMATS[step.format].texels));
@@ -83,15 +85,10 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   const outcome: Outcome = { images: new Map(), countsByStep: new Map() };
   for (const step of outputs) outcome.images.set(step, imageOf(step, images));
   for (const step of stepsFor(outputs)) {
-    if (step.kind === 'convert')
-      outcome.countsByStep.set(step, countConvert(step, imageOf(step.inputs[0], images)));
-    if (step.kind === 'envmap' && step.mode === 'resize')
-      outcome.countsByStep.set(step, countResize(imageOf(step.inputs[0], images)));
-    if (step.kind === 'color')
-      outcome.countsByStep.set(step, countColor(step, imageOf(step.inputs[0], images)));
-    if (step.kind !== 'count' && step.kind !== 'coverage') continue;
-    const covered = countCovered(imageOf(step.kind === 'count' ? step.inputs[0] : step, images), step.cutoff);
-    outcome.countsByStep.set(step, { ...emptyCounts(), covered });
+    const counted = countedBy(step);
+    if (!counted) continue;
+    const { counts } = countRows(step, { top: 0, bottom: counted.height }, imageOf(counted, images));
+    outcome.countsByStep.set(step, counts);
   }
   return outcome;
 }

@@ -1,18 +1,43 @@
 import type { Rounding } from '../core/steps/convert.ts';
+import { addCounts, emptyCounts, type Counts } from '../core/steps/counts.ts';
+
+/** A number for each channel. */
+export type Channels = ArrayLike<number>;
 
 /** What one texel should be, in its format's numbers (codes or float values), before it is rounded. */
 export interface Exact {
-  value: number[];
+  value: Channels;
   /** How far each channel may lie from `value` before rounding. Without it, the result must be exact. */
-  margin?: number[];
+  margin?: Channels;
   rounding?: Rounding[];
 }
 
-/** A step's definition, applied to its inputs. */
-export interface Expectation {
-  (x: number, y: number): Exact;
-  /** Where a full check would be too slow: how many texels to check, spread over the image. */
-  samples?: number;
+/** A step's definition, applied to its inputs. It may write each answer over the one before. */
+export type Expectation = (x: number, y: number) => Exact;
+
+export interface Answer extends Exact {
+  value: Float64Array;
+  margin: Float64Array;
+}
+
+/** Room for an expectation's answers, so that it allocates nothing for a texel. */
+export function blankAnswer(channels: number): Answer {
+  return { value: new Float64Array(channels), margin: new Float64Array(channels) };
+}
+
+/** What a step should have counted. */
+export interface Tally {
+  counts: Counts;
+  /** How far a kernel's counts may be from those. */
+  margins: Counts;
+}
+
+export function emptyTally(): Tally {
+  return { counts: emptyCounts(), margins: emptyCounts() };
+}
+
+export function addTallies(a: Tally, b: Tally): Tally {
+  return { counts: addCounts(a.counts, b.counts), margins: addCounts(a.margins, b.margins) };
 }
 
 /** A result in codes may round the other way only this near to a rounding boundary. */

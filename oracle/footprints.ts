@@ -1,6 +1,6 @@
 // Which source texels an output texel takes along one axis, and with what whole-number weights.
 
-import type { Filter, WideFilter, Wrap } from '../core/steps/resample.ts';
+import type { Filter, ResampleStep, WideFilter, Wrap } from '../core/steps/resample.ts';
 import { clamp } from './rounding.ts';
 
 export interface Tap {
@@ -88,22 +88,79 @@ function unwrapped(filter: Filter, x: number, from: number, to: number): Tap[] {
   return wide(filter, x, from, to);
 }
 
-/** The taps of each of `to` output texels, over `from` source texels. */
+/** The taps of output texel `x` of `to`, over `from` source texels. */
+function footprint(filter: Filter, wrap: Wrap, from: number, to: number, x: number): Tap[] {
+  return unwrapped(filter, x, from, to)
+    .filter(({ weight }) => weight !== 0)
+    .map(({ index, weight }) => ({ index: wrapped(index, from, wrap), weight }));
+}
+
 export function footprints(filter: Filter, wrap: Wrap, from: number, to: number): Tap[][] {
-  return Array.from({ length: to }, (_, x) =>
-    unwrapped(filter, x, from, to)
-      .filter(({ weight }) => weight !== 0)
-      .map(({ index, weight }) => ({ index: wrapped(index, from, wrap), weight })),
+  return Array.from({ length: to }, (_, x) => footprint(filter, wrap, from, to, x));
+}
+
+/** The taps of row `y` across the slices of a volume, and down each slice. An image is one slice. */
+function sliceAndRowTaps(
+  { filter, wrap, height, slices, inputs: [input] }: ResampleStep,
+  y: number,
+): Tap[][] {
+  const { from, to } = slices ?? { from: 1, to: 1 };
+  return [
+    footprint(filter, 'clamp', from, to, Math.floor(y / (height / to))),
+    footprint(filter, wrap[1], input.height / from, height / to, y % (height / to)),
+  ];
+}
+
+/** The input's slices lie one below the other. */
+function stacked({ slices, inputs: [input] }: ResampleStep, [across, down]: Tap[][]): Tap[] {
+  if (!slices) return down;
+  const height = input.height / slices.from;
+  return across.flatMap((slice) =>
+    down.map((row) => ({ index: slice.index * height + row.index, weight: slice.weight * row.weight })),
   );
 }
 
-/** The taps of each row of a volume, whose source slices are `height` rows each and lie one below the other. */
-export function stackedFootprints(slices: Tap[][], rows: Tap[][], height: number): Tap[][] {
-  const product = (slice: Tap, row: Tap): Tap => ({
-    index: slice.index * height + row.index,
-    weight: slice.weight * row.weight,
-  });
-  return slices.flatMap((across) =>
-    rows.map((down) => across.flatMap((slice) => down.map((row) => product(slice, row)))),
-  );
+export function rowFootprint(step: ResampleStep, y: number): Tap[] {
+  return stacked(step, sliceAndRowTaps(step, y));
+}
+
+export interface Footprints {
+  columns: Tap[][];
+  rows: Tap[][];
+  /** No axis has more than two taps, and those weigh the same. */
+  twoByTwo: boolean;
+}
+
+/** Every band of a step asks for the same. */
+let latest: { key: string; footprints: Footprints } | undefined;
+
+export function footprintsOf(step: ResampleStep): Footprints {
+  const {
+    filter,
+    wrap,
+    width,
+    height,
+    slices,
+    inputs: [input],
+  } = step;
+  const key = JSON.stringify([filter, wrap, width, height, slices, input.width, input.height]);
+  if (latest?.key === key) return latest.footprints;
+  const columns = footprints(filter, wrap[0], input.width, width);
+  const axes = Array.from({ length: height }, (_, y) => sliceAndRowTaps(step, y));
+  const twoByTwo = [columns, ...axes]
+    .flat()
+    .every((taps) => taps.length <= 2 && taps[0].weight === taps.at(-1)?.weight);
+  latest = { key, footprints: { columns, rows: axes.map((taps) => stacked(step, taps)), twoByTwo } };
+  return latest.footprints;
+}
+
+/** The texels under one output texel, each as four numbers, and their weights. */
+export interface Samples {
+  count: number;
+  weights: Float64Array;
+  values: Float64Array;
+}
+
+export function roomForSamples(most: number): Samples {
+  return { count: 0, weights: new Float64Array(most), values: new Float64Array(4 * most) };
 }

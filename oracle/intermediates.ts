@@ -4,24 +4,24 @@
 import { FORMATS } from '../core/formats.ts';
 import type { Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
+import type { Span } from './bands.ts';
 import { expectation } from './evaluate.ts';
-import type { Exact, Expectation } from './expectation.ts';
+import { blankAnswer, type Exact, type Expectation } from './expectation.ts';
 import { quantize } from './rounding.ts';
-import { texelWriter } from './texels.ts';
+import { texelWriter, type Rows } from './texels.ts';
 
-/** The correctly rounded image, then the lowest and the highest where those differ from it. */
-export type Readings = Map<Step, Image[]>;
+/** The correctly rounded image of a step, then the lowest and the highest where those differ from it. */
+export type Readings<Of = Image> = Of[];
 
-/** The numbers at one end of the margin: `side` is −1 or 1. */
-export function shifted({ value, margin }: Exact, side: number): number[] {
-  return margin
-    ? value.map((exact, c) => (Number.isFinite(exact) ? exact + side * margin[c] : exact))
-    : value;
+/** Puts the numbers at one end of the margin into `into`: `side` is −1 or 1. */
+export function shift({ value, margin }: Exact, side: number, into: Float64Array): Float64Array {
+  for (let c = 0; c < into.length; c++)
+    into[c] = margin && Number.isFinite(value[c]) ? value[c] + side * margin[c] : value[c];
+  return into;
 }
 
 /** What `step` should give. Its margin takes in every reading of its inputs. */
-export function expectationFrom(step: Step, readings: Readings): Expectation {
-  const inputs = step.inputs.map((input) => readingsOf(input, readings));
+export function expectationFrom(step: Step, inputs: Readings<Rows>[]): Expectation {
   const from = (reading: number): Expectation =>
     expectation(
       step,
@@ -30,34 +30,36 @@ export function expectationFrom(step: Step, readings: Readings): Expectation {
   const nearest = from(0);
   if (inputs.every(({ length }) => length === 1)) return nearest;
   const extremes = [from(1), from(2)];
-  const widened = (x: number, y: number): Exact => {
+  const { margin } = blankAnswer(FORMATS[step.format].channels);
+  return (x, y) => {
     const exact = nearest(x, y);
-    const all = [exact, ...extremes.map((extreme) => extreme(x, y))];
-    const margin = exact.value.map((centre, c) =>
-      Math.max(...all.map((other) => (Math.abs(other.value[c] - centre) || 0) + (other.margin?.[c] ?? 0))),
-    );
-    return { ...exact, margin };
+    for (let c = 0; c < margin.length; c++) margin[c] = exact.margin?.[c] ?? 0;
+    for (const extreme of extremes) {
+      const other = extreme(x, y);
+      for (let c = 0; c < margin.length; c++)
+        margin[c] = Math.max(
+          margin[c],
+          (Math.abs(other.value[c] - exact.value[c]) || 0) + (other.margin?.[c] ?? 0),
+        );
+    }
+    return { value: exact.value, margin, rounding: exact.rounding };
   };
-  return Object.assign(widened, { samples: nearest.samples });
 }
 
-function readingsOf(step: Step, readings: Readings): Image[] {
-  const known = readings.get(step);
-  if (known) return known;
-  const expected = expectationFrom(step, readings);
+/** The readings of some rows of a step, each as an image of those rows alone. */
+export function readingsOf(step: Step, { top, bottom }: Span, inputs: Readings<Rows>[]): Readings {
+  const expected = expectationFrom(step, inputs);
   const format = FORMATS[step.format];
-  const images = [createImage(step), createImage(step), createImage(step)];
+  const images = [0, 1, 2].map(() => createImage({ ...step, height: bottom - top }));
   const [writeNearest, writeLow, writeHigh] = images.map(texelWriter);
-  for (let y = 0; y < step.height; y++) {
+  const end = new Float64Array(format.channels);
+  for (let y = top; y < bottom; y++) {
     for (let x = 0; x < step.width; x++) {
       const exact = expected(x, y);
-      const nearest = quantize(format, exact.value, exact.rounding);
-      writeNearest(x, y, nearest);
-      writeLow(x, y, exact.margin ? quantize(format, shifted(exact, -1), exact.rounding) : nearest);
-      writeHigh(x, y, exact.margin ? quantize(format, shifted(exact, 1), exact.rounding) : nearest);
+      writeNearest(x, y - top, quantize(format, exact.value, exact.rounding));
+      writeLow(x, y - top, quantize(format, shift(exact, -1, end), exact.rounding));
+      writeHigh(x, y - top, quantize(format, shift(exact, 1, end), exact.rounding));
     }
   }
-  const certain = images[1].data.every((byte, at) => byte === images[2].data[at]);
-  readings.set(step, certain ? [images[0]] : images);
-  return readings.get(step)!;
+  return images[1].data.every((byte, at) => byte === images[2].data[at]) ? [images[0]] : images;
 }

@@ -4,59 +4,64 @@ import { FORMATS, isFloat, type Format } from '../core/formats.ts';
 import type { RoughnessStep } from '../core/steps/host.ts';
 import type { NormalRule } from '../core/steps/resample.ts';
 import type { Image } from '../core/texture.ts';
-import { FLOAT_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
+import { blankAnswer, FLOAT_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
+import type { Samples } from './footprints.ts';
 import { clamp, one } from './rounding.ts';
-import { texelReader } from './texels.ts';
+import { texelLoader } from './texels.ts';
 
 /** A mean shorter than this has no direction, and becomes +Z. */
 const SHORTEST = 2 ** -10;
 
-/** X, Y, Z and alpha, and a bound on the error of working them out in float32. */
-function decode(format: Format, rule: NormalRule, texel: number[]): [vector: number[], error: number] {
-  const [x, y, z] = [0, 1, 2].map((c) => {
-    const value = (texel[c] ?? 0) / one(format, Math.min(c, format.channels - 1));
-    return clamp(rule.signedInput ? value : 2 * value - 1, -1, 1);
-  });
-  const alpha = format.channels === 4 ? clamp(texel[3] / one(format, 3), -1, 1) : 1;
+/** Puts X, Y, Z and alpha into `vector`, and returns a bound on the error of working them out in float32. */
+function decode(
+  ones: number[],
+  rule: NormalRule,
+  values: Float64Array,
+  at: number,
+  vector: Float64Array,
+): number {
+  for (let c = 0; c < 3; c++) {
+    const value = c < ones.length ? values[at + c] / ones[c] : 0;
+    vector[c] = clamp(rule.signedInput ? value : 2 * value - 1, -1, 1);
+  }
+  vector[3] = ones.length === 4 ? clamp(values[at + 3] / ones[3], -1, 1) : 1;
+  if (rule.flipY) vector[1] = -vector[1];
   const error = 8 * FLOAT_ERROR;
-  if (!rule.rebuildZ) return [[x, rule.flipY ? -y : y, z, alpha], error];
+  if (!rule.rebuildZ) return error;
+  vector[2] = Math.sqrt(Math.max(0, 1 - vector[0] * vector[0] - vector[1] * vector[1]));
   // A square root magnifies errors near zero.
-  const rebuilt = Math.sqrt(Math.max(0, 1 - x * x - y * y));
-  return [
-    [x, rule.flipY ? -y : y, rebuilt, alpha],
-    error + Math.min(Math.sqrt(5 * error), (5 * error) / rebuilt),
-  ];
+  return error + Math.min(Math.sqrt(5 * error), (5 * error) / vector[2]);
 }
 
-export function meanNormal(
-  from: Format,
-  to: Format,
-  rule: NormalRule,
-  samples: { texel: number[]; weight: number }[],
-): Exact {
-  const total = samples.reduce((sum, { weight }) => sum + weight, 0);
-  let mean = [0, 0, 0, 0];
-  let error = 0;
-  for (const { texel, weight } of samples) {
-    const [vector, own] = decode(from, rule, texel);
-    mean = mean.map((sum, c) => sum + (weight / total) * vector[c]);
-    error += Math.abs(weight / total) * (own + (samples.length + 3) * FLOAT_ERROR);
-  }
-  const length = Math.hypot(mean[0], mean[1], mean[2]);
-  let vectorError = error;
-  if (rule.renormalize) {
-    mean =
-      length < SHORTEST
-        ? [0, 0, 1, mean[3]]
-        : [mean[0] / length, mean[1] / length, mean[2] / length, mean[3]];
-    vectorError =
-      Math.abs(length - SHORTEST) < 2 * error
-        ? Infinity
-        : (4 * error) / Math.max(length, SHORTEST) + 8 * FLOAT_ERROR;
-  }
-  return {
-    value: to.bits.map((_, c) => (c === 3 || rule.signedOutput ? mean[c] : (mean[c] + 1) / 2) * one(to, c)),
-    margin: to.bits.map((_, c) => ((c === 3 ? error : vectorError) + FLOAT_ERROR) * one(to, c)),
+/** Gives the vector a length of 1, and returns what becomes of its error. */
+function renormalize(mean: Float64Array, error: number): number {
+  const length = Math.sqrt(mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]);
+  for (let c = 0; c < 3; c++) mean[c] = length < SHORTEST ? Number(c === 2) : mean[c] / length;
+  if (Math.abs(length - SHORTEST) < 2 * error) return Infinity;
+  return (4 * error) / Math.max(length, SHORTEST) + 8 * FLOAT_ERROR;
+}
+
+export function meanNormal(from: Format, to: Format, rule: NormalRule): (samples: Samples) => Exact {
+  const [givenOnes, ones] = [from, to].map((format) => format.bits.map((_, c) => one(format, c)));
+  const [vector, mean] = [new Float64Array(4), new Float64Array(4)];
+  const answer = blankAnswer(to.channels);
+  return ({ count, weights, values }) => {
+    let total = 0;
+    for (let i = 0; i < count; i++) total += weights[i];
+    for (let c = 0; c < 4; c++) mean[c] = 0;
+    let error = 0;
+    for (let i = 0; i < count; i++) {
+      const share = weights[i] / total;
+      const own = decode(givenOnes, rule, values, 4 * i, vector);
+      for (let c = 0; c < 4; c++) mean[c] += share * vector[c];
+      error += Math.abs(share) * (own + (count + 3) * FLOAT_ERROR);
+    }
+    const vectorError = rule.renormalize ? renormalize(mean, error) : error;
+    for (let c = 0; c < ones.length; c++) {
+      answer.value[c] = (c === 3 || rule.signedOutput ? mean[c] : (mean[c] + 1) / 2) * ones[c];
+      answer.margin[c] = ((c === 3 ? error : vectorError) + FLOAT_ERROR) * ones[c];
+    }
+    return answer;
   };
 }
 
@@ -66,18 +71,20 @@ export function meanNormal(
  */
 export function expectRoughness(step: RoughnessStep, [level, meanNormals]: Image[]): Expectation {
   const format = FORMATS[step.format];
-  const read = texelReader(level);
-  const readNormal = texelReader(meanNormals);
+  const [load, loadNormal] = [texelLoader(level), texelLoader(meanNormals)];
+  const normal = new Float64Array(4);
+  const answer = blankAnswer(format.channels);
+  const { value, margin } = answer;
   return (x, y) => {
-    const r = Math.min(Math.hypot(...readNormal(x, y).slice(0, 3)), 1);
+    load(x, y, value, 0);
+    loadNormal(x, y, normal, 0);
+    const r = Math.min(Math.hypot(normal[0], normal[1], normal[2]), 1);
     const growth = (2 * Math.max(0, 1 - r ** 2 - 2 ** -18)) / (3 * r - r ** 3);
-    const value = read(x, y).map((stored, c) => {
-      if (!step.channels.includes(c) || growth === 0) return stored;
-      return Math.min((stored / one(format, c)) ** 4 + growth, 1) ** 0.25 * one(format, c);
-    });
-    const margin = value.map((exact, c) =>
-      step.channels.includes(c) ? (isFloat(format) ? exact * FLOAT_ERROR : NEAR_TIE) : 0,
-    );
-    return { value, margin };
+    for (const c of step.channels) {
+      if (growth !== 0)
+        value[c] = Math.min((value[c] / one(format, c)) ** 4 + growth, 1) ** 0.25 * one(format, c);
+      margin[c] = isFloat(format) ? value[c] * FLOAT_ERROR : NEAR_TIE;
+    }
+    return answer;
   };
 }

@@ -1,146 +1,216 @@
 import { FORMATS, isFloat, isInteger, type Format } from '../core/formats.ts';
-import type { ResampleStep } from '../core/steps/resample.ts';
-import type { Image } from '../core/texture.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, NEAR_TIE, type Exact, type Expectation } from './expectation.ts';
-import { footprints, stackedFootprints } from './footprints.ts';
+import type { Reduction, ResampleStep } from '../core/steps/resample.ts';
+import {
+  blankAnswer,
+  FLOAT_ERROR,
+  FLUSH_ERROR,
+  NEAR_TIE,
+  type Answer,
+  type Exact,
+  type Expectation,
+} from './expectation.ts';
+import { footprintsOf, roomForSamples, type Samples, type Tap } from './footprints.ts';
 import { meanNormal } from './normals.ts';
 import { clamp } from './rounding.ts';
-import { linearToSrgb, srgbToLinear } from './srgb.ts';
-import { texelReader } from './texels.ts';
+import { linearToSrgb } from './srgb.ts';
+import { texelLoader, type Rows } from './texels.ts';
 
-interface Sample {
-  texel: number[];
-  weight: number;
+type Reducer = (samples: Samples) => Exact;
+
+/** Σ weight */
+function totalWeight({ count, weights }: Samples): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += weights[i];
+  return sum;
 }
 
-/** A channel's weighted mean, and what the rounding errors of computing it scale with. */
-interface Mean {
-  value: number;
-  /** Σ|weight · value| */
-  size: number;
-  /** Σ weight, and Σ|weight| */
-  weight: number;
-  absoluteWeight: number;
-  low: number;
-  high: number;
+/** Σ|weight| */
+function absoluteWeight({ count, weights }: Samples): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += Math.abs(weights[i]);
+  return sum;
 }
 
-const LINEAR = Array.from({ length: 256 }, (_, code) => srgbToLinear(code / 255));
+/** Σ weight · value */
+function weightedSum({ count, weights, values }: Samples, channel: number): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += weights[i] * values[4 * i + channel];
+  return sum;
+}
 
-function mean(samples: Sample[], channel: number): Mean {
-  const result = { value: 0, size: 0, weight: 0, absoluteWeight: 0, low: Infinity, high: -Infinity };
-  for (const { texel, weight } of samples) {
-    result.value += weight * texel[channel];
-    result.size += Math.abs(weight * texel[channel]);
-    result.weight += weight;
-    result.absoluteWeight += Math.abs(weight);
-    result.low = Math.min(result.low, texel[channel]);
-    result.high = Math.max(result.high, texel[channel]);
+/** Puts each channel's Σ weight · value ÷ Σ weight into `means`, and returns Σ weight. */
+function findMeans({ count, weights, values }: Samples, means: Float64Array): number {
+  let total = 0,
+    r = 0,
+    g = 0,
+    b = 0,
+    a = 0;
+  for (let i = 0; i < count; i++) {
+    const weight = weights[i];
+    total += weight;
+    r += weight * values[4 * i];
+    g += weight * values[4 * i + 1];
+    b += weight * values[4 * i + 2];
+    a += weight * values[4 * i + 3];
   }
-  result.value /= result.weight;
-  return result;
+  means[0] = r / total;
+  means[1] = g / total;
+  means[2] = b / total;
+  means[3] = a / total;
+  return total;
 }
 
-function coverage(format: Format, alpha: number): number {
+/** Σ|weight · value| */
+function absoluteSum({ count, weights, values }: Samples, channel: number): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += Math.abs(weights[i] * values[4 * i + channel]);
+  return sum;
+}
+
+function least({ count, values }: Samples, channel: number): number {
+  let low = Infinity;
+  for (let i = 0; i < count; i++) low = Math.min(low, values[4 * i + channel]);
+  return low;
+}
+
+function greatest({ count, values }: Samples, channel: number): number {
+  let high = -Infinity;
+  for (let i = 0; i < count; i++) high = Math.max(high, values[4 * i + channel]);
+  return high;
+}
+
+function coverage(floats: boolean, alpha: number): number {
   if (!(alpha >= 2 ** -32)) return 0;
-  return isFloat(format) ? Math.min(alpha, 1) : alpha;
+  return floats ? Math.min(alpha, 1) : alpha;
 }
 
-/** The samples that show, weighted by their alpha. Nothing where alpha is even: it would change no mean. */
-function visibleSamples(format: Format, samples: Sample[]): Sample[] | undefined {
-  const first = coverage(format, samples[0].texel[3]);
-  if (samples.every(({ texel }) => coverage(format, texel[3]) === first)) return undefined;
-  return samples
-    .map(({ texel, weight }) => ({ texel, weight: weight * coverage(format, texel[3]) }))
-    .filter(({ weight }) => weight !== 0);
+/** Weighting by an even alpha would change no mean. */
+function hasEvenAlpha(floats: boolean, { count, values }: Samples): boolean {
+  const first = coverage(floats, values[3]);
+  for (let i = 1; i < count; i++) if (coverage(floats, values[4 * i + 3]) !== first) return false;
+  return true;
 }
 
-/** The bound on a float32 weighted mean of `count` terms, where `total` is the sum of the plain weights. */
-function floatMargin({ value, size, weight, absoluteWeight }: Mean, count: number, total: number): number {
-  const rounding = (count + 6) * FLOAT_ERROR;
-  const flushed = 8 * count * FLUSH_ERROR * total;
-  const least = weight - rounding * absoluteWeight;
-  return least > 0 ? (rounding * (size + Math.abs(value) * absoluteWeight) + flushed) / least : Infinity;
-}
-
-function average(format: Format, samples: Sample[], alphaWeighted: boolean, twoByTwo: boolean): Exact {
-  const visible = alphaWeighted ? visibleSamples(format, samples) : undefined;
-  const exact = { value: [] as number[], margin: [] as number[] };
-  for (let channel = 0; channel < format.channels; channel++) {
-    const plain = mean(samples, channel);
-    const weighted = visible && channel < 3 ? mean(visible, channel) : undefined;
-    const used = weighted && weighted.weight > 0 ? weighted : plain;
-    let { value } = used;
-    // Negative lobes can all but cancel the weights, so weighted colour is held to the colours that show.
-    if (weighted && Number.isFinite(value)) value = clamp(value, weighted.low, weighted.high);
-    // Ringing makes no negative light.
-    if (isFloat(format) && Number.isFinite(value) && plain.low >= 0) value = Math.max(value, 0);
-
-    const encoded = format.encoding === 'srgb' && channel < 3;
-    exact.value.push(encoded ? 255 * linearToSrgb(value) : value);
-    if (isFloat(format)) {
-      const unsure =
-        weighted && Math.abs(weighted.weight) <= samples.length * 8 * FLOAT_ERROR * weighted.absoluteWeight;
-      const margin = unsure ? Infinity : floatMargin(used, samples.length, plain.weight);
-      exact.margin.push(weighted ? Math.min(margin, weighted.high - weighted.low + FLUSH_ERROR) : margin);
-    } else {
-      exact.margin.push(twoByTwo && !encoded && !weighted ? 0 : NEAR_TIE);
-    }
+/** Puts the samples that show into `visible`, weighted by their alpha. */
+function findVisible(floats: boolean, { count, weights, values }: Samples, visible: Samples): void {
+  visible.count = 0;
+  for (let i = 0; i < count; i++) {
+    const weight = weights[i] * coverage(floats, values[4 * i + 3]);
+    if (weight === 0) continue;
+    for (let c = 0; c < 3; c++) visible.values[4 * visible.count + c] = values[4 * i + c];
+    visible.weights[visible.count++] = weight;
   }
-  return exact;
 }
 
-/** The mean of 32-bit integers, whose sums float64 cannot hold. Rounded here, with ties to even. */
-function integerAverage(format: Format, samples: Sample[]): Exact {
-  const total = BigInt(samples.reduce((sum, { weight }) => sum + weight, 0));
+/** The bound on a float32 mean of the samples `used`, which are `all` or those of them that show. */
+function floatMargin(used: Samples, all: Samples, channel: number): number {
+  const weight = totalWeight(used);
+  const absolute = absoluteWeight(used);
+  const mean = weightedSum(used, channel) / weight;
+  const rounding = (all.count + 6) * FLOAT_ERROR;
+  const flushed = 8 * all.count * FLUSH_ERROR * totalWeight(all);
+  const lightest = weight - rounding * absolute;
+  const size = absoluteSum(used, channel) + Math.abs(mean) * absolute;
+  return lightest > 0 ? (rounding * size + flushed) / lightest : Infinity;
+}
+
+/** The same where alpha is uneven. The mean stays among the colours that show, even if their weights all but cancel. */
+function visibleMargin(visible: Samples, all: Samples, channel: number): number {
+  const weight = totalWeight(visible);
+  const unsure = Math.abs(weight) <= all.count * 8 * FLOAT_ERROR * absoluteWeight(visible);
+  const margin = unsure ? Infinity : floatMargin(weight > 0 ? visible : all, all, channel);
+  return Math.min(margin, greatest(visible, channel) - least(visible, channel) + FLUSH_ERROR);
+}
+
+function averager(format: Format, alphaWeighted: boolean, twoByTwo: boolean, most: number): Reducer {
+  const { channels } = format;
+  const floats = isFloat(format);
+  const srgb = format.encoding === 'srgb';
+  const visible = roomForSamples(alphaWeighted ? most : 0);
+  const [means, visibleMeans] = [new Float64Array(4), new Float64Array(4)];
+  const answer = blankAnswer(channels);
+  const { value, margin } = answer;
+  return (samples) => {
+    const uneven = alphaWeighted && !hasEvenAlpha(floats, samples);
+    if (uneven) findVisible(floats, samples, visible);
+    findMeans(samples, means);
+    const shows = uneven && findMeans(visible, visibleMeans) > 0;
+    for (let c = 0; c < channels; c++) {
+      const weighted = uneven && c < 3;
+      let mean = weighted && shows ? visibleMeans[c] : means[c];
+      // Negative lobes can all but cancel the weights, so weighted colour is held to the colours that show.
+      if (weighted && Number.isFinite(mean)) mean = clamp(mean, least(visible, c), greatest(visible, c));
+      // Ringing makes no negative light.
+      if (floats && mean < 0 && Number.isFinite(mean) && least(samples, c) >= 0) mean = 0;
+
+      const encoded = srgb && c < 3;
+      value[c] = encoded ? 255 * linearToSrgb(mean) : mean;
+      if (!floats) margin[c] = twoByTwo && !encoded && !weighted ? 0 : NEAR_TIE;
+      else margin[c] = weighted ? visibleMargin(visible, samples, c) : floatMargin(samples, samples, c);
+    }
+    return answer;
+  };
+}
+
+/** The mean of integers. Where float64 could not tell it from a tie, it is found with BigInt and rounded here, to even. */
+function integerMean(samples: Samples, channel: number): number {
+  const { count, weights, values } = samples;
+  if (absoluteSum(samples, channel) < 2 ** 50) return weightedSum(samples, channel) / totalWeight(samples);
+  const total = BigInt(totalWeight(samples));
   // An even offset makes every sum positive and keeps the parity of ties.
   const offset = 2n ** 40n;
-  const value = format.bits.map((_, channel) => {
-    const sum = samples.reduce(
-      (s, { texel, weight }) => s + BigInt(weight) * BigInt(texel[channel]),
-      offset * total,
-    );
-    const below = sum / total;
-    const twiceRest = 2n * (sum % total);
-    const up = twiceRest > total || (twiceRest === total && below % 2n === 1n);
-    return Number(below + (up ? 1n : 0n) - offset);
-  });
-  return { value };
+  let sum = offset * total;
+  for (let i = 0; i < count; i++) sum += BigInt(weights[i]) * BigInt(values[4 * i + channel]);
+  const below = sum / total;
+  const twiceRest = 2n * (sum % total);
+  const up = twiceRest > total || (twiceRest === total && below % 2n === 1n);
+  return Number(below + (up ? 1n : 0n) - offset);
 }
 
-function fold(format: Format, samples: Sample[], reduction: ResampleStep['reduction']): Exact {
-  const value = format.bits.map((_, channel) => {
-    const pick = reduction === 'min' || (reduction === 'minmax' && channel % 2 === 0) ? Math.min : Math.max;
-    return samples.reduce((kept, { texel }) => pick(kept, texel[channel]), samples[0].texel[channel]);
-  });
-  return { value };
+function fold(samples: Samples, channel: number, reduction: Reduction): number {
+  const lower = reduction === 'min' || (reduction === 'minmax' && channel % 2 === 0);
+  return lower ? least(samples, channel) : greatest(samples, channel);
 }
 
-export function expectResample(step: ResampleStep, [input]: Image[]): Expectation {
+function exactly(answer: Answer, channelOf: (samples: Samples, channel: number) => number): Reducer {
+  return (samples) => {
+    for (let c = 0; c < answer.value.length; c++) answer.value[c] = channelOf(samples, c);
+    return answer;
+  };
+}
+
+function reducerOf(step: ResampleStep, twoByTwo: boolean, most: number): Reducer {
   const format = FORMATS[step.format];
-  const read = texelReader(input);
-  const columns = footprints(step.filter, step.wrap[0], input.width, step.width);
-  const { from, to } = step.slices ?? { from: 1, to: 1 };
-  const sliceRows = footprints(step.filter, step.wrap[1], input.height / from, step.height / to);
-  const slices = footprints(step.filter, 'clamp', from, to);
-  const rows = stackedFootprints(slices, sliceRows, input.height / from);
-  const twoByTwo = [...columns, ...sliceRows, ...slices].every(
-    (taps) => taps.length <= 2 && taps[0].weight === taps.at(-1)?.weight,
-  );
+  const answer = blankAnswer(format.channels);
+  if (step.normals) return meanNormal(FORMATS[step.inputs[0].format], format, step.normals);
+  if (step.reduction !== 'average') return exactly(answer, (samples, c) => fold(samples, c, step.reduction));
+  if (isInteger(format)) return exactly(answer, integerMean);
+  return averager(format, step.alphaWeighted, twoByTwo, most);
+}
+
+function mostTaps(axis: Tap[][]): number {
+  return axis.reduce((most, { length }) => Math.max(most, length), 0);
+}
+
+export function expectResample(step: ResampleStep, [input]: Rows[]): Expectation {
+  const averagesLight =
+    FORMATS[step.format].encoding === 'srgb' && step.reduction === 'average' && !step.normals;
+  const load = texelLoader(input, averagesLight);
+  const { columns, rows, twoByTwo } = footprintsOf(step);
+  const most = mostTaps(columns) * mostTaps(rows);
+  const [samples, reduce] = [roomForSamples(most), reducerOf(step, twoByTwo, most)];
 
   return (x, y) => {
-    const samples: Sample[] = [];
-    for (const row of rows[y]) {
-      for (const column of columns[x]) {
-        samples.push({ texel: read(column.index, row.index), weight: row.weight * column.weight });
+    const down = rows[y];
+    const across = columns[x];
+    let count = 0;
+    for (let j = 0; j < down.length; j++) {
+      for (let i = 0; i < across.length; i++) {
+        load(across[i].index, down[j].index, samples.values, 4 * count);
+        samples.weights[count++] = down[j].weight * across[i].weight;
       }
     }
-    if (step.normals) return meanNormal(FORMATS[input.format], format, step.normals, samples);
-    if (step.reduction !== 'average') return fold(format, samples, step.reduction);
-    if (isInteger(format)) return integerAverage(format, samples);
-    if (format.encoding === 'srgb') {
-      for (const { texel } of samples) for (let c = 0; c < 3; c++) texel[c] = LINEAR[texel[c]];
-    }
-    return average(format, samples, step.alphaWeighted, twoByTwo);
+    samples.count = count;
+    return reduce(samples);
   };
 }

@@ -2,6 +2,7 @@
 
 import { isFloat, isInteger, isSigned, type Format } from '../core/formats.ts';
 import type { Rounding } from '../core/steps/convert.ts';
+import type { Channels } from './expectation.ts';
 
 const POWERS = Float64Array.from({ length: 512 }, (_, index) => 2 ** (index - 256));
 const scratch = new DataView(new ArrayBuffer(8));
@@ -58,8 +59,9 @@ function forSharedExponent(value: number): number {
 }
 
 /** The lowest biased exponent at which all three mantissas, rounded half up, fit in 9 bits. */
-export function sharedExponent(texel: number[]): number {
-  const largest = Math.max(...texel.map(forSharedExponent));
+export function sharedExponent(texel: Channels): number {
+  let largest = 0;
+  for (let c = 0; c < texel.length; c++) largest = Math.max(largest, forSharedExponent(texel[c]));
   const exponent = Math.max(binade(largest) + 16, 0);
   return largest / power(exponent - 24) + 0.5 >= 512 ? exponent + 1 : exponent;
 }
@@ -70,14 +72,14 @@ export function roundToSharedExponent(value: number, exponent: number): number {
 }
 
 /** The distance between neighbouring numbers of the format, at a channel of this texel. */
-export function stepAt(format: Format, texel: number[], channel: number): number {
+export function stepAt(format: Format, texel: Channels, channel: number): number {
   if (!isFloat(format)) return 1;
   if (format.encoding === 'shared-exponent') return power(sharedExponent(texel) - 24);
-  const [least, most] = format.bits[channel] === 32 ? [-126, 127] : [-14, 15];
-  return power(clamp(binade(texel[channel]), least, most) - fractionBits(format, channel));
+  const most = format.bits[channel] === 32 ? 127 : 15;
+  return power(clamp(binade(texel[channel]), 1 - most, most) - fractionBits(format, channel));
 }
 
-function quantizeFloat(format: Format, texel: number[], channel: number, rounding: Rounding): number {
+function quantizeFloat(format: Format, texel: Channels, channel: number, rounding: Rounding): number {
   const value = texel[channel];
   if (value < 0 && !isSigned(format)) return 0;
   if (!Number.isFinite(value)) return value;
@@ -89,16 +91,22 @@ function quantizeFloat(format: Format, texel: number[], channel: number, roundin
   return clamp(rounded, -limit, limit);
 }
 
-/** Rounds each channel, `nearest` by default, and saturates it. NaN is 0 in a format that has none. */
-export function quantize(format: Format, texel: number[], rounding: Rounding[] = []): number[] {
-  if (format.encoding === 'shared-exponent') {
-    const exponent = sharedExponent(texel);
-    return texel.map((value) => roundToSharedExponent(value, exponent));
-  }
-  return texel.map((value, channel) => {
-    const direction = rounding[channel] ?? 'nearest';
-    if (isFloat(format)) return quantizeFloat(format, texel, channel, direction);
-    if (Number.isNaN(value)) return 0;
-    return clamp(roundWhole(value, direction), lowest(format, channel), highest(format, channel));
-  });
+/** Rounds one channel of a texel, and saturates it. NaN is 0 in a format that has none. */
+export function quantizeChannel(
+  format: Format,
+  texel: Channels,
+  channel: number,
+  rounding: Rounding = 'nearest',
+): number {
+  const value = texel[channel];
+  if (format.encoding === 'shared-exponent') return roundToSharedExponent(value, sharedExponent(texel));
+  if (isFloat(format)) return quantizeFloat(format, texel, channel, rounding);
+  if (Number.isNaN(value)) return 0;
+  return clamp(roundWhole(value, rounding), lowest(format, channel), highest(format, channel));
+}
+
+export function quantize(format: Format, texel: Channels, rounding?: Rounding[]): number[] {
+  const stored: number[] = [];
+  for (let c = 0; c < texel.length; c++) stored.push(quantizeChannel(format, texel, c, rounding?.[c]));
+  return stored;
 }

@@ -3,11 +3,26 @@
 import { FORMATS, isFloat, isSigned, type Format } from '../core/formats.ts';
 import type { Image } from '../core/texture.ts';
 import { binade, power, sharedExponent } from './rounding.ts';
+import { lightOfCodes } from './srgb.ts';
+
+/** An image, or a band of it. `height` is that of the whole, and `data` starts at row `top`. */
+export interface Rows extends Image {
+  top?: number;
+}
 
 export type TexelReader = (x: number, y: number) => number[];
 
+/** Puts a texel's channels into an array, from the index `at`. */
+export type TexelLoader = (x: number, y: number, into: Float64Array, at: number) => void;
+
 function viewOf({ data }: Image): DataView {
   return new DataView(data.buffer, data.byteOffset, data.byteLength);
+}
+
+/** The channels of a float32 image. */
+export function floatsOf({ data }: Image): Float32Array {
+  const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
+  return new Float32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
 }
 
 /** Half, and the 11- and 10-bit floats: a 5-bit exponent with a bias of 15, and a sign in half alone. */
@@ -57,14 +72,72 @@ function readChannel(view: DataView, at: number, format: Format, channel: number
   return format.encoding === 'snorm' ? Math.max(code, 1 - power(bits - 1)) : code;
 }
 
-export function texelReader(image: Image): TexelReader {
+const fieldTables = new Map<string, Float64Array>();
+
+/** What `readChannel` gives for every pattern of a channel's 8 or 16 bits. */
+function fieldTable(format: Format): Float64Array {
+  const [bits] = format.bits;
+  const key = format.encoding + bits;
+  if (!fieldTables.has(key)) {
+    const view = new DataView(new ArrayBuffer(2));
+    const alone = { ...format, offsets: [0] };
+    const numberOf = (_: number, field: number): number => {
+      view.setUint16(0, field, true);
+      return readChannel(view, 0, alone, 0);
+    };
+    fieldTables.set(key, new Float64Array(2 ** bits).map(numberOf));
+  }
+  return fieldTables.get(key)!;
+}
+
+/** With `decodeSrgb`, colour codes are given as the linear light that they stand for, from 0 to 1. */
+export function texelLoader(image: Rows, decodeSrgb = false): TexelLoader {
   const format = FORMATS[image.format];
+  const { width, top = 0, data } = image;
+  const { bytes, channels } = format;
+  const [bits] = format.bits;
   const view = viewOf(image);
+  const light = decodeSrgb ? lightOfCodes(2 ** bits - 1) : undefined;
+  if (bits !== 8 && bits !== 16) {
+    const floats = format.encoding === 'float';
+    return (x, y, into, at) => {
+      const start = ((y - top) * width + x) * bytes;
+      for (let c = 0; c < channels; c++) {
+        if (floats) into[at + c] = view.getFloat32(start + 4 * c, true);
+        else into[at + c] = readChannel(view, start, format, c);
+        if (light && c < 3) into[at + c] = light[into[at + c]];
+      }
+    };
+  }
+  const plain = fieldTable(format);
+  const color = light ?? plain;
+  if (bits === 8 && channels === 4) {
+    const [r, g, b, a] = format.offsets;
+    return (x, y, into, at) => {
+      const word = view.getInt32(4 * ((y - top) * width + x), true);
+      into[at] = color[(word >> r) & 255];
+      into[at + 1] = color[(word >> g) & 255];
+      into[at + 2] = color[(word >> b) & 255];
+      into[at + 3] = plain[(word >> a) & 255];
+    };
+  }
+  return (x, y, into, at) => {
+    const start = ((y - top) * width + x) * bytes;
+    for (let c = 0; c < channels; c++)
+      into[at + c] = (c < 3 ? color : plain)[
+        bits === 8 ? data[start + c] : view.getUint16(start + 2 * c, true)
+      ];
+  };
+}
+
+/** Gives each texel in an array of its own. */
+export function texelReader(image: Rows): TexelReader {
+  const load = texelLoader(image);
+  const loaded = new Float64Array(FORMATS[image.format].channels);
   return (x, y) => {
-    const at = (y * image.width + x) * format.bytes;
+    load(x, y, loaded, 0);
     const texel: number[] = [];
-    for (let channel = 0; channel < format.channels; channel++)
-      texel.push(readChannel(view, at, format, channel));
+    for (let c = 0; c < loaded.length; c++) texel.push(loaded[c]);
     return texel;
   };
 }
@@ -88,7 +161,8 @@ export function texelWriter(image: Image): (x: number, y: number, texel: number[
   return (x, y, texel) => {
     const start = (y * image.width + x) * format.bytes;
     if (format.bits[0] % 8 !== 0) return view.setUint32(start, packedWord(format, texel), true);
-    for (const [channel, bits] of format.bits.entries()) {
+    for (let channel = 0; channel < format.channels; channel++) {
+      const bits = format.bits[channel];
       const at = start + format.offsets[channel] / 8;
       const value = texel[channel];
       if (bits === 8) view.setUint8(at, value);

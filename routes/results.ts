@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Report } from '../core/report.ts';
+import type { Report, VerifyReport } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 import { nextTurn } from '../engine/runtime/index.ts';
 
@@ -9,6 +9,10 @@ import { nextTurn } from '../engine/runtime/index.ts';
 const TURN_BYTES = 1 << 20;
 
 type Body = Pick<Result, 'contentType' | 'byteLength' | 'chunks'>;
+
+export function sampledHeader({ sampled }: Partial<VerifyReport> = {}): string {
+  return sampled ? `${sampled.texels}/${sampled.of}` : '';
+}
 
 /** The headers that come from the report. One with nothing to say is left out. */
 export const REPORT_HEADERS: Record<string, { description: string; value: (report: Report) => string }> = {
@@ -19,6 +23,10 @@ export const REPORT_HEADERS: Record<string, { description: string; value: (repor
   'Texkiln-Verify': {
     description: 'With verify=true: pass or not-independent.',
     value: ({ verify }) => verify?.status ?? '',
+  },
+  'Texkiln-Verify-Sampled': {
+    description: 'Where verify judged only a sample of some steps: its texels and theirs, as in 6144/98304.',
+    value: ({ verify }) => sampledHeader(verify),
   },
   'Texkiln-Warnings': {
     description: 'Warning codes, separated by commas.',

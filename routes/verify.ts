@@ -8,7 +8,7 @@ import { estimateVerify, runWithinBudget } from '../engine/internal.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
-import { varyByAccept } from './results.ts';
+import { sampledHeader, varyByAccept } from './results.ts';
 import { readUpload } from './uploads.ts';
 
 /** The operation may be named after its parts have come, so the engine refuses those of another. */
@@ -35,6 +35,7 @@ function send(
   asPicture: boolean,
 ): FastifyReply {
   varyByAccept(reply).headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend });
+  if (report.sampled) reply.header('Texkiln-Verify-Sampled', sampledHeader(report));
   if (!difference) return reply.send(report);
   const { png, ...position } = difference;
   if (asPicture)

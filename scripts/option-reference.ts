@@ -31,7 +31,9 @@ why. There is no warning where the input already is as an option asks, so one jo
 \`icc=convert\` on an sRGB picture, \`orient=exif\` on an upright one, or \`alpha\` on an opaque one.`;
 
 function row({ name, description, defaultText, isSwitch, choices, range }: Flag): string {
-  const listed = (isSwitch ? ['true', 'false'] : choices).map((value) => `\`${value}\``).join(', ');
+  const listed = (isSwitch && choices.length === 0 ? ['true', 'false'] : choices)
+    .map((value) => `\`${value}\``)
+    .join(', ');
   const values = range ?? (choices.length >= TEXEL_FORMAT_NAMES.length ? '[a format](#formats)' : listed);
   return `| \`${name}\` | ${values} | ${defaultText ?? (isSwitch ? 'false' : '')} | ${description} |`;
 }

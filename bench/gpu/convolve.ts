@@ -21,7 +21,7 @@ function checkSample(step: ConvolveStep, input: Image, output: Image): void {
     );
     const { value, margin } = expected(x, y);
     if (!read(x, y).every((actual, c) => Math.abs(actual - value[c]) <= margin![c]))
-      throw new Error(`(${x}, ${y}) is ${read(x, y).join()}, not ${value.join()}`);
+      throw new Error(`(${x}, ${y}) is ${read(x, y).join()}, not ${Array.from(value).join()}`);
   }
 }
 

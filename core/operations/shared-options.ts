@@ -4,6 +4,7 @@ import { TEXEL_FORMAT_NAMES } from '../formats.ts';
 import {
   choice,
   flag,
+  flagOr,
   formatOption,
   integer,
   names,
@@ -27,7 +28,10 @@ export const runOptions = {
     description: 'What computes the result. A backend asked for by name never falls back.',
     defaultText: 'auto',
   }),
-  verify: flag({ description: 'Check the result against the CPU oracle before anything is returned.' }),
+  verify: flagOr('full', {
+    description:
+      'Check the result against the CPU oracle before anything is returned. With full, no costly step is only sampled.',
+  }),
   strict: flag({ description: 'Fail the job on any warning that allow does not list.' }),
   allow: names(0, 64, {
     description:

@@ -6,6 +6,8 @@ export interface ExecuteOptions {
   signal?: AbortSignal;
   /** Fill outputs with a pattern first, so that a skipped write cannot be hidden by an earlier result. */
   poison?: boolean;
+  /** Is told of the images that exist so far, where some are ready before the rest. */
+  onImages?: (images: ReadonlyMap<Step, Image>) => void;
   /** Use only the general kernels, one step at a time. */
   general?: boolean;
   /** Use the kernels that a hardware GPU takes, or those that a software adapter takes, on either. */

@@ -9,7 +9,7 @@ import { CpuBackend } from './cpu/cpu-backend.ts';
 import { missingKernel } from './cpu/twins.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
-import { referenceBackend } from './oracle-threads.ts';
+import { referenceBackend } from './reference.ts';
 import type { Threads } from './tasks.ts';
 import { withBlocksOn } from './with-blocks-on.ts';
 import { withHostSteps } from './with-host-steps.ts';

@@ -2,14 +2,12 @@
 
 import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
 import type { ContainerName } from '../../core/containers.ts';
-import type { LevelVerdict } from '../../core/report.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
-import type { Findings, Strip } from '../../oracle/blocks/judge.ts';
-import type { Evidence } from '../../oracle/judge.ts';
+import type * as OracleWork from '../../oracle/work.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
@@ -17,6 +15,8 @@ import { buffersOf, type Answer } from '../runtime/thread.ts';
 import { decodePlainPng } from './cpu/png-decoder.ts';
 import { instantiate, type KernelCall } from './cpu/wasm.ts';
 import { imageBuffers } from './images.ts';
+
+export type OracleCall = [name: keyof typeof OracleWork, ...args: unknown[]];
 
 let runKernel: (call: KernelCall) => void;
 
@@ -65,14 +65,15 @@ export const TASKS = {
     return { value: [image, counts], transfer: imageBuffers([image]) };
   },
 
-  async judge(evidence: Evidence): Promise<Answer<LevelVerdict[]>> {
-    const { judge } = await import('../../oracle/judge.ts');
-    return { value: judge(evidence) };
-  },
-
-  async judgeStrip(strip: Strip): Promise<Answer<Findings>> {
-    const { judgeStrip } = await import('../../oracle/blocks/judge.ts');
-    return { value: judgeStrip(strip) };
+  /** The thread owns `copies`, and frees them at once: the oracle leaves too little garbage to bring on a collection. */
+  async consult(calls: OracleCall[], copies: Uint8Array[]): Promise<Answer<unknown[]>> {
+    const [work, { discard }] = await Promise.all([
+      import('../../oracle/work.ts'),
+      import('../../codecs/discard.ts'),
+    ]);
+    const value = calls.map(([name, ...args]) => (work[name] as (...args: unknown[]) => unknown)(...args));
+    buffersOf(copies).forEach(discard);
+    return { value };
   },
 
   async write(container: ContainerName, texture: Texture): Promise<Answer<EncodedFile>> {

@@ -30,6 +30,7 @@ export function withHostSteps(kernels: Backend, threads: Threads): Backend {
         const outcome = await kernels.execute(next, images, options);
         for (const [step, image] of outcome.images) images.set(step, image);
         for (const [step, counts] of outcome.countsByStep) countsByStep.set(step, counts);
+        options.onImages?.(images);
       }
       await mapConcurrently(ready, threads.size, async (step) => {
         const inputs = step.inputs.map((input) => images.get(input)!);

@@ -111,6 +111,11 @@ export function planPipeline(
     normalChannels: final.normalChannels && (maker?.normalChannels ?? final.normalChannels),
     recipe: 'texkiln.pipeline/1',
     counted: plans.flatMap(({ counted = [] }) => counted),
+    figureRules: final.header
+      ? plans.flatMap(({ figureRules = [] }, stepIndex) =>
+          figureRules.map((rule) => ({ ...rule, stepIndex })),
+        )
+      : final.figureRules,
     revisions: plans.flatMap(({ revisions = [] }) => revisions),
     options: {
       steps: JSON.parse(JSON.stringify(resolved)),

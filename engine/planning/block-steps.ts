@@ -43,14 +43,14 @@ function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
   });
 }
 
-/** Over the levels that come from the input. The others only repeat their faults. */
-function inputCounts({ blocks = [], levels, header }: Plan, { countsByStep }: Computed): Counts {
+/** The levels that come from the input. The others only repeat their faults. */
+function fromInput({ blocks = [], levels, header }: Plan): EncodeStep[] {
   const isKept = (step: EncodeStep, level: number): boolean =>
     level === 0 ||
     stepsFor([header!.depth ? levels[level] : step]).some(
       (read) => read.kind === 'source' && read.level === level,
     );
-  return countsOf(countsByStep, blocks.filter(isKept));
+  return blocks.filter(isKept);
 }
 
 function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
@@ -70,7 +70,7 @@ function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed
   }));
   const dropsAlpha = stored.format.codec === 'bc1' || isBc6h(stored);
   const hasAlpha = !dropsAlpha && levels.some(({ counts }) => counts.translucent);
-  const counts = inputCounts(plan, computed);
+  const counts = countsOf(computed.countsByStep, fromInput(plan));
   const figures = {
     ...own.figures,
     ...(typeof own.figures.clamped === 'number' && { clamped: own.figures.clamped + counts.clamped }),
@@ -86,6 +86,10 @@ export function withBlockSteps(plain: Plan, encoding: Encoding): Plan {
   const plan = { ...plain, blocks };
   return {
     ...plan,
+    figureRules: [
+      ...(plain.figureRules ?? []),
+      { kind: 'blocks', firstLevel: Number(plan.options.onlyLevel ?? 0), fromInput: fromInput(plan) },
+    ],
     conclude(computed) {
       const findings = withBlockFindings(plain.conclude(computed), plan, encoding, computed);
       checkMinPsnr(encoding, { options: plan.options, figures: findings.figures, levels: blocks });

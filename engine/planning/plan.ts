@@ -4,6 +4,7 @@ import type { Revision } from '../../core/revisions.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
+import type { FigureRule } from '../../core/steps/figures.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, TextureHeader } from '../../core/texture.ts';
@@ -78,6 +79,8 @@ export interface Plan {
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
   blocks?: EncodeStep[];
+  /** What those figures are that come from texels, so that the oracle can work them out again. */
+  figureRules?: FigureRule[];
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }

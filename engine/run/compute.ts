@@ -50,19 +50,27 @@ export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number):
   return sources;
 }
 
+/** Is told of the images that a run has made so far, and at last of all of them. */
+export type Watcher = (run: number, images: ReadonlyMap<Step, Image>) => void;
+
 function runSteps(
   outputsOf: (run: number) => Step[],
   runs: number,
   decoded: Decoded,
   backend: Backend,
   options: ExecuteOptions,
+  watch?: Watcher,
 ): Promise<Outcome[]> {
   const { least, most, texels } = RUNS_AT_ONCE;
   const largest = Math.max(...stepsFor(outputsOf(0)).map(({ width, height }) => width * height));
   const atOnce = Math.min(Math.max(Math.floor(texels / largest), least), most);
-  return mapConcurrently(Array.from({ length: runs }), atOnce, async (_, run) =>
-    backend.execute(outputsOf(run), await sourcesOf(outputsOf(run), decoded, run), options),
-  );
+  return mapConcurrently(Array.from({ length: runs }), atOnce, async (_, run) => {
+    const onImages: ExecuteOptions['onImages'] = watch && ((images) => watch(run, images));
+    const sources = await sourcesOf(outputsOf(run), decoded, run);
+    const outcome = await backend.execute(outputsOf(run), sources, { ...options, onImages });
+    onImages?.(outcome.images);
+    return outcome;
+  });
 }
 
 function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
@@ -82,22 +90,24 @@ export interface Computation extends Computed {
   outcomes: Outcome[];
   /** Of a plan with blocks, one for each layer or slice: the outcome of the run that encoded it. */
   encodings: Outcome[];
+  /** `assembled[level][layer]`, of a plan whose runs are not its layers. */
+  assembled?: Image[][];
   /** `stored[level][layer]`: the texels or blocks that the file will hold. */
   stored: Image[][];
 }
 
-/** For the oracle's sake, `forOracle` poisons the outputs and keeps the image of every step. */
+/** With the oracle's `watch`, outputs are poisoned and the image of every step is kept. */
 export async function compute(
   plan: Plan,
   decoded: Decoded,
   backend: Backend,
-  { forOracle, signal }: { forOracle: boolean; signal?: AbortSignal },
+  { watch, signal }: { watch?: Watcher; signal?: AbortSignal },
 ): Promise<Computation> {
   const { blocks } = plan;
-  const options = { signal, poison: forOracle };
-  const kept = (results: Step[]): Step[] => (forOracle ? stepsFor(results) : results);
-  const wanted = [...kept(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])];
-  const outcomes = await runSteps(() => wanted, plan.runs, decoded, backend, options);
+  const options = { signal, poison: watch !== undefined };
+  const kept = (results: Step[]): Step[] => (watch ? stepsFor(results) : results);
+  const wanted = kept([...(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])]);
+  const outcomes = await runSteps(() => wanted, plan.runs, decoded, backend, options, watch);
   // Levels that are only encoded stay where they were made.
   const images = wanted.includes(plan.levels[0]) ? imagesOf(plan.levels, outcomes) : [];
 
@@ -111,6 +121,7 @@ export async function compute(
   return {
     outcomes,
     encodings,
+    assembled,
     firstImage: decoded[0][0][0],
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),

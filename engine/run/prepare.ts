@@ -49,7 +49,7 @@ function bytesMade(outputs: Step[]): number {
   return stepsFor(outputs).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
 }
 
-/** Decoded sources and every step's image, as if none were freed. The oracle works on a copy of them. */
+/** Decoded sources and every step's image, as if none were freed. The oracle works on copies, and the file is read back from one. */
 function memoryOf(
   job: Job,
   files: InputFile[],

@@ -7,13 +7,15 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { judgeBlocks } from './block-verification.ts';
 import { compute, decodeSources } from './compute.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
-import { judgeRuns, mismatchError, verifyReport, withBlocks } from './verification.ts';
+import { withOracle } from './verification/oracle-queue.ts';
+import { mismatchError } from './verification/report.ts';
+import { ResultJudge } from './verification/result-judge.ts';
+import { termsOf } from './verification/steps.ts';
 import { write } from './write.ts';
 
 const REFERENCE_WARNING: Warning = {
@@ -52,7 +54,7 @@ export async function runJob(
     signal?.throwIfAborted();
     const start = performance.now();
     const value = await work();
-    timings[name] = Math.round((performance.now() - start) * 100) / 100;
+    timings[name] = Math.round(((timings[name] ?? 0) + performance.now() - start) * 100) / 100;
     signal?.throwIfAborted();
     return value;
   };
@@ -68,41 +70,51 @@ export async function runJob(
   });
   const { plan, summary } = prepared;
   const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
-  const computed = await stage('compute', () =>
-    compute(plan, decoded, backend, { signal, forOracle: job.verify ?? false }),
-  );
 
-  async function check(): Promise<VerifyReport> {
-    if (backend.name === 'reference') return { status: 'not-independent', levels: [] };
-    const runs = computed.outcomes.map(({ images }) => ({ images }));
-    const report = verifyReport(await judgeRuns(plan, runs, threads, signal));
-    return withBlocks(report, await judgeBlocks(plan.blocks, computed.encodings, threads, signal));
+  async function finish(judge?: ResultJudge): Promise<Result> {
+    const check = async (
+      work: (judge: ResultJudge) => Promise<VerifyReport>,
+    ): Promise<VerifyReport | undefined> => {
+      if (!job.verify) return undefined;
+      const report = await stage('verify', async () =>
+        judge ? work(judge) : { status: 'not-independent' as const, levels: [] },
+      );
+      if (report.status === 'fail') throw mismatchError(report, backend.name);
+      return report;
+    };
+    const computed = await stage('compute', () =>
+      compute(plan, decoded, backend, { signal, watch: judge?.watch }),
+    );
+    await check((oracle) => oracle.judgeTexels(computed));
+
+    const findings = plan.conclude(computed);
+    const warnings = [...plan.warnings, ...findings.warnings];
+    failIfStrict(
+      job,
+      backend.name === 'reference' && job.backend !== 'reference'
+        ? [...warnings, REFERENCE_WARNING]
+        : warnings,
+    );
+    if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
+
+    const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
+    const file = await stage('encode', () =>
+      write({ ...plan, recipe }, computed.stored, findings, threads, signal),
+    );
+    const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
+    const report: Report = {
+      op: job.op,
+      recipe,
+      options: plan.options,
+      format: (plan.blocks?.[0] ?? plan.header)?.format,
+      backend: backend.name,
+      warnings,
+      timings,
+      levels: file.levels,
+      figures: findings.figures,
+    };
+    return createResult(file, verify ? { ...report, verify } : report, summary, prepared.allBytes);
   }
-  const verify = job.verify ? await stage('verify', check) : undefined;
-  if (verify?.status === 'fail') throw mismatchError(verify, backend.name);
-
-  const findings = plan.conclude(computed);
-  const warnings = [...plan.warnings, ...findings.warnings];
-  failIfStrict(
-    job,
-    backend.name === 'reference' && job.backend !== 'reference' ? [...warnings, REFERENCE_WARNING] : warnings,
-  );
-  if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
-
-  const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
-  const file = await stage('encode', () =>
-    write({ ...plan, recipe }, computed.stored, findings, threads, signal),
-  );
-  const report: Report = {
-    op: job.op,
-    recipe,
-    options: plan.options,
-    format: (plan.blocks?.[0] ?? plan.header)?.format,
-    backend: backend.name,
-    warnings,
-    timings,
-    levels: file.levels,
-    figures: findings.figures,
-  };
-  return createResult(file, verify ? { ...report, verify } : report, summary, prepared.allBytes);
+  if (!job.verify || backend.name === 'reference') return finish();
+  return withOracle(threads, signal, (queue) => finish(new ResultJudge(plan, termsOf(job), queue)));
 }

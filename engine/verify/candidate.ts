@@ -22,7 +22,8 @@ import { prepare, type Prepared } from '../run/prepare.ts';
 import { sameSize } from '../operations/mips/resize.ts';
 import type { Threads } from '../backends/tasks.ts';
 import type { Input, RunOptions } from '../types.ts';
-import { checkShape, levelBytes, rawLevelCount, rawLevels } from './shape.ts';
+import { levelBytes, rawLevels } from '../run/verification/stored-images.ts';
+import { checkShape, rawLevelCount } from './shape.ts';
 
 export interface Candidate {
   bytes: Uint8Array;

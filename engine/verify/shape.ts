@@ -2,15 +2,9 @@
 
 import { TexkilnError } from '../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
-import { imageBytes, shapeOf, unstack, type Image, type TextureHeader } from '../../core/texture.ts';
-import { stackImages } from '../backends/images.ts';
+import type { TextureHeader } from '../../core/texture.ts';
 import type { Plan } from '../planning/plan.ts';
-import { mapConcurrently } from '../runtime/concurrency.ts';
-
-/** Bytes of each level, over all layers. */
-export function levelBytes({ levels, runs }: Plan): number[] {
-  return levels.map((level) => runs * imageBytes(level));
-}
+import { levelBytes } from '../run/verification/stored-images.ts';
 
 /** How many whole levels make up this length, if any number does. */
 export function rawLevelCount(levels: number[], length: number): number | undefined {
@@ -50,23 +44,4 @@ export function checkShape(plan: Plan, candidate: TextureHeader | number): void 
     `the candidate is ${describe(candidate)}, but the job makes ${describe(header)}; ` +
       'give the inputs and options that the candidate was made with',
   );
-}
-
-/** Raw levels as views, each in one piece: `asRuns` cuts them. */
-export function rawLevels(plan: Plan, bytes: Uint8Array): Image[][] {
-  let end = 0;
-  return levelBytes(plan).map((length, level) => {
-    const { format, width, height } = plan.levels[level];
-    end += length;
-    return [{ format, width, height: height * plan.runs, data: bytes.subarray(end - length, end) }];
-  });
-}
-
-/** Turns `images[level][layer]` into `images[level][run]`. A run may make several layers, one below the other. */
-export function asRuns({ levels, runs }: Plan, images: Image[][]): Promise<Image[][]> {
-  return mapConcurrently(levels, 1, async (step, level) => {
-    const layers =
-      images[level].length === runs ? images[level] : unstack(await stackImages(images[level]), runs);
-    return layers.map(({ data }) => ({ ...shapeOf(step), data }));
-  });
 }

@@ -3,26 +3,31 @@
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { parseVerifySpec, type Criteria, type VerifySpec } from '../../core/operations/verify.ts';
-import type { Verification } from '../../core/report.ts';
+import type { Verification, VerifyReport } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
 import { unused, type Plan } from '../planning/plan.ts';
-import { judgeBlocks } from '../run/block-verification.ts';
 import { compute, decodeSources, sourcesOf, type Decoded } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
 import { failIfStrict, type Resources } from '../run/run-job.ts';
-import { withBlocks } from '../run/verification.ts';
-import { mapConcurrently } from '../runtime/concurrency.ts';
+import { withOracle, type OracleQueue } from '../run/verification/oracle-queue.ts';
+import { verifyReport } from '../run/verification/report.ts';
+import { ResultJudge } from '../run/verification/result-judge.ts';
+import { StepJudge } from '../run/verification/steps.ts';
+import { asRuns } from '../run/verification/stored-images.ts';
+import { write } from '../run/write.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { findAlternatives } from './alternatives.ts';
 import { openCandidate, prepareFor } from './candidate.ts';
-import { checkCriteria, rule, type Ruling } from './judging.ts';
-import { asRuns } from './shape.ts';
+import { differenceOf, termsFor } from './criteria.ts';
+
+type Ruling = VerifyReport & Pick<Verification, 'difference'>;
 
 interface Request extends RunOptions {
   job: Job;
   criteria: Criteria;
   inputs: readonly Input[];
+  queue: OracleQueue;
 }
 
 function digestOf(images: Image[][]): Promise<string> {
@@ -42,30 +47,38 @@ function aboutJob(
 
 async function verifyOwn(
   { limits, threads, backends }: Resources,
-  { job, criteria, inputs, parts, signal }: Request,
+  { job, criteria, inputs, parts, signal, queue }: Request,
 ): Promise<Verification> {
   const prepared = await prepare({ ...job, verify: true }, inputs, limits, parts);
   const { plan } = prepared;
-  checkCriteria(plan, criteria);
+  const terms = termsFor(job, plan, criteria);
   const backend = await backends.choose(job.backend ?? 'gpu', plan);
   const decoded = await decodeSources(prepared, threads, signal);
   const made = { backend: backend.name, alternatives: [] };
   if (backend.name === 'reference')
     return { status: 'not-independent', levels: [], ...aboutJob(job, plan, []), ...made };
 
-  const computed = await compute(plan, decoded, backend, { signal, forOracle: true });
-  const exhibits = computed.outcomes.map(({ images }) => ({ images }));
-  const blocks = await judgeBlocks(plan.blocks, computed.encodings, threads, signal);
-  const ruling = withBlocks(await rule(plan, exhibits, criteria, threads, signal), blocks);
+  const judge = new ResultJudge(plan, terms, queue);
+  const computed = await compute(plan, decoded, backend, { signal, watch: judge.watch });
+  let report = await judge.judgeTexels(computed);
   // Conclusions from wrong texels could fail the job, and hide the report.
-  const found = ruling.status === 'pass' ? plan.conclude(computed).warnings : [];
-  const digest = await digestOf(blocks ? [...computed.images, ...computed.stored] : computed.images);
-  return { ...ruling, ...aboutJob(job, plan, found), ...made, digest };
+  const findings = report.status === 'pass' ? plan.conclude(computed) : undefined;
+  if (findings) {
+    const file = await write(plan, computed.stored, findings, threads, signal);
+    report = await judge.judgeFile(computed, findings, file, limits);
+  }
+  return {
+    ...report,
+    ...(await differenceOf(judge.judgements, criteria)),
+    ...aboutJob(job, plan, findings?.warnings ?? []),
+    ...made,
+    digest: await digestOf(report.blocks ? [...computed.images, ...computed.stored] : computed.images),
+  };
 }
 
 async function verifyCandidate(resources: Resources, request: Request, file: Input): Promise<Verification> {
   const { limits, threads } = resources;
-  const { job, criteria, inputs, parts, signal } = request;
+  const { job, criteria, inputs, parts, signal, queue } = request;
   const candidate = await openCandidate(job, file, inputs, resources, signal);
   const ownSource = candidate.ownSource !== undefined;
   let decoded: Decoded | undefined;
@@ -77,16 +90,22 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
   ): Promise<[Ruling, Plan, Image[][]]> => {
     const prepared = await prepareFor(candidate, job, limits, parts);
     const { plan } = prepared;
-    checkCriteria(plan, criteria);
+    const { bounds, ...terms } = termsFor(job, plan, criteria);
     const sources = (decoded ??= await decodeSources(prepared, threads, signal));
     const levels = await asRuns(plan, await candidate.images(plan));
-    const exhibits = await mapConcurrently(levels[0], 1, async (_, run) => ({
-      images: await sourcesOf(plan.levels, sources, run),
-      candidate: levels.map((runs) => runs[run]),
-      ownSource,
-      stopEarly,
-    }));
-    return [await rule(plan, exhibits, criteria, threads, signal), plan, levels];
+    const judge = new StepJudge(
+      { levels: plan.levels, foreign: true, ownSource, bounds },
+      { ...terms, stopEarly },
+      queue,
+    );
+    for (let run = 0; run < plan.runs; run++)
+      judge.offer(
+        run,
+        await sourcesOf(plan.levels, sources, run),
+        levels.map((runs) => runs[run]),
+      );
+    const judgements = await judge.judgements();
+    return [{ ...verifyReport(judgements), ...(await differenceOf(judgements, criteria)) }, plan, levels];
   };
   const passes = async (change: Record<string, string>): Promise<boolean> => {
     try {
@@ -123,7 +142,9 @@ export function verifyJob(
 ): Promise<Verification> {
   signal?.throwIfAborted();
   const request = { ...parseVerifySpec(spec), inputs, parts, signal };
-  return candidate === undefined
-    ? verifyOwn(resources, request)
-    : verifyCandidate(resources, request, candidate);
+  return withOracle(resources.threads, signal, (queue) =>
+    candidate === undefined
+      ? verifyOwn(resources, { ...request, queue })
+      : verifyCandidate(resources, { ...request, queue }, candidate),
+  );
 }

@@ -1,6 +1,6 @@
 // One block of an `encode` step, as the judge sees it: what went in, and what comes out.
 
-import { FORMATS } from '../../core/formats.ts';
+import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Image } from '../../core/texture.ts';
 import { clamp } from '../rounding.ts';
@@ -33,25 +33,40 @@ export function isCutOut({ format, alphaThreshold = 0 }: Encoding, { given }: Te
   return FORMATS[format].codec === 'bc1' && given[3] < alphaThreshold;
 }
 
-export function* blocksOf(input: Image, blocks: Image): Generator<Block> {
+/** The codes of the 16 texels from (x, y). `blocks` may be texels that another decoder has made of them. */
+function decoderOf(input: Image, blocks: Image): (x: number, y: number) => number[][] {
   const format = FORMATS[blocks.format];
-  const read = texelReader(input);
+  if (!format.codec) {
+    const read = texelReader(blocks);
+    const codesAt = (x: number, y: number): number[] => {
+      const texel = read(Math.min(x, blocks.width - 1), Math.min(y, blocks.height - 1));
+      return isFloat(format) ? texel.slice(0, 3).map(codeOfHalf) : texel;
+    };
+    return (x, y) => Array.from({ length: 16 }, (_, texel) => codesAt(x + (texel % 4), y + (texel >> 2)));
+  }
   // WebGPU and Direct3D have no BC1 without alpha, so there its black is always clear.
   const decode =
     format.codec === 'bc1'
       ? (bytes: Uint8Array) => decodeBc1(bytes, true)
       : blockDecoder(format, FORMATS[input.format]);
+  return (x, y) => decode(blockAt(blocks, x, y));
+}
+
+export function* blocksOf(input: Image, blocks: Image): Generator<Block> {
+  const format = FORMATS[blocks.format];
+  const read = texelReader(input);
+  const decode = decoderOf(input, blocks);
   const least = holdsNegatives(format) ? -LARGEST_HALF : 0;
   const finiteCode = (value: number): number => codeOfHalf(clamp(value || 0, least, LARGEST_HALF));
 
   for (let y = 0; y < input.height; y += 4) {
     for (let x = 0; x < input.width; x += 4) {
       const texels: Texel[] = [];
-      for (const [texel, decoded] of decode(blockAt(blocks, x, y)).entries()) {
+      for (const [texel, decoded] of decode(x, y).entries()) {
         const [column, row] = [x + (texel % 4), y + (texel >> 2)];
         if (column >= input.width || row >= input.height) continue;
         const stored = read(column, row);
-        const given = format.codec === 'bc6h' ? stored.slice(0, 3).map(finiteCode) : stored;
+        const given = isFloat(format) ? stored.slice(0, 3).map(finiteCode) : stored;
         texels.push({ stored, given, decoded });
       }
       yield { x, y, texels };

@@ -3,9 +3,10 @@
 import { FORMATS } from '../../core/formats.ts';
 import { LISTED_MISMATCHES, type BlockVerdict } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
+import { addTallies, emptyTally, type Tally } from '../expectation.ts';
 import { blocksOf, type Encoding } from './block.ts';
 import { brokenPromise } from './promises.ts';
-import { addTallies, emptyTally, tallyOf, type Tally } from './tally.ts';
+import { tallyOf } from './tally.ts';
 
 /** Some rows of one level of one layer. */
 export interface Strip {
@@ -14,21 +15,25 @@ export interface Strip {
   /** The level's row at which the images start. */
   top: number;
   input: Image;
+  /** Or their texels, where the oracle has no decoder. Those are only counted. */
   blocks: Image;
+  /** Of someone else's blocks: how many codes the texels that they were made from may be off. */
+  tolerance?: number;
 }
 
 export interface Findings extends Omit<BlockVerdict, 'level'> {
   tally: Tally;
 }
 
-export function judgeStrip({ step, layer, top, input, blocks }: Strip): Findings {
+export function judgeStrip({ step, layer, top, input, blocks, tolerance }: Strip): Findings {
   const format = FORMATS[input.format];
   const findings: Findings = { blocks: 0, failures: 0, firstFailures: [], tally: emptyTally() };
   for (const { x, y, texels } of blocksOf(input, blocks)) {
     const tally = tallyOf(step, format, texels);
     const [r, g, b, a] = tally.counts.squaredErrors!;
     const error = r + g + b + (FORMATS[step.format].codec === 'bc1' ? 0 : a);
-    const broken = brokenPromise({ step, input: format, texels, error });
+    const broken =
+      FORMATS[blocks.format].codec && brokenPromise({ step, input: format, texels, error, tolerance });
     if (broken && findings.failures++ < LISTED_MISMATCHES)
       findings.firstFailures.push({ layer, x, y: top + y, ...broken });
     findings.blocks++;

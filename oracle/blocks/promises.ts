@@ -14,6 +14,8 @@ export interface Trial {
   texels: Texel[];
   /** The sum of squared errors. BC1's alpha does not count, since the encoder has no say in it. */
   error: number;
+  /** Of someone else's block: how many codes the texels that it was made from may be off. */
+  tolerance?: number;
 }
 
 /** A block may have this many times the baseline's error, which is sometimes small by luck. */
@@ -49,9 +51,12 @@ function checkFlat({ step, input, texels, error }: Trial): string | undefined {
     : undefined;
 }
 
-function checkBaseline({ step, input, texels, error }: Trial): string | undefined {
+function checkBaseline({ step, input, texels, error, tolerance = 0 }: Trial): string | undefined {
   const baseline = baselineOf(step, input, texels);
-  const allowed = Math.floor(BASELINE_FACTOR * baseline.error + baseline.rounding);
+  const own = BASELINE_FACTOR * baseline.error + baseline.rounding;
+  // Distances add, and these errors are squares of distances.
+  const moved = tolerance * Math.sqrt(texels.length * texels[0].given.length);
+  const allowed = Math.floor(own + moved * (2 * Math.sqrt(own) + moved));
   return error > allowed
     ? `the squared error is ${error}, where a plain encoding has ${baseline.error} and ${allowed} is allowed`
     : undefined;
@@ -64,9 +69,12 @@ const CHECKS = [
   ['baseline', checkBaseline],
 ] as const;
 
+/** The others are promises of our own encoders. */
+const FOR_ANY_ENCODER = CHECKS.filter(([check]) => check === 'threshold' || check === 'baseline');
+
 /** The first check that the block fails. */
 export function brokenPromise(trial: Trial): { check: BlockCheck; message: string } | undefined {
-  for (const [check, test] of CHECKS) {
+  for (const [check, test] of trial.tolerance === undefined ? CHECKS : FOR_ANY_ENCODER) {
     const message = test(trial);
     if (message) return { check, message };
   }

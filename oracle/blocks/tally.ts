@@ -1,24 +1,11 @@
 // What an `encode` step should have counted, worked out from its decoded blocks.
 
 import { FORMATS, isFloat, type Format } from '../../core/formats.ts';
-import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import type { Counts } from '../../core/steps/counts.ts';
+import { emptyTally, type Tally } from '../expectation.ts';
 import { angleOf } from './angles.ts';
 import { isCutOut, type Encoding, type Texel } from './block.ts';
 import { holdsNegatives, scaleOf } from './decode.ts';
-
-export interface Tally {
-  counts: Counts;
-  /** How far a kernel's counts may be from those. */
-  margins: Counts;
-}
-
-export function emptyTally(): Tally {
-  return { counts: emptyCounts(), margins: emptyCounts() };
-}
-
-export function addTallies(a: Tally, b: Tally): Tally {
-  return { counts: addCounts(a.counts, b.counts), margins: addCounts(a.margins, b.margins) };
-}
 
 function squaredErrors(step: Encoding, texels: Texel[]): number[] {
   const sums = [0, 0, 0, 0];

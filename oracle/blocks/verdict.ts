@@ -2,23 +2,26 @@
 
 import { LISTED_MISMATCHES, type BlockFailure, type BlockVerdict } from '../../core/report.ts';
 import type { Counts } from '../../core/steps/counts.ts';
+import { addTallies } from '../expectation.ts';
 import type { Findings } from './judge.ts';
-import { addTallies, miscounts } from './tally.ts';
+import { miscounts } from './tally.ts';
 
 export interface JudgedLayer {
   strips: Findings[];
-  /** What the step counted while it made this layer. */
-  reported: Counts;
+  /** What the step counted while it made this layer. Someone else's blocks have no counts. */
+  reported?: Counts;
 }
 
 export function blockVerdict(level: number, layers: JudgedLayer[]): BlockVerdict {
   const found = layers.flatMap(({ strips }) => strips);
   const miscounted = layers.flatMap(({ strips, reported }, layer) =>
-    miscounts(strips.map(({ tally }) => tally).reduce(addTallies), reported).map((message): BlockFailure => ({
-      layer,
-      check: 'counts',
-      message,
-    })),
+    (reported ? miscounts(strips.map(({ tally }) => tally).reduce(addTallies), reported) : []).map(
+      (message): BlockFailure => ({
+        layer,
+        check: 'counts',
+        message,
+      }),
+    ),
   );
   return {
     level,

@@ -1,21 +1,19 @@
 // Sums of a cube's light: over patches, under a lobe, and against spherical harmonics.
 
-import { FAINTEST, ROOT_SIDE, ROOTS, type SkyFilterStep, type SkyPatchesStep } from '../../core/steps/envmap.ts';
-import type { Image } from '../../core/texture.ts';
 import {
-  DIRECTION_ERROR,
-  floatsOf,
-  SOLID_ANGLE_ERROR,
-  texelAngle,
-  texelDirection,
-  type Vector,
-} from './sphere.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, type Exact, type Expectation } from '../expectation.ts';
+  FAINTEST,
+  ROOT_SIDE,
+  ROOTS,
+  type SkyFilterStep,
+  type SkyPatchesStep,
+} from '../../core/steps/envmap.ts';
+import type { Image } from '../../core/texture.ts';
+import { DIRECTION_ERROR, SOLID_ANGLE_ERROR, texelAngle, texelDirection, type Vector } from './sphere.ts';
+import { blankAnswer, FLOAT_ERROR, FLUSH_ERROR, type Expectation } from '../expectation.ts';
 import { clamp } from '../rounding.ts';
+import { floatsOf } from '../texels.ts';
 
-const PATCH_SAMPLES = 16_384;
-const FILTER_SAMPLES = 1536;
-const CHANNELS = [0, 1, 2, 3];
+type Factor = (direction: Vector) => number;
 
 /** Texels of a cube's tall image. */
 interface Block {
@@ -25,19 +23,23 @@ interface Block {
   height: number;
 }
 
-/** Sums a block's energy times a function of direction. */
-function integrator(cube: Image): (block: Block, factor: (direction: Vector) => number) => number[] {
+/** Sums each channel of a block's energy: alone, and then times each function of direction. */
+export function integrator(cube: Image, factors: Factor[]): (block: Block) => Float64Array {
   const floats = floatsOf(cube);
   const side = cube.width;
-  const angles = Float64Array.from({ length: side * side }, (_, at) =>
+  const angles = new Float64Array(side * side).map((_, at) =>
     texelAngle(at % side, Math.floor(at / side), side),
   );
-  return (block, factor) => {
-    const sums = [0, 0, 0, 0];
+  const sums = new Float64Array(4 * (1 + factors.length));
+  return (block) => {
+    sums.fill(0);
     for (let y = block.y; y < block.y + block.height; y++) {
       for (let x = block.x; x < block.x + block.width; x++) {
-        const weight = angles[(y % side) * side + x] * factor(texelDirection(x, y, side));
-        for (const c of CHANNELS) sums[c] += weight * floats[4 * (y * side + x) + c];
+        const direction = texelDirection(x, y, side);
+        for (let term = 0; term <= factors.length; term++) {
+          const weight = angles[(y % side) * side + x] * (term === 0 ? 1 : factors[term - 1](direction));
+          for (let c = 0; c < 4; c++) sums[4 * term + c] += weight * floats[4 * (y * side + x) + c];
+        }
       }
     }
     return sums;
@@ -61,49 +63,69 @@ function blockOf(patch: number, side: number): Block {
 }
 
 export function expectPatches(step: SkyPatchesStep, cube: Image): Expectation {
-  const integrate = integrator(cube);
-  const texel: Expectation = (x, y) => {
-    const block = blockOf(Math.floor((y * step.width + x) / 4), cube.width);
+  const integrate = integrator(
+    cube,
+    [0, 1, 2].map((axis) => (direction) => direction[axis]),
+  );
+  const answer = blankAnswer(4);
+  // A patch's four texels are asked for in order.
+  let kept: { patch: number; block: Block; sums: Float64Array } | undefined;
+  return (x, y) => {
+    const patch = Math.floor((y * step.width + x) / 4);
+    if (kept?.patch !== patch) {
+      const block = blockOf(patch, cube.width);
+      kept = { patch, block, sums: integrate(block) };
+    }
+    const { block, sums } = kept;
     const flushed = 4 * block.width * block.height * FLUSH_ERROR;
-    const energy = integrate(block, () => 1);
-    if (x % 4 === 0) return { value: energy, margin: energy.map((sum) => sum * sumError(block) + flushed) };
-    const moment = integrate(block, (direction) => direction[(x % 4) - 1]);
-    return {
-      value: moment.map((sum, c) => sum / Math.max(energy[c], FAINTEST)),
-      margin: moment.map(() => 2 * sumError(block) + DIRECTION_ERROR + flushed / FAINTEST),
-    };
+    for (let c = 0; c < 4; c++) {
+      const energy = sums[c];
+      answer.value[c] = x % 4 === 0 ? energy : sums[4 * (x % 4) + c] / Math.max(energy, FAINTEST);
+      answer.margin[c] =
+        x % 4 === 0
+          ? energy * sumError(block) + flushed
+          : 2 * sumError(block) + DIRECTION_ERROR + flushed / FAINTEST;
+    }
+    return answer;
   };
-  return Object.assign(texel, { samples: PATCH_SAMPLES });
 }
 
-function underLobe(patches: Float32Array, { alpha, detail }: SkyFilterStep, [x, y, z]: Vector): Exact {
+export function expectFilter(step: SkyFilterStep, tree: Image): Expectation {
+  const patches = floatsOf(tree);
+  const { alpha, detail } = step;
+  const alphaSquared = alpha * alpha;
   const core = Math.min(2 * alpha, 0.5);
   // A function of distance² + width² changes, relative to itself, by at most 1 / width a unit of distance.
   const shift = 2 * DIRECTION_ERROR;
   const lobeError = shift / alpha + 32 * FLOAT_ERROR;
   const openError = 3 * (shift / core + 12 * FLOAT_ERROR);
-  const sums = [0, 0, 0, 0];
-  const errors = [0, 0, 0, 0];
+  const [normal, sums, errors] = [3, 4, 4].map((length) => new Float64Array(length));
+  const answer = blankAnswer(4);
   let terms = 0;
 
-  const distanceSquared = (at: number): number =>
-    (x - patches[at + 4]) ** 2 + (y - patches[at + 8]) ** 2 + (z - patches[at + 12]) ** 2;
+  const distanceSquared = (at: number): number => {
+    const x = normal[0] - patches[at + 4];
+    const y = normal[1] - patches[at + 8];
+    const z = normal[2] - patches[at + 12];
+    return x * x + y * y + z * z;
+  };
   const add = (patch: number, share: number, doubt: number): void => {
     terms++;
-    for (const c of CHANNELS) {
+    for (let c = 0; c < 4; c++) {
       const at = 16 * patch + c;
-      const cosine = x * patches[at + 4] + y * patches[at + 8] + z * patches[at + 12];
+      const cosine = normal[0] * patches[at + 4] + normal[1] * patches[at + 8] + normal[2] * patches[at + 12];
+      if (cosine <= -shift) continue;
       // The half vector's angle has a sine of half the distance.
       const sineSquared = distanceSquared(at) / 4;
-      const light = (patches[at] * alpha ** 4) / (sineSquared + alpha ** 2 * (1 - sineSquared)) ** 2;
+      const root = alphaSquared / (sineSquared + alphaSquared * (1 - sineSquared));
+      const light = patches[at] * root * root;
       sums[c] += share * light * Math.max(cosine, 0);
-      if (cosine > -shift)
-        errors[c] += light * (share * shift + (share * lobeError + doubt) * (cosine + shift));
+      errors[c] += light * (share * shift + (share * lobeError + doubt) * (cosine + shift));
     }
   };
   const visit = (patch: number, share: number, doubt: number): void => {
     const child = ROOTS + 4 * patch;
-    const nearness = (detail * patches[16 * patch + 3]) / (distanceSquared(16 * patch + 3) + core ** 2);
+    const nearness = (detail * patches[16 * patch + 3]) / (distanceSquared(16 * patch + 3) + core * core);
     const ramp = 16 * child < patches.length ? 2 * (nearness - 1) : -Infinity;
     const open = clamp(ramp, 0, 1);
     const more = ramp > -openError && ramp < 1 + openError ? (share + doubt) * openError : 0;
@@ -111,20 +133,24 @@ function underLobe(patches: Float32Array, { alpha, detail }: SkyFilterStep, [x, 
     if (ramp > -openError)
       for (let next = 0; next < 4; next++) visit(child + next, share * open, doubt * open + more);
   };
-  for (let root = 0; root < ROOTS; root++) visit(root, 1, 0);
+  const errorOf = (c: number): number =>
+    errors[c] + (terms + 4) * FLOAT_ERROR * sums[c] + 4 * terms * FLUSH_ERROR;
 
-  const error = errors.map((sum, c) => sum + (terms + 4) * FLOAT_ERROR * sums[c] + 4 * terms * FLUSH_ERROR);
-  const value = sums.map((sum) => sum / sums[3]);
-  return { value, margin: value.map((mean, c) => (error[c] + mean * error[3]) / (sums[3] - error[3])) };
+  return (x, y) => {
+    normal.set(texelDirection(x, y, step.width));
+    sums.fill(0);
+    errors.fill(0);
+    terms = 0;
+    for (let root = 0; root < ROOTS; root++) visit(root, 1, 0);
+    for (let c = 0; c < 4; c++) {
+      answer.value[c] = sums[c] / sums[3];
+      answer.margin[c] = (errorOf(c) + answer.value[c] * errorOf(3)) / (sums[3] - errorOf(3));
+    }
+    return answer;
+  };
 }
 
-export function expectFilter(step: SkyFilterStep, patches: Image): Expectation {
-  const floats = floatsOf(patches);
-  const texel: Expectation = (x, y) => underLobe(floats, step, texelDirection(x, y, step.width));
-  return Object.assign(texel, { samples: FILTER_SAMPLES });
-}
-
-const HARMONICS: ((direction: Vector) => number)[] = [
+export const HARMONICS: Factor[] = [
   () => Math.sqrt(1 / (4 * Math.PI)),
   ([, y]) => Math.sqrt(3 / (4 * Math.PI)) * y,
   ([, , z]) => Math.sqrt(3 / (4 * Math.PI)) * z,
@@ -136,15 +162,21 @@ const HARMONICS: ((direction: Vector) => number)[] = [
   ([x, y]) => Math.sqrt(15 / (16 * Math.PI)) * (x * x - y * y),
 ];
 
-/** No harmonic is larger than 1, or steeper than 2. */
+/** The error of a row's sum against a harmonic, none of which is larger than 1 or steeper than 2. */
+export function harmonicError(energy: number, side: number): number {
+  const relative = sumError({ x: 0, y: 0, width: side, height: 1 }) + 3 * DIRECTION_ERROR;
+  return energy * relative + 4 * side * FLUSH_ERROR;
+}
+
 export function expectHarmonics(cube: Image): Expectation {
-  const integrate = integrator(cube);
+  const integrate = integrator(cube, HARMONICS);
+  // A row's texels are asked for in order.
+  let kept: { y: number; sums: Float64Array } | undefined;
   return (harmonic, y) => {
-    const row = { x: 0, y, width: cube.width, height: 1 };
-    const error = sumError(row) + 3 * DIRECTION_ERROR;
+    if (kept?.y !== y) kept = { y, sums: integrate({ x: 0, y, width: cube.width, height: 1 }) };
     return {
-      value: integrate(row, HARMONICS[harmonic]),
-      margin: integrate(row, () => 1).map((energy) => energy * error + 4 * cube.width * FLUSH_ERROR),
+      value: kept.sums.slice(4 * (harmonic + 1), 4 * (harmonic + 2)),
+      margin: kept.sums.slice(0, 4).map((energy) => harmonicError(energy, cube.width)),
     };
   };
 }

@@ -7,22 +7,23 @@ import {
   dot,
   faceDirection,
   FACES,
-  floatsOf,
+  addPiece,
   meanOf,
+  noPieces,
+  oriented,
   polygonAngle,
   unit,
-  type Piece,
   type Vector,
 } from './sphere.ts';
-import { FLOAT_ERROR, type Expectation } from '../expectation.ts';
-
-const SAMPLES = 6144;
+import { blankAnswer, FLOAT_ERROR, type Expectation } from '../expectation.ts';
+import { floatsOf } from '../texels.ts';
 
 type Point = [number, number];
 
 interface Cell {
   corners: Vector[];
-  color: Float32Array;
+  /** Where its colour starts among the input's floats. */
+  at: number;
 }
 
 /** The texels of an input that may lie within `radius` radians of a direction. */
@@ -70,12 +71,6 @@ const OCTAHEDRON: Chart = {
   curvature: 27,
 };
 
-function oriented([x, y, z]: Vector, { mirror, turn }: Orientation): Vector {
-  const [sin, cos] = [Math.sin((turn * Math.PI) / 180), Math.cos((turn * Math.PI) / 180)];
-  const side = mirror ? -x : x;
-  return [side * cos + z * sin, y, z * cos - side * sin];
-}
-
 /** The angles about an axis that a cap spans, given its centre's two components across that axis. */
 function span(sine: number, cosine: number, radius: number): Point {
   const distance = Math.hypot(sine, cosine);
@@ -98,7 +93,6 @@ function cornersOf(x: number, y: number, corner: (x: number, y: number) => Vecto
 }
 
 function panoramaCells(input: Image): Cells {
-  const floats = floatsOf(input);
   const [width, height] = [input.width / 3, input.height];
   const corner = (x: number, y: number): Vector => {
     const [longitude, fromTop] = [Math.PI * across(x, width), (Math.PI * y) / height];
@@ -116,14 +110,13 @@ function panoramaCells(input: Image): Cells {
     return indices([Math.max(rows[0], -1), Math.min(rows[1], 1)], height).flatMap((y) =>
       indices(columns, width).map((x) => {
         const at = 3 * (y * width + ((x + width) % width));
-        return { corners: cornersOf(x, y, corner), color: floats.subarray(at, at + 3) };
+        return { corners: cornersOf(x, y, corner), at };
       }),
     );
   };
 }
 
 function cubeCells(input: Image): Cells {
-  const floats = floatsOf(input);
   const side = input.width;
   return (centre, radius) =>
     FACES.flatMap(([right, down, out], face) => {
@@ -140,7 +133,7 @@ function cubeCells(input: Image): Cells {
       return rows.flatMap((y) =>
         columns.map((x) => {
           const at = 4 * ((face * side + y) * side + x);
-          return { corners: cornersOf(x, y, corner), color: floats.subarray(at, at + 3) };
+          return { corners: cornersOf(x, y, corner), at };
         }),
       );
     });
@@ -168,7 +161,7 @@ function pieceOf(
   drawn: Point[],
   [low, high]: Point[],
   slip: number,
-): Omit<Piece, 'color'> | undefined {
+): { weight: number; doubt: number } | undefined {
   const [wide, tall] = [0, 1].map((axis) => {
     const positions = drawn.map((point) => point[axis]);
     return (
@@ -182,17 +175,27 @@ function pieceOf(
     polygon = cut(polygon, (point) => high[axis] - point[axis]);
   }
   const weight = polygonAngle(polygon.map((point) => chart.direction(point)));
-  const curved = (chart.curvature * (wide ** 2 + tall ** 2)) / 6;
+  const curved = (chart.curvature * (wide * wide + tall * tall)) / 6;
   return { weight, doubt: 2 * (wide + tall) * slip * chart.density + (curved + 32 * FLOAT_ERROR) * weight };
+}
+
+export function chartAt({ onto, width }: SkyProjectStep, y: number): Chart {
+  return onto === 'cube' ? faceChart(Math.floor(y / width)) : OCTAHEDRON;
+}
+
+/** From the step's directions to its input's. */
+export function wayBack({ mirror, turn }: Orientation): Orientation {
+  return { mirror, turn: mirror ? turn : -turn };
 }
 
 export function expectProject(step: SkyProjectStep, input: Image): Expectation {
   const side = step.width;
   const cellsNear = (step.from === 'panorama' ? panoramaCells : cubeCells)(input);
-  const back = { mirror: step.mirror, turn: step.mirror ? step.turn : -step.turn };
+  const back = wayBack(step);
+  const [floats, pieces, answer] = [floatsOf(input), noPieces(), blankAnswer(4)];
 
-  const texel: Expectation = (x, y) => {
-    const chart = step.onto === 'cube' ? faceChart(Math.floor(y / side)) : OCTAHEDRON;
+  return (x, y) => {
+    const chart = chartAt(step, y);
     const at = (right: number, down: number): Point => [
       across(x + right, side),
       across((y % side) + down, side),
@@ -205,16 +208,15 @@ export function expectProject(step: SkyProjectStep, input: Image): Expectation {
     const nearest = Math.min(...outline.map((direction) => dot(direction, centre)));
     const radius = Math.acos(nearest) + 256 * FLOAT_ERROR;
 
-    const pieces: Piece[] = [];
-    for (const { corners, color } of cellsNear(oriented(centre, back), radius)) {
+    pieces.count = 0;
+    for (const { corners, at: color } of cellsNear(oriented(centre, back), radius)) {
       const drawn = chart.draw(corners.map((corner) => oriented(corner, step)));
       if (!drawn) continue;
       // A panorama's corners are products and quotients, so their error is relative. A cube's are sums.
       const scale = step.from === 'cube' ? 2 : Math.max(...drawn.map(([s, t]) => Math.max(s, -s, t, -t)));
       const piece = pieceOf(chart, drawn, [at(0, 0), at(1, 1)], 32 * FLOAT_ERROR * scale);
-      if (piece) pieces.push({ color, ...piece });
+      if (piece) addPiece(pieces, floats, color, piece.weight, piece.doubt);
     }
-    return meanOf(pieces);
+    return meanOf(pieces, answer);
   };
-  return Object.assign(texel, { samples: SAMPLES });
 }

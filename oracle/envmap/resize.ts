@@ -1,14 +1,16 @@
-import { emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import { BRIGHTEST, type SkyResizeStep } from '../../core/steps/envmap.ts';
-import type { Image } from '../../core/texture.ts';
-import { across, floatsOf, meanOf, rectangleAngle, SOLID_ANGLE_ERROR, type Piece } from './sphere.ts';
-import type { Expectation } from '../expectation.ts';
-import { clamp } from '../rounding.ts';
+import { blankAnswer, emptyTally, type Expectation, type Tally } from '../expectation.ts';
+import { floatsOf, type Rows } from '../texels.ts';
+import { across, addPiece, meanOf, noPieces, rectangleAngle, SOLID_ANGLE_ERROR } from './sphere.ts';
 
-const SAMPLES = 24_576;
+interface Overlap {
+  index: number;
+  start: number;
+  end: number;
+}
 
 /** The input texels under an output texel along one axis, and where they overlap it, from −1 to 1. */
-function overlaps(at: number, from: number, to: number): { index: number; start: number; end: number }[] {
+function overlaps(at: number, from: number, to: number): Overlap[] {
   const found = [];
   for (let index = Math.floor((at * from) / to); index * to < (at + 1) * from; index++) {
     const start = Math.max(across(index, from), across(at, to));
@@ -17,44 +19,67 @@ function overlaps(at: number, from: number, to: number): { index: number; start:
   return found;
 }
 
-function zoneAngle(left: number, right: number, top: number, bottom: number): number {
-  return Math.PI * (right - left) * (Math.sin((bottom * Math.PI) / 2) - Math.sin((top * Math.PI) / 2));
+/** The solid angle between two parallels, for each unit of a panorama's width. */
+function zoneAngle(top: number, bottom: number): number {
+  return Math.PI * (Math.sin((bottom * Math.PI) / 2) - Math.sin((top * Math.PI) / 2));
 }
 
-export function expectResize(step: SkyResizeStep, input: Image): Expectation {
-  const floats = floatsOf(input);
-  const cube = step.surface === 'cube';
-  const [width, height] = cube ? [step.width, step.width] : [step.width / 3, step.height];
-  const inputHeight = cube ? input.width : input.height;
+/** The rows under row `y`. Their indices are those of the input as it is stored. */
+export function rowsUnder({ surface, flipY, inputs: [input], ...step }: SkyResizeStep, y: number): Overlap[] {
+  const [from, to] = surface === 'cube' ? [input.width, step.width] : [input.height, step.height];
+  return overlaps(y % to, from, to).map((row) => ({
+    ...row,
+    index: Math.floor(y / to) * from + (flipY ? from - 1 - row.index : row.index),
+  }));
+}
 
-  const mean = (x: number, y: number): ReturnType<typeof meanOf> => {
-    const pieces: Piece[] = [];
-    for (const row of overlaps(y % height, inputHeight, height)) {
-      const stored =
-        Math.floor(y / height) * inputHeight + (step.flipY ? inputHeight - 1 - row.index : row.index);
-      for (const column of overlaps(x, input.width, width)) {
-        const at = 4 * (stored * input.width + column.index);
-        const color = [0, 1, 2].map((c) => clamp(floats[at + c], 0, BRIGHTEST));
-        const weight = (cube ? rectangleAngle : zoneAngle)(column.start, column.end, row.start, row.end);
-        pieces.push({ color, weight, doubt: SOLID_ANGLE_ERROR * Math.abs(weight) });
+export function expectResize(step: SkyResizeStep, input: Rows): Expectation {
+  const floats = floatsOf(input);
+  const { top = 0 } = input;
+  const cube = step.surface === 'cube';
+  const width = cube ? step.width : step.width / 3;
+  const columns = Array.from({ length: width }, (_, x) => overlaps(x, input.width, width));
+  const [pieces, color, single] = [noPieces(), blankAnswer(4), blankAnswer(1)];
+  // Texels are asked for in order, and a panorama's three times each.
+  let [lastX, lastY] = [-1, -1];
+  let rows: Overlap[] = [];
+  let zones: number[] = [];
+
+  const mean: Expectation = (x, y) => {
+    if (x === lastX && y === lastY) return color;
+    if (y !== lastY) {
+      rows = rowsUnder(step, y);
+      zones = rows.map(({ start, end }) => zoneAngle(start, end));
+    }
+    lastX = x;
+    lastY = y;
+    pieces.count = 0;
+    for (let j = 0; j < rows.length; j++) {
+      const row = rows[j];
+      for (const { index, start, end } of columns[x]) {
+        const weight = cube ? rectangleAngle(start, end, row.start, row.end) : (end - start) * zones[j];
+        const at = 4 * ((row.index - top) * input.width + index);
+        addPiece(pieces, floats, at, weight, SOLID_ANGLE_ERROR * Math.abs(weight), BRIGHTEST);
       }
     }
-    return meanOf(pieces);
+    return meanOf(pieces, color);
   };
-  const channel: Expectation = (x, y) => {
-    const { value, margin } = mean(Math.floor(x / 3), y);
-    return { value: [value[x % 3]], margin: [margin[x % 3]] };
+  if (cube) return mean;
+  return (x, y) => {
+    mean(Math.floor(x / 3), y);
+    single.value[0] = color.value[x % 3];
+    single.margin[0] = color.margin[x % 3];
+    return single;
   };
-  return Object.assign(cube ? mean : channel, { samples: SAMPLES });
 }
 
 /** The input's texels whose light is out of range. */
-export function countResize(input: Image): Counts {
+export function countResize(input: Rows): Tally {
   const floats = floatsOf(input);
   const outside = (at: number): boolean => floats[at] < 0 || floats[at] > BRIGHTEST;
-  const counts = emptyCounts();
+  const tally = emptyTally();
   for (let at = 0; at < floats.length; at += 4) {
-    if (outside(at) || outside(at + 1) || outside(at + 2)) counts.clamped++;
+    if (outside(at) || outside(at + 1) || outside(at + 2)) tally.counts.clamped++;
   }
-  return counts;
+  return tally;
 }

@@ -1,15 +1,17 @@
 // Directions, solid angles, and means by solid angle.
 
-import type { Image } from '../../core/texture.ts';
-import { FLOAT_ERROR, FLUSH_ERROR, type Exact } from '../expectation.ts';
+import type { Orientation } from '../../core/steps/envmap.ts';
+import { FLOAT_ERROR, FLUSH_ERROR, type Answer } from '../expectation.ts';
+import { clamp } from '../rounding.ts';
 
 export type Vector = [x: number, y: number, z: number];
 
-/** A colour, the solid angle that it covers, and how far a kernel's figure for that may be off. */
-export interface Piece {
-  color: ArrayLike<number>;
-  weight: number;
-  doubt: number;
+/** Colours, each with the solid angle that it covers and how far a kernel's figure for that may be off. */
+export interface Pieces {
+  count: number;
+  colors: number[];
+  weights: number[];
+  doubts: number[];
 }
 
 /** The relative error of a kernel's solid angle: some 40 operations without cancellation, at up to 2½ ULP. */
@@ -29,10 +31,6 @@ export const FACES: [Vector, Vector, Vector][] = [
   [[-1, 0, 0], [0, -1, 0], [0, 0, -1]],
 ];
 
-export function floatsOf({ data }: Image): Float32Array {
-  return new Float32Array(data.buffer, data.byteOffset, data.length / 4);
-}
-
 export function dot(a: Vector, b: Vector): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
@@ -49,8 +47,9 @@ export function across(position: number, side: number): number {
 
 export function faceDirection(face: number, s: number, t: number): Vector {
   const [right, down, out] = FACES[face];
-  const along = (axis: number): number => s * right[axis] + t * down[axis] + out[axis];
-  return unit([along(0), along(1), along(2)]);
+  const length = Math.sqrt(1 + s * s + t * t);
+  const along = (axis: number): number => (s * right[axis] + t * down[axis] + out[axis]) / length;
+  return [along(0), along(1), along(2)];
 }
 
 /** Of the centre of a texel of a cube's tall image. */
@@ -89,15 +88,47 @@ export function polygonAngle(corners: Vector[]): number {
   return Math.abs(sum);
 }
 
+export function oriented([x, y, z]: Vector, { mirror, turn }: Orientation): Vector {
+  const [sin, cos] = [Math.sin((turn * Math.PI) / 180), Math.cos((turn * Math.PI) / 180)];
+  const side = mirror ? -x : x;
+  return [side * cos + z * sin, y, z * cos - side * sin];
+}
+
+export function noPieces(): Pieces {
+  return { count: 0, colors: [], weights: [], doubts: [] };
+}
+
+/** Its colour starts at `floats[at]`, and is held between 0 and `brightest`. */
+export function addPiece(
+  pieces: Pieces,
+  floats: Float32Array,
+  at: number,
+  weight: number,
+  doubt: number,
+  brightest = Infinity,
+): void {
+  for (let c = 0; c < 3; c++) pieces.colors[3 * pieces.count + c] = clamp(floats[at + c], 0, brightest);
+  pieces.weights[pieces.count] = weight;
+  pieces.doubts[pieces.count++] = doubt;
+}
+
 /** A wrong weight moves the mean by that error times its colour's distance from the mean. */
-export function meanOf(pieces: Piece[]): Required<Pick<Exact, 'value' | 'margin'>> {
-  const total = pieces.reduce((sum, { weight }) => sum + weight, 0);
-  const least = pieces.reduce((sum, { doubt }) => sum - doubt, total);
-  const value = [0, 1, 2].map((c) => pieces.reduce((sum, p) => sum + p.weight * p.color[c], 0) / total);
-  const margin = value.map((mean, c) => {
-    const moved = pieces.reduce((sum, p) => sum + p.doubt * Math.abs(p.color[c] - mean), 0);
-    const flushed = 2 * pieces.length * FLUSH_ERROR;
-    return (moved + flushed) / least + (2 * pieces.length + 4) * FLOAT_ERROR * mean + FLUSH_ERROR;
-  });
-  return { value: [...value, 1], margin: [...margin, 0] };
+export function meanOf({ count, colors, weights, doubts }: Pieces, answer: Answer): Answer {
+  let [total, doubt] = [0, 0];
+  for (let i = 0; i < count; i++) {
+    total += weights[i];
+    doubt += doubts[i];
+  }
+  for (let c = 0; c < 3; c++) {
+    let [sum, moved] = [0, 0];
+    for (let i = 0; i < count; i++) sum += weights[i] * colors[3 * i + c];
+    const mean = sum / total;
+    for (let i = 0; i < count; i++) moved += doubts[i] * Math.abs(colors[3 * i + c] - mean);
+    const flushed = 2 * count * FLUSH_ERROR;
+    answer.value[c] = mean;
+    answer.margin[c] =
+      (moved + flushed) / (total - doubt) + (2 * count + 4) * FLOAT_ERROR * mean + FLUSH_ERROR;
+  }
+  answer.value[3] = 1;
+  return answer;
 }

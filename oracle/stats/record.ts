@@ -2,14 +2,6 @@
 
 import { FLOAT_ERROR } from '../expectation.ts';
 
-/** A texel of a tile. `stored` is codes or floats, and `value` what they mean. */
-export interface Sample {
-  x: number;
-  y: number;
-  stored: number[];
-  value: number[];
-}
-
 /** One channel of one field. */
 export type Figure = [value: number, margin?: number];
 
@@ -18,15 +10,3 @@ export const TREE_ERROR = 24 * FLOAT_ERROR;
 
 /** A code becomes a float32 by a table, or by a division that is good to 2.5 units in the last place. */
 export const DECODE_ERROR = 3 * FLOAT_ERROR;
-
-export function sumOf<Item>(items: Item[], term: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + term(item), 0);
-}
-
-export function least(values: number[]): number {
-  return values.reduce((a, b) => Math.min(a, b));
-}
-
-export function greatest(values: number[]): number {
-  return values.reduce((a, b) => Math.max(a, b));
-}

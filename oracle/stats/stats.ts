@@ -8,96 +8,56 @@ import {
   TILE,
   tileOf,
   TINY,
-  type Binning,
   type StatsStep,
 } from '../../core/steps/stats.ts';
-import type { Image } from '../../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR, type Expectation } from '../expectation.ts';
-import { one } from '../rounding.ts';
-import { srgbToLinear } from '../srgb.ts';
-import {
-  DECODE_ERROR,
-  greatest,
-  least,
-  sumOf,
-  TREE_ERROR,
-  type Figure,
-  type Sample,
-} from './record.ts';
+import type { Rows } from '../texels.ts';
+import { DECODE_ERROR, TREE_ERROR, type Figure } from './record.ts';
+import { binCounts, extremesOf, spreadOf, sumsOf, tileReader, type Tile } from './tile.ts';
 import { weightedRecord } from './weighted.ts';
-import { texelReader } from '../texels.ts';
 
-function tileSamples(step: StatsStep, input: Image, column: number, row: number): Sample[] {
-  const format = FORMATS[input.format];
-  const read = texelReader(input);
-  const meaning = (stored: number, channel: number): number =>
-    step.decodeSrgb && channel < 3
-      ? srgbToLinear(stored / one(format, channel))
-      : stored / one(format, channel);
-  const { width, height } = tileOf(step);
-  const samples: Sample[] = [];
-  for (let y = row * height; y < Math.min((row + 1) * height, input.height); y++) {
-    for (let x = column * width; x < Math.min((column + 1) * width, input.width); x++) {
-      const stored = read(x, y);
-      samples.push({ x, y, stored, value: stored.map(meaning) });
-    }
-  }
-  return samples;
-}
-
-function sumFigures(step: StatsStep, finite: Sample[], channel: number): Figure[] {
+function sumFigures(step: StatsStep, { stored, values }: Tile, channel: number): Figure[] {
   if (sumsCodes(step)) {
-    const sum = sumOf(finite, ({ stored }) => stored[channel]);
+    const [sum] = sumsOf(stored[channel]);
     const high = Math.floor(sum / SUM_RADIX);
     return [[high], [sum - high * SUM_RADIX]];
   }
-  const values = finite.map(({ value }) => value[channel]);
   const error = TREE_ERROR + (step.decodeSrgb ? DECODE_ERROR : 0);
-  const scaledSum = (terms: number[], scale: number): Figure => [
-    scale * sumOf(terms, (term) => term),
-    scale * error * sumOf(terms, Math.abs),
-  ];
-  const large = values.filter((value) => Math.abs(value) >= TINY);
-  const small = values.filter((value) => Math.abs(value) < TINY);
-  return [scaledSum(large, SHRINK), scaledSum(small, MAGNIFY)];
+  const scaled = ([sum, size]: number[], scale: number): Figure => [scale * sum, scale * error * size];
+  return [scaled(sumsOf(values[channel], TINY), SHRINK), scaled(sumsOf(values[channel], 0, TINY), MAGNIFY)];
 }
 
-function rangeFigures(step: StatsStep, samples: Sample[], channel: number): Figure[] {
-  const finite = samples.filter(({ stored }) => Number.isFinite(stored[channel]));
-  const nan = samples.filter(({ stored }) => Number.isNaN(stored[channel])).length;
-  let [lowest, highest]: (Sample | undefined)[] = [];
-  for (const sample of finite) {
-    if (!lowest || sample.stored[channel] < lowest.stored[channel]) lowest = sample;
-    if (!highest || sample.stored[channel] > highest.stored[channel]) highest = sample;
-  }
-  const parts = (sample?: Sample): Figure[] => {
-    const stored = sample?.stored[channel] ?? 0;
+function rangeFigures(step: StatsStep, tile: Tile, channel: number): Figure[] {
+  const numbers = tile.stored[channel];
+  const { finite, nan, minAt, maxAt } = extremesOf(numbers);
+  const parts = (at: number): Figure[] => {
+    const stored = finite > 0 ? numbers[at] : 0;
     const high = isFloat(FORMATS[step.inputs[0].format]) ? stored : Math.floor(stored / 65536) * 65536;
     return [[high], [stored - high]];
   };
-  const place = (sample?: Sample): Figure => [
-    sample ? (sample.y % TILE.height) * TILE.width + (sample.x % TILE.width) : 0,
+  const place = (at: number): Figure => [
+    finite > 0 ? Math.floor(at / tile.width) * TILE.width + (at % tile.width) : 0,
   ];
   return [
-    ...parts(lowest),
-    ...parts(highest),
-    place(lowest),
-    place(highest),
-    ...sumFigures(step, finite, channel),
+    ...parts(minAt),
+    ...parts(maxAt),
+    place(minAt),
+    place(maxAt),
+    ...sumFigures(step, tile, channel),
     [nan],
-    [samples.length - finite.length - nan],
+    [numbers.length - finite - nan],
   ];
 }
 
-function spreadFigures(step: StatsStep, samples: Sample[], channel: number): Figure[] {
-  const values = samples
-    .map(({ stored, value }) => (step.decodeSrgb ? value : stored)[channel])
-    .filter(Number.isFinite);
-  const [min, max] = values.length > 0 ? [least(values), greatest(values)] : [0, 0];
+function spreadFigures(step: StatsStep, tile: Tile, channel: number): Figure[] {
+  const numbers = (step.decodeSrgb ? tile.values : tile.stored)[channel];
+  const { finite, minAt, maxAt } = extremesOf(numbers);
+  const [min, max] = finite > 0 ? [numbers[minAt], numbers[maxAt]] : [0, 0];
   if (min === max) return [[0], [0]];
-  const shares = values.map((value) => (value - min) / (max - min));
-  const mean = sumOf(shares, (share) => share) / shares.length;
-  const variance = sumOf(shares, (share) => (share - mean) ** 2) / shares.length;
+  // Of each value's share of the way from the minimum to the maximum.
+  const [rise, squares] = spreadOf(numbers, min, finite);
+  const mean = rise / (max - min);
+  const variance = squares / finite / (max - min) ** 2;
 
   // A share is two differences and a division. Decoded operands move it too, on either side of the division.
   const shareError = 6 * FLOAT_ERROR;
@@ -112,35 +72,25 @@ function spreadFigures(step: StatsStep, samples: Sample[], channel: number): Fig
   ];
 }
 
-function histogramFigures({ edges, cutoff }: Binning, samples: Sample[], channel: number): Figure[] {
-  const values = samples.map(({ value }) => value[channel]).filter(Number.isFinite);
-  const last = edges.length - 1;
-  const counts = Array.from({ length: edges.length + 1 }, () => 0);
-  for (const value of values) {
-    const above = edges.findIndex((edge, index) => (index === last ? value <= edge : value < edge));
-    counts[above < 0 ? edges.length : above]++;
-  }
-  return [...counts, values.filter((value) => value >= cutoff).length].map((count) => [count]);
-}
-
 /** `record[field][channel]` */
-function recordOf(step: StatsStep, samples: Sample[]): Figure[][] {
-  if (step.mode === 'weighted') return weightedRecord(step, samples);
-  const channels = samples[0].stored.map((_, channel) => {
-    if (step.mode === 'histogram') return histogramFigures(step, samples, channel);
-    return (step.mode === 'range' ? rangeFigures : spreadFigures)(step, samples, channel);
+function recordOf(step: StatsStep, tile: Tile): Figure[][] {
+  if (step.mode === 'weighted') return weightedRecord(step, tile);
+  const channels = tile.values.map((values, channel) => {
+    if (step.mode === 'histogram') return binCounts(step, values).map((count): Figure => [count]);
+    return (step.mode === 'range' ? rangeFigures : spreadFigures)(step, tile, channel);
   });
   return channels[0].map((_, field) => channels.map((figures) => figures[field]));
 }
 
-export function expectStats(step: StatsStep, [input]: Image[]): Expectation {
+export function expectStats(step: StatsStep, [input]: Rows[]): Expectation {
   const fields = fieldCount(step);
+  const tileAt = tileReader(step, input, tileOf(step));
   // Fields are asked for in order, so one record at a time is kept.
   let kept: { column: number; row: number; record: Figure[][] } | undefined;
   return (x, row) => {
     const column = Math.floor(x / fields);
     if (kept?.column !== column || kept.row !== row)
-      kept = { column, row, record: recordOf(step, tileSamples(step, input, column, row)) };
+      kept = { column, row, record: recordOf(step, tileAt(column, row)) };
     const field = kept.record[x % fields];
     const channels = [0, 1, 2, 3].map((channel): Figure => field[channel] ?? [0]);
     return { value: channels.map(([value]) => value), margin: channels.map(([, margin = 0]) => margin) };

@@ -1,15 +1,8 @@
 import { DARKEST, SHRINK, type Projection, type StatsStep, type Weighting } from '../../core/steps/stats.ts';
 import type { Size } from '../../core/texture.ts';
 import { FLOAT_ERROR, FLUSH_ERROR } from '../expectation.ts';
-import {
-  DECODE_ERROR,
-  greatest,
-  least,
-  sumOf,
-  TREE_ERROR,
-  type Figure,
-  type Sample,
-} from './record.ts';
+import { DECODE_ERROR, TREE_ERROR, type Figure } from './record.ts';
+import type { Tile } from './tile.ts';
 
 /** A row's weight is rounded once. A cube texel's is a product of three square roots, a quotient and a series. */
 const AREA_ERRORS = { flat: 0, equirect: FLOAT_ERROR, cube: 48 * FLOAT_ERROR };
@@ -19,8 +12,7 @@ function cornerAngle(u: number, v: number): number {
   return Math.atan((u * v) / Math.sqrt(1 + u * u + v * v));
 }
 
-function areaOf(projection: Projection, { width, height }: Size, { x, y }: Sample): number {
-  if (projection === 'flat') return 1;
+function areaOf(projection: Projection, { width, height }: Size, x: number, y: number): number {
   if (projection === 'equirect') {
     const step = Math.PI / height;
     return (Math.cos(y * step) - Math.cos((y + 1) * step)) / (2 * Math.sin(step / 2));
@@ -32,82 +24,146 @@ function areaOf(projection: Projection, { width, height }: Size, { x, y }: Sampl
   return angle / side ** 2;
 }
 
-function coverageOf({ value }: Sample): number {
-  return value[3] >= 2 ** -32 ? Math.min(value[3], 1) : 0;
+/** Ω of each texel. */
+function areasOf(
+  { projection, inputs: [input] }: StatsStep<Weighting>,
+  { left, top, width, values }: Tile,
+): Float64Array {
+  const areas = new Float64Array(values[0].length).fill(1);
+  if (projection === 'flat') return areas;
+  for (let i = 0; i < areas.length; i++) {
+    const sameRow = projection === 'equirect' && i % width > 0;
+    areas[i] = sameRow
+      ? areas[i - 1]
+      : areaOf(projection, input, left + (i % width), top + Math.floor(i / width));
+  }
+  return areas;
 }
 
-type Placed = Sample & { area: number };
+/** Over a channel's finite values: Σ w·v, Σ|w·v| and Σ w. */
+export interface WeightedSums {
+  count: number;
+  sum: number;
+  size: number;
+  weight: number;
+}
 
-/** A sum whose terms are each off by `error` of themselves, and by four flushed denormals. */
-function treeSum(terms: number[], error: number): Figure {
-  return [
-    sumOf(terms, (term) => term),
-    (TREE_ERROR + error) * sumOf(terms, Math.abs) + 4 * FLUSH_ERROR * terms.length,
+function channelSums(
+  { alpha }: Weighting,
+  { values }: Tile,
+  areas: Float64Array,
+  channel: number,
+): WeightedSums {
+  const [own, alphas] = [values[channel], values[3]];
+  const byAlpha = alpha !== 'independent' && channel < 3;
+  const holdsAlpha = alpha === 'premultiplied';
+  let [count, sum, size, weight] = [0, 0, 0, 0];
+  for (let i = 0; i < own.length; i++) {
+    if (!Number.isFinite(own[i])) continue;
+    let coverage = 1;
+    if (byAlpha) coverage = alphas[i] >= 2 ** -32 ? Math.min(alphas[i], 1) : 0;
+    const term = own[i] * areas[i] * (holdsAlpha ? 1 : coverage);
+    count++;
+    sum += term;
+    size += Math.abs(term);
+    weight += areas[i] * coverage;
+  }
+  return { count, sum, size, weight };
+}
+
+/** The least that a number may be, its exact value, and the most. */
+export type Range = [low: number, exact: number, high: number];
+
+/** Σ Ω·t, Σ Ω·|t|, and Σ Ω times a kernel's error in t. */
+export type AreaSum = [sum: number, size: number, error: number];
+
+/** Over the texels whose colour is finite. */
+export interface LightSums {
+  count: number;
+  area: number;
+  min: Range;
+  max: Range;
+  luminance: AreaSum;
+  stops: AreaSum;
+}
+
+function lightSums({ coefficients }: Weighting, { values }: Tile, areas: Float64Array): LightSums {
+  const colors = values.slice(0, 3);
+  const min: Range = [Infinity, Infinity, Infinity];
+  const max: Range = [-Infinity, -Infinity, -Infinity];
+  const light: LightSums = { count: 0, area: 0, min, max, luminance: [0, 0, 0], stops: [0, 0, 0] };
+  for (let i = 0; i < areas.length; i++) {
+    let [luminance, size] = [0, 0];
+    for (let c = 0; c < colors.length; c++) {
+      luminance += colors[c][i] * coefficients[c];
+      size += Math.abs(colors[c][i] * coefficients[c]);
+    }
+    if (!Number.isFinite(size)) continue;
+    // A coefficient, a product and two additions are rounded.
+    const error = (DECODE_ERROR + 4 * FLOAT_ERROR) * size + (8 * FLUSH_ERROR) / SHRINK;
+    for (let side = 0; side < 3; side++) {
+      min[side] = Math.min(min[side], luminance + (side - 1) * error);
+      max[side] = Math.max(max[side], luminance + (side - 1) * error);
+    }
+    const stops = Math.log2(Math.max(luminance, DARKEST));
+    const ratio = Math.max(luminance + error, DARKEST) / Math.max(luminance - error, DARKEST);
+    // Near 1, log₂ is its tangent. WGSL's log2 is good to 3 units in the last place, or to 2⁻²¹ near 1.
+    const doubt = ratio < 1.001 ? (ratio - 1) * Math.LOG2E : Math.log2(ratio);
+    light.count++;
+    light.area += areas[i];
+    addTerm(light.luminance, areas[i], luminance, error);
+    addTerm(light.stops, areas[i], stops, doubt + 4 * FLOAT_ERROR * (Math.abs(stops) + 2));
+  }
+  return light;
+}
+
+function addTerm(sums: AreaSum, area: number, term: number, error: number): void {
+  sums[0] += area * term;
+  sums[1] += area * Math.abs(term);
+  sums[2] += area * error;
+}
+
+export function weightedSums(
+  step: StatsStep<Weighting>,
+  tile: Tile,
+): { channels: WeightedSums[]; light: LightSums } {
+  const areas = areasOf(step, tile);
+  const channels = tile.values.map((_, channel) => channelSums(step, tile, areas, channel));
+  return { channels, light: lightSums(step, tile, areas) };
+}
+
+/** A sum of `count` terms that are each off by `error` of themselves, and by four flushed denormals. */
+function treeSum(sum: number, size: number, count: number, error: number): Figure {
+  return [sum, (TREE_ERROR + error) * size + 4 * FLUSH_ERROR * count];
+}
+
+function luminanceFields(
+  { count, area, min, max, luminance, stops }: LightSums,
+  areaError: number,
+): Figure[][] {
+  if (count === 0) return [[], []];
+  const extreme = ([low, exact, high]: Range): Figure => [
+    SHRINK * exact,
+    SHRINK * Math.max(high - exact, exact - low),
   ];
-}
-
-function channelFigures({ alpha, projection }: Weighting, samples: Placed[], channel: number): Figure[] {
-  const finite = samples.filter(({ value }) => Number.isFinite(value[channel]));
-  const weight = (sample: Placed): number =>
-    sample.area * (alpha === 'independent' || channel === 3 ? 1 : coverageOf(sample));
-  const term = (sample: Placed): number =>
-    SHRINK * sample.value[channel] * (alpha === 'premultiplied' ? sample.area : weight(sample));
-  const weightError = AREA_ERRORS[projection] + DECODE_ERROR + FLOAT_ERROR;
+  const byArea = ([sum, size, error]: AreaSum, scale: number): Figure => {
+    const [value, margin = 0] = treeSum(scale * sum, scale * size, count, areaError + FLOAT_ERROR);
+    return [value, margin + scale * error];
+  };
   return [
-    treeSum(finite.map(term), weightError + DECODE_ERROR + FLOAT_ERROR),
-    treeSum(finite.map(weight), weightError),
+    [extreme(min), extreme(max), byArea(luminance, SHRINK), byArea(stops, 1)],
+    [treeSum(area, area, count, areaError)],
   ];
-}
-
-function luminanceFields({ coefficients, projection }: Weighting, samples: Placed[]): Figure[][] {
-  const lit = samples
-    .filter(({ value }) => value.slice(0, 3).every(Number.isFinite))
-    .map(({ value, area }) => {
-      const terms = value.slice(0, 3).map((channel, index) => channel * coefficients[index]);
-      const luminance = sumOf(terms, (term) => term);
-      // A coefficient, a product and two additions are rounded.
-      const error = (DECODE_ERROR + 4 * FLOAT_ERROR) * sumOf(terms, Math.abs) + (8 * FLUSH_ERROR) / SHRINK;
-      const stops = Math.log2(Math.max(luminance, DARKEST));
-      const doubt = Math.log2(Math.max(luminance + error, DARKEST) / Math.max(luminance - error, DARKEST));
-      // WGSL's log2 is good to 3 units in the last place, or to 2⁻²¹ near 1.
-      return { area, luminance, error, stops, stopsError: doubt + 4 * FLOAT_ERROR * (Math.abs(stops) + 2) };
-    });
-  if (lit.length === 0) return [[], []];
-
-  type Lit = (typeof lit)[number];
-  const extreme = (pick: (values: number[]) => number): Figure => {
-    const [low, exact, high] = [-1, 0, 1].map(
-      (side) => SHRINK * pick(lit.map(({ luminance, error }) => luminance + side * error)),
-    );
-    return [exact, Math.max(high - exact, exact - low)];
-  };
-  const byArea = (term: (texel: Lit) => number, error: (texel: Lit) => number): Figure => {
-    const terms = lit.map((texel) => texel.area * term(texel));
-    const [sum, margin = 0] = treeSum(terms, AREA_ERRORS[projection] + FLOAT_ERROR);
-    return [sum, margin + sumOf(lit, (texel) => texel.area * error(texel))];
-  };
-  const mean = byArea(
-    ({ luminance }) => SHRINK * luminance,
-    ({ error }) => SHRINK * error,
-  );
-  const logMean = byArea(
-    ({ stops }) => stops,
-    ({ stopsError }) => stopsError,
-  );
-  const areas = lit.map(({ area }) => area);
-  return [[extreme(least), extreme(greatest), mean, logMean], [treeSum(areas, AREA_ERRORS[projection])]];
 }
 
 /** `record[field][channel]` */
-export function weightedRecord(step: StatsStep<Weighting>, tile: Sample[]): Figure[][] {
-  const samples = tile.map((sample) => ({
-    ...sample,
-    area: areaOf(step.projection, step.inputs[0], sample),
-  }));
-  const channels = tile[0].value.map((_, channel) => channelFigures(step, samples, channel));
+export function weightedRecord(step: StatsStep<Weighting>, tile: Tile): Figure[][] {
+  const { channels, light } = weightedSums(step, tile);
+  const weightError = AREA_ERRORS[step.projection] + DECODE_ERROR + FLOAT_ERROR;
+  const termError = weightError + DECODE_ERROR + FLOAT_ERROR;
   return [
-    channels.map(([sum]) => sum),
-    channels.map(([, weight]) => weight),
-    ...luminanceFields(step, samples),
+    channels.map(({ sum, size, count }) => treeSum(SHRINK * sum, SHRINK * size, count, termError)),
+    channels.map(({ weight, count }) => treeSum(weight, weight, count, weightError)),
+    ...luminanceFields(light, AREA_ERRORS[step.projection]),
   ];
 }

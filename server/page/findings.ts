@@ -2,23 +2,20 @@
 
 import { type Report, TexkilnError, type Warning } from '../../client/index.ts';
 import type { VerifyReport } from '../../core/report.ts';
-import { byId, element, figure, show, table } from './elements.ts';
+import { verdictTable } from '../../core/verdict-text.ts';
+import { byId, element, show, table } from './elements.ts';
 
 const VERDICTS = {
   pass: 'pass',
   fail: 'fail',
   'not-independent': 'not independent, since the oracle made this result',
 };
-const HEADINGS = ['level', 'texels', 'mismatches', 'max error', 'allowed'];
-const BLOCK_HEADINGS = ['blocks', 'failures'];
 
-function showVerdict({ status, levels, blocks }: VerifyReport): void {
-  const heading = element('h2', {}, 'Verify: ', element('span', { className: status }, VERDICTS[status]));
-  const rows = levels.map(({ level, texels, mismatches, maxError, tolerance }) => {
-    const ofBlocks = blocks ? [blocks[level].blocks, blocks[level].failures] : [];
-    return [level, texels, mismatches, maxError, tolerance, ...ofBlocks].map(figure);
-  });
-  const headings = [...HEADINGS, ...(blocks ? BLOCK_HEADINGS : [])];
+function showVerdict(report: VerifyReport): void {
+  const { status, sampled } = report;
+  const words = VERDICTS[status] + (sampled ? ', sampled' : '');
+  const heading = element('h2', {}, 'Verify: ', element('span', { className: status }, words));
+  const [headings, ...rows] = verdictTable(report);
   show('verdict', heading, ...(rows.length > 0 ? [table(headings, rows)] : []));
 }
 

@@ -3,7 +3,6 @@ import { FORMATS } from '../../core/formats.ts';
 import { convolvePass } from '../../engine/kernels/convolve/convolve.ts';
 import { convolved } from '../../engine/operations/convolve/convolve-strategy.ts';
 import { noise } from '../../fixtures/content.ts';
-import { expectConvolve } from '../../oracle/convolve.ts';
 import { judge } from '../../oracle/judge.ts';
 import {
   execute,
@@ -108,12 +107,4 @@ it.each(['direct', 'fft'])('the bound of %s tells convolution from correlation',
   const { images } = await verified(step, image);
   step.kernel = { ...kernel, weights: kernel.weights.toReversed() };
   expect(judge({ levels: [step], images, layer: 0 })[0].mismatches).toBeGreaterThan(140);
-});
-
-it('checks a sample where every texel would take too long', () => {
-  const image = randomBits('r32float', 512, 512);
-  const samples = (side) =>
-    expectConvolve(stepFor(image, randomKernel(side, side), 'zero', 'fft'), [image]).samples;
-  expect(samples(3)).toBeGreaterThan(512 * 512);
-  expect(samples(63)).toBeLessThan(512 * 512);
 });

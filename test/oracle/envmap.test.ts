@@ -215,11 +215,6 @@ describe('filter', () => {
     const even = patches(cube(8, () => [0.5, 2, 4, 1]));
     expectTexels(filter(even, 0.25, 8), ...times(6, () => [0.5, 2, 4, 1]));
   });
-
-  test('the judge samples 1536 texels of a larger level, and says so', () => {
-    const level = filter(patches(cube(8, () => grey(1))), 1, 0, 17);
-    expect(verdicts([level], [])).toMatchObject([{ texels: 1536, mismatches: 0 }]);
-  });
 });
 
 test('harmonics: one texel of a 2×2 face spans π/6, toward (2, 1, −1) / √6', () => {

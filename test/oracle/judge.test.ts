@@ -13,7 +13,8 @@ describe('one level', () => {
 
   test('a right image passes, with the error of its rounding', () => {
     const verdict = { level: 0, width: 2, height: 1, texels: 2, maxError: 0.25, tolerance: 0.5 };
-    expect(verdictOn(level, [[10, 30]])).toEqual({ ...verdict, mismatches: 0, firstMismatches: [] });
+    const worst = { layer: 0, x: 0, y: 0, channel: 0, error: 0.25, allowed: 0.5, unit: 'codes' };
+    expect(verdictOn(level, [[10, 30]])).toEqual({ ...verdict, worst, mismatches: 0, firstMismatches: [] });
   });
 
   test.each([29, 31])('an image with %d for 30 fails, and the verdict says where', (code) => {
@@ -39,6 +40,34 @@ describe('one level', () => {
     const copy = convert(row('r8unorm', 0, 0, 0), 'r8unorm');
     const { picture } = verdictOn(copy, [[0, 1, 4]], { tolerance: 1, picture: true });
     expect([...picture]).toEqual([0, 0, 0, 0, 0, 255, 255, 64, 0]);
+  });
+});
+
+describe('the worst texel', () => {
+  test('is one that fails, though another that passes has a larger error', () => {
+    // The first mean is what is left of two large values, so it has a wide margin.
+    const level = halve(row('r32float', 2 ** 20 + 2, -(2 ** 20), 1, 1));
+    const { maxError, worst } = verdictOn(level, [[1.125, 1 + 40 * 2 ** -23]]);
+    expect(maxError).toBe(2 ** 20);
+    expect(worst).toMatchObject({ x: 1, error: 40, allowed: expect.closeTo(16.5), unit: 'last places' });
+  });
+
+  test.each([
+    [2 + 2 ** -20, {}, 4, 'last places'],
+    [2.5, {}, 25, 'per cent'],
+    [2.5, { depth: true }, 0.5, 'depth'],
+    [1002, {}, 1000, 'absolute'],
+    [NaN, {}, null, 'last places'],
+  ])('%d in place of 2, with %j, is off by %s %s', (stored, terms, error, unit) => {
+    expect(verdictOn(convert(row('r32float', 2), 'r32float'), [[stored]], terms).worst).toMatchObject({
+      error,
+      unit,
+    });
+  });
+
+  test('is allowed nothing on the wrong side of a directed rounding', () => {
+    const outward = convert(row('r32float', 2048.5), 'r16float', { rounding: ['up'] });
+    expect(verdictOn(outward, [[2048]]).worst).toMatchObject({ error: 0.25, allowed: 0 });
   });
 });
 
@@ -90,10 +119,16 @@ describe('a chain', () => {
     expect(mismatches(verdicts([source, levels[2]], stored([12, 50], [31])))).toEqual([0, 1]);
   });
 
-  test('stopEarly ends the work at the first mismatch', () => {
-    const judged = verdicts(levels, stored([11, 51], [0]), { stopEarly: true });
-    expect(judged.map(({ texels }) => texels)).toEqual([4, 1, 0]);
-    expect(mismatches(judged)).toEqual([0, 1, 0]);
+  test('a step that fails stands for its level, so there are no more mismatches than texels', () => {
+    const [, verdict] = verdicts([source, levels[2]], stored([12, 52], [32]));
+    expect(verdict).toMatchObject({ width: 1, step: 'resample to 2×1 r8unorm', texels: 2, mismatches: 2 });
+  });
+
+  test('stopEarly ends a level at its first mismatch', () => {
+    expect(verdicts(levels, stored([11, 51], [31]), { stopEarly: true })[1]).toMatchObject({
+      texels: 1,
+      mismatches: 1,
+    });
   });
 
   test("a candidate's level 0 must be the source, unless it is its own source", () => {

@@ -65,6 +65,7 @@ export class CpuBackend implements Backend {
       const found = await (runsInline(pass) ? this.#runHere(run, options) : this.#runOnThreads(run, options));
       countsByStep.set(pass.outputs[0], found.reduce(addCounts, emptyCounts()));
       for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
+      options.onImages?.(images);
     }
     return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
   }

@@ -3,15 +3,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { refuse } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
+import type { Grid } from '../../../core/steps/figures.ts';
 import { createImage, rowBytes, type Image, type Size } from '../../../core/texture.ts';
-
-export interface Grid {
-  count: number;
-  tileSize: number;
-  border: number;
-  columns: number;
-  rows: number;
-}
 
 export function gridOf(
   count: number,

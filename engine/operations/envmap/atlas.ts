@@ -88,6 +88,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     runs,
     header: output.header,
     assemble: async ([images]) => [[await placeTiles(grid, images)]],
+    figureRules: [{ kind: 'atlas', grid }],
     conclude: (computed) => ({
       warnings: [
         ...tiles.findings(computed),

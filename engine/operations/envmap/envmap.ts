@@ -129,13 +129,16 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
 
 function planHarmonics(job: EnvmapJob, sky: Sky, runs: number): KindPlan {
   const { world } = axesOf(job.target);
+  const cube = sky.cube(summedSize(sky.ownSize));
+  const layered = runs > 1 || job.array === true;
   return {
-    levels: [harmonicsOf(sky.cube(summedSize(sky.ownSize)))],
+    levels: [harmonicsOf(cube)],
+    figureRules: [{ kind: 'harmonics', cube, world, layered }],
     options: {},
     warnings: unused(job, ['faceSize', 'levels', 'samples', 'onlyLevel'], 'kind=sh gives JSON'),
     conclude({ images: [rows] }) {
       const layers = rows.map((image) => coefficientsOf(image, world));
-      return { warnings: [], figures: { basis: BASIS, ...(runs > 1 || job.array ? { layers } : layers[0]) } };
+      return { warnings: [], figures: { basis: BASIS, ...(layered ? { layers } : layers[0]) } };
     },
   };
 }

@@ -21,6 +21,8 @@ export function bled(input: Step, wrap: [Wrap, Wrap]): Step {
 
 export interface Coverage {
   levels: Step[];
+  /** The step that counts each level's covered texels. */
+  counters: Step[];
   /** The share of each level's texels that pass, over all layers. `null` for a level that was not made. */
   reached(countsByStep: Map<Step, Counts>, layers: number): (number | null)[];
 }
@@ -35,6 +37,7 @@ export function withCoverage(chain: Step[], cutoff: number, wrap: [Wrap, Wrap]):
   );
   return {
     levels,
+    counters: levels.with(0, count),
     reached: (countsByStep, layers) =>
       levels.map((level) => {
         const covered = countsByStep.get(level === base ? count : level)?.covered;

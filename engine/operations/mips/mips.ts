@@ -115,6 +115,7 @@ export function planChain(
     keptLevel(job, settings, source, level, measure),
   );
   const first = kept.map(([step]) => step);
+  const conversions = kept.flatMap(([, steps]) => steps);
   const chain = withRoughness(
     job,
     size.depth ? extendVolumeChain(first, size, levels, rule) : extendChain(first, levels, rule),
@@ -144,14 +145,15 @@ export function planChain(
     normalChannels: role === 'normal' && !alpha.premultiplyLast ? normalChannelsOf(stored) : undefined,
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
+    figureRules: [
+      ...(measure ? [{ kind: 'counts', steps: conversions } as const] : []),
+      ...(coverage ? [{ kind: 'coverage', steps: coverage.counters } as const] : []),
+    ],
     conclude({ firstImage, countsByStep }) {
       const asStored = !source.steps;
       const guessed =
         asStored && job.role === undefined && !job.roughness && role === defaultRole(source, undefined);
-      const counts = countsOf(
-        countsByStep,
-        kept.flatMap(([, conversions]) => conversions),
-      );
+      const counts = countsOf(countsByStep, conversions);
       const held = isBc6h(job.storedAs) ? job.storedAs!.format : format;
       const signedBlocks = job.storedAs?.format.encoding === 'snorm';
       const warnings = [

@@ -1,27 +1,13 @@
 // The JSON of a layer or a cube, from its records.
 
 import { FORMATS } from '../../../core/formats.ts';
-import { fieldCount, type Binning, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
+import type { Survey } from '../../../core/steps/figures.ts';
+import { fieldCount, type Binning, type StatsStep } from '../../../core/steps/stats.ts';
 import type { Image } from '../../../core/texture.ts';
 import { mergeMoments, mergeWeighted, sumRecords, type Light, type Moments } from './stats-merge.ts';
 
 /** Exposure brings the log-average luminance to this. */
 const MIDDLE_GREY = 0.18;
-
-/** The steps of a job, and which figures to take from them. */
-export interface Survey {
-  range: StatsStep;
-  spread: StatsStep;
-  weighted?: StatsStep<Weighting>;
-  binned?: StatsStep<Binning>;
-  /** The input is a volume of this many slices, one below the other. */
-  slices?: number;
-  /** Some texels weigh more than others. */
-  uneven: boolean;
-  luminance: boolean;
-  histogram: boolean;
-  coverage: boolean;
-}
 
 type Figures = Record<string, unknown>;
 

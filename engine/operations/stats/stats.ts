@@ -1,6 +1,7 @@
 import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
+import type { Survey } from '../../../core/steps/figures.ts';
 import { statsStep, type Projection, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { levelExtent, type Image, type Primaries } from '../../../core/texture.ts';
@@ -9,7 +10,7 @@ import { checkOnlyLayer } from '../../planning/only-layer.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
 import { cropLayers } from '../../planning/slices.ts';
 import { edgesOf, resolveBins } from './stats-bins.ts';
-import { figuresOf, type Survey } from './stats-figures.ts';
+import { figuresOf } from './stats-figures.ts';
 import { nonFiniteTotals } from './stats-merge.ts';
 
 type StatsJob = JobOf<'stats'>;
@@ -140,6 +141,7 @@ export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan 
     warnings: unusedOptions(job, format),
     levels,
     runs: source.layers,
+    figureRules: [{ kind: 'stats', survey, cubes }],
     conclude({ images }) {
       if (job.nonFinite === 'error') refuseNonFinite(images[levels.indexOf(survey.range)]);
       const inGroupsOf = (size: number): unknown[] =>

@@ -1,8 +1,8 @@
 import { refuse, TexkilnError } from '../../../core/errors.ts';
+import { describeMismatches } from '../../../core/verdict-text.ts';
 import { VERSION } from '../../../core/version.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import type { AdapterReport, Engine } from '../../types.ts';
-import { describeMismatches } from '../../run/verification.ts';
 import type { Case } from './case.ts';
 import { suiteCases, type Selection } from './cases.ts';
 

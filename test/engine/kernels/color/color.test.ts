@@ -166,7 +166,7 @@ test('takes floats of any bits, and counts NaN, Inf and what is out of range', a
       ]) {
         const step = stepOf(image, format, SPACES.prophoto, SPACES.srgb, changes);
         for (const { countsByStep } of await checked(step, image))
-          expect(countsByStep.get(step)).toEqual(countColor(step, image));
+          expect(countsByStep.get(step)).toEqual(countColor(step, image).counts);
       }
     }
   }

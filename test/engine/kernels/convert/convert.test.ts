@@ -29,7 +29,7 @@ async function expectConversions(image, srgb, changes, formats, exact = (_format
     if (exact(step.format))
       expectSameBytes({ results: [gpu.results[index]] }, { results: [cpu.results[index]] }, label);
     if (changes.alpha) continue;
-    const counts = countConvert(step, image);
+    const counts = countConvert(step, image).counts;
     const expected = {
       ...counts,
       maxRelativeError: srgb ? expect.any(Number) : expect.closeTo(counts.maxRelativeError, 5),

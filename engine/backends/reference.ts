@@ -1,10 +1,7 @@
-// The oracle, run on worker threads: as the judge of a result, and as the `reference` backend.
+// The `reference` backend: the oracle, on a worker thread.
 
 import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
-import type { Findings, Strip } from '../../oracle/blocks/judge.ts';
-import type { Evidence } from '../../oracle/judge.ts';
-import type { Judgement } from '../../oracle/verdict.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
 import { copyImages, imageBuffers } from './images.ts';
 import type { Threads } from './tasks.ts';
@@ -14,32 +11,6 @@ async function copiesFor(outputs: Step[], images: Map<Step, Image>): Promise<Map
   const steps = stepsFor(outputs).filter((step) => images.has(step));
   const copies = await copyImages(steps.map((step) => images.get(step)!));
   return new Map(steps.map((step, index) => [step, copies[index]]));
-}
-
-export function judgeOnThread(
-  threads: Threads,
-  evidence: Evidence,
-  signal?: AbortSignal,
-): Promise<Judgement[]> {
-  return threads.use(
-    async (thread) => {
-      const images = await copiesFor(evidence.levels, evidence.images);
-      const candidate = evidence.candidate && (await copyImages(evidence.candidate));
-      const transfer = imageBuffers([...images.values(), ...(candidate ?? [])]);
-      return thread.call('judge', [{ ...evidence, images, candidate }], transfer);
-    },
-    { signal },
-  );
-}
-
-export function judgeStripOnThread(threads: Threads, strip: Strip, signal?: AbortSignal): Promise<Findings> {
-  return threads.use(
-    async (thread) => {
-      const [input, blocks] = await copyImages([strip.input, strip.blocks]);
-      return thread.call('judgeStrip', [{ ...strip, input, blocks }], imageBuffers([input, blocks]));
-    },
-    { signal },
-  );
 }
 
 export function referenceBackend(threads: Threads): Backend {

@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { describeVerification } from '../../../cli/verify-text.ts';
-import { judgeBlocks } from '../../../engine/run/block-verification.ts';
-import { describeMismatches, withBlocks } from '../../../engine/run/verification.ts';
-import { blockPatternBytes } from '../../../engine/verify/suite/block-patterns.ts';
-import { blockAt } from '../../../oracle/blocks/decode.ts';
-import { execute, randomImage, sourceOf, threads, useBackends } from '../../support/backends.ts';
-import { rawOf, useEngine } from '../../support/engine.ts';
+import { describeVerification } from '../../../../cli/verify-text.ts';
+import { judgeBlocks } from '../../../../engine/run/verification/blocks.ts';
+import { describeMismatches } from '../../../../core/verdict-text.ts';
+import { withOracle } from '../../../../engine/run/verification/oracle-queue.ts';
+import { verifyReport } from '../../../../engine/run/verification/report.ts';
+import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
+import { blockAt } from '../../../../oracle/blocks/decode.ts';
+import { execute, randomImage, sourceOf, threads, useBackends } from '../../../support/backends.ts';
+import { rawOf, useEngine } from '../../../support/engine.ts';
 
 const kiln = useEngine();
 const backends = useBackends();
@@ -65,7 +67,15 @@ describe('a damaged result', () => {
   async function reportAfter(damage) {
     const layers = [await execute(backends.cpu, [step], image), await execute(backends.cpu, [step], image)];
     damage(layers[1]);
-    return withBlocks({ status: 'pass', levels: [] }, await judgeBlocks([step], layers, threads));
+    const encoded = layers.map(({ results: [blocks], countsByStep }) => ({
+      input: image,
+      blocks,
+      reported: countsByStep.get(step),
+    })) as any;
+    const { verdicts } = await withOracle(threads, undefined, (queue) =>
+      judgeBlocks([step], [encoded], queue),
+    );
+    return verifyReport([], { blocks: verdicts });
   }
 
   test('fails at the block, and in the counts', async () => {

@@ -1,0 +1,99 @@
+// Verdicts in words, for errors, the command and the web page.
+
+import type { BadFigure, BadTexel, BlockFailure, LevelVerdict, VerifyReport } from './report.ts';
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function threeDigits(value: number): string {
+  if (value >= 1e6 || (value > 0 && value < 1e-4)) return Number(value.toPrecision(3)).toExponential();
+  return String(value >= 1000 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
+/** The error of a level's worst texel and what was allowed there, each with its unit. */
+export function describeWorst({ worst, texels }: LevelVerdict): [error: string, allowed: string] {
+  if (!worst) return [texels > 0 ? '0' : '', ''];
+  const unit = {
+    codes: ' codes',
+    'last places': ' last places',
+    'per cent': '%',
+    depth: ' in depth',
+    absolute: '',
+  }[worst.unit];
+  if (worst.error === null) return ['not finite', ''];
+  return [threeDigits(worst.error) + unit, threeDigits(worst.allowed) + unit];
+}
+
+export function describeTexel(
+  { level, step }: LevelVerdict,
+  { layer, x, y, expected, actual }: BadTexel,
+): string {
+  const place = `level ${level}, ${step ? `in its step "${step}", ` : ''}layer ${layer}, (${x}, ${y})`;
+  return `${place}: expected [${expected.join(', ')}], got [${actual.join(', ')}]`;
+}
+
+/** A failure in a line, such as "level 0, layer 0, block at (4, 8): …". */
+export function describeBlockFailure(level: number, { layer, x, y, message }: BlockFailure): string {
+  return `level ${level}, layer ${layer}${x === undefined ? '' : `, block at (${x}, ${y})`}: ${message}`;
+}
+
+export function describeFigure({ name, expected, actual, allowed }: BadFigure): string {
+  return `${name}: expected ${String(expected)}${allowed ? ` ± ${threeDigits(allowed)}` : ''}, got ${String(actual)}`;
+}
+
+/** A line for each of the first `most` failures of each level, of the figures and of the file. */
+export function describeFailures(
+  { levels, blocks = [], figures, file }: VerifyReport,
+  most: number,
+): string[] {
+  return [
+    ...levels.flatMap((verdict) =>
+      verdict.firstMismatches.slice(0, most).map((texel) => describeTexel(verdict, texel)),
+    ),
+    ...blocks.flatMap(({ level, firstFailures }) =>
+      firstFailures.slice(0, most).map((failure) => describeBlockFailure(level, failure)),
+    ),
+    ...(figures?.firstMismatches ?? []).slice(0, most).map(describeFigure),
+    ...(file?.failures ?? []).slice(0, most).map((failure) => `the file: ${failure}`),
+  ];
+}
+
+/** Where a report that failed did so. It completes "they differ". */
+export function describeMismatches(report: VerifyReport): string {
+  const { levels, blocks = [], figures } = report;
+  const [first] = describeFailures(report, 1);
+  const texels = levels.reduce((sum, { mismatches }) => sum + mismatches, 0);
+  const checks = blocks.reduce((sum, { failures }) => sum + failures, 0);
+  if (texels > 0) return `at ${counted(texels, 'texel')}, first at ${first}`;
+  if (checks > 0) return `in ${counted(checks, 'check')} of the blocks, first at ${first}`;
+  return figures?.mismatches
+    ? `in ${counted(figures.mismatches, 'figure')}, first in ${first}`
+    : `in ${first}`;
+}
+
+/** Such as "pass", or "pass, sampled 6144 of 98304 texels". */
+export function describeStatus({ status, sampled }: VerifyReport): string {
+  return sampled ? `${status}, sampled ${sampled.texels} of ${sampled.of} texels` : status;
+}
+
+/** The headings, then a row for each level. */
+export function verdictTable({ levels, blocks, sampled }: VerifyReport): string[][] {
+  const headings = ['level', 'size', 'texels', 'mismatches', 'worst error', 'allowed'];
+  const rows = levels.map((verdict) => {
+    const { level, width, height, texels, mismatches } = verdict;
+    const samples = verdict.sampled ?? [];
+    const sum = (field: 'texels' | 'of'): number =>
+      samples.reduce((total, sample) => total + sample[field], 0);
+    return [
+      level,
+      `${width}×${height}`,
+      texels,
+      mismatches,
+      ...describeWorst(verdict),
+      ...(sampled ? [samples.length > 0 ? `${sum('texels')} of ${sum('of')}` : 'no'] : []),
+      ...(blocks ? [blocks[level].blocks, blocks[level].failures] : []),
+    ].map(String);
+  });
+  return [[...headings, ...(sampled ? ['sampled'] : []), ...(blocks ? ['blocks', 'failures'] : [])], ...rows];
+}

@@ -1,0 +1,90 @@
+// The blocks of a result, judged in strips on the threads.
+
+import { FORMATS } from '../../../core/formats.ts';
+import type { BlockVerdict } from '../../../core/report.ts';
+import type { EncodeStep } from '../../../core/steps/blocks.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
+import { sourceStep } from '../../../core/steps/step.ts';
+import { shapeOf, type Image } from '../../../core/texture.ts';
+import type { Findings } from '../../../oracle/blocks/judge.ts';
+import { blockVerdict } from '../../../oracle/blocks/verdict.ts';
+import { addTallies } from '../../../oracle/expectation.ts';
+import type { Encoded } from '../../../oracle/figures/counted.ts';
+import { hostStepRunner } from '../../backends/host-steps.ts';
+import { stripsOf } from '../../kernels/host/strips.ts';
+import { mapConcurrently } from '../../runtime/concurrency.ts';
+import type { OracleQueue } from './oracle-queue.ts';
+
+/** In the unit of `BAND_COST`. */
+const TEXEL_COST = 8;
+
+/** One layer or slice of a level. */
+export interface EncodedLayer {
+  input: Image;
+  blocks: Image;
+  /** What our encoder counted while it made the blocks. */
+  reported?: Counts;
+}
+
+export interface BlockFindings {
+  /** Of each level. Only the formats that the oracle has a plain encoding of get one. */
+  verdicts?: BlockVerdict[];
+  levels: Encoded[];
+}
+
+export function hasBaseline({ format }: Pick<Image, 'format'>): boolean {
+  return /^bc[13-7]/.test(format);
+}
+
+/** `layers[level][layer]`. `tolerance` is for someone else's blocks: the codes that their texels may be off. */
+export async function judgeBlocks(
+  steps: EncodeStep[],
+  layers: EncodedLayer[][],
+  queue: OracleQueue,
+  tolerance?: number,
+): Promise<BlockFindings> {
+  const runHostStep = hostStepRunner(queue.threads);
+  const decoded = async (blocks: Image): Promise<Image> => {
+    const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
+    return (
+      await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], queue.signal)
+    )[0];
+  };
+  const judgeLayer = async (
+    { inputs: _, ...step }: EncodeStep,
+    { input, blocks }: EncodedLayer,
+    layer: number,
+  ): Promise<Findings[]> => {
+    const texels = stripsOf(input);
+    const judgeStrip = (strip: Image, index: number): Promise<Findings> =>
+      queue.call(TEXEL_COST * strip.width * strip.height, 'judgeStrip', {
+        step,
+        layer,
+        top: index * texels[0].height,
+        input: texels[index],
+        blocks: strip,
+        tolerance,
+      });
+    return Promise.all(stripsOf(hasBaseline(step) ? blocks : await decoded(blocks)).map(judgeStrip));
+  };
+  const found = await mapConcurrently(steps, Infinity, (step, level) =>
+    mapConcurrently(layers[level], queue.threads.size, (layer, index) => judgeLayer(step, layer, index)),
+  );
+
+  const levels = steps.map((step, level) => ({
+    step,
+    texels: step.width * step.height * layers[level].length,
+    ...found[level]
+      .flat()
+      .map(({ tally }) => tally)
+      .reduce(addTallies),
+  }));
+  if (!hasBaseline(steps[0])) return { levels };
+  const verdicts = found.map((all, level) =>
+    blockVerdict(
+      level,
+      all.map((strips, layer) => ({ strips, reported: layers[level][layer].reported })),
+    ),
+  );
+  return { verdicts, levels };
+}

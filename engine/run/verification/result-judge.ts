@@ -1,0 +1,99 @@
+// Our own result, from its first level to its file.
+
+import type { Limits } from '../../../core/limits.ts';
+import type { VerifyReport } from '../../../core/report.ts';
+import { emptyCounts } from '../../../core/steps/counts.ts';
+import type { Reduction } from '../../../core/steps/resample.ts';
+import type { Step } from '../../../core/steps/step.ts';
+import { emptyFigureVerdict, judgeFigures, type ExpectedFigures } from '../../../oracle/figures/expected.ts';
+import type { Readings } from '../../../oracle/intermediates.ts';
+import type { Judgement } from '../../../oracle/verdict.ts';
+import type { Findings, Plan } from '../../planning/plan.ts';
+import type { Computation, Watcher } from '../compute.ts';
+import type { WrittenFile } from '../write.ts';
+import { judgeBlocks, type BlockFindings } from './blocks.ts';
+import { expectedFigures, judgeCounts, tallySteps } from './figures.ts';
+import { misplaced, readBack } from './file.ts';
+import type { OracleQueue } from './oracle-queue.ts';
+import { verifyReport } from './report.ts';
+import { StepJudge, type JobTerms } from './steps.ts';
+
+/** Give `watch` to `compute`. Then call `judgeTexels` and, if that passes, `judgeFile`. */
+export class ResultJudge {
+  /** Of each level, once the texels are judged. */
+  judgements: Judgement[] = [];
+  readonly #plan: Plan;
+  readonly #queue: OracleQueue;
+  readonly #steps: StepJudge;
+  readonly #figures = emptyFigureVerdict();
+  #blocks: BlockFindings | undefined;
+  #expected: ExpectedFigures = {};
+
+  constructor(plan: Plan, { bounds, ...terms }: JobTerms & { bounds?: Reduction }, queue: OracleQueue) {
+    this.#plan = plan;
+    this.#queue = queue;
+    this.#steps = new StepJudge({ levels: plan.levels, counted: plan.counted, bounds }, terms, queue);
+  }
+
+  readonly watch: Watcher = (run, images) => this.#steps.offer(run, images);
+
+  async #judgeBlocks({ encodings }: Computation): Promise<BlockFindings | undefined> {
+    const { blocks } = this.#plan;
+    // A volume's smaller levels have fewer slices.
+    const layers = blocks?.map((step) =>
+      encodings
+        .filter(({ images }) => images.has(step))
+        .map(({ images, countsByStep }) => ({
+          input: images.get(step.inputs[0])!,
+          blocks: images.get(step)!,
+          reported: countsByStep.get(step) ?? emptyCounts(),
+        })),
+    );
+    return blocks && judgeBlocks(blocks, layers!, this.#queue);
+  }
+
+  /** The steps, the blocks, what both counted, and how the layers were put together. */
+  async judgeTexels(computed: Computation): Promise<VerifyReport> {
+    const [judgements, blocks, tallies, failures] = await Promise.all([
+      this.#steps.judgements(),
+      this.#judgeBlocks(computed),
+      tallySteps(this.#plan, computed.outcomes, this.#queue),
+      misplaced(this.#plan, computed),
+    ]);
+    [this.judgements, this.#blocks] = [judgements, blocks];
+    judgeCounts(this.#figures, tallies, computed.countsByStep);
+    const readings = async (run: number, step: Step): Promise<Readings> => [
+      computed.outcomes[run].images.get(step)!,
+    ];
+    this.#expected = await expectedFigures(
+      this.#plan,
+      { readings, tallies, encoded: blocks?.levels },
+      this.#queue,
+    );
+    return this.#report(failures.length > 0 ? failures : undefined);
+  }
+
+  /** The figures and the file, as the user gets them. */
+  async judgeFile(
+    computed: Computation,
+    { figures }: Findings,
+    { pieces }: WrittenFile,
+    limits: Limits,
+  ): Promise<VerifyReport> {
+    const { header } = this.#plan;
+    judgeFigures(
+      this.#figures,
+      this.#expected,
+      header ? figures : JSON.parse(Buffer.concat(pieces).toString()),
+    );
+    return this.#report(header && (await readBack(this.#plan, computed.stored, pieces, limits, this.#queue)));
+  }
+
+  #report(fileFailures: string[] | undefined): VerifyReport {
+    return verifyReport(this.judgements, {
+      blocks: this.#blocks?.verdicts,
+      figures: this.#figures,
+      fileFailures,
+    });
+  }
+}
