@@ -13,6 +13,7 @@ export interface LevelInfo {
 }
 
 export interface BadTexel {
+  /** In a volume, the slice. */
   layer: number;
   x: number;
   y: number;
@@ -50,6 +51,8 @@ export interface LevelVerdict {
   height: number;
   /** A step on the way to the level that failed. The fields below are then about its texels. */
   step?: string;
+  /** Of a volume. */
+  depth?: number;
   /** Texels checked, over all layers. */
   texels: number;
   mismatches: number;

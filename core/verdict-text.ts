@@ -81,13 +81,13 @@ export function describeStatus({ status, sampled }: VerifyReport): string {
 export function verdictTable({ levels, blocks, sampled }: VerifyReport): string[][] {
   const headings = ['level', 'size', 'texels', 'mismatches', 'worst error', 'allowed'];
   const rows = levels.map((verdict) => {
-    const { level, width, height, texels, mismatches } = verdict;
+    const { level, width, height, depth, texels, mismatches } = verdict;
     const samples = verdict.sampled ?? [];
     const sum = (field: 'texels' | 'of'): number =>
       samples.reduce((total, sample) => total + sample[field], 0);
     return [
       level,
-      `${width}×${height}`,
+      [width, height, depth].filter(Boolean).join('×'),
       texels,
       mismatches,
       ...describeWorst(verdict),

@@ -8,6 +8,7 @@ import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type * as OracleWork from '../../oracle/work.ts';
+import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
@@ -74,6 +75,17 @@ export const TASKS = {
     const value = calls.map(([name, ...args]) => (work[name] as (...args: unknown[]) => unknown)(...args));
     buffersOf(copies).forEach(discard);
     return { value };
+  },
+
+  async measure(strip: StripPair): Promise<Answer<Sums>> {
+    const { measure } = await import('../../oracle/compare/measure.ts');
+    return { value: measure(strip) };
+  },
+
+  async paintDifference(strip: StripPair, largest: number): Promise<Answer<Uint8Array>> {
+    const { paint } = await import('../../oracle/compare/measure.ts');
+    const colors = paint(strip, largest);
+    return { value: colors, transfer: buffersOf([colors]) };
   },
 
   async write(container: ContainerName, texture: Texture): Promise<Answer<EncodedFile>> {

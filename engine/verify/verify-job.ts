@@ -14,6 +14,7 @@ import { verifyReport } from '../run/verification/report.ts';
 import { ResultJudge } from '../run/verification/result-judge.ts';
 import { StepJudge } from '../run/verification/steps.ts';
 import { asRuns } from '../run/verification/stored-images.ts';
+import { inVolumeTerms } from '../run/verification/volumes.ts';
 import { write } from '../run/write.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, RunOptions } from '../types.ts';
@@ -105,7 +106,7 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
         levels.map((runs) => runs[run]),
       );
     const judgements = await judge.judgements();
-    return [{ ...verifyReport(judgements), ...(await differenceOf(judgements, criteria)) }, plan, levels];
+    return [{ ...inVolumeTerms(plan, verifyReport(judgements)), ...(await differenceOf(judgements, criteria)) }, plan, levels];
   };
   const passes = async (change: Record<string, string>): Promise<boolean> => {
     try {

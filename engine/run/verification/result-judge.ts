@@ -17,6 +17,7 @@ import { misplaced, readBack } from './file.ts';
 import type { OracleQueue } from './oracle-queue.ts';
 import { verifyReport } from './report.ts';
 import { StepJudge, type JobTerms } from './steps.ts';
+import { inVolumeTerms } from './volumes.ts';
 
 /** Give `watch` to `compute`. Then call `judgeTexels` and, if that passes, `judgeFile`. */
 export class ResultJudge {
@@ -90,10 +91,10 @@ export class ResultJudge {
   }
 
   #report(fileFailures: string[] | undefined): VerifyReport {
-    return verifyReport(this.judgements, {
+    return inVolumeTerms(this.#plan, verifyReport(this.judgements, {
       blocks: this.#blocks?.verdicts,
       figures: this.#figures,
       fileFailures,
-    });
+    }));
   }
 }
