@@ -4,7 +4,7 @@ type AddCommand = (program: StrictCommand) => void;
 
 /** The commands that are not operations. */
 const COMMANDS: Record<string, () => Promise<AddCommand>> = {
-  verify: async () => (await import('./verify.ts')).addVerifyCommand,
+  verify: async () => (await import('./verify/command.ts')).addVerifyCommand,
   compare: async () => (await import('./compare/command.ts')).addCompareCommand,
   extract: async () => (await import('./extract.ts')).addExtractCommand,
   build: async () => (await import('./build.ts')).addBuildCommand,

@@ -25,21 +25,33 @@ function withPaths<Value>(value: Value, inputs: readonly Input[]): Value {
   return JSON.parse(JSON.stringify(value), restore) as Value;
 }
 
+/** Words a call's failure as if the files were here. */
+async function withLocalWording<Value>(call: Promise<Value>, inputs: readonly Input[]): Promise<Value> {
+  try {
+    return await call;
+  } catch (error) {
+    if (!(error instanceof TexkilnError)) throw error;
+    const { message, data } = withPaths({ message: error.message, data: error.data }, inputs);
+    const hint = error.code === 'unauthorized' ? '; this command sends TEXKILN_API_KEY' : '';
+    throw new TexkilnError(error.code, message + hint, { data, cause: error });
+  }
+}
+
+export type Runner = Pick<Engine, 'run' | 'verify' | 'capabilities'>;
+
 /** The key is never a flag, which other users of the machine could read. */
-export function remoteRunner(url: string): Pick<Engine, 'run'> {
+export function remoteRunner(url: string): Runner {
   const client = createClient({ url, apiKey: process.env.TEXKILN_API_KEY });
   return {
     async run(job, inputs, options) {
-      try {
-        const result = await client.run(job, inputs, options);
-        const { warnings, figures } = result.report;
-        return { ...result, report: { ...result.report, ...withPaths({ warnings, figures }, inputs) } };
-      } catch (error) {
-        if (!(error instanceof TexkilnError)) throw error;
-        const { message, data } = withPaths({ message: error.message, data: error.data }, inputs);
-        const hint = error.code === 'unauthorized' ? '; this command sends TEXKILN_API_KEY' : '';
-        throw new TexkilnError(error.code, message + hint, { data, cause: error });
-      }
+      const result = await withLocalWording(client.run(job, inputs, options), inputs);
+      const { warnings, figures } = result.report;
+      return { ...result, report: { ...result.report, ...withPaths({ warnings, figures }, inputs) } };
     },
+    async verify(job, inputs, options) {
+      const report = await withLocalWording(client.verify(job, inputs, options), inputs);
+      return { ...report, warnings: withPaths(report.warnings, inputs) };
+    },
+    capabilities: () => withLocalWording(client.capabilities(), []),
   };
 }

@@ -13,6 +13,7 @@ export { createEngineOn } from './create-engine.ts';
 export { planExtraction } from './run/extract.ts';
 export { runWithinBudget, type Estimate, type JobFiles } from './run/within-budget.ts';
 export { estimateVerify } from './verify/estimate.ts';
-export { compareWith, parseBaseline, type Comparison } from './verify/suite/baseline.ts';
+export { compareWith, parseReport, type Comparison } from './verify/suite/baseline.ts';
+export { htmlOf } from './verify/suite/html.ts';
 export { junitOf, junitOfCases } from './verify/suite/junit.ts';
 export { runSuite, type CaseResult, type SuiteReport } from './verify/suite/run.ts';

@@ -10,7 +10,7 @@ import { expectConvert } from './convert.ts';
 import { expectConvolve } from './convolve.ts';
 import { countedBy, countRows } from './counts.ts';
 import { expectEnvmap } from './envmap/envmap.ts';
-import { blankAnswer, type Expectation } from './expectation.ts';
+import { blankAnswer, emptyTally, type Expectation } from './expectation.ts';
 import { expectHostStep } from './host.ts';
 import { expectResample } from './resample.ts';
 import { quantize } from './rounding.ts';
@@ -86,9 +86,10 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   for (const step of outputs) outcome.images.set(step, imageOf(step, images));
   for (const step of stepsFor(outputs)) {
     const counted = countedBy(step);
-    if (!counted) continue;
-    const { counts } = countRows(step, { top: 0, bottom: counted.height }, imageOf(counted, images));
-    outcome.countsByStep.set(step, counts);
+    const tally = counted
+      ? countRows(step, { top: 0, bottom: counted.height }, imageOf(counted, images))
+      : emptyTally();
+    outcome.countsByStep.set(step, tally.counts);
   }
   return outcome;
 }

@@ -10,7 +10,7 @@ import { inSlices } from '../slices.ts';
 const HEADER_BYTES = 33;
 const RELATIVE_COLORIMETRIC = 1;
 
-function chunk(type: string, ...data: Uint8Array[]): Buffer {
+export function pngChunk(type: string, ...data: Uint8Array[]): Buffer {
   const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type), ...data, Buffer.alloc(4)]);
   bytes.writeUInt32BE(bytes.length - 12);
   bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
@@ -24,8 +24,8 @@ export async function withColorChunk(
   grey: boolean,
 ): Promise<Uint8Array> {
   const tag = isSrgb(space)
-    ? chunk('sRGB', Uint8Array.of(RELATIVE_COLORIMETRIC))
-    : chunk('iCCP', Buffer.from('ICC profile\0\0'), deflateSync(writeProfile(space, grey)));
+    ? pngChunk('sRGB', Uint8Array.of(RELATIVE_COLORIMETRIC))
+    : pngChunk('iCCP', Buffer.from('ICC profile\0\0'), deflateSync(writeProfile(space, grey)));
   const tagged = new Uint8Array(file.length + tag.length);
   tagged.set(file.subarray(0, HEADER_BYTES));
   tagged.set(tag, HEADER_BYTES);

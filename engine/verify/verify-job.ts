@@ -106,7 +106,11 @@ async function verifyCandidate(resources: Resources, request: Request, file: Inp
         levels.map((runs) => runs[run]),
       );
     const judgements = await judge.judgements();
-    return [{ ...inVolumeTerms(plan, verifyReport(judgements)), ...(await differenceOf(judgements, criteria)) }, plan, levels];
+    return [
+      { ...inVolumeTerms(plan, verifyReport(judgements)), ...(await differenceOf(judgements, criteria)) },
+      plan,
+      levels,
+    ];
   };
   const passes = async (change: Record<string, string>): Promise<boolean> => {
     try {

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { showProgress } from '../../cli/verify-progress.ts';
+import { describe, expect, test } from 'vitest';
+import { showProgress } from '../../cli/verify/progress.ts';
+import { useService } from '../routes/service.ts';
 import { workspace } from './built-cli.ts';
 
+const service = await useService();
 const DEPTHS = Uint8Array.of(1, 2, 9, 4, 5);
 const HIZ = 'verify --op hiz --depth standard --raw-format r8unorm --raw-width 5 --raw-height 1';
 
@@ -11,8 +13,10 @@ test('verify exits 0 on a pass, and 1 on a failure with the texel, the remedy an
   const own = await run(`${HIZ} depth.bin --backend cpu --json`);
   expect([own.status, JSON.parse(own.stdout)]).toMatchObject([0, { status: 'pass', op: 'hiz' }]);
 
-  const { status, stdout } = await run(`${HIZ} --candidate theirs.bin --difference diff.png`);
+  const { status, stdout } = await run(`${HIZ} --candidate theirs.bin --difference diff.png --junit out.xml`);
   expect(status).toBe(1);
+  expect(stdout).toMatch(/^ +1 +2×1 +2 +1 +1 codes +0.5 codes$/m);
+  expect(read('out.xml').toString()).toMatch(/name="theirs.bin".*<failure message="wrong at 1 texel/);
   expect(stdout).toContain('level 1, layer 0, (1, 0): expected [9], got [10]');
   expect(stdout).toContain('it would pass with --match conservative');
   expect(read('diff.png').toString('latin1', 1, 4)).toBe('PNG');
@@ -22,6 +26,10 @@ test.each([
   ['verify', /nothing to verify/],
   ['verify a.png --depth standard', /mips has no option "depth"/],
   ['verify a.png --difference a.png', /would be overwritten/],
+  ['verify a.png b.png --candidate c.ktx2', /2 inputs, and --candidate is for one/],
+  ['verify --suite --html a.html', /give the earlier one as --baseline/],
+  ['verify --suite --from-report a.json --quick', /leave out --quick/],
+  ['verify a.png --verify=most', /use true, false or full/],
   ['verify a.png --quick', /goes with --suite/],
   ['verify --suite --levels 2', /leave out --levels/],
 ])('%s is a usage error', async (line, message) => {
@@ -45,6 +53,21 @@ test('the suite writes its reports, and a strict baseline fails on other bytes',
   );
 });
 
+test('two stored reports become one page, with nothing run', async () => {
+  const { run, read, path } = workspace();
+  await run(
+    'verify --suite --backend cpu --filter mips/rgba32float/area/67x45/random --pictures --report a.json',
+  );
+  const report = JSON.parse(read('a.json').toString());
+  Object.assign(report.cases[0], { status: 'fail', message: 'wrong <here>' });
+  writeFileSync(path('b.json'), JSON.stringify(report));
+  expect((await run('verify --suite --baseline a.json --from-report b.json --html out.html')).status).toBe(1);
+  const html = read('out.html').toString();
+  expect(html).toContain('1 case passed before and fails now');
+  expect(html).toContain('wrong &#60;here&#62;');
+  expect(html.split(`src="data:image/png;base64,${report.cases[0].difference.png}"`)).toHaveLength(3);
+});
+
 test('progress is a bar on a terminal, and plain lines in CI', () => {
   const shown = (env) => {
     let text = '';
@@ -59,12 +82,42 @@ test('progress is a bar on a terminal, and plain lines in CI', () => {
   expect(shown({ CI: 'true' })).toBe('1/2 cases, 0 failed\n');
 });
 
-test('verify takes several inputs where the job joins them, and only there', async () => {
-  const { run } = workspace({ 'a.bin': Uint8Array.of(1), 'b.bin': Uint8Array.of(2) });
-  const line = 'verify a.bin b.bin --raw-format r8unorm --raw-width 1 --raw-height 1 --backend reference';
-  expect((await run(`${line} --op atlas --json`)).stdout).toContain('"not-independent"');
-  expect(await run(`${line} --array=false`)).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/2 inputs/),
+describe('several inputs', () => {
+  const files = { 'a.bin': Uint8Array.of(1), 'b.bin': Uint8Array.of(2), 'long.bin': Uint8Array.of(1, 2) };
+  const raw = '--raw-format r8unorm --raw-width 1 --raw-height 1';
+
+  test('are one job where it joins them', async () => {
+    const { stdout } = await workspace(files).run(
+      `verify a.bin b.bin ${raw} --backend reference --op atlas --json`,
+    );
+    expect(JSON.parse(stdout)).toMatchObject({ op: 'atlas', status: 'not-independent' });
   });
+
+  test('are otherwise verified one by one, past one that cannot be read, and each is a JUnit case', async () => {
+    const { run, read } = workspace(files);
+    const { status, stdout } = await run(
+      `verify a.bin long.bin b.bin ${raw} --backend cpu --json --junit out.xml`,
+    );
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({
+      status: 'fail',
+      files: [{ inputs: ['a.bin'], status: 'pass' }, { error: {} }, { inputs: ['b.bin'], status: 'pass' }],
+    });
+    expect(read('out.xml').toString()).toMatch(
+      /tests="3" failures="0" errors="1".*name="long.bin".*?><error /s,
+    );
+  });
+});
+
+test('--server verifies there, on files and in the suite', async () => {
+  const { run, read } = workspace({ 'depth.bin': DEPTHS, 'theirs.bin': Uint8Array.of(...DEPTHS, 9, 10, 10) });
+  const { status, stdout } = await run(
+    `${HIZ} --candidate theirs.bin --difference diff.png --server ${service.url}`,
+  );
+  expect([status, stdout]).toEqual([1, expect.stringContaining('expected [9], got [10]')]);
+  expect(read('diff.png').toString('latin1', 1, 4)).toBe('PNG');
+  const suite = await run(`verify --suite --quick --backend cpu --filter update/ --server ${service.url}`);
+  expect(suite.stdout).toContain('1 of 1 cases passed');
+  const metrics = await (await fetch(`${service.url}/metrics`)).text();
+  expect(metrics).toMatch(/^texkiln_verif\w+\{.*"fail".*\} 1$/m);
 });

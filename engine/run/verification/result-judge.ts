@@ -91,10 +91,13 @@ export class ResultJudge {
   }
 
   #report(fileFailures: string[] | undefined): VerifyReport {
-    return inVolumeTerms(this.#plan, verifyReport(this.judgements, {
-      blocks: this.#blocks?.verdicts,
-      figures: this.#figures,
-      fileFailures,
-    }));
+    return inVolumeTerms(
+      this.#plan,
+      verifyReport(this.judgements, {
+        blocks: this.#blocks?.verdicts,
+        figures: this.#figures,
+        fileFailures,
+      }),
+    );
   }
 }

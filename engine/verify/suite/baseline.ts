@@ -2,18 +2,32 @@
 
 import * as z from 'zod';
 import { TexkilnError } from '../../../core/errors.ts';
-import { REPORT_VERSION, type SuiteReport } from './run.ts';
+import { outcomeOf, REPORT_VERSION, type SuiteReport } from './run.ts';
 
-const BASELINE = z.object({
-  reportVersion: z.literal(REPORT_VERSION),
-  backend: z.string(),
-  adapter: z.object({ description: z.string() }).optional(),
-  cases: z.array(z.object({ name: z.string(), status: z.string(), digest: z.string().optional() })),
+const STATUSES = ['pass', 'fail', 'error', 'skipped'] as const;
+
+const CASE = z.object({
+  name: z.string(),
+  status: z.enum(STATUSES),
+  digest: z.string().optional(),
+  message: z.string().optional(),
+  worst: z.string().optional(),
+  difference: z.object({ level: z.int(), layer: z.int(), png: z.base64() }).optional(),
+  seconds: z.number(),
 });
 
-export type Baseline = z.infer<typeof BASELINE>;
+/** Its other fields are kept as they are. */
+const REPORT = z.looseObject({
+  reportVersion: z.literal(REPORT_VERSION),
+  texkiln: z.string(),
+  backend: z.enum(['gpu', 'cpu']),
+  adapter: z.looseObject({ description: z.string() }).optional(),
+  seconds: z.number(),
+  cases: z.array(CASE),
+});
 
-export interface Comparison extends Pick<Baseline, 'backend' | 'adapter'> {
+export interface Comparison extends Pick<SuiteReport, 'backend'> {
+  adapter?: { description: string };
   /** Cases that both runs ran. */
   compared: number;
   statusChanged: { name: string; before: string; after: string }[];
@@ -24,11 +38,12 @@ export interface Comparison extends Pick<Baseline, 'backend' | 'adapter'> {
 }
 
 /** A shell that redirects `--json` may have written a byte order mark, or UTF-16. */
-export function parseBaseline(name: string, bytes: Uint8Array): Baseline {
+export function parseReport(name: string, bytes: Uint8Array): SuiteReport {
   try {
-    return BASELINE.parse(
+    const report = REPORT.parse(
       JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes)),
     );
+    return { ...(report as Omit<SuiteReport, 'status' | 'counts'>), ...outcomeOf(report.cases) };
   } catch (cause) {
     throw new TexkilnError(
       'broken-file',
@@ -38,14 +53,14 @@ export function parseBaseline(name: string, bytes: Uint8Array): Baseline {
   }
 }
 
-export function compareWith(baseline: Baseline, report: Pick<SuiteReport, 'cases'>): Comparison {
+export function compareWith(baseline: SuiteReport, report: Pick<SuiteReport, 'cases'>): Comparison {
   const ran = ({ status }: { status: string }): boolean => status !== 'skipped';
   const earlier = new Map(baseline.cases.filter(ran).map((entry) => [entry.name, entry]));
   const now = report.cases.filter(ran);
   const pairs = now.filter(({ name }) => earlier.has(name)).map((after) => [earlier.get(after.name)!, after]);
   return {
     backend: baseline.backend,
-    adapter: baseline.adapter,
+    adapter: baseline.adapter && { description: baseline.adapter.description },
     compared: pairs.length,
     statusChanged: pairs
       .filter(([before, after]) => before.status !== after.status)

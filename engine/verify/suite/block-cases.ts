@@ -3,7 +3,7 @@
 import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
 import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
 import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
-import { product, rawCase, type Case } from './case.ts';
+import { namesOf, product, rawCase, type Case } from './case.ts';
 import { patternBytes } from './patterns.ts';
 
 const VARIANTS = {
@@ -78,7 +78,22 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
   );
 }
 
+/** Their blocks are not judged, but their figures and their files are. */
+function basisCases(): Case[] {
+  const jobs = { astc: { format: 'astc-4x4-unorm' }, uastc: { encode: 'uastc' } };
+  return product(namesOf(jobs), ['alpha', 'cutoff', 'normal'] as const).map(([name, variant]) =>
+    rawCase(
+      `basis/${name}/${variant}/19x13/mixed`,
+      { op: 'mips', ...jobs[name], ...VARIANTS[variant] },
+      'rgba8unorm',
+      '19x13',
+      name === 'astc' && variant === 'alpha',
+      (extent) => blockPatternBytes('rgba8unorm', extent, 'mixed', variant === 'normal'),
+    ),
+  );
+}
+
 export function blockCases(): Case[] {
   const formats = Object.values(FORMATS).filter(({ codec }) => codec?.startsWith('bc'));
-  return formats.flatMap(rowsOf).map(blockCase);
+  return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
 }

@@ -1,18 +1,30 @@
 // What a case of the suite is, and the means to list many.
 
 import type { FormatName } from '../../../core/formats.ts';
-import type { Extent } from './patterns.ts';
+import type { Engine } from '../../types.ts';
+import { patternBytes, type Extent, type Pattern } from './patterns.ts';
 
 export type Options = Record<string, unknown>;
 
+/** An engine, or a client of a service. */
+export type Subject = Pick<Engine, 'run' | 'verify' | 'capabilities'>;
+
+export interface Trial {
+  job: Options;
+  bytes: Uint8Array;
+  parts?: Record<string, Uint8Array>;
+}
+
 export interface Case {
-  /** Words joined by slashes. The first is the operation, or `blocks`. */
+  /** Words joined by slashes. The first is the operation, or the kernels' family. */
   name: string;
   /** Also in the quick tier. */
   quick: boolean;
   /** Of its input, roughly. */
   texels: number;
-  make(): { job: Options; bytes: Uint8Array };
+  /** Its kernels have no twins, so `cpu` leaves it out. */
+  gpuOnly?: boolean;
+  make(subject: Subject): Trial | Promise<Trial>;
 }
 
 /** Every way to take one item from each list. */
@@ -50,4 +62,31 @@ export function rawCase(
       bytes: bytesOf(extent),
     }),
   };
+}
+
+/** A case whose input is a pattern. The shape and the pattern end its name. */
+export function patternCase(
+  name: string,
+  job: Options,
+  format: FormatName,
+  shape: string,
+  pattern: Pattern,
+  quick: boolean,
+): Case {
+  return rawCase(`${name}/${shape}/${pattern}`, job, format, shape, quick, (extent) =>
+    patternBytes(format, extent, pattern, job.op === 'hiz' ? 'depth' : 'any'),
+  );
+}
+
+/** The same case, with files beside its input. */
+export function withParts(entry: Case, partsOf: (subject: Subject) => Promise<Trial['parts']>): Case {
+  return {
+    ...entry,
+    make: async (subject) => ({ ...(await entry.make(subject)), parts: await partsOf(subject) }),
+  };
+}
+
+/** The names of a table's rows. */
+export function namesOf<Table extends object>(table: Table): (keyof Table & string)[] {
+  return Object.keys(table) as (keyof Table & string)[];
 }

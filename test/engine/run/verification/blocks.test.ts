@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describeVerification } from '../../../../cli/verify-text.ts';
+import { describeVerification } from '../../../../cli/verify/text.ts';
 import { judgeBlocks } from '../../../../engine/run/verification/blocks.ts';
 import { describeMismatches } from '../../../../core/verdict-text.ts';
 import { withOracle } from '../../../../engine/run/verification/oracle-queue.ts';

@@ -1,13 +1,13 @@
-import { refuse } from '../core/errors.ts';
-import { parseOptions } from '../core/job.ts';
-import { choice, flag } from '../core/option-types.ts';
-import type { Comparison, SuiteReport } from '../engine/internal.ts';
-import { longName } from './flags.ts';
-import { readInput } from './input-files.ts';
-import { print, printJson } from './messages.ts';
-import { withEngine } from './one-shot-engine.ts';
-import { checkOutputs, writeOutput } from './output-files.ts';
-import { showProgress } from './verify-progress.ts';
+import { refuse } from '../../core/errors.ts';
+import { parseOptions } from '../../core/job.ts';
+import { choice, flag } from '../../core/option-types.ts';
+import type { Comparison, SuiteReport } from '../../engine/internal.ts';
+import { longName } from '../flags.ts';
+import { readInput } from '../input-files.ts';
+import { print, printJson } from '../messages.ts';
+import { checkOutputs, writeOutput } from '../output-files.ts';
+import { showProgress } from './progress.ts';
+import { withRunner } from './runner.ts';
 
 /** The flags that go only with `--suite`: the syntax of a value, and the help. */
 export const SUITE_FLAGS = {
@@ -15,18 +15,23 @@ export const SUITE_FLAGS = {
   filter: [' <words>', 'run the cases whose names hold all these words, separated by commas.'],
   bail: ['', 'stop at the first failure.'],
   report: [' <file>', 'write the report as JSON.'],
-  junit: [' <file>', 'write the report as JUnit XML.'],
+  pictures: ['', 'keep difference images in the report also of cases that pass.'],
   baseline: [' <file>', 'show what changed since this report. With --strict, any change fails.'],
+  html: [' <file>', 'write this run and --baseline side by side, as one HTML file.'],
+  fromReport: [' <file>', 'take the results from this report, and run nothing.'],
 };
 
-export type SuiteArguments = Partial<Record<'filter' | 'report' | 'junit' | 'baseline', string>> &
-  Partial<Record<'suite' | 'quick' | 'bail' | 'json', boolean>> &
+export type SuiteArguments = Partial<
+  Record<'filter' | 'report' | 'junit' | 'baseline' | 'html' | 'fromReport' | 'server', string>
+> &
+  Partial<Record<'suite' | 'quick' | 'bail' | 'pictures' | 'json', boolean>> &
   Record<string, unknown>;
 
 const SETTINGS = {
   backend: choice(['gpu', 'cpu'], { description: 'What computes the results.' }),
   strict: flag({ description: 'Any change since the baseline fails.' }),
 };
+const RUN_FLAGS = ['quick', 'filter', 'bail', 'pictures', 'backend', 'server'];
 const LISTED_CHANGES = 50;
 
 function deviceOf({ backend, adapter }: Pick<Comparison, 'backend' | 'adapter'>): string {
@@ -59,7 +64,7 @@ function summarize(report: SuiteReport): string {
 
 export async function verifySuite(paths: string[], given: SuiteArguments): Promise<void> {
   const stray = Object.keys(given).find(
-    (name) => !(name in { ...SUITE_FLAGS, ...SETTINGS, suite: true, json: true }),
+    (name) => !(name in { ...SUITE_FLAGS, ...SETTINGS, suite: true, json: true, junit: true, server: true }),
   );
   if (stray ?? paths.length > 0)
     refuse(`--suite makes its own inputs and jobs; leave out ${stray ? longName(stray) : paths[0]}`);
@@ -69,15 +74,27 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
   });
   if (strict && given.baseline === undefined)
     refuse('--strict fails on any change since --baseline; give one');
-  checkOutputs([given.report, given.junit], given.baseline === undefined ? [] : [given.baseline]);
+  if (given.html !== undefined && given.baseline === undefined)
+    refuse('--html shows two runs side by side; give the earlier one as --baseline');
+  const idle = given.fromReport === undefined ? undefined : RUN_FLAGS.find((name) => name in given);
+  if (idle) refuse(`--from-report runs nothing; leave out ${longName(idle)}`);
+  checkOutputs(
+    [given.report, given.junit, given.html],
+    [given.baseline, given.fromReport].filter((path) => path !== undefined),
+  );
 
-  const { compareWith, junitOf, parseBaseline, runSuite } = await import('../engine/internal.ts');
-  await withEngine(async ({ engine, limits }) => {
-    const file = given.baseline === undefined ? undefined : await readInput(given.baseline, limits);
-    const earlier = file && parseBaseline(file.name, file.bytes);
-    const { quick, filter, bail } = given;
+  const { compareWith, htmlOf, junitOf, parseReport, runSuite } = await import('../../engine/internal.ts');
+  await withRunner(given.server, async (runner, limits) => {
+    const read = async (path: string | undefined): Promise<SuiteReport | undefined> => {
+      const file = path === undefined ? undefined : await readInput(path, limits);
+      return file && parseReport(file.name, file.bytes);
+    };
+    const earlier = await read(given.baseline);
+    const { quick, filter, bail, pictures = given.html !== undefined } = given;
     const onResult = showProgress(process.stderr, process.env);
-    const run = await runSuite(engine, { backend, quick, filter, bail, onResult });
+    const run =
+      (await read(given.fromReport)) ??
+      (await runSuite(runner, { backend, quick, filter, bail, pictures, onResult }));
     const baseline = earlier && compareWith(earlier, run);
     // A baseline that shares no case with this run gates nothing.
     const unchanged =
@@ -90,5 +107,6 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
     if (given.report)
       await writeOutput(given.report, [Buffer.from(`${JSON.stringify(report, undefined, 2)}\n`)]);
     if (given.junit) await writeOutput(given.junit, [Buffer.from(junitOf(report))]);
+    if (given.html) await writeOutput(given.html, [Buffer.from(htmlOf(earlier!, report))]);
   });
 }

@@ -1,5 +1,5 @@
-import type { CaseResult } from '../engine/internal.ts';
-import { bar, canRedraw, CLEAR_LINE } from './terminal.ts';
+import type { CaseResult } from '../../engine/internal.ts';
+import { bar, canRedraw, CLEAR_LINE } from '../terminal.ts';
 
 const BAR_CELLS = 30;
 const REDRAW_MS = 100;

@@ -1,18 +1,18 @@
 // A verification as a person reads it.
 
-import { blockFormatOf } from '../core/formats.ts';
-import type { Verification } from '../core/report.ts';
-import { describeFailures, describeStatus, verdictTable } from '../core/verdict-text.ts';
-import { columns } from './terminal.ts';
+import { blockFormatOf } from '../../core/formats.ts';
+import type { Verification } from '../../core/report.ts';
+import { describeFailures, describeStatus, verdictTable } from '../../core/verdict-text.ts';
+import { columns } from '../terminal.ts';
 
 const SHOWN_FAILURES = 3;
 
+export const NOT_INDEPENDENT =
+  'not-independent: the reference backend is the oracle, so it cannot be checked by it; use gpu or cpu';
+
 export function describeVerification(report: Verification, reword: (message: string) => string): string[] {
   const { status, levels, blocks, figures, file, sampled, op, backend, options, alternatives } = report;
-  if (status === 'not-independent')
-    return [
-      'not-independent: the reference backend is the oracle, so it cannot be checked by it; use gpu or cpu',
-    ];
+  if (status === 'not-independent') return [NOT_INDEPENDENT];
   const subject = [op, options.format, backend === 'candidate' ? backend : `backend ${backend}`];
   const notes = [
     figures && `${figures.figures - figures.mismatches} of ${figures.figures} figures are right`,

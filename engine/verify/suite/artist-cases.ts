@@ -1,0 +1,160 @@
+// What mips does beyond a plain chain: filters, sizes, normals, cut-outs and channels. Then volumes, updates and pipelines.
+
+import type { FormatName } from '../../../core/formats.ts';
+import {
+  extentOf,
+  namesOf,
+  patternCase,
+  product,
+  withParts,
+  type Case,
+  type Options,
+  type Subject,
+} from './case.ts';
+import { patternBytes } from './patterns.ts';
+
+const FORMATS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm', 'rgba16unorm', 'rgba16float', 'rgba32float'];
+const SHAPES = ['1x1', '3x5', '67x45', '72x40', '33x17x3'];
+
+const FEATURES = {
+  triangle: { filter: 'triangle' },
+  mitchell: { filter: 'mitchell', wrap: 'mirror' },
+  lanczos3: { filter: 'lanczos3', wrap: 'repeat' },
+  kaiser: { filter: 'kaiser', wrap: 'repeat,clamp', alpha: 'weighted' },
+  larger: { size: '100x70', filter: 'mitchell' },
+  smaller: { size: '5x2' },
+  premultiplied: { outputAlpha: 'premultiplied' },
+  unpremultiplied: { inputAlpha: 'premultiplied', outputAlpha: 'straight' },
+  normal: { role: 'normal' },
+  'normal-rebuilt': { role: 'normal', normalY: 'flip', normalZ: 'rebuild' },
+  cutoff: { alphaCutoff: 0.4 },
+  bleed: { bleed: true, wrap: 'repeat' },
+  flipped: { flipY: true, swizzle: 'bgr1' },
+  combined: { combine: '0.b,0.r,0.g' },
+};
+const QUICK_FEATURES = new Set([
+  'lanczos3',
+  'premultiplied',
+  'normal',
+  'cutoff',
+  'bleed',
+  'flipped',
+  'combined',
+]);
+
+const VOLUME_RULES = {
+  area: { alpha: 'independent' },
+  weighted: { alpha: 'weighted' },
+  minmax: { reduction: 'minmax' },
+  conservative: { reduction: 'max', match: 'conservative' },
+};
+
+const PIPELINES = {
+  'color-mips': [{ op: 'color', to: 'display-p3' }, { op: 'mips' }],
+  'mips-pack': [
+    { op: 'mips', alphaCutoff: 0.4 },
+    { op: 'pack', format: 'rgb9e5ufloat' },
+  ],
+  'mips-stats': [{ op: 'mips', size: 'half' }, { op: 'stats' }],
+};
+
+/** A KTX2 file of random texels. `cpu` makes the same one everywhere. */
+async function fileOf(
+  subject: Subject,
+  job: Options,
+  format: FormatName,
+  shape: string,
+): Promise<Uint8Array> {
+  const extent = extentOf(shape);
+  const raw = {
+    rawFormat: format,
+    rawWidth: extent.width,
+    rawHeight: extent.height,
+    rawLayers: extent.layers,
+  };
+  const result = await subject.run({ op: 'mips', backend: 'cpu', ...raw, ...job }, [
+    patternBytes(format, extent, 'random'),
+  ]);
+  return result.bytes();
+}
+
+function featureCases(): Case[] {
+  return product(FORMATS, namesOf(FEATURES), SHAPES)
+    .filter(([format, feature]) => !(feature.startsWith('normal') && format.endsWith('srgb')))
+    .map(([format, feature, shape]) => {
+      const quick = format === 'rgba16unorm' && shape === '67x45' && QUICK_FEATURES.has(feature);
+      const signed = feature.startsWith('normal') && format.endsWith('float');
+      return patternCase(
+        `mips/${format}/${feature}`,
+        { op: 'mips', ...FEATURES[feature], ...(signed && { normalRange: 'signed' }) },
+        format,
+        shape,
+        'random',
+        quick,
+      );
+    });
+}
+
+function roughnessCases(): Case[] {
+  return product(FORMATS.slice(1), ['67x45', '72x40']).map(([format, shape]) => {
+    const quick = format === 'rgba16unorm' && shape === '67x45';
+    const job = { op: 'mips', role: 'data', roughness: 'g' };
+    return withParts(
+      patternCase(`mips/${format}/roughness`, job, format, shape, 'random', quick),
+      async (subject) => ({
+        normalMap: await fileOf(subject, { levels: 1 }, 'rgba8unorm', shape),
+      }),
+    );
+  });
+}
+
+function volumeCases(): Case[] {
+  return product(FORMATS, namesOf(VOLUME_RULES), ['1x1x9', '9x7x5', '16x16x16', '33x4x18']).map(
+    ([format, rule, shape]) => {
+      const quick = format === 'rgba16unorm' && rule === 'area' && shape === '9x7x5';
+      return patternCase(
+        `volume/${format}/${rule}`,
+        { op: 'mips', volume: true, ...VOLUME_RULES[rule] },
+        format,
+        shape,
+        'random',
+        quick,
+      );
+    },
+  );
+}
+
+/** The new texels are 13×9. */
+function updateCases(): Case[] {
+  const places = { corner: [0, 0], inside: [21, 14], end: [54, 36] };
+  const rules = { area: {}, max: { reduction: 'max' } };
+  return product(FORMATS, namesOf(rules), namesOf(places), ['67x45', '72x48x3']).map(
+    ([format, rule, place, shape]) => {
+      const quick = format === 'rgba16unorm' && rule === 'area' && place === 'inside' && shape === '72x48x3';
+      const job = { op: 'update', rect: places[place], layers: [extentOf(shape).layers >> 1] };
+      return withParts(
+        patternCase(`update/${format}/${rule}/${place}/${shape}`, job, format, '13x9', 'random', quick),
+        async (subject) => ({
+          chain: await fileOf(subject, rules[rule], format, shape),
+        }),
+      );
+    },
+  );
+}
+
+function pipelineCases(): Case[] {
+  return product(['rgba8unorm-srgb', 'rgba16float'] as const, namesOf(PIPELINES)).map(([format, name]) =>
+    patternCase(
+      `pipeline/${format}/${name}`,
+      { op: 'pipeline', steps: PIPELINES[name] },
+      format,
+      '72x40',
+      'random',
+      format === 'rgba16float' && name === 'mips-pack',
+    ),
+  );
+}
+
+export function artistCases(): Case[] {
+  return [...featureCases(), ...roughnessCases(), ...volumeCases(), ...updateCases(), ...pipelineCases()];
+}
