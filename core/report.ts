@@ -162,6 +162,8 @@ export interface Verification extends VerifyReport, Pick<Report, 'op' | 'recipe'
   backend: BackendName | 'candidate';
   /** SHA-256 over the texels and blocks that were judged, in hex. Absent when none were. */
   digest?: string;
+  /** Of a compressed candidate against the oracle's levels, in dB. Null where nothing was lost. */
+  psnrByLevel?: (number | null)[];
   /** For a candidate that fails: the smallest changes of options under which it passes. */
   alternatives: Alternative[];
   difference?: Difference;

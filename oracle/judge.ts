@@ -80,7 +80,7 @@ export interface Exhibit {
 
 /** The image that a check may take for one of its inputs. If there is none, the oracle works it out. */
 export function givenImage(
-  { levels, ownSource, bounds }: Scope,
+  { levels, foreign, ownSource, bounds }: Scope,
   { images, candidate }: Exhibit,
   check: Check | undefined,
   input: Step,
@@ -89,7 +89,7 @@ export function givenImage(
   // Under `bounds` the oracle converts the source itself: a backend's conversion might have rounded inward.
   const fromCandidate = bounds ? level === 0 && ownSource : level >= 0 && input !== check?.step;
   if (candidate && fromCandidate) return candidate[level];
-  return input.kind === 'source' || !(bounds ?? candidate) ? images.get(input) : undefined;
+  return input.kind === 'source' || !(bounds ?? foreign) ? images.get(input) : undefined;
 }
 
 export function bandsOfCheck({ step, inputs, bounds }: Check, { full = false }: Terms): Band[] {

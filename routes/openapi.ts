@@ -118,6 +118,15 @@ function verifyPath(): object {
   return operationPath('verify', { ...verify, options }, REPORT_OR_PICTURE);
 }
 
+function infoPath(): object {
+  const summary = "Show what a file's header says, without decoding it";
+  return operationPath(
+    'info',
+    { summary, options: {} },
+    { description: "The file's format, shape, bytes and recipe.", content: JSON_CONTENT },
+  );
+}
+
 function statusPath(operationId: string, summary: string, content: object = JSON_CONTENT): object {
   const responses = { 200: { description: summary, content }, default: PROBLEM_RESPONSE };
   return { get: { operationId, summary, tags: ['status'], responses } };
@@ -131,6 +140,7 @@ function openApiDocument(): object {
     openapi: '3.0.3',
     info: { title: 'texkiln', version: VERSION, description: 'Images in, GPU-ready textures out.' },
     paths: {
+      '/v1/info': infoPath(),
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
       '/v1/compare': operationPath('compare', compare, REPORT_OR_PICTURE),

@@ -7,6 +7,7 @@ import type { QueueProducer } from '../jobs/queue.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
+import { infoRoutes } from '../routes/info.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { pageRoutes } from '../routes/page.ts';
 import { handleError, handleMalformedHttp, handleUnknownRoute } from '../routes/problems.ts';
@@ -141,6 +142,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   logFaults(app, engine);
 
   statusRoutes(app, engine, () => app.admission.state !== 'open');
+  await app.register(infoRoutes, { engine, limits });
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(compareRoutes, { engine, limits });

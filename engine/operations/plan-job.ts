@@ -1,7 +1,8 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { withRevisions } from '../../core/revisions.ts';
-import { checkZstd, planCompression, withFullFormat, type PlanWith } from '../planning/compression.ts';
+import { planBlocks } from '../planning/block-copies.ts';
+import { checkZstd, withFullFormat, type PlanWith } from '../planning/compression.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import { planOnlyLayer } from '../planning/only-layer.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
@@ -20,7 +21,7 @@ function readingOptions(job: InputJob): InputJob {
 export function planJob(job: Job, operands: Operands): Plan {
   const planPlain: PlanWith = (plain) =>
     withSlices(planOnlyLayer(plain, operands, (taken) => planOperation(plain as Job, taken)));
-  const planCompressed: PlanWith = (asked) => planCompression(asked, operands.sources, planPlain);
+  const planCompressed: PlanWith = (asked) => planBlocks(asked, operands.sources, planPlain);
   const whole = withFullFormat(job, planPlain);
   const plan = planTarget(whole, operands.sources, planCompressed);
   checkZstd(plan);

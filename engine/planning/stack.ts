@@ -7,6 +7,8 @@ import type { Source } from './plan.ts';
 interface Stacked {
   name: string | undefined;
   info: SourceInfo;
+  /** Its layers are cut from a picture, so it has no blocks of theirs. */
+  uncut?: unknown;
 }
 
 /** What every layer must share. Colour tags may differ: they are not applied. */
@@ -54,6 +56,10 @@ function checkOrientations(files: Stacked[]): void {
   );
 }
 
+function lossyFormatOf({ blocks, storedFormat }: SourceInfo): string | undefined {
+  return storedFormat === 'etc1s' ? storedFormat : blocks;
+}
+
 type StackJob = Pick<InputJob, 'cube' | 'array' | 'volume' | 'orient' | 'role'>;
 
 function makesVolume(infos: SourceInfo[], { volume, cube, array }: StackJob): boolean {
@@ -73,9 +79,7 @@ function makesVolume(infos: SourceInfo[], { volume, cube, array }: StackJob): bo
 /** The smaller levels of layers are not those of a volume, which also halves its depth. */
 function keptLevels(infos: SourceInfo[], volume: boolean): Pick<Source, 'levelCount' | 'warnings'> {
   const levelCount = Math.min(...infos.map((info) => info.levelCount));
-  const sameShape = volume
-    ? infos.length === 1 && infos[0].depth !== undefined
-    : !infos.some(({ depth }) => depth);
+  const sameShape = volume ? infos.length === 1 && infos[0].layers === 1 : !infos.some(({ depth }) => depth);
   if (sameShape || levelCount === 1) return { levelCount, warnings: [] };
   const message = `the input's ${levelCount} levels do not fit ${volume ? 'this volume' : 'layers'}, so only level 0 is read; make the others again with mips`;
   return { levelCount: 1, warnings: [{ code: 'levels-ignored', message }] };
@@ -103,6 +107,10 @@ export function stack(files: Stacked[], job: StackJob, operand: number): Source 
     name: files[0].name,
     layerNames: files.flatMap(({ name, info }) => Array.from({ length: imageCount(info, 0) }, () => name)),
     layerTransfers: files.length > 1 ? infos.map(({ taggedTransfer }) => taggedTransfer) : undefined,
+    blocks: files.every(({ info, uncut }) => info.blocks === first.blocks && !uncut)
+      ? first.blocks
+      : undefined,
+    compressedAs: infos.map(lossyFormatOf).find(Boolean),
     operand,
     depth: volume ? images : undefined,
     layers,

@@ -3,11 +3,14 @@
 import type { Reader, ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import { imageCount, type Image } from '../../core/texture.ts';
+import { sourceStep } from '../../core/steps/step.ts';
+import { imageCount, shapeOf, textureBytes, type Image } from '../../core/texture.ts';
+import { hostStepRunner } from '../backends/host-steps.ts';
 import { cutFaces, faceLayoutOf, facesHeader, type FaceLayout } from './faces.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
@@ -15,9 +18,10 @@ import { ownSpace } from '../operations/color/color-spaces.ts';
 import { profileUse, type ColorJob } from '../operations/color/embedded-profile.ts';
 import type { Source } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
+import { mapConcurrently } from '../runtime/concurrency.ts';
 import { copyInPieces } from '../runtime/copies.ts';
 import { buffersOf } from '../runtime/thread.ts';
-import type { Input, SourceInfo as PublicInfo } from '../types.ts';
+import type { Input } from '../types.ts';
 
 export interface InputFile {
   name: string | undefined;
@@ -87,13 +91,11 @@ export async function openTexture(input: Input, options: InputJob, limits: Limit
   return { file, source };
 }
 
-/** The header without the fields that are no part of the public interface. */
-export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
-  const { info } = await inspectFile(input, { limits });
-  delete info.space;
-  delete info.revisions;
-  delete info.openExrCube;
-  return info as PublicInfo;
+/** The memory that a file takes once it is decoded: its texels, any blocks, and any picture that its faces are cut from. */
+export function decodedBytes({ info, uncut }: InputFile): number {
+  const stored = uncut?.info ?? info;
+  const blocks = stored.blocks ? textureBytes({ ...stored, format: stored.blocks }) : 0;
+  return textureBytes(stored) + blocks + (uncut ? textureBytes(info) : 0);
 }
 
 /** Layers are converted together, from the first one's colour space. */
@@ -108,20 +110,13 @@ export function checkSameColor(layers: InputFile[]): void {
   );
 }
 
-/** Returns `images[level][layer]`. */
-export async function decodeFile(
-  { uncut, ...file }: InputFile,
+/** Returns `images[level][layer]`: the blocks of a file that has them, and otherwise its texels. */
+export async function readFile(
+  { bytes, reader, options, info }: InputFile,
   threads: Threads,
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   signal?.throwIfAborted();
-  if (uncut)
-    return cutFaces(
-      await decodeFile({ ...file, info: uncut.info }, threads, signal),
-      uncut.layout,
-      file.info,
-    );
-  const { bytes, reader, options, info } = file;
   if (!reader.blocking) return reader.decode(bytes, info, options, pngDecoderOn(threads, signal));
   return threads.use(
     async (thread) => {
@@ -129,6 +124,31 @@ export async function decodeFile(
       return thread.call('decode', [copy, info, options], buffersOf([copy]));
     },
     { signal, short: info.width * info.height * imageCount(info, 0) <= SHORT_DECODE_TEXELS },
+  );
+}
+
+/** Returns `images[level][layer]`, in the format of the file's `info`. */
+export async function decodeFile(
+  file: InputFile,
+  threads: Threads,
+  signal?: AbortSignal,
+): Promise<Image[][]> {
+  if (file.uncut) {
+    const whole = { ...file, info: file.uncut.info, uncut: undefined };
+    return cutFaces(await decodeFile(whole, threads, signal), file.uncut.layout, file.info);
+  }
+  const images = await readFile(file, threads, signal);
+  return file.info.blocks ? decodeBlocks(images, threads, signal) : images;
+}
+
+/** The texels of `images[level][layer]`, which are blocks. */
+export function decodeBlocks(images: Image[][], threads: Threads, signal?: AbortSignal): Promise<Image[][]> {
+  const runHostStep = hostStepRunner(threads);
+  return mapConcurrently(images, threads.size, (layers) =>
+    mapConcurrently(layers, threads.size, async (blocks) => {
+      const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
+      return (await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal))[0];
+    }),
   );
 }
 

@@ -5,7 +5,6 @@ import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import type { SourceInfo } from '../../core/source.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
@@ -19,6 +18,7 @@ import {
   about,
   asFaces,
   checkSameColor,
+  decodedBytes,
   inspectFile,
   named,
   readOptionsOf,
@@ -55,13 +55,9 @@ function memoryOf(
   files: InputFile[],
   { levels, runs, header, options, blocks, assemble }: Plan,
 ): number {
-  // Faces are copied out of their picture, and slices into one image.
-  const joined = (info: SourceInfo): boolean => job.volume ?? info.depth !== undefined;
-  const decoded = files.reduce(
-    (sum, { info, uncut }) =>
-      sum + textureBytes(info) * (joined(info) ? 2 : 1) + (uncut ? textureBytes(uncut.info) : 0),
-    0,
-  );
+  // The slices of a volume are copied into one image.
+  const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
+  const decoded = files.reduce((sum, file) => sum + decodedBytes(file) + joined(file), 0);
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
   // An atlas is put together before it is encoded.
   const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;

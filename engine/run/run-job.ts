@@ -7,7 +7,8 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { compute, decodeSources } from './compute.ts';
+import { writtenFormat } from '../planning/plan.ts';
+import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
@@ -69,7 +70,11 @@ export async function runJob(
     return [{ ...own, summary: planned.summary }, chosen] as const;
   });
   const { plan, summary } = prepared;
-  const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+  const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
+  async function computeTexels(watch?: Watcher): Promise<Computation> {
+    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+    return stage('compute', () => compute(plan, decoded, backend, { signal, watch }));
+  }
 
   async function finish(judge?: ResultJudge): Promise<Result> {
     const check = async (
@@ -82,9 +87,7 @@ export async function runJob(
       if (report.status === 'fail') throw mismatchError(report, backend.name);
       return report;
     };
-    const computed = await stage('compute', () =>
-      compute(plan, decoded, backend, { signal, watch: judge?.watch }),
-    );
+    const computed = copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels(judge?.watch);
     await check((oracle) => oracle.judgeTexels(computed));
 
     const findings = plan.conclude(computed);
@@ -99,14 +102,14 @@ export async function runJob(
 
     const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
     const file = await stage('encode', () =>
-      write({ ...plan, recipe }, computed.stored, findings, threads, signal),
+      write({ ...plan, recipe }, (copied ?? computed).stored, findings, threads, signal),
     );
     const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
     const report: Report = {
       op: job.op,
       recipe,
       options: plan.options,
-      format: (plan.blocks?.[0] ?? plan.header)?.format,
+      format: writtenFormat(plan),
       backend: backend.name,
       warnings,
       timings,

@@ -4,15 +4,14 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { BlockVerdict } from '../../../core/report.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
-import { sourceStep } from '../../../core/steps/step.ts';
-import { shapeOf, type Image } from '../../../core/texture.ts';
+import type { Image } from '../../../core/texture.ts';
 import type { Findings } from '../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../oracle/blocks/verdict.ts';
 import { addTallies } from '../../../oracle/expectation.ts';
 import type { Encoded } from '../../../oracle/figures/counted.ts';
-import { hostStepRunner } from '../../backends/host-steps.ts';
 import { stripsOf } from '../../kernels/host/strips.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
+import { decodeBlocks } from '../inputs.ts';
 import type { OracleQueue } from './oracle-queue.ts';
 
 /** In the unit of `BAND_COST`. */
@@ -21,6 +20,7 @@ const TEXEL_COST = 8;
 /** One layer or slice of a level. */
 export interface EncodedLayer {
   input: Image;
+  /** Or what they decode to. */
   blocks: Image;
   /** What our encoder counted while it made the blocks. */
   reported?: Counts;
@@ -32,8 +32,10 @@ export interface BlockFindings {
   levels: Encoded[];
 }
 
+/** Whether the oracle can decode a format's blocks, and has a plain encoding to hold them to. */
 export function hasBaseline({ format }: Pick<Image, 'format'>): boolean {
-  return /^bc[13-7]/.test(format);
+  const { codec, readOnly } = FORMATS[format];
+  return codec?.startsWith('bc') === true && !readOnly;
 }
 
 /** `layers[level][layer]`. `tolerance` is for someone else's blocks: the codes that their texels may be off. */
@@ -43,13 +45,9 @@ export async function judgeBlocks(
   queue: OracleQueue,
   tolerance?: number,
 ): Promise<BlockFindings> {
-  const runHostStep = hostStepRunner(queue.threads);
-  const decoded = async (blocks: Image): Promise<Image> => {
-    const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
-    return (
-      await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], queue.signal)
-    )[0];
-  };
+  // Where the oracle has no decoder, it counts the texels that the engine's gives.
+  const readable = async (blocks: Image): Promise<Image> =>
+    hasBaseline(blocks) || !FORMATS[blocks.format].codec ? blocks : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
   const judgeLayer = async (
     { inputs: _, ...step }: EncodeStep,
     { input, blocks }: EncodedLayer,
@@ -65,7 +63,7 @@ export async function judgeBlocks(
         blocks: strip,
         tolerance,
       });
-    return Promise.all(stripsOf(hasBaseline(step) ? blocks : await decoded(blocks)).map(judgeStrip));
+    return Promise.all(stripsOf(await readable(blocks)).map(judgeStrip));
   };
   const found = await mapConcurrently(steps, Infinity, (step, level) =>
     mapConcurrently(layers[level], queue.threads.size, (layer, index) => judgeLayer(step, layer, index)),

@@ -9,10 +9,10 @@ import type { Limits } from '../../../core/limits.ts';
 import type { SourceInfo } from '../../../core/source.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
 import { unwrittenImage } from '../../backends/images.ts';
-import type { Plan } from '../../planning/plan.ts';
+import { writtenFormat, type Plan } from '../../planning/plan.ts';
 import { copyInPieces } from '../../runtime/copies.ts';
 import type { Computation } from '../compute.ts';
-import { decodeFile as readFile, inspectFile } from '../inputs.ts';
+import { decodeBlocks, inspectFile, readFile } from '../inputs.ts';
 import type { OracleQueue } from './oracle-queue.ts';
 import {
   asRuns,
@@ -22,6 +22,7 @@ import {
   holdsChannelsOf,
   levelBytes,
   rawLevels,
+  unlabelled,
 } from './stored-images.ts';
 
 const PIECE_BYTES = 4 << 20;
@@ -70,17 +71,13 @@ export async function misplaced(plan: Plan, { images, assembled }: Computation):
 
 function wrongFields(plan: Plan, info: SourceInfo): string[] {
   const { container } = plan.options;
-  const header = { ...plan.header!, format: (plan.blocks?.[0] ?? plan.header!).format };
-  const read = { ...info };
+  const header = { ...plan.header!, format: writtenFormat(plan)! };
+  const read = { ...info, format: info.blocks ?? info.format };
   const fields: (keyof typeof header)[] = ['width', 'height', 'depth', 'levelCount', 'layers', 'cube'];
   if (container === 'ktx2') fields.push('bottomUp', 'primaries');
-  // A picture has a bit depth and no format, and a legacy DDS header cannot say that it is sRGB.
-  const unlabelled = (format: string): string =>
-    container === 'ktx2' ? format : format.replace('-srgb', '');
-  const holdsFormat =
-    containerOf(plan.options).levels === 'one'
-      ? holdsChannelsOf(read.format, header.format)
-      : unlabelled(read.format) === unlabelled(header.format);
+  const holdsFormat = containerOf(plan.options).levels === 'one'
+    ? holdsChannelsOf(read.format, header.format)
+    : read.format === header.format || (container === 'dds' && unlabelled(read.format) === unlabelled(header.format));
   if (!holdsFormat) fields.push('format');
   if (container === 'ktx2' && info.hasAlpha) fields.push('premultiplied');
   return fields
@@ -98,12 +95,13 @@ async function misread(
   limits: Limits,
   { threads, signal }: OracleQueue,
 ): Promise<string[]> {
+  // Copied blocks were judged as the texels that they decode to.
+  const compared = async (images: Image[][]): Promise<string[]> =>
+    differences(stored, plan.copy ? await decodeBlocks(images, threads, signal) : images, 'layer');
   if (plan.options.container === 'raw') {
     const length = levelBytes(plan).reduce((sum, level) => sum + level);
-    if (bytes.length !== length) return [`it has ${bytes.length} bytes, not ${length}`];
-    return differences(stored, rawLevels(plan, bytes), 'layer');
+    return bytes.length === length ? compared(rawLevels(plan, bytes)) : [`it has ${bytes.length} bytes, not ${length}`];
   }
-  if (plan.blocks) return [];
   // The limits on bytes are for inputs.
   const file = await inspectFile(bytes, {
     limits: { ...limits, maxDecodedBytes: Infinity },
@@ -114,7 +112,7 @@ async function misread(
   const images = await readFile(file, threads, signal);
   if (containerOf(plan.options).levels === 'one')
     images[0][0] = await channelsOf(images[0][0], plan.header!.format);
-  return differences(stored, images, 'layer');
+  return compared(images);
 }
 
 /** Reads a texture's file with our own reader, and gives each way in which it is not `stored[level][layer]`. */

@@ -74,13 +74,13 @@ export class StepJudge {
   }
 
   /** The image of a step as it was given, or else as the oracle works it out. */
-  async readings(layer: number, step: Step, check?: Check): Promise<Readings> {
+  readonly readings = async (layer: number, step: Step, check?: Check): Promise<Readings> => {
     const run = this.#runs[layer];
     const given = givenImage(this.#scope, run, check, step);
     if (given) return [given];
     if (!run.derived.has(step)) run.derived.set(step, this.#derive(layer, step));
     return run.derived.get(step)!;
-  }
+  };
 
   async #derive(layer: number, step: Step): Promise<Readings> {
     const inputs = await Promise.all(step.inputs.map((input: Step) => this.readings(layer, input)));

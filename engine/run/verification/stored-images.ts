@@ -12,16 +12,20 @@ import {
   shapeOf,
   unstack,
   type Image,
+  type Shape,
 } from '../../../core/texture.ts';
 import { cellsOf, tileAt } from '../../../oracle/atlas.ts';
 import { stackImages } from '../../backends/images.ts';
-import type { Plan } from '../../planning/plan.ts';
+import { writtenFormat, type Plan } from '../../planning/plan.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 
 /** The shape of a layer of each level in the file, and how many there are. */
-function storedLevels({ header, levels, blocks }: Plan): [layer: Omit<Image, 'data'>, count: number][] {
-  const { format } = blocks?.[0] ?? header!;
-  return levels.map((_, level) => [{ format, ...levelSize(header!, level) }, imageCount(header!, level)]);
+function storedLevels(plan: Plan): [layer: Shape, count: number][] {
+  const { header, levels, assemble } = plan;
+  return levels.map((step, level) => {
+    const { width, height } = assemble ? levelSize(header!, level) : step;
+    return [{ format: writtenFormat(plan)!, width, height }, imageCount(header!, level)];
+  });
 }
 
 /** Bytes of each level, over all layers. */
@@ -87,4 +91,9 @@ export async function channelsOf(picture: Image, format: FormatName): Promise<Im
     }
   });
   return image;
+}
+
+/** What is left of a format in a file that does not say whether codes are sRGB, or whether BC1 has alpha. */
+export function unlabelled(format: FormatName): string {
+  return format.replace('-srgb', '').replace('bc1-rgb-', 'bc1-rgba-');
 }

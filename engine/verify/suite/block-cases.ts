@@ -94,6 +94,6 @@ function basisCases(): Case[] {
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ codec }) => codec?.startsWith('bc'));
+  const formats = Object.values(FORMATS).filter(({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly);
   return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
 }

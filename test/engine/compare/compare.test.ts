@@ -105,6 +105,14 @@ test.each([
   expect([maxError <= 0.51, unit]).toEqual([true, 'codes']);
 });
 
+test.each([{ format: 'bc7' }, { format: 'bc3', container: 'dds' }, { encode: 'uastc' }])(
+  'a file of %j has the PSNR that its encoder reported',
+  async (options) => {
+    const result = await suite.run({ op: 'mips', backend: 'cpu', levels: 1, ...options }, [NOISE]);
+    expect((await compare(NOISE, result.bytes())).psnr).toBeCloseTo(result.report.figures.psnr, 2);
+  },
+);
+
 test('figures are by channel, and opaque alpha does not count', async () => {
   const report = await compare(
     pngOf(2, [
@@ -138,6 +146,11 @@ test('HDR is measured in stops, so a doubling costs the same when dark and when 
     });
     expect(await compare(a, b, { role: 'data' })).toMatchObject({ unit: 'values', maxError: light });
   }
+});
+
+test('a Hi-Z is data', async () => {
+  const pyramid = await make({ op: 'hiz', depth: 'standard' }, NOISE);
+  expect(await compare(pyramid, pyramid)).toMatchObject({ role: 'data', unit: 'values' });
 });
 
 test('NaN fails a threshold unless both have it', async () => {

@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { blockPatternBytes } from '../../../engine/verify/suite/block-patterns.ts';
 import { patternBytes } from '../../../engine/verify/suite/patterns.ts';
 import { useEngine } from '../../support/engine.ts';
 
@@ -171,4 +172,120 @@ describe('a Hi-Z', () => {
         .status;
     expect([await status(0), await status(1)]).toEqual(['fail', 'pass']);
   });
+});
+
+describe('a candidate in another container', () => {
+  const deep = source('rgba16float', 37, 21);
+
+  test.each([
+    ['a DDS', color, { container: 'dds' }, 6],
+    ['a PNG of level 0', color, { container: 'png' }, 1],
+    ['a PNG of level 2', color, { container: 'png', onlyLevel: 2 }, 1],
+    ['a PNG of two channels', source('rg16unorm', 37, 21), { container: 'png', onlyLevel: 1 }, 1],
+    ['a PNG of BGRA', source('bgra8unorm', 37, 21), { container: 'png', onlyLevel: 1 }, 1],
+    ['a PNG of another size', color, { container: 'png', size: '20x9' }, 1],
+    ['an EXR of level 1', deep, { container: 'exr', onlyLevel: 1 }, 1],
+  ])('%s passes with no options, and fails for another source', async (_, input, made, levels) => {
+    const candidate = await input.make(made);
+    const report = await input.judge(candidate);
+    expect([report.status, report.levels.length, report.warnings]).toEqual(['pass', levels, []]);
+    const other = input.bytes.map((byte, at) => (at < 400 ? byte ^ 8 : byte));
+    expect((await kiln.engine.verify(input.raw, [other], { parts: { candidate } })).status).toBe('fail');
+  });
+
+  test('a PNG alone has nothing to be judged by', async () => {
+    await expect(alone(await color.make({ container: 'png' }))).rejects.toThrow(/nothing to judge/);
+  });
+});
+
+describe('a compressed candidate', () => {
+  const extent = { width: 37, height: 21, layers: 1 };
+  const bytes = blockPatternBytes('rgba8unorm', extent, 'ramps', true);
+  const make = async (job) => (await kiln.run({ op: 'mips', backend: 'cpu', ...color.raw, ...job }, [bytes])).bytes();
+  const judge = (candidate, job = {}) => kiln.engine.verify({ ...color.raw, ...job }, [bytes], { parts: { candidate } });
+
+  test.each([
+    [{ format: 'bc7' }, {}],
+    [{ format: 'bc1', container: 'dds' }, {}],
+    [{ format: 'bc5-rg-unorm', role: 'data', zstd: 1 }, { role: 'data' }],
+    [{ format: 'bc6h-rgb-ufloat' }, {}],
+    [{ format: 'bc3', container: 'raw' }, { format: 'bc3' }],
+  ])('made with %j has every block judged, and the PSNR that the job reported', async (made, judged) => {
+    const result = await kiln.run({ op: 'mips', backend: 'cpu', ...color.raw, ...made }, [bytes]);
+    const { status, blocks, psnrByLevel } = await judge(result.bytes(), judged);
+    expect([status, blocks.map((level) => level.blocks)]).toEqual(['pass', [60, 15, 6, 1, 1, 1]]);
+    expect(psnrByLevel[0]).toBeCloseTo(result.report.figures.psnrByLevel[0], 1);
+  });
+
+  test('fails at a wrong block', async () => {
+    const candidate = await make({ format: 'bc7', container: 'raw' });
+    candidate.copyWithin(16 * 11, 16 * 30, 16 * 31);
+    const { status, blocks } = await judge(candidate, { format: 'bc7' });
+    expect([status, blocks[0].firstFailures]).toMatchObject(['fail', [{ x: 4, y: 4, check: 'baseline' }]]);
+  });
+
+  test('that the oracle cannot decode is held to minPsnr, and needs it', async () => {
+    const candidate = await make({ encode: 'uastc' });
+    await expect(judge(candidate)).rejects.toThrow(/give minPsnr/);
+    const passed = await judge(candidate, { minPsnr: 5 });
+    expect(passed).toMatchObject({ status: 'pass', warnings: [] });
+    expect((await judge(candidate, { minPsnr: 90 })).figures.firstMismatches).toMatchObject([
+      { expected: 'at least 90', actual: passed.psnrByLevel[0] },
+    ]);
+  });
+
+  test('is refused without its source, and has no difference image', async () => {
+    const candidate = await make({ format: 'bc1' });
+    await expect(alone(candidate)).rejects.toThrow(/give the source image/);
+    await expect(judge(candidate, { difference: true })).rejects.toThrow(/leave out difference/);
+  });
+});
+
+describe('a JSON candidate', () => {
+  const json = (value) => Buffer.from(JSON.stringify(value));
+  const stats = { op: 'stats', rawFormat: 'r32float', rawWidth: 2, rawHeight: 2 };
+  const judge = (candidate, job = {}) => kiln.engine.verify({ ...stats, ...job }, [floats(1, 2, 3, 6)], { parts: { candidate } });
+
+  test('of stats may hold only some figures, and each is judged', async () => {
+    const layers = [{ mean: [3], variance: [3.5], maxAt: [[1, 1]] }];
+    expect(await judge(json({ layers }))).toMatchObject({ status: 'pass', figures: { figures: 4 } });
+    const { figures } = await judge(json({ layers: [{ ...layers[0], variance: [14 / 3] }] }));
+    expect(figures.firstMismatches).toMatchObject([{ name: 'layers[0].variance[0]', expected: 3.5, actual: 14 / 3 }]);
+  });
+
+  test('has its tolerance in last places of a float32', async () => {
+    const status = async (tolerance) => (await judge(json({ layers: [{ min: [1 + 2.5 * 2 ** -23] }] }), { tolerance })).status;
+    expect([await status(2), await status(3)]).toEqual(['fail', 'pass']);
+  });
+
+  test.each([
+    [json({ layers: [{ median: [2.5] }] }), /layers\[0\].median, which the job does not give/],
+    [json({ layers: [{}] }), /no figures/],
+    [json([1]), /not a JSON object/],
+    [floats(1), /not a JSON object/],
+  ])('that says nothing to judge is refused: %#', async (candidate, message) => {
+    await expect(judge(candidate)).rejects.toThrow(message);
+  });
+
+  test('of harmonics: a white sky has √(4π) in band 0, and nothing else', async () => {
+    const job = { op: 'envmap', kind: 'sh', cube: true, rawFormat: 'rgba32float', rawWidth: 1, rawHeight: 1, rawLayers: 6 };
+    const status = async (first) => {
+      const coefficients = Array.from({ length: 9 }, (_, at) => [0, 0, 0].fill(at === 0 ? first : 0));
+      const parts = { candidate: json({ coefficients }) };
+      return (await kiln.engine.verify(job, [floats(...Array(24).fill(1))], { parts })).status;
+    };
+    expect([await status(Math.sqrt(4 * Math.PI)), await status(3.55)]).toEqual(['pass', 'fail']);
+  });
+});
+
+test('an atlas is judged tile by tile, and its spare cells must be zero', async () => {
+  const probes = source('rgba32float', 4, 4, 3);
+  const job = { op: 'atlas', format: 'rgba32float' };
+  const make = () => probes.make({ ...job, backend: 'reference', container: 'raw' });
+  const [right, moved, filled] = [await make(), await make(), await make()];
+  moved.copyWithin(16 * 6, 0, 16 * 6);
+  filled[filled.length - 1] = 1;
+  expect((await probes.judge(right, job)).status).toBe('pass');
+  expect((await probes.judge(moved, job)).levels[0].firstMismatches[0]).toMatchObject({ layer: 1, y: 0 });
+  expect((await probes.judge(filled, job)).file.failures).toEqual(['cell 3 has no tile, and is not zero']);
 });

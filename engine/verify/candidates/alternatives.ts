@@ -1,7 +1,7 @@
 // The conventions in which engines differ, tried when a candidate fails.
 
-import { FORMATS, reinterpreted, type FormatName } from '../../core/formats.ts';
-import type { Alternative } from '../../core/report.ts';
+import { FORMATS, reinterpreted, type FormatName } from '../../../core/formats.ts';
+import type { Alternative } from '../../../core/report.ts';
 
 type Change = Alternative['options'];
 
