@@ -17,6 +17,15 @@ function remedyFor(options: Report['options']): string {
   return options.target === 'gltf' ? 'lower minPsnr' : `${effort}use ${format}, or lower minPsnr`;
 }
 
+/** The worst level that `minPsnr` applies to, and its figure. */
+export function worstLevel(psnrByLevel: (number | null)[], levels: Size[]): [index: number, psnr: number] {
+  const judged = levels.map(({ width, height }, index) =>
+    index === 0 || width * height >= LEAST_JUDGED_TEXELS ? (psnrByLevel[index] ?? Infinity) : Infinity,
+  );
+  const psnr = Math.min(...judged);
+  return [judged.indexOf(psnr), psnr];
+}
+
 /** Fails on the worst level that is below `minPsnr`. It judges the figures as the report rounds them. */
 export function checkMinPsnr(
   { minPsnr }: { minPsnr?: number },
@@ -24,12 +33,8 @@ export function checkMinPsnr(
 ): void {
   const psnrByLevel = figures.psnrByLevel as (number | null)[] | undefined;
   if (minPsnr === undefined || !psnrByLevel) return;
-  const judged = levels.map(({ width, height }, index) =>
-    index === 0 || width * height >= LEAST_JUDGED_TEXELS ? (psnrByLevel[index] ?? Infinity) : Infinity,
-  );
-  const psnr = Math.min(...judged);
+  const [index, psnr] = worstLevel(psnrByLevel, levels);
   if (psnr >= minPsnr) return;
-  const index = judged.indexOf(psnr);
   const level = Number(options.onlyLevel ?? 0) + index;
   const { width, height } = levels[index];
   throw new TexkilnError(

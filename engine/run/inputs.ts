@@ -3,6 +3,7 @@
 import type { Reader, ReadOptions } from '../../codecs/codec.ts';
 import { readerFor } from '../../codecs/readers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
@@ -137,14 +138,16 @@ export async function decodeFile(
     return cutFaces(await decodeFile(whole, threads, signal), file.uncut.layout, file.info);
   }
   const images = await readFile(file, threads, signal);
-  if (!file.info.blocks) return images;
+  return file.info.blocks ? decodeBlocks(images, threads, signal) : images;
+}
+
+/** The texels of `images[level][layer]`, which are blocks. */
+export function decodeBlocks(images: Image[][], threads: Threads, signal?: AbortSignal): Promise<Image[][]> {
   const runHostStep = hostStepRunner(threads);
   return mapConcurrently(images, threads.size, (layers) =>
     mapConcurrently(layers, threads.size, async (blocks) => {
-      const shape = { ...shapeOf(blocks), format: file.info.format };
-      return (
-        await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal)
-      )[0];
+      const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
+      return (await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal))[0];
     }),
   );
 }
