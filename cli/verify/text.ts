@@ -15,7 +15,8 @@ export function describeVerification(report: Verification, reword: (message: str
   if (status === 'not-independent') return [NOT_INDEPENDENT];
   const subject = [op, options.format, backend === 'candidate' ? backend : `backend ${backend}`];
   const notes = [
-    report.psnrByLevel && `PSNR by level, in dB: ${report.psnrByLevel.map((psnr) => psnr ?? 'exact').join(', ')}`,
+    report.psnrByLevel &&
+      `PSNR by level, in dB: ${report.psnrByLevel.map((psnr) => psnr ?? 'exact').join(', ')}`,
     figures && `${figures.figures - figures.mismatches} of ${figures.figures} figures are right`,
     file?.failures.length === 0 && 'the file, read back, holds what was judged',
     !blocks &&

@@ -56,7 +56,7 @@ function checkOrientations(files: Stacked[]): void {
   );
 }
 
-function lossyFormatOf({ blocks, storedFormat }: SourceInfo): string | undefined {
+export function lossyFormatOf({ blocks, storedFormat }: SourceInfo): string | undefined {
   return storedFormat === 'etc1s' ? storedFormat : blocks;
 }
 

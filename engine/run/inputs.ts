@@ -147,7 +147,9 @@ export function decodeBlocks(images: Image[][], threads: Threads, signal?: Abort
   return mapConcurrently(images, threads.size, (layers) =>
     mapConcurrently(layers, threads.size, async (blocks) => {
       const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
-      return (await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal))[0];
+      return (
+        await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal)
+      )[0];
     }),
   );
 }

@@ -87,7 +87,8 @@ export async function runJob(
       if (report.status === 'fail') throw mismatchError(report, backend.name);
       return report;
     };
-    const computed = copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels(judge?.watch);
+    const computed =
+      copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels(judge?.watch);
     await check((oracle) => oracle.judgeTexels(computed));
 
     const findings = plan.conclude(computed);

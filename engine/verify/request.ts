@@ -32,4 +32,3 @@ export function aboutJob(
   failIfStrict(job, warnings);
   return { op: job.op, recipe: plan.recipe, options: plan.options, warnings };
 }
-

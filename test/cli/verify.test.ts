@@ -98,7 +98,7 @@ describe('several inputs', () => {
     const { status, stdout } = await run(
       `verify a.bin long.bin b.bin ${raw} --backend cpu --json --junit out.xml`,
     );
-    expect(status).toBe(1);
+    expect(status).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({
       status: 'fail',
       files: [{ inputs: ['a.bin'], status: 'pass' }, { error: {} }, { inputs: ['b.bin'], status: 'pass' }],

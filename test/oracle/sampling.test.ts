@@ -42,7 +42,10 @@ const COSTLY = {
 };
 
 function verdictOf([output, input, image], terms = {}) {
-  const images = new Map([[output.inputs[0], input], [output, image]]);
+  const images = new Map([
+    [output.inputs[0], input],
+    [output, image],
+  ]);
   return judge({ levels: [output], images, layer: 0, ...terms })[0];
 }
 
@@ -68,7 +71,8 @@ test('with full, nothing is sampled', () => {
 
 test('the sample changes with the input', () => {
   const [output, input, image] = COSTLY.filter() as any;
-  const sample = () => chooseTexels(output, 500, input, image, 0, output.height).map((mark) => Number(mark === SAMPLED));
+  const sample = () =>
+    chooseTexels(output, 500, input, image, 0, output.height).map((mark) => Number(mark === SAMPLED));
   const first = sample();
   expect([first.reduce((sum, mark) => sum + mark, 0), sample()]).toEqual([500, first]);
   input.data[0] ^= 1;
@@ -76,5 +80,7 @@ test('the sample changes with the input', () => {
 });
 
 test('the default diffuse cube is judged whole', () => {
-  expect(sampleSize(cubeStep(sourceStep(white(1)), 32, { mode: 'filter', alpha: 1, detail: 64 }))).toBeUndefined();
+  expect(
+    sampleSize(cubeStep(sourceStep(white(1)), 32, { mode: 'filter', alpha: 1, detail: 64 })),
+  ).toBeUndefined();
 });

@@ -47,7 +47,9 @@ export async function judgeBlocks(
 ): Promise<BlockFindings> {
   // Where the oracle has no decoder, it counts the texels that the engine's gives.
   const readable = async (blocks: Image): Promise<Image> =>
-    hasBaseline(blocks) || !FORMATS[blocks.format].codec ? blocks : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
+    hasBaseline(blocks) || !FORMATS[blocks.format].codec
+      ? blocks
+      : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
   const judgeLayer = async (
     { inputs: _, ...step }: EncodeStep,
     { input, blocks }: EncodedLayer,

@@ -75,9 +75,11 @@ function wrongFields(plan: Plan, info: SourceInfo): string[] {
   const read = { ...info, format: info.blocks ?? info.format };
   const fields: (keyof typeof header)[] = ['width', 'height', 'depth', 'levelCount', 'layers', 'cube'];
   if (container === 'ktx2') fields.push('bottomUp', 'primaries');
-  const holdsFormat = containerOf(plan.options).levels === 'one'
-    ? holdsChannelsOf(read.format, header.format)
-    : read.format === header.format || (container === 'dds' && unlabelled(read.format) === unlabelled(header.format));
+  const holdsFormat =
+    containerOf(plan.options).levels === 'one'
+      ? holdsChannelsOf(read.format, header.format)
+      : read.format === header.format ||
+        (container === 'dds' && unlabelled(read.format) === unlabelled(header.format));
   if (!holdsFormat) fields.push('format');
   if (container === 'ktx2' && info.hasAlpha) fields.push('premultiplied');
   return fields
@@ -100,7 +102,9 @@ async function misread(
     differences(stored, plan.copy ? await decodeBlocks(images, threads, signal) : images, 'layer');
   if (plan.options.container === 'raw') {
     const length = levelBytes(plan).reduce((sum, level) => sum + level);
-    return bytes.length === length ? compared(rawLevels(plan, bytes)) : [`it has ${bytes.length} bytes, not ${length}`];
+    return bytes.length === length
+      ? compared(rawLevels(plan, bytes))
+      : [`it has ${bytes.length} bytes, not ${length}`];
   }
   // The limits on bytes are for inputs.
   const file = await inspectFile(bytes, {

@@ -33,9 +33,13 @@ export async function judgeGivenBlocks(
   queue: OracleQueue,
 ): Promise<VerifyReport & Pick<Verification, 'psnrByLevel'>> {
   if (!hasBaseline(held[0][0]) && minPsnr === undefined)
-    refuse(`the oracle has no plain encoding of ${name} to hold the candidate to; give minPsnr, the least quality that passes`);
+    refuse(
+      `the oracle has no plain encoding of ${name} to hold the candidate to; give minPsnr, the least quality that passes`,
+    );
   const runs = await Promise.all(
-    plan.levels.map((step) => Promise.all(Array.from({ length: plan.runs }, async (_, run) => (await readings(run, step))[0]))),
+    plan.levels.map((step) =>
+      Promise.all(Array.from({ length: plan.runs }, async (_, run) => (await readings(run, step))[0])),
+    ),
   );
   const texels = (await plan.assemble?.(runs)) ?? runs;
   const steps = held.map(([blocks], level): EncodeStep => ({
@@ -45,17 +49,25 @@ export async function judgeGivenBlocks(
     alphaThreshold: plan.blocks?.[level].alphaThreshold,
     ...shapeOf(blocks),
   }));
-  const layers = held.map((all, level) => all.map((blocks, layer) => ({ input: texels[level][layer], blocks })));
+  const layers = held.map((all, level) =>
+    all.map((blocks, layer) => ({ input: texels[level][layer], blocks })),
+  );
   const { verdicts, levels } = await judgeBlocks(steps, layers, queue, tolerance + ROUNDING_CODES);
 
-  const psnrByLevel = psnrs(levels).byLevel.map((psnr) => (Number.isFinite(psnr) ? Math.round(100 * psnr) / 100 : null));
+  const psnrByLevel = psnrs(levels).byLevel.map((psnr) =>
+    Number.isFinite(psnr) ? Math.round(100 * psnr) / 100 : null,
+  );
   const figures = emptyFigureVerdict();
   if (minPsnr !== undefined) {
     const [level, psnr] = worstLevel(psnrByLevel, steps);
     figures.figures = 1;
     if (psnr < minPsnr) {
       figures.mismatches = 1;
-      figures.firstMismatches.push({ name: `psnrByLevel[${level}]`, expected: `at least ${minPsnr}`, actual: psnr });
+      figures.firstMismatches.push({
+        name: `psnrByLevel[${level}]`,
+        expected: `at least ${minPsnr}`,
+        actual: psnr,
+      });
     }
   }
   const unjudged = { texels: 0, mismatches: 0, maxError: 0, tolerance, firstMismatches: [] };

@@ -30,20 +30,29 @@ function optionsLike(like: SourceInfo, job: Options, { plan, files }: Prepared):
   const options = {
     format: formatFor(job, natural.format, like),
     // These say what alpha and the row order mean in them.
-    ...(isPicture(like) ? { container: like.fileType } : { outputAlpha: like.premultiplied ? 'premultiplied' : undefined }),
+    ...(isPicture(like)
+      ? { container: like.fileType }
+      : { outputAlpha: like.premultiplied ? 'premultiplied' : undefined }),
   };
   if (job.onlyLevel !== undefined) return options;
-  const onlyLevel = isPicture(like) ? plan.levels.findIndex((_, level) => sameSize(levelSize(natural, level), like)) : -1;
+  const onlyLevel = isPicture(like)
+    ? plan.levels.findIndex((_, level) => sameSize(levelSize(natural, level), like))
+    : -1;
   if (onlyLevel >= 0) return { ...options, onlyLevel };
   if (sameSize(natural, like)) return options;
   const half = sameSize(levelExtent(files[0][0].info, 1), like);
   return { ...options, size: half ? 'half' : describeExtent(like), faceSize: like.width };
 }
 
-export async function prepareFor(candidate: Candidate, job: Job, limits: Limits, parts: RunOptions['parts']): Promise<Prepared> {
+export async function prepareFor(
+  candidate: Candidate,
+  job: Job,
+  limits: Limits,
+  parts: RunOptions['parts'],
+): Promise<Prepared> {
   const { info, inputs, ownSource, bytes } = candidate;
   // A compressed candidate is held to `minPsnr`, also where the job is planned in texels.
-  const given: Options = { ...job, ...(info?.compressedAs && { minPsnr: undefined }) };
+  const given: Options = { ...job, ...(candidate.compressedAs && { minPsnr: undefined }) };
   const withDefaults = (defaults: Options): Promise<Prepared> => {
     const known = Object.entries(defaults).filter(([name]) => name in OPERATIONS[job.op].options);
     return prepare(parseJob({ ...Object.fromEntries(known), ...given, verify: true }), inputs, limits, parts);
@@ -54,8 +63,12 @@ export async function prepareFor(candidate: Candidate, job: Job, limits: Limits,
   const defaults = like ? optionsLike(like, given, natural) : {};
   const { plan } = await withDefaults(defaults);
   // A count that the job's size does not have is left for `checkShape` to explain.
-  const levels = info ? Math.min(info.levelCount, fullChainLength(plan.header!)) : rawLevelCount(levelBytes(plan), bytes.length);
-  const prepared = await withDefaults((given.onlyLevel ?? defaults.onlyLevel) === undefined ? { ...defaults, levels } : defaults);
+  const levels = info
+    ? Math.min(info.levelCount, fullChainLength(plan.header!))
+    : rawLevelCount(levelBytes(plan), bytes.length);
+  const prepared = await withDefaults(
+    (given.onlyLevel ?? defaults.onlyLevel) === undefined ? { ...defaults, levels } : defaults,
+  );
   checkShape(prepared.plan, info ?? bytes.length);
   if (ownSource && prepared.plan.levels.length === 1) {
     throw new TexkilnError(

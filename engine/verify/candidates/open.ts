@@ -10,6 +10,7 @@ import type { SourceInfo } from '../../../core/source.ts';
 import { imageBytes, imageCount, textureBytes, type Image } from '../../../core/texture.ts';
 import type { Threads } from '../../backends/tasks.ts';
 import type { Plan } from '../../planning/plan.ts';
+import { lossyFormatOf } from '../../planning/stack.ts';
 import { about, decodeFile, inspectFile, named, readFile, readOptionsOf } from '../../run/inputs.ts';
 import { hasBaseline } from '../../run/verification/blocks.ts';
 import { channelsOf, rawLevels } from '../../run/verification/stored-images.ts';
@@ -19,6 +20,8 @@ export interface Candidate {
   bytes: Uint8Array;
   /** A file's header. Raw levels and JSON have none. */
   info?: SourceInfo;
+  /** The lossy format that a file is in. */
+  compressedAs?: string;
   /** The job's inputs: those given, or the candidate's own level 0. */
   inputs: readonly Input[];
   /** Of that level 0. */
@@ -68,7 +71,8 @@ export async function openCandidate(
 ): Promise<Candidate> {
   const { bytes } = named(file);
   checkLimit(limits, 'maxUploadBytes', 'candidate byte count', bytes.length);
-  if (givesJson(job) && inputs.length === 0) refuse(`the figures of ${job.op} are judged from its input; give the image too`);
+  if (givesJson(job) && inputs.length === 0)
+    refuse(`the figures of ${job.op} are judged from its input; give the image too`);
   if (!SIGNATURES.some((signature) => hasSignature(bytes, signature))) {
     const source = inputs.length > 0 ? { inputs } : await rawSource(job, bytes, limits);
     return { bytes, ...source, images: async (plan) => rawLevels(plan, bytes) };
@@ -76,13 +80,17 @@ export async function openCandidate(
   const opened = await about('candidate', inspectFile(file, { limits, profile: 'replace' }));
   const { info } = opened;
   checkLimit(limits, 'maxDecodedBytes', "candidate's texel byte count", textureBytes(info));
-  if (info.compressedAs && inputs.length === 0)
-    refuse(`the candidate is ${info.compressedAs}, so its level 0 is not what its levels were made from; give the source image`);
+  const compressedAs = lossyFormatOf(info);
+  if (compressedAs && inputs.length === 0)
+    refuse(
+      `the candidate is ${compressedAs}, so its level 0 is not what its levels were made from; give the source image`,
+    );
   const read = heldFormat(info) === info.blocks ? readFile : decodeFile;
   let reading: Promise<Image[][]> | undefined;
   return {
     bytes,
     info,
+    compressedAs,
     ...(inputs.length > 0 ? { inputs } : { inputs: [file], ownSource: info }),
     async images({ header }) {
       const images = await (reading ??= about('candidate', read(opened, threads, signal)));

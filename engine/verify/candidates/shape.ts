@@ -34,7 +34,9 @@ export function checkShape(plan: Plan, candidate: SourceInfo | number): void {
   }
   const held = { ...candidate, format: heldFormat(candidate) };
   const header = FORMATS[held.format].codec ? written : plan.header!;
-  const holdsFormat = isPicture(held) ? holdsChannelsOf(held.format, header.format) : unlabelled(held.format) === unlabelled(header.format);
+  const holdsFormat = isPicture(held)
+    ? holdsChannelsOf(held.format, header.format)
+    : unlabelled(held.format) === unlabelled(header.format);
   if (holdsFormat && describe({ ...held, format: header.format }) === describe(header)) return;
   throw new TexkilnError(
     'bad-request',

@@ -30,11 +30,17 @@ interface Trial {
 }
 
 function refuseTexelCriteria(criteria: Criteria, kind: string): void {
-  if (wantsPicture(criteria)) refuse(`a difference image is of texels, and the candidate is ${kind}; leave out difference`);
-  if (criteria.match === 'conservative') refuse(`match=conservative is for texels, and the candidate is ${kind}; leave it out`);
+  if (wantsPicture(criteria))
+    refuse(`a difference image is of texels, and the candidate is ${kind}; leave out difference`);
+  if (criteria.match === 'conservative')
+    refuse(`match=conservative is for texels, and the candidate is ${kind}; leave it out`);
 }
 
-export async function verifyCandidate(resources: Resources, request: Request, file: Input): Promise<Verification> {
+export async function verifyCandidate(
+  resources: Resources,
+  request: Request,
+  file: Input,
+): Promise<Verification> {
   const { limits, threads } = resources;
   const { inputs, parts, signal, queue } = request;
   const candidate = await openCandidate(request.job, file, inputs, resources, signal);
@@ -50,33 +56,58 @@ export async function verifyCandidate(resources: Resources, request: Request, fi
       const scope = { levels: levels ? plan.levels : [], foreign: true, ownSource, bounds };
       const judge = new StepJudge(scope, { ...terms, stopEarly }, queue);
       for (let run = 0; run < plan.runs; run++)
-        judge.offer(run, await sourcesOf(plan.levels, sources, run), levels?.map((runs) => runs[run]));
+        judge.offer(
+          run,
+          await sourcesOf(plan.levels, sources, run),
+          levels?.map((runs) => runs[run]),
+        );
       return judge;
     };
 
     if (!plan.header) {
       refuseTexelCriteria(criteria, 'JSON');
-      const ruling = await judgeGivenFigures(plan, parseFigures(candidate.bytes), await judgeWith(), criteria.tolerance, queue);
+      const ruling = await judgeGivenFigures(
+        plan,
+        parseFigures(candidate.bytes),
+        await judgeWith(),
+        criteria.tolerance,
+        queue,
+      );
       return { ruling, plan, judged: [[{ data: candidate.bytes }]] };
     }
     const held = await candidate.images(plan);
-    const name = candidate.info?.compressedAs ?? (FORMATS[held[0][0].format].codec && held[0][0].format);
+    const name = candidate.compressedAs ?? (FORMATS[held[0][0].format].codec && held[0][0].format);
     if (name) {
       refuseTexelCriteria(criteria, name);
-      const ruling = await judgeGivenBlocks(plan, held, await judgeWith(), { ...job, ...criteria, name }, queue);
+      const ruling = await judgeGivenBlocks(
+        plan,
+        held,
+        await judgeWith(),
+        { ...job, ...criteria, name },
+        queue,
+      );
       return { ruling, plan, judged: held };
     }
     const levels = await asRuns(plan, held);
     const judgements = await (await judgeWith(levels)).judgements();
     const failures = await filledCells(plan, held[0][0]);
     const report = verifyReport(judgements, { fileFailures: failures.length > 0 ? failures : undefined });
-    return { ruling: { ...inVolumeTerms(plan, report), ...(await differenceOf(judgements, criteria)) }, plan, judged: levels };
+    return {
+      ruling: { ...inVolumeTerms(plan, report), ...(await differenceOf(judgements, criteria)) },
+      plan,
+      judged: levels,
+    };
   }
 
   const { job, criteria } = request;
   async function passes(change: Record<string, string>): Promise<boolean> {
     try {
-      const other = parseVerifySpec({ ...job, tolerance: criteria.tolerance, match: criteria.match, ...change });
+      const other = parseVerifySpec({
+        ...job,
+        tolerance: criteria.tolerance,
+        match: criteria.match,
+        ...change,
+      });
       return (await trial(other.job, other.criteria, true)).ruling.status === 'pass';
     } catch (error) {
       // Not every convention suits every job.

@@ -94,6 +94,8 @@ function basisCases(): Case[] {
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly);
+  const formats = Object.values(FORMATS).filter(
+    ({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly,
+  );
   return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
 }

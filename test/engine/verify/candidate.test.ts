@@ -201,8 +201,10 @@ describe('a candidate in another container', () => {
 describe('a compressed candidate', () => {
   const extent = { width: 37, height: 21, layers: 1 };
   const bytes = blockPatternBytes('rgba8unorm', extent, 'ramps', true);
-  const make = async (job) => (await kiln.run({ op: 'mips', backend: 'cpu', ...color.raw, ...job }, [bytes])).bytes();
-  const judge = (candidate, job = {}) => kiln.engine.verify({ ...color.raw, ...job }, [bytes], { parts: { candidate } });
+  const make = async (job) =>
+    (await kiln.run({ op: 'mips', backend: 'cpu', ...color.raw, ...job }, [bytes])).bytes();
+  const judge = (candidate, job = {}) =>
+    kiln.engine.verify({ ...color.raw, ...job }, [bytes], { parts: { candidate } });
 
   test.each([
     [{ format: 'bc7' }, {}],
@@ -244,17 +246,21 @@ describe('a compressed candidate', () => {
 describe('a JSON candidate', () => {
   const json = (value) => Buffer.from(JSON.stringify(value));
   const stats = { op: 'stats', rawFormat: 'r32float', rawWidth: 2, rawHeight: 2 };
-  const judge = (candidate, job = {}) => kiln.engine.verify({ ...stats, ...job }, [floats(1, 2, 3, 6)], { parts: { candidate } });
+  const judge = (candidate, job = {}) =>
+    kiln.engine.verify({ ...stats, ...job }, [floats(1, 2, 3, 6)], { parts: { candidate } });
 
   test('of stats may hold only some figures, and each is judged', async () => {
     const layers = [{ mean: [3], variance: [3.5], maxAt: [[1, 1]] }];
     expect(await judge(json({ layers }))).toMatchObject({ status: 'pass', figures: { figures: 4 } });
     const { figures } = await judge(json({ layers: [{ ...layers[0], variance: [14 / 3] }] }));
-    expect(figures.firstMismatches).toMatchObject([{ name: 'layers[0].variance[0]', expected: 3.5, actual: 14 / 3 }]);
+    expect(figures.firstMismatches).toMatchObject([
+      { name: 'layers[0].variance[0]', expected: 3.5, actual: 14 / 3 },
+    ]);
   });
 
   test('has its tolerance in last places of a float32', async () => {
-    const status = async (tolerance) => (await judge(json({ layers: [{ min: [1 + 2.5 * 2 ** -23] }] }), { tolerance })).status;
+    const status = async (tolerance) =>
+      (await judge(json({ layers: [{ min: [1 + 2.5 * 2 ** -23] }] }), { tolerance })).status;
     expect([await status(2), await status(3)]).toEqual(['fail', 'pass']);
   });
 
@@ -268,7 +274,15 @@ describe('a JSON candidate', () => {
   });
 
   test('of harmonics: a white sky has √(4π) in band 0, and nothing else', async () => {
-    const job = { op: 'envmap', kind: 'sh', cube: true, rawFormat: 'rgba32float', rawWidth: 1, rawHeight: 1, rawLayers: 6 };
+    const job = {
+      op: 'envmap',
+      kind: 'sh',
+      cube: true,
+      rawFormat: 'rgba32float',
+      rawWidth: 1,
+      rawHeight: 1,
+      rawLayers: 6,
+    };
     const status = async (first) => {
       const coefficients = Array.from({ length: 9 }, (_, at) => [0, 0, 0].fill(at === 0 ? first : 0));
       const parts = { candidate: json({ coefficients }) };

@@ -35,7 +35,11 @@ async function verified(job, image, damage: any = {}) {
     const file = await write(plan, computed.stored, findings, threads);
     const pieces = [Buffer.concat(file.pieces)];
     damage.file?.(pieces);
-    return { ...(await oracle.judgeFile(computed, findings, { ...file, pieces }, DEFAULT_LIMITS)), plan, computed };
+    return {
+      ...(await oracle.judgeFile(computed, findings, { ...file, pieces }, DEFAULT_LIMITS)),
+      plan,
+      computed,
+    };
   });
 }
 
@@ -50,12 +54,22 @@ describe('figures', () => {
     [{ op: 'pack', format: 'bc6h-rgb-ufloat' }, floats],
     [{ ...cutOut, format: 'bc3', levels: 3 }, bytes],
     [{ op: 'mips', role: 'normal', format: 'bc5-rg-unorm', levels: 2 }, bytes],
-    [{ op: 'pipeline', steps: [{ ...cutOut, levels: 2 }, { op: 'pack', format: 'rgba16float' }] }, bytes],
+    [
+      {
+        op: 'pipeline',
+        steps: [
+          { ...cutOut, levels: 2 },
+          { op: 'pack', format: 'rgba16float' },
+        ],
+      },
+      bytes,
+    ],
   ];
 
   function* numbersIn(value, path = []) {
     if (typeof value === 'number') yield path;
-    else if (value && typeof value === 'object') for (const key of Object.keys(value)) yield* numbersIn(value[key], [...path, key]);
+    else if (value && typeof value === 'object')
+      for (const key of Object.keys(value)) yield* numbersIn(value[key], [...path, key]);
   }
 
   test.each(jobs)('every number that %j reports fails if it is wrong', async (job, image) => {
@@ -68,13 +82,19 @@ describe('figures', () => {
         holder[path.at(-1)] = 1.01 * holder[path.at(-1)] + (holder[path.at(-1)] < 0 ? -0.05 : 0.05);
       }
     };
-    expect(await verified(job, image, { figures: spoil })).toMatchObject({ status: 'fail', figures: { mismatches: paths.length } });
+    expect(await verified(job, image, { figures: spoil })).toMatchObject({
+      status: 'fail',
+      figures: { mismatches: paths.length },
+    });
   });
 
   test('a count that only a warning would show is judged too', async () => {
-    const miscount = ({ countsByStep }) => [...countsByStep].find(([{ kind }]) => kind === 'convert')[1].nan++;
+    const miscount = ({ countsByStep }) =>
+      [...countsByStep].find(([{ kind }]) => kind === 'convert')[1].nan++;
     const { figures } = await verified({ op: 'mips', format: 'rgba16float' }, floats, { computed: miscount });
-    expect(figures.firstMismatches).toEqual([{ name: '(convert to 21×13 rgba16float).nan', expected: 0, actual: 1 }]);
+    expect(figures.firstMismatches).toEqual([
+      { name: '(convert to 21×13 rgba16float).nan', expected: 0, actual: 1 },
+    ]);
   });
 });
 
@@ -83,13 +103,20 @@ describe('the file', () => {
     const formats = FORMAT_CHOICES.filter((format) => holdsFormat(CONTAINERS[container], format));
     const [raw, texels] = rawOf(randomImage('rgba8unorm', 8, 4));
     for (const format of formats) {
-      const { report } = await kiln.run({ op: 'mips', backend: 'cpu', verify: true, container, format, ...raw }, [texels]);
+      const { report } = await kiln.run(
+        { op: 'mips', backend: 'cpu', verify: true, container, format, ...raw },
+        [texels],
+      );
       expect(report.verify.file, format).toEqual({ failures: [] });
     }
   });
 
   test.each([
-    ['ktx2', ([file]) => (file[file.length - 5] ^= 1), /level 0, layer 0 is not what was judged, first at \(19, 12\)/],
+    [
+      'ktx2',
+      ([file]) => (file[file.length - 5] ^= 1),
+      /level 0, layer 0 is not what was judged, first at \(19, 12\)/,
+    ],
     ['dds', ([file]) => (file[file.length - 1] ^= 1), /level 4, layer 0 is not/],
     ['dds', ([file]) => file[28]--, /levelCount as 4, not 5/],
     ['raw', (pieces) => pieces.push(Uint8Array.of(0)), /has 1405 bytes, not 1404/],
@@ -103,7 +130,9 @@ describe('the file', () => {
     const [raw, texels] = rawOf(bytes);
     const file = (await kiln.run({ op: 'mips', backend: 'cpu', format: 'bc1', ...raw }, [texels])).bytes();
     for (const container of ['dds', 'raw']) {
-      const { recipe, verify } = (await kiln.run({ op: 'pack', backend: 'cpu', container, verify: true }, [file])).report;
+      const { recipe, verify } = (
+        await kiln.run({ op: 'pack', backend: 'cpu', container, verify: true }, [file])
+      ).report;
       expect([recipe, verify.file]).toEqual([expect.stringContaining('+copy/1'), { failures: [] }]);
     }
   });
@@ -114,7 +143,9 @@ test('bands on threads find the wrong texels at their edges, as one thread does'
   const spoil = ({ images: [, [level]] }) => {
     for (let y = 0; y < level.height; y++) level.data[y * level.width + (y % level.width)] ^= 0x40;
   };
-  const { levels, plan, computed } = await verified(job, randomImage('r8unorm', 300, 260), { computed: spoil });
+  const { levels, plan, computed } = await verified(job, randomImage('r8unorm', 300, 260), {
+    computed: spoil,
+  });
   expect(levels[1]).toMatchObject({ texels: 150 * 130, mismatches: 130 });
   expect(levels).toEqual(judge({ levels: plan.levels, images: computed.outcomes[0].images, layer: 0 }));
 });
