@@ -10,7 +10,7 @@ export const mips = {
   options: {
     ...chainOptions,
     baseLevel: integer(0, 15, {
-      description: "Keep a KTX2 input's levels up to this one, and make the rest from it.",
+      description: "Keep a KTX2 or DDS input's levels up to this one, and make the rest from it.",
       defaultText: '0',
     }),
     reduction: choice(['average', 'min', 'max', 'minmax'], {

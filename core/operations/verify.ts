@@ -25,7 +25,7 @@ export const verify = {
   parts: {
     candidate: {
       description:
-        'Judge this KTX2 file, or these raw levels, instead of our own result. Without an image, its level 0 is the source.',
+        'Judge this instead of our own result: a KTX2 or DDS file, a PNG or EXR of one level, raw levels, or JSON figures. Without an image, its level 0 is the source.',
     },
   },
 } satisfies Operation;

@@ -58,11 +58,7 @@ function checkOrientations(files: Stacked[]): void {
 
 /** Those of ETC1S need their own file's codebooks. */
 function sharedBlocks(files: Stacked[]): SourceInfo['blocks'] {
-  const [
-    {
-      info: { blocks, supercompression },
-    },
-  ] = files;
+  const { blocks, supercompression } = files[0].info;
   if (supercompression === 'basis-lz' && files.length > 1) return undefined;
   return files.every(({ info, uncut }) => info.blocks === blocks && !uncut) ? blocks : undefined;
 }

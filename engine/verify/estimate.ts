@@ -5,7 +5,8 @@ import { prepare } from '../run/prepare.ts';
 import type { Estimate } from '../run/within-budget.ts';
 import { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input, RunOptions } from '../types.ts';
-import { openCandidate, prepareFor } from './candidate.ts';
+import { prepareFor } from './candidates/job.ts';
+import { openCandidate } from './candidates/open.ts';
 
 /** Estimates a verify job from the headers of its files. */
 export async function estimateVerify(
@@ -20,5 +21,6 @@ export async function estimateVerify(
   const candidate = await openCandidate(job, file, inputs, { limits, threads: new ThreadPool(1) });
   const { summary } = await prepareFor(candidate, job, limits, parts);
   const candidateBytes = candidate.info ? textureBytes(candidate.info) : candidate.bytes.length;
-  return { ...summary, memoryBytes: summary.memoryBytes + candidateBytes };
+  // The oracle keeps three readings of a step that it works out, where our own result has it twice.
+  return { ...summary, memoryBytes: Math.ceil(1.5 * summary.memoryBytes) + candidateBytes };
 }

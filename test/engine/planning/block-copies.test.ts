@@ -78,7 +78,7 @@ test.each(['R8G8B8A8_SRGB', 'R8G8B8_UNORM', 'R8G8_UNORM', 'R8_UNORM'])(
   async (format) => {
     const flags = `--format ${format} --assign-tf ${format.includes('SRGB') ? 'srgb' : 'linear'} --encode basis-lz --layers 2 --generate-mipmap`;
     const file = createdByKtx(flags, PNG, encodePng({ width: 16, height: 8, samples: noise(16, 8, 2) }));
-    const copy = await made({ op: 'pack', onlyLevel: 1, zstd: 3 }, file);
+    const copy = await made({ op: 'pack', onlyLevel: 1, zstd: 3, verify: true }, file);
     validKtx2(copy.file);
     expect([copy.info.supercompression, copy.warnings]).toEqual(['basis-lz', ['no-effect']]);
     for (const layer of ['0', '1'])
