@@ -57,17 +57,25 @@ export function unpackedFormat({ masks }: BitMasks): 'rgba8unorm' | 'rgba16unorm
   return masks.some((mask) => widthOf(mask) > 8) ? 'rgba16unorm' : 'rgba8unorm';
 }
 
-/** Fills images of the `unpackedFormat` with the nearest codes. A negative `pitch` reads the rows upward from `start`. */
+/** A field at `bits` bits, by repeating its own, so that its largest value gives the largest code. */
+function widened(field: number, width: number, bits: number): number {
+  let code = 0;
+  for (let shift = bits - width; shift > -width; shift -= width)
+    code |= shift < 0 ? field >> -shift : field << shift;
+  return code;
+}
+
+/** Fills images of the `unpackedFormat`. A negative `pitch` reads the rows upward from `start`. */
 export function unpacker(
   layout: BitMasks,
 ): (image: Image, from: Uint8Array, start: number, pitch: number) => void {
   const { bytes, masks } = layout;
   const Codes = unpackedFormat(layout) === 'rgba8unorm' ? Uint8Array : Uint16Array;
-  const one = 256 ** Codes.BYTES_PER_ELEMENT - 1;
+  const bits = 8 * Codes.BYTES_PER_ELEMENT;
   const [red, green, blue, alpha] = masks.map((mask, channel) => {
     const most = 2 ** widthOf(mask) - 1;
-    const codeOf = (field: number): number =>
-      most ? Math.round((field * one) / most) : channel === 3 ? one : 0;
+    const missing = channel === 3 ? 2 ** bits - 1 : 0;
+    const codeOf = (field: number): number => (mask ? widened(field, widthOf(mask), bits) : missing);
     return { shift: lowestBit(mask), most, codes: new Codes(most + 1).map((_, field) => codeOf(field)) };
   });
   return ({ width, height, data }, from, start, pitch) => {

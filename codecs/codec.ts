@@ -1,4 +1,4 @@
-import type { TexelFormatName } from '../core/formats.ts';
+import type { FormatName } from '../core/formats.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Role } from '../core/operations/shared-options.ts';
 import type { LevelInfo } from '../core/report.ts';
@@ -14,7 +14,7 @@ export type DepthFormatName =
 
 /** Describes a file that has no header: one level, layer after layer, rows from the top. */
 export interface RawLayout {
-  format: TexelFormatName | DepthFormatName;
+  format: FormatName | DepthFormatName;
   width: number;
   height: number;
   layers: number;

@@ -6,7 +6,7 @@ import { createImage, type Image } from '../../core/texture.ts';
 import type { Etc1sImage } from '../ktx2/basis-lz.ts';
 import { writeKtx2 } from '../ktx2/writer.ts';
 import { plainSource } from '../plain-source.ts';
-import { forgetBasis, loadBasis, type Basis } from './module.ts';
+import { BASIS_MAX_WIDTH, forgetBasis, loadBasis, type Basis } from './module.ts';
 
 // Values of Basis Universal's enumerations. It would otherwise smooth the edges of large ASTC blocks, as no GPU does.
 const TARGET = { rgba8: 13, rgba16float: 25 };
@@ -44,6 +44,12 @@ function narrowed(rgba: Image, format: FormatName, second: number): Image {
 /** Of ASTC or UASTC. */
 export async function decodeWithBasis(blocks: Image): Promise<Image> {
   const format = FORMATS[blocks.format];
+  if (blocks.width > BASIS_MAX_WIDTH) {
+    throw new TexkilnError(
+      'over-limit',
+      `width ${blocks.width} is over the ${BASIS_MAX_WIDTH} that ${format.name} can be decoded at; give the image that it was made from`,
+    );
+  }
   const [decoded, target] = isFloat(format)
     ? (['rgba16float', TARGET.rgba16float] as const)
     : (['rgba8unorm', TARGET.rgba8] as const);

@@ -1,5 +1,7 @@
 // Basis Universal as WASM. Its package exports only a wrapper, which prints to stdout.
 
+export const BASIS_MAX_WIDTH = 16384;
+
 /** An object in the module's memory, which no garbage collector frees. */
 interface Owned {
   delete(): void;

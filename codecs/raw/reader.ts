@@ -14,6 +14,7 @@ import type { DepthFormatName, RawLayout, Reader, ReadOptions } from '../codec.t
 import { viewOf } from '../file-bytes.ts';
 import { plainSource } from '../plain-source.ts';
 import { inSlices } from '../slices.ts';
+import { describeLayout, ownLayout } from '../texel-layout.ts';
 
 /** Each has the size of its depth format's texel. */
 const DEPTH_FORMATS: Partial<Record<string, FormatName>> = {
@@ -31,9 +32,14 @@ function shapeOf({ format, width, height }: RawLayout): Shape {
   return { format: DEPTH_FORMATS[format] ?? (format as FormatName), width, height };
 }
 
+/** A row of a block format is a row of blocks. */
+function rowCount(layout: RawLayout): number {
+  return Math.ceil(layout.height / FORMATS[shapeOf(layout).format].blockHeight);
+}
+
 /** The lengths with and without padding after the last row. */
 function fittingLengths(layout: RawLayout, pitch: number): number[] {
-  const padded = pitch * layout.height * imageCount(layout, 0);
+  const padded = pitch * rowCount(layout) * imageCount(layout, 0);
   return [...new Set([padded, padded - pitch + rowBytes(shapeOf(layout))])];
 }
 
@@ -78,7 +84,7 @@ async function readLayer(bytes: Uint8Array, layout: RawLayout, layer: number): P
   const shape = shapeOf(layout);
   const row = rowBytes(shape);
   const { rowPitch = row } = layout;
-  const stored = bytes.subarray(layer * rowPitch * shape.height);
+  const stored = bytes.subarray(layer * rowPitch * rowCount(layout));
   const depth24 = layout.format.startsWith('depth24');
   if (rowPitch === row && !depth24) {
     return { ...shape, data: new Uint8Array(stored.buffer, stored.byteOffset, imageBytes(shape)) };
@@ -89,7 +95,7 @@ async function readLayer(bytes: Uint8Array, layout: RawLayout, layer: number): P
       image.data.set(stored.subarray(y * rowPitch, y * rowPitch + row), y * row);
     if (depth24) depth24ToFloats(image.data.subarray(start * row, end * row));
   };
-  await inSlices(shape.height, copyRows, shape.width);
+  await inSlices(rowCount(layout), copyRows, shape.width);
   return image;
 }
 
@@ -98,7 +104,7 @@ function layoutIn({ raw }: ReadOptions): RawLayout {
   refuse('a raw input needs rawFormat, rawWidth and rawHeight');
 }
 
-/** Headerless texels, as `options.raw` describes them. Tight layers are views of the input. */
+/** Headerless texels or blocks, as `options.raw` describes them. Tight layers are views of the input. */
 export const rawReader: Reader = {
   blocking: false,
   recognises: () => false,
@@ -113,7 +119,7 @@ export const rawReader: Reader = {
       array: layout.layers > 1,
       primaries: layout.format in DEPTH_FORMATS ? 'unspecified' : 'bt709',
       declaresFormat: true,
-      hasAlpha: FORMATS[shape.format].channels === 4,
+      ...describeLayout(ownLayout(shape.format)),
     };
   },
   async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Image[][]> {

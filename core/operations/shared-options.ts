@@ -1,6 +1,6 @@
 import { containerNames, DEFAULT_CONTAINER } from '../containers.ts';
 import { apiNames } from '../format-names.ts';
-import { TEXEL_FORMAT_NAMES } from '../formats.ts';
+import { FORMAT_CHOICES } from '../formats.ts';
 import {
   choice,
   flag,
@@ -90,9 +90,11 @@ export const inputOptions = {
     defaultText: 'R, G, B and A, or the only layer',
   }),
   rawFormat: formatChoice(
-    [...TEXEL_FORMAT_NAMES, ...Object.values(DEPTH_FORMATS)],
-    { description: 'Texel format of an input that has no header: any format, or a depth format.' },
-    { ...apiNames(TEXEL_FORMAT_NAMES), ...DEPTH_FORMATS, d32_float: 'depth32float' },
+    [...FORMAT_CHOICES, 'uastc-4x4-unorm', 'uastc-4x4-unorm-srgb', ...Object.values(DEPTH_FORMATS)],
+    {
+      description: 'Format of an input that has no header: a texel, block or depth format, by its full name.',
+    },
+    { ...apiNames(FORMAT_CHOICES), ...DEPTH_FORMATS, d32_float: 'depth32float' },
   ),
   rawWidth: integer(1, 2 ** 31, { description: 'Width of a raw input.' }),
   rawHeight: integer(1, 2 ** 31, { description: 'Height of a raw input.' }),

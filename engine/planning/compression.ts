@@ -1,5 +1,6 @@
 // Block compression. An operation is planned for plain texels, and its finished levels are compressed.
 
+import { BASIS_MAX_WIDTH } from '../../codecs/basis/module.ts';
 import { checkZstdLength } from '../../codecs/zstd.ts';
 import { containerOf, CONTAINERS, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
@@ -56,7 +57,6 @@ const RECIPES: Record<EncodedCodec, Revision> = {
 };
 const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 export const UASTC_ZSTD = 9;
-const BASIS_MAX_WIDTH = 16384;
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
 function withFormatOfLastStep(job: GivenJob): GivenJob {

@@ -188,10 +188,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
         [...readFileSync(path).subarray(128)].flatMap((grey) => [grey, grey, grey, 255]),
       );
     } else if (!info.blocks) {
-      // OpenImageIO rounds down where it widens a channel, and we round to the nearest.
-      expect(
-        differences(path, first, '0,1,2,=1').pairs.filter(([ours, theirs]) => ours !== theirs + 1),
-      ).toEqual([]);
+      expectSame(path, first, '0,1,2,=1');
     } else {
       for (const [level, [image]] of images.entries()) await expectAsOnDawn(stored[level][0], image);
     }
@@ -386,10 +383,11 @@ test.each([
   }
 });
 
+// It reads no slice of a volume but the first.
 test.each([
-  ['cube', { width: 4, height: 4, layers: 6, cube: true, levelCount: 3 }],
-  ['volume', { width: 4, height: 4, depth: 4, levelCount: 3 }],
-])('OpenImageIO finds the faces or slices of a %s in our DDS', async (_, shape) => {
+  ['cube', { width: 4, height: 4, layers: 6, cube: true, levelCount: 3 }, '4 x +24,', 6],
+  ['volume', { width: 4, height: 4, depth: 4, levelCount: 3 }, '4 x +4 x +4,', 1],
+])('OpenImageIO finds a %s in our DDS', async (_, shape, size, count) => {
   const texture = noiseTexture(shape);
   writeFileSync(join(folder, 'written.dds'), Buffer.concat((await writeDds(texture)).pieces));
   const dump = execFileSync('oiiotool', ['--no-autopremult', '--dumpdata', '--info', 'written.dds'], {
@@ -399,5 +397,8 @@ test.each([
   const codes = [...dump.matchAll(/Pixel \(.*?\): ([\d ]+) \(/g)].flatMap(([, texel]) =>
     texel.split(' ').map(Number),
   );
-  expect(codes).toEqual(texture.images[0].flatMap(({ data }) => [...data]));
+  expect(dump).toMatch(new RegExp(size));
+  expect(codes.slice(0, 64 * count)).toEqual(
+    texture.images[0].slice(0, count).flatMap(({ data }) => [...data]),
+  );
 });

@@ -9,14 +9,31 @@ const HALF_ONE = 0x3c00;
 /** Where the endpoints stop, by the number of subsets. */
 const ENDPOINTS_END = [0, 65, 77];
 
+/** Bits that lie together, in the block and in a channel of an endpoint. */
+interface Field {
+  /** 4 × endpoint + channel */
+  channel: number;
+  lowest: number;
+  bits: number;
+}
+
 interface Mode {
   subsets: number;
   /** Of the first endpoint's channels. */
   bits: number;
   /** Of R, G and B in the others. Where they have fewer, they are differences from the first. */
   laterBits: number[];
-  /** For each stored bit, as `layoutTable` gives it: 16 × (4 × endpoint + channel) + its place. */
-  places: Uint32Array;
+  fields: Field[];
+}
+
+/** `layoutTable` gives each stored bit as 16 × its channel + its place. */
+function fieldsOf(places: Uint32Array): Field[] {
+  const fields: Field[] = [];
+  for (const [index, place] of places.entries()) {
+    if (place === places[index - 1] + 1 && place % 16 > 0) fields[fields.length - 1].bits++;
+    else fields.push({ channel: place >> 4, lowest: place & 15, bits: 1 });
+  }
+  return fields;
 }
 
 /** By the mode's number. Four numbers are reserved. */
@@ -27,8 +44,8 @@ const modes: () => (Mode | undefined)[] = once(() => {
     const layout = table.subarray(LAYOUT_WORDS * row);
     const [number, numberBits] = layout;
     const subsets = number % 4 === 3 ? 1 : 2;
-    const places = layout.subarray(numberBits, ENDPOINTS_END[subsets]);
-    byNumber[number] = { subsets, bits: laterBits[3], laterBits, places };
+    const fields = fieldsOf(layout.subarray(numberBits, ENDPOINTS_END[subsets]));
+    byNumber[number] = { subsets, bits: laterBits[3], laterBits, fields };
   }
   return byNumber;
 });
@@ -43,9 +60,9 @@ function at16Bits(code: number, bits: number, signed: boolean): number {
 
 /** Channel c of endpoint e is at 4e + c. */
 function readEndpoints(block: BitReader, mode: Mode, signed: boolean, endpoints: Int32Array): void {
-  const { subsets, bits, laterBits, places } = mode;
+  const { subsets, bits, laterBits, fields } = mode;
   endpoints.fill(0);
-  for (const place of places) endpoints[place >> 4] |= block.read(1) << (place & 15);
+  for (const field of fields) endpoints[field.channel] |= block.read(field.bits) << field.lowest;
   for (let channel = 0; channel < 3; channel++) {
     const first = endpoints[channel];
     for (let at = channel; at < 8 * subsets; at += 4) {

@@ -2,7 +2,7 @@
 
 import { hasSignature } from '../../../codecs/file-bytes.ts';
 import { refuse } from '../../../core/errors.ts';
-import { FORMATS, type FormatName } from '../../../core/formats.ts';
+import { TEXEL_FORMAT_NAMES, type FormatName, type TexelFormatName } from '../../../core/formats.ts';
 import type { Job } from '../../../core/job.ts';
 import { givesJson } from '../../../core/job-traits.ts';
 import { checkLimit, type Limits } from '../../../core/limits.ts';
@@ -47,10 +47,14 @@ async function rawSource(
   limits: Limits,
 ): Promise<Pick<Candidate, 'inputs' | 'ownSource'>> {
   const options = readOptionsOf(job, limits);
-  if (!options.raw || !(options.raw.format in FORMATS) || options.raw.rowPitch) {
+  if (
+    !options.raw ||
+    !TEXEL_FORMAT_NAMES.includes(options.raw.format as TexelFormatName) ||
+    options.raw.rowPitch
+  ) {
     refuse(
       'the candidate is not a KTX2, DDS, PNG or EXR file, so it is taken as tightly packed levels; give the source image, ' +
-        'or describe level 0 with rawFormat (not a depth format), rawWidth and rawHeight',
+        'or describe level 0 with rawFormat (not a depth or block format), rawWidth and rawHeight',
     );
   }
   const { format, width, height } = options.raw;

@@ -39,8 +39,8 @@ test.each([
 });
 
 test.each([
-  [{ bits: 16 }, [0x03, 0xfc], [255, 0, 25, 255]],
-  [{ bits: 16, compression: 3, masks: [0xf800, 0x7e0, 0x1f] }, [0x03, 0xfc], [255, 130, 25, 255]],
+  [{ bits: 16 }, [0x03, 0xfc], [255, 0, 24, 255]],
+  [{ bits: 16, compression: 3, masks: [0xf800, 0x7e0, 0x1f] }, [0x03, 0xfc], [255, 130, 24, 255]],
   [
     { bits: 16, compression: 3, headerBytes: 56, masks: [0xf00, 0xf0, 0xf, 0xf000] },
     [0x34, 0x12],

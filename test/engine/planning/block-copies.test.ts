@@ -96,6 +96,20 @@ test.each(['R8G8B8A8_SRGB', 'R8G8B8_UNORM', 'R8G8_UNORM', 'R8_UNORM'])(
   },
 );
 
+test('raw blocks are read back, with tight rows or padded ones', async () => {
+  const { file, images } = await input({ width: 7, height: 5, levelCount: 1, layers: 2, array: true });
+  const raw = (await run({ op: 'pack', container: 'raw' }, [file])).bytes();
+  const padded = Buffer.concat(
+    [0, 1, 2, 3].flatMap((row) => [raw.subarray(32 * row, 32 * row + 32), new Uint8Array(8)]),
+  );
+  const job = { op: 'pack', rawFormat: BC7, rawWidth: 7, rawHeight: 5, rawLayers: 2 };
+  expect((await made(job, raw)).stored).toEqual(images);
+  expect((await made({ ...job, rawRowPitch: 40 }, padded)).stored).toEqual(images);
+  expect((await made({ ...job, format: 'rgba8unorm-srgb' }, raw)).stored).toEqual(
+    (await readPicture(file)).images,
+  );
+});
+
 test('a volume, one of its slices, one layer and the faces of a cube are copied too', async () => {
   const volume = await input({ depth: 5 });
   expect((await made({ op: 'pack', container: 'dds' }, volume.file)).stored).toEqual(volume.images);
