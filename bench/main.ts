@@ -19,6 +19,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/scaling.ts'),
     import('./sections/service.ts'),
     import('./sections/cli.ts'),
+    import('./sections/verify.ts'),
     import('./sections/stats.ts'),
     import('./sections/color.ts'),
     import('./sections/convolve.ts'),

@@ -1,6 +1,7 @@
 // Tone curves as ICC.1 defines them, and their inverses.
 
 import type { Curve } from '../core/color/curve.ts';
+import { powerTable, raised } from './powers.ts';
 import { clamp } from './rounding.ts';
 
 export function toLight(curve: Curve, encoded: number): number {
@@ -28,12 +29,14 @@ function betweenSamples(samples: number[], light: number): number {
 /** Gives the least encoded value that has this much light, or 1 if none does. */
 export function inverseOf(curve: Curve): (light: number) => number {
   const [black, white] = [toLight(curve, 0), toLight(curve, 1)];
+  if (Array.isArray(curve))
+    return (light) => (light <= black ? 0 : light > white ? 1 : betweenSamples(curve, light));
+  const { g, a, b, c, d, e, f } = curve;
+  const root = powerTable(1 / g);
   return (light) => {
     if (light <= black) return 0;
     if (light > white) return 1;
-    if (Array.isArray(curve)) return betweenSamples(curve, light);
-    const { g, a, b, c, d, e, f } = curve;
     if (light <= c * d + f) return (light - f) / c;
-    return light <= e ? d : Math.max(d, (Math.exp(Math.log(light - e) / g) - b) / a);
+    return light <= e ? d : Math.max(d, (raised(root, light - e) - b) / a);
   };
 }

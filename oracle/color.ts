@@ -118,24 +118,35 @@ export function expectColor(step: ColorStep, [input]: Rows[]): Expectation {
   const fixedPoint = from.bits[0] === 8 && to.bits[0] === 8 ? FIXED_POINT_ERROR : 0;
   const ones = to.bits.map((_, c) => one(to, c));
   const encoders = RGB.map((c) => inverseOf(step.to.curves[c]));
-  const answer = blankAnswer(to.channels);
-  const { value, margin } = answer;
+  const { value, margin } = blankAnswer(to.channels);
+  let converted: Converted;
+
+  // A code may be that of any light within the error.
+  const finishMargin = (): void => {
+    const { light, error } = converted;
+    for (let c = 0; c < Math.min(to.channels, 3); c++) {
+      if (isFloat(to) || !Number.isFinite(light[c])) continue;
+      const reach = error[c] + fixedPoint;
+      const above = encoders[c](light[c] + reach) * ones[c] - value[c];
+      const below = value[c] - encoders[c](light[c] - reach) * ones[c];
+      margin[c] = Math.max(above, below) + NEAR_TIE;
+    }
+  };
+  const answer = { value, margin, finishMargin };
+  const floats = isFloat(to);
 
   return (x, y) => {
-    const { light, error } = convert(x, y);
-    for (let c = 0; c < to.channels; c++) {
+    const { light, error } = (converted = convert(x, y));
+    for (let c = 0; c < ones.length; c++) {
       if (c === 3) {
         value[c] = light[c] * ones[c];
-        margin[c] = isFloat(to) && !isFloat(from) && light[c] < 1 ? 3 * FLOAT_ERROR * light[c] : 0;
-      } else if (isFloat(to) || !Number.isFinite(light[c])) {
+        margin[c] = floats && !isFloat(from) && light[c] < 1 ? 3 * FLOAT_ERROR * light[c] : 0;
+      } else if (floats || !Number.isFinite(light[c])) {
         value[c] = light[c];
         margin[c] = error[c];
       } else {
-        const reach = error[c] + fixedPoint;
         value[c] = encoders[c](light[c]) * ones[c];
-        const above = encoders[c](light[c] + reach) * ones[c] - value[c];
-        const below = value[c] - encoders[c](light[c] - reach) * ones[c];
-        margin[c] = Math.max(above, below) + NEAR_TIE;
+        margin[c] = NEAR_TIE;
       }
     }
     return answer;

@@ -3,6 +3,7 @@
 import { FORMATS, isFloat, type Format } from '../core/formats.ts';
 import { LISTED_MISMATCHES } from '../core/report.ts';
 import type { Span } from './bands.ts';
+import type { Skipper } from './byte-means.ts';
 import type { Exact, Expectation } from './expectation.ts';
 import { shift } from './intermediates.ts';
 import {
@@ -124,13 +125,13 @@ function measurer(findings: Findings, format: Format, terms: Terms): Measure {
   };
 }
 
-/** With `marks`, only the texels that have one are judged. */
+/** With `marks`, only the texels that have one are judged. `skip` passes over texels that it finds right. */
 export function compare(
   expected: Expectation,
   image: Rows,
   span: Span,
   terms: Terms,
-  marks?: Uint8Array,
+  { marks, skip }: { marks?: Uint8Array; skip?: Skipper } = {},
 ): Findings {
   const { layer, tolerance = 0, stopEarly } = terms;
   const { top, bottom } = span;
@@ -145,6 +146,7 @@ export function compare(
   const codes = !isFloat(format);
 
   const examine = (exact: Exact, x: number, y: number): boolean => {
+    exact.finishMargin?.();
     const correct = isCorrectlyRounded(format, exact, actual);
     const accepted = correct || accepts(exact, actual);
     if (!accepted)
@@ -155,6 +157,11 @@ export function compare(
   };
   const judgeRow = (y: number): void => {
     for (let x = 0; x < width; x++) {
+      if (skip) {
+        const next = skip(x, y, findings);
+        findings.texels += next - x;
+        if ((x = next) === width) return;
+      }
       const index = (y - top) * width + x;
       // A band that has failed needs no more suspects, which could be all of its texels.
       if (
@@ -170,6 +177,9 @@ export function compare(
       if (!examine(exact, x, y) && stopEarly) return;
     }
   };
-  for (let y = top; y < bottom && !(stopEarly && findings.mismatches > 0); y++) judgeRow(y);
+  for (let y = top; y < bottom; y++) {
+    judgeRow(y);
+    if (stopEarly && findings.mismatches > 0) break;
+  }
   return findings;
 }

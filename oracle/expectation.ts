@@ -10,6 +10,8 @@ export interface Exact {
   /** How far each channel may lie from `value` before rounding. Without it, the result must be exact. */
   margin?: Channels;
   rounding?: Rounding[];
+  /** Where the margin is costly to work out, it is only a part of it until this is called. */
+  finishMargin?: () => void;
 }
 
 /** A step's definition, applied to its inputs. It may write each answer over the one before. */

@@ -33,9 +33,11 @@ export function expectationFrom(step: Step, inputs: Readings<Rows>[]): Expectati
   const { margin } = blankAnswer(FORMATS[step.format].channels);
   return (x, y) => {
     const exact = nearest(x, y);
+    exact.finishMargin?.();
     for (let c = 0; c < margin.length; c++) margin[c] = exact.margin?.[c] ?? 0;
     for (const extreme of extremes) {
       const other = extreme(x, y);
+      other.finishMargin?.();
       for (let c = 0; c < margin.length; c++)
         margin[c] = Math.max(
           margin[c],
@@ -56,6 +58,7 @@ export function readingsOf(step: Step, { top, bottom }: Span, inputs: Readings<R
   for (let y = top; y < bottom; y++) {
     for (let x = 0; x < step.width; x++) {
       const exact = expected(x, y);
+      exact.finishMargin?.();
       writeNearest(x, y - top, quantize(format, exact.value, exact.rounding));
       writeLow(x, y - top, quantize(format, shift(exact, -1, end), exact.rounding));
       writeHigh(x, y - top, quantize(format, shift(exact, 1, end), exact.rounding));

@@ -6,6 +6,7 @@ import { stepsFor, type Step } from '../core/steps/step.ts';
 import type { Image } from '../core/texture.ts';
 import { bandsOf, rowsOf, type Band } from './bands.ts';
 import { boundBands, checkBounds, type Bound } from './bounds.ts';
+import { byteMeansSkipper } from './byte-means.ts';
 import { compare } from './comparison.ts';
 import { expectationFrom, readingsOf, type Readings } from './intermediates.ts';
 import { chooseTexels, sampleSize } from './sampling/sample.ts';
@@ -108,7 +109,9 @@ export function judgeBand(
   const size = terms.full ? undefined : sampleSize(step);
   const marks =
     size === undefined ? undefined : chooseTexels(step, size, inputs[0][0], actual, band.top, band.bottom);
-  return compare(expectationFrom(step, inputs), actual, band, terms, marks);
+  const certain = step.kind === 'resample' && inputs[0].length === 1;
+  const skip = certain ? byteMeansSkipper(step, inputs[0][0], actual) : undefined;
+  return compare(expectationFrom(step, inputs), actual, band, terms, { marks, skip });
 }
 
 /** The texels of a level that has no check. A source is the same image, unless it is the candidate's. */

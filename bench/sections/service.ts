@@ -118,6 +118,10 @@ export const scenarios: Scenario[] = [
     open: () => open(image(content, 2048, 2048), {}, { verify: true }),
   })),
   {
+    name: 'service/2048x2048/verified',
+    open: () => open(image('photo', 2048, 2048), { verify: 'true' }, {}),
+  },
+  {
     name: 'service/2048x2048/bc7',
     async open() {
       const { image: source, content } = await mosaic(OPAQUE_CROPS, 2048);

@@ -141,7 +141,7 @@ export const WGSL_FAULTS: Fault[] = [
     file: 'engine/kernels/convert/convert.wgsl',
     right: 'in_any_channel(is_nan(given)),',
     wrong: 'in_any_channel(!is_finite(given)),',
-    suspects: 'pack/rgba16float/',
+    suspects: 'pack/r16float/,codes',
   },
   {
     name: '8-bit colour takes green for blue',
@@ -218,7 +218,7 @@ export const WGSL_FAULTS: Fault[] = [
     file: 'engine/kernels/envmap/envmap-resize.wgsl',
     right: 'var weight = column.size * row.size;',
     wrong: 'var weight = column.size * f32(row.size > 0);',
-    suspects: 'envmap/panorama',
+    suspects: 'envmap/odd-panorama',
   },
   {
     name: 'a projection weighs by area, not solid angle',

@@ -14,7 +14,6 @@ import {
   countsOf,
   texelsOf,
   times,
-  verdicts,
 } from './small-steps.ts';
 
 const { asin, PI, sqrt } = Math;

@@ -59,3 +59,17 @@ test('answers 200 for a candidate that fails, with the difference in the report 
   expect(png.toString('base64')).toBe(report.difference.png);
   expect(await sharp(png).metadata()).toMatchObject({ width: 4, height: 4 });
 });
+
+test('a sampled verdict says so in its report and in a header, and verify=full has neither', async () => {
+  const sky = new Uint8Array(new Float32Array(4 * 8 * 4).fill(1).buffer);
+  const query = 'op=envmap&faceSize=66&levels=1&rawFormat=rgba32float&rawWidth=8&rawHeight=4';
+  const post = (path) => fetch(`${url}/v1/${path}`, { method: 'POST', body: sky });
+  const sampled = await post(`verify?${query}`);
+  const { status, sampled: counts } = await sampled.json();
+  expect([status, counts.of]).toEqual(['pass', 6 * 66 * 66]);
+  expect(sampled.headers.get('Texkiln-Verify-Sampled')).toBe(`${counts.texels}/${counts.of}`);
+  const headers = async (verify) => (await post(`envmap?${query}&verify=${verify}`)).headers;
+  expect((await headers('true')).get('Texkiln-Verify-Sampled')).toBe(`${counts.texels}/${counts.of}`);
+  const full = await headers('full');
+  expect([full.get('Texkiln-Verify'), full.get('Texkiln-Verify-Sampled')]).toEqual(['pass', null]);
+});

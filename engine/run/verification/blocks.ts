@@ -51,10 +51,12 @@ export async function judgeBlocks(
       ? blocks
       : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
   const judgeLayer = async (
-    { inputs: _, ...step }: EncodeStep,
+    encoding: EncodeStep,
     { input, blocks }: EncodedLayer,
     layer: number,
   ): Promise<Findings[]> => {
+    // Without the graph behind it, which a thread would be sent too.
+    const step = { ...encoding, inputs: undefined };
     const texels = stripsOf(input);
     const judgeStrip = (strip: Image, index: number): Promise<Findings> =>
       queue.call(TEXEL_COST * strip.width * strip.height, 'judgeStrip', {

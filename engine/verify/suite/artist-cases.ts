@@ -131,9 +131,17 @@ function updateCases(): Case[] {
   return product(FORMATS, namesOf(rules), namesOf(places), ['67x45', '72x48x3']).map(
     ([format, rule, place, shape]) => {
       const quick = format === 'rgba16unorm' && rule === 'area' && place === 'inside' && shape === '72x48x3';
-      const job = { op: 'update', rect: places[place], layers: [extentOf(shape).layers >> 1] };
+      const { layers } = extentOf(shape);
+      const job = { op: 'update', rect: places[place], layers: [layers >> 1] };
       return withParts(
-        patternCase(`update/${format}/${rule}/${place}/${shape}`, job, format, '13x9', 'random', quick),
+        patternCase(
+          `update/${format}/${rule}/${place}/${shape}`,
+          job,
+          format,
+          layers > 1 ? '13x9x2' : '13x9',
+          'random',
+          quick,
+        ),
         async (subject) => ({
           chain: await fileOf(subject, rules[rule], format, shape),
         }),

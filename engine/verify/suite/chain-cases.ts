@@ -133,7 +133,8 @@ function boundaryCase(format: FormatName): Case {
 
 function packCases(): Case[] {
   const packed = (from: FormatName, format: FormatName, shape: string, pattern: Pattern): Case => {
-    const quick = pattern === 'bits' && QUICK_FORMATS.has(from) && QUICK_FORMATS.has(format);
+    const quick =
+      pattern === 'bits' ? QUICK_FORMATS.has(from) && QUICK_FORMATS.has(format) : from === 'r16float';
     return patternCase(`pack/${from}/${format}`, { op: 'pack', format }, from, shape, pattern, quick);
   };
   return [

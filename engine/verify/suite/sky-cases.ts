@@ -15,7 +15,7 @@ const KINDS = {
 const TURNS = { plain: {}, turned: { rotate: 37 }, three: { target: 'three' }, bevy: { target: 'bevy' } };
 
 const QUICK = new Set([
-  'envmap/panorama/specular/plain',
+  'envmap/odd-panorama/specular/plain',
   'envmap/faces/diffuse/plain',
   'envmap/faces/sky/turned',
   'envmap/faces/sh/bevy',
