@@ -28,7 +28,7 @@ export interface Task {
 }
 
 /** Names that promise a file type, so that another kind of file under one would mislead. */
-const TYPED_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|dds|ktx2?|basis|json)$/;
+const TYPED_EXTENSION = /^(png|jpe?g|webp|avif|tiff?|gif|bmp|tga|exr|hdr|pfm|dds|ktx2?|basis|json)$/;
 
 /** What the result's name may end in. */
 function extensionsOf(job: Job): string[] {

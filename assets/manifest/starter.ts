@@ -14,7 +14,21 @@ export interface Starter {
   counts: Record<string, number>;
 }
 
-const EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'avif', 'tif', 'tiff', 'tga', 'exr', 'hdr'];
+const EXTENSIONS = [
+  'png',
+  'jpg',
+  'jpeg',
+  'webp',
+  'avif',
+  'tif',
+  'tiff',
+  'tga',
+  'bmp',
+  'gif',
+  'exr',
+  'hdr',
+  'pfm',
+];
 /** Covered even before there is such a file. */
 const USUAL_NAMES = ['x_normal.png', 'x_orm.png', 'x_height.jpg'];
 

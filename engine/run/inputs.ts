@@ -110,7 +110,7 @@ export function checkSameColor(layers: InputFile[]): void {
   );
 }
 
-/** Returns `images[level][layer]`: the blocks of a file that has them, and otherwise its texels. */
+/** Returns `images[level][layer]`: the blocks of a file that has them, and otherwise or for ETC1S its texels. */
 export async function readFile(
   { bytes, reader, options, info }: InputFile,
   threads: Threads,
@@ -137,12 +137,16 @@ export async function decodeFile(
     const whole = { ...file, info: file.uncut.info, uncut: undefined };
     return cutFaces(await decodeFile(whole, threads, signal), file.uncut.layout, file.info);
   }
-  const images = await readFile(file, threads, signal);
-  return file.info.blocks ? decodeBlocks(images, threads, signal) : images;
+  return decodeBlocks(await readFile(file, threads, signal), threads, signal);
 }
 
-/** The texels of `images[level][layer]`, which are blocks. */
-export function decodeBlocks(images: Image[][], threads: Threads, signal?: AbortSignal): Promise<Image[][]> {
+/** The texels of what `readFile` gave. */
+export async function decodeBlocks(
+  images: Image[][],
+  threads: Threads,
+  signal?: AbortSignal,
+): Promise<Image[][]> {
+  if (!FORMATS[images[0][0].format].codec) return images;
   const runHostStep = hostStepRunner(threads);
   return mapConcurrently(images, threads.size, (layers) =>
     mapConcurrently(layers, threads.size, async (blocks) => {

@@ -10,7 +10,6 @@ import type { SourceInfo } from '../../../core/source.ts';
 import { imageBytes, imageCount, textureBytes, type Image } from '../../../core/texture.ts';
 import type { Threads } from '../../backends/tasks.ts';
 import type { Plan } from '../../planning/plan.ts';
-import { lossyFormatOf } from '../../planning/stack.ts';
 import { about, decodeFile, inspectFile, named, readFile, readOptionsOf } from '../../run/inputs.ts';
 import { hasBaseline } from '../../run/verification/blocks.ts';
 import { channelsOf, rawLevels } from '../../run/verification/stored-images.ts';
@@ -80,7 +79,7 @@ export async function openCandidate(
   const opened = await about('candidate', inspectFile(file, { limits, profile: 'replace' }));
   const { info } = opened;
   checkLimit(limits, 'maxDecodedBytes', "candidate's texel byte count", textureBytes(info));
-  const compressedAs = lossyFormatOf(info);
+  const compressedAs = info.blocks;
   if (compressedAs && inputs.length === 0)
     refuse(
       `the candidate is ${compressedAs}, so its level 0 is not what its levels were made from; give the source image`,
