@@ -123,7 +123,7 @@ function codedLayout(fourCC: number): TexelLayout {
 /** Not of a file with a palette. */
 export function legacyLayout(header: Header): TexelLayout {
   const { formatFlags, fourCC, bitCount } = header;
-  if (formatFlags & FORMAT_FLAGS.fourCC) return codedLayout(fourCC);
+  if (formatFlags & FORMAT_FLAGS.fourCC || (fourCC !== 0 && bitCount === 0)) return codedLayout(fourCC);
   if (formatFlags & FORMAT_FLAGS.yuv) throw unsupportedFile(LABEL, 'is YUV', REMEDY);
   if (formatFlags & FORMAT_FLAGS.signedWithLuminance)
     throw unsupportedFile(LABEL, 'is a bump map with luminance', REMEDY);

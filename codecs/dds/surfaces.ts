@@ -60,9 +60,20 @@ function sum(values: number[]): number {
   return values.reduce((a, b) => a + b, 0);
 }
 
+/** Old writers count a cube's faces as an array, or leave a number in an unused count of levels. The length shows both. */
+function corrected(header: Header, texel: TexelLayout, length: number): Header {
+  const bytesOf = (shape: DdsShape): number => shape.layers * sum(layerBytesOf(shape, texel, 1));
+  const unflagged = header.flags & FLAGS.levelCount ? undefined : { ...header, levelCount: 1 };
+  if (unflagged && bytesOf(shapeOf(unflagged)) === length) return unflagged;
+  const oneCube = { ...header, arraySize: 1 };
+  return header.arraySize === 6 && shapeOf(oneCube).cube && bytesOf(shapeOf(oneCube)) === length
+    ? oneCube
+    : header;
+}
+
 /** `length` is the bytes after the headers. Some old writers pad rows to 4 bytes, which only that length shows. */
 export function findSurfaces(header: Header, texel: TexelLayout, length: number): Surfaces {
-  const shape = shapeOf(header);
+  const shape = shapeOf(corrected(header, texel, length));
   const [tight, aligned] = [1, 4].map((alignment) => layerBytesOf(shape, texel, alignment));
   const needed = shape.layers * sum(tight);
   if (length < needed) {

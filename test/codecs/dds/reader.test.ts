@@ -100,6 +100,15 @@ test("BC1's black is clear, unless the alpha mode is opaque", async () => {
   expect((await texel({ dx10: [71, 3, 0, 1, 3] }, CLEAR_BC1)).values()).toEqual([0, 0, 0, 255]);
 });
 
+test('a count of levels that its flag does not announce holds only if the levels are there', async () => {
+  const read = async (length) => {
+    const file = encodeDds({ width: 2, height: 1, levels: 2, ...R8 }, counting(length));
+    file.writeUInt32LE(0x1007, 8);
+    return (await readPicture(file)).info.levelCount;
+  };
+  expect([await read(2), await read(3)]).toEqual([1, 2]);
+});
+
 test('a palette', async () => {
   const palette = (alpha) => [0, 0, 0, 0, 1, 2, 3, alpha, ...new Uint8Array(1016)];
   const read = async (bits, data) => (await texel({ flags: PALETTE, masks: [bits] }, data)).values();
@@ -133,6 +142,12 @@ test.each([
     { dx10: [61, 3, 4, 2] },
     { layers: 12, cube: true, array: true },
     [counting(12).map((face) => [face])],
+  ],
+  [
+    'a cube that counts its faces as an array',
+    { dx10: [61, 3, 4, 6] },
+    { layers: 6, array: false },
+    [counting(6).map((face) => [face])],
   ],
   [
     'a volume',

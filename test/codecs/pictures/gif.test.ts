@@ -20,6 +20,12 @@ test('only the first frame is read', async () => {
   expect([values(), warnings]).toEqual([TEXELS.slice(0, 8), ['frames-ignored']]);
 });
 
+test('a missing trailer, or bytes after it, do no harm', async () => {
+  const file = await gifOf(TEXELS, { width: 2, height: 2 });
+  for (const bytes of [file.subarray(0, -1), Buffer.concat([file, Buffer.from('more')])])
+    expect((await readPicture(bytes)).values()).toEqual(TEXELS);
+});
+
 test('a file that is cut short is broken', async () => {
   const file = await gifOf(noise(64, 64, 1), { width: 64, height: 64 });
   for (const length of [8, 900, file.length - 200])
