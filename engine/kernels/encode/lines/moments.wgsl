@@ -121,7 +121,9 @@ fn principal_axis(covariance: Symmetric) -> vec4i {
   var axis = select(vec4(0), vec4(127), keys == vec4(greatest_of(keys)));
   for (var turn = 0u; turn < 3u; turn++) {
     axis = c.own * axis + c.next * axis.yzwx + c.next.wxyz * axis.wxyz + c.across * axis.zwxy;
-    axis >>= vec4(max(bit_length(greatest_of(abs(axis))), 7u) - 7u);
+    // Not their maximum: NVIDIA's driver 580 loses an `abs` in a chain of integer `max`.
+    let sizes = abs(axis);
+    axis >>= vec4(max(bit_length(sizes.x | sizes.y | sizes.z | sizes.w), 7u) - 7u);
   }
   return axis;
 }

@@ -86,3 +86,14 @@ test('BC7 keeps the whole range of an alpha that comes close to the threshold', 
   const input = imageFrom('rgba8unorm', 4, 4, (x, y) => [169, 83 + 13 * y, 129, alphas[4 * y + x]]);
   return expectSameOnBoth('bc7-rgba-unorm', input, { effort: 'fast', alphaThreshold: 1 });
 });
+
+test('an axis whose largest component is negative is scaled alike', () => {
+  const reds = [251, 221, 151, 152, 255, 225, 149, 151, 255, 223, 172, 154, 244, 225, 162, 151];
+  const greens = [227, 201, 133, 142, 230, 204, 132, 141, 230, 203, 156, 144, 220, 204, 145, 142];
+  const blues = [28, 108, 113, 129, 13, 109, 114, 130, 13, 110, 139, 133, 48, 113, 125, 130];
+  const input = imageFrom('rgba8unorm', 4, 4, (x, y) => [
+    ...[reds, greens, blues].map((c) => c[4 * y + x]),
+    255,
+  ]);
+  return expectSameOnBoth('bc1-rgb-unorm', input, { effort: 'fast' });
+});
