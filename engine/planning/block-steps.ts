@@ -15,6 +15,8 @@ import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.
 export interface Encoding extends StoredAs {
   effort: Effort;
   minPsnr?: number;
+  /** It limits what a job below `minPsnr` can do instead. */
+  target?: string;
 }
 
 /** Angles are of normalized codes, and need x and y at every texel. */
@@ -85,7 +87,8 @@ export function withBlockSteps(plain: Plan, encoding: Encoding): Plan {
     ...plan,
     conclude(computed) {
       const findings = withBlockFindings(plain.conclude(computed), plan, encoding, computed);
-      checkMinPsnr(encoding, { options: plan.options, figures: findings.figures, levels: blocks });
+      const options = { ...plan.options, target: encoding.target };
+      checkMinPsnr(encoding, { options, figures: findings.figures, levels: blocks });
       return findings;
     },
   };

@@ -169,7 +169,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     options: { ...plan.options, ...naming, effort: byBasis ? undefined : effort },
     warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
   };
-  return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr });
+  return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr, target: job.target });
 }
 
 export function checkZstd({ header, options, blocks }: Plan): void {
