@@ -67,6 +67,8 @@ export interface PictureType {
   recognises(bytes: Uint8Array): boolean;
   /** Reading past the end throws a `RangeError`, which is reported as a truncated file. */
   readTags(bytes: Uint8Array, options: ReadOptions): PictureTags;
+  /** Refuses a file that sharp would give at another size than its header's. */
+  checkSize?(found: Size, tags: PictureTags): void;
   /** Refuses profiles and text that inflate too far. The header is sound by now. */
   checkNotes?(bytes: Uint8Array): Promise<void>;
   /** Refuses texels that inflate far past what the header needs, before sharp is given them. */

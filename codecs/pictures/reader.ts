@@ -171,6 +171,7 @@ export function pictureReader(type: PictureType): Reader {
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
       const tags = checkedTags(type, bytes, options);
       const { metadata, appliesLut } = await describe(type, bytes, tags, options);
+      type.checkSize?.(metadata, tags);
       await type.checkNotes?.(bytes);
       return describePicture(type, metadata, tags, appliesLut, options);
     },

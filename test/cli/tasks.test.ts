@@ -3,7 +3,7 @@ import { withInferredContainer } from '../../cli/tasks.ts';
 import { parseJob } from '../../core/job.ts';
 
 test.each([
-  [{ op: 'mips' }, 'a.json', '.ktx2 or .raw'],
+  [{ op: 'mips' }, 'a.json', '.ktx2 or .dds'],
   [{ op: 'stats' }, 'a.png', '.json'],
   [{ op: 'envmap', kind: 'sh' }, 'a.ktx2', '.json'],
 ])('%j refuses to write %s', (spec, output, endings) => {

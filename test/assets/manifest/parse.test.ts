@@ -21,7 +21,7 @@ test.each([
   [`${withJob('')}defaults:\n  zstd: 99`, /^m:7: zstd cannot be 99/],
   [`${withJob('')}default: {}`, /^m:6: .*did you mean defaults\?/],
   ['version: 1\njobs:\n  - input: a.png', /^m:3: this job has no output/],
-  ['version: 1\njobs:\n  - { input: a.png, output: a.dds }', /^m:3: a.dds names no container/],
+  ['version: 1\njobs:\n  - { input: a.png, output: a.pvr }', /^m:3: a.pvr names no container/],
   ['{\n"later": 1,\n"version": 2\n}', /^m:3: version cannot be 2: .*upgrade/],
   ['// textures\n{\n"version": 1\n}', /^m:1: a comment starts with #/],
   ['jobs: []', /^m:1: version is missing/],

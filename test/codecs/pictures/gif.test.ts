@@ -26,6 +26,25 @@ test('a missing trailer, or bytes after it, do no harm', async () => {
     expect((await readPicture(bytes)).values()).toEqual(TEXELS);
 });
 
+test('a first frame that is smaller than the picture is never taken for all of it', async () => {
+  const file = await gifOf(TEXELS, { width: 2, height: 2 });
+  file.writeUInt16LE(3, 6);
+  expect((await readPicture(file)).values()).toEqual([
+    ...TEXELS.slice(0, 8),
+    0,
+    0,
+    0,
+    0,
+    ...TEXELS.slice(8),
+    0,
+    0,
+    0,
+    0,
+  ]);
+  file.writeUInt16LE(3000, 6);
+  await expect(readPicture(file)).rejects.toThrow('does not fill its 3000x2');
+});
+
 test('a file that is cut short is broken', async () => {
   const file = await gifOf(noise(64, 64, 1), { width: 64, height: 64 });
   for (const length of [8, 900, file.length - 200])
