@@ -39,7 +39,9 @@ export function requestOf(target: Target, digests: (string | undefined)[]): stri
 }
 
 function hasPassed({ verify }: Report, asked: true | 'full'): boolean {
-  return verify?.status === 'pass' && !(asked === 'full' && verify.sampled);
+  // A stored report that has neither `file` nor `figures` is of a release that did not say when it sampled.
+  const whole = !verify?.sampled && (verify?.file ?? verify?.figures) !== undefined;
+  return verify?.status === 'pass' && (asked !== 'full' || whole);
 }
 
 export function madeFrom(

@@ -2,6 +2,14 @@
 
 import type { BadFigure, BadTexel, BlockFailure, LevelVerdict, VerifyReport } from './report.ts';
 
+const UNITS = {
+  codes: ' codes',
+  'last places': ' last places',
+  'per cent': '%',
+  depth: ' in depth',
+  absolute: '',
+};
+
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
@@ -14,15 +22,12 @@ function threeDigits(value: number): string {
 /** The error of a level's worst texel and what was allowed there, each with its unit. */
 export function describeWorst({ worst, texels }: LevelVerdict): [error: string, allowed: string] {
   if (!worst) return [texels > 0 ? '0' : '', ''];
-  const unit = {
-    codes: ' codes',
-    'last places': ' last places',
-    'per cent': '%',
-    depth: ' in depth',
-    absolute: '',
-  }[worst.unit];
   if (worst.error === null) return ['not finite', ''];
-  return [threeDigits(worst.error) + unit, threeDigits(worst.allowed) + unit];
+  const withUnit = (value: number): string => {
+    const digits = threeDigits(value);
+    return digits + (digits === '1' ? UNITS[worst.unit].replace(/s$/, '') : UNITS[worst.unit]);
+  };
+  return [withUnit(worst.error), withUnit(worst.allowed)];
 }
 
 export function describeTexel(

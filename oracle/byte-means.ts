@@ -92,7 +92,9 @@ export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows):
     ['area', 'bilinear', 'spd'].includes(step.filter) && step.reduction === 'average' && !step.normals;
   if (!plain || !/^(rgba|bgra)8unorm/.test(step.format)) return undefined;
   const srgb = FORMATS[step.format].encoding === 'srgb';
-  const { columns, rows } = footprintsOf(step);
+  const { columns, rows, twoByTwo } = footprintsOf(step);
+  // The least that is allowed of colour, and of alpha.
+  const [color, alpha] = [twoByTwo && !srgb, twoByTwo].map((exact) => (exact ? 0.5 : 0.5 + NEAR_TIE));
   const means = new Float64Array(4 * step.width);
   let row = -1;
   return (x, y, { maxError, share }) => {
@@ -111,8 +113,10 @@ export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows):
       row = y;
     }
     // A texel that could be the worst so far must be measured.
-    const colorLimit = Math.min(maxError, share * (srgb ? 0.5 + NEAR_TIE : 0.5));
+    const colorLimit = Math.min(maxError, share * color);
     const start = 4 * step.width * (y - (actual.top ?? 0));
-    return firstDoubtful(means, actual.data, start, 4 * x, colorLimit, Math.min(maxError, share / 2)) >> 2;
+    return (
+      firstDoubtful(means, actual.data, start, 4 * x, colorLimit, Math.min(maxError, share * alpha)) >> 2
+    );
   };
 }

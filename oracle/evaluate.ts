@@ -86,6 +86,7 @@ export function evaluate(outputs: Step[], sources: Map<Step, Image>): Outcome {
   for (const step of outputs) outcome.images.set(step, imageOf(step, images));
   for (const step of stepsFor(outputs)) {
     const counted = countedBy(step);
+    if (!counted && step.kind !== 'convert' && step.kind !== 'color') continue;
     const tally = counted
       ? countRows(step, { top: 0, bottom: counted.height }, imageOf(counted, images))
       : emptyTally();

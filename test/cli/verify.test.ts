@@ -15,7 +15,7 @@ test('verify exits 0 on a pass, and 1 on a failure with the texel, the remedy an
 
   const { status, stdout } = await run(`${HIZ} --candidate theirs.bin --difference diff.png --junit out.xml`);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^ +1 +2×1 +2 +1 +1 codes +0.5 codes$/m);
+  expect(stdout).toMatch(/^ +1 +2×1 +2 +1 +1 code +0.5 codes$/m);
   expect(read('out.xml').toString()).toMatch(/name="theirs.bin".*<failure message="wrong at 1 texel/);
   expect(stdout).toContain('level 1, layer 0, (1, 0): expected [9], got [10]');
   expect(stdout).toContain('it would pass with --match conservative');
