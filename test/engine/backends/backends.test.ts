@@ -27,16 +27,16 @@ test('a one-shot engine looks for a GPU only once its pending work repays that, 
   onTestFinished(() => engine.close());
   const run = async (pendingSeconds?) =>
     (await engine.run({ op: 'mips', format: 'bc7' }, [picture], { pendingSeconds })).report.backend;
-  expect([await run(), await run(2), engine.health().gpu]).toEqual(['cpu', 'cpu', 'unused']);
-  expect([await run(4), engine.health().gpu]).toEqual([(await isSoftware()) ? 'cpu' : 'gpu', 'open']);
+  expect([await run(), await run(0.8), engine.health().gpu]).toEqual(['cpu', 'cpu', 'unused']);
+  expect([await run(1.2), engine.health().gpu]).toEqual([(await isSoftware()) ? 'cpu' : 'gpu', 'open']);
 });
 
 test('a build weighs its pending jobs together, and not those that are cached', async () => {
   const job = { format: 'bc7', effort: 'best' };
   const { kernelSeconds } = await kiln.engine.plan({ op: 'mips', ...job }, [png(0, 128)]);
-  // Each is far below the second and a quarter that a GPU takes to start, and together they are above it.
-  expect(kernelSeconds).toBeLessThan(0.7);
-  const names = Array.from({ length: Math.ceil(1.4 / kernelSeconds) }, (_, index) => `${index}.png`);
+  // Each is far below the half second that a GPU takes to start, and together they are above it.
+  expect(kernelSeconds).toBeLessThan(0.25);
+  const names = Array.from({ length: Math.ceil(0.7 / kernelSeconds) }, (_, index) => `${index}.png`);
   const files = Object.fromEntries(names.map((name, index) => [name, png(index, 128)]));
   const folder = project({ ...files, 'texkiln.json': manifest({ input: '*.png', ...job }) });
   async function build() {
