@@ -49,14 +49,32 @@ export interface RunOptions {
   pendingSeconds?: number;
 }
 
+/** @internal A job's seconds of one core, by where they are spent. */
+export interface Seconds {
+  /** Always on the threads. */
+  threads: number;
+  /** Kernels that a hardware GPU takes, and otherwise the threads. */
+  anywhere: number;
+  /** Kernels that go to an adapter even if it is a software one. */
+  adapter: number;
+  /** What may be far quicker for some texels, such as zstd and the oracle. */
+  uncertain: number;
+}
+
 /** What a job will do, from its inputs' headers alone. */
 export interface JobPlan extends Pick<Report, 'recipe' | 'options' | 'warnings'> {
   /** An upper estimate of the memory that its texels will take, beside the input files. */
   memoryBytes: number;
+  /** An upper estimate of what it takes beside that while it runs, such as zstd's tables. */
+  workingBytes: number;
   /** A rough estimate of the time that one core takes to compute it, without decoding, `verify` or `zstd`. */
   cpuSeconds: number;
   /** The part of `cpuSeconds` that a GPU can take over. */
   kernelSeconds: number;
+  /** @internal */
+  seconds: Seconds;
+  /** @internal Its file has the same bytes on every machine. */
+  exact: boolean;
   /** The `key` that its result will have. */
   key(): Promise<string>;
 }

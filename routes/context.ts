@@ -39,6 +39,7 @@ export interface FinishedJob {
   job: Job;
   upload: Upload;
   memoryBytes: number;
+  workingBytes: number;
   result: Result;
 }
 

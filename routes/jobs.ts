@@ -10,9 +10,10 @@ import { readState, summarize, type BatchState, type ItemState } from '../jobs/s
 import { StoreError } from '../jobs/store.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
+import { clientHas } from './etags.ts';
 import type { Query } from './job-spec.ts';
 import { readBatchForm } from './jobs-upload.ts';
-import { clientHas, withReportHeaders } from './results.ts';
+import { withReportHeaders } from './results.ts';
 
 interface JobRouteOptions {
   batches: Batches;
@@ -27,6 +28,12 @@ type BatchRoute = { Params: { id: string; '*': string } };
 /** Safe in a path and in an RFC 8187 header value. */
 function escapeName(name: string): string {
   return encodeURIComponent(name).replaceAll(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** `curl -J` and some other clients read only the plain name. */
+function attachmentNamed(name: string): string {
+  const plain = name.replaceAll(/[^ -~]|["%/\\]/gu, '_');
+  return `attachment; filename="${plain}"; filename*=UTF-8''${escapeName(name)}`;
 }
 
 /** Storage keys stay on the server. */
@@ -132,7 +139,7 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     const { id, '*': name } = request.params;
     const { result, report } = await batches.result(await batches.find(request.clientId, id), name);
     const caching = { ETag: `"${result.etag}"`, 'Cache-Control': 'private, no-cache' };
-    if (clientHas(request, result.etag)) return reply.code(304).headers(caching).send();
+    if (clientHas(request, caching.ETag)) return reply.code(304).headers(caching).send();
     const chunks = await store.read(result.key);
     if (!chunks) throw new StoreError('not-found', 'the result is no longer in storage; send the job again');
     app.watchDownload(reply);
@@ -140,7 +147,7 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
       .type(result.contentType)
       .headers(caching)
       .header('Content-Length', result.byteLength)
-      .header('Content-Disposition', `attachment; filename*=UTF-8''${escapeName(name)}`)
+      .header('Content-Disposition', attachmentNamed(name))
       .send(chunks instanceof Readable ? chunks : Readable.from(chunks, { objectMode: false }));
   });
 }

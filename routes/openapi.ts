@@ -40,9 +40,13 @@ const REPORT_OR_PICTURE = {
 };
 
 const RESULT_HEADERS = Object.fromEntries(
-  Object.entries({ ...REPORT_HEADERS, ETag: { description: 'A digest of the inputs and the recipe.' } }).map(
-    ([name, { description }]) => [name, { description, schema: TEXT }],
-  ),
+  Object.entries({
+    ...REPORT_HEADERS,
+    ETag: {
+      description:
+        'A digest of the inputs and the recipe. It is weak where the bytes may differ between machines.',
+    },
+  }).map(([name, { description }]) => [name, { description, schema: TEXT }]),
 );
 
 function optionSchema(option: Option<unknown>): { description: string } {

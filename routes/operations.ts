@@ -7,8 +7,9 @@ import { discard, runWithinBudget } from '../engine/internal.ts';
 import { NO_IMAGE } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
+import { clientHas, etagOf } from './etags.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
-import { clientHas, sendNotModified, sendResult } from './results.ts';
+import { sendNotModified, sendResult } from './results.ts';
 import { readUpload } from './uploads.ts';
 
 /** An upload may be as large as its result, and `result.release()` leaves a job's inputs alone. */
@@ -31,21 +32,29 @@ export async function operationRoutes(
     // With verify, strict or minPsnr the client asks for a judgement, which only running the job gives.
     const judged = job.verify || job.strict || job.minPsnr !== undefined;
     const conditional = 'if-none-match' in request.headers && !judged;
-    let key: string | undefined;
+    let etag: string | undefined;
     await runWithinBudget({
       files: upload,
       reserve: (bytes, plan) => scope.reserve(bytes, plan),
-      plan: ({ inputs, parts }) => engine.plan(job, inputs, { parts }),
+      async plan({ inputs, parts }) {
+        return { ...(await engine.plan(job, inputs, { parts })), names: inputs.map(({ name }) => name) };
+      },
       async withoutRunning(plan) {
-        if (conditional) key = await plan.key();
-        if (!key || !clientHas(request, key)) return undefined;
-        sendNotModified(reply, key);
+        if (conditional) etag = await etagOf(job, plan, plan.names);
+        if (!etag || !clientHas(request, etag)) return undefined;
+        sendNotModified(reply, etag);
         return 304;
       },
       async run({ inputs, parts }, plan) {
         const result = await scope.compute((signal) => engine.run(job, inputs, { signal, parts }));
-        sendResult(reply, result, key ?? (await result.key()));
-        const finished = { job, upload, memoryBytes: plan.memoryBytes, result };
+        await sendResult(reply, result, etag ?? (await etagOf(job, plan, plan.names)));
+        const finished = {
+          job,
+          upload,
+          memoryBytes: plan.memoryBytes,
+          workingBytes: plan.workingBytes,
+          result,
+        };
         const [whole] = await Promise.all([scope.sent(), app.jobFinished(finished, request, scope)]);
         // The stream of an answer that was cut short may still read on.
         if (whole) release(result, inputs);

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import type { Report, VerifyReport } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
-import { nextTurn } from '../engine/runtime/index.ts';
+import { jsonInPieces, nextTurn } from '../engine/runtime/index.ts';
+import { weakened } from './etags.ts';
 
 /** Sent in one turn of the event loop, give or take a chunk. */
 const TURN_BYTES = 1 << 20;
@@ -52,18 +53,21 @@ function wantsReport(accept = ''): boolean {
     .some((range) => /^\s*multipart\/mixed\s*(;|$)/i.test(range) && !/;\s*q=0(\.0*)?\s*(;|$)/i.test(range));
 }
 
-function withReport(result: Result): Body {
+async function withReport(result: Result): Promise<Body> {
   const boundary = randomUUID();
   const opening = (name: string, type: string): string =>
     `--${boundary}\r\nContent-Type: ${type}\r\nContent-Disposition: inline; name="${name}"\r\n\r\n`;
-  const report = `${opening('report', 'application/json')}${JSON.stringify(result.report)}\r\n`;
-  const head = Buffer.from(report + opening('result', result.contentType));
+  const head = [
+    Buffer.from(opening('report', 'application/json')),
+    ...(await jsonInPieces(result.report)),
+    Buffer.from(`\r\n${opening('result', result.contentType)}`),
+  ];
   const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
   return {
     contentType: `multipart/mixed; boundary=${boundary}`,
-    byteLength: head.length + result.byteLength + tail.length,
+    byteLength: head.reduce((sum, { length }) => sum + length, result.byteLength + tail.length),
     *chunks(): Iterable<Uint8Array> {
-      yield head;
+      yield* head;
       yield* result.chunks();
       yield tail;
     },
@@ -88,19 +92,16 @@ export function varyByAccept(reply: FastifyReply): FastifyReply {
   return reply.header('Vary', [reply.getHeader('Vary'), 'Accept'].filter(Boolean).join(', '));
 }
 
-function tagged(reply: FastifyReply, key: string): FastifyReply {
+function tagged(reply: FastifyReply, etag: string): FastifyReply {
   // A report holds timings, so two answers with one are only equivalent.
-  const weak = wantsReport(reply.request.headers.accept) ? 'W/' : '';
-  return varyByAccept(reply).header('ETag', `${weak}"${key}"`);
+  return varyByAccept(reply).header(
+    'ETag',
+    wantsReport(reply.request.headers.accept) ? weakened(etag) : etag,
+  );
 }
 
-export function clientHas({ headers }: FastifyRequest, key: string): boolean {
-  const tags = (headers['if-none-match'] ?? '').split(',');
-  return tags.some((tag) => tag.trim().replace(/^W\//, '') === `"${key}"`);
-}
-
-export function sendNotModified(reply: FastifyReply, key: string): void {
-  tagged(reply, key).code(304).send();
+export function sendNotModified(reply: FastifyReply, etag: string): void {
+  tagged(reply, etag).code(304).send();
 }
 
 export function withReportHeaders(reply: FastifyReply, report: Report): FastifyReply {
@@ -111,10 +112,10 @@ export function withReportHeaders(reply: FastifyReply, report: Report): FastifyR
   return reply;
 }
 
-export function sendResult(reply: FastifyReply, result: Result, key: string): void {
+export async function sendResult(reply: FastifyReply, result: Result, etag: string): Promise<void> {
   withReportHeaders(reply, result.report);
-  const body = wantsReport(reply.request.headers.accept) ? withReport(result) : result;
-  tagged(reply, key)
+  const body = wantsReport(reply.request.headers.accept) ? await withReport(result) : result;
+  tagged(reply, etag)
     .type(body.contentType)
     .header('Content-Length', body.byteLength)
     .send(Readable.from(inTurns(body.chunks()), { objectMode: false }));

@@ -1,6 +1,6 @@
 // Who may call the service. These are read by hand, so that no error message can quote a key.
 
-import { BlockList, isIPv6 } from 'node:net';
+import { BlockList, isIP, isIPv6 } from 'node:net';
 import { refuse } from '../core/errors.ts';
 
 export const SHORTEST_SAFE_KEY = 16;
@@ -25,6 +25,16 @@ export function parseOrigins(text: string | undefined): string[] {
     if (url && url.href === `${url.origin}/` && !item.includes('*')) return url.origin;
     refuse(
       `TEXKILN_CORS_ORIGINS cannot hold ${JSON.stringify(item)}: use origins such as https://tools.example.com, or *`,
+    );
+  });
+}
+
+export function parseProxies(text: string | undefined): string[] {
+  return listIn(text).map((item) => {
+    const [, address = '', prefix = '1'] = /^([\da-f.:]+)(?:\/([1-9]\d*))?$/i.exec(item) ?? [];
+    if (isIP(address) && Number(prefix) <= (isIPv6(address) ? 128 : 32)) return item;
+    refuse(
+      `TEXKILN_TRUSTED_PROXIES cannot hold ${JSON.stringify(item)}: use the proxies' addresses, or ranges such as 10.0.0.0/8`,
     );
   });
 }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
-import type { Estimate } from '../engine/internal.ts';
+import type { Engine } from '../engine/index.ts';
+import { checkDeadline, likelySeconds, shareOfBudget, type Estimate } from '../engine/internal.ts';
 import type { Release } from '../engine/runtime/index.ts';
 import type { RequestScope } from '../routes/context.ts';
 import { Spool, SPOOL_BUFFER_BYTES } from '../routes/spool.ts';
@@ -16,6 +17,7 @@ const LARGE_UPLOAD_BYTES = 4 << 20;
 const LARGE_JOB = { bytes: 16 << 20, cpuSeconds: 0.5 };
 
 export interface ServerContext {
+  engine: Engine;
   settings: ServiceSettings;
   queue: Queue;
   capacity: Capacity;
@@ -121,10 +123,12 @@ export class AdmittedRequest implements RequestScope {
     );
   }
 
-  async #reserveToRun(bytes: number, { cpuSeconds }: Estimate): Promise<Release> {
-    const { capacity, queue, metrics } = this.#context;
+  async #reserveToRun(wanted: number, plan: Estimate): Promise<Release> {
+    const { engine, settings, capacity, queue, metrics } = this.#context;
+    const bytes = shareOfBudget(wanted, capacity.memory.size, plan);
     capacity.checkFits('the job', bytes);
-    const large = bytes > LARGE_JOB.bytes || cpuSeconds > LARGE_JOB.cpuSeconds;
+    await checkDeadline(engine, plan, settings.runSeconds);
+    const large = wanted > LARGE_JOB.bytes || (await likelySeconds(engine, plan)) > LARGE_JOB.cpuSeconds;
     if (large) await this.#slot.markLarge();
     this.#reservation = await this.#wait((signal) => capacity.reserve(bytes, large, signal));
     this.#slot.leave();

@@ -64,6 +64,7 @@ function requestId({ headers }: IncomingMessage): string {
 function createServer(logger: FastifyBaseLogger | undefined, settings: ServiceSettings): FastifyInstance {
   const app = fastify({
     loggerInstance: logger,
+    trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     genReqId: requestId,
     requestTimeout: Math.ceil(settings.uploadSeconds + UPLOAD_SLACK_SECONDS) * 1000,
     frameworkErrors: handleError,
@@ -93,7 +94,7 @@ function addAdmission(
   const queue = new Queue(limiter);
   const capacity = new Capacity(limiter);
   const metrics = new Metrics(engine, queue, capacity);
-  const context = { settings, queue, capacity, metrics };
+  const context = { engine, settings, queue, capacity, metrics };
   const admission = new Admission(context);
   const spotChecks = new SpotChecks(engine, limiter.semaphores.spotChecks, context);
 

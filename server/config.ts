@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, LARGEST_SIZE, LIMIT_VARIABLES, type Limits } from '../c
 import { didYouMean } from '../core/nearest-name.ts';
 import { choice } from '../core/option-types.ts';
 import type { BatchSettings } from '../jobs/service.ts';
-import { checkAccess, parseApiKeys, parseOrigins, SHORTEST_SAFE_KEY } from './access-config.ts';
+import { checkAccess, parseApiKeys, parseOrigins, parseProxies, SHORTEST_SAFE_KEY } from './access-config.ts';
 import { readBatchSettings } from './batch-config.ts';
 import { NO_HELP, Variables, type Environment } from './variables.ts';
 
@@ -16,6 +16,8 @@ export interface EngineConfig {
 export interface ServiceSettings {
   apiKeys: string[];
   corsOrigins: string[];
+  /** Addresses and ranges whose X-Forwarded-For is believed. */
+  trustedProxies: string[];
   /** Requests a minute for each client; 0 is no limit. */
   rateLimit: number;
   memoryBudget: number;
@@ -116,6 +118,7 @@ export function readServiceSettings(env: Variables): ServiceSettings {
   return {
     apiKeys: parseApiKeys(env.text('TEXKILN_API_KEYS')),
     corsOrigins: parseOrigins(env.text('TEXKILN_CORS_ORIGINS')),
+    trustedProxies: parseProxies(env.text('TEXKILN_TRUSTED_PROXIES')),
     rateLimit: env.integer('TEXKILN_RATE_LIMIT', 0, 2 ** 30) ?? 0,
     memoryBudget,
     processes,

@@ -3,7 +3,7 @@ import { TexkilnError } from '../core/errors.ts';
 import { ANONYMOUS } from './api-keys.ts';
 import type { Limiter } from './limiter.ts';
 
-export const RATE_HEADERS = ['RateLimit-Limit', 'RateLimit-Remaining', 'RateLimit-Reset'];
+const RATE_HEADERS = ['RateLimit-Limit', 'RateLimit-Remaining', 'RateLimit-Reset'];
 
 /** Counts requests under /v1/ by API key, or by address where there are no keys. */
 export function limitRate(app: FastifyInstance, limiter: Limiter, perMinute: number): void {

@@ -39,7 +39,7 @@ export class SpotChecks {
 
   /** Settles when it has no more need of the result. The check itself comes later. */
   async consider(
-    { job, upload, memoryBytes, result }: FinishedJob,
+    { job, upload, memoryBytes, workingBytes, result }: FinishedJob,
     scope: RequestScope,
     log: FastifyBaseLogger,
   ): Promise<void> {
@@ -47,7 +47,7 @@ export class SpotChecks {
     const { backend } = result.report;
     if (job.verify || backend === 'reference' || Math.random() >= settings.verifySample) return;
     // The oracle works on a copy.
-    const bytes = upload.byteLength + 2 * memoryBytes;
+    const bytes = upload.byteLength + 2 * memoryBytes + workingBytes;
     if (this.#pending >= MOST_PENDING || bytes > capacity.memory.size) {
       metrics.countVerdict('sample', 'skipped');
       return;

@@ -14,9 +14,13 @@ export interface Counts {
   times: Map<string, number[]>;
 }
 
-async function post(url: string, agent: Agent, { options, body }: Case): Promise<[IncomingMessage, string]> {
+async function post(
+  url: string,
+  agent: Agent,
+  { op = 'mips', options, body }: Case,
+): Promise<[IncomingMessage, string]> {
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const target = `${url}/v1/mips?${new URLSearchParams(options)}`;
+    const target = `${url}/v1/${op}?${new URLSearchParams(options)}`;
     request(target, { method: 'POST', agent }, resolve).on('error', reject).end(body);
   });
   const hash = createHash('sha256');

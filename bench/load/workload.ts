@@ -8,6 +8,8 @@ export interface Case {
   name: string;
   /** Of every 200 requests. */
   share: number;
+  /** `mips` by default. */
+  op?: 'mips' | 'convolve' | 'stats';
   options?: Record<string, string>;
   body: Uint8Array;
   /** Left out of the endurance run, to keep it short. */
@@ -27,11 +29,50 @@ function png(width: number, height = width): Promise<Buffer> {
 async function goodCases(): Promise<Omit<Case, 'expected'>[]> {
   const raw = { rawFormat: 'rgba8unorm', rawWidth: '512', rawHeight: '512' };
   return [
-    { name: '64² PNG', share: 90, body: await png(64) },
+    { name: '64² PNG', share: 82, body: await png(64) },
     { name: '256² JPEG', share: 45, body: await picture(256).jpeg().toBuffer() },
     { name: '201×117 PNG, zstd', share: 15, body: await png(201, 117), options: { zstd: '3' } },
     { name: '32² PNG, verified', share: 10, body: await png(32), options: { verify: 'true' } },
     { name: '512² raw', share: 12, body: noise(512, 512), options: raw },
+    { name: '64² PNG, BC7', share: 2, body: await png(64), options: { format: 'bc7' } },
+    {
+      name: '512² PNG, BC7, verified',
+      share: 1,
+      body: await png(512),
+      options: { format: 'bc7', verify: 'true' },
+      large: true,
+    },
+    {
+      name: '128² PNG, ASTC',
+      share: 1,
+      body: await png(128),
+      options: { format: 'astc-4x4-unorm-srgb' },
+      large: true,
+    },
+    { name: '512² PNG, zstd=22', share: 1, body: await png(512), options: { zstd: '22' }, large: true },
+    {
+      name: '512² PNG, cutout',
+      share: 1,
+      body: await png(512),
+      options: { bleed: 'true', alphaCutoff: '0.5', filter: 'lanczos3' },
+      large: true,
+    },
+    {
+      name: '64² PNG, blurred',
+      share: 1,
+      op: 'convolve',
+      body: await png(64),
+      options: { kernel: 'gaussian:4' },
+      large: true,
+    },
+    {
+      name: '256 layers, stats',
+      share: 1,
+      op: 'stats',
+      body: noise(4, 1024),
+      options: { ...raw, rawWidth: '4', rawHeight: '4', rawLayers: '256', bins: '512' },
+      large: true,
+    },
     { name: '1024² PNG', share: 4, body: await png(1024) },
     { name: '2048² PNG', share: 3, body: await png(2048), large: true },
     { name: '4096² JPEG', share: 1, body: await picture(4096).jpeg().toBuffer(), large: true },
@@ -54,7 +95,7 @@ export async function makeCases(): Promise<Case[]> {
   const engine = await createEngine({ oneShot: true });
   const cases = await badCases();
   for (const good of await goodCases()) {
-    const result = await engine.run({ op: 'mips', ...good.options }, [good.body]);
+    const result = await engine.run({ op: good.op ?? 'mips', ...good.options }, [good.body]);
     cases.push({ ...good, expected: createHash('sha256').update(result.bytes()).digest('hex') });
   }
   await engine.close();

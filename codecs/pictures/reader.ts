@@ -170,9 +170,10 @@ export function pictureReader(type: PictureType): Reader {
     recognises: (bytes) => type.recognises(bytes),
     async inspect(bytes: Uint8Array, options: ReadOptions): Promise<SourceInfo> {
       const tags = checkedTags(type, bytes, options);
+      // First, since sharp inflates them to read the header.
+      await type.checkNotes?.(bytes);
       const { metadata, appliesLut } = await describe(type, bytes, tags, options);
       type.checkSize?.(metadata, tags);
-      await type.checkNotes?.(bytes);
       return describePicture(type, metadata, tags, appliesLut, options);
     },
     async decode(

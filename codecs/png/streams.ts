@@ -1,5 +1,6 @@
 // sharp inflates a PNG's zlib streams to their ends, however far off. This refuses those that hold far too much.
 
+import { setImmediate } from 'node:timers/promises';
 import { createInflate } from 'node:zlib';
 import { textAt, viewOf } from '../file-bytes.ts';
 import { brokenFile } from '../refusals.ts';
@@ -11,8 +12,10 @@ const MAX_RATIO = 1032;
 const ALLOWANCE = 2 ** 26;
 /** A stream no longer than this is within the allowance, whatever it holds. */
 const HARMLESS_BYTES = Math.floor(ALLOWANCE / MAX_RATIO);
-/** Keeps the walk short. */
-const MAX_CHUNKS = 2 ** 15;
+/** The event loop runs after this many. */
+const CHUNKS_A_TURN = 2 ** 14;
+/** Real files have a few. */
+const MAX_NOTES = 10_000;
 const MAX_NAME_BYTES = 80;
 const HEADER_CHUNK = 8;
 const IEND = 0x4945_4e44;
@@ -21,24 +24,25 @@ export const SAMPLES = [1, 0, 3, 1, 2, 0, 4];
 
 /** The zlib stream in a chunk of text or a profile, after its name and flags. */
 function noteStream(type: string, data: Uint8Array): Uint8Array | undefined {
+  if (type !== 'iCCP' && type !== 'zTXt' && type !== 'iTXt') return undefined;
   const flag = data.subarray(0, MAX_NAME_BYTES).indexOf(0) + 1;
-  if (type === 'iCCP' || type === 'zTXt') return data.subarray(flag + 1);
-  if (type !== 'iTXt' || data[flag] !== 1) return undefined;
+  if (type !== 'iTXt') return data.subarray(flag + 1);
+  if (data[flag] !== 1) return undefined;
   // A language and a translated name come first.
-  const rest = data.subarray(flag + 2, flag + 1024);
+  const rest = Buffer.from(data.buffer, data.byteOffset, data.length).subarray(flag + 2);
   return data.subarray(flag + 3 + rest.indexOf(0, rest.indexOf(0) + 1));
 }
 
-function longNotes(bytes: Uint8Array): Uint8Array[] {
+async function notesIn(bytes: Uint8Array): Promise<Uint8Array[]> {
   const view = viewOf(bytes);
   const notes: Uint8Array[] = [];
-  for (let count = 0, at = HEADER_CHUNK; count < MAX_CHUNKS && at + 8 <= bytes.length; count++) {
+  for (let count = 1, at = HEADER_CHUNK; at + 8 <= bytes.length; count++) {
+    if (count % CHUNKS_A_TURN === 0) await setImmediate();
     const length = view.getUint32(at);
     if (view.getUint32(at + 4) === IEND) break;
-    const note =
-      length > HARMLESS_BYTES &&
-      noteStream(textAt(bytes, at + 4, 4), bytes.subarray(at + 8, at + 8 + length));
-    if (note) notes.push(note);
+    const note = noteStream(textAt(bytes, at + 4, 4), bytes.subarray(at + 8, at + 8 + length));
+    if (note && notes.push(note) > MAX_NOTES)
+      throw brokenFile('PNG', `it has more than ${MAX_NOTES} compressed profiles or texts`);
     at += 12 + length;
   }
   return notes;
@@ -47,7 +51,7 @@ function longNotes(bytes: Uint8Array): Uint8Array[] {
 /** Counts without keeping, and stops soon after `limit`. Damage is left for the decoder to report. */
 function inflatedBytes(stream: Uint8Array, limit: number): Promise<number> {
   return new Promise((resolve) => {
-    const inflate = createInflate({ chunkSize: 2 ** 20 }).end(stream);
+    const inflate = createInflate({ chunkSize: Math.min(2 ** 20, 64 * (stream.length + 1)) }).end(stream);
     let count = 0;
     inflate.on('data', ({ length }: Uint8Array) => {
       count += length;
@@ -58,8 +62,10 @@ function inflatedBytes(stream: Uint8Array, limit: number): Promise<number> {
 }
 
 export async function checkNotes(bytes: Uint8Array): Promise<void> {
+  const notes = await notesIn(bytes);
+  if (notes.reduce((sum, { length }) => sum + length, 0) <= HARMLESS_BYTES) return;
   let left = ALLOWANCE;
-  for (const note of longNotes(bytes)) {
+  for (const note of notes) {
     left -= await inflatedBytes(note, left);
     if (left < 0) throw brokenFile('PNG', `its profile or text inflates to more than ${ALLOWANCE} bytes`);
   }

@@ -14,8 +14,12 @@ export interface ExecuteOptions {
   tiled?: boolean;
   /** Cut images into smaller bands than the backend needs. */
   bandBytes?: number;
-  /** On a GPU, put less work in a submit than it could take, in the unit of `Pass.cost`. */
+  /** On a GPU, cut passes into bands of this cost, in the unit of `Pass.cost`. */
   bandCost?: number;
+  /** On a GPU, submit slices of this cost, whatever its speed. */
+  sliceCost?: number;
+  /** On a GPU, runs that give the same object share their turns. */
+  job?: object;
 }
 
 export interface Backend {

@@ -3,10 +3,13 @@ import { isBlockStep, type BlockStep } from '../../core/steps/blocks.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
+import { hostStepSeconds } from '../kernels/cost.ts';
 import { crop, paste } from '../kernels/host/boxes.ts';
+import { hostStepBytes } from '../kernels/host/cost.ts';
 import { stripsOf } from '../kernels/host/strips.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { WeightedSemaphore } from '../runtime/semaphore.ts';
+import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
 import { copyImages, imageBuffers } from './images.ts';
 import type { Threads } from './tasks.ts';
 
@@ -26,13 +29,14 @@ export function hostStepRunner(threads: Threads): RunHostStep {
   const runOnThread: RunHostStep = async (step, inputs, signal) => {
     // Without the graph behind it, which would be copied too.
     const alone = { ...step, inputs: [] } as HostStep;
+    const sized = { ...step, inputs } as unknown as HostStep;
     const release = await turns.acquire(1);
     const running = threads.use(
       async (thread) => {
         const copies = await copyImages(inputs);
         return thread.call('runHostStep', [alone, copies], imageBuffers(copies));
       },
-      { signal },
+      { signal, short: hostStepSeconds(sized) <= SHORT_SECONDS, workingBytes: hostStepBytes(sized) },
     );
     return running.finally(release);
   };

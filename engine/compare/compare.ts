@@ -14,6 +14,7 @@ import type { Threads } from '../backends/tasks.ts';
 import { about, decodedBytes, decodeFile } from '../run/inputs.ts';
 import type { Estimate } from '../run/within-budget.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
+import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { failuresOf, figuresOf } from './figures.ts';
 import { pair } from './pairing.ts';
@@ -48,13 +49,17 @@ function stripsOf(images: Image[], scale: Scale): StripPair[] {
   });
 }
 
+function isShort({ images: [{ width, height }] }: StripPair): boolean {
+  return width * height * SECONDS_PER_TEXEL <= SHORT_SECONDS;
+}
+
 function measureOn(threads: Threads, strip: StripPair, signal?: AbortSignal): Promise<Sums> {
   return threads.use(
     async (thread) => {
       const images = await copyImages(strip.images);
       return thread.call('measure', [{ ...strip, images }], imageBuffers(images));
     },
-    { signal },
+    { signal, short: isShort(strip) },
   );
 }
 
@@ -78,7 +83,7 @@ async function paintOn(
         );
         picture.set(colors, 3 * width * index * strips[0].rows);
       },
-      { signal },
+      { signal, short: isShort(strip) },
     ),
   );
   const sharp = await loadSharp();

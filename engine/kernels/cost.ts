@@ -1,6 +1,6 @@
 // How long steps take, from what each pass and each host step states.
 
-import { isHostStep } from '../../core/steps/host.ts';
+import { isHostStep, type HostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageCount, type TextureHeader } from '../../core/texture.ts';
 import { hostStepCost } from './host/cost.ts';
@@ -23,12 +23,16 @@ export function kernelSeconds(outputs: Step[]): number {
   return UNIT_SECONDS * costOf(outputs);
 }
 
+export function hostStepSeconds(step: HostStep): number {
+  return UNIT_SECONDS * hostStepCost(step);
+}
+
 /** What one core takes to make `outputs`, host steps included. */
 export function stepSeconds(outputs: Step[]): number {
   const host = stepsFor(outputs)
     .filter(isHostStep)
-    .reduce((sum, step) => sum + hostStepCost(step), 0);
-  return kernelSeconds(outputs) + UNIT_SECONDS * host;
+    .reduce((sum, step) => sum + hostStepSeconds(step), 0);
+  return kernelSeconds(outputs) + host;
 }
 
 /** What a plan asks of a backend. */

@@ -54,6 +54,12 @@ export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number):
 /** Is told of the images that a run has made so far, and at last of all of them. */
 export type Watcher = (run: number, images: ReadonlyMap<Step, Image>) => void;
 
+export function runsAtOnce(outputs: Step[]): number {
+  const { least, most, texels } = RUNS_AT_ONCE;
+  const largest = Math.max(...stepsFor(outputs).map(({ width, height }) => width * height));
+  return Math.min(Math.max(Math.floor(texels / largest), least), most);
+}
+
 function runSteps(
   outputsOf: (run: number) => Step[],
   runs: number,
@@ -62,10 +68,7 @@ function runSteps(
   options: ExecuteOptions,
   watch?: Watcher,
 ): Promise<Outcome[]> {
-  const { least, most, texels } = RUNS_AT_ONCE;
-  const largest = Math.max(...stepsFor(outputsOf(0)).map(({ width, height }) => width * height));
-  const atOnce = Math.min(Math.max(Math.floor(texels / largest), least), most);
-  return mapConcurrently(Array.from({ length: runs }), atOnce, async (_, run) => {
+  return mapConcurrently(Array.from({ length: runs }), runsAtOnce(outputsOf(0)), async (_, run) => {
     const onImages: ExecuteOptions['onImages'] = watch && ((images) => watch(run, images));
     const sources = await sourcesOf(outputsOf(run), decoded, run);
     const outcome = await backend.execute(outputsOf(run), sources, { ...options, onImages });

@@ -1,14 +1,14 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
-import { containerOf } from '../../core/containers.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
-import { stepsFor, type Step } from '../../core/steps/step.ts';
+import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
+import { isExact } from '../planning/exactness.ts';
 import { unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
@@ -18,12 +18,13 @@ import {
   about,
   asFaces,
   checkSameColor,
-  decodedBytes,
   inspectFile,
   named,
   readOptionsOf,
   type InputFile,
 } from './inputs.ts';
+import { texelBytesOf, workingBytesOf } from './memory.ts';
+import { secondsByPlace } from './time.ts';
 
 const HEADERS_AT_ONCE = 8;
 
@@ -43,27 +44,6 @@ export function labelOf(
   count: number,
 ): string | undefined {
   return count > 1 ? (file.name ?? `input ${index + 1}`) : undefined;
-}
-
-function bytesMade(outputs: Step[]): number {
-  return stepsFor(outputs).reduce((sum, step) => sum + (step.kind === 'source' ? 0 : imageBytes(step)), 0);
-}
-
-/** Decoded sources and every step's image, as if none were freed. The oracle works on copies, and the file is read back from one. */
-function memoryOf(
-  job: Job,
-  files: InputFile[],
-  { levels, runs, header, options, blocks, assemble }: Plan,
-): number {
-  // The slices of a volume are copied into one image.
-  const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
-  const decoded = files.reduce((sum, file) => sum + decodedBytes(file) + joined(file), 0);
-  const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
-  // An atlas is put together before it is encoded.
-  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
-  const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
-  const copies = job.verify || job.backend === 'reference' ? 2 : 1;
-  return (decoded + runs * bytesMade(levels) + encoded) * copies + written;
 }
 
 export async function prepare(
@@ -136,7 +116,7 @@ export async function prepare(
   if (plan.header) checkTextureLimits(limits, plan.header);
   for (const step of stepsFor(plan.levels))
     checkLimit(limits, 'maxDecodedBytes', 'working image byte count', imageBytes(step));
-  const memoryBytes = memoryOf(job, files.flat(), plan);
+  const memoryBytes = texelBytesOf(job, files.flat(), plan);
   if (job.maxBytes !== undefined && memoryBytes > job.maxBytes) {
     throw new TexkilnError(
       'over-limit',
@@ -147,6 +127,7 @@ export async function prepare(
   const { recipe, options, warnings } = plan;
   let key: Promise<string> | undefined;
   const identity = [recipe, options, parts.map(({ part }) => part)];
+  const planned = { cpuSeconds: secondsOf(plan, stepSeconds), kernelSeconds: secondsOf(plan, kernelSeconds) };
   return {
     job,
     files,
@@ -157,8 +138,10 @@ export async function prepare(
       options,
       warnings,
       memoryBytes,
-      cpuSeconds: secondsOf(plan, stepSeconds),
-      kernelSeconds: secondsOf(plan, kernelSeconds),
+      workingBytes: workingBytesOf(job, plan),
+      ...planned,
+      seconds: secondsByPlace(job, plan, planned),
+      exact: job.backend !== 'reference' && isExact(plan),
       key: () => (key ??= digestOfBytes(identity, allBytes)),
     },
   };

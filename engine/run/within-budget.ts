@@ -4,7 +4,8 @@ import type { Release } from '../runtime/semaphore.ts';
 import type { JobPlan } from '../types.ts';
 
 /** What must be known of a job before it may run. */
-export type Estimate = Pick<JobPlan, 'memoryBytes' | 'cpuSeconds'>;
+export type Estimate = Pick<JobPlan, 'memoryBytes' | 'cpuSeconds'> &
+  Partial<Pick<JobPlan, 'workingBytes' | 'seconds'>>;
 
 export interface JobFiles<Files> {
   byteLength: number;
@@ -16,7 +17,7 @@ export interface BudgetedJob<Files, Plan extends Estimate, Value> {
   files: JobFiles<Files>;
   /**
    * Waits for `bytes` of the budget, or throws to refuse the job. It is called without a plan for the files alone,
-   * since a header may be anywhere in its file, and then with the plan for the files and the texels.
+   * since a header may be anywhere in its file, and then with the plan for the files, the texels and the working memory.
    */
   reserve(bytes: number, plan?: Estimate): Promise<Release>;
   plan(files: Files): Promise<Plan>;
@@ -24,6 +25,17 @@ export interface BudgetedJob<Files, Plan extends Estimate, Value> {
   withoutRunning?(plan: Plan): Promise<Value | undefined>;
   /** Runs the job and delivers its result, which counts against the budget until this returns. */
   run(files: Files, plan: Plan): Promise<Value>;
+}
+
+/** The part of a server's budget that no one job takes for working memory, so that small jobs run beside any. */
+const SPARE_SHARE = 1 / 16;
+
+/**
+ * What a job of `bytes` in all takes of a server's budget. Only its files and texels must fit. If its working memory
+ * does not, it takes so much that no other large job runs beside it.
+ */
+export function shareOfBudget(bytes: number, budget: number, plan?: Estimate): number {
+  return Math.max(bytes - (plan?.workingBytes ?? 0), Math.min(bytes, Math.floor(budget * (1 - SPARE_SHARE))));
 }
 
 interface Planned<Files, Plan> {
@@ -68,7 +80,8 @@ export async function runWithinBudget<Files, Plan extends Estimate, Value>(
   const first = await holding(job.reserve(job.files.byteLength), settleOrEstimate);
   if ('value' in first) return first.value;
   const { estimate, planned } = first;
-  return holding(job.reserve(job.files.byteLength + estimate.memoryBytes, estimate), async () => {
+  const bytes = job.files.byteLength + estimate.memoryBytes + (estimate.workingBytes ?? 0);
+  return holding(job.reserve(bytes, estimate), async () => {
     const { files, plan } = planned.deref() ?? (await loadAndPlan());
     return job.run(files, plan);
   });

@@ -4,11 +4,16 @@ import { Thread, type TaskTable } from './thread.ts';
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
 
+/** Work that is estimated at no more than this is short. */
+export const SHORT_SECONDS = 0.05;
+
 export interface Loan {
   /** Stops the thread, and another takes its place. */
   signal?: AbortSignal;
   /** The work ends within a fraction of a second. */
   short?: boolean;
+  /** What the work takes on the thread, where that is more than it is given and gives back. */
+  workingBytes?: number;
 }
 
 /**
@@ -35,7 +40,7 @@ export class ThreadPool<Tasks extends TaskTable> {
 
   async use<Value>(
     work: (thread: Thread<Tasks>) => Promise<Value>,
-    { signal, short = false }: Loan = {},
+    { signal, short = false, workingBytes = 0 }: Loan = {},
   ): Promise<Value> {
     const releases: (() => void)[] = [];
     let thread: Thread<Tasks> | undefined;
@@ -53,7 +58,7 @@ export class ThreadPool<Tasks extends TaskTable> {
       throw error;
     } finally {
       signal?.removeEventListener('abort', stop);
-      if (thread && thread.largestTask > RETIRING_BYTES) void thread.stop();
+      if (thread && Math.max(thread.largestTask, workingBytes) > RETIRING_BYTES) void thread.stop();
       if (thread?.alive) this.#idle.push(thread);
       for (const release of releases) release();
     }

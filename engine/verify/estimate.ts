@@ -16,11 +16,20 @@ export async function estimateVerify(
   limits: Limits,
 ): Promise<Estimate> {
   const { job } = parseVerifySpec(spec);
-  if (file === undefined) return (await prepare({ ...job, verify: true }, inputs, limits, parts)).summary;
+  if (file === undefined)
+    return (await prepare({ ...job, backend: job.backend ?? 'gpu', verify: true }, inputs, limits, parts))
+      .summary;
   // Nothing is decoded here, so no thread starts.
   const candidate = await openCandidate(job, file, inputs, { limits, threads: new ThreadPool(1) });
   const { summary } = await prepareFor(candidate, job, limits, parts);
   const candidateBytes = candidate.info ? textureBytes(candidate.info) : candidate.bytes.length;
+  // No backend runs, and the oracle may judge only a sample.
+  const seconds = {
+    threads: 0,
+    anywhere: 0,
+    adapter: 0,
+    uncertain: summary.cpuSeconds + summary.seconds.uncertain,
+  };
   // The oracle keeps three readings of a step that it works out, where our own result has it twice.
-  return { ...summary, memoryBytes: Math.ceil(1.5 * summary.memoryBytes) + candidateBytes };
+  return { ...summary, seconds, memoryBytes: Math.ceil(1.5 * summary.memoryBytes) + candidateBytes };
 }

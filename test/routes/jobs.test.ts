@@ -103,10 +103,11 @@ test('names stay text, and never reach the disk as paths', async () => {
   const { items } = await server.finished(await server.submit(spec, ONE, { 'Idempotency-Key': '../key' }));
   for (const [index, { result }] of items.entries()) {
     const response = await server.call(result.url);
-    const [, escaped] = /^attachment; filename\*=UTF-8''([\w.%-]+)$/.exec(
+    const [, plain, escaped] = /^attachment; filename="([ !#-~]+)"; filename\*=UTF-8''([\w.%-]+)$/.exec(
       response.headers.get('content-disposition'),
     );
     expect(decodeURIComponent(escaped)).toBe(names[index]);
+    expect(names[index]).toMatch(new RegExp(`^${plain.replaceAll(/\W|_/g, '.')}$`, 'u'));
     expect((await ktx2Of(response)).levels).toHaveLength(3);
   }
   const paths = filesIn(join(server.folder, '..')).map((path) => path.slice(server.folder.length));

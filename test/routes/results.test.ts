@@ -17,7 +17,7 @@ test('headers describe the file', async () => {
     'texkiln-backend': 'cpu',
     'texkiln-verify': 'pass',
     'server-timing': expect.stringMatching(/compute;dur=\d/),
-    etag: `"${await (await service.runs.at(-1).result).key()}"`,
+    etag: `"${await (await service.engine.plan({ op: 'mips' }, [png])).key()}"`,
   });
   expect(response.headers.has('texkiln-warnings')).toBe(false);
   const levels = JSON.parse(response.headers.get('texkiln-levels'));
@@ -37,6 +37,30 @@ test('the ETag follows the input and the recipe', async () => {
   expect(await etag('?oddSizes=area', png)).toBe(first);
   expect(await etag('?levels=2', png)).not.toBe(first);
   expect(await etag('', await checkerPng(4))).not.toBe(first);
+});
+
+test.each([
+  ['?format=bc1&zstd=3', false],
+  ['?format=rgba16float&levels=1', false],
+  ['?format=rgba16float', true],
+  ['?role=normal', true],
+  ['?backend=reference', true],
+  ['?container=png&levels=1', true],
+])('the ETag of %s is weak: %s', async (query, weak) => {
+  const etag = (await service.post(query, png)).headers.get('etag');
+  expect(etag).toMatch(weak ? /^W\/"\w{64}"$/ : /^"\w{64}"$/);
+  const again = await service.post(query, png, { 'If-None-Match': etag });
+  expect([again.status, again.headers.get('etag')]).toEqual([304, etag]);
+});
+
+test("an atlas's ETag follows the names in its index", async () => {
+  const post = (name, headers = {}) => {
+    const body = new FormData();
+    body.append('image', new Blob([png]), name);
+    return fetch(`${service.url}/v1/atlas?backend=reference`, { method: 'POST', body, headers });
+  };
+  const held = { 'If-None-Match': (await post('hall.png')).headers.get('etag') };
+  expect([(await post('hall.png', held)).status, (await post('yard.png', held)).status]).toEqual([304, 200]);
 });
 
 test('warnings are named in a header, and fail a strict job', async () => {

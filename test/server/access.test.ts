@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parseProxies } from '../../server/access-config.ts';
 import { checkerPng, expectProblem, ktx2Of } from '../routes/service.ts';
 import { serviceWith } from './observe.ts';
 
@@ -37,6 +38,29 @@ describe('API keys', () => {
   });
 });
 
+describe('trusted proxies', () => {
+  async function statusesFrom(trustedProxies, forwardedFor) {
+    const { url } = await serviceWith({ rateLimit: 1, trustedProxies });
+    const statuses = [];
+    for (const address of forwardedFor)
+      statuses.push((await fetch(`${url}/v1/jobs/none`, { headers: { 'X-Forwarded-For': address } })).status);
+    return statuses;
+  }
+
+  test('give each client behind them its own rate limit, whatever the client claims', async () => {
+    const clients = ['192.0.2.1', '192.0.2.2', '192.0.2.1', '192.0.2.9, 192.0.2.2'];
+    expect(await statusesFrom(parseProxies('::1, 127.0.0.0/8'), clients)).toEqual([404, 404, 429, 429]);
+  });
+
+  test.each([[[]], [['10.0.0.0/8']]])('of %j do not believe anyone else', async (proxies) => {
+    expect(await statusesFrom(proxies, ['192.0.2.1', '192.0.2.2'])).toEqual([404, 429]);
+  });
+
+  test.each(['proxy.example.com', '10.0.0.0/33', '0.0.0.0/0', 'true'])('cannot be %s', (text) => {
+    expect(() => parseProxies(text)).toThrow(/TEXKILN_TRUSTED_PROXIES.*10\.0\.0\.0\/8/);
+  });
+});
+
 describe('CORS', () => {
   const Origin = 'https://tools.example.com';
   const allowed = (response) => response.headers.get('access-control-allow-origin');
@@ -57,10 +81,26 @@ describe('CORS', () => {
       Origin,
       'Origin, Accept',
     ]);
-    expect(result.headers.get('access-control-expose-headers')).toContain('Texkiln-Levels');
+    expect(result.headers.get('access-control-expose-headers')).toContain('texkiln-levels');
     expect(allowed(await post('', png, { Origin }))).toBe(Origin);
     expect(allowed(await post('', png, { Origin: `${Origin}.test` }))).toBeNull();
     await expectProblem(await fetch(`${url}/nothing`), 404, 'not-found');
+  });
+
+  test('exposes every header of an answer', async () => {
+    const { url, post } = await serviceWith({ apiKeys, corsOrigins: [Origin], rateLimit: 9 });
+    const headers = { Origin, ...bearer(apiKeys[0]) };
+    const answers = [
+      [await post('?verify', png, headers), 'texkiln-verify'],
+      [await post('', png, { Origin }), 'www-authenticate'],
+      [await fetch(`${url}/v1/mips`, { headers }), 'allow'],
+    ] as const;
+    const others = /^(content-(type|length)|date|connection|keep-alive|access-control-.*)$/;
+    for (const [answer, name] of answers) {
+      const exposed = answer.headers.get('access-control-expose-headers').split(', ');
+      expect(exposed).toContain(name);
+      expect(exposed.toSorted()).toEqual([...answer.headers.keys()].filter((sent) => !others.test(sent)));
+    }
   });
 
   test('is off by default', async () => {

@@ -5,18 +5,19 @@ import { bandRows, readCounts, rowsOf, sourcePieces, type BandLimits } from '../
 import { alignUp, COUNTS_BYTES, type Band, type Pass, type Rows } from '../../kernels/shared/pass.ts';
 import { unwrittenImage } from '../images.ts';
 import { copyAll, gatherRows, isCopyable, regionCopies } from './band-copies.ts';
-import { bindPass, submit } from './passes.ts';
+import { bindPass, workOf } from './passes.ts';
 import type { Pipelines } from './pipelines.ts';
+import type { Work } from './scheduler.ts';
 import type { Readback, GpuScope, Slice } from './scope.ts';
 
 /** Bands leave room in a binding for the rows that a filter reads around them. */
 const BAND_BYTES = 64 << 20;
-/** The device runs one band while the host binds the next. A cancelled job leaves no more than these behind. */
-const BANDS_IN_FLIGHT = 2;
 
 export interface ExecutionSetup {
   newScope(): GpuScope;
   pipelines: Pipelines;
+  /** Submits work in the job's turns. */
+  schedule(work: Work): Promise<void>;
   /** A pass over either limit runs in bands. Its images stay on the device unless it is over `bytes`. */
   limitsOf(pass: Pass): BandLimits;
   poison: GPUComputePipeline | undefined;
@@ -31,7 +32,6 @@ export class Execution {
   readonly #counts: [Pass, Uint8Array][] = [];
   /** Waiting for the next download, so that small levels share one. */
   readonly #readbacks: Readback[] = [];
-  readonly #inFlight: Promise<unknown>[] = [];
 
   constructor(setup: ExecutionSetup, sources: Map<Step, Image>) {
     this.#setup = setup;
@@ -87,7 +87,7 @@ export class Execution {
   /** Returns the readback of the counts, which start the destination. */
   async #dispatch(scope: GpuScope, pass: Pass, band: Band, sources: Slice[]): Promise<Readback> {
     const dispatch = await bindPass(scope, this.#setup.pipelines, pass, band, sources);
-    submit(scope, dispatch, this.#setup.poison);
+    for (const work of workOf(scope, dispatch, this.#setup.poison)) await this.#setup.schedule(work);
     const counts = new Uint8Array(COUNTS_BYTES);
     this.#counts.push([pass, counts]);
     return { ...dispatch.destination, into: counts };
@@ -112,7 +112,6 @@ export class Execution {
     const outputs = pass.outputs.map((output) => this.#scope.storage(imageBytes(output)));
     const allCounts = this.#scope.storage(bands.length * COUNTS_BYTES);
     for (const [index, band] of bands.entries()) {
-      if (this.#inFlight.length === BANDS_IN_FLIGHT) await this.#inFlight.shift();
       const scope = this.#setup.newScope();
       try {
         const sources = inputs.map((input, at) => gatherRows(scope, input, pass.inputs[at], band));
@@ -121,7 +120,6 @@ export class Execution {
         const from = { buffer, offset, size: COUNTS_BYTES };
         copyAll(scope, [{ from, to: counts }, ...regionCopies(pass, band, buffer, outputs)]);
         this.#readbacks.push({ ...counts, into });
-        this.#inFlight.push(scope.finished());
       } finally {
         await scope.end();
       }

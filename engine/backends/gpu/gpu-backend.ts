@@ -12,6 +12,7 @@ import { openAdapter, type AdapterRequest, type OpenedAdapter } from './dawn.ts'
 import { retireInstance } from './dawn-instances.ts';
 import { Execution } from './execution.ts';
 import { Pipelines } from './pipelines.ts';
+import { Scheduler, type Work } from './scheduler.ts';
 import { GpuScope } from './scope.ts';
 
 /** Larger images go in bands even where one binding could hold them, which bounds a job's device memory. */
@@ -19,16 +20,13 @@ const WHOLE_IMAGE_BYTES = 512 << 20;
 /** Room for a destination's counts and for aligning its regions. */
 const DESTINATION_SLACK = 8192;
 const POOL_BYTES = { hardware: 1 << 30, software: 256 << 20 };
-/** The most that one band may cost, in the unit of `Pass.cost`. It keeps a submit short of a watchdog's limit. */
+/** Of a band of a pass that has a `bandingCost`. Like that cost, it decides the last bits of results. */
 const BAND_COST = { hardware: 2 ** 27, software: 2 ** 25 };
-/** These kernels branch, so SwiftShader takes up to a hundred times their cost. Bands do not change their results. */
-const BRANCHING = { kinds: new Set<Step['kind']>(['encode', 'convert', 'resample']), softwareCost: 2 ** 20 };
 
 const POISON: Kernel = { name: 'poison', wgsl: ['poison'] };
 
-function bandCostOf({ outputs: [{ kind }] }: Pass, software: boolean): number {
-  if (!software) return BAND_COST.hardware;
-  return BRANCHING.kinds.has(kind) ? BRANCHING.softwareCost : BAND_COST.software;
+function bandCostOf({ bandingCost }: Pass, software: boolean): number {
+  return bandingCost === undefined ? Infinity : BAND_COST[software ? 'software' : 'hardware'];
 }
 
 /** WGSL kernels on one device. */
@@ -40,6 +38,7 @@ export class GpuBackend implements Backend {
   /** Why the device is gone, once it is. */
   lostBecause: string | undefined;
   readonly #pool: BufferPool;
+  readonly #scheduler: Scheduler;
 
   static async open(request: AdapterRequest = {}): Promise<GpuBackend> {
     const opened = await openAdapter(request);
@@ -66,6 +65,7 @@ export class GpuBackend implements Backend {
     this.device = device;
     this.pipelines = new Pipelines(device);
     this.#pool = new BufferPool(device, POOL_BYTES[software ? 'software' : 'hardware']);
+    this.#scheduler = new Scheduler(device.queue, software);
     void device.lost.then(({ message, reason }) => {
       this.lostBecause = message || reason;
       if (reason !== 'destroyed') retireInstance(opened.gpu);
@@ -92,7 +92,11 @@ export class GpuBackend implements Backend {
     try {
       const poison = options.poison ? await this.pipelines.get(POISON) : undefined;
       const newScope = (): GpuScope => new GpuScope(this.device, this.#pool, options.signal);
-      const execution = new Execution({ newScope, pipelines: this.pipelines, limitsOf, poison }, sources);
+      const schedule = (work: Work): Promise<void> => this.#scheduler.run(work, { job: wanted, ...options });
+      const execution = new Execution(
+        { newScope, schedule, pipelines: this.pipelines, limitsOf, poison },
+        sources,
+      );
       return await execution.run(passes, wanted);
     } catch (cause) {
       options.signal?.throwIfAborted();

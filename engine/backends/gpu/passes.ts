@@ -1,9 +1,14 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import { UNIFORM_BYTES } from '../../kernels/shaders.ts';
 import { stagesOf, striding } from '../../kernels/shared/bands.ts';
-import { destinationBytes, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { bandCost, destinationBytes, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { NO_BASE, partOf } from './dispatch-base.ts';
 import type { Pipelines } from './pipelines.ts';
+import type { Work } from './scheduler.ts';
 import type { GpuScope, Slice } from './scope.ts';
+
+/** Of a workgroup that poisons a destination. */
+const FILL_COST = 32;
 
 interface Launch {
   pipeline: GPUComputePipeline;
@@ -17,6 +22,9 @@ export interface Dispatch {
   stages: Launch[];
   /** Holds the counts, then the band's regions. */
   destination: Slice;
+  cost: number;
+  encodes: boolean;
+  base: GPUBuffer;
 }
 
 /** Bands leave room for the rows around them, but a very tall filter on a very wide image can need more. */
@@ -45,7 +53,8 @@ export async function bindPass(
 ): Promise<Dispatch> {
   checkBindings(scope.device, sources);
   const stages = stagesOf(pass, band);
-  const compiled = await Promise.all(stages.map(({ kernel }) => pipelines.get(kernel)));
+  const compiled = await scope.unlessAborted(Promise.all(stages.map(({ kernel }) => pipelines.get(kernel))));
+  const base = { buffer: pipelines.dispatchBase, offset: 0, size: NO_BASE.byteLength };
   const destination = scope.storage(destinationBytes(pass, band));
   const buffers = [sources[0], destination, scope.words(pass.table()), sources[sources.length - 1]];
   const scratch = stages.some(({ kernel }) => kernel.scratch)
@@ -54,10 +63,16 @@ export async function bindPass(
   const launches = stages.map((stage, index) => {
     const params = scope.words(stage.params);
     // No pooled buffer is smaller than the uniform.
-    const bindGroup = bind(scope, pipelines.layout, [params, ...buffers, { ...params, size: UNIFORM_BYTES }]);
+    const bindGroup = bind(scope, pipelines.layout, [
+      params,
+      ...buffers,
+      { ...params, size: UNIFORM_BYTES },
+      base,
+    ]);
     return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
   });
-  return { stages: launches, destination };
+  const encodes = pass.outputs[0].kind === 'encode';
+  return { stages: launches, destination, cost: bandCost(pass, band), encodes, base: base.buffer };
 }
 
 export function record(compute: GPUComputePassEncoder, { stages }: Pick<Dispatch, 'stages'>): void {
@@ -69,19 +84,33 @@ export function record(compute: GPUComputePassEncoder, { stages }: Pick<Dispatch
   }
 }
 
-/** One submit a stage, which keeps each one short of a watchdog's limit. */
-export function submit(
-  scope: GpuScope,
-  { stages, destination }: Dispatch,
-  poison?: GPUComputePipeline,
-): void {
+function countOf({ workgroups: [across, down] }: Pick<Launch, 'workgroups'>): number {
+  return across * down;
+}
+
+/** The band's stages, to be submitted in order. With `poison`, one before them fills the destination. */
+export function workOf(scope: GpuScope, dispatch: Dispatch, poison?: GPUComputePipeline): Work[] {
+  const { stages, destination, cost, encodes, base } = dispatch;
+  const workgroupCost = cost / stages.reduce((sum, stage) => sum + countOf(stage), 0);
   const fill = poison && { ...stages[0], pipeline: poison, workgroups: striding(destination.size / 16) };
-  for (const [index, stage] of (fill ? [fill, ...stages] : stages).entries()) {
-    scope.submit((encoder) => {
-      if (index === 0) encoder.clearBuffer(destination.buffer, 0, COUNTS_BYTES);
-      const compute = encoder.beginComputePass();
-      record(compute, { stages: [stage] });
-      compute.end();
-    });
-  }
+  const setBase = (words: typeof NO_BASE): void => scope.device.queue.writeBuffer(base, 0, words);
+  return (fill ? [fill, ...stages] : stages).map((stage, index) => ({
+    pipeline: stage.pipeline,
+    encodes,
+    workgroups: countOf(stage),
+    workgroupCost: stage === fill ? FILL_COST : workgroupCost,
+    submit(done, most) {
+      const part = partOf(stage.workgroups, done, most);
+      const whole = countOf(part) === countOf(stage);
+      scope.submit((encoder) => {
+        if (!whole) setBase(part.base);
+        if (index === 0 && done === 0) encoder.clearBuffer(destination.buffer, 0, COUNTS_BYTES);
+        const compute = encoder.beginComputePass();
+        record(compute, { stages: [{ ...stage, workgroups: part.workgroups }] });
+        compute.end();
+      });
+      if (!whole) setBase(NO_BASE);
+      return countOf(part);
+    },
+  }));
 }

@@ -1,14 +1,16 @@
 import { shaderCode } from '../../kernels/shaders.ts';
 import type { Kernel } from '../../kernels/shared/pass.ts';
-import { COMPUTE_STAGE } from '../../kernels/shared/webgpu-flags.ts';
+import { BUFFER_USAGE, COMPUTE_STAGE } from '../../kernels/shared/webgpu-flags.ts';
+import { NO_BASE, withDispatchBase } from './dispatch-base.ts';
 
-/** Parameters, source, destination, table, second source, and the first parameters again as a uniform. */
+/** Parameters, source, destination, table, second source, the first parameters again as a uniform, and the dispatch base. */
 const BINDINGS: GPUBufferBindingType[] = [
   'read-only-storage',
   'read-only-storage',
   'storage',
   'read-only-storage',
   'read-only-storage',
+  'uniform',
   'uniform',
 ];
 
@@ -17,11 +19,18 @@ export class Pipelines {
   readonly layout: GPUBindGroupLayout;
   /** The second group of a kernel that has scratch storage. */
   readonly scratchLayout: GPUBindGroupLayout;
+  /** Every bind group holds it. */
+  readonly dispatchBase: GPUBuffer;
   readonly #device: GPUDevice;
   readonly #compiled = new Map<string, Promise<GPUComputePipeline>>();
 
   constructor(device: GPUDevice) {
     this.#device = device;
+    this.dispatchBase = device.createBuffer({
+      label: 'texkiln dispatch base',
+      size: NO_BASE.byteLength,
+      usage: BUFFER_USAGE.UNIFORM | BUFFER_USAGE.COPY_DST,
+    });
     this.layout = device.createBindGroupLayout({
       entries: BINDINGS.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
     });
@@ -36,7 +45,7 @@ export class Pipelines {
     let pipeline = this.#compiled.get(key);
     if (!pipeline) {
       const label = `texkiln ${name}`;
-      const code = shaderCode(kernel);
+      const code = withDispatchBase(shaderCode(kernel));
       const bindGroupLayouts = scratch ? [this.layout, this.scratchLayout] : [this.layout];
       pipeline = this.#device.createComputePipelineAsync({
         label,
@@ -44,13 +53,15 @@ export class Pipelines {
         compute: { module: this.#device.createShaderModule({ label, code }) },
       });
       this.#compiled.set(key, pipeline);
+      // A driver may fail for want of memory, so the next job tries again.
+      pipeline.catch(() => this.#compiled.delete(key));
     }
     return pipeline;
   }
 
-  /** Compiles without waiting. A failure is reported to whoever gets the kernel. */
+  /** Compiles without waiting. Whoever gets the kernel meets any failure. */
   start(kernels: Kernel[]): void {
-    for (const kernel of kernels) this.get(kernel).catch(() => undefined);
+    for (const kernel of kernels) void this.get(kernel);
   }
 
   async settled(): Promise<void> {

@@ -109,7 +109,9 @@ export class RecoveringGpu {
         throw (failure = new TexkilnError('backend-unavailable', message, { cause }));
       }
     };
-    const execute = async (...work: Work): Promise<Outcome> => {
+    const job = {};
+    const execute = async (...[wanted, sources, options]: Work): Promise<Outcome> => {
+      const work: Work = [wanted, sources, { ...options, job }];
       try {
         if (!suspect) return await this.#lock.shared(() => this.#attempt(...work));
       } catch (error) {
@@ -127,6 +129,8 @@ export class RecoveringGpu {
     clearTimeout(this.#timer);
     await this.#opening;
     await this.#current?.close();
+    // Dawn frees a destroyed device only once it is collected, and the caller may keep the closed engine.
+    this.#current = this.#exhausted = this.#opening = undefined;
   }
 }
 

@@ -79,9 +79,15 @@ export class GpuScope {
     });
   }
 
-  /** Waits for all that has been submitted. It fails only with the device, which the next transfer reports. */
-  finished(): Promise<unknown> {
-    return this.device.queue.onSubmittedWorkDone().catch(() => undefined);
+  /** For a wait that cannot itself be cancelled, such as a shader's compilation. */
+  unlessAborted<Value>(waiting: Promise<Value>): Promise<Value> {
+    const signal = this.#signal;
+    return new Promise((resolve, reject) => {
+      const leave = (): void => reject(signal?.reason);
+      waiting.finally(() => signal?.removeEventListener('abort', leave)).then(resolve, reject);
+      if (signal?.aborted) leave();
+      else signal?.addEventListener('abort', leave);
+    });
   }
 
   /** Storage that lasts until the scope ends. */

@@ -35,7 +35,8 @@ export function windowBand(
 ): Omit<Band, 'regions'> {
   const { width, height, kernel, wrap } = step;
   const { channels } = FORMATS[step.format];
-  const total = kernel.weights.reduce((sum, weight) => sum + Math.abs(weight), 0);
+  let total = 0;
+  for (let at = 0; at < kernel.weights.length; at++) total += Math.abs(kernel.weights[at]);
   const gain = headroom * 2 ** Math.ceil(Math.log2(Math.max(total, 1)));
 
   const windowColumns = indices({ first: 0, count: width }, kernel.width, width, wrap);

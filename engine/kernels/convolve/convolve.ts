@@ -13,6 +13,8 @@ const TILE = { values: 32, rows: 16 };
 const STAGE_PRODUCTS = 2 ** 29;
 const STAGE_TAPS = 4096;
 const HEADROOM = 2;
+/** Measured on a software adapter, against kernels that `cpu` has too. */
+const PRODUCT_COST = 1 / 16;
 
 /** In the order of the window that they multiply: turned by 180°, and column by column. */
 function windowWeights({ width, height, weights }: ConvolutionKernel): Uint32Array {
@@ -50,14 +52,15 @@ function directPass(step: ConvolveStep): Pass {
   return stepPass(step, {
     kernel: SUM,
     laterKernels: step.finite ? [] : [MARK],
-    cost: Math.ceil(products / 64),
+    cost: products * PRODUCT_COST * (step.finite ? 1 : 2),
+    bandingCost: Math.ceil(products / 64),
     table: () => windowWeights(step.kernel),
     band: (rows, offset) =>
       windowBand(step, rows, offset, HEADROOM, (params) => directStages(step, rows.count, params)),
   });
 }
 
-/** Both strategies round differently in bands of another height, so a change of cost changes large results' last bits. */
+/** Both strategies round differently in bands of another height. */
 export function convolvePass(step: ConvolveStep): Pass {
   return step.fft ? fftPass(step, step.fft) : directPass(step);
 }

@@ -14,6 +14,8 @@ export const FFT_LENGTHS = [64, 128, 256, 512, 1024, WORKGROUP_POINTS];
 /** The planes in flight hold this many points: it bounds a submit's work, and scratch storage to 64 MiB. */
 const BATCH_POINTS = WORKGROUP_POINTS ** 2;
 const POINT_BYTES = 8;
+/** There and back. It is measured on a software adapter, against kernels that `cpu` has too. */
+const POINT_COST = 3;
 /** A partial sum of the inverse transform is at most ‖chunks‖₂ · ‖kernel‖₂, or 2048 · √2 times the peak. */
 const HEADROOM = 4096;
 
@@ -51,14 +53,19 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
   const rowsKernel = kernelFor('fftRows', fft);
   const columnsKernel = kernelFor('fftColumns', fft);
   const cropKernel = kernelFor('fftCrop', fft);
+  const planesOf = (rows: number): number =>
+    Math.ceil(chunksOf(step, fft, rows)[1] / 2) * FORMATS[step.format].channels;
+  // The kernel has a plane too. A plane takes as long for one texel as for a whole chunk.
+  const costOf = (rows: number): number => (1 + planesOf(rows)) * points * POINT_COST;
   return stepPass(step, {
     kernel: rowsKernel,
     laterKernels: [columnsKernel, cropKernel],
-    cost: 4,
+    cost: costOf(step.height) / (step.width * step.height),
+    bandingCost: 4,
     table: () => tableOf(step.kernel.weights),
     band(rows, offset) {
-      const [across, chunks] = chunksOf(step, fft, rows.count);
-      const planes = Math.ceil(chunks / 2) * FORMATS[step.format].channels;
+      const [across] = chunksOf(step, fft, rows.count);
+      const planes = planesOf(rows.count);
       const batch = Math.min(planes, BATCH_POINTS / points);
       const stagesOf = (params: StageParams): Stage[] => {
         const run = (kernels: Kernel[], first: number, count: number, ofKernel: boolean): Stage[] =>
@@ -76,6 +83,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
       };
       return {
         ...windowBand(step, rows, offset, HEADROOM, stagesOf),
+        cost: costOf(rows.count),
         scratchBytes: (1 + batch) * points * POINT_BYTES,
       };
     },

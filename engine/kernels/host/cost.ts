@@ -1,5 +1,8 @@
 import { FORMATS } from '../../../core/formats.ts';
+import { isBlockStep } from '../../../core/steps/blocks.ts';
 import type { HostStep } from '../../../core/steps/host.ts';
+import type { Step } from '../../../core/steps/step.ts';
+import { imageBytes } from '../../../core/texture.ts';
 
 /** For each texel that a step reads or makes, whichever are more, in the unit of `Pass.cost`. Measured at 512². */
 const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', number> = {
@@ -20,5 +23,18 @@ export function hostStepCost(step: HostStep): number {
   const texels = Math.max(...[step, step.inputs[0]].map(({ width, height }) => width * height));
   return (
     texels * COSTS[step.kind === 'encode' ? (FORMATS[step.format].codec as 'astc' | 'uastc') : step.kind]
+  );
+}
+
+/** The arrays that a step keeps beside its images, in bytes a texel. */
+const SCRATCH_BYTES: Partial<Record<HostStep['kind'], number>> = { bleed: 8, coverage: 24 };
+
+/** What a step takes on its thread: a copy of each input, and its own arrays. Blocks go in strips, which are small. */
+export function hostStepBytes(step: HostStep): number {
+  if (isBlockStep(step)) return 0;
+  const inputs: Step[] = step.inputs;
+  return inputs.reduce(
+    (sum, input) => sum + imageBytes(input),
+    step.width * step.height * (SCRATCH_BYTES[step.kind] ?? 0),
   );
 }

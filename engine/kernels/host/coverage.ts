@@ -48,15 +48,21 @@ export function keepCoverage(step: CoverageStep, [image, counts]: Image[]): Imag
   if (wanted === covered(image, cutoff)) return image;
 
   const alpha = channelOf(image, 3);
-  const alphas = new Float64Array(texels).map((_, texel) => alphaAt(alpha, texel));
-  const visible = alphas.filter((value) => value > 0).toSorted();
-  const passing = Math.min(wanted, visible.length);
-  const pivot = passing > 0 ? visible[visible.length - passing] : cutoff;
+  // The typed arrays' own `filter` would first collect its values at several times their size.
+  const alphas = new Float64Array(texels);
+  for (let texel = 0; texel < texels; texel++) alphas[texel] = alphaAt(alpha, texel);
+  const sorted = alphas.toSorted();
+  const passing = Math.min(wanted, texels - (sorted.lastIndexOf(0) + 1));
+  const pivot = passing > 0 ? sorted[texels - passing] : cutoff;
   // Of the texels at the pivot, only as many pass as are still wanted.
-  const keys = alphas.map((value, texel) => (value === pivot ? tieKey(step, alphas, texel) : NaN));
-  const leastKey = keys.filter((key) => !Number.isNaN(key)).toSorted()[
-    visible.length - passing - visible.indexOf(pivot)
-  ];
+  const failingTies = texels - passing - sorted.indexOf(pivot);
+  const keys = new Float64Array(texels);
+  let ties = 0;
+  for (let texel = 0; texel < texels; texel++) {
+    if (alphas[texel] === pivot) sorted[ties++] = keys[texel] = tieKey(step, alphas, texel);
+  }
+  // oxlint-disable-next-line unicorn/no-array-sort
+  const leastKey = sorted.subarray(0, ties).sort()[failingTies];
 
   const nearest = alpha.fieldOf(cutoff);
   const leastPassing = alpha.valueOf(nearest) >= cutoff ? nearest : nearest + 1;
@@ -66,7 +72,7 @@ export function keepCoverage(step: CoverageStep, [image, counts]: Image[]): Imag
       value < pivot
         ? cutoff * (value / pivot)
         : 1 - (value < 1 ? ((1 - cutoff) * (1 - value)) / (1 - pivot) : 0);
-    const passes = passing > 0 && (value > pivot || keys[texel] >= leastKey);
+    const passes = passing > 0 && (value > pivot || (value === pivot && keys[texel] >= leastKey));
     const field = alpha.fieldOf(stretched);
     alpha.setField(texel, passes ? Math.max(field, leastPassing) : Math.min(field, leastPassing - 1));
   }

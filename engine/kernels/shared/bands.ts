@@ -1,6 +1,6 @@
 import type { Counts } from '../../../core/steps/counts.ts';
 import { imageBytes, type Image } from '../../../core/texture.ts';
-import { passCost, type Band, type Pass, type Rows, type Stage } from './pass.ts';
+import { type Band, type Pass, type Rows, type Stage } from './pass.ts';
 
 export interface BandLimits {
   /** Of each input, and of all outputs together. */
@@ -11,13 +11,13 @@ export interface BandLimits {
 
 /** Cuts a pass into bands of rows within the limits, or as near to them as its alignment allows. */
 export function bandRows(pass: Pass, limits: BandLimits): Rows[] {
-  const { height } = pass.outputs[0];
+  const { width, height } = pass.outputs[0];
   const written = pass.outputs.reduce((sum, output) => sum + imageBytes(output), 0);
   const read = Math.max(...pass.inputs.map(imageBytes)) * (pass.rereads ?? 1);
   const bytes = Math.max(written, read);
   const share = Math.min(
     limits.bytes / bytes,
-    limits.work / passCost(pass),
+    limits.work / (width * height * (pass.bandingCost ?? pass.cost)),
     (pass.maxRows ?? height) / height,
   );
   if (share >= 1) return [{ first: 0, count: height }];

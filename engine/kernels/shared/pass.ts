@@ -36,7 +36,7 @@ export interface Region extends Rows {
   offset: number;
 }
 
-/** One run of a kernel on a band's buffers. On a GPU, it is a submit of its own. */
+/** One run of a kernel on a band's buffers. On a GPU, it is submitted on its own, in slices if it is long. */
 export interface Stage {
   kernel: Kernel;
   params: Uint32Array;
@@ -54,6 +54,8 @@ export interface Band {
   workgroups?: [x: number, y: number];
   /** Working memory of the WASM kernel, and of shaders that ask for it. */
   scratchBytes?: number;
+  /** Where it is not the band's share of the pass's cost. */
+  cost?: number;
   /** They follow the pass's own kernel, in order. */
   laterStages?: Stage[];
 }
@@ -70,6 +72,8 @@ export interface Pass {
    * `statsRange` does in WASM. A figure is measured, to within a factor of about two there and five on a software GPU.
    */
   cost: number;
+  /** Where results depend on the height of bands, they are cut by this cost instead. A change needs a new recipe id. */
+  bandingCost?: number;
   /** How many times over its bands read the input, where that is far more than once. */
   rereads?: number;
   /** The most rows of the first output that one band may have. */
@@ -84,7 +88,10 @@ export interface Pass {
 }
 
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
-interface StepPass extends Pick<Pass, 'kernel' | 'laterKernels' | 'cost' | 'rereads' | 'maxRows'> {
+interface StepPass extends Pick<
+  Pass,
+  'kernel' | 'laterKernels' | 'cost' | 'bandingCost' | 'rereads' | 'maxRows'
+> {
   table?: () => Uint32Array;
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;
 }
@@ -126,6 +133,10 @@ export function remembered<Given extends unknown[], Table>(
 
 export function passCost({ outputs: [{ width, height }], cost }: Pass): number {
   return width * height * cost;
+}
+
+export function bandCost({ outputs: [{ width }], cost }: Pass, band: Band): number {
+  return band.cost ?? width * band.regions[0].count * cost;
 }
 
 export function alignUp(value: number, multiple: number): number {

@@ -13,10 +13,9 @@ export function fromRows(rows: ArrayLike<number>[]): ConvolutionKernel {
 /** A row and a column whose product is the kernel, or else the kernel alone. */
 export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
   const { width, height, weights } = kernel;
-  const pivot = weights.reduce(
-    (best, weight, at) => (Math.abs(weight) > Math.abs(weights[best]) ? at : best),
-    0,
-  );
+  let pivot = 0;
+  for (let at = 1; at < weights.length; at++)
+    if (Math.abs(weights[at]) > Math.abs(weights[pivot])) pivot = at;
   if (width === 1 || height === 1 || weights[pivot] === 0) return [kernel];
 
   const pivotRow = weights.subarray(pivot - (pivot % width), pivot - (pivot % width) + width);
@@ -27,11 +26,11 @@ export function factorsOf(kernel: ConvolutionKernel): ConvolutionKernel[] {
     { length: height },
     (_, y) => (scale * weights[y * width + (pivot % width)]) / weights[pivot],
   );
-  const separable = weights.every(
-    (weight, at) =>
-      Math.abs(weight - row[at % width] * column[Math.floor(at / width)]) <=
-      SEPARABLE_WITHIN * Math.abs(weight),
-  );
-  if (!separable) return [kernel];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      if (!(Math.abs(weights[at] - row[x] * column[y]) <= SEPARABLE_WITHIN * Math.abs(weights[at])))
+        return [kernel];
+    }
+  }
   return [fromRows([row]), fromRows(Array.from(column, (weight) => [weight]))];
 }

@@ -39,20 +39,25 @@ function readPart(bytes: Uint8Array): KernelSpec {
   return spec as KernelSpec;
 }
 
-function presetRows({ name, amount }: Preset): number[][] {
+function presetKernel({ name, amount }: Preset): ConvolutionKernel {
   if (name === 'sharpen') {
-    return [
+    return fromRows([
       [0, -amount, 0],
       [-amount, 1 + 4 * amount, -amount],
       [0, -amount, 0],
-    ];
+    ]);
   }
   const radius = name === 'box' ? (amount - 1) / 2 : Math.ceil(GAUSSIAN_REACH * amount);
   const line = Array.from({ length: 2 * radius + 1 }, (_, at) =>
     name === 'box' ? 1 : Math.exp(-0.5 * ((at - radius) / amount) ** 2),
   );
   const total = line.reduce((sum, weight) => sum + weight) ** 2;
-  return line.map((above) => line.map((beside) => (above * beside) / total));
+  const side = line.length;
+  const weights = new Float32Array(side * side);
+  for (let y = 0; y < side; y++) {
+    for (let x = 0; x < side; x++) weights[y * side + x] = (line[y] * line[x]) / total;
+  }
+  return { width: side, height: side, weights };
 }
 
 export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | undefined): ResolvedKernel {
@@ -62,7 +67,7 @@ export function resolveKernel(given: KernelSpec | undefined, part: Uint8Array | 
   if (spec === undefined) refuse(`convolve needs a kernel; give kernel=K, where K is ${KERNEL_FORMS}`);
   if (typeof spec === 'string') {
     const preset = presetOf(spec)!;
-    return { kernel: fromRows(presetRows(preset)), recorded: `${preset.name}:${preset.amount}` };
+    return { kernel: presetKernel(preset), recorded: `${preset.name}:${preset.amount}` };
   }
   const kernel = fromRows(spec);
   const { width, height, weights } = kernel;

@@ -45,7 +45,9 @@ function keepingCodes(read: Read, from: Format, to: Format): Read {
 function staysInRange({ weights }: ConvolutionKernel, from: Format, to: Format): boolean {
   const unit = from.encoding === 'unorm' || from.encoding === 'srgb';
   const holds = from === to || (unit && !isInteger(to));
-  return holds && weights.every((weight) => weight >= 0) && weights.reduce((a, b) => a + b) <= 1 + 2 ** -20;
+  let sum = 0;
+  for (let at = 0; at < weights.length; at++) sum += weights[at] >= 0 ? weights[at] : Infinity;
+  return holds && sum <= 1 + 2 ** -20;
 }
 
 /** Normals are convolved as data, so nothing maps 0 to 1 onto −1 to 1. */

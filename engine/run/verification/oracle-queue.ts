@@ -90,7 +90,7 @@ export class OracleQueue {
           )) as OracleCall[];
           return thread.call('consult', [calls, copies], buffersOf(copies));
         },
-        { signal: this.signal },
+        { signal: this.signal, short: batch.reduce((sum, { cost }) => sum + cost, 0) <= BAND_COST / 2 },
       );
       for (const [index, waiting] of batch.entries()) waiting.resolve(values[index]);
     } catch (reason) {

@@ -30,3 +30,10 @@ test('work that is cancelled while it waits gives its turn away', async () => {
   await first;
   expect(await threads.use(async () => 'ran')).toBe('ran');
 });
+
+test('a thread that took much working memory is replaced, since it would keep that', async () => {
+  const lent = (loan?) => threads.use(async (thread) => thread, loan);
+  const first = await lent();
+  expect(await lent({ workingBytes: 2 ** 30 })).toBe(first);
+  expect([first.alive, (await lent()).alive]).toEqual([false, true]);
+});

@@ -56,3 +56,21 @@ describe('openAdapter', () => {
     expect(error.message).toMatch(/VK_DRIVER_FILES=\/nowhere\/icd\.json.*unset it/);
   });
 });
+
+test('a closed engine does not keep its device, which Dawn frees only once it is collected', () => {
+  const { stdout, stderr } = runScript(`
+    import { setTimeout } from 'node:timers/promises';
+    import { GpuBackend } from './engine/backends/gpu/gpu-backend.ts';
+    import { createEngine } from './engine/index.ts';
+    import { collectGarbage } from './server/garbage.ts';
+    const open = GpuBackend.open;
+    let device;
+    GpuBackend.open = () => open().then((gpu) => ((device = new WeakRef(gpu.device)), gpu));
+    const engine = await createEngine();
+    const job = { op: 'mips', backend: 'gpu', levels: 2, rawFormat: 'rgba8unorm', rawWidth: 64, rawHeight: 64 };
+    await engine.run(job, [new Uint8Array(16384)]);
+    await engine.close();
+    for (let round = 0; round < 5; round++) await setTimeout(10).then(collectGarbage);
+    console.log(device.deref() === undefined, engine.health().gpuFaults);`);
+  expect(stdout, stderr).toBe('true 0\n');
+});

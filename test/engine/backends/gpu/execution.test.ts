@@ -52,12 +52,12 @@ test.each([64, 37])('%i columns in bands have the same blocks and counts, from o
   const step = encodeOf(image);
   const whole = await execute(backends.gpu, [step], image);
   const uploads = vi.spyOn(GpuScope.prototype, 'upload');
-  const submits = vi.spyOn(backends.gpu.device.queue, 'onSubmittedWorkDone');
+  const bands = vi.spyOn(GpuScope.prototype, 'end');
   onTestFinished(() => void vi.restoreAllMocks());
   const banded = await execute(backends.gpu, [step], image, { bandCost: 1 });
   expectSameBytes(banded, whole);
   expect(banded.countsByStep.get(step)).toEqual(whole.countsByStep.get(step));
-  expect([uploads.mock.calls.length, submits.mock.calls.length]).toEqual([1, Math.ceil(45 / 4)]);
+  expect([uploads.mock.calls.length, bands.mock.calls.length]).toEqual([1, 1 + Math.ceil(45 / 4)]);
 });
 
 test('a compressed chain sends level 0 to the device, and takes back only blocks', async () => {
@@ -77,45 +77,4 @@ test('a compressed chain sends level 0 to the device, and takes back only blocks
   // The rest is counts, which are less than level 2.
   expect(downloaded() - byteLength).toBeGreaterThan(0);
   expect(downloaded() - byteLength).toBeLessThan(imageBytes(image) / 16);
-});
-
-test('an aborted pass submits no more bands, and the device goes on', async () => {
-  const image = randomImage('r8unorm', 64, 400);
-  const step = encodeOf(image, 'best');
-  const { queue } = backends.gpu.device;
-  const [controller, wait] = [new AbortController(), queue.onSubmittedWorkDone.bind(queue)];
-  let [submitted, finished, mostInFlight] = [0, 0, 0];
-  vi.spyOn(queue, 'onSubmittedWorkDone').mockImplementation(async () => {
-    mostInFlight = Math.max(mostInFlight, ++submitted - finished);
-    await wait();
-    if (++finished === 3) controller.abort(new Error('enough'));
-    return undefined;
-  });
-  onTestFinished(() => void vi.restoreAllMocks());
-  const { signal } = controller;
-  await expect(execute(backends.gpu, [step], image, { bandCost: 1, signal })).rejects.toThrow('enough');
-  // Of 100 bands.
-  expect(submitted).toBeLessThanOrEqual(4);
-  expect(mostInFlight).toBeLessThanOrEqual(2);
-
-  const small = randomImage('r8unorm', 8, 8);
-  const again = [encodeOf(small)];
-  expectSameBytes(await execute(backends.gpu, again, small), await execute(backends.cpu, again, small));
-});
-
-test('a job of many seconds is cut into bands by default, and ends at the band after its abort', async ({
-  skip,
-}) => {
-  // A hardware GPU takes this job in one submit.
-  if (!backends.gpu.adapter.software) skip();
-  const image = randomImage('r8unorm', 1024, 1024);
-  const controller = new AbortController();
-  const waits = vi.spyOn(backends.gpu.device.queue, 'onSubmittedWorkDone');
-  onTestFinished(() => void vi.restoreAllMocks());
-  const running = execute(backends.gpu, [encodeOf(image, 'best')], image, { signal: controller.signal });
-  await vi.waitUntil(() => waits.mock.calls.length > 0, { timeout: 100_000, interval: 1 });
-  const before = waits.mock.calls.length;
-  controller.abort(new Error('enough'));
-  await expect(running).rejects.toThrow('enough');
-  expect(waits.mock.calls.length).toBe(before);
 });

@@ -1,0 +1,67 @@
+// How much memory a job takes, from its plan. bench/memory/ holds these figures to what is measured.
+
+import { zstdWorkingBytes } from '../../codecs/zstd.ts';
+import { containerOf } from '../../core/containers.ts';
+import type { Job } from '../../core/job.ts';
+import { isHostStep } from '../../core/steps/host.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
+import { imageBytes, textureBytes } from '../../core/texture.ts';
+import { hostStepBytes } from '../kernels/host/cost.ts';
+import type { Plan } from '../planning/plan.ts';
+import { runsAtOnce } from './compute.ts';
+import { decodedBytes, type InputFile } from './inputs.ts';
+import { needsAdapter } from './time.ts';
+import { levelBytes } from './verification/stored-images.ts';
+
+/** A number among the figures, its line of the file, and the text that is made on the way. */
+const FIGURE_BYTES = 48;
+/** Staging buffers, and the planes of an FFT. */
+const DEVICE_SCRATCH_BYTES = 96 << 20;
+/** The device has no more than this of one image at a time. */
+const DEVICE_IMAGE_BYTES = 512 << 20;
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function bytesMade(outputs: Step[]): number {
+  return sum(stepsFor(outputs).map((step) => (step.kind === 'source' ? 0 : imageBytes(step))));
+}
+
+/** Decoded sources and every step's image, as if none were freed. The oracle works on copies, and the file is read back from one. */
+export function texelBytesOf(
+  job: Job,
+  files: InputFile[],
+  { levels, runs, header, options, blocks, assemble }: Plan,
+): number {
+  // The slices of a volume are copied into one image.
+  const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
+  const decoded = sum(files.map((file) => decodedBytes(file) + joined(file)));
+  const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
+  // An atlas is put together before it is encoded.
+  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
+  const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
+  const copies = job.verify || job.backend === 'reference' ? 2 : 1;
+  return (decoded + runs * bytesMade(levels) + encoded) * copies + written;
+}
+
+/** A software adapter's buffers are in the process, and an integrated GPU's in the same memory. */
+function deviceBytes(steps: Step[]): number {
+  const images = sum(steps.map((step) => Math.min(imageBytes(step), DEVICE_IMAGE_BYTES)));
+  const transformed = steps.some((step) => step.kind === 'convolve' && step.fft);
+  return images + (transformed ? DEVICE_SCRATCH_BYTES : Math.min(images, DEVICE_SCRATCH_BYTES));
+}
+
+/** What the work takes beside those texels: threads' copies and tables, a device's buffers, and figures. */
+export function workingBytesOf(job: Job, plan: Plan): number {
+  const { levels, blocks = [], counted = [], runs, options, figureCount = 0 } = plan;
+  const steps = stepsFor([...levels, ...blocks, ...counted]);
+  const ofRun =
+    sum(steps.filter(isHostStep).map(hostStepBytes)) + (needsAdapter(job, plan) ? deviceBytes(steps) : 0);
+  const { zstd } = options;
+  const compressing =
+    typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
+  return Math.ceil(
+    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES,
+  );
+}

@@ -1,0 +1,94 @@
+// How long a job takes: first from its plan alone, and then on the machine that would run it.
+
+import { availableParallelism } from 'node:os';
+import { zstdSeconds } from '../../codecs/zstd.ts';
+import { containerOf } from '../../core/containers.ts';
+import { TexkilnError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { stepsFor, type Step } from '../../core/steps/step.ts';
+import { missingKernel } from '../backends/cpu/twins.ts';
+import { kernelSeconds, secondsOf } from '../kernels/cost.ts';
+import type { Plan } from '../planning/plan.ts';
+import type { AdapterReport, Engine, JobPlan, Seconds } from '../types.ts';
+import { levelBytes } from './verification/stored-images.ts';
+import type { Estimate } from './within-budget.ts';
+
+/** How many times as long as planned kernels take. SwiftShader was measured at 20 to 45, and at 5 for plain halving. */
+const SLOWDOWN = { software: 32, oracle: 8 };
+/** The same at best, with a fast processor and an estimate that is too high. */
+const LEAST_SLOWDOWN = { swiftShader: 2, other: 1 / 4 };
+
+export const DEFLATE_SECONDS_A_BYTE = 60e-9;
+/** What a step takes however small its image is. */
+const STEP_SECONDS = 50e-6;
+const FIGURE_SECONDS = 0.3e-6;
+
+/** Whether its texels come from an adapter even where that is a software one. */
+export function needsAdapter({ backend = 'auto' }: Job, { levels }: Plan): boolean {
+  return backend === 'gpu' || (backend === 'auto' && missingKernel(levels) !== undefined);
+}
+
+function writingSeconds(plan: Plan): number {
+  const { header, options } = plan;
+  if (!header) return FIGURE_SECONDS * (plan.figureCount ?? 0);
+  const bytes = levelBytes(plan).reduce((sum, level) => sum + level);
+  if (typeof options.zstd === 'number') return zstdSeconds(bytes, options.zstd);
+  return containerOf(options).deflates ? bytes * DEFLATE_SECONDS_A_BYTE : 0;
+}
+
+export function secondsByPlace(
+  job: Job,
+  plan: Plan,
+  planned: Pick<JobPlan, 'cpuSeconds' | 'kernelSeconds'>,
+): Seconds {
+  const { backend = 'auto' } = job;
+  const kernels = backend === 'auto' || backend === 'gpu' ? planned.kernelSeconds : 0;
+  const texels = (): number => plan.runs * kernelSeconds(plan.levels);
+  // `auto` leaves the blocks to `cpu`.
+  const adapter = backend === 'gpu' ? kernels : needsAdapter(job, plan) ? texels() : 0;
+  const oracle = job.verify || backend === 'reference' ? SLOWDOWN.oracle * texels() : 0;
+  const steps = secondsOf(plan, (outputs: Step[]) => STEP_SECONDS * stepsFor(outputs).length);
+  return {
+    threads: planned.cpuSeconds - kernels,
+    anywhere: kernels - adapter,
+    adapter,
+    uncertain: oracle + steps + writingSeconds(plan),
+  };
+}
+
+/** Opens the GPU only where the answer depends on it. */
+async function adapterOf(engine: Engine): Promise<AdapterReport | undefined> {
+  const { gpu } = (await engine.capabilities()).backends;
+  return gpu.available ? gpu.adapter : undefined;
+}
+
+/** The seconds of one core that a job is likely to take here. Work on a hardware GPU counts as `cpu` would take it. */
+export async function likelySeconds(engine: Engine, { seconds, cpuSeconds }: Estimate): Promise<number> {
+  if (!seconds) return cpuSeconds;
+  const { threads, anywhere, adapter, uncertain } = seconds;
+  const slow = adapter > 0 && (await adapterOf(engine))?.software !== false;
+  return threads + anywhere + uncertain + adapter * (slow ? SLOWDOWN.software : 1);
+}
+
+/** Refuses a job that would miss the deadline even at best, with every core to itself. */
+export async function checkDeadline(engine: Engine, { seconds }: Estimate, deadline: number): Promise<void> {
+  if (!seconds) return;
+  const { threads, anywhere, adapter } = seconds;
+  const cores = availableParallelism();
+  const atBest = (elsewhere: number, slowdown: number): number =>
+    ((threads + elsewhere) * LEAST_SLOWDOWN.other + adapter * slowdown) / cores;
+  if (atBest(anywhere, LEAST_SLOWDOWN.swiftShader) <= deadline) return;
+
+  const found = await adapterOf(engine);
+  const hardware = found?.software === false;
+  const least = hardware
+    ? atBest(0, 0)
+    : atBest(anywhere, LEAST_SLOWDOWN[found?.architecture === 'swiftshader' ? 'swiftShader' : 'other']);
+  if (least <= deadline) return;
+  const gpuHelps = !hardware && anywhere + adapter > threads;
+  throw new TexkilnError(
+    'over-limit',
+    `the job would take at least ${Number(least.toPrecision(2))} s here, over the deadline of ${deadline} s; ` +
+      `send a smaller image or cheaper options, ${gpuHelps ? 'use a server with a GPU, ' : ''}or raise TEXKILN_RUN_SECONDS`,
+  );
+}
