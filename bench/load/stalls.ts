@@ -15,7 +15,7 @@ const COSTLY: [request: string, width: number, height?: number, layers?: number]
   ['convolve?kernel=gaussian:16', 4096],
   ['convolve?kernel=gaussian:16&strategy=direct', 2048],
   ['convolve?kernel=box:1023', 1],
-  ['atlas?tileSize=2048', 2048, 1024],
+  ['atlas?tileSize=1024', 2048, 1024],
   ['envmap?', 1024, 512],
   ['tiles?', 4096],
   ['mips?backend=gpu&filter=lanczos3', 4096],
@@ -60,6 +60,8 @@ async function slowestSmallJob(ms: number): Promise<number> {
 /** Until no job runs, and no thread of a software adapter does either. */
 async function msUntilIdle(): Promise<number> {
   const start = performance.now();
+  // Its answer comes after all that the device still had to do.
+  await post('mips?backend=gpu', [64]);
   for (;;) {
     const [at, before] = [performance.now(), await server.metric('process_cpu_seconds_total')];
     const running = await server.metric('texkiln_jobs_running');

@@ -41,7 +41,7 @@ export const CASES: Record<string, Case> = {
   'mips/reference': { job: { op: 'mips', backend: 'reference' }, scale: 1 / 2 },
   'pack/png': { job: { op: 'pack', container: 'png' } },
   'pack/exr': { job: { op: 'pack', container: 'exr', format: 'rgba16float' } },
-  hiz: { job: { op: 'hiz' } },
+  hiz: { job: { op: 'hiz', depth: 'standard' } },
   color: { job: { op: 'color', to: 'display-p3' } },
   update: { job: { op: 'update', rect: '0,0' }, chainOf: { op: 'mips' } },
   stats: { job: { op: 'stats' } },

@@ -15,6 +15,8 @@ import { levelBytes } from './verification/stored-images.ts';
 
 /** A number among the figures, its line of the file, and the text that is made on the way. */
 const FIGURE_BYTES = 48;
+/** The oracle cannot take these steps in bands. This is what it keeps for each texel, with its copies. */
+const ORACLE_BYTES: Partial<Record<Step['kind'], number>> = { bleed: 32, count: 16, coverage: 56 };
 /** Staging buffers, and the planes of an FFT. */
 const DEVICE_SCRATCH_BYTES = 96 << 20;
 /** The device has no more than this of one image at a time. */
@@ -52,12 +54,19 @@ function deviceBytes(steps: Step[]): number {
   return images + (transformed ? DEVICE_SCRATCH_BYTES : Math.min(images, DEVICE_SCRATCH_BYTES));
 }
 
+function oracleBytes(step: Step): number {
+  const bytes = ORACLE_BYTES[step.kind];
+  return bytes ? bytes * step.inputs[0]!.width * step.inputs[0]!.height : 0;
+}
+
 /** What the work takes beside those texels: threads' copies and tables, a device's buffers, and figures. */
 export function workingBytesOf(job: Job, plan: Plan): number {
   const { levels, blocks = [], counted = [], runs, options, figureCount = 0 } = plan;
   const steps = stepsFor([...levels, ...blocks, ...counted]);
   const ofRun =
-    sum(steps.filter(isHostStep).map(hostStepBytes)) + (needsAdapter(job, plan) ? deviceBytes(steps) : 0);
+    sum(steps.filter(isHostStep).map(hostStepBytes)) +
+    (job.verify || job.backend === 'reference' ? sum(steps.map(oracleBytes)) : 0) +
+    (needsAdapter(job, plan) ? deviceBytes(steps) : 0);
   const { zstd } = options;
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
