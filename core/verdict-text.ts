@@ -30,12 +30,21 @@ export function describeWorst({ worst, texels }: LevelVerdict): [error: string, 
   return [withUnit(worst.error), withUnit(worst.allowed)];
 }
 
+/** Nine digits tell any two float32 values apart. */
+function channels(texel: BadTexel['actual']): string {
+  return texel
+    .map((value) =>
+      typeof value === 'string' || Number.isSafeInteger(value) ? value : Number(value.toPrecision(9)),
+    )
+    .join(', ');
+}
+
 export function describeTexel(
   { level, step }: LevelVerdict,
   { layer, x, y, expected, actual }: BadTexel,
 ): string {
   const place = `level ${level}, ${step ? `in its step "${step}", ` : ''}layer ${layer}, (${x}, ${y})`;
-  return `${place}: expected [${expected.join(', ')}], got [${actual.join(', ')}]`;
+  return `${place}: expected [${channels(expected)}], got [${channels(actual)}]`;
 }
 
 /** A failure in a line, such as "level 0, layer 0, block at (4, 8): …". */
@@ -82,23 +91,28 @@ export function describeStatus({ status, sampled }: VerifyReport): string {
   return sampled ? `${status}, sampled ${sampled.texels} of ${sampled.of} texels` : status;
 }
 
-/** The headings, then a row for each level. */
+function describeSample({ sampled = [] }: LevelVerdict): string {
+  const sum = (field: 'texels' | 'of'): number => sampled.reduce((total, sample) => total + sample[field], 0);
+  return sampled.length > 0 ? `${sum('texels')} of ${sum('of')}` : 'no';
+}
+
+/** The headings, then a row for each level. Columns with nothing to say are left out. */
 export function verdictTable({ levels, blocks, sampled }: VerifyReport): string[][] {
-  const headings = ['level', 'size', 'texels', 'mismatches', 'worst error', 'allowed'];
-  const rows = levels.map((verdict) => {
-    const { level, width, height, depth, texels, mismatches } = verdict;
-    const samples = verdict.sampled ?? [];
-    const sum = (field: 'texels' | 'of'): number =>
-      samples.reduce((total, sample) => total + sample[field], 0);
-    return [
-      level,
-      [width, height, depth].filter(Boolean).join('×'),
-      texels,
-      mismatches,
-      ...describeWorst(verdict),
-      ...(sampled ? [samples.length > 0 ? `${sum('texels')} of ${sum('of')}` : 'no'] : []),
-      ...(blocks ? [blocks[level].blocks, blocks[level].failures] : []),
-    ].map(String);
-  });
-  return [[...headings, ...(sampled ? ['sampled'] : []), ...(blocks ? ['blocks', 'failures'] : [])], ...rows];
+  const columns: Record<string, (verdict: LevelVerdict) => string | number> = {
+    level: ({ level }) => level,
+    size: ({ width, height, depth }) => [width, height, depth].filter(Boolean).join('×'),
+    ...(levels.some(({ texels }) => texels > 0) && {
+      texels: ({ texels }) => texels,
+      mismatches: ({ mismatches }) => mismatches,
+      'worst error': (verdict) => describeWorst(verdict)[0],
+      allowed: (verdict) => describeWorst(verdict)[1],
+    }),
+    ...(sampled && { sampled: describeSample }),
+    ...(blocks && {
+      blocks: ({ level }) => blocks[level].blocks,
+      failures: ({ level }) => blocks[level].failures,
+    }),
+  };
+  const rows = levels.map((verdict) => Object.values(columns).map((cell) => String(cell(verdict))));
+  return [Object.keys(columns), ...rows];
 }

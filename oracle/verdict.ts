@@ -87,7 +87,7 @@ export function inUnits(
   { depth }: Terms,
 ): Pick<WorstTexel, 'error' | 'allowed' | 'unit'> {
   const measured = (unit: WorstTexel['unit'], scale: number): ReturnType<typeof inUnits> => ({
-    error: Number.isFinite(error) ? error * scale : null,
+    error: Number.isFinite(error + value) ? error * scale : null,
     allowed: Number.isFinite(allowed) ? allowed * scale : 0,
     unit,
   });

@@ -16,8 +16,9 @@ function copyProject(into: string): void {
   });
   const roots = new Set(listed.split('\0').map((path) => path.split('/')[0]));
   for (const root of roots) if (root && existsSync(root)) cpSync(root, join(into, root), { recursive: true });
-  // The build keeps WASM whose sources have not changed.
-  if (existsSync('dist/wasm')) cpSync('dist/wasm', join(into, 'dist/wasm'), { recursive: true });
+  // Optimizing is most of the time that the WASM takes to build, and changes no result.
+  const config = join(into, 'engine/kernels/asconfig.json');
+  writeFileSync(config, readFileSync(config, 'utf8').replace(/"optimizeLevel": \d/, '"optimizeLevel": 0'));
   symlinkSync(resolve('node_modules'), join(into, 'node_modules'), 'junction');
 }
 

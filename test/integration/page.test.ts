@@ -74,7 +74,7 @@ test('a dropped image shows its levels, statistics and verdict, and downloads', 
     },
     [...CHECKER],
   );
-  expect(await text('verdict')).toMatch(/^Verify: pass\s[^]*\n0\t64\t0\t/);
+  expect(await text('verdict')).toMatch(/^Verify: pass\s[^]*\n0\t8×8\t64\t0\t/);
   await page.getByLabel('Zoom').selectOption('4×');
   expect([await pixel(3, 3), await pixel(4, 3)]).toEqual([
     [0, 0, 0, 255],
