@@ -17,7 +17,7 @@ test.each([
   ['X8R8G8B8', RGB, [32, 0xff_0000, 0xff00, 0xff, 0xff00_0000], [1, 2, 3, 4], [3, 2, 1, 255]],
   ['R8G8B8', RGB, [24, 0xff_0000, 0xff00, 0xff], [1, 2, 3], [3, 2, 1, 255]],
   ['B8G8R8', RGBA, [24, 0xff, 0xff00, 0xff_0000, 0xff00_0000], [1, 2, 3], [1, 2, 3, 255]],
-  ['R5G6B5', RGB, [16, 0xf800, 0x7e0, 0x1f], [0x03, 0xfc], [255, 130, 25, 255]],
+  ['R5G6B5', RGB, [16, 0xf800, 0x7e0, 0x1f], [0x03, 0xfc], [255, 130, 24, 255]],
   ['A1R5G5B5', RGBA, [16, 0x7c00, 0x3e0, 0x1f, 0x8000], [0x1f, 0x40], [132, 0, 255, 0]],
   ['A4R4G4B4', RGBA, [16, 0xf00, 0xf0, 0xf, 0xf000], [0x34, 0x12], [34, 51, 68, 17]],
   ['R3G3B2', RGB, [8, 0xe0, 0x1c, 0x3], [0b111_001_10], [255, 36, 170, 255]],
@@ -100,6 +100,15 @@ test("BC1's black is clear, unless the alpha mode is opaque", async () => {
   expect((await texel({ dx10: [71, 3, 0, 1, 3] }, CLEAR_BC1)).values()).toEqual([0, 0, 0, 255]);
 });
 
+test('a count of levels that its flag does not announce holds only if the levels are there', async () => {
+  const read = async (length) => {
+    const file = encodeDds({ width: 2, height: 1, levels: 2, ...R8 }, counting(length));
+    file.writeUInt32LE(0x1007, 8);
+    return (await readPicture(file)).info.levelCount;
+  };
+  expect([await read(2), await read(3)]).toEqual([1, 2]);
+});
+
 test('a palette', async () => {
   const palette = (alpha) => [0, 0, 0, 0, 1, 2, 3, alpha, ...new Uint8Array(1016)];
   const read = async (bits, data) => (await texel({ flags: PALETTE, masks: [bits] }, data)).values();
@@ -133,6 +142,12 @@ test.each([
     { dx10: [61, 3, 4, 2] },
     { layers: 12, cube: true, array: true },
     [counting(12).map((face) => [face])],
+  ],
+  [
+    'a cube that counts its faces as an array',
+    { dx10: [61, 3, 4, 6] },
+    { layers: 6, array: false },
+    [counting(6).map((face) => [face])],
   ],
   [
     'a volume',
