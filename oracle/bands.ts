@@ -4,6 +4,7 @@ import { FORMATS } from '../core/formats.ts';
 import { tileOf } from '../core/steps/stats.ts';
 import type { Step } from '../core/steps/step.ts';
 import { imageBytes, rowBytes, type Image } from '../core/texture.ts';
+import { isByteMean } from './byte-means.ts';
 import { wrapped } from './convolve.ts';
 import { rowsUnder } from './envmap/resize.ts';
 import { rowFootprint } from './footprints.ts';
@@ -23,7 +24,7 @@ export interface Band extends Span {
   cost: number;
 }
 
-/** Some tens of milliseconds. */
+/** About a tenth of a second. */
 export const BAND_COST = 2 ** 19;
 
 /** Each band gets a copy of what it reads. Those that read whole images are so few that the copies stay within this. */
@@ -118,7 +119,8 @@ export function bandsOf(step: Step, whole: boolean): Band[] {
   return spans.map((span) => ({
     ...span,
     reads: local && spans.length > 1 ? spanRead(step, span) : undefined,
-    cost: cost * (span.bottom - span.top),
+    // These take a quarter of the time. Their bands are no larger for that, since the copies would be.
+    cost: (cost * (span.bottom - span.top)) / (isByteMean(step) ? 4 : 1),
   }));
 }
 

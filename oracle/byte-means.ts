@@ -4,6 +4,7 @@
 
 import { FORMATS } from '../core/formats.ts';
 import type { ResampleStep } from '../core/steps/resample.ts';
+import type { Step } from '../core/steps/step.ts';
 import { NEAR_TIE } from './expectation.ts';
 import { footprintsOf, type Tap } from './footprints.ts';
 import { lightOfCodes, linearToSrgb } from './srgb.ts';
@@ -86,11 +87,12 @@ function firstDoubtful(
   return means.length;
 }
 
-/** Nothing, for a step of another kind. */
-export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows): Skipper | undefined {
-  const plain =
-    ['area', 'bilinear', 'spd'].includes(step.filter) && step.reduction === 'average' && !step.normals;
-  if (!plain || !/^(rgba|bgra)8unorm/.test(step.format)) return undefined;
+export function isByteMean(step: Step): step is ResampleStep {
+  if (step.kind !== 'resample' || step.reduction !== 'average' || step.normals) return false;
+  return ['area', 'bilinear', 'spd'].includes(step.filter) && /^(rgba|bgra)8unorm/.test(step.format);
+}
+
+export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows): Skipper {
   const srgb = FORMATS[step.format].encoding === 'srgb';
   const { columns, rows, twoByTwo } = footprintsOf(step);
   // The least that is allowed of colour, and of alpha.

@@ -6,7 +6,7 @@ import { stepsFor, type Step } from '../core/steps/step.ts';
 import type { Image } from '../core/texture.ts';
 import { bandsOf, rowsOf, type Band } from './bands.ts';
 import { boundBands, checkBounds, type Bound } from './bounds.ts';
-import { byteMeansSkipper } from './byte-means.ts';
+import { byteMeansSkipper, isByteMean } from './byte-means.ts';
 import { compare } from './comparison.ts';
 import { expectationFrom, readingsOf, type Readings } from './intermediates.ts';
 import { chooseTexels, sampleSize } from './sampling/sample.ts';
@@ -109,8 +109,8 @@ export function judgeBand(
   const size = terms.full ? undefined : sampleSize(step);
   const marks =
     size === undefined ? undefined : chooseTexels(step, size, inputs[0][0], actual, band.top, band.bottom);
-  const certain = step.kind === 'resample' && inputs[0].length === 1;
-  const skip = certain ? byteMeansSkipper(step, inputs[0][0], actual) : undefined;
+  const skip =
+    isByteMean(step) && inputs[0].length === 1 ? byteMeansSkipper(step, inputs[0][0], actual) : undefined;
   return compare(expectationFrom(step, inputs), actual, band, terms, { marks, skip });
 }
 

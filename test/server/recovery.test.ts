@@ -123,7 +123,7 @@ describe('a worker thread that dies', () => {
 
   test('twice fails its job, and no other', async () => {
     const service = await serviceWith();
-    killThreads('judge', 2);
+    killThreads('consult', 2);
     await expectProblem(await service.post('?verify', png), 500, 'internal', /worker thread stopped/);
     await ktx2Of(await service.post('?verify', png));
   });

@@ -8,6 +8,9 @@ import type { OracleCall, Threads } from '../../backends/tasks.ts';
 import { copyInPieces } from '../../runtime/copies.ts';
 import { buffersOf } from '../../runtime/thread.ts';
 
+/** A thread's first band costs it about this much more, to load and compile the oracle. So each is given at least that. */
+const THREAD_COST = 2 * BAND_COST;
+
 interface Waiting {
   call: OracleCall;
   cost: number;
@@ -46,6 +49,7 @@ export class OracleQueue {
   readonly signal: AbortSignal | undefined;
   readonly #waiting: Waiting[] = [];
   readonly #serving = new Set<Promise<void>>();
+  #totalCost = 0;
   #stopped: { reason: unknown } | undefined;
 
   constructor(threads: Threads, signal?: AbortSignal) {
@@ -62,15 +66,17 @@ export class OracleQueue {
     return new Promise((resolve, reject) => {
       if (this.#stopped) return reject(this.#stopped.reason);
       this.#waiting.push({ call: [name, ...args], cost, resolve, reject });
+      this.#totalCost += cost;
       // Once the calls that are made with this one are waiting too.
-      if (this.#waiting.length === 1) queueMicrotask(() => this.#dispatch());
+      queueMicrotask(() => this.#dispatch());
     });
   }
 
   #dispatch(): void {
-    while (this.#waiting.length > 0 && this.#serving.size < this.threads.size) {
+    const threads = Math.min(this.threads.size, 1 + Math.floor(this.#totalCost / THREAD_COST));
+    while (this.#waiting.length > 0 && this.#serving.size < threads) {
       let cost = 0;
-      const last = this.#waiting.findIndex((next) => (cost += next.cost) >= BAND_COST / 2);
+      const last = this.#waiting.findIndex((next) => (cost += next.cost) >= BAND_COST / 4);
       const serving = this.#serve(this.#waiting.splice(0, last < 0 ? Infinity : last + 1)).finally(() => {
         this.#serving.delete(serving);
         this.#dispatch();
