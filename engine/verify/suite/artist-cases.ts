@@ -6,7 +6,7 @@ import {
   namesOf,
   patternCase,
   product,
-  withParts,
+  withFiles,
   type Case,
   type Options,
   type Subject,
@@ -30,17 +30,8 @@ const FEATURES = {
   cutoff: { alphaCutoff: 0.4 },
   bleed: { bleed: true, wrap: 'repeat' },
   flipped: { flipY: true, swizzle: 'bgr1' },
-  combined: { combine: '0.b,0.r,0.g' },
 };
-const QUICK_FEATURES = new Set([
-  'lanczos3',
-  'premultiplied',
-  'normal',
-  'cutoff',
-  'bleed',
-  'flipped',
-  'combined',
-]);
+const QUICK_FEATURES = new Set(['lanczos3', 'premultiplied', 'normal', 'cutoff', 'bleed', 'flipped']);
 
 const VOLUME_RULES = {
   area: { alpha: 'independent' },
@@ -95,14 +86,27 @@ function featureCases(): Case[] {
     });
 }
 
+function combinedCases(): Case[] {
+  return product(FORMATS, SHAPES).map(([format, shape]) => {
+    const quick = format === 'rgba16unorm' && shape === '67x45';
+    const job = { op: 'mips', combine: '0.b,1.r,0.g,1.a' };
+    return withFiles(
+      patternCase(`mips/${format}/combined`, job, format, shape, 'random', quick),
+      async () => ({
+        others: [patternBytes(format, extentOf(shape), 'constant')],
+      }),
+    );
+  });
+}
+
 function roughnessCases(): Case[] {
   return product(FORMATS.slice(1), ['67x45', '72x40']).map(([format, shape]) => {
     const quick = format === 'rgba16unorm' && shape === '67x45';
     const job = { op: 'mips', role: 'data', roughness: 'g' };
-    return withParts(
+    return withFiles(
       patternCase(`mips/${format}/roughness`, job, format, shape, 'random', quick),
       async (subject) => ({
-        normalMap: await fileOf(subject, { levels: 1 }, 'rgba8unorm', shape),
+        parts: { normalMap: await fileOf(subject, { levels: 1 }, 'rgba8unorm', shape) },
       }),
     );
   });
@@ -133,7 +137,7 @@ function updateCases(): Case[] {
       const quick = format === 'rgba16unorm' && rule === 'area' && place === 'inside' && shape === '72x48x3';
       const { layers } = extentOf(shape);
       const job = { op: 'update', rect: places[place], layers: [layers >> 1] };
-      return withParts(
+      return withFiles(
         patternCase(
           `update/${format}/${rule}/${place}/${shape}`,
           job,
@@ -143,7 +147,7 @@ function updateCases(): Case[] {
           quick,
         ),
         async (subject) => ({
-          chain: await fileOf(subject, rules[rule], format, shape),
+          parts: { chain: await fileOf(subject, rules[rule], format, shape) },
         }),
       );
     },
@@ -164,5 +168,12 @@ function pipelineCases(): Case[] {
 }
 
 export function artistCases(): Case[] {
-  return [...featureCases(), ...roughnessCases(), ...volumeCases(), ...updateCases(), ...pipelineCases()];
+  return [
+    ...featureCases(),
+    ...combinedCases(),
+    ...roughnessCases(),
+    ...volumeCases(),
+    ...updateCases(),
+    ...pipelineCases(),
+  ];
 }

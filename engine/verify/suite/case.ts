@@ -12,6 +12,8 @@ export type Subject = Pick<Engine, 'run' | 'verify' | 'capabilities'>;
 export interface Trial {
   job: Options;
   bytes: Uint8Array;
+  /** Inputs after that one. */
+  others?: Uint8Array[];
   parts?: Record<string, Uint8Array>;
 }
 
@@ -78,11 +80,14 @@ export function patternCase(
   );
 }
 
-/** The same case, with files beside its input. */
-export function withParts(entry: Case, partsOf: (subject: Subject) => Promise<Trial['parts']>): Case {
+/** The same case, with more files. */
+export function withFiles(
+  entry: Case,
+  filesOf: (subject: Subject) => Promise<Pick<Trial, 'others' | 'parts'>>,
+): Case {
   return {
     ...entry,
-    make: async (subject) => ({ ...(await entry.make(subject)), parts: await partsOf(subject) }),
+    make: async (subject) => ({ ...(await entry.make(subject)), ...(await filesOf(subject)) }),
   };
 }
 

@@ -75,9 +75,9 @@ async function runCase(
   const { name } = entry;
   const start = performance.now();
   try {
-    const { job, bytes, parts } = await entry.make(subject);
+    const { job, bytes, others = [], parts } = await entry.make(subject);
     const verify = (difference: boolean): Promise<Verification> =>
-      subject.verify({ ...job, backend, difference }, [bytes], { parts });
+      subject.verify({ ...job, backend, difference }, [bytes, ...others], { parts });
     const report = await verify(false);
     const { status, digest } = report;
     const drawn = wantsPicture(report) ? await verify(true) : undefined;
