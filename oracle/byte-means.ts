@@ -9,10 +9,9 @@ import { NEAR_TIE } from './expectation.ts';
 import { footprintsOf, type Tap } from './footprints.ts';
 import { lightOfCodes, linearToSrgb } from './srgb.ts';
 import type { Rows } from './texels.ts';
-import type { Findings } from './verdict.ts';
 
 /** Gives the first texel of row `y`, from `x` on, that is not plainly right. The row's width, if there is none. */
-export type Skipper = (x: number, y: number, findings: Findings) => number;
+export type Skipper = (x: number, y: number, soFar: { maxError: number; share: number }) => number;
 
 const CODES = new Float64Array(256).map((_, code) => code);
 
