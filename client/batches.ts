@@ -33,6 +33,19 @@ export interface BatchState {
   items: BatchItemState[];
 }
 
+export interface BatchPage {
+  /** The newest first. A batch whose record cannot be read has an `error` in place of its counts. */
+  batches: {
+    id: string;
+    createdAt: string;
+    total?: number;
+    unfinished?: number;
+    error?: { code: ErrorCode; detail: string };
+  }[];
+  /** The `cursor` of the next page. The last page has none. */
+  nextCursor?: string;
+}
+
 interface Cancellable {
   /** Ends this call. The batch goes on. */
   signal?: AbortSignal;
@@ -45,6 +58,7 @@ export interface Batches {
     options?: Cancellable & { idempotencyKey?: string },
   ): Promise<BatchState>;
   get(id: string, options?: Cancellable): Promise<BatchState>;
+  list(options?: Cancellable & { limit?: number; cursor?: string }): Promise<BatchPage>;
   /** Polls until every item has ended, however it did. */
   wait(id: string, options?: Cancellable & { onProgress?: (state: BatchState) => void }): Promise<BatchState>;
   result(id: string, name: string, options?: Cancellable): Promise<Uint8Array<ArrayBuffer>>;
@@ -86,6 +100,13 @@ export function batchesOn(connection: Connection): Batches {
         body: batchForm(items),
         signal,
       });
+    },
+
+    list({ limit, cursor, signal } = {}) {
+      const query = new URLSearchParams();
+      if (limit !== undefined) query.set('limit', String(limit));
+      if (cursor !== undefined) query.set('cursor', cursor);
+      return connection.json(`v1/jobs?${query.toString()}`, { signal });
     },
 
     async wait(id, { onProgress, signal } = {}) {

@@ -7,7 +7,7 @@ export type { CompareOptions } from '../core/operations/compare.ts';
 export type { VerifySpec } from '../core/operations/verify.ts';
 export type { Report, Verification } from '../core/report.ts';
 export type { Capabilities, Result } from '../engine/types.ts';
-export type { Batches, BatchItem, BatchItemState, BatchState, BatchStatus } from './batches.ts';
+export type { Batches, BatchItem, BatchItemState, BatchPage, BatchState, BatchStatus } from './batches.ts';
 export type { ClientOptions } from './connection.ts';
 export { createClient, type Client, type ClientRunOptions } from './create-client.ts';
 export type { ClientInput } from './form.ts';

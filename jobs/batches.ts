@@ -1,17 +1,36 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TexkilnError } from '../core/errors.ts';
 import { mapConcurrently } from '../engine/runtime/index.ts';
 import { ID_PATTERN } from './batch-upload.ts';
+import { openResult } from './files.ts';
 import type { Log, QueueProducer, Task } from './queue.ts';
-import { createBatch, endItem, KEYS, readBatch, readOutcome, unfinishedItems } from './records.ts';
-import type { Batch, Outcome } from './records.ts';
+import {
+  addToIndex,
+  createBatch,
+  endItem,
+  findEntry,
+  KEYS,
+  readBatch,
+  readOutcome,
+  unfinishedItems,
+} from './records.ts';
+import type { Batch, IndexEntry, Outcome, StoredResult } from './records.ts';
 import { hasExpired } from './status.ts';
-import { CALLS_AT_ONCE, isFull, type Store } from './store.ts';
+import { clearAttempts } from './attempts.ts';
+import { asDamage, CALLS_AT_ONCE, DamageError, isFull, type Chunks, type Store } from './store.ts';
 
 const CLAIM_TRIES = 20;
 const CLAIM_PAUSE_MS = 100;
 /** How long a process that died while removing a batch keeps others from doing it. */
 const REMOVAL_MS = 60_000;
+
+function notFound(id: string): TexkilnError {
+  return new TexkilnError(
+    'not-found',
+    `there is no batch ${JSON.stringify(id)} for this client; it may have expired or been deleted`,
+  );
+}
 
 /** The life of a batch, from acceptance to removal. */
 export class Batches {
@@ -33,6 +52,9 @@ export class Batches {
       throw error;
     });
     if (batch?.folder === draft.folder) {
+      await addToIndex(this.store, draft).catch((err: unknown) =>
+        this.#log.error({ err, batch: draft.id }, 'the index will get this batch later'),
+      );
       this.enqueue(draft, [...draft.items.keys()]);
       return draft;
     }
@@ -73,54 +95,92 @@ export class Batches {
 
   /** Another client's batch is as absent as one that never was. */
   async find(owner: string, id: string): Promise<Batch> {
-    const batch = ID_PATTERN.test(id) ? await readBatch(this.store, id) : undefined;
+    const batch = ID_PATTERN.test(id) ? await readBatch(this.store, id).catch(asDamage) : undefined;
+    if (batch instanceof DamageError) {
+      // Where not even the index knows its owner, the id must do.
+      const entry = await findEntry(this.store, id);
+      throw entry && entry.owner !== owner ? notFound(id) : batch;
+    }
     if (batch?.owner === owner && !(await hasExpired(this.store, batch))) return batch;
-    throw new TexkilnError(
-      'not-found',
-      `there is no batch ${JSON.stringify(id)} for this client; it may have expired or been deleted`,
-    );
+    throw notFound(id);
   }
 
   async result(batch: Batch, name: string): Promise<Extract<Outcome, { status: 'succeeded' }>> {
     const index = batch.items.findIndex((item) => item.name === name);
     const [item, where] = [JSON.stringify(name), `/v1/jobs/${batch.id}`];
     if (index < 0) throw new TexkilnError('not-found', `the batch has no item ${item}; ${where} lists them`);
-    const outcome = await readOutcome(this.store, batch.folder, index);
+    const outcome = await readOutcome(this.store, batch, index);
     if (!outcome) throw new TexkilnError('conflict', `${item} is not finished; poll ${where} until it is`);
     if (outcome.status === 'succeeded') return outcome;
     const fate = outcome.status === 'failed' ? `failed: ${outcome.error.detail}` : 'was cancelled';
     throw new TexkilnError('conflict', `${item} has no result, since it ${fate}`);
   }
 
-  /** Cancels what is unfinished. If nothing is, or the store is too full to note it, removes the batch. */
-  async cancelOrRemove(batch: Batch): Promise<'cancelled' | 'removed'> {
+  /** The bytes of a result, checked. If they are damaged, the item runs again. */
+  async download(batch: Batch, name: string, result: StoredResult, signal: AbortSignal): Promise<Chunks> {
+    const chunks = await openResult(this.store, result, signal).catch(asDamage);
+    if (!(chunks instanceof DamageError)) return chunks;
+    const index = batch.items.findIndex((item) => item.name === name);
+    const outcome = await readOutcome(this.store, batch, index);
+    // Another download may have found the damage first.
+    if (outcome?.status === 'succeeded' && outcome.result.key === result.key) {
+      this.#log.error({ err: chunks, batch: batch.id, item: index }, 'an item will run again');
+      await clearAttempts(this.store, batch.folder, index);
+      await this.store.remove(KEYS.outcome(batch.folder, index));
+      this.enqueue(batch, [index]);
+      await this.store.remove(result.key);
+    }
+    const remedy = `poll /v1/jobs/${batch.id} until it has finished`;
+    throw new TexkilnError('conflict', `${chunks.message}, so ${JSON.stringify(name)} runs again; ${remedy}`);
+  }
+
+  /**
+   * Cancels what is unfinished, and returns the batch. If nothing is, or the store is too full to note it, or the
+   * batch cannot be read, removes it.
+   */
+  async cancelOrRemove(owner: string, id: string): Promise<Batch | undefined> {
+    const batch = await this.find(owner, id).catch(asDamage);
+    if (batch instanceof DamageError) {
+      const entry = await findEntry(this.store, id);
+      await this.store.remove(KEYS.batch(id));
+      // Without an entry its folder is unknown, and a sweep finds it abandoned.
+      if (entry) await this.#removeRest(entry);
+      return undefined;
+    }
     const unfinished = await unfinishedItems(this.store, batch);
     try {
       await mapConcurrently(unfinished, CALLS_AT_ONCE, (index) =>
         endItem(this.store, batch.folder, index, { status: 'cancelled' }),
       );
-      if (unfinished.length > 0) return 'cancelled';
+      if (unfinished.length > 0) return batch;
     } catch (error) {
       if (!isFull(error)) throw error;
     }
     await this.remove(batch);
-    return 'removed';
+    return undefined;
   }
 
   /** One process at a time, or a slow one could remove the record of a new batch with the same id. */
   async remove(batch: Batch): Promise<void> {
     const lock = `${KEYS.folder(batch.folder)}removal-${Math.floor(Date.now() / REMOVAL_MS)}`;
-    const mine = await this.store.create(lock, new Uint8Array()).catch((error: unknown) => {
-      if (isFull(error)) return true;
-      throw error;
-    });
+    const mine = await this.store
+      .create(lock, new TextEncoder().encode(randomUUID()))
+      .catch((error: unknown) => {
+        if (isFull(error)) return true;
+        throw error;
+      });
     if (!mine) return;
     const current = await readBatch(this.store, batch.id);
     if (current?.folder === batch.folder) await this.store.remove(KEYS.batch(batch.id));
-    await this.#removeFiles(batch);
+    await this.#removeRest(batch);
   }
 
-  #removeFiles({ folder }: Batch): Promise<void> {
+  async #removeRest(entry: IndexEntry): Promise<void> {
+    await this.store.remove(KEYS.entry(entry));
+    await this.#removeFiles(entry);
+  }
+
+  #removeFiles({ folder }: IndexEntry): Promise<void> {
     return this.store.remove(KEYS.folder(folder));
   }
 }

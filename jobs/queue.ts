@@ -3,12 +3,14 @@ export interface Task {
   id: string;
   folder: string;
   index: number;
+  /** Attempts that were given up in good order, but whose markers may still be stored. A handler sets it before it rejects. */
+  givenUp?: string[];
 }
 
 export type Handler = (task: Task) => Promise<void>;
 
 /**
- * Hands each task to one process at a time, and again if its handler rejects or its process dies.
+ * Hands each task to one process at a time, and again, as its handler left it, if the handler rejects or its process dies.
  * It may forget tasks or repeat them: the store knows what is still to do.
  */
 export interface Queue {

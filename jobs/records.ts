@@ -1,19 +1,21 @@
 // What is stored, and where. A record is written once and never changed, so processes need no locks to share them.
 
 import { randomUUID } from 'node:crypto';
-import { json } from 'node:stream/consumers';
-import { TexkilnError, type ErrorCode } from '../core/errors.ts';
+import type { ErrorCode } from '../core/errors.ts';
 import type { JobSpec } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
-import type { Input } from '../engine/index.ts';
-import { StoreError, type Store } from './store.ts';
+import { createRecord, readRecord } from './record-format.ts';
+import { isBatch, isOutcome } from './record-shapes.ts';
+import { asDamage, DamageError, type Store } from './store.ts';
 
-/** Raise it with any change that an older reader would misread, and keep reading the older ones. */
-const FORMAT_VERSION = 1;
-
-export interface StoredFile {
-  name?: string;
+export interface Contents {
   byteLength: number;
+  /** SHA-256, in hex. The first release kept none. */
+  digest?: string;
+}
+
+export interface StoredFile extends Contents {
+  name?: string;
 }
 
 /** The numbers are indices into the batch's `jobs` and `files`. */
@@ -38,10 +40,12 @@ export interface Batch {
   items: Item[];
 }
 
-export interface StoredResult {
+/** The index tells whose each batch is by its names alone. An entry holds a second copy of the batch's record. */
+export type IndexEntry = Pick<Batch, 'folder' | 'id' | 'owner'>;
+
+export interface StoredResult extends Contents {
   key: string;
   contentType: string;
-  byteLength: number;
   etag: string;
 }
 
@@ -55,6 +59,8 @@ export type Outcome = Ending & { finishedAt: string };
 export const KEYS = {
   batches: 'batches/',
   batch: (id: string): string => `batches/${id}.json`,
+  index: 'index/',
+  entry: ({ folder, id, owner }: IndexEntry): string => `index/${folder}.${id}.${owner}`,
   folders: 'files/',
   folder: (folder: string): string => `files/${folder}/`,
   input: (folder: string, file: number): string => `files/${folder}/inputs/${file}`,
@@ -65,39 +71,49 @@ export const KEYS = {
   newResult: (folder: string): string => `files/${folder}/results/${randomUUID()}`,
 };
 
+export const FOLDER_PATTERN = /^(\d+)-[\da-f-]{36}$/;
+
 export function newFolder(): string {
   return `${Date.now()}-${randomUUID()}`;
 }
 
 /** NaN for a name that `newFolder` did not make. */
 export function folderTime(folder: string): number {
-  return Number(/^(\d+)-[\da-f-]{36}$/.exec(folder)?.[1]);
-}
-
-function createRecord(store: Store, key: string, record: Batch | Outcome): Promise<boolean> {
-  return store.create(key, new TextEncoder().encode(JSON.stringify({ version: FORMAT_VERSION, ...record })));
-}
-
-async function readRecord<Value>(store: Store, key: string): Promise<Value | undefined> {
-  const chunks = await store.read(key);
-  if (!chunks) return undefined;
-  const { version, ...record } = (await json(chunks).catch((cause: unknown) => {
-    if (cause instanceof StoreError) throw cause;
-    throw new StoreError('internal', `the stored record ${key} is damaged; restore or remove it`, { cause });
-  })) as { version: unknown };
-  if (version === FORMAT_VERSION) return record as Value;
-  throw new StoreError(
-    'internal',
-    `the stored record ${key} has format version ${String(version)}, and this release reads up to ${FORMAT_VERSION}; upgrade texkiln`,
-  );
+  return Number(FOLDER_PATTERN.exec(folder)?.[1]);
 }
 
 export function createBatch(store: Store, batch: Batch): Promise<boolean> {
   return createRecord(store, KEYS.batch(batch.id), batch);
 }
 
-export function readBatch(store: Store, id: string): Promise<Batch | undefined> {
-  return readRecord(store, KEYS.batch(id));
+/** Comes after `createBatch`, so an entry without a record is left over, and may go. */
+export async function addToIndex(store: Store, batch: Batch): Promise<void> {
+  await createRecord(store, KEYS.entry(batch), batch);
+}
+
+/** The newest first. */
+export async function readIndex(store: Store): Promise<IndexEntry[]> {
+  const names = (await store.list(KEYS.index)).toSorted().toReversed();
+  return names
+    .map((name) => name.split('.'))
+    .filter((fields) => fields.length === 3)
+    .map(([folder, id, owner]) => ({ folder, id, owner }));
+}
+
+export async function findEntry(store: Store, id: string): Promise<IndexEntry | undefined> {
+  return (await readIndex(store)).find((entry) => entry.id === id);
+}
+
+/** Throws a `DamageError` only if the copy in the index is no better. */
+export async function readBatch(store: Store, id: string): Promise<Batch | undefined> {
+  const read = (key: string): Promise<Batch | undefined> =>
+    readRecord(store, key, isBatch, `DELETE /v1/jobs/${id}, and send the batch again`);
+  const batch = await read(KEYS.batch(id)).catch(asDamage);
+  if (!(batch instanceof DamageError)) return batch;
+  const entry = await findEntry(store, id);
+  const copy = entry && (await read(KEYS.entry(entry)));
+  if (copy) return copy;
+  throw batch;
 }
 
 /** An item's first ending stands. */
@@ -106,8 +122,16 @@ export function endItem(store: Store, folder: string, index: number, ending: End
   return createRecord(store, KEYS.outcome(folder, index), outcome);
 }
 
-export function readOutcome(store: Store, folder: string, index: number): Promise<Outcome | undefined> {
-  return readRecord(store, KEYS.outcome(folder, index));
+/** A damaged record fails its own item, and no other. */
+export async function readOutcome(store: Store, batch: Batch, index: number): Promise<Outcome | undefined> {
+  const key = KEYS.outcome(batch.folder, index);
+  const outcome = await readRecord<Outcome>(store, key, isOutcome, 'send the item again').catch(asDamage);
+  if (!(outcome instanceof DamageError)) return outcome;
+  return {
+    status: 'failed',
+    error: { code: outcome.code, detail: outcome.message },
+    finishedAt: batch.createdAt,
+  };
 }
 
 /** The items that a folder has entries for. */
@@ -118,32 +142,4 @@ export async function listItems(store: Store, folder: string): Promise<Set<numbe
 export async function unfinishedItems(store: Store, { folder, items }: Batch): Promise<number[]> {
   const finished = await listItems(store, KEYS.outcomes(folder));
   return [...items.keys()].filter((index) => !finished.has(index));
-}
-
-export function inputBytes({ files }: Pick<Batch, 'files'>, { inputs, parts }: Item): number {
-  return [...inputs, ...Object.values(parts)].reduce((sum, file) => sum + files[file].byteLength, 0);
-}
-
-async function loadFile(store: Store, { folder, files }: Batch, file: number): Promise<Input> {
-  const { name, byteLength } = files[file];
-  const bytes = new Uint8Array(byteLength);
-  let at = 0;
-  for await (const chunk of (await store.read(KEYS.input(folder, file))) ?? []) {
-    if (at + chunk.length <= byteLength) bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  if (at === byteLength) return { name, bytes };
-  throw new TexkilnError('internal', `a stored input has ${at} of its ${byteLength} bytes; send it again`);
-}
-
-export async function loadFiles(
-  store: Store,
-  batch: Batch,
-  item: Item,
-): Promise<{ inputs: Input[]; parts: Record<string, Input> }> {
-  const inputs: Input[] = [];
-  const parts: Record<string, Input> = {};
-  for (const file of item.inputs) inputs.push(await loadFile(store, batch, file));
-  for (const [part, file] of Object.entries(item.parts)) parts[part] = await loadFile(store, batch, file);
-  return { inputs, parts };
 }

@@ -2,21 +2,12 @@ import { TexkilnError } from '../core/errors.ts';
 import type { Engine } from '../engine/index.ts';
 import { runWithinBudget } from '../engine/internal.ts';
 import type { Semaphore } from '../engine/runtime/index.ts';
+import { MAX_ATTEMPTS, nextAttempt, type Marker } from './attempts.ts';
+import { inputBytes, loadFiles, putFile } from './files.ts';
 import type { Log, Task } from './queue.ts';
-import {
-  endItem,
-  inputBytes,
-  KEYS,
-  loadFiles,
-  readBatch,
-  readOutcome,
-  type Batch,
-  type Ending,
-  type Item,
-} from './records.ts';
-import { isFull, StoreError, type Store } from './store.ts';
+import { endItem, KEYS, readBatch, type Batch, type Ending, type Item } from './records.ts';
+import { asDamage, DamageError, isFull, StoreError, type Store } from './store.ts';
 
-const MAX_ATTEMPTS = 3;
 const CANCEL_POLL_MS = 1000;
 const UNWANTED = new Error('the item has ended elsewhere');
 
@@ -35,8 +26,7 @@ type Files = Awaited<ReturnType<typeof loadFiles>>;
 interface Attempt {
   batch: Batch;
   item: Item;
-  /** Stored while the item runs. One without an outcome is the trace of a process that died. */
-  marker: string;
+  marker: Marker;
   /** After a death it takes the whole budget, so that a second one is its own and takes no other job along. */
   alone: boolean;
   stop: AbortController;
@@ -69,32 +59,36 @@ export class Runner {
   /** Rejects only if the item is still to do. */
   async run(task: Task): Promise<void> {
     const { id, folder, index } = task;
-    const batch = this.#lastBatch?.folder === folder ? this.#lastBatch : await readBatch(this.#store, id);
+    const batch = this.#lastBatch?.folder === folder ? this.#lastBatch : await this.#readBatch(id);
     if (batch?.folder !== folder || !(await this.#isWanted(task))) return;
     this.#lastBatch = batch;
 
-    let deaths = 0;
-    while (await this.#store.has(KEYS.attempt(folder, index, deaths))) deaths++;
+    const { deaths, marker } = await nextAttempt(this.#store, task);
     if (deaths >= MAX_ATTEMPTS) {
       const detail = `its process died ${deaths} times while running it; check the file, or give the process more memory`;
-      return this.#end(task, failure(new TexkilnError('internal', detail)));
+      return this.#end(batch, index, failure(new TexkilnError('internal', detail)));
     }
 
-    const marker = KEYS.attempt(folder, index, deaths);
     const stop = new AbortController();
     const unwatch = this.#watch(task, stop);
     try {
       const attempt = { batch, item: batch.items[index], marker, alone: deaths > 0, stop };
-      await this.#end(task, await this.#attempt(attempt).catch((error) => this.#judge(task, error)));
+      await this.#end(batch, index, await this.#attempt(attempt).catch((error) => this.#judge(task, error)));
     } catch (error) {
-      await this.#store.remove(marker);
+      await marker.giveUp();
       if (error !== UNWANTED) throw error;
     } finally {
       unwatch();
     }
     // A batch that was removed meanwhile would keep what this attempt wrote.
     if (await this.#store.has(KEYS.input(folder, 0))) return;
-    if ((await readBatch(this.#store, id))?.folder !== folder) await this.#store.remove(KEYS.folder(folder));
+    if ((await this.#readBatch(id))?.folder !== folder) await this.#store.remove(KEYS.folder(folder));
+  }
+
+  /** A damaged batch has no work to give. The sweep reports it. */
+  async #readBatch(id: string): Promise<Batch | undefined> {
+    const batch = await readBatch(this.#store, id).catch(asDamage);
+    return batch instanceof DamageError ? undefined : batch;
   }
 
   async #isWanted({ id, folder, index }: Task): Promise<boolean> {
@@ -107,10 +101,11 @@ export class Runner {
     this.#running.add(stop);
     const check = async (): Promise<void> => {
       if (!(await this.#isWanted(task).catch(() => true))) stop.abort(UNWANTED);
+      else if (this.#running.has(stop)) timer.refresh();
     };
-    const timer = setInterval(() => void check(), CANCEL_POLL_MS);
+    const timer = setTimeout(() => void check(), CANCEL_POLL_MS);
     return () => {
-      clearInterval(timer);
+      clearTimeout(timer);
       this.#running.delete(stop);
     };
   }
@@ -139,8 +134,8 @@ export class Runner {
     const { batch, item, marker, alone, stop } = attempt;
     const { engine, memory } = this.#options;
     const load = async (): Promise<Files> => {
-      await this.#store.put(marker, []);
-      return loadFiles(this.#store, batch, item);
+      await marker.put();
+      return loadFiles(this.#store, batch, item, stop.signal);
     };
     const releaseAll = alone ? await memory.acquire(memory.size, stop.signal) : undefined;
     return runWithinBudget({
@@ -161,15 +156,18 @@ export class Runner {
     const result = await engine
       .run(batch.jobs[item.job], inputs, { parts, signal: stop.signal })
       .finally(() => clearTimeout(timer));
-    const { contentType, byteLength, report } = result;
-    const stored = { key: KEYS.newResult(batch.folder), contentType, byteLength, etag: await result.key() };
-    await this.#store.put(stored.key, result.chunks());
-    result.release();
-    return { status: 'succeeded', result: stored, report };
+    try {
+      const { contentType, report } = result;
+      const [key, etag] = [KEYS.newResult(batch.folder), await result.key()];
+      const contents = await putFile(this.#store, key, result.chunks());
+      return { status: 'succeeded', result: { key, contentType, ...contents, etag }, report };
+    } finally {
+      result.release();
+    }
   }
 
-  async #end(task: Task, ending: Ending): Promise<void> {
-    const { id, folder, index } = task;
+  async #end(batch: Batch, index: number, ending: Ending): Promise<void> {
+    const { id, folder } = batch;
     const key = ending.status === 'succeeded' ? ending.result.key : undefined;
     try {
       if (await endItem(this.#store, folder, index, ending)) {
@@ -180,10 +178,8 @@ export class Runner {
     } catch (error) {
       if (!key || !isFull(error)) throw error;
       await this.#store.remove(key);
-      return this.#end(task, failure(error));
+      return this.#end(batch, index, failure(error));
     }
-    // A write that was retried may have lost the race to itself.
-    const winner = await readOutcome(this.#store, folder, index);
-    if (key && !(winner?.status === 'succeeded' && winner.result.key === key)) await this.#store.remove(key);
+    if (key) await this.#store.remove(key);
   }
 }

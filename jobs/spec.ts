@@ -3,7 +3,10 @@
 import { TexkilnError } from '../core/errors.ts';
 import { parseJob, partsOf, type Job, type JobSpec } from '../core/job.ts';
 import { joiningOf, resultType } from '../core/job-traits.ts';
+import { checkLimit, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';
+import { nextTurn } from '../engine/runtime/index.ts';
+import { filesOf } from './files.ts';
 import type { Batch, Item, StoredFile } from './records.ts';
 
 export const MAX_ITEMS = 4096;
@@ -12,6 +15,7 @@ export const LONGEST_NAME = 255;
 export const NO_IMAGE = 'the form has no "image" part; add one, as with -F image=@wood.png';
 /** Control characters and halves of a surrogate pair, which no URL holds. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/gu;
+const ITEMS_A_TURN = 64;
 const EXTENSIONS: Record<string, string> = { raw: 'bin' };
 
 export interface FormFile extends StoredFile {
@@ -52,11 +56,12 @@ function isName(name: unknown): name is string {
   return name.length <= LONGEST_NAME && name.search(UNPRINTABLE) < 0;
 }
 
-function parseEntry(value: unknown): Entry {
+function parseEntry(value: unknown, limits: Limits): Entry {
   if (!isObject(value)) refuse('it is not an object; write {"op": "mips", "inputs": ["wood.png"]}');
   const { name, inputs, parts = {}, ...given } = value;
   if (!Array.isArray(inputs) || inputs.length === 0)
     refuse('it has no list of inputs; name its files, as in "inputs": ["wood.png"]');
+  checkLimit(limits, 'maxLayers', 'input count', inputs.length);
   if (name !== undefined && !isName(name))
     refuse(`its name must be 1 to ${LONGEST_NAME} printable characters, and not "." or ".."`);
   if (!isObject(parts)) refuse('its parts are not an object; write "parts": {"kernel": "blur.json"}');
@@ -69,7 +74,7 @@ function parseEntry(value: unknown): Entry {
 }
 
 /** Checks all that can be checked without the files. */
-export function parseSpec(spec: unknown): Spec {
+export async function parseSpec(spec: unknown, limits: Limits): Promise<Spec> {
   if (!Array.isArray(spec)) {
     if (isObject(spec) && ('inputs' in spec || 'items' in spec))
       refuse('items that name their inputs go in a bare list: [{"op": "mips", "inputs": ["wood.png"]}]');
@@ -78,7 +83,12 @@ export function parseSpec(spec: unknown): Spec {
   if (spec.length === 0) refuse('the spec is an empty list; give it an item');
   if (spec.length > MAX_ITEMS)
     throw new TexkilnError('over-limit', `${spec.length} items are over ${MAX_ITEMS}; send several batches`);
-  return spec.map((value, index) => aboutItem(index, () => parseEntry(value)));
+  const entries: Entry[] = [];
+  for (const [index, value] of spec.entries()) {
+    if (index % ITEMS_A_TURN === 0) await nextTurn();
+    entries.push(aboutItem(index, () => parseEntry(value, limits)));
+  }
+  return entries;
 }
 
 /** One job stands for an item an image, unless it makes one texture of several. */
@@ -94,10 +104,11 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
   const byName = new Map<string, number[]>();
   for (const file of images) {
     const { name = '' } = files[file];
-    byName.set(name, [...(byName.get(name) ?? []), file]);
+    if (!byName.has(name)) byName.set(name, []);
+    byName.get(name)!.push(file);
   }
+  const indices = `a number from 0 to ${images.length - 1}`;
   return (reference) => {
-    const indices = `a number from 0 to ${images.length - 1}`;
     if (typeof reference !== 'string') {
       const file = typeof reference === 'number' ? images[reference] : undefined;
       return file ?? refuse(`an input is the file name of an image part, or ${indices}`);
@@ -113,14 +124,20 @@ function imageFinder(files: FormFile[], images: number[]): (reference: unknown) 
   };
 }
 
-function defaultName(job: Job, fileName: string, taken: Set<string>): string {
-  const type = resultType(job);
-  const extension = EXTENSIONS[type] ?? type;
-  const stem = fileName.replace(/(?<=.)\.[^.]*$/, '').replaceAll(UNPRINTABLE, '_');
-  let name = `${stem}.${extension}`;
-  for (let n = 2; taken.has(name); n++) name = `${stem}-${n}.${extension}`;
-  taken.add(name);
-  return name;
+function namer(taken: Set<string>): (job: Job, fileName: string) => string {
+  // Counting from 2 each time would take the square of the number of items.
+  const lastNumbers = new Map<string, number>();
+  return (job, fileName) => {
+    const type = resultType(job);
+    const extension = EXTENSIONS[type] ?? type;
+    const stem = fileName.replace(/(?<=.)\.[^.]*$/, '').replaceAll(UNPRINTABLE, '_');
+    const plain = `${stem}.${extension}`;
+    let [name, number] = [plain, lastNumbers.get(plain) ?? 1];
+    while (taken.has(name)) name = `${stem}-${++number}.${extension}`;
+    lastNumbers.set(plain, number);
+    taken.add(name);
+    return name;
+  };
 }
 
 function givenNames(entries: Entry[]): Set<string> {
@@ -134,7 +151,8 @@ function givenNames(entries: Entry[]): Set<string> {
 }
 
 function checkAllUsed(files: FormFile[], items: Item[]): void {
-  const used = new Set(items.flatMap(({ inputs, parts }) => [...inputs, ...Object.values(parts)]));
+  const used = new Set<number>();
+  for (const item of items) for (const file of filesOf(item)) used.add(file);
   const spare = files.find((_, file) => !used.has(file));
   if (!spare) return;
   refuse(`no item uses the ${spare.field} part ${JSON.stringify(spare.name ?? '')}; use it or leave it out`);
@@ -146,7 +164,7 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
   const shared = [...files.entries()].filter(([, { field }]) => field !== 'image');
   const find = imageFinder(files, images);
   const entries = entriesOf(spec, images.length);
-  const taken = givenNames(entries);
+  const defaultName = namer(givenNames(entries));
   const jobs = new Map<string, number>();
 
   function resolve(
@@ -159,7 +177,7 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
     for (const [part, reference] of Object.entries(own)) parts[part] = find(reference);
     const text = Array.isArray(spec) ? JSON.stringify(given) : '';
     if (!jobs.has(text)) jobs.set(text, distinct.push(given) - 1);
-    name ??= defaultName(job, files[inputs[0]].name ?? String(index), taken);
+    name ??= defaultName(job, files[inputs[0]].name ?? String(index));
     return { name, job: jobs.get(text)!, inputs, parts };
   }
 

@@ -46,7 +46,7 @@ export async function readState(store: Store, batch: Batch): Promise<BatchState>
     batch.items,
     CALLS_AT_ONCE,
     async ({ name }, index): Promise<ItemState> => {
-      const outcome = finished.has(index) ? await readOutcome(store, batch.folder, index) : undefined;
+      const outcome = finished.has(index) ? await readOutcome(store, batch, index) : undefined;
       return { name, ...(outcome ?? { status: started.has(index) ? 'running' : 'queued' }) };
     },
   );

@@ -8,7 +8,7 @@ export interface Store {
   /** Stores nothing and returns false if the key is taken. Of all who race for a key, one wins. */
   create(key: string, bytes: Uint8Array<ArrayBuffer>): Promise<boolean>;
   has(key: string): Promise<boolean>;
-  read(key: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  read(key: string): Promise<Chunks | undefined>;
   /** The names directly under a key that ends in a slash. */
   list(folder: string): Promise<string[]>;
   /** A key that ends in a slash takes everything under it along. */
@@ -18,8 +18,21 @@ export interface Store {
 /** A fault of the storage, and not of the job that met it. */
 export class StoreError extends TexkilnError {}
 
+/** The storage answers, but not with what it was given. Asking again will not help. */
+export class DamageError extends TexkilnError {
+  constructor(message: string, cause?: unknown) {
+    super('internal', message, cause === undefined ? {} : { cause });
+  }
+}
+
 export function isFull(error: unknown): error is StoreError {
   return error instanceof StoreError && error.code === 'storage-full';
+}
+
+/** For `catch`: gives damage as a value, and throws any other error again. */
+export function asDamage(error: unknown): DamageError {
+  if (error instanceof DamageError) return error;
+  throw error;
 }
 
 /** Each takes a socket or an open file. */

@@ -18,7 +18,7 @@ const SPARE_PARTS = 32;
 interface PartReader<Spec> {
   mostFiles: number;
   /** Sees the `spec` part as soon as it has come. */
-  readSpec(bytes: Uint8Array): Spec;
+  readSpec(bytes: Uint8Array): Spec | Promise<Spec>;
   /** What to do about a spec that is too long. */
   specRemedy: string;
   readFile(field: string, name: string | undefined, chunks: AsyncIterable<Buffer>): Promise<void>;
@@ -97,7 +97,7 @@ export async function readParts<Spec>(
       if (reader.signal) addAbortSignal(reader.signal, file);
       if (fieldname === 'spec') {
         if (spec) throw new TexkilnError('bad-request', 'the form has two spec parts; send one');
-        spec = reader.readSpec(await specBytes(file, reader.specRemedy));
+        spec = await reader.readSpec(await specBytes(file, reader.specRemedy));
       } else {
         // A form's names stay in memory while its job waits.
         await reader.readFile(fieldname, filename?.slice(-LONGEST_NAME) || undefined, counted(file, count));

@@ -1,5 +1,16 @@
+import { integer, pattern } from '../core/option-types.ts';
+import { FOLDER_PATTERN } from '../jobs/records.ts';
 import { STATUSES } from '../jobs/status.ts';
 import { PART_NAMES } from './jobs-upload.ts';
+
+export const PAGE_SIZE = 20;
+const LARGEST_PAGE = 100;
+export const PAGE_OPTIONS = {
+  limit: integer(1, LARGEST_PAGE, { description: 'The most batches in the page.' }),
+  cursor: pattern(FOLDER_PATTERN, 'the nextCursor of a page', {
+    description: 'Where the page before ended.',
+  }),
+};
 
 const TEXT = { type: 'string' };
 const COUNT = { type: 'integer' };
@@ -11,6 +22,8 @@ function object(properties: object, required?: string[]): object {
   return { type: 'object', required, properties };
 }
 
+const ERROR = object({ code: TEXT, detail: TEXT });
+
 const ITEM = object(
   {
     name: TEXT,
@@ -18,7 +31,7 @@ const ITEM = object(
     finishedAt: TIME,
     result: object({ url: TEXT, contentType: TEXT, byteLength: COUNT }),
     report: { type: 'object' },
-    error: object({ code: TEXT, detail: TEXT }),
+    error: ERROR,
   },
   ['name', 'status'],
 );
@@ -35,6 +48,12 @@ const BATCH = object(
   },
   ['id', 'status', 'createdAt', 'progress', 'items'],
 );
+
+const LISTED = object({ id: TEXT, createdAt: TIME, total: COUNT, unfinished: COUNT, error: ERROR }, [
+  'id',
+  'createdAt',
+]);
+const PAGE = object({ batches: { type: 'array', items: LISTED }, nextCursor: TEXT }, ['batches']);
 
 const FORM = object(
   {
@@ -65,8 +84,19 @@ export function jobPaths(problem: object): object {
   });
   const key = { name: 'Idempotency-Key', in: 'header', description: 'Makes a retry safe.', schema: TEXT };
   const accepted = { ...batch('The batch is stored.'), headers: { Location: { schema: TEXT } } };
+  const paging = [
+    {
+      name: 'limit',
+      in: 'query',
+      schema: { ...COUNT, minimum: 1, maximum: LARGEST_PAGE, default: PAGE_SIZE },
+    },
+    { name: 'cursor', in: 'query', description: 'The nextCursor of the page before.', schema: TEXT },
+  ];
   return {
     '/v1/jobs': {
+      get: route('listBatches', "This key's batches, the newest first", paging, {
+        200: { description: 'A page of them.', content: { 'application/json': { schema: PAGE } } },
+      }),
       post: {
         ...route('createBatch', 'Start a batch', [key], { 202: accepted }),
         requestBody: { required: true, content: { 'multipart/form-data': { schema: FORM } } },

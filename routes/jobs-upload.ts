@@ -37,7 +37,7 @@ export async function readBatchForm(
     throw new TexkilnError('bad-request', `send a multipart form, ${EXAMPLE}`);
   const spec = await readParts(reply, limits, {
     mostFiles: MAX_ITEMS,
-    readSpec: (bytes) => parseSpec(specJson(bytes, 'send a job or a list of items in UTF-8')),
+    readSpec: (bytes) => parseSpec(specJson(bytes, 'send a job or a list of items in UTF-8'), limits),
     specRemedy: 'send several batches',
     readFile(field, name, chunks) {
       checkField(field, upload);
@@ -45,6 +45,7 @@ export async function readBatchForm(
     },
     signal,
   });
+  await upload.stored();
   if (spec) return spec;
   throw new TexkilnError('bad-request', `the form has no "spec" part; add one, ${EXAMPLE}`);
 }

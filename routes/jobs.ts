@@ -1,16 +1,21 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { refuse, TexkilnError } from '../core/errors.ts';
+import { parseOptions } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
 import { BatchUpload } from '../jobs/batch-upload.ts';
 import type { Batches } from '../jobs/batches.ts';
-import { inputBytes, loadFiles, type Batch, type Item } from '../jobs/records.ts';
+import { inputBytes } from '../jobs/files.ts';
+import { listBatches } from '../jobs/listing.ts';
+import type { Batch } from '../jobs/records.ts';
 import { readState, summarize, type BatchState, type ItemState } from '../jobs/status.ts';
 import { StoreError } from '../jobs/store.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
-import type { Query } from './job-spec.ts';
+import { checkGivenOnce, type Query } from './job-spec.ts';
+import { checkJobs } from './jobs-check.ts';
+import { PAGE_OPTIONS, PAGE_SIZE } from './jobs-openapi.ts';
 import { readBatchForm } from './jobs-upload.ts';
 import { clientHas, withReportHeaders } from './results.ts';
 
@@ -50,32 +55,16 @@ function idempotencyKey({ headers }: FastifyRequest): string | undefined {
   throw new TexkilnError('bad-request', 'Idempotency-Key must be 1 to 255 characters; a UUID will do');
 }
 
+function whenClosed({ raw }: FastifyReply): AbortSignal {
+  const closed = new AbortController();
+  if (raw.destroyed) closed.abort();
+  else raw.once('close', () => closed.abort());
+  return closed.signal;
+}
+
 export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions): Promise<void> {
   const { batches, engine, limits, ttlSeconds, countUpload } = options;
   const { store } = batches;
-
-  async function planningError(batch: Batch, item: Item): Promise<Error | undefined> {
-    const { inputs, parts } = await loadFiles(store, batch, item);
-    return engine.plan(batch.jobs[item.job], inputs, { parts }).then(
-      () => undefined,
-      (cause: Error) => cause,
-    );
-  }
-
-  /** Options that contradict each other show only in a plan. A bad file fails just its own item, later. */
-  async function checkJob(scope: RequestScope, batch: Batch, items: Item[]): Promise<void> {
-    let refusal: TexkilnError | undefined;
-    for (const item of items) {
-      const byteLength = inputBytes(batch, item);
-      if (byteLength > app.memoryBudget.size) continue;
-      const release = await scope.reserve(byteLength);
-      const error = await planningError(batch, item).finally(release);
-      if (!error) return;
-      if (error instanceof TexkilnError && error.code === 'bad-option')
-        refusal ??= new TexkilnError('bad-option', `item ${JSON.stringify(item.name)}: ${error.message}`);
-    }
-    if (refusal) throw refusal;
-  }
 
   async function receive(reply: FastifyReply, scope: RequestScope, key?: string): Promise<Batch> {
     const { clientId, log } = reply.request;
@@ -88,14 +77,22 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
       const draft = upload.draft(spec, clientId, key, ttlSeconds);
       for (const item of draft.items)
         checkLimit(limits, 'maxUploadBytes', "an item's byte count", inputBytes(draft, item));
-      for (const index of draft.jobs.keys()) {
-        const items = draft.items.filter(({ job }) => job === index);
-        await checkJob(scope, draft, items);
-      }
+      await checkJobs(draft, {
+        store,
+        engine,
+        limits,
+        scope,
+        memoryBudget: app.memoryBudget.size,
+        signal: whenClosed(reply),
+      });
       return draft;
     } catch (error) {
       givenUp.abort();
-      await upload.discard().catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
+      const discarded = upload
+        .discard()
+        .catch((err: unknown) => log.error({ err }, 'a sweep will remove the upload'));
+      // A storage that is down has kept the client waiting long enough.
+      if (!(error instanceof StoreError && error.code === 'backend-unavailable')) await discarded;
       throw error;
     } finally {
       for (const { byteLength } of upload.files) countUpload(byteLength);
@@ -117,30 +114,36 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     });
   });
 
+  app.get<{ Querystring: Query }>('/v1/jobs', async ({ clientId, query }, reply) => {
+    checkGivenOnce(query);
+    const { limit = PAGE_SIZE, cursor } = parseOptions('the list of batches', PAGE_OPTIONS, query);
+    const page = await listBatches(store, clientId, limit, cursor);
+    return reply.header('Cache-Control', 'no-store').send(page);
+  });
+
   app.get<BatchRoute>('/v1/jobs/:id', async ({ clientId, params }, reply) =>
     sendState(reply, await readState(store, await batches.find(clientId, params.id))),
   );
 
   app.delete<BatchRoute>('/v1/jobs/:id', async ({ clientId, params }, reply) => {
-    const batch = await batches.find(clientId, params.id);
-    if ((await batches.cancelOrRemove(batch)) === 'removed') return reply.code(204).send();
-    return sendState(reply, await readState(store, batch));
+    const cancelled = await batches.cancelOrRemove(clientId, params.id);
+    return cancelled ? sendState(reply, await readState(store, cancelled)) : reply.code(204).send();
   });
 
   // A wildcard, because the router limits a parameter to 100 characters.
   app.get<BatchRoute>('/v1/jobs/:id/results/*', async (request, reply) => {
     const { id, '*': name } = request.params;
-    const { result, report } = await batches.result(await batches.find(request.clientId, id), name);
+    const batch = await batches.find(request.clientId, id);
+    const { result, report } = await batches.result(batch, name);
     const caching = { ETag: `"${result.etag}"`, 'Cache-Control': 'private, no-cache' };
     if (clientHas(request, result.etag)) return reply.code(304).headers(caching).send();
-    const chunks = await store.read(result.key);
-    if (!chunks) throw new StoreError('not-found', 'the result is no longer in storage; send the job again');
+    const chunks = await batches.download(batch, name, result, whenClosed(reply));
     app.watchDownload(reply);
     return withReportHeaders(reply, report)
       .type(result.contentType)
       .headers(caching)
       .header('Content-Length', result.byteLength)
       .header('Content-Disposition', `attachment; filename*=UTF-8''${escapeName(name)}`)
-      .send(chunks instanceof Readable ? chunks : Readable.from(chunks, { objectMode: false }));
+      .send(Readable.from(chunks, { objectMode: false }));
   });
 }

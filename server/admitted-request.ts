@@ -70,12 +70,20 @@ export class AdmittedRequest implements RequestScope {
     const { stallSeconds } = this.#context.settings;
     const { signal } = this.#cancel;
     const response = this.#reply.raw;
-    const stalled = (): void =>
+    const request = this.#reply.request.raw;
+    const restartTimer = (): void => void response.socket?.setTimeout(stallSeconds * 1000);
+    const stalled = (): void => {
+      // The client has sent all of it, or more than has been taken, so the wait is ours.
+      if (request.complete || request.readableLength > 0) return restartTimer();
       this.#cancel.abort(uploadTimeout(`no byte came for ${stallSeconds} s (TEXKILN_STALL_SECONDS)`));
-    response.on('timeout', stalled).socket?.setTimeout(stallSeconds * 1000);
+    };
+    response.on('timeout', stalled);
+    request.on('resume', restartTimer);
+    restartTimer();
     try {
       return await Promise.race([transfer, once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
     } finally {
+      request.off('resume', restartTimer);
       response.off('timeout', stalled).socket?.setTimeout(0);
     }
   }

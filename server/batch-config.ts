@@ -1,16 +1,27 @@
 import { resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
+import type { S3Settings } from '../jobs/s3/s3-client.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import type { Variables } from './variables.ts';
 
-const CLUSTER_NEEDS = [
-  'TEXKILN_REDIS_URL',
-  'TEXKILN_S3_ENDPOINT',
-  'TEXKILN_S3_BUCKET',
-  'TEXKILN_S3_ACCESS_KEY_ID',
-  'TEXKILN_S3_SECRET_ACCESS_KEY',
+const CLUSTER_NEEDS = ['TEXKILN_REDIS_URL', 'TEXKILN_S3_ENDPOINT', 'TEXKILN_S3_BUCKET'];
+const CREDENTIALS = ['TEXKILN_S3_ACCESS_KEY_ID', 'TEXKILN_S3_SECRET_ACCESS_KEY', 'TEXKILN_S3_SESSION_TOKEN'];
+const CLUSTER_VARIABLES = [
+  ...CLUSTER_NEEDS,
+  ...CREDENTIALS,
+  'TEXKILN_S3_REGION',
+  'TEXKILN_S3_PREFIX',
+  'TEXKILN_S3_TIMEOUT_SECONDS',
 ];
-const CLUSTER_VARIABLES = [...CLUSTER_NEEDS, 'TEXKILN_S3_REGION', 'TEXKILN_S3_PREFIX'];
+
+function readCredentials(env: Variables): S3Settings['credentials'] {
+  const [accessKeyId, secretAccessKey, sessionToken] = CREDENTIALS.map((name) => env.text(name));
+  if (accessKeyId && secretAccessKey) return { accessKeyId, secretAccessKey, sessionToken };
+  const given = CREDENTIALS.find((name) => env.text(name));
+  if (!given) return undefined;
+  const missing = CREDENTIALS.slice(0, 2).filter((name) => !env.text(name));
+  refuse(`${given} is set, so batches also need ${missing.join(', ')}`);
+}
 
 function readCluster(env: Variables): BatchSettings['cluster'] {
   const given = CLUSTER_VARIABLES.find((name) => env.text(name));
@@ -32,8 +43,8 @@ function readCluster(env: Variables): BatchSettings['cluster'] {
       bucket: checked('TEXKILN_S3_BUCKET', /^\w[\w.-]*$/, 'my-bucket'),
       prefix: prefix.replace(/\/?$/, '/'),
       region: checked('TEXKILN_S3_REGION', /^[\w-]+$/, 'us-east-1', 'us-east-1'),
-      accessKeyId: env.text('TEXKILN_S3_ACCESS_KEY_ID')!,
-      secretAccessKey: env.text('TEXKILN_S3_SECRET_ACCESS_KEY')!,
+      timeoutSeconds: env.number('TEXKILN_S3_TIMEOUT_SECONDS', 0.1, 3600) ?? 20,
+      credentials: readCredentials(env),
     },
   };
 }

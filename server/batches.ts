@@ -30,6 +30,8 @@ export async function addBatches(app: FastifyInstance, options: BatchOptions): P
   app.decorate('addTasks', (tasks) => service.batches.addTasks(tasks));
   // Requests have had the time for draining. An item that is still running is safe in the store.
   app.addHook('onClose', () => service.close(0));
+  // At the deadline for draining the port is closed, and requests that wait for the storage must end too.
+  app.server.once('close', () => void service.close(0));
   await app.register(jobRoutes, {
     batches: service.batches,
     engine,

@@ -1,7 +1,6 @@
 import { pino } from 'pino';
 import { refuse } from '../core/errors.ts';
 import { WeightedSemaphore } from '../engine/runtime/index.ts';
-import { KEYS } from '../jobs/records.ts';
 import { startBatches } from '../jobs/service.ts';
 import { readServerConfig } from './config.ts';
 import { openEngine } from './open-engine.ts';
@@ -29,10 +28,6 @@ export async function work(env: Environment): Promise<void> {
       log,
       runSeconds: service.runSeconds,
     });
-    // Wrong storage settings show now, and not with the first item.
-    running.batches.store
-      .list(KEYS.batches)
-      .catch((err: unknown) => log.error({ err }, 'cannot list the batches'));
     log.info({ concurrency: settings.concurrency, memoryBudget: memory.size }, 'ready');
     log.info({ signal: await stopped }, 'shutting down');
     await running.close(config.shutdownSeconds);

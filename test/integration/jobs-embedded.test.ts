@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
 import { startProcess, useLongBatch } from '../jobs/processes.ts';
-import { kill } from '../jobs/programs.ts';
+import { kill } from '../../fixtures/services/programs.ts';
 import { checkerPng, expectProblem } from '../routes/service.ts';
 
 const long = useLongBatch();

@@ -19,7 +19,7 @@ export function filesIn(folder) {
 }
 
 /** `files` are `[file name, bytes, part name]`. The spec comes last, which is the harder order. */
-function batchForm(spec, files) {
+export function batchForm(spec, files) {
   const form = new FormData();
   for (const [name, bytes, field = 'image'] of files) form.append(field, new Blob([bytes]), name);
   if (spec) form.append('spec', JSON.stringify(spec));

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { buildApp } from '../../server/app.ts';
-import { readServerConfig } from '../../server/config.ts';
 import { clientOf, filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
+import { startEmbedded, statuses, VERSION_1_PATH, version1Folder } from '../jobs/embedded.ts';
 import { metricOf } from '../server/observe.ts';
 import { useEngine } from '../support/engine.ts';
 import { checkerPng, expectProblem, ktx2Of } from './service.ts';
@@ -15,39 +13,9 @@ import { checkerPng, expectProblem, ktx2Of } from './service.ts';
 const [small, large] = await Promise.all([checkerPng(4), checkerPng(8)]);
 const ONE = [['a.png', small]];
 const TWO = [...ONE, ['b.png', large]];
-const VERSION_1 = { folder: 'test/jobs/version-1', path: `/v1/jobs/${'1'.repeat(32)}` };
 const shared = useEngine({ threads: 1, oneShot: true });
 
-/** With `hold`, each run of the real engine waits until it is cancelled. */
-async function start({
-  folder = join(temporaryFolder(), 'data'),
-  hold,
-  batches,
-  limits,
-  ...settings
-}: any = {}) {
-  const runs = [];
-  async function run(job, inputs, options) {
-    runs.push({ signal: options.signal, reserved: app.memoryBudget.used });
-    if (hold?.(runs.length)) await until(() => expect(options.signal.aborted).toBe(true));
-    return shared.run(job, inputs, options);
-  }
-  const app = await buildApp({
-    engine: { ...shared.engine, run },
-    limits: { ...DEFAULT_LIMITS, ...limits },
-    batches: { ...readServerConfig({}).batches, dataFolder: folder, ...batches },
-    ...settings,
-  });
-  const url = await app.listen({ host: '127.0.0.1', port: 0 });
-  const close = () => {
-    app.server.closeAllConnections();
-    return app.close();
-  };
-  onTestFinished(close);
-  return { ...clientOf(url), url, folder, runs, close };
-}
-
-const statuses = ({ items }) => items.map(({ status }) => status);
+const start = (settings?) => startEmbedded(shared, settings);
 
 test('one job runs on every image, and a bad file fails only its own item', async () => {
   const server = await start();
@@ -111,7 +79,7 @@ test('names stay text, and never reach the disk as paths', async () => {
   }
   const paths = filesIn(join(server.folder, '..')).map((path) => path.slice(server.folder.length));
   expect(
-    paths.filter((path) => !/^[\\/](batches|files)[\w\\/.-]+$/.test(path) || /up|key/.test(path)),
+    paths.filter((path) => !/^[\\/](batches|files|index)[\w\\/.-]+$/.test(path) || /up|key/.test(path)),
   ).toEqual([]);
 });
 
@@ -234,7 +202,7 @@ describe('expiry', () => {
     mkdirSync(abandoned);
     writeFileSync(join(abandoned, '.half'), 'x');
     skipHours(27);
-    await until(() => expect(filesIn(server.folder)).toHaveLength(2));
+    await until(() => expect(filesIn(server.folder)).toHaveLength(3));
     expect((await server.state(waiting)).status).toBe('queued');
   });
 });
@@ -267,16 +235,9 @@ test('orderly restarts do not count against an item', async () => {
 });
 
 describe('a folder written in format version 1', () => {
-  function copy() {
-    const folder = temporaryFolder();
-    cpSync(VERSION_1.folder, folder, { recursive: true });
-    for (const file of filesIn(folder)) utimesSync(file, 0, 0);
-    return folder;
-  }
-
   test('opens, and its unfinished items run: alone after a death, and not again after three', async () => {
-    const server = await start({ folder: copy(), memoryBudget: 1 << 30 });
-    const { items } = await server.finished(VERSION_1.path);
+    const server = await start({ folder: version1Folder(), memoryBudget: 1 << 30 });
+    const { items } = await server.finished(VERSION_1_PATH);
     expect(items).toMatchObject([
       { name: 'done', status: 'succeeded', report: { backend: 'cpu' }, result: { byteLength: 4 } },
       { name: 'failed', error: { code: 'broken-file' } },
@@ -289,11 +250,11 @@ describe('a folder written in format version 1', () => {
   });
 
   test('a later version is refused by name', async () => {
-    const folder = copy();
+    const folder = version1Folder();
     const [record] = filesIn(join(folder, 'batches'));
     writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), version: 2 }));
     const server = await start({ folder });
-    await expectProblem(await server.call(VERSION_1.path), 500, 'internal', /format version 2.*upgrade/);
+    await expectProblem(await server.call(VERSION_1_PATH), 500, 'internal', /format version 2.*upgrade/);
   });
 });
 

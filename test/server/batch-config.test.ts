@@ -20,6 +20,22 @@ test('batches are embedded unless Redis and S3 are both set', () => {
   expect(() => batchSettings({ ...CLUSTER, TEXKILN_S3_BUCKET: '' })).toThrow(/need TEXKILN_S3_BUCKET$/);
 });
 
+test('credentials are given whole, or left to the provider chain', () => {
+  const credentialsOf = (env) => batchSettings({ ...CLUSTER, ...env }).cluster.s3.credentials;
+  const none = { TEXKILN_S3_ACCESS_KEY_ID: '', TEXKILN_S3_SECRET_ACCESS_KEY: '' };
+  const token = { TEXKILN_S3_SESSION_TOKEN: 'token' };
+  expect(credentialsOf(token)).toEqual({
+    accessKeyId: 'id',
+    secretAccessKey: 'secret',
+    sessionToken: 'token',
+  });
+  expect(credentialsOf(none)).toBeUndefined();
+  expect(() => credentialsOf({ TEXKILN_S3_SECRET_ACCESS_KEY: '' })).toThrow(
+    /need TEXKILN_S3_SECRET_ACCESS_KEY$/,
+  );
+  expect(() => credentialsOf({ ...none, ...token })).toThrow(/TOKEN is set, .* TEXKILN_S3_ACCESS_KEY_ID/);
+});
+
 test('a bad URL is refused without being quoted', () => {
   expect(() => batchSettings({ ...CLUSTER, TEXKILN_REDIS_URL: 'redis://:hidden@127.0.0.1:port' })).toThrow(
     /^TEXKILN_REDIS_URL must look like (?!.*hidden)/,
@@ -36,6 +52,6 @@ test('the manual lists every variable', () => {
   const manual = readFileSync('docs/jobs.md', 'utf8');
   const env = new Variables({});
   readBatchSettings(env);
-  expect(env.known.size).toBe(12);
+  expect(env.known.size).toBe(14);
   expect([...env.known].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
