@@ -12,7 +12,9 @@ x-texkiln: &texkiln
   restart: unless-stopped
   # Longer than TEXKILN_SHUTDOWN_SECONDS.
   stop_grace_period: 30s
-  depends_on: [redis, storage]
+  depends_on:
+    redis: { condition: service_healthy }
+    bucket: { condition: service_completed_successfully }
 
 services:
   server:
@@ -37,17 +39,40 @@ services:
     image: redis:7
     command: [redis-server, --appendonly, 'yes', --maxmemory-policy, noeviction]
     restart: unless-stopped
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
     volumes: ['redis:/data']
 
   storage:
-    image: chrislusf/seaweedfs:4.18
+    image: &seaweedfs chrislusf/seaweedfs:4.18
     command: [server, -dir=/data, -s3, -master.telemetry=false, -master.volumeSizeLimitMB=1024, -volume.max=0]
     restart: unless-stopped
-    # This makes an administrator, whose first upload creates the bucket.
+    # This makes an administrator.
     environment:
       AWS_ACCESS_KEY_ID: texkiln
       AWS_SECRET_ACCESS_KEY: ${STORAGE_SECRET:?set STORAGE_SECRET to a long random text}
+    healthcheck:
+      test: [CMD, wget, -qO-, 'http://storage:8333/healthz']
+      interval: 2s
+      retries: 60
     volumes: ['storage:/data']
+
+  # Ends once the bucket exists.
+  bucket:
+    image: *seaweedfs
+    entrypoint:
+      - sh
+      - -c
+      - |
+        ask() { echo "$$1" | weed shell -master=storage:9333; }
+        until ask s3.bucket.list | grep -qw texkiln; do
+          ask 's3.bucket.create -name texkiln'
+          sleep 1
+        done
+    depends_on:
+      storage: { condition: service_healthy }
 
 volumes:
   redis:

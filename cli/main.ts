@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { availableParallelism } from 'node:os';
+import { availableParallelism, constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { addCommands } from './commands.ts';
@@ -24,8 +24,16 @@ const program = new StrictCommand('texkiln')
   })
   .exitOverride();
 
+/** The kernel gives PID 1, such as a container's command, only the signals that it handles. */
+function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
 async function main(): Promise<void> {
   outliveReaders();
+  // These two shut down in their own way.
+  if (process.pid === 1 && !['serve', 'worker'].includes(process.argv[2])) exitOnSignals();
   await addCommands(program, process.argv[2]);
   await program.parseAsync();
 }

@@ -1,11 +1,14 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { clientOf, MIPS } from '../jobs/client.ts';
+import { installed, kill } from '../../fixtures/services/programs.ts';
 import { validKtx2 } from '../support/ktx.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'texkiln-install-'));
@@ -23,8 +26,13 @@ const env = {
     .join(':'),
 };
 
-function run(cwd, program, args, timeout = 500_000) {
-  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env, timeout, encoding: 'utf8' });
+function run(cwd, program, args, timeout = 500_000, PATH = env.PATH) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd,
+    env: { ...env, PATH },
+    timeout,
+    encoding: 'utf8',
+  });
   if (status !== 0)
     throw new Error(`${program} ${args.join(' ')} failed:\n${stdout}${stderr}`, { cause: error });
   return { stdout, stderr };
@@ -49,8 +57,9 @@ function commitWorkingTree() {
 }
 
 function pack() {
-  run('.', 'npm', ['pack', '--pack-destination', scratch]);
-  return join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  const path = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  if (!existsSync(path)) run('.', 'npm', ['pack', '--pack-destination', scratch]);
+  return path;
 }
 
 /** A 4×4 black and white checker, whose mean in linear light is the sRGB code 188. */
@@ -142,4 +151,50 @@ describe.each([
     writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
     expect(run(folder, resolve('node_modules/.bin/tsc'), []).stdout).toBe('');
   });
+});
+
+describe('on each line of Node', () => {
+  const folder = join(scratch, 'versions');
+  const oldest = manifest.engines.node
+    .match(/[\d.]+/g)
+    .map((version) => `${version}.0`.split('.', 3).join('.'));
+
+  beforeAll(async () => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+    writeFileSync(join(folder, 'script.js'), SCRIPT);
+    await checker().toFile(join(folder, 'in.png'));
+  });
+
+  test.each([...oldest, '24.3.0'])(
+    '%s installs it with no EBADENGINE, and runs the library and the service',
+    async (version) => {
+      const node = installed(`node-${version}`, 'node');
+      expect(run(folder, node, ['--version']).stdout, 'run bash .ci/install-nodes').toBe(`v${version}\n`);
+      const install = ['install', '--engine-strict', '--prefer-offline', pack()];
+      expect(run(folder, 'npm', install, undefined, `${dirname(node)}:${env.PATH}`).stderr).not.toContain(
+        'EBADENGINE',
+      );
+      for (const backend of ['cpu', 'gpu']) {
+        expect(run(folder, node, ['script.js', backend]).stdout).toBe(`${backend} pass\n`);
+        expectCheckerChain(join(folder, `${backend}.ktx2`));
+      }
+
+      const serve = ['node_modules/texkiln/dist/texkiln.cjs', 'serve', '--host', '127.0.0.1', '--port', '0'];
+      const child = spawn(node, serve, { cwd: folder, env, stdio: ['ignore', 'pipe', 'inherit'] });
+      onTestFinished(() => kill(child));
+      let url;
+      for await (const line of createInterface(child.stdout))
+        if ((url = /listening on ([^"]+)/.exec(line)?.[1])) break;
+      child.stdout.resume();
+      const server = clientOf(url);
+      expect((await server.call('/docs/static/swagger-ui.css')).status).toBe(200);
+      const { items } = await server.finished(
+        await server.submit(MIPS, [['in.png', await checker().toBuffer()]]),
+      );
+      writeFileSync(join(folder, 'batch.ktx2'), await server.bytes(items[0].result.url));
+      expectCheckerChain(join(folder, 'batch.ktx2'));
+      expect(await kill(child, 'SIGTERM')).toBe(0);
+    },
+  );
 });
