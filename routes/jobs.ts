@@ -13,11 +13,12 @@ import { readState, summarize, type BatchState, type ItemState } from '../jobs/s
 import { StoreError } from '../jobs/store.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
+import { clientHas } from './etags.ts';
 import { checkGivenOnce, type Query } from './job-spec.ts';
 import { checkJobs } from './jobs-check.ts';
 import { PAGE_OPTIONS, PAGE_SIZE } from './jobs-openapi.ts';
 import { readBatchForm } from './jobs-upload.ts';
-import { clientHas, withReportHeaders } from './results.ts';
+import { withReportHeaders } from './results.ts';
 
 interface JobRouteOptions {
   batches: Batches;
@@ -32,6 +33,12 @@ type BatchRoute = { Params: { id: string; '*': string } };
 /** Safe in a path and in an RFC 8187 header value. */
 function escapeName(name: string): string {
   return encodeURIComponent(name).replaceAll(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** `curl -J` and some other clients read only the plain name. */
+function attachmentNamed(name: string): string {
+  const plain = name.replaceAll(/[^ -~]|["%/\\]/gu, '_');
+  return `attachment; filename="${plain}"; filename*=UTF-8''${escapeName(name)}`;
 }
 
 /** Storage keys stay on the server. */
@@ -136,14 +143,14 @@ export async function jobRoutes(app: FastifyInstance, options: JobRouteOptions):
     const batch = await batches.find(request.clientId, id);
     const { result, report } = await batches.result(batch, name);
     const caching = { ETag: `"${result.etag}"`, 'Cache-Control': 'private, no-cache' };
-    if (clientHas(request, result.etag)) return reply.code(304).headers(caching).send();
+    if (clientHas(request, caching.ETag)) return reply.code(304).headers(caching).send();
     const chunks = await batches.download(batch, name, result, whenClosed(reply));
     app.watchDownload(reply);
     return withReportHeaders(reply, report)
       .type(result.contentType)
       .headers(caching)
       .header('Content-Length', result.byteLength)
-      .header('Content-Disposition', `attachment; filename*=UTF-8''${escapeName(name)}`)
+      .header('Content-Disposition', attachmentNamed(name))
       .send(Readable.from(chunks, { objectMode: false }));
   });
 }
