@@ -15,7 +15,7 @@ export async function putFile(
   key: string,
   chunks: Chunks,
   taken?: (contents: Required<Contents>) => void,
-): Promise<Contents> {
+): Promise<Required<Contents>> {
   const contents = { byteLength: 0, digest: '' };
   async function* measured(): AsyncGenerator<Uint8Array> {
     const hash = createHash('sha256');

@@ -1,6 +1,6 @@
 import { TexkilnError } from '../core/errors.ts';
-import type { Engine } from '../engine/index.ts';
-import { runWithinBudget } from '../engine/internal.ts';
+import type { Engine, JobPlan } from '../engine/index.ts';
+import { checkDeadline, runWithinBudget, shareOfBudget } from '../engine/internal.ts';
 import type { Semaphore } from '../engine/runtime/index.ts';
 import { MAX_ATTEMPTS, nextAttempt, type Marker } from './attempts.ts';
 import { inputBytes, loadFiles, putFile } from './files.ts';
@@ -132,7 +132,7 @@ export class Runner {
 
   async #attempt(attempt: Attempt): Promise<Ending> {
     const { batch, item, marker, alone, stop } = attempt;
-    const { engine, memory } = this.#options;
+    const { engine, memory, runSeconds } = this.#options;
     const load = async (): Promise<Files> => {
       await marker.put();
       return loadFiles(this.#store, batch, item, stop.signal);
@@ -140,16 +140,18 @@ export class Runner {
     const releaseAll = alone ? await memory.acquire(memory.size, stop.signal) : undefined;
     return runWithinBudget({
       files: { byteLength: inputBytes(batch, item), load },
-      reserve: async (bytes) => {
+      reserve: async (wanted, plan) => {
+        const bytes = shareOfBudget(wanted, memory.size, plan);
         this.#checkFits(bytes);
+        if (plan) await checkDeadline(engine, plan, runSeconds);
         return alone ? () => undefined : memory.acquire(bytes, stop.signal);
       },
       plan: ({ inputs, parts }) => engine.plan(batch.jobs[item.job], inputs, { parts }),
-      run: (files) => this.#compute(attempt, files),
+      run: (files, plan) => this.#compute(attempt, files, plan),
     }).finally(releaseAll);
   }
 
-  async #compute({ batch, item, stop }: Attempt, { inputs, parts }: Files): Promise<Ending> {
+  async #compute({ batch, item, stop }: Attempt, { inputs, parts }: Files, { exact }: JobPlan): Promise<Ending> {
     const { engine, runSeconds } = this.#options;
     const late = `the item ran for over ${runSeconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
     const timer = setTimeout(() => stop.abort(new TexkilnError('timeout', late)), runSeconds * 1000);
@@ -158,8 +160,10 @@ export class Runner {
       .finally(() => clearTimeout(timer));
     try {
       const { contentType, report } = result;
-      const [key, etag] = [KEYS.newResult(batch.folder), await result.key()];
+      const key = KEYS.newResult(batch.folder);
       const contents = await putFile(this.#store, key, result.chunks());
+      // A damaged result is made again, perhaps on a backend that gives other bytes.
+      const etag = exact ? await result.key() : contents.digest;
       return { status: 'succeeded', result: { key, contentType, ...contents, etag }, report };
     } finally {
       result.release();

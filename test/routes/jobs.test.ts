@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
@@ -222,6 +223,23 @@ test('an item reserves its planned memory, and fails if that is over the budget'
 test('an item has a deadline', async () => {
   const server = await start({ hold: () => true, runSeconds: 0.01 });
   expect((await server.finished(await server.submit(MIPS, ONE))).items[0].error.code).toBe('timeout');
+});
+
+test('an item that cannot meet its deadline fails without running', async () => {
+  const server = await start({ runSeconds: 0.001 });
+  const job = { ...MIPS, format: 'bc7-rgba-unorm-srgb', effort: 'best', size: '8192x8192' };
+  const { items } = await server.finished(await server.submit(job, ONE));
+  expect(items[0].error).toMatchObject({ code: 'over-limit', detail: expect.stringContaining('RUN_SECONDS') });
+  expect(server.runs).toEqual([]);
+});
+
+test('where another run might give other bytes, the ETag is their digest', async () => {
+  const server = await start();
+  const job = { op: 'convolve', backend: 'reference', kernel: 'gaussian:1' };
+  const { url } = (await server.finished(await server.submit(job, ONE))).items[0].result;
+  const response = await server.call(url);
+  const digest = createHash('sha256').update(Buffer.from(await response.arrayBuffer()));
+  expect(response.headers.get('etag')).toBe(`"${digest.digest('hex')}"`);
 });
 
 test('orderly restarts do not count against an item', async () => {
