@@ -1,5 +1,5 @@
 import { FORMATS, type Format } from '../../../core/formats.ts';
-import { fieldCount, tileOf, type StatsStep } from '../../../core/steps/stats.ts';
+import { fieldCount, tileOf, type Binning, type StatsStep } from '../../../core/steps/stats.ts';
 import { pack } from '../shared/pack.ts';
 import {
   formatConstant,
@@ -14,7 +14,7 @@ import {
 } from '../shared/pass.ts';
 import { srgbFloatTable } from '../shared/srgb-tables.ts';
 import { StatsWithRows } from '../structs.generated.ts';
-import { thresholdsOf } from './stats-keys.ts';
+import { thresholdsOf, type Thresholds } from './stats-keys.ts';
 
 /** Of one RGBA texel of the source. One or two channels take half as long. */
 const SOURCE_TEXEL_COST = { range: 1, spread: 1, weighted: 2, histogram: 3 };
@@ -57,6 +57,14 @@ function rowWeights({ first, count }: Rows, height: number): Float32Array {
   return Float32Array.from({ length: count }, (_, row) => Math.sin((Math.PI * (first + row + 0.5)) / height));
 }
 
+const thresholds = new WeakMap<StatsStep, Thresholds>();
+
+/** They take longer to find than a small layer takes to count, so a job's layers share them. */
+function thresholdsFor(step: StatsStep<Binning>, format: Format): Thresholds {
+  if (!thresholds.has(step)) thresholds.set(step, thresholdsOf(step, format, step.decodeSrgb));
+  return thresholds.get(step)!;
+}
+
 export function statsPass(step: StatsStep): Pass {
   const [source] = step.inputs;
   const format = FORMATS[source.format];
@@ -64,7 +72,7 @@ export function statsPass(step: StatsStep): Pass {
   const weighting = step.mode === 'weighted' ? step : undefined;
   const tables = once(() =>
     step.mode === 'histogram'
-      ? thresholdsOf(step, format, step.decodeSrgb)
+      ? thresholdsFor(step, format)
       : { table: step.decodeSrgb ? srgbFloatTable(format.bits[0]) : noTable(), reachable: [] },
   );
   const sourceTexelsEach = (source.width * source.height) / (step.width * step.height);

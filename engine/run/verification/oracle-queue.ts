@@ -96,7 +96,7 @@ export class OracleQueue {
           )) as OracleCall[];
           return thread.call('consult', [calls, copies], buffersOf(copies));
         },
-        { signal: this.signal, short: batch.reduce((sum, { cost }) => sum + cost, 0) <= BAND_COST / 2 },
+        { signal: this.signal, short: batch.reduce((sum, { cost }) => sum + cost, 0) <= 2 * BAND_COST },
       );
       for (const [index, waiting] of batch.entries()) waiting.resolve(values[index]);
     } catch (reason) {
