@@ -88,8 +88,8 @@ export interface Plan {
   copy?: { format: FormatName; levels: number[]; onlyLayer?: number; needsTexels: boolean };
   /** About how many numbers its figures hold, where they can be many. */
   figureCount?: number;
-  /** Figures that take too long for `conclude`, and so let the event loop run. They replace those of `conclude`. */
-  measure?: (computed: Computed) => Promise<Findings['figures']>;
+  /** Figures that take too long for `conclude`, and replace its own. The event loop may run wherever it yields. */
+  measure?: (computed: Computed) => Generator<undefined, Findings['figures']>;
   /** Runs on the event loop, so it only sums up. It may fail the job. */
   conclude(computed: Computed): Findings;
 }
@@ -100,11 +100,6 @@ export type Planner<Of = Job> = (
   operands: Operands,
   planStep: (job: Job, operands: Operands) => Plan,
 ) => Plan;
-
-export async function findingsOf(plan: Plan, computed: Computed): Promise<Findings> {
-  const findings = plan.conclude(computed);
-  return plan.measure ? { ...findings, figures: await plan.measure(computed) } : findings;
-}
 
 /** What the result's file holds, unless that is JSON. */
 export function writtenFormat({ copy, blocks, header }: Plan): FormatName | undefined {

@@ -10,9 +10,7 @@ import type { Computed, Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { about, decodeFile, readFile } from './inputs.ts';
 import { labelOf, type Prepared } from './prepare.ts';
-
-/** Runs overlap, so that one's transfers hide behind another's kernels. Small ones must be many to keep all threads busy. */
-const RUNS_AT_ONCE = { least: 4, most: 32, texels: 1 << 22 };
+import { runsAtOnce } from './runs-at-once.ts';
 
 /** `decoded[operand][level][layer]` */
 export type Decoded = Image[][][];
@@ -53,12 +51,6 @@ export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number):
 
 /** Is told of the images that a run has made so far, and at last of all of them. */
 export type Watcher = (run: number, images: ReadonlyMap<Step, Image>) => void;
-
-export function runsAtOnce(outputs: Step[]): number {
-  const { least, most, texels } = RUNS_AT_ONCE;
-  const largest = Math.max(...stepsFor(outputs).map(({ width, height }) => width * height));
-  return Math.min(Math.max(Math.floor(texels / largest), least), most);
-}
 
 function runSteps(
   outputsOf: (run: number) => Step[],

@@ -8,8 +8,8 @@ import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
 import type { Plan } from '../planning/plan.ts';
-import { runsAtOnce } from './compute.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
+import { runsAtOnce } from './runs-at-once.ts';
 import { needsAdapter } from './time.ts';
 import { levelBytes } from './verification/stored-images.ts';
 

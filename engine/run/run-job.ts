@@ -7,8 +7,9 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { findingsOf, writtenFormat } from '../planning/plan.ts';
+import { writtenFormat } from '../planning/plan.ts';
 import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
+import { findingsOf } from './findings.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
@@ -91,7 +92,7 @@ export async function runJob(
       copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels(judge?.watch);
     await check((oracle) => oracle.judgeTexels(computed));
 
-    const findings = await findingsOf(plan, computed);
+    const findings = await findingsOf(plan, computed, signal);
     const warnings = [...plan.warnings, ...findings.warnings];
     failIfStrict(
       job,

@@ -2,7 +2,7 @@
 
 import { parseVerifySpec, type VerifySpec } from '../../core/operations/verify.ts';
 import type { Verification } from '../../core/report.ts';
-import { findingsOf } from '../planning/plan.ts';
+import { findingsOf } from '../run/findings.ts';
 import { compute, copyBlocks, decodeSources } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Resources } from '../run/run-job.ts';
@@ -31,7 +31,7 @@ async function verifyOwn(
   const computed = await compute(plan, decoded, backend, { signal, watch: judge.watch });
   let report = await judge.judgeTexels(computed);
   // Conclusions from wrong texels could fail the job, and hide the report.
-  const findings = report.status === 'pass' ? await findingsOf(plan, computed) : undefined;
+  const findings = report.status === 'pass' ? await findingsOf(plan, computed, signal) : undefined;
   if (findings) {
     const { stored } = plan.copy ? await copyBlocks(prepared, threads, signal) : computed;
     const file = await write(plan, stored, findings, threads, signal);

@@ -7,11 +7,11 @@ const MIB = 2 ** 20;
 const [dot, small, large] = await Promise.all([1, 64, 1024].map((side) => checkerPng(side)));
 
 test('a job that cannot meet the deadline is refused before it runs', async () => {
-  const { post, runs, expectNothingHeld } = await serviceWith({ runSeconds: 0.01 });
-  const response = await post('?backend=cpu&size=8192x8192&format=bc7&effort=best', small);
+  const service = await serviceWith({ runSeconds: 0.01 });
+  const response = await service.post('?backend=cpu&size=8192x8192&format=bc7&effort=best', small);
   await expectProblem(response, 413, 'over-limit', /at least [\d.]+ s.*0\.01 s.*TEXKILN_RUN_SECONDS/);
-  expect(runs).toEqual([]);
-  await expectNothingHeld();
+  expect(service.runs).toEqual([]);
+  await service.expectNothingHeld();
 });
 
 test('a job whose time depends on its texels gets its chance', async () => {

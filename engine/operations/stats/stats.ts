@@ -9,8 +9,6 @@ import { levelExtent, type Image, type Primaries } from '../../../core/texture.t
 import { readSource } from '../../planning/conversion.ts';
 import { checkOnlyLayer } from '../../planning/only-layer.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
-import { mapConcurrently } from '../../runtime/concurrency.ts';
-import { nextTurn } from '../../runtime/next-turn.ts';
 import { edgesOf, resolveBins } from './stats-bins.ts';
 import { figuresOf } from './stats-figures.ts';
 import { nonFiniteTotals } from './stats-merge.ts';
@@ -19,8 +17,6 @@ type StatsJob = JobOf<'stats'>;
 
 /** Beside the histogram, with the lists that hold them. */
 const FIGURES_A_CHANNEL = 32;
-/** Of the event loop, for one job's figures. */
-const TURN_MS = 2;
 
 const BT709 = [0.2126, 0.7152, 0.0722];
 
@@ -155,16 +151,16 @@ export function planStats(job: StatsJob, { sources: [source] }: Operands): Plan 
     },
     figureCount:
       source.layers * (cubes ? 7 / 6 : 1) * (format.channels + 1) * (bins.bins + FIGURES_A_CHANNEL),
-    async measure({ images }) {
-      let since = performance.now();
-      const inGroupsOf = (size: number): Promise<unknown[]> =>
-        mapConcurrently(Array.from({ length: source.layers / size }), 1, async (_, group) => {
-          if (performance.now() - since > TURN_MS) since = await nextTurn().then(() => performance.now());
-          return figuresOf(survey, (step) =>
-            images[levels.indexOf(step)].slice(group * size, (group + 1) * size),
-          );
-        });
-      return { layers: await inGroupsOf(1), ...(cubes && { cubes: await inGroupsOf(6) }) };
+    *measure({ images }) {
+      function* inGroupsOf(size: number): Generator<undefined, unknown[]> {
+        const groups: unknown[] = [];
+        for (let first = 0; first < source.layers; first += size) {
+          groups.push(figuresOf(survey, (step) => images[levels.indexOf(step)].slice(first, first + size)));
+          yield;
+        }
+        return groups;
+      }
+      return { layers: yield* inGroupsOf(1), ...(cubes && { cubes: yield* inGroupsOf(6) }) };
     },
   };
 }
