@@ -15,8 +15,8 @@ import type { Estimate } from './within-budget.ts';
 
 /** How many times as long as planned kernels take. SwiftShader was measured at 20 to 45, and at 5 for plain halving. */
 const SLOWDOWN = { software: 32, oracle: 8 };
-/** The same at best, with a fast processor and an estimate that is too high. */
-const LEAST_SLOWDOWN = { swiftShader: 2, other: 1 / 4 };
+/** The same at best, on a fast processor. Encoders take a seventh of their planned time for flat texels. */
+const LEAST_SLOWDOWN = { swiftShader: 2, other: 1 / 16 };
 
 export const DEFLATE_SECONDS_A_BYTE = 60e-9;
 /** What a step takes however small its image is. */
@@ -45,13 +45,15 @@ export function secondsByPlace(
   const kernels = backend === 'auto' || backend === 'gpu' ? planned.kernelSeconds : 0;
   const texels = (): number => plan.runs * kernelSeconds(plan.levels);
   // `auto` leaves the blocks to `cpu`.
-  const adapter = backend === 'gpu' ? kernels : needsAdapter(job, plan) ? texels() : 0;
+  const adapter = needsAdapter(job, plan) ? texels() : 0;
+  const adapterBlocks = backend === 'gpu' ? kernels - adapter : 0;
   const oracle = job.verify || backend === 'reference' ? SLOWDOWN.oracle * texels() : 0;
   const steps = secondsOf(plan, (outputs: Step[]) => STEP_SECONDS * stepsFor(outputs).length);
   return {
     threads: planned.cpuSeconds - kernels,
-    anywhere: kernels - adapter,
+    anywhere: kernels - adapter - adapterBlocks,
     adapter,
+    adapterBlocks,
     uncertain: oracle + steps + writingSeconds(plan),
   };
 }
@@ -65,7 +67,8 @@ async function adapterOf(engine: Engine): Promise<AdapterReport | undefined> {
 /** The seconds of one core that a job is likely to take here. Work on a hardware GPU counts as `cpu` would take it. */
 export async function likelySeconds(engine: Engine, { seconds, cpuSeconds }: Estimate): Promise<number> {
   if (!seconds) return cpuSeconds;
-  const { threads, anywhere, adapter, uncertain } = seconds;
+  const { threads, anywhere, uncertain } = seconds;
+  const adapter = seconds.adapter + seconds.adapterBlocks;
   const slow = adapter > 0 && (await adapterOf(engine))?.software !== false;
   return threads + anywhere + uncertain + adapter * (slow ? SLOWDOWN.software : 1);
 }
@@ -73,7 +76,8 @@ export async function likelySeconds(engine: Engine, { seconds, cpuSeconds }: Est
 /** Refuses a job that would miss the deadline even at best, with every core to itself. */
 export async function checkDeadline(engine: Engine, { seconds }: Estimate, deadline: number): Promise<void> {
   if (!seconds) return;
-  const { threads, anywhere, adapter } = seconds;
+  const { threads, adapter } = seconds;
+  const anywhere = seconds.anywhere + seconds.adapterBlocks;
   const cores = availableParallelism();
   const atBest = (elsewhere: number, slowdown: number): number =>
     ((threads + elsewhere) * LEAST_SLOWDOWN.other + adapter * slowdown) / cores;
