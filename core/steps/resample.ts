@@ -5,6 +5,10 @@ export type WideFilter = 'triangle' | 'mitchell' | 'lanczos3' | 'kaiser';
 export type Filter = 'area' | 'bilinear' | 'spd' | WideFilter;
 export type Wrap = 'clamp' | 'repeat' | 'mirror';
 
+export function isWide(filter: Filter): filter is WideFilter {
+  return filter !== 'area' && filter !== 'bilinear' && filter !== 'spd';
+}
+
 /** `minmax` is the minimum of R and B and the maximum of G and A. */
 export type Reduction = 'average' | 'min' | 'max' | 'minmax';
 

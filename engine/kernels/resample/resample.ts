@@ -13,7 +13,7 @@ import {
 } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
 import { resampleParams } from './resample-params.ts';
-import { tapCount, tapTable, type TapTable } from './taps.ts';
+import { hasNegativeWeight, tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** The parts that define `reduce` for a step, and the WASM kernel that does the same. */
 export function reducerFor(step: ResampleStep): Kernel {
@@ -54,7 +54,7 @@ export function resamplePass(steps: ResampleStep[]): Pass {
       tapTable(filter, wrap[0], input.width, width),
       tapTable(filter, wrap[1], input.height, height),
     ]);
-    return { tables, rings: tables.flat().some(({ pairs }) => pairs.some((value) => value < 0)) };
+    return { tables, rings: tables.flat().some(hasNegativeWeight) };
   });
 
   return {

@@ -113,3 +113,7 @@ export function tapTable(filter: Filter, wrap: Wrap, from: number, to: number): 
   }
   return { count, total: tapTotal(filter, from, to), pairs };
 }
+
+export function hasNegativeWeight({ pairs }: TapTable): boolean {
+  return pairs.some((value) => value < 0);
+}

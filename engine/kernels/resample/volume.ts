@@ -4,7 +4,7 @@ import type { ResampleStep, Slices } from '../../../core/steps/resample.ts';
 import { once, rowCount, stepPass, type Pass, type Rows } from '../shared/pass.ts';
 import { bandTaps, resamplePass } from './resample.ts';
 import { resampleParams } from './resample-params.ts';
-import { tapCount, tapTable, type TapTable } from './taps.ts';
+import { hasNegativeWeight, tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** Every tap across slices with every tap across rows, for some rows of the output. */
 function rowTaps(slices: TapTable, rows: TapTable, sourceHeight: number, band: Rows): TapTable {
@@ -33,6 +33,7 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
     tapTable(filter, wrap[1], sourceHeight, height),
     tapTable(filter, 'clamp', from, to),
   ]);
+  const rings = once(() => tables().some(hasNegativeWeight));
 
   return stepPass(step, {
     kernel,
@@ -47,8 +48,7 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
           : bandTaps(stacked, { first: 0, count: band.count }, source.height);
       const sourceSize = { width: source.width, height: rowCount(sourceRows) };
       const level = { size: { width, height: band.count }, sourceSize, columns, rows, offset };
-      // A volume is only ever given a box filter, which does not ring.
-      const params = resampleParams(step, false, [level]);
+      const params = resampleParams(step, rings(), [level]);
       return { sourceRows, params, scratchBytes: 16 * sourceSize.width * sourceSize.height };
     },
   });

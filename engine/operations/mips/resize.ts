@@ -6,7 +6,7 @@ import { resampled, type ResampleRule } from './chain.ts';
 
 /** The most that one step shrinks an axis, which bounds the taps that one GPU invocation reads. */
 const MAX_AREA_RATIO = 64;
-const MAX_FILTER_RATIO = 8;
+export const MAX_FILTER_RATIO = 8;
 
 export function sameSize(a: Extent, b: Extent): boolean {
   return a.width === b.width && a.height === b.height && a.depth === b.depth;

@@ -1,4 +1,4 @@
-// What mips does beyond a plain chain: filters, sizes, normals, cut-outs and channels. Then volumes, updates and pipelines.
+// What mips does beyond a plain chain: filters, sizes, normals, cut-outs and channels. Then updates and pipelines.
 
 import type { FormatName } from '../../../core/formats.ts';
 import {
@@ -41,13 +41,6 @@ const QUICK_FEATURES = new Set([
   'flipped',
   'combined',
 ]);
-
-const VOLUME_RULES = {
-  area: { alpha: 'independent' },
-  weighted: { alpha: 'weighted' },
-  minmax: { reduction: 'minmax' },
-  conservative: { reduction: 'max', match: 'conservative' },
-};
 
 const PIPELINES = {
   'color-mips': [{ op: 'color', to: 'display-p3' }, { op: 'mips' }],
@@ -108,22 +101,6 @@ function roughnessCases(): Case[] {
   });
 }
 
-function volumeCases(): Case[] {
-  return product(FORMATS, namesOf(VOLUME_RULES), ['1x1x9', '9x7x5', '16x16x16', '33x4x18']).map(
-    ([format, rule, shape]) => {
-      const quick = format === 'rgba16unorm' && rule === 'area' && shape === '9x7x5';
-      return patternCase(
-        `volume/${format}/${rule}`,
-        { op: 'mips', volume: true, ...VOLUME_RULES[rule] },
-        format,
-        shape,
-        'random',
-        quick,
-      );
-    },
-  );
-}
-
 /** The new texels are 13×9. */
 function updateCases(): Case[] {
   const places = { corner: [0, 0], inside: [21, 14], end: [54, 36] };
@@ -164,5 +141,5 @@ function pipelineCases(): Case[] {
 }
 
 export function artistCases(): Case[] {
-  return [...featureCases(), ...roughnessCases(), ...volumeCases(), ...updateCases(), ...pipelineCases()];
+  return [...featureCases(), ...roughnessCases(), ...updateCases(), ...pipelineCases()];
 }

@@ -7,6 +7,7 @@ import { chainCases } from './chain-cases.ts';
 import { operationCases } from './operation-cases.ts';
 import { pngCases } from './png-cases.ts';
 import { skyCases } from './sky-cases.ts';
+import { volumeCases } from './volume-cases.ts';
 
 export interface Selection {
   quick?: boolean;
@@ -16,7 +17,7 @@ export interface Selection {
 
 export function suiteCases({ quick, filter = '' }: Selection = {}): Case[] {
   const words = filter.toLowerCase().split(',');
-  return [chainCases, artistCases, operationCases, skyCases, pngCases, blockCases]
+  return [chainCases, artistCases, operationCases, skyCases, pngCases, blockCases, volumeCases]
     .flatMap((casesOf) => casesOf())
     .filter((entry) => (entry.quick || !quick) && words.every((word) => entry.name.includes(word.trim())));
 }

@@ -43,6 +43,10 @@ describe('kernels', () => {
     ['r32uint', 7, 7, 7, { filter: 'spd' }],
     ['rgba16float', 5, 12, 3, { alphaWeighted: true }],
     ['rg32float', 6, 5, 11, { reduction: 'minmax' }],
+    ['rgba8unorm-srgb', 9, 6, 7, { filter: 'kaiser', alphaWeighted: true }],
+    ['r16unorm', 1, 1, 13, { filter: 'lanczos3' }],
+    ['rgba16float', 12, 5, 4, { filter: 'mitchell' }],
+    ['r32uint', 8, 8, 2, { filter: 'lanczos3' }],
   ])(
     '%s of %i×%i×%i %j matches the oracle, whole and in bands',
     async (format, width, height, depth, rule) => {
@@ -78,6 +82,22 @@ test.each(['gpu', 'cpu', 'reference'])(
     expect(levelsOf(made)).toEqual([[...RAMP], [28, 92], [60]]);
   },
 );
+
+test('a wide filter weighs all three axes: a triangle gives a texel (3/8)³ and (1/8)³ of a near and a far one', async () => {
+  const texels = new Float32Array(8 * 8 * 8);
+  texels[(3 * 8 + 3) * 8 + 3] = 512;
+  const job = { ...raw('r32float', 8, 8, 8), filter: 'triangle', verify: true };
+  const level = new Float32Array(Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer);
+  const at = (x, y, z) => level[(4 * z + y) * 4 + x];
+  expect([at(1, 1, 1), at(1, 1, 2), at(2, 1, 2), at(2, 2, 2), at(1, 1, 0)]).toEqual([27, 9, 3, 1, 0]);
+});
+
+test('ringing across slices makes no negative light', async () => {
+  const texels = Float32Array.from({ length: 16 }, (_, slice) => (slice === 8 ? 100 : 0));
+  const job = { ...raw('r32float', 1, 1, 16), filter: 'lanczos3', verify: true };
+  const level = new Float32Array(Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer);
+  expect(Math.min(...level)).toBe(0);
+});
 
 test('files are slices: colour is averaged in linear light, and folds keep the extremes', async () => {
   const slices = [grey(0), grey(255)];
@@ -196,7 +216,7 @@ test("another program's volume is judged, and a wrong texel is placed in its sli
 });
 
 test.each([
-  [{ filter: 'kaiser' }, 'filter=kaiser does not work across the slices'],
+  [{ filter: 'kaiser', wrap: 'repeat' }, 'filter=kaiser cannot wrap across the slices'],
   [{ bleed: true }, 'bleed cannot work across the slices'],
   [{ cube: true, volume: true }, 'cannot be a cube too'],
   [{ rawLayers: 2 }, 'give one of rawDepth and rawLayers'],
