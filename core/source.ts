@@ -30,6 +30,8 @@ export interface SourceInfo extends TextureHeader {
   icc?: Uint8Array;
   /** The `texkiln.recipe` metadata of a KTX2 file: JSON that has not been checked. */
   recipe?: string;
+  /** What a DDS file that texkiln wrote keeps of its recipe's options: `role` and `normalRange`. */
+  markedOptions?: Record<string, unknown>;
   /** The picture is marked as a strip of faces in OpenEXR's own order. */
   openExrCube?: boolean;
   /** EXIF orientation, 1 to 8. It has not been applied. */

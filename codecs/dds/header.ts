@@ -9,7 +9,8 @@ export const DX10_BYTES = 148;
 
 /**
  * Each field's byte offset. The reserved words are where writers leave their marks. Ours keeps what a DDS header cannot
- * say: the format by its Vulkan number, and in a byte each the primaries, the transfer function and the alpha mode.
+ * say: the format by its Vulkan number, in a byte each the primaries, the transfer function and the alpha mode, and
+ * the role as an index of `MARKED_OPTIONS`.
  */
 const OFFSETS = {
   signature: 0,
@@ -24,6 +25,7 @@ const OFFSETS = {
   markTail: 36,
   markedFormat: 40,
   markedColor: 44,
+  markedRole: 48,
   formatSize: 76,
   formatFlags: 80,
   fourCC: 84,
@@ -78,6 +80,13 @@ export function lettersOf(word: number): string {
 }
 
 export const MARK = { markHead: wordOf('texk'), markTail: wordOf('iln1') };
+export const MARKED_OPTIONS: Record<string, unknown>[] = [
+  {},
+  { role: 'color' },
+  { role: 'data' },
+  { role: 'normal' },
+  { role: 'normal', normalRange: 'signed' },
+];
 
 export function isDx10({ formatFlags = 0, fourCC }: Partial<Header>): boolean {
   return (formatFlags & FORMAT_FLAGS.fourCC) !== 0 && fourCC === wordOf('DX10');

@@ -94,9 +94,8 @@ function masksOf({ formatFlags, bitCount, redMask, greenMask, blueMask, alphaMas
   const { alphaToo, alphaOnly, luminance, rgb, signed } = FORMAT_FLAGS;
   const [bytes, all] = [bitCount / 8, 2 ** bitCount - 1];
   const alpha = formatFlags & (alphaToo | alphaOnly | signed) ? alphaMask : 0;
-  // Some count only the grey's bits.
-  if (formatFlags & luminance && bitCount === 8 && redMask === 0xff && alpha === 0xff00)
-    return masksNamed('A8L8');
+  // Some count only the grey's bits, and NVIDIA's first tools call the grey red.
+  if (bitCount <= 16 && redMask === 0xff && alpha === 0xff00) return masksNamed('A8L8');
   if (formatFlags & luminance && bitCount <= 16) {
     const ownAlpha = alpha > all ? 0xff00 & all : alpha;
     const grey = redMask & all || all - ownAlpha;

@@ -7,7 +7,7 @@ import type { ReadOptions } from '../codec.ts';
 import { describeColor } from '../ktx2/color-codes.ts';
 import { describeLayout, ownLayout, type TexelLayout } from '../texel-layout.ts';
 import { DXGI_NUMBERS, dxgiLayout, TYPELESS } from './dxgi-formats.ts';
-import { ALPHA_MODE, FORMAT_FLAGS, isDx10, lettersOf, MARK, type Header } from './header.ts';
+import { ALPHA_MODE, FORMAT_FLAGS, isDx10, lettersOf, MARK, MARKED_OPTIONS, type Header } from './header.ts';
 import { legacyFields, legacyLayout, PREMULTIPLIED_CODES } from './legacy-formats.ts';
 
 const NORMAL_IN_ALPHA =
@@ -65,6 +65,14 @@ function channelWarnings(
     : [];
 }
 
+/** D3DX and texconv swap the masks of red and blue in a texel of 10-bit channels, and other writers do not. */
+function tenBitWarnings({ formatFlags, greenMask }: Header): Warning[] {
+  if (formatFlags & FORMAT_FLAGS.fourCC || greenMask !== 0xf_fc00) return [];
+  const message =
+    'the 10-bit channels are read as the masks say, but D3DX and texconv swap the masks of red and blue; if one of those wrote the file, give swizzle=bgra to mips';
+  return [{ code: 'swizzle-ignored', message }];
+}
+
 function alphaWarnings(mode: number, { alpha, inputAlpha, role = 'color' }: ReadOptions): Warning[] {
   if (mode !== ALPHA_MODE.custom || alpha || inputAlpha || role !== 'color') return [];
   const message =
@@ -89,11 +97,13 @@ export function describeTexels(
     ...layout,
     ...(texel.format.encoding === 'srgb' && { taggedTransfer: 'srgb' }),
     ...color,
+    ...(marked && { markedOptions: MARKED_OPTIONS[header.markedRole] }),
     declaresFormat: marked || isTyped || !['rgba8unorm', 'bgra8unorm'].includes(layout.format),
     premultiplied: mode === ALPHA_MODE.premultiplied,
     warnings: [
       ...(color?.warnings ?? []),
       ...channelWarnings(header, texel.format),
+      ...tenBitWarnings(header),
       ...alphaWarnings(mode, options),
     ],
   };

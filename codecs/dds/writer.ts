@@ -1,7 +1,9 @@
 import { FORMATS, storesAlpha } from '../../core/formats.ts';
+import { recipeOptions } from '../../core/recipe-options.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import { imageBytes, levelExtent, rowBytes, type Texture, type TextureHeader } from '../../core/texture.ts';
-import type { EncodedFile, Writer } from '../codec.ts';
+import type { EncodedFile, WriteOptions, Writer } from '../codec.ts';
+import { RECIPE_KEY } from '../ktx2/container.ts';
 import { colorCodesOf } from '../ktx2/dfd.ts';
 import { DXGI_NUMBERS } from './dxgi-formats.ts';
 import {
@@ -12,6 +14,7 @@ import {
   FLAGS,
   FORMAT_FLAGS,
   MARK,
+  MARKED_OPTIONS,
   MISC_CUBE,
   wordOf,
   writeHeader,
@@ -41,7 +44,11 @@ function formatFields(texture: TextureHeader): Partial<Header> {
   );
 }
 
-function headerOf(texture: TextureHeader): Uint8Array {
+function markedRoleOf(options: Record<string, unknown> = {}): number {
+  return MARKED_OPTIONS.findLastIndex((row) => Object.entries(row).every(([name, value]) => options[name] === value));
+}
+
+function headerOf(texture: TextureHeader, recipe: string | undefined): Uint8Array {
   const { width, height, depth = 0, levelCount, cube } = texture;
   const { codec, vkFormat } = FORMATS[texture.format];
   const { primaries, transfer } = colorCodesOf(texture);
@@ -60,13 +67,14 @@ function headerOf(texture: TextureHeader): Uint8Array {
     ...MARK,
     markedFormat: vkFormat,
     markedColor: primaries | (transfer << 8) | (alphaModeOf(texture) << 16),
+    markedRole: markedRoleOf(recipeOptions(recipe)),
   });
 }
 
 /** Each layer has all its levels before the next, so a level's `offset` is that of its first layer. */
-export async function writeDds(texture: Texture): Promise<EncodedFile> {
+export async function writeDds(texture: Texture, options?: WriteOptions): Promise<EncodedFile> {
   const { images, layers, depth } = texture;
-  const head = headerOf(texture);
+  const head = headerOf(texture, options?.metadata[RECIPE_KEY]);
   const ordered = depth
     ? images.flat()
     : images[0].flatMap((_, layer) => images.map((level) => level[layer]));

@@ -4,27 +4,23 @@ import { refuse, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
 import type { CompareOptions } from '../../core/operations/compare.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
+import { recipeOptions } from '../../core/recipe-options.ts';
 import { STOPS, type Reading, type Scale } from '../../oracle/compare/scale.ts';
 import { unused, type Source } from '../planning/plan.ts';
 import { defaultRole } from '../planning/role.ts';
 
-/** The options that made one of our own files. A pipeline's are those of its last step. */
-function recipeOptions({ recipe = '{}' }: Source): Record<string, unknown> {
-  try {
-    const { options } = JSON.parse(recipe) as { options: { steps?: object[] } };
-    return { ...options, ...options.steps?.at(-1) };
-  } catch {
-    return {};
-  }
+/** The options that made one of our own files, as far as it keeps them. */
+function madeWith({ recipe, markedOptions }: Source): Record<string, unknown> | undefined {
+  return markedOptions ?? recipeOptions(recipe);
 }
 
 function roleOf(sources: Source[]): Role {
-  const stated = sources.map((source) => recipeOptions(source).role);
+  const stated = sources.map((source) => madeWith(source)?.role);
   const known = (['normal', 'color', 'data'] as const).find((role) => stated.includes(role));
   // A Hi-Z has no role in its recipe, and no primaries.
   const isData = (source: Source): boolean =>
     defaultRole(source, undefined) === 'data' ||
-    (source.recipe !== undefined && source.primaries === 'unspecified' && !source.space);
+    (madeWith(source) !== undefined && source.primaries === 'unspecified' && !source.space);
   return known ?? (sources.some(isData) ? 'data' : 'color');
 }
 
@@ -33,7 +29,7 @@ function holdsLight(source: Source): boolean {
   const format = FORMATS[source.format];
   return (
     isFloat(format) ||
-    (format.encoding === 'unorm' && !source.space && recipeOptions(source).role === 'color')
+    (format.encoding === 'unorm' && !source.space && madeWith(source)?.role === 'color')
   );
 }
 
@@ -64,7 +60,7 @@ function curveOf(
   if (isInteger(own) || isInteger(theirs) || role === 'data') return 'none';
   if (role === 'normal') {
     const signedFloats =
-      own.encoding === 'float' && (recipeOptions(source).normalRange ?? normalRange) === 'signed';
+      own.encoding === 'float' && (madeWith(source)?.normalRange ?? normalRange) === 'signed';
     return own.encoding === 'snorm' || signedFloats ? 'signed' : 'none';
   }
   if (isFloat(own) && isFloat(theirs)) return 'log';
@@ -75,6 +71,15 @@ function curveOf(
 function channelCount(sources: Source[]): number {
   const fewest = Math.min(...sources.map(({ format }) => FORMATS[format].channels));
   return fewest < 3 ? fewest : 4;
+}
+
+/** A signed file beside an unsigned one is most often a normal map, whose codes then mean other numbers. */
+function doubtAboutSigns(sources: Source[]): Warning[] {
+  const signed = sources.filter(({ format }) => FORMATS[format].encoding === 'snorm');
+  const unsigned = sources.some(({ format }) => ['unorm', 'srgb'].includes(FORMATS[format].encoding));
+  if (signed.length === 0 || !unsigned) return [];
+  const message = `${signed[0].name} runs from −1 to 1 and the other input from 0 to 1, and they are compared as they are; give role=normal if they hold normals, or role=data if not`;
+  return [{ code: 'role-guessed', message }];
 }
 
 export function scaleFor(sources: Source[], options: CompareOptions): [Scale, Warning[]] {
@@ -101,6 +106,7 @@ export function scaleFor(sources: Source[], options: CompareOptions): [Scale, Wa
   const message = `one input has ${count === 1 ? 'only R' : 'only R and G'}, so the other channels of ${wider?.name ?? 'the other'} are not compared`;
   const warnings = [
     ...(wider && role !== 'normal' ? [{ code: 'channels-ignored', message }] : []),
+    ...(options.role || role === 'normal' ? [] : doubtAboutSigns(sources)),
     ...(role === 'normal' ? [] : unused(options, ['normalRange'], 'role is not normal')),
   ];
   return [{ role, unit, one, peaks, readings }, warnings];

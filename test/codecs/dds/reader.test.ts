@@ -21,13 +21,6 @@ test.each([
   ['A1R5G5B5', RGBA, [16, 0x7c00, 0x3e0, 0x1f, 0x8000], [0x1f, 0x40], [132, 0, 255, 0]],
   ['A4R4G4B4', RGBA, [16, 0xf00, 0xf0, 0xf, 0xf000], [0x34, 0x12], [34, 51, 68, 17]],
   ['R3G3B2', RGB, [8, 0xe0, 0x1c, 0x3], [0b111_001_10], [255, 36, 170, 255]],
-  [
-    'A2R10G10B10',
-    RGBA,
-    [32, 0x3ff0_0000, 0xf_fc00, 0x3ff, 0xc000_0000],
-    [1, 0, 0xf0, 0x7f],
-    [65_535, 0, 64, 21_845],
-  ],
   ['A8', ALPHA, [8, 0, 0, 0, 0xff], [7], [0, 0, 0, 7]],
   ['L8', LUMINANCE, [8, 0xff], [7], [7, 7, 7, 255]],
   ['L8', RGB, [8, 0xff, 0xff, 0xff], [7], [7, 7, 7, 255]],
@@ -35,6 +28,7 @@ test.each([
   ['A8L8', LUMINANCE + 1, [16, 0xff, 0, 0, 0xff00], [7, 9], [7, 7, 7, 9]],
   ['A8L8', LUMINANCE + 1, [16, 0xff, 0xff, 0xff, 0xff00_0000], [7, 9], [7, 7, 7, 9]],
   ['A8L8', LUMINANCE + 1, [8, 0xff, 0, 0, 0xff00], [7, 9], [7, 7, 7, 9]],
+  ['A8L8', RGBA, [16, 0xff, 0, 0, 0xff00], [7, 9], [7, 7, 7, 9]],
   ['A4L4', LUMINANCE + 1, [8, 0xf, 0, 0, 0xf0], [0x12], [34, 34, 34, 17]],
 ])('%s, with the flags %i, is a picture', async (storedFormat, flags, masks, data, expected) => {
   const { info, values } = await texel({ flags, masks }, data);
@@ -180,6 +174,12 @@ test.each([
   expect((await texel(fields, new Uint8Array(16))).info.warnings).toEqual([
     { code, message: expect.stringMatching(text) },
   ]);
+});
+
+test('10-bit masks are believed, with a warning that some writers swap them', async () => {
+  const { info, values } = await texel({ flags: RGBA, masks: [32, 0x3ff0_0000, 0xf_fc00, 0x3ff, 0xc000_0000] }, [1, 0, 0xf0, 0x7f]);
+  expect(info).toMatchObject({ storedFormat: 'A2R10G10B10', warnings: [{ code: 'swizzle-ignored', message: expect.stringContaining('swizzle=bgra') }] });
+  expect(values()).toEqual([65_535, 0, 64, 21_845]);
 });
 
 test('a fourth channel that is not alpha needs no warning where the job settles it', async () => {

@@ -52,6 +52,43 @@ test.each([
   expect((await fileOf(header)).toString('latin1', 84, 88)).toBe(code);
 });
 
+// Microsoft's DXGI_FORMAT, in runs of consecutive numbers. An underscore is a format that is not ours.
+test.each([
+  [2, 'rgba32float rgba32uint rgba32sint'],
+  [10, 'rgba16float rgba16unorm rgba16uint rgba16snorm rgba16sint _ rg32float rg32uint rg32sint'],
+  [24, 'rgb10a2unorm rgb10a2uint rg11b10ufloat _ rgba8unorm rgba8unorm-srgb rgba8uint rgba8snorm rgba8sint'],
+  [34, 'rg16float rg16unorm rg16uint rg16snorm rg16sint _ _ r32float r32uint r32sint'],
+  [49, 'rg8unorm rg8uint rg8snorm rg8sint _ r16float _ r16unorm r16uint r16snorm r16sint'],
+  [61, 'r8unorm r8uint r8snorm r8sint _ _ rgb9e5ufloat'],
+  [80, 'bc4-r-unorm bc4-r-snorm _ bc5-rg-unorm bc5-rg-snorm _ _ bgra8unorm _ _ _ bgra8unorm-srgb'],
+  [95, 'bc6h-rgb-ufloat bc6h-rgb-float _ bc7-rgba-unorm bc7-rgba-unorm-srgb'],
+])('the DXGI formats from %i on are %s', async (first, names) => {
+  for (const [index, format] of names.split(' ').entries()) {
+    if (format === '_') continue;
+    expect((await fileOf({ format, layers: 2 })).readUInt32LE(128), format).toBe(first + index);
+  }
+});
+
+// DDS_PIXELFORMAT from dwFlags on, with D3DFORMAT's numbers and DirectXTex's masks.
+test.each([
+  ['rgba16unorm', [0x4, 36, 0, 0, 0, 0, 0]],
+  ['rgba16snorm', [0x4, 110, 0, 0, 0, 0, 0]],
+  ['r16float', [0x4, 111, 0, 0, 0, 0, 0]],
+  ['rg16float', [0x4, 112, 0, 0, 0, 0, 0]],
+  ['rgba16float', [0x4, 113, 0, 0, 0, 0, 0]],
+  ['r32float', [0x4, 114, 0, 0, 0, 0, 0]],
+  ['rg32float', [0x4, 115, 0, 0, 0, 0, 0]],
+  ['rgba32float', [0x4, 116, 0, 0, 0, 0, 0]],
+  ['r16unorm', [0x2_0000, 0, 16, 0xffff, 0, 0, 0]],
+  ['rg8snorm', [0x8_0000, 0, 16, 0xff, 0xff00, 0, 0]],
+  ['rgba8snorm', [0x8_0000, 0, 32, 0xff, 0xff00, 0xff_0000, 0xff00_0000]],
+  ['rg16snorm', [0x8_0000, 0, 32, 0xffff, 0xffff_0000, 0, 0]],
+])('%s has the legacy pixel format %j, and the pitch of a row', async (format, words) => {
+  const file = await fileOf({ format, width: 3 });
+  expect(words.map((_, index) => file.readUInt32LE(80 + 4 * index))).toEqual(words);
+  expect([file.readUInt32LE(8) & 0x8_0008, file.readUInt32LE(20)]).toEqual([0x8, 3 * FORMATS[format].bytes]);
+});
+
 test('a DX10 header has the format, the dimension, the cube flag, the count of cubes and the alpha mode', async () => {
   const file = await fileOf({
     format: 'bc7-rgba-unorm-srgb',

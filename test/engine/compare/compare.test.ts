@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { noise } from '../../../fixtures/content.ts';
+import { encodeDds } from '../../../fixtures/dds.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import { imageFrom } from '../../support/backends.ts';
 import { pngOf, rawOf, useEngine } from '../../support/engine.ts';
@@ -98,6 +99,7 @@ test.each([
 test.each([
   { format: 'rgba32float' },
   { format: 'rgba16unorm', role: 'color' },
+  { format: 'rgba16unorm', role: 'color', container: 'dds' },
   { container: 'exr' },
   { outputAlpha: 'premultiplied' },
 ])('colour meets linear light and premultiplied alpha within its rounding: %j', async (options) => {
@@ -151,6 +153,25 @@ test('HDR is measured in stops, so a doubling costs the same when dark and when 
 test('a Hi-Z is data', async () => {
   const pyramid = await make({ op: 'hiz', depth: 'standard' }, NOISE);
   expect(await compare(pyramid, pyramid)).toMatchObject({ role: 'data', unit: 'values' });
+});
+
+test.each([
+  [{ role: 'normal', format: 'bc5s' }, 'degrees'],
+  [{ role: 'normal', format: 'rgba16float', normalRange: 'signed' }, 'degrees'],
+  [{ role: 'data', format: 'rgba16float' }, 'codes'],
+  [{ op: 'hiz', depth: 'standard' }, 'codes'],
+  [{ op: 'pipeline', steps: [{ op: 'mips', role: 'normal', format: 'bc5s' }] }, 'degrees'],
+])('our DDS file of %j is measured as its KTX2 file is', async (job, unit) => {
+  const [ktx2, dds] = await Promise.all(['ktx2', 'dds'].map(async (container) => compare(NOISE, await make({ ...job, container }, NOISE))));
+  expect(dds).toEqual({ ...ktx2, unit });
+});
+
+test("another program's signed file beside an unsigned one leaves the role in doubt", async () => {
+  const signed = encodeDds({ width: 1, height: 1, dx10: [31, 3, 0, 1] }, [0, 0, 127, 127]);
+  const picture = pngOf(1, [[128, 128, 255, 255]]);
+  expect((await compare(picture, signed)).warnings).toMatchObject([{ code: 'role-guessed' }]);
+  const { maxError, warnings } = await compare(picture, signed, { role: 'normal' });
+  expect([maxError, warnings]).toEqual([expect.closeTo((180 / Math.PI) * Math.atan(Math.SQRT2 / 255), 8), []]);
 });
 
 test('NaN fails a threshold unless both have it', async () => {
