@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Command, type Option, type ParseOptionsResult } from 'commander';
 import { didYouMean } from '../core/nearest-name.ts';
 
@@ -22,6 +23,7 @@ export class StrictCommand extends Command {
     for (const option of this.options) this.on(`option:${option.name()}`, () => once(option));
 
     const end = args.includes('--') ? args.indexOf('--') : args.length;
+    this.#refuseLooseValues(args.slice(0, end));
     const rest = args.filter((arg, index) => {
       const option = [...this.valuedSwitches].find(({ long }) => arg.startsWith(`${long}=`));
       if (!option || index > end) return true;
@@ -34,6 +36,15 @@ export class StrictCommand extends Command {
     const wantsHelp = parsed.unknown.some((arg) => arg === '-h' || arg === '--help');
     if (parsed.unknown.length > 0 && !wantsHelp) this.#refuse(parsed.unknown[0]);
     return parsed;
+  }
+
+  /** The word after a switch is an input, so `--volume false` would ask for a volume and a file named false. */
+  #refuseLooseValues(args: string[]): void {
+    for (const { long } of this.valuedSwitches) {
+      const value = args.includes(long!) ? args[args.indexOf(long!) + 1] : '';
+      if (/^(true|false|full)$/.test(value) && !existsSync(value))
+        this.error(`error: ${long} takes its value after an equals sign; give ${long}=${value}`);
+    }
   }
 
   #refuse(arg: string): never {

@@ -110,6 +110,8 @@ test.each([
   ['mips a.png --levels 0', /--levels cannot be "0"/],
   ['mips a.png --verify=maybe', /--verify cannot be "maybe"/],
   ['mips a.png --levels 2 --levels 3', /--levels is given more than once/],
+  ['mips a.png --volume false', /--volume takes its value after an equals sign; give --volume=false/],
+  ['mips --verify full a.png', /give --verify=full/],
   ['mips a.png -o b.jpg', /cannot write a .jpg file/],
   ['mips a.png -o sub', /folder; use --out-dir/],
   ['mips a.png -o sub/../a.png --container raw', /would be overwritten/],
