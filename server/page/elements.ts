@@ -1,5 +1,7 @@
 // Text reaches the page only as text nodes: nothing here, or anywhere else, parses HTML.
 
+import type { Extent } from '../../core/texture.ts';
+
 export function byId<Type extends HTMLElement = HTMLElement>(id: string, type?: new () => Type): Type {
   const found = document.getElementById(id);
   if (!found || (type && !(found instanceof type))) throw new Error(`the page has no such element as ${id}`);
@@ -34,4 +36,8 @@ export function table(headings: string[], rows: string[][]): HTMLTableElement {
 export function figure(value: number | null): string {
   if (value === null) return '–';
   return String(Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? value : Number(value.toPrecision(4)));
+}
+
+export function sizeText({ width, height, depth }: Extent): string {
+  return [width, height, ...(depth ? [depth] : [])].join('×');
 }

@@ -1,7 +1,7 @@
 // The choice of level and layer, which the viewer and the statistics follow.
 
 import type { Client } from '../../client/index.ts';
-import { byId, element, show } from './elements.ts';
+import { byId, element, show, sizeText } from './elements.ts';
 import type { Preview } from './preview.ts';
 import { measure, showStatistics } from './statistics.ts';
 import { createViewer } from './viewer.ts';
@@ -12,7 +12,7 @@ const view = createViewer();
 
 /** Lasts until `signal` fires. */
 export function showLevels(preview: Preview, client: Client, signal: AbortSignal): void {
-  const { levels, firstLevel, cube, note } = preview;
+  const { levels, firstLevel, cube } = preview;
   const [level, layer] = [byId('level', HTMLSelectElement), byId('layer', HTMLSelectElement)];
   // The slices of a volume take the place of layers.
   const [{ depth, layers: layerCount }] = levels;
@@ -39,7 +39,7 @@ export function showLevels(preview: Preview, client: Client, signal: AbortSignal
   }
 
   level.replaceChildren(
-    ...levels.map(({ width, height }, index) => new Option(`${firstLevel + index}: ${width}×${height}`)),
+    ...levels.map((extent, index) => new Option(`${firstLevel + index}: ${sizeText(extent)}`)),
   );
   layer.replaceChildren(
     ...Array.from(
@@ -49,7 +49,6 @@ export function showLevels(preview: Preview, client: Client, signal: AbortSignal
   );
   byId('layer-field').hidden = layers === 1;
   byId('viewer').hidden = false;
-  if (note) show('preview-note', note);
   for (const control of [level, layer]) control.addEventListener('change', () => void choose(), { signal });
   void choose();
 }

@@ -1,6 +1,6 @@
 import { createClient, type Result } from '../../client/index.ts';
 import { curlLine } from './curl.ts';
-import { byId, show } from './elements.ts';
+import { byId, show, sizeText } from './elements.ts';
 import { showError, showReport } from './findings.ts';
 import { type FilledJob, readJob, showFields } from './job-form.ts';
 import { showLevels } from './levels.ts';
@@ -38,7 +38,7 @@ function outputName({ report }: Result, files: File[]): string {
 function summaryOf({ report: { levels, format, backend }, byteLength }: Result): string {
   const [first] = levels;
   const shape = first && [
-    `${first.width}×${first.height}`,
+    sizeText(first),
     format,
     `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
   ];

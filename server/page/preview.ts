@@ -1,8 +1,7 @@
 // From a result to texels that can be shown. What a browser cannot unpack, the server does.
 
-import { containerOf } from '../../core/containers.ts';
 import type { Client, JobSpec, Result } from '../../client/index.ts';
-import { blockFormatOf, type FormatName, FORMATS } from '../../core/formats.ts';
+import { blockFormatOf, type FormatName, FORMATS, isFloat } from '../../core/formats.ts';
 import type { LevelInfo } from '../../core/report.ts';
 import type { Picture } from './texels.ts';
 
@@ -11,8 +10,6 @@ export interface Preview {
   /** The number of `levels[0]` in its chain. */
   firstLevel: number;
   cube: boolean;
-  /** Where it differs from the result. */
-  note?: string;
   picture(level: number, layer: number): Picture;
 }
 
@@ -50,33 +47,34 @@ function previewOfPlain(result: Result, firstLevel: number): Preview {
   };
 }
 
+/** Raw blocks have no header for the server to read, so the job is run again for one. */
+async function withHeader(result: Result, rerun: Rerun): Promise<Result> {
+  const { op, options } = result.report;
+  if (options.container !== 'raw') return result;
+  // A target has more to say about KTX2. Only envmap needs it for raw texels too.
+  const target = op === 'envmap' ? {} : { target: undefined };
+  return rerun({ container: 'ktx2', verify: false, strict: false, ...target });
+}
+
 export async function previewOf(
   result: Result,
   client: Client,
   rerun: Rerun,
   signal: AbortSignal,
 ): Promise<Preview> {
-  const { op, options } = result.report;
+  const { options } = result.report;
   const firstLevel = Number(options.onlyLevel ?? 0);
   const blocks = blockFormatOf(options);
-  if (blocks) {
-    // A target may insist on compression. Only envmap needs it for more than the format.
-    const target = op === 'envmap' ? {} : { target: undefined };
-    const plain = await rerun({
-      format: blocks.texels,
-      encode: undefined,
-      effort: undefined,
-      minPsnr: undefined,
-      zstd: undefined,
-      verify: false,
-      strict: false,
-      ...target,
-    });
-    const note =
-      'The texels and statistics are those before block compression. The report says what that cost.';
-    return { ...previewOfPlain(plain, firstLevel), note };
-  }
-  if (options.zstd === undefined && !containerOf(options).deflates) return previewOfPlain(result, firstLevel);
-  const unpack: JobSpec = { op: 'pack', format: options.format, role: options.role, nonFinite: 'keep' };
-  return previewOfPlain(await client.run(unpack, [result.bytes()], { signal }), firstLevel);
+  const liesByLevel = options.container === 'ktx2' || options.container === 'raw';
+  if (liesByLevel && !blocks && options.zstd === undefined) return previewOfPlain(result, firstLevel);
+
+  const format = FORMATS[blocks?.texels ?? (options.format as FormatName)];
+  const unpack: JobSpec = {
+    op: 'pack',
+    format: format.name,
+    role: isFloat(format) || format.encoding === 'srgb' ? 'color' : 'data',
+    nonFinite: 'keep',
+  };
+  const file = await withHeader(result, rerun);
+  return previewOfPlain(await client.run(unpack, [file.bytes()], { signal }), firstLevel);
 }

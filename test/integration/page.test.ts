@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { OPERATION_NAMES, OPERATIONS } from '../../core/job.ts';
+import { encodeDds } from '../../fixtures/dds.ts';
 import { workspace } from '../cli/built-cli.ts';
 import { checkerPng, useService } from '../routes/service.ts';
 import { useBrowser } from '../support/browser.ts';
@@ -113,6 +114,8 @@ test.each([
   { container: 'exr', format: 'rgba32float' },
   { container: 'raw' },
   { format: 'bc7-rgba-unorm-srgb' },
+  { format: 'bc7', container: 'raw' },
+  { format: 'bc7', container: 'dds' },
   { target: 'gltf' },
   { op: 'color', to: 'srgb' },
   { op: 'convolve', kernel: '[[1]]' },
@@ -144,6 +147,36 @@ test.each([
   expect(await page.locator('main').innerText()).toContain('Statistics of level 0');
   expect(await text('texel')).toMatch(values);
   expect(await page.locator('#layer option').last().textContent()).toBe(lastLayer);
+});
+
+test.each([
+  [{ container: 'dds', cube: 'true' }, '1×1', '4: +Z', 'R 40'],
+  [{ container: 'dds', volume: 'true' }, '1×1×3', '2', 'R 45'],
+  [{ format: 'bc4-r-unorm', volume: 'true' }, '1×1×3', '2', 'R 45'],
+])('the layers or slices of %j are found in the file', async (options, size, layer, value) => {
+  const raw = { rawFormat: 'r8unorm', rawWidth: '2', rawHeight: '2', rawLayers: '6' };
+  const { page, choose, text } = await openPage({ ...raw, ...options });
+  await choose({ flat: Uint8Array.from({ length: 24 }, (_, at) => 10 * (at >> 2)) });
+  await page.locator('#level').selectOption(`1: ${size}`);
+  await page.locator('#layer').selectOption({ label: layer });
+  expect(await text('texel')).toBe(`Texel 0, 0: ${value}`);
+});
+
+test('copied blocks are shown decoded', async () => {
+  const { page, choose, pixel } = await openPage({ op: 'pack' });
+  // Red and blue endpoints, and the index 2 at every texel.
+  await choose({
+    'a.dds': encodeDds({ width: 4, height: 4, fourCC: 'DXT3' }, [
+      ...Array(8).fill(255),
+      0,
+      248,
+      31,
+      0,
+      ...Array(4).fill(0xaa),
+    ]),
+  });
+  await page.getByText('Statistics of level 0').waitFor();
+  expect(await pixel()).toEqual([170, 0, 85, 255]);
 });
 
 test('stats shows its own figures', async () => {
