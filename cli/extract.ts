@@ -63,10 +63,10 @@ async function extractFile(
   );
 
   const found = await mapConcurrently(images, opened.threads.size, async ({ level, index }, at) => {
-    const result = await extraction.picture(level, index);
+    const [result, warnings] = await extraction.picture(level, index);
     await writeOutput(files[at].output, result.chunks());
     result.release();
-    return result.report.warnings;
+    return warnings;
   });
   // Images that have the same fault differ only in its count, so the first speaks for them.
   const ofImages = found

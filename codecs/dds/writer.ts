@@ -45,7 +45,9 @@ function formatFields(texture: TextureHeader): Partial<Header> {
 }
 
 function markedRoleOf(options: Record<string, unknown> = {}): number {
-  return MARKED_OPTIONS.findLastIndex((row) => Object.entries(row).every(([name, value]) => options[name] === value));
+  return MARKED_OPTIONS.findLastIndex((row) =>
+    Object.entries(row).every(([name, value]) => options[name] === value),
+  );
 }
 
 function headerOf(texture: TextureHeader, recipe: string | undefined): Uint8Array {

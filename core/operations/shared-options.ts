@@ -200,5 +200,5 @@ export const outputOptions = {
 export const packedFormat = formatOption({
   description:
     'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc6h is compressed HDR.',
-  defaultText: "rgb9e5ufloat; in pack, a compressed input's own",
+  defaultText: "rgb9e5ufloat; in pack, a DDS or compressed input's own",
 });

@@ -28,8 +28,7 @@ function roleOf(sources: Source[]): Role {
 function holdsLight(source: Source): boolean {
   const format = FORMATS[source.format];
   return (
-    isFloat(format) ||
-    (format.encoding === 'unorm' && !source.space && madeWith(source)?.role === 'color')
+    isFloat(format) || (format.encoding === 'unorm' && !source.space && madeWith(source)?.role === 'color')
   );
 }
 

@@ -84,7 +84,7 @@ function lossWarnings(job: TextureJob, sources: Source[], { header, blocks }: Pl
     return [{ code: 'recompressed', message }];
   }
   const isUnasked =
-    !job.format && !job.encode && KEEPS_LEVELS.includes(job.op) && containerOf(job).levels === 'chain';
+    !job.format && !job.encode && KEEPS_LEVELS.includes(job.op) && containerOf(job).levels !== 'one';
   if (!isUnasked) return [];
   const copying =
     job.op === 'mips' && sources[0].blocks ? ", or use pack to copy the input's own levels" : '';

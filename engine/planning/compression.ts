@@ -2,7 +2,7 @@
 
 import { BASIS_MAX_WIDTH } from '../../codecs/basis/module.ts';
 import { checkZstdLength } from '../../codecs/zstd.ts';
-import { containerOf, CONTAINERS, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
+import { containerOf, containerNames, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
 import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { codecNamed, SHORT_NAMES, type ShortName } from '../../core/format-names.ts';
 import {
@@ -149,8 +149,11 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   const name = uastc ? 'encode=uastc' : `format=${format}`;
   const objection = traitsOf(job.steps?.at(-1) ?? job).refusesCompression;
   if (objection) refuse(`${job.target === 'gltf' ? 'target=gltf' : name} ${objection}`);
-  if (!holdsFormat(CONTAINERS[container], uastc ? 'uastc-4x4-unorm' : format!))
-    refuse(`container=${container} cannot hold the blocks of ${name}; use ktx2 or raw`);
+  const holders = containerNames((other) => holdsFormat(other, uastc ? 'uastc-4x4-unorm' : format!));
+  if (!holders.includes(container))
+    refuse(
+      `container=${container} cannot hold the blocks of ${name}; use ${holders.slice(0, -1).join(', ')} or ${holders.at(-1)}`,
+    );
 
   const plan = uastc
     ? planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith))

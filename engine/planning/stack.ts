@@ -63,7 +63,10 @@ function sharedBlocks(files: Stacked[]): SourceInfo['blocks'] {
   return files.every(({ info, uncut }) => info.blocks === blocks && !uncut) ? blocks : undefined;
 }
 
-type StackJob = Pick<InputJob, 'cube' | 'array' | 'volume' | 'orient' | 'role'>;
+type StackJob = Pick<InputJob, 'cube' | 'array' | 'volume' | 'orient' | 'role'> & {
+  op?: string;
+  levels?: number;
+};
 
 function makesVolume(infos: SourceInfo[], { volume, cube, array }: StackJob): boolean {
   if (volume && (cube || array))
@@ -86,6 +89,15 @@ function keptLevels(infos: SourceInfo[], volume: boolean): Pick<Source, 'levelCo
   if (sameShape || levelCount === 1) return { levelCount, warnings: [] };
   const message = `the input's ${levelCount} levels do not fit ${volume ? 'this volume' : 'layers'}, so only level 0 is read; make the others again with mips`;
   return { levelCount: 1, warnings: [{ code: 'levels-ignored', message }] };
+}
+
+/** Only `pack` is asked for all the levels that its input has. */
+function unevenLevelWarnings(files: Stacked[], { op, levels }: StackJob): Warning[] {
+  const counts = files.map(({ info }) => info.levelCount);
+  const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
+  if (op !== 'pack' || levels !== undefined || fewest === most) return [];
+  const message = `the inputs have from ${fewest} to ${most} levels, so each keeps ${fewest}; give levels=${most} to make the others again`;
+  return [{ code: 'levels-ignored', message }];
 }
 
 /** The files' layers or slices, in order, as one source. */
@@ -120,7 +132,12 @@ export function stack(files: Stacked[], job: StackJob, operand: number): Source 
     levelCount,
     hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
     premultiplied: infos.some(({ premultiplied }) => premultiplied),
-    warnings: [...infos.flatMap(({ warnings }) => warnings), ...ofLevels, ...primariesWarnings(files, job)],
+    warnings: [
+      ...infos.flatMap(({ warnings }) => warnings),
+      ...ofLevels,
+      ...(volume ? [] : unevenLevelWarnings(files, job)),
+      ...primariesWarnings(files, job),
+    ],
     revisions: infos.flatMap(({ revisions = [] }) => revisions),
   };
 }

@@ -7,7 +7,15 @@ import { inspectFile } from './inputs.ts';
 
 export async function describeFile(input: Input, limits: Limits): Promise<PublicInfo> {
   const { info, bytes } = await inspectFile(input, { limits });
-  const { space: _space, revisions: _revisions, openExrCube: _cube, markedOptions: _marked, blocks, levelBytes, ...header } = info;
+  const {
+    space: _space,
+    revisions: _revisions,
+    openExrCube: _cube,
+    markedOptions: _marked,
+    blocks,
+    levelBytes,
+    ...header
+  } = info;
   const levels = Array.from({ length: info.levelCount }, (_, level) => {
     const extent = levelExtent(info, level);
     const gpuBytes = imageBytes({ ...extent, format: blocks ?? info.format }) * imageCount(info, level);

@@ -20,7 +20,7 @@ export interface Extraction {
   /** `index` counts the layers, faces or slices of the level. */
   images: { level: number; index: number }[];
   /** Decodes the file when it is first called. */
-  picture(level: number, index: number): Promise<Result>;
+  picture(level: number, index: number): Promise<[Result, Warning[]]>;
 }
 
 /** It keeps the stored values: colour is not multiplied or divided by alpha, and integers keep their codes. */
@@ -34,6 +34,14 @@ function packJob(own: Format, container: Extraction['container']): Job {
     outputAlpha: 'same',
     nonFinite: 'keep',
     backend: 'cpu',
+  };
+}
+
+/** `pack` would advise a wider format, and `extract` has no such option. */
+function inExtractTerms({ code, message }: Warning): Warning {
+  return {
+    code,
+    message: code === 'clamped' ? `${message.split(';')[0]}; give container=exr to keep them` : message,
   };
 }
 
@@ -83,7 +91,8 @@ export async function planExtraction(
     images: chosenImages(source, options),
     async picture(level, index) {
       const images = await (decoding ??= decodeFile(file, threads));
-      return engine.run(packJob(own, container), [await asKtx2(source, images[level][index])]);
+      const result = await engine.run(packJob(own, container), [await asKtx2(source, images[level][index])]);
+      return [result, result.report.warnings.map(inExtractTerms)];
     },
   };
 }

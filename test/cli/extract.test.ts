@@ -12,12 +12,13 @@ async function extracted(header, flags = '') {
     't.ktx2': Buffer.concat((await writeKtx2(texture, { metadata: {} })).pieces),
   });
   const { stdout, status } = await run(`extract t.ktx2 --out-dir out --json ${flags}`);
-  const { files, error } = JSON.parse(stdout);
+  const { files, error, warnings } = JSON.parse(stdout);
   const texels = await Promise.all(
     (files ?? []).map(async ({ output }) => texelsOf((await readPicture(read(output))).image)),
   );
   return {
     status,
+    warnings,
     error,
     texels,
     names: files?.map(({ output }) => output.slice(4)),
@@ -50,4 +51,11 @@ test('one image can be chosen, and its top row comes first', async () => {
   );
   expect([names, texels]).toEqual([['t_level1_slice1.png'], [stored[5].toReversed()]]);
   expect(await extracted({}, '--only-layer 1')).toMatchObject({ status: 2, error: { code: 'bad-option' } });
+});
+
+test('values that PNG cannot hold get a remedy that extract has', async () => {
+  const { warnings } = await extracted({ format: 'rg8snorm' }, '--container png');
+  expect(warnings).toEqual([
+    { code: 'clamped', message: expect.stringMatching(/; give container=exr to keep them$/) },
+  ]);
 });

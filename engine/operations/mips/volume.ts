@@ -50,7 +50,8 @@ function resampledAtOnce(input: Step, from: Extent, to: Extent, rule: ResampleRu
 /** A wide filter's weights along three axes would overflow the sums, so it works across the slices first, then in each. */
 function resampledVolume(input: Step, from: Extent, to: Extent, rule: ResampleRule): Step {
   const keepsSlices = from.width === to.width && from.height === to.height;
-  if (!isWide(rule.filter) || from.depth === to.depth || keepsSlices) return resampledAtOnce(input, from, to, rule);
+  if (!isWide(rule.filter) || from.depth === to.depth || keepsSlices)
+    return resampledAtOnce(input, from, to, rule);
   const between = { ...from, depth: to.depth };
   return resampledAtOnce(resampledAtOnce(input, from, between, rule), between, to, rule);
 }
@@ -59,9 +60,7 @@ function resampledVolume(input: Step, from: Extent, to: Extent, rule: ResampleRu
 export function resizedVolume(input: Step, from: Extent, to: Extent, rule: ResampleRule): Step {
   if (describeExtent(from) === describeExtent(to)) return input;
   const limit = isWide(rule.filter) ? MAX_FILTER_RATIO : MAX_BOX_RATIO;
-  const [width, height, depth] = sidesOf(from).map((side, axis) =>
-    Math.min(side, sidesOf(to)[axis] * limit),
-  );
+  const [width, height, depth] = sidesOf(from).map((side, axis) => Math.min(side, sidesOf(to)[axis] * limit));
   const between = { width, height, depth };
   return resampledVolume(resizedVolume(input, from, between, { ...rule, filter: 'area' }), between, to, rule);
 }

@@ -39,8 +39,11 @@ function volumeCase(format: FormatName, variant: string, job: Options, shape: st
 
 export function volumeCases(): Case[] {
   return [
-    ...product(FORMATS, namesOf(CHAINS), SHAPES)
-      .map(([format, chain, shape]) => volumeCase(format, chain, { op: 'mips', ...CHAINS[chain] }, shape)),
-    ...product(namesOf(OTHERS), SHAPES).map(([other, shape]) => volumeCase('rgba8unorm', other, OTHERS[other], shape)),
+    ...product(FORMATS, namesOf(CHAINS), SHAPES).map(([format, chain, shape]) =>
+      volumeCase(format, chain, { op: 'mips', ...CHAINS[chain] }, shape),
+    ),
+    ...product(namesOf(OTHERS), SHAPES).map(([other, shape]) =>
+      volumeCase('rgba8unorm', other, OTHERS[other], shape),
+    ),
   ];
 }

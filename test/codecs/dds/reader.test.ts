@@ -177,8 +177,14 @@ test.each([
 });
 
 test('10-bit masks are believed, with a warning that some writers swap them', async () => {
-  const { info, values } = await texel({ flags: RGBA, masks: [32, 0x3ff0_0000, 0xf_fc00, 0x3ff, 0xc000_0000] }, [1, 0, 0xf0, 0x7f]);
-  expect(info).toMatchObject({ storedFormat: 'A2R10G10B10', warnings: [{ code: 'swizzle-ignored', message: expect.stringContaining('swizzle=bgra') }] });
+  const { info, values } = await texel(
+    { flags: RGBA, masks: [32, 0x3ff0_0000, 0xf_fc00, 0x3ff, 0xc000_0000] },
+    [1, 0, 0xf0, 0x7f],
+  );
+  expect(info).toMatchObject({
+    storedFormat: 'A2R10G10B10',
+    warnings: [{ code: 'swizzle-ignored', message: expect.stringContaining('swizzle=bgra') }],
+  });
   expect(values()).toEqual([65_535, 0, 64, 21_845]);
 });
 

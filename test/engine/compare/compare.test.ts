@@ -162,7 +162,9 @@ test.each([
   [{ op: 'hiz', depth: 'standard' }, 'codes'],
   [{ op: 'pipeline', steps: [{ op: 'mips', role: 'normal', format: 'bc5s' }] }, 'degrees'],
 ])('our DDS file of %j is measured as its KTX2 file is', async (job, unit) => {
-  const [ktx2, dds] = await Promise.all(['ktx2', 'dds'].map(async (container) => compare(NOISE, await make({ ...job, container }, NOISE))));
+  const [ktx2, dds] = await Promise.all(
+    ['ktx2', 'dds'].map(async (container) => compare(NOISE, await make({ ...job, container }, NOISE))),
+  );
   expect(dds).toEqual({ ...ktx2, unit });
 });
 
@@ -171,7 +173,10 @@ test("another program's signed file beside an unsigned one leaves the role in do
   const picture = pngOf(1, [[128, 128, 255, 255]]);
   expect((await compare(picture, signed)).warnings).toMatchObject([{ code: 'role-guessed' }]);
   const { maxError, warnings } = await compare(picture, signed, { role: 'normal' });
-  expect([maxError, warnings]).toEqual([expect.closeTo((180 / Math.PI) * Math.atan(Math.SQRT2 / 255), 8), []]);
+  expect([maxError, warnings]).toEqual([
+    expect.closeTo((180 / Math.PI) * Math.atan(Math.SQRT2 / 255), 8),
+    [],
+  ]);
 });
 
 test('NaN fails a threshold unless both have it', async () => {

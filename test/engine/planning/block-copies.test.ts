@@ -96,6 +96,25 @@ test.each(['R8G8B8A8_SRGB', 'R8G8B8_UNORM', 'R8G8_UNORM', 'R8_UNORM'])(
   },
 );
 
+test.each([
+  [{ flags: 0x41, masks: [32, 0xff, 0xff00, 0xff_0000, 0xff00_0000] }, 'rgba8unorm-srgb'],
+  [{ fourCC: 112 }, 'rg16float'],
+])('pack keeps the texels of a DDS file with %j, as it keeps blocks', async (fields, format) => {
+  const { report, stored } = await made(
+    { op: 'pack' },
+    encodeDds({ width: 1, height: 1, ...fields }, [1, 2, 3, 4]),
+  );
+  expect([report.format, [...stored[0][0].data]]).toEqual([format, [1, 2, 3, 4]]);
+});
+
+test('pack says so when one of its layers cuts the chain short', async () => {
+  const files = [(await input()).file, (await input({ levelCount: 2 })).file];
+  const { stored, warnings } = await made({ op: 'pack' }, ...files);
+  expect([stored.length, warnings]).toEqual([2, ['levels-ignored']]);
+  const again = await made({ op: 'pack', levels: 4, format: 'rgba8unorm-srgb' }, ...files);
+  expect([again.stored.length, again.warnings]).toEqual([4, []]);
+});
+
 test('raw blocks are read back, with tight rows or padded ones', async () => {
   const { file, images } = await input({ width: 7, height: 5, levelCount: 1, layers: 2, array: true });
   const raw = (await run({ op: 'pack', container: 'raw' }, [file])).bytes();
@@ -146,6 +165,13 @@ test.each([
   const { report, warnings } = await made({ ...job, verify: true }, (await input()).file);
   expect([report.format, warnings, report.verify!.status]).toEqual([format, expected, 'pass']);
   expect(report.recipe).not.toContain('copy');
+});
+
+test('raw texels in place of raw blocks get the warning too', async () => {
+  const { report } = await run({ op: 'pack', container: 'raw', flipY: true, backend: 'cpu' }, [
+    (await input()).file,
+  ]);
+  expect([report.format, report.warnings]).toMatchObject(['rgba8unorm-srgb', [{ code: 'decompressed' }]]);
 });
 
 test('blocks that the container does not hold, layers of two codecs and a strip of faces are decoded', async () => {

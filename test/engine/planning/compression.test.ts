@@ -239,7 +239,7 @@ describe('what compression cannot hold', () => {
 
   test.for([
     [{ op: 'hiz', depth: 'standard', format: 'bc4-r-unorm' }, /not be conservative/],
-    [{ op: 'mips', format: 'bc7-rgba-unorm', container: 'png' }, /use ktx2 or raw/],
+    [{ op: 'mips', format: 'bc7-rgba-unorm', container: 'png' }, /use ktx2, dds or raw/],
     [{ op: 'mips', format: 'bc7-rgba-unorm', encode: 'uastc' }, /not bc7-rgba-unorm/],
     [{ op: 'mips', format: 'rgba16float', encode: 'uastc' }, /not rgba16float/],
   ] as const)('%j is refused', async ([job, message]) => {

@@ -87,7 +87,9 @@ test('a wide filter weighs all three axes: a triangle gives a texel (3/8)³ and 
   const texels = new Float32Array(8 * 8 * 8);
   texels[(3 * 8 + 3) * 8 + 3] = 512;
   const job = { ...raw('r32float', 8, 8, 8), filter: 'triangle', verify: true };
-  const level = new Float32Array(Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer);
+  const level = new Float32Array(
+    Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer,
+  );
   const at = (x, y, z) => level[(4 * z + y) * 4 + x];
   expect([at(1, 1, 1), at(1, 1, 2), at(2, 1, 2), at(2, 2, 2), at(1, 1, 0)]).toEqual([27, 9, 3, 1, 0]);
 });
@@ -95,7 +97,9 @@ test('a wide filter weighs all three axes: a triangle gives a texel (3/8)³ and 
 test('ringing across slices makes no negative light', async () => {
   const texels = Float32Array.from({ length: 16 }, (_, slice) => (slice === 8 ? 100 : 0));
   const job = { ...raw('r32float', 1, 1, 16), filter: 'lanczos3', verify: true };
-  const level = new Float32Array(Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer);
+  const level = new Float32Array(
+    Uint8Array.from(levelsOf(await suite.texture(job, new Uint8Array(texels.buffer)))[1]).buffer,
+  );
   expect(Math.min(...level)).toBe(0);
 });
 
