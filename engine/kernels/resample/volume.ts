@@ -28,19 +28,22 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
   const [sourceHeight, height] = [source.height / from, step.height / to];
   const oneSlice: ResampleStep = { ...step, height, inputs: [{ ...source, height: sourceHeight }] };
   const { kernel, cost, table } = resamplePass([oneSlice]);
-  const tables = once(() => [
-    tapTable(filter, wrap[0], source.width, width),
-    tapTable(filter, wrap[1], sourceHeight, height),
-    tapTable(filter, 'clamp', from, to),
-  ]);
-  const rings = once(() => tables().some(hasNegativeWeight));
+  const taps = once(() => {
+    const tables = [
+      tapTable(filter, wrap[0], source.width, width),
+      tapTable(filter, wrap[1], sourceHeight, height),
+      tapTable(filter, 'clamp', from, to),
+    ];
+    return { tables, rings: tables.some(hasNegativeWeight) };
+  });
 
   return stepPass(step, {
     kernel,
     cost: cost * tapCount(filter, from, to),
     table,
     band(band, offset) {
-      const [columns, sliceRows, slices] = tables();
+      const { tables, rings } = taps();
+      const [columns, sliceRows, slices] = tables;
       const stacked = rowTaps(slices, sliceRows, sourceHeight, band);
       const [rows, sourceRows] =
         band.count === step.height
@@ -48,7 +51,7 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
           : bandTaps(stacked, { first: 0, count: band.count }, source.height);
       const sourceSize = { width: source.width, height: rowCount(sourceRows) };
       const level = { size: { width, height: band.count }, sourceSize, columns, rows, offset };
-      const params = resampleParams(step, rings(), [level]);
+      const params = resampleParams(step, rings, [level]);
       return { sourceRows, params, scratchBytes: 16 * sourceSize.width * sourceSize.height };
     },
   });
