@@ -4,14 +4,14 @@
 
 import { FORMATS } from '../core/formats.ts';
 import type { ResampleStep } from '../core/steps/resample.ts';
+import type { Step } from '../core/steps/step.ts';
 import { NEAR_TIE } from './expectation.ts';
 import { footprintsOf, type Tap } from './footprints.ts';
 import { lightOfCodes, linearToSrgb } from './srgb.ts';
 import type { Rows } from './texels.ts';
-import type { Findings } from './verdict.ts';
 
 /** Gives the first texel of row `y`, from `x` on, that is not plainly right. The row's width, if there is none. */
-export type Skipper = (x: number, y: number, findings: Findings) => number;
+export type Skipper = (x: number, y: number, soFar: { maxError: number; share: number }) => number;
 
 const CODES = new Float64Array(256).map((_, code) => code);
 
@@ -86,11 +86,12 @@ function firstDoubtful(
   return means.length;
 }
 
-/** Nothing, for a step of another kind. */
-export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows): Skipper | undefined {
-  const plain =
-    ['area', 'bilinear', 'spd'].includes(step.filter) && step.reduction === 'average' && !step.normals;
-  if (!plain || !/^(rgba|bgra)8unorm/.test(step.format)) return undefined;
+export function isByteMean(step: Step): step is ResampleStep {
+  if (step.kind !== 'resample' || step.reduction !== 'average' || step.normals) return false;
+  return ['area', 'bilinear', 'spd'].includes(step.filter) && /^(rgba|bgra)8unorm/.test(step.format);
+}
+
+export function byteMeansSkipper(step: ResampleStep, input: Rows, actual: Rows): Skipper {
   const srgb = FORMATS[step.format].encoding === 'srgb';
   const { columns, rows, twoByTwo } = footprintsOf(step);
   // The least that is allowed of colour, and of alpha.
