@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS } from '../../../../core/limits.ts';
 import { withHostSteps } from '../../../../engine/backends/with-host-steps.ts';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
 import { compute, decodeSources } from '../../../../engine/run/compute.ts';
+import { findingsOf } from '../../../../engine/run/findings.ts';
 import { prepare } from '../../../../engine/run/prepare.ts';
 import { withOracle } from '../../../../engine/run/verification/oracle-queue.ts';
 import { ResultJudge } from '../../../../engine/run/verification/result-judge.ts';
@@ -30,7 +31,7 @@ async function verified(job, image, damage: any = {}) {
     oracle.watch(0, computed.outcomes[0].images);
     const texels = await oracle.judgeTexels(computed);
     if (texels.status === 'fail') return { ...texels, plan, computed };
-    const findings = plan.conclude(computed);
+    const findings = await findingsOf(plan, computed);
     damage.figures?.(findings.figures);
     const file = await write(plan, computed.stored, findings, threads);
     const pieces = [Buffer.concat(file.pieces)];
