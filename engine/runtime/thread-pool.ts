@@ -4,6 +4,9 @@ import { Thread, type TaskTable } from './thread.ts';
 /** An idle thread collects no garbage, and WASM memory never shrinks: after a larger task it is replaced. */
 const RETIRING_BYTES = 128 << 20;
 
+/** Beside a task this long a new thread costs little, so less working memory is reason enough. */
+const LONG_TASK = { ms: 250, retiringBytes: 16 << 20 };
+
 /** Work that is estimated at no more than this is short. */
 export const SHORT_SECONDS = 0.05;
 
@@ -43,6 +46,7 @@ export class ThreadPool<Tasks extends TaskTable> {
     { signal, short = false, workingBytes = 0 }: Loan = {},
   ): Promise<Value> {
     const releases: (() => void)[] = [];
+    let started = Infinity;
     let thread: Thread<Tasks> | undefined;
     const stop = (): void => void thread?.stop();
     try {
@@ -52,13 +56,15 @@ export class ThreadPool<Tasks extends TaskTable> {
       this.#idle = this.#idle.filter(({ alive }) => alive);
       thread = this.#idle.pop() ?? new Thread();
       signal?.addEventListener('abort', stop);
+      started = performance.now();
       return await work(thread);
     } catch (error) {
       signal?.throwIfAborted();
       throw error;
     } finally {
       signal?.removeEventListener('abort', stop);
-      if (thread && Math.max(thread.largestTask, workingBytes) > RETIRING_BYTES) void thread.stop();
+      const most = performance.now() - started > LONG_TASK.ms ? LONG_TASK.retiringBytes : RETIRING_BYTES;
+      if (thread && (thread.largestTask > RETIRING_BYTES || workingBytes > most)) void thread.stop();
       if (thread?.alive) this.#idle.push(thread);
       for (const release of releases) release();
     }
