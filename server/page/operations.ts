@@ -24,12 +24,17 @@ interface Post {
   };
 }
 
+/** These are listed among the operations, and make nothing that the page could show. */
+const NOT_JOBS = new Set(['verify', 'info', 'compare']);
+
 export async function fetchOperations(): Promise<OperationSchema[]> {
   const response = await fetch('openapi.json');
   if (!response.ok) throw new Error(`openapi.json answered ${response.status}; load the page again`);
   const { paths } = (await response.json()) as { paths: Record<string, { post?: Post }> };
   return Object.values(paths)
-    .flatMap(({ post }) => (post?.tags?.includes('operations') && post.operationId !== 'verify' ? post : []))
+    .flatMap(({ post }) =>
+      post?.tags?.includes('operations') && !NOT_JOBS.has(post.operationId) ? post : [],
+    )
     .map(({ operationId: op, summary, parameters, requestBody }) => {
       const {
         spec: _spec,

@@ -3,6 +3,7 @@ import { FORMATS } from '../../core/formats.ts';
 import { convolvePass } from '../../engine/kernels/convolve/convolve.ts';
 import { convolved } from '../../engine/operations/convolve/convolve-strategy.ts';
 import { noise } from '../../fixtures/content.ts';
+import { expectConvolve } from '../../oracle/convolve.ts';
 import { judge } from '../../oracle/judge.ts';
 import {
   execute,
