@@ -151,7 +151,11 @@ export class Runner {
     }).finally(releaseAll);
   }
 
-  async #compute({ batch, item, stop }: Attempt, { inputs, parts }: Files, { exact }: JobPlan): Promise<Ending> {
+  async #compute(
+    { batch, item, stop }: Attempt,
+    { inputs, parts }: Files,
+    { exact }: JobPlan,
+  ): Promise<Ending> {
     const { engine, runSeconds } = this.#options;
     const late = `the item ran for over ${runSeconds} s; send a smaller one, or raise TEXKILN_RUN_SECONDS`;
     const timer = setTimeout(() => stop.abort(new TexkilnError('timeout', late)), runSeconds * 1000);

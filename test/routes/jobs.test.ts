@@ -229,7 +229,10 @@ test('an item that cannot meet its deadline fails without running', async () => 
   const server = await start({ runSeconds: 0.001 });
   const job = { ...MIPS, format: 'bc7-rgba-unorm-srgb', effort: 'best', size: '8192x8192' };
   const { items } = await server.finished(await server.submit(job, ONE));
-  expect(items[0].error).toMatchObject({ code: 'over-limit', detail: expect.stringContaining('RUN_SECONDS') });
+  expect(items[0].error).toMatchObject({
+    code: 'over-limit',
+    detail: expect.stringContaining('RUN_SECONDS'),
+  });
   expect(server.runs).toEqual([]);
 });
 
