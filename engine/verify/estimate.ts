@@ -27,7 +27,8 @@ export async function estimateVerify(
   const seconds = {
     threads: 0,
     anywhere: 0,
-    adapter: 0, adapterBlocks: 0,
+    adapter: 0,
+    adapterBlocks: 0,
     uncertain: summary.cpuSeconds + summary.seconds.uncertain,
   };
   // The oracle keeps three readings of a step that it works out, where our own result has it twice.
