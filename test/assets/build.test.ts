@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder, Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
 import { LazyEngine } from '../../assets/lazy-engine.ts';
+import { pngOf } from '../support/engine.ts';
 import { engineWith, manifest, png, project, settle } from './project.ts';
 
 const jobs = (options = {}) => manifest({ input: 'a.png', ...options }, { input: 'art/**/*.png' });
@@ -126,6 +127,22 @@ describe('the cache', () => {
     });
     expect(outputs()).toEqual(before);
     expect(await statuses({ verify: true })).toEqual(['unchanged', 'unchanged']);
+  });
+
+  test('a sampled pass does not satisfy verify=full', async () => {
+    const job = { op: 'envmap', input: 'sky.png', faceSize: 66, levels: 1 };
+    const { report, statuses, write } = project({
+      'sky.png': pngOf(
+        8,
+        Array.from({ length: 32 }, () => [90, 120, 200, 255]),
+      ),
+      'texkiln.json': manifest(job),
+    });
+    expect((await report({ verify: true })).results[0].verify.sampled.of).toBe(6 * 66 * 66);
+    write('texkiln.json', manifest({ ...job, verify: 'full' }));
+    const [full] = (await report()).results;
+    expect([full.status, full.verify.status, full.verify.sampled]).toEqual(['built', 'pass', undefined]);
+    expect(await statuses()).toEqual(['unchanged']);
   });
 
   test('prune keeps what the last build used', async () => {
