@@ -39,20 +39,17 @@ function channels(texel: BadTexel['actual']): string {
     .join(', ');
 }
 
-export function describeTexel(
-  { level, step }: LevelVerdict,
-  { layer, x, y, expected, actual }: BadTexel,
-): string {
+function describeTexel({ level, step }: LevelVerdict, { layer, x, y, expected, actual }: BadTexel): string {
   const place = `level ${level}, ${step ? `in its step "${step}", ` : ''}layer ${layer}, (${x}, ${y})`;
   return `${place}: expected [${channels(expected)}], got [${channels(actual)}]`;
 }
 
 /** A failure in a line, such as "level 0, layer 0, block at (4, 8): …". */
-export function describeBlockFailure(level: number, { layer, x, y, message }: BlockFailure): string {
+function describeBlockFailure(level: number, { layer, x, y, message }: BlockFailure): string {
   return `level ${level}, layer ${layer}${x === undefined ? '' : `, block at (${x}, ${y})`}: ${message}`;
 }
 
-export function describeFigure({ name, expected, actual, allowed }: BadFigure): string {
+function describeFigure({ name, expected, actual, allowed }: BadFigure): string {
   return `${name}: expected ${String(expected)}${allowed ? ` ± ${threeDigits(allowed)}` : ''}, got ${String(actual)}`;
 }
 

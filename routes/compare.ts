@@ -3,13 +3,13 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { refuse, TexkilnError } from '../core/errors.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCompareOptions } from '../core/operations/compare.ts';
-import type { CompareOptions, CompareReport, Engine } from '../engine/index.ts';
+import type { CompareOptions, Engine } from '../engine/index.ts';
 import { estimateCompare, runWithinBudget } from '../engine/internal.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import { checkGivenOnce, parseSpec, type Query } from './job-spec.ts';
-import { varyByAccept } from './results.ts';
 import { readUpload } from './uploads.ts';
+import { sendVerdict, wantsPicture } from './verdicts.ts';
 
 /** The options of the URL and of a `spec` part. */
 function optionsOf(query: Query, given: Record<string, unknown> = {}): CompareOptions {
@@ -20,19 +20,6 @@ function optionsOf(query: Query, given: Record<string, unknown> = {}): CompareOp
   );
   if (clash) refuse(`${clash} differs between the URL and the spec part; give it once`);
   return { ...first, ...second };
-}
-
-function send(
-  reply: FastifyReply,
-  { difference, ...report }: CompareReport,
-  asPicture: boolean,
-): FastifyReply {
-  varyByAccept(reply).header('Texkiln-Compare', report.status);
-  if (!difference) return reply.send(report);
-  const { png, ...position } = difference;
-  if (asPicture)
-    return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(position)).send(png);
-  return reply.send({ ...report, difference: { ...position, png: Buffer.from(png).toString('base64') } });
 }
 
 export async function compareRoutes(
@@ -48,14 +35,14 @@ export async function compareRoutes(
         'bad-request',
         `compare takes two files, and the request has ${fields.length}; send a form with two "image" parts`,
       );
-    const asPicture = /^\s*image\/png\b/i.test(reply.request.headers.accept ?? '');
-    const options = asPicture ? { ...spec, difference: true } : spec;
+    const options = wantsPicture(reply) ? { ...spec, difference: true } : spec;
     await runWithinBudget({
       files: upload,
       reserve: (bytes, plan) => scope.reserve(bytes, plan),
       plan: ({ inputs }) => estimateCompare(options, inputs, limits),
       async run({ inputs }) {
-        send(reply, await scope.compute((signal) => engine.compare(options, inputs, { signal })), asPicture);
+        const report = await scope.compute((signal) => engine.compare(options, inputs, { signal }));
+        sendVerdict(reply.header('Texkiln-Compare', report.status), report);
         await scope.sent();
       },
     });

@@ -8,8 +8,9 @@ import { estimateVerify, runWithinBudget } from '../engine/internal.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
-import { sampledHeader, varyByAccept } from './results.ts';
+import { sampledHeader } from './results.ts';
 import { readUpload } from './uploads.ts';
+import { sendVerdict, wantsPicture } from './verdicts.ts';
 
 /** The operation may be named after its parts have come, so the engine refuses those of another. */
 const PART_NAMES = [
@@ -29,18 +30,10 @@ function specOf(query: Query, given: Record<string, unknown> = {}): VerifySpec {
   return { ...job, ...first, ...second };
 }
 
-function send(
-  reply: FastifyReply,
-  { difference, ...report }: Verification,
-  asPicture: boolean,
-): FastifyReply {
-  varyByAccept(reply).headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend });
+function send(reply: FastifyReply, report: Verification): FastifyReply {
+  reply.headers({ 'Texkiln-Verify': report.status, 'Texkiln-Backend': report.backend });
   if (report.sampled) reply.header('Texkiln-Verify-Sampled', sampledHeader(report));
-  if (!difference) return reply.send(report);
-  const { png, ...position } = difference;
-  if (asPicture)
-    return reply.type('image/png').header('Texkiln-Difference', JSON.stringify(position)).send(png);
-  return reply.send({ ...report, difference: { ...position, png: Buffer.from(png).toString('base64') } });
+  return sendVerdict(reply, report);
 }
 
 export async function verifyRoutes(
@@ -56,8 +49,7 @@ export async function verifyRoutes(
         'bad-request',
         'the form has no "image" part and no "candidate" part; add one or both',
       );
-    const asPicture = /^\s*image\/png\b/i.test(reply.request.headers.accept ?? '');
-    const asked = asPicture ? { ...spec, difference: true } : spec;
+    const asked = wantsPicture(reply) ? { ...spec, difference: true } : spec;
     await runWithinBudget({
       files: upload,
       reserve: (bytes, plan) => scope.reserve(bytes, plan),
@@ -65,7 +57,7 @@ export async function verifyRoutes(
       async run({ inputs, parts }) {
         const verification = await scope.compute((signal) => engine.verify(asked, inputs, { signal, parts }));
         app.verified(verification);
-        send(reply, verification, asPicture);
+        send(reply, verification);
         await scope.sent();
       },
     });

@@ -112,7 +112,7 @@ function astcFormat(number: number): FormatName | undefined {
   return size && kind ? (`astc-${size}-${kind}` as FormatName) : undefined;
 }
 
-function refuse(number: number): never {
+function refuseFormat(number: number): never {
   if (WIDE_TYPELESS.includes(number))
     throw unsupportedFile(
       LABEL,
@@ -133,5 +133,5 @@ export function dxgiLayout(given: number): TexelLayout {
   const name =
     (Object.keys(DXGI_NUMBERS) as FormatName[]).find((format) => DXGI_NUMBERS[format] === number) ??
     astcFormat(number);
-  return name ? ownLayout(name) : (OTHER_LAYOUTS[number]?.() ?? refuse(number));
+  return name ? ownLayout(name) : (OTHER_LAYOUTS[number]?.() ?? refuseFormat(number));
 }

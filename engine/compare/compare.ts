@@ -28,6 +28,10 @@ const SECONDS_PER_TEXEL = 6e-7;
 
 type Resources = { limits: Limits; threads: Threads };
 
+function wantsDifference({ difference, differenceLevel }: CompareOptions): boolean {
+  return difference ?? differenceLevel !== undefined;
+}
+
 function stripRows(width: number): number {
   return Math.max(STRIP.leastRows, Math.floor(STRIP.texels / width));
 }
@@ -138,7 +142,7 @@ export async function compareTextures(
   }
   const status = failures.length > 0 ? 'fail' : 'pass';
   const report: CompareReport = { status, role, unit, peak: peaks[0], ...whole, levels, failures, warnings };
-  if (!(options.difference ?? options.differenceLevel !== undefined)) return report;
+  if (!wantsDifference(options)) return report;
 
   const level = options.differenceLevel ?? failures[0]?.level ?? levels[0].level;
   const index = levels.findIndex((each) => each.level === level);
@@ -161,6 +165,6 @@ export async function estimateCompare(
   const decoded = decodedBytes(textures[0].file) + decodedBytes(textures[1].file);
   const working =
     STRIP_BYTES_PER_TEXEL * Math.min(texels, availableParallelism() * width * (stripRows(width) + 10));
-  const picture = (options.difference ?? options.differenceLevel !== undefined) ? 6 * width * height : 0;
+  const picture = wantsDifference(options) ? 6 * width * height : 0;
   return { memoryBytes: decoded + working + picture, cpuSeconds: SECONDS_PER_TEXEL * texels };
 }

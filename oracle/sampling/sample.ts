@@ -43,7 +43,7 @@ function seedOf({ data }: Rows): number {
 }
 
 export const SAMPLED = 1;
-export const SUSPECT = 2;
+const SUSPECT = 2;
 
 /** A mark for each texel of the rows from `top` to `bottom`: `SAMPLED`, `SUSPECT` or 0. */
 export function chooseTexels(

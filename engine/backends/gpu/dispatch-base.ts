@@ -5,7 +5,7 @@ import type { Stage } from '../../kernels/shared/pass.ts';
 
 type Workgroups = Stage['workgroups'];
 
-export const BASE_BINDING = 6;
+const BASE_BINDING = 6;
 
 /** The first workgroup, then the size of the whole dispatch. It is all zeros except while a part is submitted. */
 export const NO_BASE = new Uint32Array(4);

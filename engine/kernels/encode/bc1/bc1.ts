@@ -1,6 +1,7 @@
 // BC1, and BC3, which has its colours.
 
 import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
+import { widened } from '../../decode/block.ts';
 import { pack } from '../../shared/pack.ts';
 import { once, type WgslPart } from '../../shared/pass.ts';
 import { Bc1Params, Bc3Params, type ColorLimits } from '../../structs.generated.ts';
@@ -20,7 +21,6 @@ const LIMITS: Record<Effort, ColorLimits & { cost: number }> = {
 
 /** For each 8-bit value, the two codes whose entry 1 is nearest. Close codes win ties: devices differ least there. */
 function flatCodes(bits: number, lastIndex: number): number[] {
-  const widened = (code: number): number => (code << (8 - bits)) | (code >> (2 * bits - 8));
   const byEntry: number[] = [];
   for (let apart = 0; apart < 2 ** bits; apart++) {
     for (let low = 0; low + apart < 2 ** bits; low++) {
@@ -28,7 +28,8 @@ function flatCodes(bits: number, lastIndex: number): number[] {
         [low, low + apart],
         [low + apart, low],
       ]) {
-        const entry = Math.round(widened(first) + (widened(second) - widened(first)) / lastIndex);
+        const [near, far] = [widened(first, bits), widened(second, bits)];
+        const entry = Math.round(near + (far - near) / lastIndex);
         byEntry[entry] ??= first | (second << 8);
       }
     }
