@@ -3,6 +3,7 @@
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';
 export { convert } from './convert/convert.as';
+export { encodeAstc } from './encode/astc/astc.as';
 export { encodeBc1, encodeBc3 } from './encode/bc1/bc1.as';
 export { encodeBc4 } from './encode/bc4/bc4.as';
 export { encodeBc6h } from './encode/bc6h/bc6h.as';

@@ -1,4 +1,4 @@
-// What every encoder shares: taking the 4×4 blocks in turn, and adding up what they lost.
+// What every encoder shares: taking the blocks in turn, and adding up what they lost.
 
 import { dest, params, source, word } from '../shared/memory.as';
 import {
@@ -26,15 +26,19 @@ import {
   COUNT_NAN,
   COUNT_TRANSLUCENT,
   FLOAT,
+  MOST_BLOCK_TEXELS,
   SNORM,
   UNITS_A_DEGREE,
 } from '../structs.as.generated';
 
 /** A vector of codes for each texel. A channel that the block format lacks is 0. */
-export const TEXELS = memory.data(256, 16);
+export const TEXELS = memory.data(16 * MOST_BLOCK_TEXELS, 16);
 /** What they decode to, which the encoder fills in. */
-export const DECODED = memory.data(256, 16);
-/** A bit for each texel that lies in the image. The others repeat the nearest one, and count for nothing. */
+export const DECODED = memory.data(16 * MOST_BLOCK_TEXELS, 16);
+/** Of the block's part that lies in the image. Its other texels repeat the nearest one, and count for nothing. */
+export let insideWidth: u32 = 0;
+export let insideHeight: u32 = 0;
+/** A bit for each texel of that part, in a 4×4 block. */
 export let inside: u32 = 0;
 
 const ERRORS = memory.data(32, 16);
@@ -88,13 +92,17 @@ function loadCodes(at: usize, into: usize): void {
 function loadBlock(left: u32, top: u32): void {
   const block = blockParams();
   const bytes = block.source.bytes;
-  inside = (((1 << min(block.width - left, 4)) - 1) * 0x1111) & ((1 << (4 * min(block.height - top, 4))) - 1);
-  for (let texel: u32 = 0; texel < 16; texel++) {
-    const row = min(top + (texel >> 2), block.height - 1);
-    const at = source + bytes * (row * block.width + min(left + (texel & 3), block.width - 1));
-    if (block.source.encoding === FLOAT) loadHalves(at, TEXELS + 16 * texel, hasTexel(inside, texel));
-    else if (block.source.channels < 4) loadCodes(at, TEXELS + 16 * texel);
-    else storeVec(TEXELS, texel, vec4(load<u8>(at), load<u8>(at, 1), load<u8>(at, 2), load<u8>(at, 3)));
+  insideWidth = min(block.width - left, block.blockSize.x);
+  insideHeight = min(block.height - top, block.blockSize.y);
+  inside = (((1 << insideWidth) - 1) * 0x1111) & ((1 << (4 * insideHeight)) - 1);
+  for (let y: u32 = 0, into = TEXELS; y < block.blockSize.y; y++) {
+    const row = (top + min(y, insideHeight - 1)) * block.width + left;
+    for (let x: u32 = 0; x < block.blockSize.x; x++, into += 16) {
+      const at = source + bytes * (row + min(x, insideWidth - 1));
+      if (block.source.encoding === FLOAT) loadHalves(at, into, x < insideWidth && y < insideHeight);
+      else if (block.source.channels < 4) loadCodes(at, into);
+      else storeVec(into, 0, vec4(load<u8>(at), load<u8>(at, 1), load<u8>(at, 2), load<u8>(at, 3)));
+    }
   }
 }
 
@@ -133,16 +141,17 @@ function measure(): void {
   let high = splat(0);
   let translucent: u32 = 0;
   let covered: u32 = 0;
-  for (let texel: u32 = 0; texel < 16; texel++) {
-    if (!hasTexel(inside, texel)) continue;
-    const original = loadVec(TEXELS, texel);
-    const decoded = loadVec(DECODED, texel);
-    const squares = mul(sub(decoded, original), sub(decoded, original));
-    low = add(low, and(squares, splat(0xffff)));
-    high = add(high, and(shr(squares, 16), splat(0xffff)));
-    translucent += u32(w(original) < 255);
-    covered += u32(w(decoded) >= block.alphaThreshold);
-    if (block.normalComponents > 0) countAngle(texel);
+  for (let y: u32 = 0; y < insideHeight; y++) {
+    for (let texel = y * block.blockSize.x, end = texel + insideWidth; texel < end; texel++) {
+      const original = loadVec(TEXELS, texel);
+      const decoded = loadVec(DECODED, texel);
+      const squares = mul(sub(decoded, original), sub(decoded, original));
+      low = add(low, and(squares, splat(0xffff)));
+      high = add(high, and(shr(squares, 16), splat(0xffff)));
+      translucent += u32(w(original) < 255);
+      covered += u32(w(decoded) >= block.alphaThreshold);
+      if (block.normalComponents > 0) countAngle(texel);
+    }
   }
   storeVec(ERRORS, 0, low);
   storeVec(ERRORS, 1, high);
@@ -163,14 +172,19 @@ export function put(block: usize, value: u32, bits: u32): void {
   store<u64>(block, (high >> bits) | ((<u64>value) << (64 - bits)), 8);
 }
 
+/** Call it only where no variable holds a vector. The source comes last in memory. */
+export function forgetAllVectors(): void {
+  const block = blockParams();
+  forgetVectors(source + block.width * block.height * block.source.bytes + 4);
+}
+
 /** `encodeBlock` reads `TEXELS`, writes the block's bytes at the address that it is given, and fills `DECODED`. */
 export function encodeBlocks(blockBytes: u32, encodeBlock: (block: usize) => void): void {
   const block = blockParams();
   let out = dest + block.destOffset;
-  for (let top: u32 = 0; top < block.height; top += 4) {
-    for (let left: u32 = 0; left < block.width; left += 4, out += blockBytes) {
-      // The source comes last in memory.
-      forgetVectors(source + block.width * block.height * block.source.bytes + 4);
+  for (let top: u32 = 0; top < block.height; top += block.blockSize.y) {
+    for (let left: u32 = 0; left < block.width; left += block.blockSize.x, out += blockBytes) {
+      forgetAllVectors();
       loadBlock(left, top);
       encodeBlock(out);
       measure();

@@ -1,9 +1,10 @@
-// What every encoder shares: an invocation takes one 4×4 block, and a workgroup adds up what its blocks lost.
+// What every encoder shares: an invocation takes one block, and a workgroup adds up what its blocks lost.
 // An encoder declares `params`, whose field `block` is a BlockParams, and `fn encode_block() -> vec4u`, which calls
-// `measure` for each texel. The prelude gives SOURCE, the texels' format, and BLOCK_WORDS.
+// `measure` for each texel. The prelude gives SOURCE, the texels' format, BLOCK_SIZE and BLOCK_WORDS.
 
 const BLOCK_WORKGROUP: u32 = 64;
 const LARGEST_HALF: u32 = 0x7bff;
+const MOST_BLOCK_TEXELS: u32 = 144;
 
 // The 64-bit counts that start the destination. A squared error is added in two parts, below and above bit 16.
 const COUNT_ERRORS_LOW: u32 = 0;
@@ -21,6 +22,7 @@ struct BlockParams {
   source: Format,
   // The channels of x, y and z. Only `normal_components` of them are given.
   normal_channels: vec4u,
+  block_size: vec2u,
   normal_components: u32,
   width: u32,
   height: u32,
@@ -32,13 +34,15 @@ struct BlockParams {
   most: i32,
 }
 
-// A value for each texel of a block.
+// A value for each texel of a 4×4 block.
 alias Rows = array<vec4i, 4>;
 
 var<workgroup> workgroup_counts: array<atomic<u32>, COUNT_MAX_ANGLE + 1>;
 
 var<private> corner: vec2u;
-// A bit for each texel that lies in the image. The others count for nothing.
+// Of the block's part that lies in the image. Its other texels count for nothing.
+var<private> extent: vec2u;
+// A bit for each texel of that part, in a 4×4 block.
 var<private> inside: u32;
 var<private> errors_low: vec4u;
 var<private> errors_high: vec4u;
@@ -60,9 +64,17 @@ fn pushed(rows: Rows, value: i32) -> Rows {
   );
 }
 
+fn place_of(texel: u32) -> vec2u {
+  return vec2(texel % BLOCK_SIZE.x, texel / BLOCK_SIZE.x);
+}
+
+fn is_inside(texel: u32) -> bool {
+  return all(place_of(texel) < extent);
+}
+
 // A texel outside the image repeats the nearest one.
 fn source_fields(texel: u32) -> vec4u {
-  let at = min(corner + vec2(texel % 4u, texel / 4u), vec2(params.block.width, params.block.height) - 1u);
+  let at = corner + min(place_of(texel), extent - 1u);
   return unpack_fields(SOURCE, load_texel(SOURCE, (at.y * params.block.width + at.x) * SOURCE.bytes, false));
 }
 
@@ -110,7 +122,7 @@ fn count_odd_halves(halves: vec3u) {
 
 // Takes what a texel of the encoded block decodes to.
 fn measure(texel: u32, decoded: vec4i) {
-  if !has_texel(inside, texel) {
+  if !is_inside(texel) {
     return;
   }
   let original = source_texel(texel);
@@ -168,12 +180,13 @@ fn put(value: u32, bits: u32) {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let size = vec2(params.block.width, params.block.height);
   let block = 8u * group.xy + vec2(lane % 8u, lane / 8u);
-  corner = 4u * block;
+  corner = BLOCK_SIZE * block;
   if all(corner < size) {
-    let extent = min(size - corner, vec2(4u));
+    extent = min(size - corner, BLOCK_SIZE);
     inside = (((1u << extent.x) - 1u) * 0x1111u) & ((1u << (4u * extent.y)) - 1u);
     let words = encode_block();
-    let first = params.block.dest_offset / 4u + BLOCK_WORDS * (block.y * ((size.x + 3u) / 4u) + block.x);
+    let across = (size.x + BLOCK_SIZE.x - 1u) / BLOCK_SIZE.x;
+    let first = params.block.dest_offset / 4u + BLOCK_WORDS * (block.y * across + block.x);
     for (var word = 0u; word < BLOCK_WORDS; word++) {
       atomicStore(&dest[first + word], words[word]);
     }

@@ -12,6 +12,7 @@ import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
 import * as shared from '../structs.generated.ts';
+import { astcEncoder } from './astc/astc.ts';
 import { bc1Encoder, bc3Encoder } from './bc1/bc1.ts';
 import { bc4Encoder } from './bc4/bc4.ts';
 import { bc6hEncoder } from './bc6h/bc6h.ts';
@@ -19,6 +20,7 @@ import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
 
 const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
+  astc: astcEncoder,
   bc1: bc1Encoder,
   bc3: bc3Encoder,
   bc4: bc4Encoder,
@@ -28,7 +30,7 @@ const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
 };
 
 /** A workgroup takes 8×8 blocks. */
-const WORKGROUP_TEXELS = 32;
+const WORKGROUP_SIDE = 8;
 
 function codeRange(source: Format, { name }: Format): { least: number; most: number } {
   const most = isFloat(source) ? shared.LARGEST_HALF : 2 ** (source.bits[0] - Number(isSigned(source))) - 1;
@@ -64,17 +66,23 @@ export function encodePass(step: EncodeStep): Pass {
   // Codes are encoded as they are, so sRGB needs no shader of its own.
   const source = stored.encoding === 'srgb' ? reinterpreted(stored, 'unorm')! : stored;
   const { name, wgsl, cost, table, params } = ENCODERS[format.codec!]!(step);
-  const prelude = `${formatConstant('SOURCE', source)} const BLOCK_WORDS = ${format.bytes / 4}u;`;
+  const { blockWidth, blockHeight, bytes } = format;
+  const prelude = `${formatConstant('SOURCE', source)}
+    const BLOCK_SIZE = vec2u(${blockWidth}, ${blockHeight}); const BLOCK_WORDS = ${bytes / 4}u;`;
   const pass = stepPass(step, {
     kernel: { name, wgsl: [...GENERAL_PARTS, 'block', ...wgsl], prelude },
     cost,
     table,
     band: (rows, destOffset) => ({
       sourceRows: [rows],
-      workgroups: [Math.ceil(width / WORKGROUP_TEXELS), Math.ceil(rows.count / WORKGROUP_TEXELS)],
+      workgroups: [
+        Math.ceil(width / blockWidth / WORKGROUP_SIDE),
+        Math.ceil(rows.count / blockHeight / WORKGROUP_SIDE),
+      ],
       params: params({
         source: formatFields(source),
         normalChannels,
+        blockSize: [blockWidth, blockHeight],
         normalComponents: normalChannels.length,
         width,
         height: rows.count,
@@ -84,5 +92,5 @@ export function encodePass(step: EncodeStep): Pass {
       }),
     }),
   });
-  return { ...pass, rowAlignment: format.blockHeight, readCounts: (bytes) => countsOf(step, bytes) };
+  return { ...pass, rowAlignment: blockHeight, readCounts: (counts) => countsOf(step, counts) };
 }

@@ -76,8 +76,12 @@ export function mul(a: Vec, b: Vec): Vec {
   return each(a, b, (a, b) => a * b);
 }
 
+export function quotients(a: Vec, b: Vec): Vec {
+  return each(a, b, (a, b) => a / b);
+}
+
 export function divide(a: Vec, divisor: i32): Vec {
-  return each(a, splat(divisor), (a, b) => a / b);
+  return quotients(a, splat(divisor));
 }
 
 export function dotHalves(a: Vec, b: Vec): Vec {

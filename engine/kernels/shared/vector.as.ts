@@ -61,14 +61,17 @@ export function mul(a: Vec, b: Vec): Vec {
   return i32x4.mul(a, b);
 }
 
-function divideLow(a: Vec, by: v128): Vec {
-  return i32x4.trunc_sat_f64x2_s_zero(f64x2.div(f64x2.convert_low_i32x4_s(a), by));
+function lowQuotients(a: Vec, b: Vec): Vec {
+  return i32x4.trunc_sat_f64x2_s_zero(f64x2.div(f64x2.convert_low_i32x4_s(a), f64x2.convert_low_i32x4_s(b)));
 }
 
 /** Towards zero. A float64 quotient of two i32 never rounds across a whole number. */
+export function quotients(a: Vec, b: Vec): Vec {
+  return v128.shuffle<i32>(lowQuotients(a, b), lowQuotients(zwxy(a), zwxy(b)), 0, 1, 4, 5);
+}
+
 export function divide(a: Vec, divisor: i32): Vec {
-  const by = f64x2.splat(<f64>divisor);
-  return v128.shuffle<i32>(divideLow(a, by), divideLow(zwxy(a), by), 0, 1, 4, 5);
+  return quotients(a, splat(divisor));
 }
 
 /** Each lane holds two i16. The result is the sum of their two products. */

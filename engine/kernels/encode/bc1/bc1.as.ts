@@ -30,7 +30,8 @@ import {
   setSides,
   widened,
 } from '../lines/indices.as';
-import { moment, setTexels, SUMS } from '../lines/moments.as';
+import { SUMS } from '../lines/covariance.as';
+import { moment, setTexels } from '../lines/moments.as';
 
 function tryFlatCodes(): void {
   const count = popcnt<i32>(line.texels);

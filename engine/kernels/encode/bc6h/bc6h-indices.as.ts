@@ -29,7 +29,8 @@ import { halfOf } from './bc6h-modes.as';
 import { blockParams, hasTexel, inside, TEXELS } from '../block.as';
 import { leastSquares, SOLVED } from '../lines/endpoints.as';
 import { INDICES } from '../lines/indices.as';
-import { bitLength, setTexels } from '../lines/moments.as';
+import { bitLength } from '../lines/covariance.as';
+import { setTexels } from '../lines/moments.as';
 
 const MIDDLE = memory.data(16, 16);
 const NARROW = memory.data(256, 16);

@@ -3,9 +3,10 @@
 import { lanesOf, leastOf, sumOf } from '../../shared/lanes.as';
 import { add, and, greater, isBelow, lesser, loadVec, splat, sub, Vec } from '../../shared/vector.as';
 import { LineSearch, NO_KEY, NO_P_BITS } from '../../structs.as.generated';
+import { OWN, SUMS } from './covariance.as';
 import { fitEndpoints, SOLVED } from './endpoints.as';
 import { chooseIndices, line } from './indices.as';
-import { moment, OWN, principalAxis, SUMS } from './moments.as';
+import { moment, principalAxis } from './moments.as';
 import { project, startIndices } from './starts.as';
 
 @unmanaged

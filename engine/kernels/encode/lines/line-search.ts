@@ -2,7 +2,7 @@ import type { WgslPart } from '../../shared/pass.ts';
 import type { LineSearch } from '../../structs.generated.ts';
 
 /** The files that every encoder of lines starts from. */
-export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints'];
+export const LINE_PARTS: WgslPart[] = ['ranking', 'covariance', 'moments', 'indices', 'starts', 'endpoints'];
 
 export type SearchOf = (starts: number, rounds: number, nudges?: number) => LineSearch;
 
