@@ -15,7 +15,7 @@ export function imagesOf(result) {
   }));
 }
 
-/** The texels of each level of a BC1 to BC7 result. */
+/** The texels of each level of a compressed result. */
 export function decodedLevels(result, format = FORMATS[result.report.format].texels): number[][][] {
   return imagesOf(result).map((blocks) => texelsOf(decodeBlocks(blocks, format)));
 }

@@ -85,8 +85,8 @@ describe('blocks worked out on paper', () => {
     const source = { kind: 'source', ...blocks, inputs: [], operand: 0, level: 0 } as any;
     const step = { kind: 'decode', format: 'r8unorm', width: 2, height: 2, inputs: [source] } as any;
     expect([...imageOf(step, new Map([[source, blocks]])).data]).toEqual([10, 0, 6, 4]);
-    const astc = createImage({ format: 'astc-4x4-unorm', width: 4, height: 4 });
-    expect(() => decodeBlocks(astc, 'rgba8unorm')).toThrow('no decoder for astc-4x4-unorm');
+    const hdr = createImage({ format: 'astc-4x4-float', width: 4, height: 4 });
+    expect(() => decodeBlocks(hdr, 'rgba16float')).toThrow('no decoder for astc-4x4-float');
   });
 });
 

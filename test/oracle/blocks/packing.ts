@@ -13,3 +13,9 @@ export function packed(...fields: number[][]): Uint8Array {
 export function repeated<Item>(item: Item, count: number): Item[] {
   return Array.from({ length: count }, () => item);
 }
+
+/** An ASTC block of one colour, given as four 16-bit values. */
+export function voidExtent(color: number[], extent = repeated(8191, 4), flags = 0b110): Uint8Array {
+  const fields = [...extent.map((edge) => [edge, 13]), ...color.map((value) => [value, 16])];
+  return packed([0x1fc, 9], [flags, 3], ...fields);
+}
