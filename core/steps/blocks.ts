@@ -13,7 +13,7 @@ export type Effort = (typeof EFFORTS)[number];
  * for BC4 and BC5 their 16-bit kind, and the blocks are judged as decoded to the input's format.
  *
  * - BC1 is opaque unless `alphaThreshold` is given. Then a texel below it is clear, and its colour does not count.
- * - In BC3 and BC7, a block whose alphas are all 0 or 255 keeps them.
+ * - In BC3, BC7 and UASTC, a block whose alphas are all 0 or 255 keeps them.
  * - BC6H has no alpha, NaN or Inf. It takes NaN as 0, Inf as the largest half, and a negative value as 0 if it is unsigned.
  *   Its codes are the halves' bits as sign and magnitude.
  */
@@ -27,8 +27,8 @@ export interface EncodeStep extends Shape {
   normalChannels?: number[];
 }
 
-/** ASTC and UASTC have no kernel: Basis Universal encodes them on the host. */
-export type BasisEncodeStep = EncodeStep & { format: `${'astc' | 'uastc'}-${string}` };
+/** ASTC has no kernel: Basis Universal encodes it on the host. */
+export type BasisEncodeStep = EncodeStep & { format: `astc-${string}` };
 
 /** The texels that blocks stand for. */
 export interface DecodeStep extends Shape {

@@ -86,7 +86,7 @@ const HOST_KINDS = new Set<string>([
 ]);
 
 export function isHostStep(step: Step): step is HostStep {
-  return HOST_KINDS.has(step.kind) || (step.kind === 'encode' && /^u?astc/.test(step.format));
+  return HOST_KINDS.has(step.kind) || (step.kind === 'encode' && step.format.startsWith('astc'));
 }
 
 declare module './step.ts' {

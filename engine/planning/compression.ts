@@ -53,7 +53,7 @@ const RECIPES: Record<EncodedCodec, Revision> = {
   bc6h: 'bc6h/1',
   bc7: 'bc7/1',
   astc: 'basis/1',
-  uastc: 'basis/1',
+  uastc: 'uastc/1',
 };
 const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 export const UASTC_ZSTD = 9;
@@ -163,7 +163,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
   const blocks = blockFormatOf(naming)!;
   const recipe = RECIPES[blocks.codec as EncodedCodec];
-  const byBasis = recipe === RECIPES.uastc;
+  const byBasis = recipe === RECIPES.astc;
   if (byBasis) checkBasisWidth(header, name);
 
   const compressed = {

@@ -138,7 +138,7 @@ export const WASM_FAULTS: Fault[] = [
   },
   {
     name: 'BC7 swaps endpoints and not their indices',
-    file: 'engine/kernels/encode/bc7/bc7-modes.as.ts',
+    file: 'engine/kernels/encode/lines/line-modes.as.ts',
     right: 'index ^ select(line.lastIndex, 0, swap)',
     wrong: 'index',
     suspects: 'blocks/bc7',

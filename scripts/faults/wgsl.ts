@@ -299,7 +299,7 @@ export const WGSL_FAULTS: Fault[] = [
   },
   {
     name: "BC7 leaves an anchor's highest bit set",
-    file: 'engine/kernels/encode/bc7/bc7-modes.wgsl',
+    file: 'engine/kernels/encode/lines/line-modes.wgsl',
     right: 'if 2 * index_at(own, subset >> 16u) > line.last_index {',
     wrong: 'if index_at(own, subset >> 16u) > line.last_index {',
     suspects: 'blocks/bc7',

@@ -4,7 +4,7 @@ import { isSigned, type Format } from '../../../core/formats.ts';
 import { channelsDecoder, clamped, type BlockDecoder } from './block.ts';
 
 /** Each row gives the modifiers of indices 4 to 7. Those of 0 to 3 are their complements. */
-const MODIFIERS = Int8Array.from(
+export const EAC_MODIFIERS: Int8Array = Int8Array.from(
   [
     [2, 5, 8, 14],
     [2, 6, 9, 12],
@@ -44,7 +44,7 @@ function channelDecoder(codeOf: CodeOf): BlockDecoder {
     const base = file.getUint8(at);
     const choice = file.getUint8(at + 1);
     for (let index = 0; index < 8; index++)
-      palette[index] = codeOf(base, choice >> 4, MODIFIERS[8 * (choice & 15) + index]);
+      palette[index] = codeOf(base, choice >> 4, EAC_MODIFIERS[8 * (choice & 15) + index]);
     const left = file.getInt32(at + 1);
     const right = file.getInt32(at + 4);
     for (let place = 0; place < 8; place++) {

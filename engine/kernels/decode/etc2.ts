@@ -5,8 +5,8 @@ import { storesAlpha, type Format } from '../../../core/formats.ts';
 import { clamped, rgba, setAlphas, signExtended, widened, type BlockDecoder } from './block.ts';
 import { eacAlphaDecoder } from './eac.ts';
 
-const SMALL_MODIFIERS = [2, 5, 9, 13, 18, 24, 33, 47];
-const LARGE_MODIFIERS = [8, 17, 29, 42, 60, 80, 106, 183];
+export const SMALL_MODIFIERS: number[] = [2, 5, 9, 13, 18, 24, 33, 47];
+export const LARGE_MODIFIERS: number[] = [8, 17, 29, 42, 60, 80, 106, 183];
 const DISTANCES = [3, 6, 11, 16, 23, 32, 41, 64];
 
 function field(word: number, lowest: number, bits: number): number {

@@ -17,6 +17,7 @@ import { bc4Encoder } from './bc4/bc4.ts';
 import { bc6hEncoder } from './bc6h/bc6h.ts';
 import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
+import { uastcEncoder } from './uastc/uastc.ts';
 
 const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
   bc1: bc1Encoder,
@@ -25,6 +26,7 @@ const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
   bc5: bc4Encoder,
   bc6h: bc6hEncoder,
   bc7: bc7Encoder,
+  uastc: uastcEncoder,
 };
 
 /** A workgroup takes 8×8 blocks. */

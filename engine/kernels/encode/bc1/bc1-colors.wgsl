@@ -14,7 +14,7 @@ struct Colors {
 }
 
 fn color_line(texels: u32, last_index: i32) -> Line {
-  return Line(texels, vec4(5u, 6u, 5u, 0u), NO_P_BITS, last_index, 12u, ANY_ALPHA);
+  return Line(texels, vec4(5u, 6u, 5u, 0u), NO_P_BITS, 0u, false, last_index, 12u, ANY_ALPHA);
 }
 
 fn flat_codes(moments: Moments, last_index: i32) -> Endpoints {

@@ -20,16 +20,8 @@ import { Bc1Params, Bc3Params, ColorLimits, NO_KEY, NO_P_BITS } from '../../stru
 import { encodeChannel } from '../bc4/bc4-search.as';
 import { blockParams, DECODED, encodeBlocks, hasTexel, inside, TEXELS } from '../block.as';
 import { fit, fitLine, resetFit, tryCodes } from '../lines/fit.as';
-import {
-  chooseIndices,
-  INDICES,
-  interpolate,
-  line,
-  setBits,
-  setPalette,
-  setSides,
-  widened,
-} from '../lines/indices.as';
+import { chooseIndices, INDICES } from '../lines/indices.as';
+import { interpolate, line, setBits, setPalette, setSides, widened } from '../lines/line.as';
 import { moment, setTexels, SUMS } from '../lines/moments.as';
 
 function tryFlatCodes(): void {

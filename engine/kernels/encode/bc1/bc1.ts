@@ -9,7 +9,7 @@ import { CHANNEL_LIMITS, CHANNEL_PARTS } from '../bc4/bc4.ts';
 import type { Encoder } from '../encoder.ts';
 import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
 
-const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'fit', 'bc1Colors'];
+const COLOR_PARTS: WgslPart[] = [...LINE_PARTS, 'bitCodes', 'fit', 'bc1Colors'];
 
 const search = searchesFrom([-1, -1], [-2, 1], [1, -2], [3, 1], [0, 4], [-2, -3], [0, 1], [4, -2], [2, 3]);
 

@@ -178,7 +178,7 @@ function packBc6h(block: usize, candidate: u32): void {
 
 function encodeBlock(block: usize): void {
   loadHalves();
-  rankPartitions(PARTITIONS, 2, options().partitions > 0 ? 32 : 0);
+  rankPartitions(PARTITIONS, 2, 0, options().partitions > 0 ? 32 : 0);
   clearRanking(CANDIDATES);
   for (let turn: u32 = 0; turn <= options().partitions; turn++) {
     const candidate = turn === 0 ? ONE_SUBSET : keyAt(PARTITIONS, turn - 1) & 63;

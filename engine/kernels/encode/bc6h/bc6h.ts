@@ -35,7 +35,7 @@ export function bc6hEncoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   const { cost, ...limits } = LIMITS[effort];
   return {
     name: 'encodeBc6h',
-    wgsl: [...LINE_PARTS, 'partitions', 'bc6hModes', 'bc6hIndices', 'bc6h'],
+    wgsl: [...LINE_PARTS, 'bitCodes', 'partitions', 'bc6hModes', 'bc6hIndices', 'bc6h'],
     cost,
     table,
     params: (block) => pack(Bc6hParams, { block, modes: BC6H_BITS, ...limits }),

@@ -149,7 +149,7 @@ fn pack_bc6h(candidate: u32, fit: Bc6hFit) -> vec4u {
 
 fn encode_block() -> vec4u {
   load_halves();
-  let partitions = rank_partitions(2u, select(0u, 32u, params.partitions > 0u));
+  let partitions = rank_partitions(2u, 0u, select(0u, 32u, params.partitions > 0u));
   var candidates = empty_ranking();
   for (var turn = 0u; turn <= params.partitions; turn++) {
     let candidate = select(u32(key_at(partitions, turn - 1u) & 63), ONE_SUBSET, turn == 0u);

@@ -1,8 +1,8 @@
 import type { Effort, EncodeStep } from '../../../../core/steps/blocks.ts';
 import { pack } from '../../shared/pack.ts';
-import { Bc7Params, type Bc7Mode } from '../../structs.generated.ts';
+import { Bc7Params, type LineMode, type ModeSearch } from '../../structs.generated.ts';
 import type { Encoder } from '../encoder.ts';
-import { LINE_PARTS, searchesFrom } from '../lines/line-search.ts';
+import { MODE_PARTS, searchesFrom } from '../lines/line-search.ts';
 import { partitionTable } from '../lines/partitions.ts';
 
 type ModeRow = [
@@ -11,7 +11,7 @@ type ModeRow = [
   variantBits: number,
   colorBits: number,
   alphaBits: number,
-  pBits: Bc7Mode['pBits'],
+  pBits: LineMode['pBits'],
   indexBits: number,
   loneIndexBits: number,
 ];
@@ -32,7 +32,7 @@ const MODES: ModeRow[] = [
 const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
 
 /** The lists have an entry for each of `MODES`. */
-interface Limits extends Pick<Bc7Params, 'rough' | 'thorough' | 'finalists'> {
+interface Limits extends Pick<ModeSearch, 'rough' | 'thorough' | 'finalists'> {
   /** How many of each mode's partitions are ranked, at most. */
   partitions: number;
   /** How many of its best-ranked variants are fitted. */
@@ -76,7 +76,8 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
   const { partitions, fitted, leastErrors, cost, ...searches } = LIMITS[effort];
   const modes = MODES.map(
     ([number, subsets, variantBits, colorBits, alphaBits, pBits, indexBits, loneIndexBits], place) => ({
-      number,
+      prefix: 1 << number,
+      prefixBits: number + 1,
       subsets,
       variantBits,
       colorBits,
@@ -84,16 +85,21 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
       pBits,
       indexBits,
       loneIndexBits,
+      range: 0,
+      grey: false,
+      // For opaque texels, mode 7 is mode 3 with fewer bits.
+      translucent: number === 7,
+      firstVariant: 0,
       ranked: Math.min(2 ** variantBits, partitions),
       fitted: fitted[place],
       leastError: leastErrors[place],
     }),
-  );
+  ).filter((mode) => mode.fitted > 0);
   return {
     name: 'encodeBc7',
-    wgsl: [...LINE_PARTS, 'fit', 'partitions', 'bc7Modes', 'bc7'],
+    wgsl: [...MODE_PARTS, 'bitCodes', 'bc7'],
     cost,
     table: partitionTable,
-    params: (block) => pack(Bc7Params, { block, modes, ...searches }),
+    params: (block) => pack(Bc7Params, { block, search: { modes, modeCount: modes.length, ...searches } }),
   };
 }

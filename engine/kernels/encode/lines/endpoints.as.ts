@@ -19,10 +19,14 @@ import {
   Vec,
   vec4,
   w,
+  x,
   xor,
+  y,
+  zwxy,
 } from '../../shared/vector.as';
 import { NO_KEY, NO_P_BITS, SHARED_P_BIT } from '../../structs.as.generated';
-import { INDICES, line, widened } from './indices.as';
+import { INDICES } from './indices.as';
+import { codesBelow, line, widened } from './line.as';
 import { ROWS } from './moments.as';
 
 /** The two endpoints that `leastSquares` found, and then the codes that `fitEndpoints` made of them. */
@@ -38,23 +42,24 @@ export function leastSquares(count: i32, last: i32, sum: i32, squares: i32, tota
   storeVec(SOLVED, 1, divide(second, divisor));
 }
 
-/** The largest codes that do not exceed the values. */
-export function codesBelow(values: Vec): Vec {
-  const codes = shr(mul(values, add(line.largestCodes, splat(1))), 8);
-  return add(codes, isBelow(values, widened(codes)));
-}
-
 function lowerCodes(below: Vec, pBit: Vec, parity: Vec): Vec {
-  return and(greater(sub(below, and(xor(below, pBit), parity)), pBit), line.largestCodes);
+  return lesser(greater(sub(below, and(xor(below, pBit), parity)), pBit), line.largestCodes);
 }
 
 function upperCodes(lower: Vec, pBit: Vec, parity: Vec): Vec {
-  const largest = line.largestCodes;
-  return and(lesser(add(add(lower, splat(1)), parity), add(sub(largest, parity), pBit)), largest);
+  return greater(lesser(add(add(lower, splat(1)), parity), add(sub(line.largestCodes, parity), pBit)), lower);
 }
 
-/** `total` is the sum of the line's texels, in its channels. */
-export function fitEndpoints(total: Vec): void {
+/** The sum of the lanes' low halves, then that of their high halves, twice over. Only two halves add up within 16 bits. */
+function sumsOfHalves(a: Vec): Vec {
+  const pairs = add(a, zwxy(a));
+  const low = (x(pairs) & 0xffff) + (y(pairs) & 0xffff);
+  const high = (x(pairs) >>> 16) + (y(pairs) >>> 16);
+  return vec4(low, high, low, high);
+}
+
+/** `total` is the sum of the line's texels, in its channels, and `totalSquares` that of their squares. */
+export function fitEndpoints(total: Vec, totalSquares: Vec): void {
   let redGreen = splat(0);
   let blueAlpha = redGreen;
   let own = redGreen;
@@ -64,10 +69,8 @@ export function fitEndpoints(total: Vec): void {
     blueAlpha = add(blueAlpha, mul(indices, loadVec(ROWS + 64, row)));
     own = add(own, add(indices, shl(dotHalves(indices, indices), 16)));
   }
-  const rg = <u32>sumOf(redGreen);
-  const ba = <u32>sumOf(blueAlpha);
   const weighted = and(
-    vec4(rg & 0xffff, rg >> 16, ba & 0xffff, ba >> 16),
+    choose(sumsOfHalves(redGreen), sumsOfHalves(blueAlpha), lanesOf(12)),
     isBelow(splat(0), line.largestCodes),
   );
   const count = popcnt<i32>(line.texels);
@@ -84,6 +87,7 @@ export function fitEndpoints(total: Vec): void {
   const bb = splat(4 * squares);
   const bx = mul(weighted, splat(8 * last));
   const ax = sub(mul(total, splat(8 * last * last)), bx);
+  const xx = mul(totalSquares, splat(4 * last * last));
 
   const exact = line.highLeast === 255 && line.pBits !== NO_P_BITS;
   const exactPBits = i32(2 * w(first) > w(line.largestCodes)) + 2 * i32(2 * w(second) > w(line.largestCodes));
@@ -101,11 +105,11 @@ export function fitEndpoints(total: Vec): void {
     const b1 = widened(secondUpper);
     const ofA0 = mul(a0, sub(mul(aa, a0), ax));
     const ofA1 = add(mul(a1, sub(mul(aa, a1), ax)), splat(1));
-    const ofB0 = mul(b0, sub(mul(bb, b0), bx));
-    const ofB1 = add(mul(b1, sub(mul(bb, b1), bx)), splat(2));
+    const ofB0 = add(xx, mul(b0, sub(mul(bb, b0), bx)));
+    const ofB1 = add(xx, add(mul(b1, sub(mul(bb, b1), bx)), splat(2)));
     const keys = lesser(
-      add(ofB0, lesser(add(ofA0, mul(a0, mul(ab, b0))), add(ofA1, mul(a1, mul(ab, b0))))),
-      add(ofB1, lesser(add(ofA0, mul(a0, mul(ab, b1))), add(ofA1, mul(a1, mul(ab, b1))))),
+      lesser(add(add(ofA0, ofB0), mul(a0, mul(ab, b0))), add(add(ofA1, ofB0), mul(a1, mul(ab, b0)))),
+      lesser(add(add(ofA0, ofB1), mul(a0, mul(ab, b1))), add(add(ofA1, ofB1), mul(a1, mul(ab, b1)))),
     );
     const error = sumOf(shr(keys, 2));
     if (error >= least) continue;

@@ -24,18 +24,12 @@ fn least_squares(sums: IndexSums, total: vec4i, weighted: vec4i) -> Endpoints {
   );
 }
 
-// The largest codes that do not exceed the values.
-fn codes_below(line: Line, values: vec4i) -> vec4i {
-  let codes = (values << line.bits) >> vec4(8u);
-  return codes - vec4i(values < widened(line, codes));
-}
-
 // The two codes around `below` that end in a P-bit, if the line has them.
 fn codes_around(line: Line, below: vec4i, p_bit: i32) -> Endpoints {
   let largest = largest_codes(line);
   let parity = i32(line.p_bits != NO_P_BITS);
-  let lower = max(below - ((below ^ vec4(p_bit)) & vec4(parity)), vec4(p_bit)) & largest;
-  return Endpoints(lower, min(lower + 1 + parity, largest - parity + p_bit) & largest);
+  let lower = min(max(below - ((below ^ vec4(p_bit)) & vec4(parity)), vec4(p_bit)), largest);
+  return Endpoints(lower, max(min(lower + 1 + parity, largest - parity + p_bit), lower));
 }
 
 fn fit_endpoints(line: Line, moments: Moments, indices: vec4u) -> Endpoints {
@@ -47,14 +41,15 @@ fn fit_endpoints(line: Line, moments: Moments, indices: vec4u) -> Endpoints {
   let first = codes_below(line, clamp(ideal.first, vec4(0), vec4(255)));
   let second = codes_below(line, clamp(ideal.second, vec4(0), vec4(255)));
 
-  // For values a and b, the error is a constant plus a multiple of a(aa·a − ax) + b(bb·b − bx) + ab·a·b.
-  // These are four times that, which leaves two bits of a key for the choice among the codes around a and b.
+  // For values a and b, a multiple of the error is xx + a(aa·a − ax) + b(bb·b − bx) + ab·a·b. That sum fits 31 bits
+  // even where its terms wrap. The multiple leaves two bits of a key for the choice among the codes around a and b.
   let last = line.last_index;
   let aa = 4 * (last * (last * sums.count - 2 * sums.sum) + sums.squares);
   let ab = 8 * (last * sums.sum - sums.squares);
   let bb = 4 * sums.squares;
   let bx = 8 * last * weighted;
   let ax = 8 * last * last * total - bx;
+  let xx = 4 * last * last * select(vec4(0), moments.products.own, channels);
 
   // Alpha is 0 or 255 only with a P-bit that is like its other bits.
   let exact = line.sides.high_least == 255 && line.p_bits != NO_P_BITS;
@@ -69,9 +64,11 @@ fn fit_endpoints(line: Line, moments: Moments, indices: vec4u) -> Endpoints {
     let b = values_of(line, seconds);
     let a0 = a.first * (aa * a.first - ax);
     let a1 = a.second * (aa * a.second - ax) + 1;
+    let b0 = xx + b.first * (bb * b.first - bx);
+    let b1 = xx + b.second * (bb * b.second - bx) + 2;
     let keys = min(
-      b.first * (bb * b.first - bx) + min(a0 + a.first * (ab * b.first), a1 + a.second * (ab * b.first)),
-      b.second * (bb * b.second - bx) + 2 + min(a0 + a.first * (ab * b.second), a1 + a.second * (ab * b.second)),
+      min(a0 + b0 + a.first * (ab * b.first), a1 + b0 + a.second * (ab * b.first)),
+      min(a0 + b1 + a.first * (ab * b.second), a1 + b1 + a.second * (ab * b.second)),
     );
     let error = sum_of(keys >> vec4(2u));
     if error < least {

@@ -4,7 +4,8 @@ import { lanesOf, leastOf, sumOf } from '../../shared/lanes.as';
 import { add, and, greater, isBelow, lesser, loadVec, splat, sub, Vec } from '../../shared/vector.as';
 import { LineSearch, NO_KEY, NO_P_BITS } from '../../structs.as.generated';
 import { fitEndpoints, SOLVED } from './endpoints.as';
-import { chooseIndices, line } from './indices.as';
+import { chooseIndices } from './indices.as';
+import { line } from './line.as';
 import { moment, OWN, principalAxis, SUMS } from './moments.as';
 import { project, startIndices } from './starts.as';
 
@@ -45,7 +46,7 @@ export function tryCodes(first: Vec, second: Vec): i32 {
 function nudge(): void {
   for (let turn = 0; turn < 16; turn++) {
     const size = (line.pBits === NO_P_BITS ? 1 : 2) * (turn & 1 ? 1 : -1);
-    const step = and(splat(size), lanesOf(1 << (turn >> 2)));
+    const step = and(splat(size), lanesOf(line.grey && turn < 12 ? 7 : 1 << (turn >> 2)));
     const first = turn & 2 ? fit.first : add(fit.first, step);
     const second = turn & 2 ? add(fit.second, step) : fit.second;
     const room = lesser(lesser(first, second), sub(line.largestCodes, greater(first, second)));
@@ -56,12 +57,13 @@ function nudge(): void {
 /** Improves on `fit`. The line must have texels. */
 export function fitLine(search: LineSearch): void {
   const total = and(moment(line.texels, SUMS), lineChannels());
+  const totalSquares = and(moment(line.texels, OWN), lineChannels());
   project(line.texels, principalAxis(line.texels, lineChannels()));
   for (let start: u32 = 0; start < search.starts && fit.error > 0; start++) {
     startIndices(line.texels, line.lastIndex, search, start);
     let before = <i32>NO_KEY;
     for (let round: u32 = 0; round < search.rounds; round++) {
-      fitEndpoints(total);
+      fitEndpoints(total, totalSquares);
       const error = tryCodes(loadVec(SOLVED, 0), loadVec(SOLVED, 1));
       if (error >= before) break;
       before = error;

@@ -28,7 +28,8 @@ fn nudged(line: Line, moments: Moments, given: Fit) -> Fit {
   var fit = given;
   for (var turn = 0u; turn < 16u; turn++) {
     let size = select(2, 1, line.p_bits == NO_P_BITS) * select(1, -1, turn % 2u == 0u);
-    let step = select(vec4(0), vec4(size), lanes_of(1u << (turn / 4u)));
+    let channels = select(1u << (turn / 4u), 7u, line.grey && turn < 12u);
+    let step = select(vec4(0), vec4(size), lanes_of(channels));
     let on_first = i32(turn % 4u < 2u);
     let codes = Endpoints(fit.codes.first + on_first * step, fit.codes.second + (1 - on_first) * step);
     if all(max(vec4u(codes.first), vec4u(codes.second)) <= vec4u(largest_codes(line))) {

@@ -1,5 +1,4 @@
-// A line is two endpoints and the palette between them, for some texels and channels of a block. This gives each
-// texel its index in the palette. indices.wgsl describes the fields.
+// Gives each of a line's texels its index in the palette.
 
 import { choose, lanesOf, sumOf, sums } from '../../shared/lanes.as';
 import {
@@ -10,74 +9,20 @@ import {
   halvesZw,
   lesser,
   loadVec,
-  mul,
   shl,
   shr,
   splat,
   storeVec,
   sub,
   Vec,
-  vec4,
   w,
 } from '../../shared/vector.as';
 import { NO_KEY, PENALTY } from '../../structs.as.generated';
+import { interpolate, line, widened } from './line.as';
 import { ROWS } from './moments.as';
 
-@unmanaged
-class Line {
-  largestCodes!: Vec;
-  /** 256 times the factor that repeats a code's bits. */
-  widening!: Vec;
-  texels!: u32;
-  pBits!: u32;
-  lastIndex!: i32;
-  weightBits!: i32;
-  /** 256 times the weight of one index. */
-  weightStep!: i32;
-  high!: u32;
-  lowMost!: i32;
-  highLeast!: i32;
-}
-
-/** The line that is being worked on. */
-export const line = changetype<Line>(memory.data(offsetof<Line>(), 16));
 /** A word for each texel. */
 export const INDICES = memory.data(64, 16);
-
-function wideningOf(bits: u32): i32 {
-  return ((1 << bits) + 1) << (16 - 2 * bits);
-}
-
-export function setBits(channels: u32, bits: u32, greenBits: u32 = bits): void {
-  line.largestCodes = and(
-    sub(vec4(1 << bits, 1 << greenBits, 1 << bits, 1 << bits), splat(1)),
-    lanesOf(channels),
-  );
-  line.widening = vec4(wideningOf(bits), wideningOf(greenBits), wideningOf(bits), wideningOf(bits));
-}
-
-export function setPalette(lastIndex: i32, weightBits: i32): void {
-  line.lastIndex = lastIndex;
-  line.weightBits = weightBits;
-  line.weightStep = (256 << weightBits) / lastIndex;
-}
-
-export function setSides(high: u32, lowMost: i32, highLeast: i32): void {
-  line.high = high;
-  line.lowMost = lowMost;
-  line.highLeast = highLeast;
-}
-
-/** A code's bits, repeated to fill eight. */
-export function widened(codes: Vec): Vec {
-  return shr(mul(codes, line.widening), 8);
-}
-
-export function interpolate(first: Vec, second: Vec, index: i32): Vec {
-  const weight = splat((index * line.weightStep + 128) >> 8);
-  const half = splat(1 << (line.weightBits - 1));
-  return add(first, shr(add(mul(sub(second, first), weight), half), line.weightBits));
-}
 
 export function dotRow(row: u32, xy: Vec, zw: Vec): Vec {
   return add(dotHalves(loadVec(ROWS, row), xy), dotHalves(loadVec(ROWS + 64, row), zw));
@@ -86,8 +31,8 @@ export function dotRow(row: u32, xy: Vec, zw: Vec): Vec {
 /** Returns the errors. */
 function keepRow(row: u32, keys: Vec, texels: u32): Vec {
   const lanes = lanesOf(texels >> (4 * row));
-  storeVec(INDICES, row, choose(loadVec(INDICES, row), and(keys, splat(15)), lanes));
-  return and(shr(keys, 4), lanes);
+  storeVec(INDICES, row, choose(loadVec(INDICES, row), and(keys, splat(31)), lanes));
+  return and(shr(keys, 5), lanes);
 }
 
 /** Each texel's nearest entry, of those whose alpha is from `least` to `most`. A key is a distance above an index. */
@@ -97,11 +42,11 @@ function nearestEntries(first: Vec, second: Vec, texels: u32, least: i32, most: 
   let keys2 = keys0;
   let keys3 = keys0;
   for (let index = 0; index <= line.lastIndex; index++) {
-    const entry = interpolate(first, second, index);
-    const penalty = select<i32>(PENALTY << 4, 0, <u32>(w(entry) - least) > <u32>(most - least));
-    const base = add(shl(sums(dotHalves(entry, entry)), 4), splat(penalty + index));
-    const xy = halvesXy(shl(entry, 5));
-    const zw = halvesZw(shl(entry, 5));
+    const entry = inline.always(interpolate(first, second, index));
+    const penalty = select<i32>(PENALTY << 5, 0, <u32>(w(entry) - least) > <u32>(most - least));
+    const base = add(shl(sums(dotHalves(entry, entry)), 5), splat(penalty + index));
+    const xy = halvesXy(shl(entry, 6));
+    const zw = halvesZw(shl(entry, 6));
     keys0 = lesser(keys0, sub(base, dotRow(0, xy, zw)));
     keys1 = lesser(keys1, sub(base, dotRow(1, xy, zw)));
     keys2 = lesser(keys2, sub(base, dotRow(2, xy, zw)));

@@ -1,5 +1,5 @@
 // A line is two endpoints and the palette between them, for some texels and channels of a block. This gives each
-// texel its index in the palette.
+// texel its index in the palette. What its codes and indices stand for is in bit-codes.wgsl or range-codes.wgsl.
 
 // Added to a texel's error where its alpha would leave its side. No block's own error is as large.
 const PENALTY: u32 = 0x400000;
@@ -23,6 +23,10 @@ struct Line {
   // Of each channel's codes, with the P-bit. A channel that the line lacks has 0.
   bits: vec4u,
   p_bits: PBits,
+  // Where the table has the range of its codes, if they are not plain bits.
+  range: u32,
+  // R, G and B have the same codes.
+  grey: bool,
   last_index: i32,
   // The precision of the palette's weights.
   weight_bits: u32,
@@ -42,28 +46,8 @@ struct Choice {
   error: i32,
 }
 
-fn largest_codes(line: Line) -> vec4i {
-  return (vec4(1) << line.bits) - 1;
-}
-
-// A code's bits, repeated to fill eight.
-fn widened(line: Line, codes: vec4i) -> vec4i {
-  return (codes * (((vec4(1) << line.bits) + 1) << (16u - 2u * line.bits))) >> vec4(8u);
-}
-
 fn values_of(line: Line, codes: Endpoints) -> Endpoints {
   return Endpoints(widened(line, codes.first), widened(line, codes.second));
-}
-
-// The index's share of the last one, rounded to some bits.
-fn weight_of(index: i32, last_index: i32, bits: u32) -> i32 {
-  return (index * i32((256u << bits) / u32(last_index)) + 128) >> 8u;
-}
-
-fn interpolate(line: Line, values: Endpoints, index: i32) -> vec4i {
-  let weight = weight_of(index, line.last_index, line.weight_bits);
-  let half = 1 << (line.weight_bits - 1u);
-  return values.first + (((values.second - values.first) * weight + half) >> vec4(line.weight_bits));
 }
 
 fn index_at(indices: vec4u, texel: u32) -> i32 {
@@ -85,17 +69,17 @@ fn nearest_entries(line: Line, values: Endpoints, texels: u32, least: i32, most:
   for (var index = 0; index <= line.last_index; index++) {
     let entry = interpolate(line, values, index);
     let bytes = pack4xU8(vec4u(entry));
-    let base = 16 * i32(dot4U8Packed(bytes, bytes) + select(0u, PENALTY, entry.a < least || entry.a > most)) + index;
-    keys[0] = min(keys[0], base - 32 * dot_row(rows[0], bytes));
-    keys[1] = min(keys[1], base - 32 * dot_row(rows[1], bytes));
-    keys[2] = min(keys[2], base - 32 * dot_row(rows[2], bytes));
-    keys[3] = min(keys[3], base - 32 * dot_row(rows[3], bytes));
+    let base = 32 * i32(dot4U8Packed(bytes, bytes) + select(0u, PENALTY, entry.a < least || entry.a > most)) + index;
+    keys[0] = min(keys[0], base - 64 * dot_row(rows[0], bytes));
+    keys[1] = min(keys[1], base - 64 * dot_row(rows[1], bytes));
+    keys[2] = min(keys[2], base - 64 * dot_row(rows[2], bytes));
+    keys[3] = min(keys[3], base - 64 * dot_row(rows[3], bytes));
   }
   var choice = Choice();
   for (var row = 0u; row < 4u; row++) {
     let own = select(vec4(0), keys[row], lanes_of(texels >> (4u * row)));
-    choice.indices[row] = pack4xU8(vec4u(own)) & 0x0f0f0f0fu;
-    choice.error += sum_of(own >> vec4(4u));
+    choice.indices[row] = pack4xU8(vec4u(own)) & 0x1f1f1f1fu;
+    choice.error += sum_of(own >> vec4(5u));
   }
   return choice;
 }

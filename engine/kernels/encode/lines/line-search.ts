@@ -1,8 +1,11 @@
 import type { WgslPart } from '../../shared/pass.ts';
 import type { LineSearch } from '../../structs.generated.ts';
 
-/** The files that every encoder of lines starts from. */
+/** The files that every encoder of lines starts from. It adds `bitCodes` or `rangeCodes`. */
 export const LINE_PARTS: WgslPart[] = ['ranking', 'moments', 'indices', 'starts', 'endpoints'];
+
+/** With the files of a search among modes. */
+export const MODE_PARTS: WgslPart[] = [...LINE_PARTS, 'fit', 'partitions', 'lineModes', 'modeSearch'];
 
 export type SearchOf = (starts: number, rounds: number, nudges?: number) => LineSearch;
 

@@ -11,10 +11,10 @@ export function subsetWord(subsets: u32, partition: u32, subset: u32): u32 {
   return subsets === 1 ? 0xffff : lookUp(3 * (64 * (subsets - 2) + partition) + subset);
 }
 
-/** Of the first `count` partitions, by their estimated errors. The keys hold a partition's number in 6 bits. */
-export function rankPartitions(ranking: usize, subsets: u32, count: u32): void {
+/** Of `count` partitions from `first` on, by their estimated errors. The keys hold a partition's number in 6 bits. */
+export function rankPartitions(ranking: usize, subsets: u32, first: u32, count: u32): void {
   clearRanking(ranking);
-  for (let partition: u32 = 0; partition < count; partition++) {
+  for (let partition = first; partition < first + count; partition++) {
     let error = 0;
     for (let subset: u32 = 0; subset < subsets; subset++) {
       const mask = subsetWord(subsets, partition, subset) & inside;

@@ -8,11 +8,11 @@ fn subset_word(subsets: u32, partition_number: u32, subset: u32) -> u32 {
   return table[3u * (64u * (subsets - 2u) + partition_number) + subset];
 }
 
-// Of the first `count` partitions, by their estimated errors. The keys hold a partition's number in 6 bits.
-fn rank_partitions(subsets: u32, count: u32) -> Ranking {
+// Of `count` partitions from `first` on, by their estimated errors. The keys hold a partition's number in 6 bits.
+fn rank_partitions(subsets: u32, first: u32, count: u32) -> Ranking {
   let whole = moments_of(inside);
   var ranking = empty_ranking();
-  for (var number = 0u; number < count; number++) {
+  for (var number = first; number < first + count; number++) {
     var rest = whole;
     var error = 0;
     for (var subset = 1u; subset < subsets; subset++) {
