@@ -68,7 +68,7 @@ export interface LevelVerdict {
 }
 
 /** `counts` is about a whole layer: the errors and counts that the encoder reported. The others are about one block. */
-export type BlockCheck = 'alpha' | 'threshold' | 'flat' | 'baseline' | 'counts';
+export type BlockCheck = 'legal' | 'alpha' | 'threshold' | 'flat' | 'baseline' | 'counts';
 
 export interface BlockFailure {
   layer: number;
@@ -114,7 +114,7 @@ export interface VerifyReport {
   status: 'pass' | 'fail' | 'not-independent';
   /** Of the texels, before any block compression. */
   levels: LevelVerdict[];
-  /** Of each level's blocks. Only BC1 to BC7 are judged: ASTC and UASTC have none. */
+  /** Of each level's blocks. Those that Basis Universal makes are not judged. */
   blocks?: BlockVerdict[];
   /** Of the figures that come from texels, and of what the steps counted. */
   figures?: FigureVerdict;

@@ -1,4 +1,4 @@
-// The plainest encoding of a block, which any sound encoder matches. Its endpoints are opposite corners of the texels'
+// The plainest encoding of a BCn block, which any sound encoder matches. Its endpoints are opposite corners of the texels'
 // bounding box, in a mode with one subset, and each texel takes the nearest entry of the palette. Nothing is searched.
 
 import { FORMATS, type Format } from '../../core/formats.ts';
@@ -89,7 +89,7 @@ function linesOf({ format, alphaThreshold: threshold }: Encoding, scale: Scale, 
 }
 
 /** Of the box's diagonals, the one along which each channel rises or falls as it does with the widest. */
-function diagonalOf(points: number[][]): [number[], number[]] {
+export function diagonalOf(points: number[][]): [number[], number[]] {
   const columns = points[0].map((_, c) => points.map((point) => point[c]));
   const ends = columns.map((column) => [Math.min(...column), Math.max(...column)]);
   const extents = ends.map(([low, high]) => high - low);

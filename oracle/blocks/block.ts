@@ -11,6 +11,8 @@ import { decodeBc1 } from './s3tc.ts';
 export type Encoding = Omit<EncodeStep, 'inputs'>;
 
 export interface Texel {
+  /** Its place in the block, counted in rows. */
+  index: number;
   /** As the input holds it. */
   stored: number[];
   /** The codes that the encoder aims at, for the channels that the format has. */
@@ -33,7 +35,7 @@ export function isCutOut({ format, alphaThreshold = 0 }: Encoding, { given }: Te
   return FORMATS[format].codec === 'bc1' && given[3] < alphaThreshold;
 }
 
-/** The codes of the 16 texels from (x, y). `blocks` may be texels that another decoder has made of them. */
+/** The codes of the block at (x, y). `blocks` may be texels that another decoder has made, which go 4×4 at a time. */
 function decoderOf(input: Image, blocks: Image): (x: number, y: number) => number[][] {
   const format = FORMATS[blocks.format];
   if (!format.codec) {
@@ -58,16 +60,17 @@ export function* blocksOf(input: Image, blocks: Image): Generator<Block> {
   const decode = decoderOf(input, blocks);
   const least = holdsNegatives(format) ? -LARGEST_HALF : 0;
   const finiteCode = (value: number): number => codeOfHalf(clamp(value || 0, least, LARGEST_HALF));
+  const [width, height] = format.codec ? [format.blockWidth, format.blockHeight] : [4, 4];
 
-  for (let y = 0; y < input.height; y += 4) {
-    for (let x = 0; x < input.width; x += 4) {
+  for (let y = 0; y < input.height; y += height) {
+    for (let x = 0; x < input.width; x += width) {
       const texels: Texel[] = [];
-      for (const [texel, decoded] of decode(x, y).entries()) {
-        const [column, row] = [x + (texel % 4), y + (texel >> 2)];
+      for (const [index, decoded] of decode(x, y).entries()) {
+        const [column, row] = [x + (index % width), y + Math.floor(index / width)];
         if (column >= input.width || row >= input.height) continue;
         const stored = read(column, row);
         const given = isFloat(format) ? stored.slice(0, 3).map(finiteCode) : stored;
-        texels.push({ stored, given, decoded });
+        texels.push({ index, stored, given, decoded });
       }
       yield { x, y, texels };
     }

@@ -46,7 +46,7 @@ export function flatError(codec: BlockCodec, codes: number[], scale: Scale): num
     case 'bc5':
       return codes.reduce((sum, code) => sum + channelError(code, scale), 0);
     default:
-      // BC7's mode 5 reaches every code between two 7-bit endpoints, and BC6H has 16-bit endpoints.
+      // BC7's mode 5 reaches every code between two 7-bit endpoints. The others can store any colour.
       return 0;
   }
 }

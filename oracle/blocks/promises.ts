@@ -2,7 +2,9 @@
 
 import { FORMATS, type Format } from '../../core/formats.ts';
 import type { BlockCheck } from '../../core/report.ts';
-import { baselineOf } from './baseline.ts';
+import { astcBaselineOf } from './astc/baseline.ts';
+import { ERROR_COLOR } from './astc/interpolation.ts';
+import { baselineOf, type Baseline } from './baseline.ts';
 import { isCutOut, type Encoding, type Texel } from './block.ts';
 import { scaleOf } from './decode.ts';
 import { flatError } from './flat.ts';
@@ -21,20 +23,40 @@ export interface Trial {
 /** A block may have this many times the baseline's error, which is sometimes small by luck. */
 const BASELINE_FACTOR = 2;
 
+/** ASTC has no more weights than this, so in a larger block no texel has an alpha of its own. */
+const MAX_WEIGHTS = 64;
+
+function hasWeightPerTexel({ format }: Encoding): boolean {
+  return FORMATS[format].blockWidth * FORMATS[format].blockHeight <= MAX_WEIGHTS;
+}
+
+function hasBinaryAlpha(texels: Texel[]): boolean {
+  return texels.every(({ given }) => given[3] === 0 || given[3] === 255);
+}
+
+function checkLegal({ texels }: Trial): string | undefined {
+  const illegal = texels.some(({ decoded }) => decoded === ERROR_COLOR);
+  return illegal ? 'the block is illegal or HDR, and decodes as the error colour' : undefined;
+}
+
 function checkAlpha({ step, texels }: Trial): string | undefined {
   const { codec } = FORMATS[step.format];
   if (codec === 'bc1') {
     const cleared = texels.some((texel) => !isCutOut(step, texel) && texel.decoded[3] === 0);
     return cleared ? 'an opaque texel has the index of black, which decodes as clear' : undefined;
   }
-  if (codec !== 'bc3' && codec !== 'bc7') return undefined;
-  if (!texels.every(({ given }) => given[3] === 0 || given[3] === 255)) return undefined;
+  // The texels of BC4, BC5 and BC6H have no alpha, so they pass neither test.
+  const kept = hasWeightPerTexel(step)
+    ? hasBinaryAlpha(texels)
+    : texels.every(({ given }) => given[3] === 255);
+  if (!kept) return undefined;
   const moved = texels.find(({ given, decoded }) => decoded[3] !== given[3]);
   return moved && `every alpha is 0 or 255, but ${moved.given[3]} decodes as ${moved.decoded[3]}`;
 }
 
-function checkThreshold({ step: { alphaThreshold: least }, texels }: Trial): string | undefined {
-  if (least === undefined) return undefined;
+function checkThreshold({ step, texels }: Trial): string | undefined {
+  const least = step.alphaThreshold;
+  if (least === undefined || !hasWeightPerTexel(step)) return undefined;
   const moved = texels.find(({ given, decoded }) => given[3] < least !== decoded[3] < least);
   return moved && `alpha ${moved.given[3]} decodes as ${moved.decoded[3]}, across the threshold of ${least}`;
 }
@@ -51,8 +73,17 @@ function checkFlat({ step, input, texels, error }: Trial): string | undefined {
     : undefined;
 }
 
-function checkBaseline({ step, input, texels, error, tolerance = 0 }: Trial): string | undefined {
-  const baseline = baselineOf(step, input, texels);
+/** It keeps the same promises of alpha as the block. */
+function baselineFor({ step, input, texels }: Trial): Baseline {
+  const format = FORMATS[step.format];
+  if (format.codec !== 'astc' && format.codec !== 'uastc') return baselineOf(step, input, texels);
+  const threshold = hasBinaryAlpha(texels) ? 255 : step.alphaThreshold;
+  return astcBaselineOf(format, texels, hasWeightPerTexel(step) ? threshold : undefined);
+}
+
+function checkBaseline(trial: Trial): string | undefined {
+  const { texels, error, tolerance = 0 } = trial;
+  const baseline = baselineFor(trial);
   const own = BASELINE_FACTOR * baseline.error + baseline.rounding;
   // Distances add, and these errors are squares of distances.
   const moved = tolerance * Math.sqrt(texels.length * texels[0].given.length);
@@ -63,6 +94,7 @@ function checkBaseline({ step, input, texels, error, tolerance = 0 }: Trial): st
 }
 
 const CHECKS = [
+  ['legal', checkLegal],
   ['alpha', checkAlpha],
   ['threshold', checkThreshold],
   ['flat', checkFlat],

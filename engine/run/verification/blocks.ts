@@ -4,6 +4,7 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { BlockVerdict } from '../../../core/report.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
+import { isHostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
 import type { Findings } from '../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../oracle/blocks/verdict.ts';
@@ -27,15 +28,9 @@ export interface EncodedLayer {
 }
 
 export interface BlockFindings {
-  /** Of each level. Only the formats that the oracle has a plain encoding of get one. */
+  /** Of each level. Only blocks that the oracle decodes get one. */
   verdicts?: BlockVerdict[];
   levels: Encoded[];
-}
-
-/** Whether the oracle can decode a format's blocks, and has a plain encoding to hold them to. */
-export function hasBaseline({ format }: Pick<Image, 'format'>): boolean {
-  const { codec, readOnly } = FORMATS[format];
-  return codec?.startsWith('bc') === true && !readOnly;
 }
 
 /** `layers[level][layer]`. `tolerance` is for someone else's blocks: the codes that their texels may be off. */
@@ -45,11 +40,11 @@ export async function judgeBlocks(
   queue: OracleQueue,
   tolerance?: number,
 ): Promise<BlockFindings> {
-  // Where the oracle has no decoder, it counts the texels that the engine's gives.
+  const { codec, blockHeight } = FORMATS[steps[0].format];
+  // Basis Universal promises nothing of its blocks, and its figures are those of its own decoder.
+  const byBasis = isHostStep(steps[0]);
   const readable = async (blocks: Image): Promise<Image> =>
-    hasBaseline(blocks) || !FORMATS[blocks.format].codec
-      ? blocks
-      : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
+    byBasis ? (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0] : blocks;
   const judgeLayer = async (
     encoding: EncodeStep,
     { input, blocks }: EncodedLayer,
@@ -57,7 +52,7 @@ export async function judgeBlocks(
   ): Promise<Findings[]> => {
     // Without the graph behind it, which a thread would be sent too.
     const step = { ...encoding, inputs: undefined };
-    const texels = stripsOf(input);
+    const texels = stripsOf(input, blockHeight);
     const judgeStrip = (strip: Image, index: number): Promise<Findings> =>
       queue.call(TEXEL_COST * strip.width * strip.height, 'judgeStrip', {
         step,
@@ -67,7 +62,7 @@ export async function judgeBlocks(
         blocks: strip,
         tolerance,
       });
-    return Promise.all(stripsOf(await readable(blocks)).map(judgeStrip));
+    return Promise.all(stripsOf(await readable(blocks), blockHeight).map(judgeStrip));
   };
   const found = await mapConcurrently(steps, Infinity, (step, level) =>
     mapConcurrently(layers[level], queue.threads.size, (layer, index) => judgeLayer(step, layer, index)),
@@ -81,7 +76,7 @@ export async function judgeBlocks(
       .map(({ tally }) => tally)
       .reduce(addTallies),
   }));
-  if (!hasBaseline(steps[0])) return { levels };
+  if (byBasis || !codec) return { levels };
   const verdicts = found.map((all, level) =>
     blockVerdict(
       level,

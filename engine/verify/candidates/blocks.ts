@@ -1,6 +1,7 @@
 // A compressed candidate. It does not hold the texels that it was made from, so the oracle works those out.
 
 import { refuse } from '../../../core/errors.ts';
+import { FORMATS } from '../../../core/formats.ts';
 import { worstLevel } from '../../../core/min-psnr.ts';
 import type { Verification, VerifyReport } from '../../../core/report.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
@@ -9,10 +10,12 @@ import { shapeOf, type Image } from '../../../core/texture.ts';
 import { psnrs } from '../../../oracle/figures/counted.ts';
 import { emptyFigureVerdict } from '../../../oracle/figures/expected.ts';
 import type { Plan } from '../../planning/plan.ts';
-import { hasBaseline, judgeBlocks } from '../../run/verification/blocks.ts';
+import { decodeBlocks } from '../../run/inputs.ts';
+import { judgeBlocks } from '../../run/verification/blocks.ts';
 import type { Evidence } from '../../run/verification/figures.ts';
 import type { OracleQueue } from '../../run/verification/oracle-queue.ts';
 import { verifyReport } from '../../run/verification/report.ts';
+import { isJudgedAsBlocks } from './open.ts';
 
 /** The maker's texels may have been rounded the other way than the oracle's. */
 const ROUNDING_CODES = 1;
@@ -24,18 +27,19 @@ interface Terms {
   minPsnr?: number;
 }
 
-/** `held[level][layer]` are the candidate's blocks, or their texels where the oracle has no decoder. */
+/** `given[level][layer]` are the candidate's blocks, or their texels. */
 export async function judgeGivenBlocks(
   plan: Plan,
-  held: Image[][],
+  given: Image[][],
   { readings }: Evidence,
   { name, tolerance = 0, minPsnr }: Terms,
   queue: OracleQueue,
 ): Promise<VerifyReport & Pick<Verification, 'psnrByLevel'>> {
-  if (!hasBaseline(held[0][0]) && minPsnr === undefined)
-    refuse(
-      `the oracle has no plain encoding of ${name} to hold the candidate to; give minPsnr, the least quality that passes`,
-    );
+  const { format } = given[0][0];
+  if (!isJudgedAsBlocks(format) && minPsnr === undefined)
+    refuse(`a candidate in ${name} is judged only by its PSNR; give minPsnr, the least quality that passes`);
+  const isEncoded = FORMATS[format].codec && !isJudgedAsBlocks(format);
+  const held = isEncoded ? await decodeBlocks(given, queue.threads, queue.signal) : given;
   const runs = await Promise.all(
     plan.levels.map((step) =>
       Promise.all(Array.from({ length: plan.runs }, async (_, run) => (await readings(run, step))[0])),

@@ -2,7 +2,7 @@
 
 import { hasSignature } from '../../../codecs/file-bytes.ts';
 import { refuse } from '../../../core/errors.ts';
-import { TEXEL_FORMAT_NAMES, type FormatName, type TexelFormatName } from '../../../core/formats.ts';
+import { FORMATS, TEXEL_FORMAT_NAMES, type FormatName, type TexelFormatName } from '../../../core/formats.ts';
 import type { Job } from '../../../core/job.ts';
 import { givesJson } from '../../../core/job-traits.ts';
 import { checkLimit, type Limits } from '../../../core/limits.ts';
@@ -11,7 +11,6 @@ import { imageBytes, imageCount, textureBytes, type Image } from '../../../core/
 import type { Threads } from '../../backends/tasks.ts';
 import type { Plan } from '../../planning/plan.ts';
 import { about, decodeFile, inspectFile, named, readFile, readOptionsOf } from '../../run/inputs.ts';
-import { hasBaseline } from '../../run/verification/blocks.ts';
 import { channelsOf, rawLevels } from '../../run/verification/stored-images.ts';
 import type { Input } from '../../types.ts';
 
@@ -25,7 +24,7 @@ export interface Candidate {
   inputs: readonly Input[];
   /** Of that level 0. */
   ownSource?: SourceInfo;
-  /** `images[level][layer]`, cut as this plan says where the file does not. Blocks that the oracle cannot decode are decoded. */
+  /** `images[level][layer]`, cut as this plan says where the file does not. A file's are in its `heldFormat`. */
   images(plan: Plan): Promise<Image[][]>;
 }
 
@@ -36,9 +35,14 @@ export function isPicture({ fileType }: SourceInfo): boolean {
   return fileType === 'png' || fileType === 'exr';
 }
 
+/** Whether a candidate in this format is held to a plain encoding. Other blocks are decoded, and only measured. */
+export function isJudgedAsBlocks(format: FormatName): boolean {
+  return format.startsWith('bc') && !FORMATS[format].readOnly;
+}
+
 /** The format of the images that a candidate with this header gives. */
 export function heldFormat({ blocks, format }: SourceInfo): FormatName {
-  return blocks && hasBaseline({ format: blocks }) ? blocks : format;
+  return blocks && isJudgedAsBlocks(blocks) ? blocks : format;
 }
 
 async function rawSource(

@@ -226,7 +226,7 @@ describe('a compressed candidate', () => {
     expect([status, blocks[0].firstFailures]).toMatchObject(['fail', [{ x: 4, y: 4, check: 'baseline' }]]);
   });
 
-  test('that the oracle cannot decode is held to minPsnr, and needs it', async () => {
+  test('that is not BCn is held to minPsnr, and needs it', async () => {
     const candidate = await make({ encode: 'uastc' });
     await expect(judge(candidate)).rejects.toThrow(/give minPsnr/);
     const passed = await judge(candidate, { minPsnr: 5 });
@@ -234,6 +234,17 @@ describe('a compressed candidate', () => {
     expect((await judge(candidate, { minPsnr: 90 })).figures.firstMismatches).toMatchObject([
       { expected: 'at least 90', actual: passed.psnrByLevel[0] },
     ]);
+  });
+
+  test('of raw ASTC levels is held to minPsnr too', async () => {
+    const format = 'astc-4x4-unorm-srgb';
+    const candidate = await make({ format, container: 'raw' });
+    await expect(judge(candidate, { format })).rejects.toThrow(/give minPsnr/);
+    const verdicts = [
+      await judge(candidate, { format, minPsnr: 5 }),
+      await judge(candidate, { format, minPsnr: 90 }),
+    ];
+    expect(verdicts.map(({ status }) => status)).toEqual(['pass', 'fail']);
   });
 
   test('is refused without its source, and has no difference image', async () => {

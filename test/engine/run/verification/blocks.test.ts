@@ -1,12 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import { describeVerification } from '../../../../cli/verify/text.ts';
+import { createImage } from '../../../../core/texture.ts';
 import { judgeBlocks } from '../../../../engine/run/verification/blocks.ts';
 import { describeMismatches } from '../../../../core/verdict-text.ts';
 import { withOracle } from '../../../../engine/run/verification/oracle-queue.ts';
 import { verifyReport } from '../../../../engine/run/verification/report.ts';
 import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
 import { blockAt } from '../../../../oracle/blocks/decode.ts';
-import { execute, randomImage, sourceOf, threads, useBackends } from '../../../support/backends.ts';
+import { repeated, voidExtent } from '../../../oracle/blocks/packing.ts';
+import {
+  execute,
+  imageFrom,
+  randomImage,
+  sourceOf,
+  threads,
+  useBackends,
+} from '../../../support/backends.ts';
 import { rawOf, useEngine } from '../../../support/engine.ts';
 
 const kiln = useEngine();
@@ -94,4 +103,21 @@ describe('a damaged result', () => {
       /^in 1 check of .* level 0, layer 1: the squared error of B is/,
     );
   });
+});
+
+test('strips are cut between rows of blocks of any height', async () => {
+  // Each row of blocks has a grey of its own, and the texels are one code redder.
+  const size = { width: 510, height: 138 };
+  const greyAt = (y) => Math.floor(y / 5);
+  const input = imageFrom('rgba8unorm', 510, 138, (_, y) => [greyAt(y) + 1, greyAt(y), greyAt(y), 255]);
+  const blocks = createImage({ format: 'astc-6x5-unorm', ...size });
+  for (let y = 0; y < size.height; y += 5) {
+    const block = voidExtent([...repeated(257 * greyAt(y), 3), 0xffff]);
+    for (let x = 0; x < size.width; x += 6) blockAt(blocks, x, y).set(block);
+  }
+  const step = { kind: 'encode', inputs: [sourceOf(input)], format: blocks.format, ...size } as any;
+  const { levels } = await withOracle(threads, undefined, (queue) =>
+    judgeBlocks([step], [[{ input, blocks }]], queue),
+  );
+  expect(levels[0].counts.squaredErrors).toEqual([510 * 138, 0, 0, 0]);
 });
