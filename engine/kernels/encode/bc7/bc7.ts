@@ -89,6 +89,7 @@ export function bc7Encoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
       grey: false,
       // For opaque texels, mode 7 is mode 3 with fewer bits.
       translucent: number === 7,
+      handicap: 0,
       firstVariant: 0,
       ranked: Math.min(2 ** variantBits, partitions),
       fitted: fitted[place],

@@ -23,6 +23,8 @@ struct LineMode {
   fitted: u32,
   // The mode is passed over where the error is below this already.
   least_error: i32,
+  // Its errors count for this many sixteenths more.
+  @size(16) handicap: i32,
 }
 
 // Each line's codes, a byte a channel.

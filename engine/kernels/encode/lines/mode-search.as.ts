@@ -81,7 +81,7 @@ function tryCandidate(mode: LineMode, candidate: i32, search: LineSearch, bound:
         const above = sub(line.largestCodes, codesBelow(vec4(0, 0, 0, 255 - mostAlpha)));
         tryCodes(codesBelow(vec4(0, 0, 0, leastAlpha)), above);
       }
-      error += fit.error;
+      error += fit.error + ((fit.error * mode.handicap) >> 4);
     }
     storeVec(FITTED_CODES, 2 * which, fit.first);
     storeVec(FITTED_CODES, 2 * which + 1, fit.second);

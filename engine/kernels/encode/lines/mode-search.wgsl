@@ -93,7 +93,7 @@ fn try_candidate(candidate: i32, alpha: BlockAlpha, search: LineSearch, bound: i
     let own = vec3(0u, 1u, 2u) == vec3(which);
     codes.first = select(codes.first, vec3(pack4xU8(vec4u(fit.codes.first))), own);
     codes.second = select(codes.second, vec3(pack4xU8(vec4u(fit.codes.second))), own);
-    error += fit.error;
+    error += fit.error + ((fit.error * mode.handicap) >> 4u);
   }
   if error < best_error {
     best_candidate = candidate;

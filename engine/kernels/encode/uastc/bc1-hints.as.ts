@@ -4,7 +4,7 @@
 import { clamp, lanesOf, sumOf } from '../../shared/lanes.as';
 import { params, word } from '../../shared/memory.as';
 import { add, and, divide, loadVec, mul, shr, splat, storeVec, sub, Vec, vec4 } from '../../shared/vector.as';
-import { UastcParams } from '../../structs.as.generated';
+import { BC1_HINT_MARGIN, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
 import { leastSquares, SOLVED } from '../lines/endpoints.as';
 import { INDICES } from '../lines/indices.as';
@@ -58,5 +58,6 @@ export function bc1Hints(first: Vec, second: Vec, indices: usize, lastIndex: i32
   for (let row: u32 = 0; row < 4; row++)
     storeVec(INDICES, row, shr(add(mul(loadVec(indices, row), splat(3072 / lastIndex)), splat(512)), 10));
   const withIndices = fittedError();
-  return u32(bc1Error(first, second) < afresh) + 2 * u32(withIndices <= afresh);
+  const allowed = afresh + (afresh >> 4) - <i32>BC1_HINT_MARGIN;
+  return u32(bc1Error(first, second) <= allowed) + 2 * u32(withIndices <= allowed);
 }

@@ -1,6 +1,9 @@
 // A transcoder to BC1 may take a block's own endpoints and indices, or only its indices, or start from its texels.
 // Each hint allows one of those short cuts, where that loses next to nothing.
 
+// In a smooth block, a transcoder that starts from the texels does about this much better than `bc1_hints` reckons.
+const BC1_HINT_MARGIN: u32 = 800;
+
 // What the nearest codes of 5, 6 and 5 bits stand for.
 fn nearest_565(values: vec3i) -> vec3i {
   let codes = (clamp(values, vec3(0), vec3(255)) * vec3(31, 63, 31) + 127) / 255;
@@ -32,5 +35,6 @@ fn bc1_hints(values: Endpoints, indices: vec4u, last_index: i32) -> u32 {
   let moments = moments_of(0xffffu);
   let axis = principal_axis(of_channels(covariance(moments), lanes_of(7u)));
   let afresh = fitted_bc1_error(moments, start_indices(project(0xffffu, axis), 0xffffu, 3, params.search.rough, 0u));
-  return u32(bc1_error(moments, own, values) < afresh) + 2u * u32(fitted_bc1_error(moments, own) <= afresh);
+  let allowed = afresh + afresh / 16 - i32(BC1_HINT_MARGIN);
+  return u32(bc1_error(moments, own, values) <= allowed) + 2u * u32(fitted_bc1_error(moments, own) <= allowed);
 }

@@ -1,18 +1,18 @@
 // A transcoder to ETC1 takes each subblock's mean as its colour, and chooses a texel's modifier by its luma. The hints
-// say how to split the block, how to code the colours, how to bias them, and which table each subblock has.
+// are a bit for how the block is split, one for how the colours are coded, three for each subblock's table, and a bias
+// for the colours. The four settings of the first two bits are ranked without a bias, and the best are tried with each.
 
 import { choose, clamp, lanesOf, sumOf } from '../../shared/lanes.as';
 import { lookUp, params, TABLE } from '../../shared/memory.as';
-import { add, and, divide, dotHalves, isBelow, lesser, loadVec, mul, shl, shr, splat, sub, Vec, vec4, x, y, yzwx, z } from '../../shared/vector.as';
+import { add, and, divide, dotHalves, isBelow, lesser, loadVec, mul, shl, shr, splat, sub, Vec, vec4, w, x, y, yzwx, z } from '../../shared/vector.as';
 import { LUMA_WEIGHTS, NO_BIAS, NO_KEY, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
 import { moment, SUMS } from '../lines/moments.as';
+import { clearRanking, keyAt, rank, RANKING_BYTES } from '../lines/ranking.as';
 
-/** For each flip and subblock: two vectors of its texels' R, two of their G, of their B, and of twice their luma. */
+/** For each flip and subblock: two vectors of its texels' R, two of their G, of their B, and of their luma. */
 const SUBBLOCKS = memory.data(4 * 128, 16);
-
-/** What `withBestTables` last found. */
-let triedError: i32 = 0;
+const UNBIASED = memory.data(RANKING_BYTES, 16);
 
 function options(): UastcParams {
   return changetype<UastcParams>(params);
@@ -47,7 +47,7 @@ function storeTexel(subblock: u32, place: u32, color: Vec): void {
   store<i32>(at, x(color));
   store<i32>(at, y(color), 32);
   store<i32>(at, z(color), 64);
-  store<i32>(at, 2 * sumOf(dotHalves(color, bytesOf(LUMA_WEIGHTS))), 96);
+  store<i32>(at, sumOf(dotHalves(color, bytesOf(LUMA_WEIGHTS))), 96);
 }
 
 function splitBlock(): void {
@@ -66,6 +66,15 @@ function squaredMisses(value: i32, modifiers: Vec, values: Vec): Vec {
   return mul(misses, misses);
 }
 
+/** For each texel, the lane of `values` that the first bound above twice its luma has. */
+function chosenByLuma(values: Vec, bounds: Vec, lumas: Vec): Vec {
+  const doubled = shl(lumas, 1);
+  const lower = choose(splat(y(values)), splat(x(values)), isBelow(doubled, splat(x(bounds))));
+  const upper = choose(splat(w(values)), splat(z(values)), isBelow(doubled, splat(z(bounds))));
+  return choose(upper, lower, isBelow(doubled, splat(y(bounds))));
+}
+
+/** The eye sees luma most, so its error counts as much as those of R, G and B together. */
 function subblockError(texels: usize, color: Vec, number: i32): i32 {
   const modifiers = loadVec(TABLE + 4 * options().etc1Modifiers, number);
   const lumas = add(
@@ -74,62 +83,61 @@ function subblockError(texels: usize, color: Vec, number: i32): i32 {
   );
   const bounds = add(lumas, yzwx(lumas));
   let errors = splat(0);
+  let lumaErrors = errors;
   for (let row: u32 = 0; row < 2; row++) {
-    const doubled = loadVec(texels, 6 + row);
-    const lower = choose(splat(y(modifiers)), splat(x(modifiers)), isBelow(doubled, splat(x(bounds))));
-    const upper = choose(splat(-x(modifiers)), splat(z(modifiers)), isBelow(doubled, splat(z(bounds))));
-    const chosen = choose(upper, lower, isBelow(doubled, splat(y(bounds))));
+    const ownLumas = loadVec(texels, 6 + row);
+    const chosen = inline.always(chosenByLuma(modifiers, bounds, ownLumas));
+    const misses = shr(sub(inline.always(chosenByLuma(lumas, bounds, ownLumas)), ownLumas), 4);
     errors = add(errors, squaredMisses(x(color), chosen, loadVec(texels, row)));
     errors = add(errors, squaredMisses(y(color), chosen, loadVec(texels, 2 + row)));
     errors = add(errors, squaredMisses(z(color), chosen, loadVec(texels, 4 + row)));
+    lumaErrors = add(lumaErrors, mul(misses, misses));
   }
-  return sumOf(errors);
+  return sumOf(errors) + 3 * (sumOf(lumaErrors) >> 8);
 }
 
-/** Gives each subblock its best table, of those within `reach` of the one that it has. Hints are as the block stores them. */
-function withBestTables(given: u32, reach: i32): u32 {
+/**
+ * Gives each subblock its best table, of those within `reach` of the one that it has. Returns a key: the error, above
+ * the hints without the bias.
+ */
+function withBestTables(given: i32, bias: u32, reach: i32): i32 {
   const flip = given & 1;
   const differential = (given >> 1) & 1;
   const largest = largestCode(differential);
-  let hints = given & ~0xfc;
+  let key = given & 3;
   let codes = splat(0);
-  triedError = 0;
-  for (let subblock: u32 = 0; subblock < 2; subblock++) {
+  for (let subblock = 0; subblock < 2; subblock++) {
     const mask = flip ? 0xff << (8 * subblock) : 0x3333 << (2 * subblock);
     const mean = divide(add(mul(moment(mask, SUMS), splat(largest)), splat(1020)), 2040);
-    const own = biased(mean, largest, given >> 8, subblock);
+    const own = biased(mean, largest, bias, subblock);
     codes = subblock && differential ? clamp(own, sub(codes, splat(4)), add(codes, splat(3))) : own;
 
     const texels = SUBBLOCKS + 128 * (2 * flip + subblock);
     const color = etc1Color(codes, differential);
-    const near = <i32>(given >> (2 + 3 * subblock)) & 7;
-    let key = <i32>NO_KEY;
+    const place = 2 + 3 * subblock;
+    const near = (given >> place) & 7;
+    let least = <i32>NO_KEY;
     for (let number = max(near - reach, 0); number <= min(near + reach, 7); number++)
-      key = min(key, 8 * inline.always(subblockError(texels, color, number)) + number);
-    hints |= (key & 7) << (2 + 3 * subblock);
-    triedError += key >> 3;
+      least = min(least, (inline.always(subblockError(texels, color, number)) << 8) | (number << place));
+    key += least;
   }
-  return hints;
+  return key;
 }
 
-/** The best of `count` hints, which are `step` apart. */
-function bestOf(first: u32, step: u32, count: u32, reach: i32): u32 {
-  let least = <i32>NO_KEY;
-  let best: u32 = 0;
-  for (let turn: u32 = 0; turn < count; turn++) {
-    const tried = withBestTables(first + turn * step, reach);
-    if (triedError >= least) continue;
-    least = triedError;
-    best = tried;
-  }
-  return best;
-}
-
-/** As the block stores them. */
 export function etc1Hints(hasBias: bool): u32 {
   splitBlock();
-  const plain = bestOf(NO_BIAS << 8, 1, 4, 7);
-  return hasBias ? bestOf(plain & 255, 256, NO_BIAS, options().etc1Reach) : plain;
+  clearRanking(UNBIASED);
+  for (let setting = 0; setting < 4; setting++) rank(UNBIASED, withBestTables(setting, NO_BIAS, 7));
+  let hints = keyAt(UNBIASED, 0) & 255;
+  let least = <i32>NO_KEY;
+  for (let turn: u32 = 0; hasBias && turn < NO_BIAS * options().etc1Finalists; turn++) {
+    const bias = turn % NO_BIAS;
+    const key = withBestTables(keyAt(UNBIASED, turn / NO_BIAS), bias, 1);
+    if (key >= least) continue;
+    least = key;
+    hints = (key & 255) | (bias << 8);
+  }
+  return hints;
 }
 
 /** A flat block stores its whole ETC1 block: how the colour is coded, the table, a modifier by its rank, and the codes. */

@@ -1,19 +1,11 @@
 // A transcoder to ETC1 takes each subblock's mean as its colour, and chooses a texel's modifier by its luma. The hints
-// say how to split the block, how to code the colours, how to bias them, and which table each subblock has.
+// are a bit for how the block is split, one for how the colours are coded, three for each subblock's table, and a bias
+// for the colours. The four settings of the first two bits are ranked without a bias, and the best are tried with each.
 
 // In place of a bias, for the modes that have none.
 const NO_BIAS: u32 = 32;
 // The weights of R, G and B, a byte each.
 const LUMA_WEIGHTS: u32 = 0x13b736;
-
-struct Etc1Hints {
-  flip: u32,
-  differential: u32,
-  tables: vec2i,
-  bias: u32,
-  // It lacks the sum of the texels' own squares, which no choice changes.
-  error: i32,
-}
 
 fn etc1_modifiers(number: i32) -> vec4i {
   let at = params.etc1_modifiers + 4u * u32(number);
@@ -38,7 +30,7 @@ fn biased(codes: vec3i, largest: i32, bias: u32, subblock: u32) -> vec3i {
   return select(moved, vec3(3), moved < vec3(0));
 }
 
-// Of two rows or columns.
+// Of two rows or columns. The eye sees luma most, so its error counts as much as those of R, G and B together.
 fn subblock_error(texels: array<vec4i, 2>, color: vec3i, number: i32) -> i32 {
   let modifiers = etc1_modifiers(number);
   let entries = clamp(color.r + modifiers, vec4(0), vec4(255))
@@ -47,18 +39,22 @@ fn subblock_error(texels: array<vec4i, 2>, color: vec3i, number: i32) -> i32 {
   let lumas = dot_row(entries, LUMA_WEIGHTS);
   let bounds = lumas.xyz + lumas.yzw;
   var error = 0;
+  var luma_error = 0;
   for (var row = 0u; row < 2u; row++) {
-    let doubled = 2 * dot_row(texels[row], LUMA_WEIGHTS);
-    let lower = select(entries.yyyy, entries.xxxx, doubled < bounds.xxxx);
-    let upper = select(entries.wwww, entries.zzzz, doubled < bounds.zzzz);
-    let chosen = vec4u(select(upper, lower, doubled < bounds.yyyy));
-    error += dot_planes(chosen, chosen) - 2 * dot_planes(chosen, vec4u(texels[row]));
+    let own = vec4u(texels[row] & vec4(0xffffff));
+    let own_lumas = dot_row(texels[row], LUMA_WEIGHTS);
+    let lower = select(entries.yyyy, entries.xxxx, 2 * own_lumas < bounds.xxxx);
+    let upper = select(entries.wwww, entries.zzzz, 2 * own_lumas < bounds.zzzz);
+    let chosen = vec4u(select(upper, lower, 2 * own_lumas < bounds.yyyy));
+    let misses = (dot_row(vec4i(chosen), LUMA_WEIGHTS) - own_lumas) >> vec4(4u);
+    error += dot_planes(chosen, chosen) - 2 * dot_planes(chosen, own) + dot_planes(own, own);
+    luma_error += dot(misses, misses);
   }
-  return error;
+  return error + 3 * (luma_error >> 8u);
 }
 
-fn subblock_texels(flip: u32, subblock: u32) -> array<vec4i, 2> {
-  if flip == 1u {
+fn subblock_texels(flip: bool, subblock: u32) -> array<vec4i, 2> {
+  if flip {
     return array(select(rows[0], rows[2], subblock == 1u), select(rows[1], rows[3], subblock == 1u));
   }
   let left = array(vec4(rows[0].xy, rows[1].xy), vec4(rows[2].xy, rows[3].xy));
@@ -66,49 +62,49 @@ fn subblock_texels(flip: u32, subblock: u32) -> array<vec4i, 2> {
   return array(select(left[0], right[0], subblock == 1u), select(left[1], right[1], subblock == 1u));
 }
 
-// Gives each subblock its best table, of those within `reach` of the one that it has.
-fn with_best_tables(given: Etc1Hints, reach: i32) -> Etc1Hints {
-  let largest = largest_etc1_code(given.differential);
-  var hints = Etc1Hints(given.flip, given.differential, vec2(0), given.bias, 0);
+// Gives each subblock its best table, of those within `reach` of the one that it has. Returns a key: the error, above
+// the hints without the bias.
+fn with_best_tables(given: i32, bias: u32, reach: i32) -> i32 {
+  let flip = (given & 1) == 1;
+  let differential = u32(given >> 1u) & 1u;
+  let largest = largest_etc1_code(differential);
+  var key = given & 3;
   var codes = vec3(0);
   for (var subblock = 0u; subblock < 2u; subblock++) {
-    let mask = select(0x3333u << (2u * subblock), 0xffu << (8u * subblock), given.flip == 1u);
+    let mask = select(0x3333u << (2u * subblock), 0xffu << (8u * subblock), flip);
     let mean = vec3i(vec3u(weighted_sums(ones_of(mask)).rgb * largest + 1020) / 2040u);
-    let own = biased(mean, largest, given.bias, subblock);
-    codes = select(own, clamp(own, codes - 4, codes + 3), subblock == 1u && given.differential == 1u);
+    let own = biased(mean, largest, bias, subblock);
+    codes = select(own, clamp(own, codes - 4, codes + 3), subblock == 1u && differential == 1u);
 
-    let texels = subblock_texels(given.flip, subblock);
-    let near = given.tables[subblock];
-    var key = i32(NO_KEY);
+    let texels = subblock_texels(flip, subblock);
+    let color = etc1_color(codes, differential);
+    let place = 2u + 3u * subblock;
+    let near = (given >> place) & 7;
+    var least = i32(NO_KEY);
     for (var number = max(near - reach, 0); number <= min(near + reach, 7); number++) {
-      key = min(key, 8 * subblock_error(texels, etc1_color(codes, given.differential), number) + number);
+      least = min(least, (subblock_error(texels, color, number) << 8u) | (number << place));
     }
-    hints.tables = vec2(hints.tables.y, key & 7);
-    hints.error += key >> 3u;
+    key += least;
   }
-  return hints;
+  return key;
 }
 
-// As the block stores them.
 fn etc1_hints(has_bias: bool) -> u32 {
-  var plain = Etc1Hints(0u, 0u, vec2(0), NO_BIAS, i32(NO_KEY));
-  var best = plain;
-  for (var turn = 0u; turn < 4u; turn++) {
-    let tried = with_best_tables(Etc1Hints(turn % 2u, turn / 2u, vec2(0), NO_BIAS, 0), 7);
-    if tried.error < plain.error {
-      plain = tried;
+  var unbiased = empty_ranking();
+  for (var setting = 0; setting < 4; setting++) {
+    unbiased = ranked(unbiased, with_best_tables(setting, NO_BIAS, 7));
+  }
+  var hints = u32(key_at(unbiased, 0u) & 255);
+  var least = i32(NO_KEY);
+  for (var turn = 0u; has_bias && turn < NO_BIAS * params.etc1_finalists; turn++) {
+    let bias = turn % NO_BIAS;
+    let key = with_best_tables(key_at(unbiased, turn / NO_BIAS), bias, 1);
+    if key < least {
+      least = key;
+      hints = u32(key & 255) | (bias << 8u);
     }
   }
-  if !has_bias {
-    best = plain;
-  }
-  for (var bias = 0u; bias < NO_BIAS && has_bias; bias++) {
-    let tried = with_best_tables(Etc1Hints(plain.flip, plain.differential, plain.tables, bias, 0), params.etc1_reach);
-    if tried.error < best.error {
-      best = tried;
-    }
-  }
-  return best.flip | (best.differential << 1u) | u32((best.tables.x << 2u) | (best.tables.y << 5u)) | (best.bias << 8u);
+  return hints;
 }
 
 // A flat block stores its whole ETC1 block: how the colour is coded, the table, a modifier by its rank, and the codes.

@@ -49,48 +49,55 @@ const MODES: ModeRow[] = [
   [3, '00011', 'rgb', 12, 2, 'three'],
 ];
 
+type ByMode = Partial<Record<number, number>>;
+
 /** They have no room for BC1's second hint, or for ETC1's bias. */
 const FEWER_HINTS = [10, 11, 12];
 
+/**
+ * Desktop GPUs get UASTC as BC7, which has coarser indices than mode 18, and coarser endpoints than modes 3, 7 and 16.
+ * So their errors count for this many sixteenths more.
+ */
+const HANDICAPS: ByMode = { 18: 32, 3: 2, 7: 4, 16: 4 };
+
 const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
 
-/** The lists have an entry for each of `MODES`. */
 interface Limits extends Pick<ModeSearch, 'rough' | 'thorough' | 'finalists'> {
-  /** How many of each mode's best-ranked variants are fitted. */
-  fitted: number[];
-  /** It is passed over in a block whose error is no larger already. */
-  leastErrors: number[];
-  /** How far from its first choice each of ETC1's biases may take a subblock's table. */
-  etc1Reach: number;
+  /** How many of a mode's best-ranked variants are fitted. A mode that is left out is not tried. */
+  fitted: ByMode;
+  /** A mode is passed over in a block whose error is no larger already. */
+  leastErrors: ByMode;
+  etc1Finalists: number;
   cost: number;
 }
 
+/** Every effort tries mode 11 with no least error, since it can keep any alpha on its side. */
 export const LIMITS: Record<Effort, Limits> = {
   fast: {
-    fitted: [1, 1, 1, 1, 0, 0, 1, 1, 1, 0, 1, 0, 1, 0, 1, 0, 0, 0],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+    fitted: { 0: 1, 2: 1, 4: 1, 5: 1, 6: 1, 9: 1, 10: 1, 11: 1, 12: 1, 14: 1, 15: 1, 17: 1 },
+    leastErrors: { 2: 128, 4: 32, 6: 16, 9: 64 },
     rough: search(1, 1),
     thorough: search(1, 1),
     finalists: 0,
-    etc1Reach: 0,
+    etc1Finalists: 1,
     cost: 12,
   },
   normal: {
-    fitted: [1, 1, 2, 1, 1, 1, 1, 1, 1, 1, 2, 1, 2, 2, 2, 2, 1, 1],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+    fitted: { 0: 1, 2: 2, 3: 1, 4: 2, 5: 1, 6: 2, 9: 2, 10: 1, 11: 2, 12: 1, 13: 1, 14: 1, 15: 1, 16: 1, 17: 1, 18: 1 },
+    leastErrors: { 2: 32, 3: 256, 4: 8, 9: 32, 18: 16 },
     rough: search(1, 1),
     thorough: search(6, 1),
     finalists: 2,
-    etc1Reach: 1,
+    etc1Finalists: 1,
     cost: 36,
   },
   best: {
-    fitted: [1, 1, 4, 1, 1, 4, 1, 1, 1, 1, 3, 1, 8, 8, 8, 8, 4, 4],
-    leastErrors: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+    fitted: { 0: 1, 1: 1, 2: 8, 3: 4, 4: 8, 5: 1, 6: 3, 7: 4, 9: 8, 10: 1, 11: 4, 12: 1, 13: 4, 14: 1, 15: 1, 16: 8, 17: 1, 18: 1 },
+    leastErrors: { 3: 32 },
     rough: search(3, 1),
     thorough: search(8, 2, 2),
     finalists: 4,
-    etc1Reach: 2,
+    etc1Finalists: 4,
     cost: 140,
   },
 };
@@ -105,7 +112,7 @@ const tables = once(() => {
   return { words, biases, etc1Modifiers, eacModifiers, rangeStarts };
 });
 
-function modeOf(row: ModeRow, fitted: number, leastError: number): LineMode & UastcLayout {
+function modeOf(row: ModeRow, { fitted, leastErrors }: Limits): LineMode & UastcLayout {
   const [number, prefix, channels, levels, indexBits, kind] = row;
   const { subsets, firstVariant, variants } = VARIANTS[kind];
   const range = rangeOf(levels);
@@ -132,8 +139,9 @@ function modeOf(row: ModeRow, fitted: number, leastError: number): LineMode & Ua
     translucent: hasAlpha && number !== 15,
     firstVariant,
     ranked: variants,
-    fitted,
-    leastError,
+    fitted: fitted[number]!,
+    leastError: leastErrors[number] ?? 0,
+    handicap: HANDICAPS[number] ?? 0,
     base: range.base,
     allHints,
     spareBits: 128 - prefix.length - hintBits - variantBits - endpointBits - weightBits,
@@ -141,18 +149,16 @@ function modeOf(row: ModeRow, fitted: number, leastError: number): LineMode & Ua
 }
 
 export function uastcEncoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
-  const { fitted, leastErrors, etc1Reach, cost, ...searches } = LIMITS[effort];
+  const limits = LIMITS[effort];
   return {
     name: 'encodeUastc',
     wgsl: [...MODE_PARTS, 'rangeCodes', 'bc1Hints', 'etc1Hints', 'eacHints', 'uastc'],
-    cost,
+    cost: limits.cost,
     table: () => tables().words,
     params(block) {
-      const modes = MODES.map((row, place) => modeOf(row, fitted[place], leastErrors[place])).filter(
-        (mode) => mode.fitted,
-      );
-      const search = { modes, modeCount: modes.length, ...searches };
-      return pack(UastcParams, { block, search, layouts: modes, etc1Reach, ...tables() });
+      const modes = MODES.filter(([number]) => limits.fitted[number]).map((row) => modeOf(row, limits));
+      const search = { ...limits, modes, modeCount: modes.length };
+      return pack(UastcParams, { ...limits, ...tables(), block, search, layouts: modes });
     },
   };
 }

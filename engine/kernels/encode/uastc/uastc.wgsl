@@ -16,7 +16,8 @@ struct UastcParams {
   search: ModeSearch,
   // One for each of the search's modes.
   layouts: array<UastcLayout, 18>,
-  etc1_reach: i32,
+  // Of the four ways to split and code an ETC1 block, how many are tried with each bias.
+  etc1_finalists: u32,
   // Where these start in the table: see etc-hints.ts.
   biases: u32,
   etc1_modifiers: u32,
