@@ -25,3 +25,7 @@ fn interpolate(line: Line, values: Endpoints, index: i32) -> vec4i {
   let half = 1 << (line.weight_bits - 1u);
   return values.first + (((values.second - values.first) * weight + half) >> vec4(line.weight_bits));
 }
+
+fn rounding_misses(line: Line, values: Endpoints, index: i32) -> i32 {
+  return 0;
+}

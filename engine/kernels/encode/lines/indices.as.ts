@@ -18,7 +18,7 @@ import {
   w,
 } from '../../shared/vector.as';
 import { NO_KEY, PENALTY } from '../../structs.as.generated';
-import { interpolate, line, widened } from './line.as';
+import { interpolate, line, roundingMisses, widened } from './line.as';
 import { ROWS } from './moments.as';
 
 /** A word for each texel. */
@@ -32,7 +32,7 @@ export function dotRow(row: u32, xy: Vec, zw: Vec): Vec {
 function keepRow(row: u32, keys: Vec, texels: u32): Vec {
   const lanes = lanesOf(texels >> (4 * row));
   storeVec(INDICES, row, choose(loadVec(INDICES, row), and(keys, splat(31)), lanes));
-  return and(shr(keys, 5), lanes);
+  return and(shr(keys, 6), lanes);
 }
 
 /** Each texel's nearest entry, of those whose alpha is from `least` to `most`. A key is a distance above an index. */
@@ -43,10 +43,11 @@ function nearestEntries(first: Vec, second: Vec, texels: u32, least: i32, most: 
   let keys3 = keys0;
   for (let index = 0; index <= line.lastIndex; index++) {
     const entry = inline.always(interpolate(first, second, index));
-    const penalty = select<i32>(PENALTY << 5, 0, <u32>(w(entry) - least) > <u32>(most - least));
-    const base = add(shl(sums(dotHalves(entry, entry)), 5), splat(penalty + index));
-    const xy = halvesXy(shl(entry, 6));
-    const zw = halvesZw(shl(entry, 6));
+    const penalty = select<i32>(PENALTY << 6, 0, <u32>(w(entry) - least) > <u32>(most - least));
+    const halves = add(shl(dotHalves(entry, entry), 1), inline.always(roundingMisses(first, second, index)));
+    const base = add(shl(sums(halves), 5), splat(penalty + index));
+    const xy = halvesXy(shl(entry, 7));
+    const zw = halvesZw(shl(entry, 7));
     keys0 = lesser(keys0, sub(base, dotRow(0, xy, zw)));
     keys1 = lesser(keys1, sub(base, dotRow(1, xy, zw)));
     keys2 = lesser(keys2, sub(base, dotRow(2, xy, zw)));

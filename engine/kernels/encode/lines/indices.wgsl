@@ -64,22 +64,24 @@ fn dot_row(row: vec4i, bytes: u32) -> vec4i {
 }
 
 // Each texel's nearest entry, of those whose alpha is from `least` to `most`. A key is a distance above an index.
+// A rounding miss adds a half to the distance.
 fn nearest_entries(line: Line, values: Endpoints, texels: u32, least: i32, most: i32) -> Choice {
   var keys = array(vec4(i32(NO_KEY)), vec4(i32(NO_KEY)), vec4(i32(NO_KEY)), vec4(i32(NO_KEY)));
   for (var index = 0; index <= line.last_index; index++) {
     let entry = interpolate(line, values, index);
     let bytes = pack4xU8(vec4u(entry));
-    let base = 32 * i32(dot4U8Packed(bytes, bytes) + select(0u, PENALTY, entry.a < least || entry.a > most)) + index;
-    keys[0] = min(keys[0], base - 64 * dot_row(rows[0], bytes));
-    keys[1] = min(keys[1], base - 64 * dot_row(rows[1], bytes));
-    keys[2] = min(keys[2], base - 64 * dot_row(rows[2], bytes));
-    keys[3] = min(keys[3], base - 64 * dot_row(rows[3], bytes));
+    let square = i32(dot4U8Packed(bytes, bytes) + select(0u, PENALTY, entry.a < least || entry.a > most));
+    let base = 64 * square + 32 * rounding_misses(line, values, index) + index;
+    keys[0] = min(keys[0], base - 128 * dot_row(rows[0], bytes));
+    keys[1] = min(keys[1], base - 128 * dot_row(rows[1], bytes));
+    keys[2] = min(keys[2], base - 128 * dot_row(rows[2], bytes));
+    keys[3] = min(keys[3], base - 128 * dot_row(rows[3], bytes));
   }
   var choice = Choice();
   for (var row = 0u; row < 4u; row++) {
     let own = select(vec4(0), keys[row], lanes_of(texels >> (4u * row)));
     choice.indices[row] = pack4xU8(vec4u(own)) & 0x1f1f1f1fu;
-    choice.error += sum_of(own >> vec4(5u));
+    choice.error += sum_of(own >> vec4(6u));
   }
   return choice;
 }

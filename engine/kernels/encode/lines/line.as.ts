@@ -3,7 +3,7 @@
 
 import { lanesOf } from '../../shared/lanes.as';
 import { TABLE } from '../../shared/memory.as';
-import { add, and, isBelow, mul, shl, shr, splat, sub, Vec, vec4, w, x, y, z } from '../../shared/vector.as';
+import { add, and, isBelow, mul, shl, shr, splat, sub, Vec, vec4, w, x, xor, y, z } from '../../shared/vector.as';
 
 @unmanaged
 class Line {
@@ -83,12 +83,25 @@ export function codesBelow(values: Vec): Vec {
   return add(codes, isBelow(values, widened(codes)));
 }
 
+/** Of a line that has a range, in 64ths. */
+function exactEntry(first: Vec, second: Vec, index: i32): Vec {
+  const repeated = (index * line.weightStep) >> 8;
+  return add(shl(first, 6), mul(sub(second, first), splat(repeated + (repeated >> 5))));
+}
+
+function topByte(exact: Vec): Vec {
+  return shr(add(add(shl(exact, 8), exact), splat(32)), 14);
+}
+
+/** 1 in each channel of an entry whose nearest code is another one. */
+export function roundingMisses(first: Vec, second: Vec, index: i32): Vec {
+  if (!line.range) return splat(0);
+  const exact = inline.always(exactEntry(first, second, index));
+  return and(xor(shr(add(exact, splat(32)), 6), topByte(exact)), splat(1));
+}
+
 export function interpolate(first: Vec, second: Vec, index: i32): Vec {
-  if (line.range) {
-    const repeated = (index * line.weightStep) >> 8;
-    const sum = add(shl(first, 6), mul(sub(second, first), splat(repeated + (repeated >> 5))));
-    return shr(add(add(shl(sum, 8), sum), splat(32)), 14);
-  }
+  if (line.range) return topByte(inline.always(exactEntry(first, second, index)));
   const weight = splat((index * line.weightStep + 128) >> 8);
   const half = splat(1 << (line.weightBits - 1));
   return add(first, shr(add(mul(sub(second, first), weight), half), line.weightBits));

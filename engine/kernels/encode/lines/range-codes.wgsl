@@ -20,9 +20,19 @@ fn codes_below(line: Line, values: vec4i) -> vec4i {
   return range_bytes(line, values, 1u);
 }
 
-// A weight is the index's bits, repeated to fill six, and 1 more in the upper half. An entry is the top byte of 16 bits.
-fn interpolate(line: Line, values: Endpoints, index: i32) -> vec4i {
+// An entry in 64ths. A weight is the index's bits, repeated to fill six, and 1 more in the upper half.
+fn exact_entry(line: Line, values: Endpoints, index: i32) -> vec4i {
   let repeated = (index * i32(16383u / u32(line.last_index))) >> 8u;
-  let weight = repeated + (repeated >> 5u);
-  return (257 * (64 * values.first + (values.second - values.first) * weight) + 32) >> vec4(14u);
+  return 64 * values.first + (values.second - values.first) * (repeated + (repeated >> 5u));
+}
+
+// The top byte of 16 bits.
+fn interpolate(line: Line, values: Endpoints, index: i32) -> vec4i {
+  return (257 * exact_entry(line, values, index) + 32) >> vec4(14u);
+}
+
+// In how many channels of an entry the nearest code is another one. That is what a GPU gives, as ASTC or as BC7.
+fn rounding_misses(line: Line, values: Endpoints, index: i32) -> i32 {
+  let nearest = (exact_entry(line, values, index) + 32) >> vec4(6u);
+  return sum_of((nearest ^ interpolate(line, values, index)) & vec4(1));
 }
