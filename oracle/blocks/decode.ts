@@ -39,13 +39,11 @@ export function blockDecoder(format: Format, texels: Format): BlockDecoder {
       return (block) => decodeBc6h(block, holdsNegatives(format));
     case 'bc7':
       return decodeBc7;
-    case 'astc':
-      if (!isFloat(format)) return (block) => decodeAstc(block, format);
-      break;
-    case 'uastc':
-      if (format.channels === 4) return decodeUastc;
+    default:
+      if (format.codec === 'astc' && !isFloat(format)) return (block) => decodeAstc(block, format);
+      if (format.codec === 'uastc' && format.channels === 4) return decodeUastc;
+      throw new Error(`the oracle has no decoder for ${format.name}`);
   }
-  throw new Error(`the oracle has no decoder for ${format.name}`);
 }
 
 /** The bytes of the block whose top left texel is at (x, y). */
