@@ -25,6 +25,11 @@ export function aligned(lines: string[][]): string[] {
   return lines.map((line) => line.map(align).join('   ').trimEnd());
 }
 
+/** A note on whether a figure in this unit is within its target. */
+export function againstLimit(unit: string, figure: number, limit: number): string {
+  return `the target of at most ${limit} ${unit} is ${figure <= limit ? 'reached' : 'missed'}: ${figure.toPrecision(3)}`;
+}
+
 export function table({ name, method, rows, failures, notes }: Comparison): string {
   const records = rows.map(cells);
   const headings = [...new Set(records.flatMap((record) => Object.keys(record)))];

@@ -1,7 +1,7 @@
-// The quality that each effort must reach: what other encoders give on the measuring set. Their blocks were decoded by
+// The quality that each effort must reach: what other encoders give on the measuring set. Most were decoded by
 // SwiftShader, which rounds the interpolation of BC1 to BC5 down.
 
-import type { BlockFormatName } from '../../core/formats.ts';
+import type { FormatName } from '../../core/formats.ts';
 import type { Effort } from '../../core/steps/blocks.ts';
 import type { CropName } from './crops.ts';
 
@@ -9,24 +9,44 @@ export interface Mark {
   encoder: string;
   /** In dB, for each crop of its family. */
   psnr: number[];
+  /** Where it was not SwiftShader. */
+  decoder?: 'oracle';
 }
 
 /** Formats that are measured together. */
 export interface Family {
-  crops: [CropName, BlockFormatName][];
+  crops: [CropName, FormatName][];
   marks: Record<Effort, Mark>;
+  /** The most time that `cpu` may take, as a multiple of its peer's. */
+  timeLimits?: Partial<Record<Effort, number>>;
 }
 
 /** How far below a mark a PSNR may be, in dB. */
-export const SLACK = { mean: 0.1, crop: 0.4 };
+const SLACK = { mean: 0.1, crop: 0.4 };
 
-function inFormat(format: BlockFormatName, ...crops: CropName[]): Family['crops'] {
+/** How far a transcode of our UASTC may be below that of Basis Universal's. */
+export const TRANSCODE_SLACK = { mean: 0.3, crop: 0.3 };
+
+const COLOR_CROPS: CropName[] = ['photo', 'bark', 'leather', 'orm', 'leaf', 'decal'];
+
+function inFormat(format: FormatName, ...crops: CropName[]): Family['crops'] {
   return crops.map((crop) => [crop, format]);
 }
 
+/** Measured with the astcenc of Debian 12. */
+function debianAstcenc(preset: string, psnr: number[]): Mark {
+  return { encoder: `astcenc 4.2 ${preset}`, psnr, decoder: 'oracle' };
+}
+
+const BASIS_DEFAULT: Mark = {
+  encoder: 'Basis level 2',
+  psnr: [44.36, 44.4, 51.89, 43.75, 37.46, 38.85],
+  decoder: 'oracle',
+};
+
 export const FAMILIES = {
   bc7: {
-    crops: inFormat('bc7-rgba-unorm', 'photo', 'bark', 'leather', 'orm', 'leaf', 'decal'),
+    crops: inFormat('bc7-rgba-unorm', ...COLOR_CROPS),
     marks: {
       fast: { encoder: 'Basis bc7f', psnr: [44.99, 44.76, 51.53, 45.27, 38.08, 40.6] },
       normal: { encoder: 'bc7e basic', psnr: [45.85, 45.53, 52.8, 46.37, 38.6, 41.3] },
@@ -60,6 +80,42 @@ export const FAMILIES = {
       best: { encoder: 'ISPC veryslow', psnr: [61.32, 57.88] },
     },
   },
+  'astc-4x4': {
+    crops: inFormat('astc-4x4-unorm', ...COLOR_CROPS),
+    marks: {
+      fast: { encoder: 'astcenc 5.6 fast', psnr: [44.88, 45.14, 51.86, 44.17, 38.53, 40.59] },
+      normal: { encoder: 'astcenc 5.6 medium', psnr: [45.51, 45.47, 52.92, 46.37, 39.19, 41.01] },
+      best: debianAstcenc('thorough', [45.66, 45.49, 53.12, 46.69, 39.43, 41.14]),
+    },
+    timeLimits: { normal: 3 },
+  },
+  'astc-6x6': {
+    crops: inFormat('astc-6x6-unorm', ...COLOR_CROPS),
+    marks: {
+      fast: debianAstcenc('fast', [38.53, 36.89, 43.94, 37.91, 32.55, 32.97]),
+      normal: { encoder: 'astcenc 5.6 medium', psnr: [39.23, 37.16, 44.77, 39.5, 33.16, 33.28] },
+      best: debianAstcenc('thorough', [39.47, 37.19, 45.53, 40.16, 33.39, 33.44]),
+    },
+    timeLimits: { normal: 3 },
+  },
+  'astc-8x8': {
+    crops: inFormat('astc-8x8-unorm', ...COLOR_CROPS),
+    marks: {
+      fast: debianAstcenc('fast', [34.86, 33.14, 39.61, 34.37, 29.37, 29.72]),
+      normal: { encoder: 'astcenc 5.6 medium', psnr: [35.89, 33.71, 40.55, 36.03, 29.97, 30.01] },
+      best: debianAstcenc('thorough', [36.14, 33.75, 41.25, 36.7, 30.13, 30.14]),
+    },
+    timeLimits: { normal: 3 },
+  },
+  uastc: {
+    crops: inFormat('uastc-4x4-unorm', ...COLOR_CROPS),
+    marks: {
+      fast: { encoder: 'Basis level 1', psnr: [44.24, 44.26, 51.27, 43.63, 37.21, 38.65], decoder: 'oracle' },
+      normal: BASIS_DEFAULT,
+      best: BASIS_DEFAULT,
+    },
+    timeLimits: { fast: 0.5 },
+  },
 } satisfies Record<string, Family>;
 
 export function mean(values: number[]): number {
@@ -71,9 +127,9 @@ function signed(decibels: number): string {
 }
 
 /** Whether these figures reach a mark, and by how much. */
-export function verdict(psnr: number[], mark: Mark): string {
-  const gains = psnr.map((value, crop) => value - mark.psnr[crop]);
+export function verdict(psnr: number[], mark: number[], slack = SLACK): string {
+  const gains = psnr.map((value, crop) => value - mark[crop]);
   const [overall, worst] = [mean(gains), Math.min(...gains)];
-  const reached = overall >= -SLACK.mean && worst >= -SLACK.crop;
+  const reached = overall >= -slack.mean && worst >= -slack.crop;
   return `${reached ? 'reached' : 'missed'}: mean ${signed(overall)}, worst ${signed(worst)}`;
 }

@@ -1,24 +1,30 @@
 // A folder of pictures to mip chains, from process start to the last file on disk.
 
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { closeSync, mkdirSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { read } from 'ktx-parse';
 import type { BuildReport } from '../../assets/build.ts';
-import { fullChainLength } from '../../core/texture.ts';
+import { fullChainLength, type Image } from '../../core/texture.ts';
 import { mapConcurrently } from '../../engine/runtime/concurrency.ts';
+import { texelReader } from '../../oracle/texels.ts';
 import { KTX } from '../../test/support/ktx.ts';
+import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
+import { psnr } from '../blocks/psnr.ts';
 import { type Contender, type Contest, type Scenario, wallTime } from '../comparison.ts';
 import { assertClose, image } from '../images.ts';
 import { pngSeries } from '../png-series.ts';
+import { againstLimit } from '../table.ts';
 
 const run = promisify(execFile);
 const CREATE = 'create --format R8G8B8A8_SRGB --assign-tf srgb --generate-mipmap --mipmap-filter box'.split(
   ' ',
 );
+const EXTRACT = 'extract --transcode rgba8 --raw - -'.split(' ');
+const COLD = 'texkiln build, cold';
 const BASELINE = 'ktx create, one a core';
 
 /** Fresh memory for each file would take longer than the work that is checked. */
@@ -29,7 +35,62 @@ function readInto(buffer: Buffer, path: string): Buffer {
   return buffer.subarray(0, length);
 }
 
-async function open(count: number, side: number): Promise<Contest> {
+/** What is built, and how a result is checked. */
+interface Kind {
+  picture(side: number): Promise<{ image: Image; content: string }>;
+  job: Record<string, string>;
+  /** More flags of `ktx create`. */
+  flags: string[];
+  maxRounds: number;
+  /** Of a file's level 0. ktx averages in sRGB, so no other level has one right value for both. */
+  check(file: Buffer, source: Image, index: number): Record<string, number> | void;
+  notes?: Contest['notes'];
+}
+
+/** Each file has another of the picture's rows as its last: no two are alike, so no cache can serve one for another. */
+function lastRow({ data, width }: Image, index: number): Uint8Array {
+  return data.subarray(4 * width * index, 4 * width * (index + 1));
+}
+
+const TEXELS: Kind = {
+  picture: async (side) => ({ image: image('photo', side, side), content: 'a generated photo' }),
+  job: {},
+  flags: [],
+  maxRounds: 3,
+  check(file, source, index) {
+    const [{ levelData }] = read(file).levels;
+    const end = -4 * source.width;
+    assertClose(`level 0 of file ${index}`, levelData.subarray(0, end), source.data.subarray(0, end));
+    assertClose(`the last row of file ${index}`, levelData.subarray(end), lastRow(source, index));
+  },
+};
+
+const UASTC: Kind = {
+  picture: (side) => mosaic(OPAQUE_CROPS, side),
+  job: { encode: 'uastc' },
+  flags: ['--encode', 'uastc', '--threads', '1'],
+  maxRounds: 1,
+  check(file, source, index) {
+    // The other files have the same blocks, but for their last row.
+    if (index > 0) return undefined;
+    const data = execFileSync(KTX, EXTRACT, {
+      input: file,
+      maxBuffer: 2 * source.data.length,
+      stdio: 'pipe',
+    });
+    return { dB: psnr({ ...source, height: source.height - 1 }, 3, texelReader({ ...source, data })) };
+  },
+  notes(rows) {
+    const [ours, theirs] = [COLD, BASELINE].map((wanted) => rows.find(({ name }) => name === wanted));
+    if (!ours || !theirs) return [];
+    return [
+      againstLimit('× the time of ktx create, with an H100,', ours.ratios[BASELINE], 0.1),
+      againstLimit('dB below ktx create', theirs.figures.dB - ours.figures.dB, 0),
+    ];
+  },
+};
+
+async function open(kind: Kind, count: number, side: number): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
   const cores = availableParallelism();
   const indices = Array.from({ length: count }, (_, index) => index);
@@ -39,34 +100,24 @@ async function open(count: number, side: number): Promise<Contest> {
     rmSync(join(folder, name), { recursive: true, force: true });
     mkdirSync(join(folder, name));
   };
-  // One photo, with another of its rows as the last: no two files are alike, so no cache can serve one for another.
-  const photo = image('photo', side, side);
-  const lastRow = (index: number): Uint8Array =>
-    photo.data.subarray(4 * side * index, 4 * side * (index + 1));
-  const fileWith = await pngSeries(photo);
-  for (const index of indices) writeFileSync(input(index), fileWith(lastRow(index)));
+  const { image: source, content } = await kind.picture(side);
+  const fileWith = await pngSeries(source);
+  for (const index of indices) writeFileSync(input(index), fileWith(lastRow(source, index)));
 
-  const buffer = Buffer.alloc(2 * photo.data.length);
-  // ktx averages in sRGB, so only level 0 has one right value for both.
-  const checkFiles = (name: string): void => {
-    for (const index of indices) {
-      const { levels } = read(readInto(buffer, output(name, index)));
-      assert.equal(levels.length, fullChainLength({ width: side, height: side }));
-      const [{ levelData }] = levels;
-      assertClose(
-        `level 0 of file ${index}`,
-        levelData.subarray(0, -4 * side),
-        photo.data.subarray(0, -4 * side),
-      );
-      assertClose(`the last row of file ${index}`, levelData.subarray(-4 * side), lastRow(index));
-    }
-  };
+  const buffer = Buffer.alloc(2 * source.data.length);
+  /** Returns the figures of the first. */
+  const checkFiles = (name: string): Record<string, number> | void =>
+    indices.map((index) => {
+      const file = readInto(buffer, output(name, index));
+      assert.equal(read(file).levels.length, fullChainLength(source));
+      return kind.check(file, source, index);
+    })[0];
 
   async function build(name: string, expected: keyof BuildReport['counts']): Promise<void> {
     const manifest = join(folder, name, 'texkiln.json');
     writeFileSync(
       manifest,
-      JSON.stringify({ version: 1, jobs: [{ input: '../*.png', output: '{name}.ktx2' }] }),
+      JSON.stringify({ version: 1, jobs: [{ input: '../*.png', output: '{name}.ktx2', ...kind.job }] }),
     );
     const { stdout } = await run(process.execPath, ['dist/texkiln.cjs', 'build', manifest]);
     assert.match(stdout, new RegExp(`^${count} ${expected} in`, 'm'));
@@ -78,17 +129,29 @@ async function open(count: number, side: number): Promise<Contest> {
       clear(name);
       return wallTime(work);
     };
-    return { name: label, sample, check: () => sample().then(() => checkFiles(name)) };
+    let checkedMs = 0;
+    // One round of ktx may take minutes, and it has no cache to warm, so the checked run serves as that round.
+    const runsOnce = label === BASELINE && kind.maxRounds === 1;
+    return {
+      name: label,
+      sample: runsOnce ? async () => checkedMs : sample,
+      async check() {
+        checkedMs = await sample();
+        return checkFiles(name);
+      },
+    };
   }
 
   return {
-    method: `wall time for ${count} PNG files on ${cores} cores, at most 3 rounds`,
+    method: `wall time for ${count} PNG files of ${content} on ${cores} cores, at most ${kind.maxRounds} rounds`,
     baselines: [BASELINE],
-    maxRounds: 3,
+    maxRounds: kind.maxRounds,
     contenders: [
-      cold('texkiln build, cold', 'cold', () => build('cold', 'built')),
+      cold(COLD, 'cold', () => build('cold', 'built')),
       cold(BASELINE, 'ktx', () =>
-        mapConcurrently(indices, cores, (index) => run(KTX, [...CREATE, input(index), output('ktx', index)])),
+        mapConcurrently(indices, cores, (index) =>
+          run(KTX, [...CREATE, ...kind.flags, input(index), output('ktx', index)]),
+        ),
       ),
       {
         name: 'texkiln build, unchanged',
@@ -100,11 +163,14 @@ async function open(count: number, side: number): Promise<Contest> {
         sample: () => wallTime(() => build('warm', 'unchanged')),
       },
     ],
+    notes: kind.notes,
     close: () => rmSync(folder, { recursive: true }),
   };
 }
 
 export const scenarios: Scenario[] = [
-  { name: 'build/128 of 2048x2048', open: () => open(128, 2048) },
-  { name: 'build/8 of 512x512', open: () => open(8, 512) },
+  { name: 'build/128 of 2048x2048', open: () => open(TEXELS, 128, 2048) },
+  { name: 'build/8 of 512x512', open: () => open(TEXELS, 8, 512) },
+  { name: 'build/uastc/128 of 2048x2048', open: () => open(UASTC, 128, 2048) },
+  { name: 'build/uastc/2 of 512x512', open: () => open(UASTC, 2, 512) },
 ];

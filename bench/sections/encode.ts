@@ -1,7 +1,7 @@
 // GPU time of encoding every level of a resident chain, with no upload and no readback.
 
 import { availableParallelism } from 'node:os';
-import type { BlockFormatName } from '../../core/formats.ts';
+import { FORMATS, type FormatName } from '../../core/formats.ts';
 import { EFFORTS, type Effort } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import { fullChainLength, imageBytes, type Image } from '../../core/texture.ts';
@@ -22,10 +22,11 @@ import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import type { Contest, Scenario } from '../comparison.ts';
 import { GpuTimer, inOneComputePass, type Workload } from '../gpu/timer.ts';
 import { assertClose } from '../images.ts';
+import { againstLimit } from '../table.ts';
 
 const SIDE = 4096;
 
-const CHAINS: Record<string, [BlockFormatName, CropName[]]> = {
+const CHAINS: Record<string, [FormatName, CropName[]]> = {
   'bc7/opaque': ['bc7-rgba-unorm', OPAQUE_CROPS],
   'bc7/alpha': ['bc7-rgba-unorm', ['leaf', 'decal']],
   bc1: ['bc1-rgb-unorm', OPAQUE_CROPS],
@@ -33,12 +34,25 @@ const CHAINS: Record<string, [BlockFormatName, CropName[]]> = {
   bc4: ['bc4-r-unorm', ['ao', 'rough']],
   bc5: ['bc5-rg-unorm', ['nbark', 'nleather']],
   bc6h: ['bc6h-rgb-ufloat', ['venice', 'ilm']],
+  'uastc/opaque': ['uastc-4x4-unorm', OPAQUE_CROPS],
+  'uastc/alpha': ['uastc-4x4-unorm', ['leaf', 'decal']],
+  'astc-4x4/opaque': ['astc-4x4-unorm', OPAQUE_CROPS],
+  'astc-4x4/alpha': ['astc-4x4-unorm', ['leaf', 'decal']],
+  'astc-6x6/opaque': ['astc-6x6-unorm', OPAQUE_CROPS],
+  'astc-6x6/alpha': ['astc-6x6-unorm', ['leaf', 'decal']],
+};
+
+/** For the whole chain at `normal`, on an H100. */
+const TARGET_MS: Partial<Record<FormatName, number>> = {
+  'uastc-4x4-unorm': 50,
+  'astc-4x4-unorm': 150,
+  'astc-6x6-unorm': 150,
 };
 
 const REPEATS: Record<Effort, number> = { fast: 8, normal: 4, best: 1 };
 
-/** Of each level, this many last rows are compared with the blocks of `cpu`. */
-const CHECKED_ROWS = 16;
+/** Of each level, this many last rows of blocks are compared with those of `cpu`. */
+const CHECKED_ROWS = 4;
 
 async function chainOf(cpu: Backend, image: Image): Promise<Image[]> {
   const steps = extendChain([sourceStep(image)], fullChainLength(image), AREA_MEAN);
@@ -51,7 +65,7 @@ async function residentEncoding(
   device: GPUDevice,
   cpu: Backend,
   levels: Image[],
-  format: BlockFormatName,
+  format: FormatName,
   effort: Effort,
 ): Promise<Workload> {
   const pipelines = new Pipelines(device);
@@ -71,12 +85,10 @@ async function residentEncoding(
     }),
     async check() {
       for (const [at, level] of levels.entries()) {
-        const height = Math.min(level.height, CHECKED_ROWS);
-        const strip = {
-          ...level,
-          height,
-          data: rowsOf(level, { first: level.height - height, count: height }),
-        };
+        const { blockHeight } = FORMATS[format];
+        const first = blockHeight * Math.max(Math.ceil(level.height / blockHeight) - CHECKED_ROWS, 0);
+        const height = level.height - first;
+        const strip = { ...level, height, data: rowsOf(level, { first, count: height }) };
         const { data } = await blocksOn(cpu, encodeStep(strip, format, effort), strip);
         const { dispatch, end } = encodings[at];
         const into = new Uint8Array(data.length);
@@ -87,7 +99,7 @@ async function residentEncoding(
   };
 }
 
-async function open(format: BlockFormatName, crops: CropName[], effort: Effort): Promise<Contest> {
+async function open(format: FormatName, crops: CropName[], effort: Effort): Promise<Contest> {
   const threads: Threads = new ThreadPool(availableParallelism());
   const cpu = new CpuBackend(threads);
   const timer = await GpuTimer.open({ inputs: 1, repeats: REPEATS[effort] });
@@ -95,11 +107,14 @@ async function open(format: BlockFormatName, crops: CropName[], effort: Effort):
   const side = timer.device.adapterInfo.isFallbackAdapter ? CROP_SIDE : SIDE;
   const { image, content } = await mosaic(crops, side);
   const workload = await residentEncoding(timer.device, cpu, await chainOf(cpu, image), format, effort);
+  const target = effort === 'normal' && side === SIDE ? TARGET_MS[format] : undefined;
   return {
     method: `${timer.method}; a ${side}² chain of ${content}`,
     maxRounds: timer.maxRounds,
     baselines: [],
     contenders: [timer.contender(workload)],
+    notes: (rows) =>
+      target ? rows.map(({ medianMs }) => againstLimit('ms on an H100', medianMs, target)) : [],
     async close() {
       await Promise.all([timer.close(), threads.close()]);
     },

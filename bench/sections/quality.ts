@@ -7,21 +7,25 @@ import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
 import { openAdapter } from '../../engine/backends/gpu/dawn.ts';
 import { GpuBackend } from '../../engine/backends/gpu/gpu-backend.ts';
 import type { Threads } from '../../engine/backends/tasks.ts';
+import { mapConcurrently } from '../../engine/runtime/concurrency.ts';
 import { ThreadPool } from '../../engine/runtime/thread-pool.ts';
+import type { TexelReader } from '../../oracle/texels.ts';
 import { CORPUS } from '../../test/support/corpus.ts';
 import { CROP_SIDE, CROPS, missingFiles, readCrop } from '../blocks/crops.ts';
-import { ours, peers, type Encoder } from '../blocks/encoders.ts';
-import { FAMILIES, mean, verdict, type Family } from '../blocks/marks.ts';
+import { ours, type Encoder } from '../blocks/encoders.ts';
+import { FAMILIES, mean, TRANSCODE_SLACK, verdict, type Family } from '../blocks/marks.ts';
+import { peers } from '../blocks/peers.ts';
 import { decodedByAdapter, decodedByOracle, psnr } from '../blocks/psnr.ts';
-import type { Contender, Contest, Scenario } from '../comparison.ts';
+import { transcoded, TRANSCODES } from '../blocks/transcodes.ts';
+import type { Contender, Contest, Row, Scenario } from '../comparison.ts';
 import { assertClose } from '../images.ts';
-import { aligned } from '../table.ts';
+import { againstLimit, aligned } from '../table.ts';
 
 const MAX_ROUNDS = 3;
 
 /** Only BC1 to BC5 leave it to the adapter how exactly it interpolates. */
 async function openDecodingDevice({ crops: [[, format]] }: Family): Promise<GPUDevice | undefined> {
-  if (['bc6h', 'bc7'].includes(FORMATS[format].codec!)) return undefined;
+  if (!/^bc[1-5]/.test(format)) return undefined;
   const { adapter } = await openAdapter();
   if (!adapter.features.has('texture-compression-bc')) return undefined;
   return adapter.requestDevice({ requiredFeatures: ['texture-compression-bc'] });
@@ -29,6 +33,13 @@ async function openDecodingDevice({ crops: [[, format]] }: Family): Promise<GPUD
 
 function psnrCells(values: number[]): string[] {
   return [...values, mean(values)].map((value) => value.toFixed(2));
+}
+
+function timeNotes(row?: Row, limit?: number): string[] {
+  if (!row || !limit) return [];
+  return Object.entries(row.ratios).map(([peer, ratio]) =>
+    againstLimit(`× the time of ${peer}`, ratio, limit),
+  );
 }
 
 async function open(family: Family, effort: Effort): Promise<Contest> {
@@ -42,13 +53,40 @@ async function open(family: Family, effort: Effort): Promise<Contest> {
   const others = peers(crops[0][1], effort);
   const lines = [
     ['PSNR in dB', 'decoded by', ...crops.map(([name]) => name), 'mean', 'the mark is'],
-    [`the mark: ${mark.encoder}`, 'SwiftShader', ...psnrCells(mark.psnr), ''],
+    [`the mark: ${mark.encoder}`, mark.decoder ?? 'SwiftShader', ...psnrCells(mark.psnr), ''],
   ];
 
   async function encodeAll(encoder: Encoder): Promise<{ blocks: Image[]; ms: number }> {
     const runs = [];
     for (const [at, source] of sources.entries()) runs.push(await encoder.encode(source, crops[at][1]));
     return { blocks: runs.map(({ blocks }) => blocks), ms: mean(runs.map(({ ms }) => ms)) };
+  }
+
+  const psnrsOf = (decoded: TexelReader[], channels = 4): number[] =>
+    crops.map(([name], at) =>
+      psnr(sources[at], Math.min(CROPS[name].channels.length, channels), decoded[at]),
+    );
+
+  /** Of each transcode, for each encoder that has been measured. */
+  const transcodes = new Map<Encoder, number[][]>();
+
+  async function measureTranscodes(encoder: Encoder, blocks: Image[]): Promise<void> {
+    const values = await mapConcurrently(TRANSCODES, 1, async (to) =>
+      psnrsOf(await mapConcurrently(blocks, 1, (each) => transcoded(each, to)), to.channels),
+    );
+    transcodes.set(encoder, values);
+  }
+
+  function transcodeLines(): string[][] {
+    const theirs = transcodes.get(others[0]);
+    return TRANSCODES.flatMap(({ name }, at) =>
+      [...transcodes].map(([encoder, values]) => [
+        `${encoder.name}, as ${name}`,
+        'texkiln',
+        ...psnrCells(values[at]),
+        encoder === onCpu && theirs ? verdict(values[at], theirs[at], TRANSCODE_SLACK) : '',
+      ]),
+    );
   }
 
   /** Adds its lines to the table, and returns the mean PSNR by the oracle. */
@@ -58,11 +96,12 @@ async function open(family: Family, effort: Effort): Promise<Contest> {
       ...(device && { adapter: await Promise.all(blocks.map((each) => decodedByAdapter(device, each))) }),
     };
     const [byOracle] = Object.entries(decodings).map(([decoder, decoded]) => {
-      const values = crops.map(([name], at) => psnr(sources[at], CROPS[name].channels.length, decoded[at]));
-      const judged = encoder === onCpu ? verdict(values, mark) : '';
+      const values = psnrsOf(decoded);
+      const judged = encoder === onCpu ? verdict(values, mark.psnr) : '';
       lines.push([encoder.name, decoder, ...psnrCells(values), judged]);
       return mean(values);
     });
+    if (FORMATS[blocks[0].format].codec === 'uastc') await measureTranscodes(encoder, blocks);
     return byOracle;
   }
 
@@ -88,8 +127,12 @@ async function open(family: Family, effort: Effort): Promise<Contest> {
     maxRounds: MAX_ROUNDS,
     baselines: others.map(({ name }) => name),
     contenders,
-    notes: () => [
-      ...aligned(lines),
+    notes: (rows) => [
+      ...aligned([...lines, ...transcodeLines()]),
+      ...timeNotes(
+        rows.find(({ name }) => name === onCpu.name),
+        family.timeLimits?.[effort],
+      ),
       ...(checked.has(onCpu) && checked.has(onGpu) ? ['gpu and cpu gave the same bytes'] : []),
     ],
     async close() {
