@@ -8,7 +8,8 @@ import { BC1_HINT_MARGIN, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
 import { leastSquares, SOLVED } from '../lines/endpoints.as';
 import { INDICES } from '../lines/indices.as';
-import { moment, OWN, principalAxis, SUMS } from '../lines/moments.as';
+import { OWN, SUMS } from '../lines/covariance.as';
+import { moment, principalAxis } from '../lines/moments.as';
 import { project, startIndices } from '../lines/starts.as';
 
 // Of `INDICES`: their sum, that of their squares, and that of the texels weighted by them.

@@ -7,7 +7,8 @@ import { lookUp, params, TABLE } from '../../shared/memory.as';
 import { add, and, divide, dotHalves, isBelow, lesser, loadVec, mul, shl, shr, splat, sub, Vec, vec4, w, x, y, yzwx, z } from '../../shared/vector.as';
 import { LUMA_WEIGHTS, NO_BIAS, NO_KEY, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
-import { moment, SUMS } from '../lines/moments.as';
+import { SUMS } from '../lines/covariance.as';
+import { moment } from '../lines/moments.as';
 import { clearRanking, keyAt, rank, RANKING_BYTES } from '../lines/ranking.as';
 
 /** For each flip and subblock: two vectors of its texels' R, two of their G, of their B, and of their luma. */
