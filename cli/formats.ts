@@ -7,7 +7,11 @@ import { columns } from './terminal.ts';
 function row(name: string, format: FormatName, apiNames: string[]): string[] {
   const { bytes, blockWidth, blockHeight } = FORMATS[format];
   const toolNames = Object.keys(TOOL_NAMES).filter((alias) => TOOL_NAMES[alias] === name);
-  return [name, String((8 * bytes) / (blockWidth * blockHeight)), [...toolNames, ...apiNames].join(', ')];
+  return [
+    name,
+    String(Math.round((800 * bytes) / (blockWidth * blockHeight)) / 100),
+    [...toolNames, ...apiNames].join(', '),
+  ];
 }
 
 function listFormats(): void {
@@ -18,7 +22,7 @@ function listFormats(): void {
   print(
     ...columns([['format', 'bits a texel', 'other names'], ...short, ...full], 'padEnd'),
     '',
-    `${Object.keys(SHORT_NAMES).join(', ')} are sRGB for role=color, and linear for any other role.`,
+    'bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for role=color, and linear for any other role.',
     'Names may be in any case, and have VK_FORMAT_ or DXGI_FORMAT_ in front. For UASTC, give --encode uastc.',
   );
 }

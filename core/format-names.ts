@@ -1,16 +1,23 @@
 // The names that people and other tools have for our formats. All are in lower case here.
 
-import { FORMAT_CHOICES, FORMATS, type BlockCodec, type FormatName } from './formats.ts';
+import {
+  ASTC_SIZES,
+  FORMAT_CHOICES,
+  FORMATS,
+  type AstcSize,
+  type BlockCodec,
+  type FormatName,
+} from './formats.ts';
+
+export type ShortName = 'bc1' | 'bc3' | 'bc7' | `astc-${AstcSize}`;
 
 /** Each is sRGB where the job's texels are colour. */
 export const SHORT_NAMES = {
   bc1: 'bc1-rgba-unorm',
   bc3: 'bc3-rgba-unorm',
   bc7: 'bc7-rgba-unorm',
-  'astc-4x4': 'astc-4x4-unorm',
-} as const satisfies Record<string, FormatName>;
-
-export type ShortName = keyof typeof SHORT_NAMES;
+  ...Object.fromEntries(ASTC_SIZES.map((size) => [`astc-${size}`, `astc-${size}-unorm`])),
+} as Record<ShortName, FormatName>;
 
 /** texconv's, and the four-character codes of DDS. */
 export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
@@ -18,7 +25,7 @@ export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
   dxt5: 'bc3',
   bptc: 'bc7',
   astc: 'astc-4x4',
-  astc_4x4: 'astc-4x4',
+  ...Object.fromEntries(ASTC_SIZES.map((size) => [`astc_${size}`, `astc-${size}` as const])),
   bc4: 'bc4-r-unorm',
   bc4u: 'bc4-r-unorm',
   ati1: 'bc4-r-unorm',
@@ -53,7 +60,8 @@ const NOT_WRITTEN: [name: RegExp, advice: string][] = [
   [/^rgba?8$/, 'use rgba8unorm-srgb for colour, or rgba8unorm for data'],
   [/^uastc/, 'UASTC is asked for with encode=uastc'],
   [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],
-  [/astc[-_]?(?!4x4)\d+x\d/, 'texkiln writes ASTC only in 4×4 blocks; use astc-4x4'],
+  [/astc.*(float|hdr)/, 'texkiln does not write HDR ASTC; use bc6h or rgb9e5ufloat'],
+  [/astc[-_]?\d+x\d/, `use astc- and a block size: ${ASTC_SIZES.join(', ')}`],
   [
     /^(vk_format_)?(etc|eac|pvrtc)/,
     'texkiln does not write ETC, EAC or PVRTC; use encode=uastc, which a loader transcodes to them',

@@ -108,13 +108,31 @@ const BLOCK_ROWS = {
   'bc6h-rgb-float': ['BC6H_SFLOAT_BLOCK', 144, 'bc6h', 'rgba16float', 4, 4, 16],
   'bc7-rgba-unorm': ['BC7_UNORM_BLOCK', 145, 'bc7', 'rgba8unorm', 4, 4, 16],
   'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
-  'astc-4x4-unorm': ['ASTC_4x4_UNORM_BLOCK', 157, 'astc', 'rgba8unorm', 4, 4, 16],
-  'astc-4x4-unorm-srgb': ['ASTC_4x4_SRGB_BLOCK', 158, 'astc', 'rgba8unorm-srgb', 4, 4, 16],
   'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
   'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
 } as const satisfies Record<string, BlockRow>;
 
-export type BlockFormatName = keyof typeof BLOCK_ROWS;
+/** In the order of Vulkan's and DXGI's numbers. */
+export const ASTC_SIZES = [
+  '4x4',
+  '5x4',
+  '5x5',
+  '6x5',
+  '6x6',
+  '8x5',
+  '8x6',
+  '8x8',
+  '10x5',
+  '10x6',
+  '10x8',
+  '10x10',
+  '12x10',
+  '12x12',
+] as const;
+
+export type AstcSize = (typeof ASTC_SIZES)[number];
+
+export type BlockFormatName = keyof typeof BLOCK_ROWS | `astc-${AstcSize}-unorm${'' | '-srgb'}`;
 
 // The bytes of ETC1S are those that it is transcoded to. UASTC's `rrrg` keeps its second channel in alpha.
 const READ_ONLY_ROWS = {
@@ -144,28 +162,7 @@ const READ_ONLY_ROWS = {
   'uastc-4x4-rrrg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
 } as const satisfies Record<string, BlockRow>;
 
-/** The blocks of ASTC that are larger than 4×4, in the order of Vulkan's and DXGI's numbers. */
-export const LARGE_ASTC = [
-  '5x4',
-  '5x5',
-  '6x5',
-  '6x6',
-  '8x5',
-  '8x6',
-  '8x8',
-  '10x5',
-  '10x6',
-  '10x8',
-  '10x10',
-  '12x10',
-  '12x12',
-] as const;
-
-type ReadOnlyFormatName =
-  | keyof typeof READ_ONLY_ROWS
-  | `astc-${(typeof LARGE_ASTC)[number]}-unorm${'' | '-srgb'}`;
-
-export type FormatName = TexelFormatName | BlockFormatName | ReadOnlyFormatName;
+export type FormatName = TexelFormatName | BlockFormatName | keyof typeof READ_ONLY_ROWS;
 
 export const TEXEL_FORMAT_NAMES = Object.keys(TEXEL_ROWS) as TexelFormatName[];
 
@@ -202,9 +199,9 @@ function blockFormat([name, row]: [string, BlockRow]): Format {
   };
 }
 
-function largeAstcRows(size: string, index: number): [string, BlockRow][] {
+function astcRows(size: AstcSize, index: number): [string, BlockRow][] {
   const [width, height] = size.split('x').map(Number);
-  const vkFormat = 159 + 2 * index;
+  const vkFormat = 157 + 2 * index;
   return [
     [`astc-${size}-unorm`, [`ASTC_${size}_UNORM_BLOCK`, vkFormat, 'astc', 'rgba8unorm', width, height, 16]],
     [
@@ -214,15 +211,11 @@ function largeAstcRows(size: string, index: number): [string, BlockRow][] {
   ];
 }
 
-const READ_ONLY_FORMATS = [...Object.entries(READ_ONLY_ROWS), ...LARGE_ASTC.flatMap(largeAstcRows)].map(
-  (entry): Format => ({ ...blockFormat(entry), readOnly: true }),
-);
-
 export const FORMATS = Object.fromEntries(
   [
     ...TEXEL_FORMAT_NAMES.map(texelFormat),
-    ...Object.entries(BLOCK_ROWS).map(blockFormat),
-    ...READ_ONLY_FORMATS,
+    ...[...Object.entries(BLOCK_ROWS), ...ASTC_SIZES.flatMap(astcRows)].map(blockFormat),
+    ...Object.entries(READ_ONLY_ROWS).map((row): Format => ({ ...blockFormat(row), readOnly: true })),
   ].map((format) => [format.name, format]),
 ) as Record<FormatName, Format>;
 

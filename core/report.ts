@@ -114,7 +114,7 @@ export interface VerifyReport {
   status: 'pass' | 'fail' | 'not-independent';
   /** Of the texels, before any block compression. */
   levels: LevelVerdict[];
-  /** Of each level's blocks. Those that Basis Universal makes are not judged. */
+  /** Of each level's blocks. */
   blocks?: BlockVerdict[];
   /** Of the figures that come from texels, and of what the steps counted. */
   figures?: FigureVerdict;

@@ -1,4 +1,3 @@
-import { isBlockStep } from '../core/steps/blocks.ts';
 import { FORMATS } from '../core/formats.ts';
 import { isHostStep } from '../core/steps/host.ts';
 import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
@@ -30,10 +29,8 @@ function expectImage(image: Rows): Expectation {
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Rows[]): Expectation {
-  if (isBlockStep(step)) {
-    if (step.kind === 'encode') throw new Error('many blocks are right, so the oracle makes none');
-    return expectImage(decodeBlocks(inputs[0], FORMATS[step.format].texels));
-  }
+  if (step.kind === 'encode') throw new Error('many blocks are right, so the oracle makes none');
+  if (step.kind === 'decode') return expectImage(decodeBlocks(inputs[0], FORMATS[step.format].texels));
   if (isHostStep(step)) return expectHostStep(step, inputs);
   switch (step.kind) {
     case 'source':

@@ -77,7 +77,7 @@ export function optionReference(): string {
     ]),
     '## Formats',
     `${FORMAT_CHOICES.map((name) => `\`${name}\``).join(', ')}.`,
-    'The short names `bc1`, `bc3`, `bc7` and `astc-4x4` are sRGB for colour, and linear for any other role. ' +
+    'The short names `bc1`, `bc3`, `bc7` and `astc-4x4` to `astc-12x12` are sRGB for colour, and linear for any other role. ' +
       "Vulkan's, DXGI's and texconv's names work too, such as `R8G8B8A8_SRGB`, `BC7_UNORM_SRGB` and `DXT5`. " +
       '`texkiln formats` lists them.',
   ];

@@ -1,6 +1,6 @@
 // The formats of the DX10 header.
 
-import { LARGE_ASTC, type FormatName } from '../../core/formats.ts';
+import { ASTC_SIZES, type FormatName } from '../../core/formats.ts';
 import { masksNamed } from '../bit-masks.ts';
 import { unsupportedFile } from '../refusals.ts';
 import { firstChannels, maskedLayout, ownLayout, type TexelLayout } from '../texel-layout.ts';
@@ -107,7 +107,7 @@ const WIDE_TYPELESS = [1, 5, 9, 15, 33, 39, 53];
 const FIRST_ASTC = 134;
 
 function astcFormat(number: number): FormatName | undefined {
-  const size = ['4x4', ...LARGE_ASTC][Math.floor((number - FIRST_ASTC) / 4)];
+  const size = ASTC_SIZES[Math.floor((number - FIRST_ASTC) / 4)];
   const kind = ['unorm', 'unorm-srgb'][(number - FIRST_ASTC) % 4];
   return size && kind ? (`astc-${size}-${kind}` as FormatName) : undefined;
 }

@@ -155,7 +155,7 @@ export const chainOptions = {
 export const outputOptions = {
   format: formatOption({
     description:
-      'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 are sRGB for colour.',
+      'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for colour.',
     defaultText: 'the one that holds the source unchanged',
   }),
   outputAlpha: choice(['same', 'straight', 'premultiplied'], {

@@ -13,7 +13,8 @@ export type Effort = (typeof EFFORTS)[number];
  * for BC4 and BC5 their 16-bit kind, and the blocks are judged as decoded to the input's format.
  *
  * - BC1 is opaque unless `alphaThreshold` is given. Then a texel below it is clear, and its colour does not count.
- * - In BC3, BC7 and UASTC, a block whose alphas are all 0 or 255 keeps them.
+ * - In BC3, BC7, ASTC and UASTC, a block whose alphas are all 0 or 255 keeps them.
+ * - An ASTC block of over 64 texels has fewer weights than texels, so it keeps neither those alphas nor their sides.
  * - BC6H has no alpha, NaN or Inf. It takes NaN as 0, Inf as the largest half, and a negative value as 0 if it is unsigned.
  *   Its codes are the halves' bits as sign and magnitude.
  */
@@ -27,19 +28,10 @@ export interface EncodeStep extends Shape {
   normalChannels?: number[];
 }
 
-/** ASTC has no kernel: Basis Universal encodes it on the host. */
-export type BasisEncodeStep = EncodeStep & { format: `astc-${string}` };
-
 /** The texels that blocks stand for. */
 export interface DecodeStep extends Shape {
   kind: 'decode';
   inputs: [Step];
-}
-
-export type BlockStep = EncodeStep | DecodeStep;
-
-export function isBlockStep(step: Step): step is BlockStep {
-  return step.kind === 'encode' || step.kind === 'decode';
 }
 
 declare module './step.ts' {

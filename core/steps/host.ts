@@ -1,6 +1,6 @@
 // Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { BasisEncodeStep, DecodeStep } from './blocks.ts';
+import type { DecodeStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
@@ -70,7 +70,6 @@ export type HostStep =
   | RoughnessStep
   | CropStep
   | PasteStep
-  | BasisEncodeStep
   | DecodeStep;
 
 const HOST_KINDS = new Set<string>([
@@ -86,7 +85,7 @@ const HOST_KINDS = new Set<string>([
 ]);
 
 export function isHostStep(step: Step): step is HostStep {
-  return HOST_KINDS.has(step.kind) || (step.kind === 'encode' && step.format.startsWith('astc'));
+  return HOST_KINDS.has(step.kind);
 }
 
 declare module './step.ts' {

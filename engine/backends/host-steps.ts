@@ -1,6 +1,6 @@
 import { FORMATS } from '../../core/formats.ts';
-import { isBlockStep, type BlockStep } from '../../core/steps/blocks.ts';
-import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import type { DecodeStep } from '../../core/steps/blocks.ts';
+import { emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
 import { hostStepSeconds } from '../kernels/cost.ts';
@@ -41,20 +41,20 @@ export function hostStepRunner(threads: Threads): RunHostStep {
     return running.finally(release);
   };
 
-  const runInStrips: RunHostStep<HostStep & BlockStep> = async (step, [input], signal) => {
-    const output = createImage(step);
-    const { blockHeight } = FORMATS[(step.kind === 'encode' ? step : input).format];
-    const [inputs, outputs] = [input, output].map((image) => stripsOf(image, blockHeight));
-    const counts = await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
-      const [image, counted] = await runOnThread({ ...step, height }, [inputs[index]], signal);
-      data.set(image.data);
-      return counted;
+  const decodeInStrips: RunHostStep<DecodeStep> = async (step, [blocks], signal) => {
+    const texels = createImage(step);
+    const [inputs, outputs] = [blocks, texels].map((image) =>
+      stripsOf(image, FORMATS[blocks.format].blockHeight),
+    );
+    await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
+      const [strip] = await runOnThread({ ...step, height }, [inputs[index]], signal);
+      data.set(strip.data);
     });
-    return [output, counts.reduce(addCounts)];
+    return [texels, emptyCounts()];
   };
 
   return async (step, inputs, signal) => {
-    if (isBlockStep(step)) return runInStrips(step, inputs, signal);
+    if (step.kind === 'decode') return decodeInStrips(step, inputs, signal);
     // A small box is moved here: a thread would need its own copy of the whole level, even for a crop.
     if (step.kind === 'crop' && imageBytes(step) <= SMALL_BOX_BYTES)
       return [crop(step, inputs), emptyCounts()];

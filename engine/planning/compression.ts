@@ -1,9 +1,8 @@
 // Block compression. An operation is planned for plain texels, and its finished levels are compressed.
 
-import { BASIS_MAX_WIDTH } from '../../codecs/basis/module.ts';
 import { checkZstdLength } from '../../codecs/zstd.ts';
 import { containerOf, containerNames, DEFAULT_CONTAINER, holdsFormat } from '../../core/containers.ts';
-import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, type Warning } from '../../core/errors.ts';
 import { codecNamed, SHORT_NAMES, type ShortName } from '../../core/format-names.ts';
 import {
   blockFormatOf,
@@ -44,7 +43,7 @@ type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 
 /** Plans a job. It may be called several times, to see what other options would give. */
 export type PlanWith = (job: TextureJob) => Plan;
 
-/** An id changes with anything that changes its encoder's blocks. For Basis Universal that includes the strips. */
+/** An id changes with anything that changes its encoder's blocks. */
 const RECIPES: Record<EncodedCodec, Revision> = {
   bc1: 'bc1/1',
   bc3: 'bc3/1',
@@ -52,7 +51,7 @@ const RECIPES: Record<EncodedCodec, Revision> = {
   bc5: 'bc5/1',
   bc6h: 'bc6h/1',
   bc7: 'bc7/1',
-  astc: 'basis/1',
+  astc: 'astc/1',
   uastc: 'uastc/1',
 };
 const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
@@ -134,14 +133,6 @@ function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
   return [{ code: 'not-conservative', message }];
 }
 
-function checkBasisWidth({ width }: TextureHeader, name: string): void {
-  if (width <= BASIS_MAX_WIDTH) return;
-  throw new TexkilnError(
-    'over-limit',
-    `width ${width} is over the ${BASIS_MAX_WIDTH} that ${name} can take; give size=max:${BASIS_MAX_WIDTH}`,
-  );
-}
-
 export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, encode, effort = 'normal', minPsnr, container = DEFAULT_CONTAINER } = job;
   const uastc = encode === 'uastc';
@@ -163,13 +154,11 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
   const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
   const blocks = blockFormatOf(naming)!;
   const recipe = RECIPES[blocks.codec as EncodedCodec];
-  const byBasis = recipe === RECIPES.astc;
-  if (byBasis) checkBasisWidth(header, name);
 
   const compressed = {
     ...plan,
     recipe: `${plan.recipe}+${recipe}`,
-    options: { ...plan.options, ...naming, effort: byBasis ? undefined : effort },
+    options: { ...plan.options, ...naming, effort },
     warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
   };
   return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr, target: job.target });

@@ -1,10 +1,12 @@
 // The formats that each engine's KTX2 loader takes. All of them take UASTC.
 
 import {
+  ASTC_SIZES,
   isInteger,
   plainFormat,
   reinterpreted,
   TEXEL_FORMAT_NAMES,
+  type AstcSize,
   type Format,
   type FormatName,
 } from '../../core/formats.ts';
@@ -35,11 +37,23 @@ export const LOADED_FORMATS: Record<EngineName, FormatName[]> = {
   ],
 };
 
+/** For a loader that takes only 4×4 blocks and one larger size. */
+function unloadedAstc(larger: AstcSize): Partial<Record<FormatName, FormatName>> {
+  const others = ASTC_SIZES.filter((size) => size !== '4x4' && size !== larger);
+  const nearest = (size: AstcSize): AstcSize =>
+    ASTC_SIZES.indexOf(size) > ASTC_SIZES.indexOf(larger) ? larger : '4x4';
+  return Object.fromEntries(
+    others.flatMap((size) =>
+      ['unorm', 'unorm-srgb'].map((kind) => [`astc-${size}-${kind}`, `astc-${nearest(size)}-${kind}`]),
+    ),
+  );
+}
+
 /** The block formats that a loader has no case for, each with the nearest format that it does load. */
 export const UNLOADED_BLOCKS: Record<EngineName, Partial<Record<FormatName, FormatName>>> = {
-  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float' },
+  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float', ...unloadedAstc('6x6') },
   bevy: {},
-  godot: { 'bc4-r-snorm': 'r16float', 'bc5-rg-snorm': 'rg16float' },
+  godot: { 'bc4-r-snorm': 'r16float', 'bc5-rg-snorm': 'rg16float', ...unloadedAstc('8x8') },
 };
 
 /** The smallest loaded format that keeps a format's values apart. A half float has 11 significant bits. */

@@ -20,9 +20,7 @@ import {
 import { LOADED_FORMATS, substitute, UNLOADED_BLOCKS, widened, type EngineName } from './target-formats.ts';
 import { ifTranslucent } from './translucency.ts';
 
-/** That of every block format that we write. */
-const BLOCK_SIDE = 4;
-const WHOLE_BLOCKS = `multiple:${BLOCK_SIDE}`;
+const GLTF_BLOCKS = FORMATS['uastc-4x4-unorm'];
 
 function cannotLoad({ target }: TextureJob, problem: string, remedy: string): never {
   refuse(`target=${target} cannot load ${problem}; ${remedy}`);
@@ -42,17 +40,22 @@ function advice({ op }: TextureJob, setting: string, verb = 'give'): string {
   return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
 }
 
-function isWholeBlocks({ width, height }: Size): boolean {
-  return width % BLOCK_SIDE === 0 && height % BLOCK_SIDE === 0;
+function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
+  return width % blockWidth === 0 && height % blockHeight === 0;
 }
 
-function checkWholeBlocks(job: TextureJob, size: Size): void {
-  if (isWholeBlocks(size)) return;
-  cannotLoad(
-    job,
-    `compressed textures of ${size.width}×${size.height}`,
-    `make both sides multiples of ${BLOCK_SIDE}${sizeHint(job, WHOLE_BLOCKS)}`,
-  );
+function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
+  if (isWholeBlocks(size, blocks)) return;
+  const { blockWidth, blockHeight } = blocks;
+  const whole = [
+    Math.ceil(size.width / blockWidth) * blockWidth,
+    Math.ceil(size.height / blockHeight) * blockHeight,
+  ];
+  const remedy =
+    blockWidth === blockHeight
+      ? `make both sides multiples of ${blockWidth}${sizeHint(job, `multiple:${blockWidth}`)}`
+      : `make the width a multiple of ${blockWidth} and the height of ${blockHeight}${sizeHint(job, whole.join('x'))}`;
+  cannotLoad(job, `compressed textures of ${size.width}×${size.height}`, remedy);
 }
 
 /** KTX2Loader reads the layers of only some files, and returns the others as one 2D texture. */
@@ -115,7 +118,8 @@ function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatNa
   );
 }
 
-function checkBlocks(job: TextureJob, engine: EngineName, { name }: Format, plan: Plan): void {
+function checkBlocks(job: TextureJob, engine: EngineName, blocks: Format, plan: Plan): void {
+  const { name } = blocks;
   const nearest = UNLOADED_BLOCKS[engine][name];
   if (nearest) {
     const { role } = shapingOptions(job, plan);
@@ -123,7 +127,7 @@ function checkBlocks(job: TextureJob, engine: EngineName, { name }: Format, plan
     cannotLoad(job, name, `use format=${format}${role === 'data' ? ' and role=data' : ''}`);
   }
   // WebGL and wgpu make no compressed texture of other sizes.
-  if (engine !== 'godot') checkWholeBlocks(job, plan.header!);
+  if (engine !== 'godot') checkWholeBlocks(job, plan.header!, blocks);
 }
 
 function planForEngine(given: TextureJob, engine: EngineName, sources: Source[], planWith: PlanWith): Plan {
@@ -196,7 +200,7 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
     cannotLoad(job, `colour with ${header.primaries} primaries`, primariesRemedy({ job, sources }));
   if (!srgb && header.primaries !== 'unspecified')
     cannotLoad(job, 'colour that is not encoded as sRGB', 'leave out format, or give role=data');
-  checkWholeBlocks(job, header);
+  checkWholeBlocks(job, header, GLTF_BLOCKS);
 }
 
 function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
@@ -214,8 +218,8 @@ function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): 
   if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
   const sizeIsFixed =
     !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
-  if (!isWholeBlocks(header) && !sizeIsFixed) {
-    const { width, height } = resolveSize(WHOLE_BLOCKS, header);
+  if (!isWholeBlocks(header, GLTF_BLOCKS) && !sizeIsFixed) {
+    const { width, height } = resolveSize(`multiple:${GLTF_BLOCKS.blockWidth}`, header);
     job = { ...job, size: `${width}x${height}` };
   }
   const plan = planWith(job);

@@ -46,13 +46,6 @@ export const HOST_FAULTS: Fault[] = [
     suspects: '/roughness/',
   },
   {
-    name: "Basis blocks' errors leave out a texel",
-    file: 'engine/kernels/host/blocks.ts',
-    right: 'for (let at = 0; at < original.length; at++) sums',
-    wrong: 'for (let at = original.length >> 1; at < original.length; at++) sums',
-    suspects: 'basis/',
-  },
-  {
     name: 'a stats mean is halved in the final merge',
     file: 'engine/operations/stats/stats-figures.ts',
     right: 'moments.sum / moments.finite)',

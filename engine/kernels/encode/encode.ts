@@ -1,11 +1,11 @@
-// The pass of an `encode` step, for the block formats that have a kernel.
+// The pass of an `encode` step.
 
 import {
   FORMATS,
   isFloat,
   isSigned,
   reinterpreted,
-  type BlockCodec,
+  type EncodedCodec,
   type Format,
 } from '../../../core/formats.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
@@ -20,7 +20,7 @@ import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
 import { uastcEncoder } from './uastc/uastc.ts';
 
-const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
+const ENCODERS: Record<EncodedCodec, (step: EncodeStep) => Encoder> = {
   astc: astcEncoder,
   bc1: bc1Encoder,
   bc3: bc3Encoder,
@@ -67,7 +67,7 @@ export function encodePass(step: EncodeStep): Pass {
   const [stored, format] = [FORMATS[step.inputs[0].format], FORMATS[step.format]];
   // Codes are encoded as they are, so sRGB needs no shader of its own.
   const source = stored.encoding === 'srgb' ? reinterpreted(stored, 'unorm')! : stored;
-  const { name, wgsl, cost, table, params } = ENCODERS[format.codec!]!(step);
+  const { name, wgsl, cost, table, params } = ENCODERS[format.codec as EncodedCodec](step);
   const { blockWidth, blockHeight, bytes } = format;
   const prelude = `${formatConstant('SOURCE', source)}
     const BLOCK_SIZE = vec2u(${blockWidth}, ${blockHeight}); const BLOCK_WORDS = ${bytes / 4}u;`;

@@ -1,11 +1,9 @@
-import { FORMATS } from '../../../core/formats.ts';
-import { isBlockStep } from '../../../core/steps/blocks.ts';
 import type { HostStep } from '../../../core/steps/host.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { imageBytes } from '../../../core/texture.ts';
 
 /** For each texel that a step reads or makes, whichever are more, in the unit of `Pass.cost`. Measured at 512². */
-const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', number> = {
+const COSTS: Record<HostStep['kind'], number> = {
   crop: 0.05,
   paste: 0.05,
   arrange: 0.25,
@@ -15,15 +13,11 @@ const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', numb
   roughness: 2,
   coverage: 9,
   decode: 1.5,
-  astc: 140,
-  uastc: 70,
 };
 
 export function hostStepCost(step: HostStep): number {
   const texels = Math.max(...[step, step.inputs[0]].map(({ width, height }) => width * height));
-  return (
-    texels * COSTS[step.kind === 'encode' ? (FORMATS[step.format].codec as 'astc' | 'uastc') : step.kind]
-  );
+  return texels * COSTS[step.kind];
 }
 
 /** The arrays that a step keeps beside its images, in bytes a texel. */
@@ -31,7 +25,7 @@ const SCRATCH_BYTES: Partial<Record<HostStep['kind'], number>> = { bleed: 8, cov
 
 /** What a step takes on its thread: a copy of each input, and its own arrays. Blocks go in strips, which are small. */
 export function hostStepBytes(step: HostStep): number {
-  if (isBlockStep(step)) return 0;
+  if (step.kind === 'decode') return 0;
   const inputs: Step[] = step.inputs;
   return inputs.reduce(
     (sum, input) => sum + imageBytes(input),

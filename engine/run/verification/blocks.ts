@@ -4,7 +4,6 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { BlockVerdict } from '../../../core/report.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
-import { isHostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
 import type { Findings } from '../../../oracle/blocks/judge.ts';
 import { blockVerdict } from '../../../oracle/blocks/verdict.ts';
@@ -12,7 +11,6 @@ import { addTallies } from '../../../oracle/expectation.ts';
 import type { Encoded } from '../../../oracle/figures/counted.ts';
 import { stripsOf } from '../../kernels/host/strips.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
-import { decodeBlocks } from '../inputs.ts';
 import type { OracleQueue } from './oracle-queue.ts';
 
 /** In the unit of `BAND_COST`. */
@@ -41,11 +39,7 @@ export async function judgeBlocks(
   tolerance?: number,
 ): Promise<BlockFindings> {
   const { codec, blockHeight } = FORMATS[steps[0].format];
-  // Basis Universal promises nothing of its blocks, and its figures are those of its own decoder.
-  const byBasis = isHostStep(steps[0]);
-  const readable = async (blocks: Image): Promise<Image> =>
-    byBasis ? (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0] : blocks;
-  const judgeLayer = async (
+  const judgeLayer = (
     encoding: EncodeStep,
     { input, blocks }: EncodedLayer,
     layer: number,
@@ -62,7 +56,7 @@ export async function judgeBlocks(
         blocks: strip,
         tolerance,
       });
-    return Promise.all(stripsOf(await readable(blocks), blockHeight).map(judgeStrip));
+    return Promise.all(stripsOf(blocks, blockHeight).map(judgeStrip));
   };
   const found = await mapConcurrently(steps, Infinity, (step, level) =>
     mapConcurrently(layers[level], queue.threads.size, (layer, index) => judgeLayer(step, layer, index)),
@@ -76,7 +70,7 @@ export async function judgeBlocks(
       .map(({ tally }) => tally)
       .reduce(addTallies),
   }));
-  if (byBasis || !codec) return { levels };
+  if (!codec) return { levels };
   const verdicts = found.map((all, level) =>
     blockVerdict(
       level,

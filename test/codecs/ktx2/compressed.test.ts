@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
 import { readerFor } from '../../../codecs/readers.ts';
 import { DEFAULT_LIMITS } from '../../../core/limits.ts';
-import { FORMATS, LARGE_ASTC } from '../../../core/formats.ts';
+import { ASTC_SIZES, FORMATS } from '../../../core/formats.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import { noiseTexture } from '../../../fixtures/texture.ts';
@@ -25,7 +25,7 @@ const tagged = (format) => `--format ${format} --assign-tf ${format.includes('SR
 const firstChannels = (rgba, count) => [...rgba].filter((_, at) => at % 4 < count);
 
 test.each(
-  ['4x4', ...LARGE_ASTC].flatMap((size) => [
+  ASTC_SIZES.flatMap((size) => [
     [size, 'UNORM'],
     [size, 'SRGB'],
   ]),

@@ -1,8 +1,7 @@
 import { read } from 'ktx-parse';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { encodeBlocks } from '../../../codecs/basis/encode.ts';
-import { FORMATS, LARGE_ASTC } from '../../../core/formats.ts';
+import { ASTC_SIZES, FORMATS } from '../../../core/formats.ts';
 import { createImage } from '../../../core/texture.ts';
 import { blockPatternBytes } from '../../../engine/verify/suite/block-patterns.ts';
 import { photoLike } from '../../../fixtures/content.ts';
@@ -14,7 +13,7 @@ import { imageFrom } from '../../support/backends.ts';
 import { createdByKtx } from '../../support/ktx.ts';
 import { astcBlock, packed, repeated, voidExtent } from './packing.ts';
 
-const FORMAT_NAMES = ['4x4', ...LARGE_ASTC].map((size) => `astc-${size}-unorm`);
+const FORMAT_NAMES = ASTC_SIZES.map((size) => `astc-${size}-unorm`);
 const UASTC = 'uastc-4x4-unorm';
 
 function judged(input, blocks, alphaThreshold?) {
@@ -107,11 +106,13 @@ describe("other encoders' blocks of a photo", () => {
   const input = { format: 'rgba8unorm', width, height, data: photoLike(width, height, 1) } as const;
 
   async function encoded(format) {
-    if (format === UASTC) return encodeBlocks(input, FORMATS[format]);
     const picture = await sharp(input.data, { raw: { width, height, channels: 4 } })
       .png()
       .toBuffer();
-    const flags = `--format ${FORMATS[format].vkName} --assign-tf linear --astc-quality fast`;
+    const flags =
+      format === UASTC
+        ? '--format R8G8B8A8_UNORM --assign-tf linear --encode uastc'
+        : `--format ${FORMATS[format].vkName} --assign-tf linear --astc-quality fast`;
     return { format, width, height, data: read(createdByKtx(flags, picture)).levels[0].levelData };
   }
 

@@ -1,14 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { decodeWithBasis } from '../../../codecs/basis/decode.ts';
-import { FORMATS, LARGE_ASTC } from '../../../core/formats.ts';
+import { ASTC_SIZES, FORMATS } from '../../../core/formats.ts';
 import { createImage } from '../../../core/texture.ts';
 import { ERROR_COLOR } from '../../../oracle/blocks/astc/interpolation.ts';
 import { blockDecoder, decodeBlocks } from '../../../oracle/blocks/decode.ts';
 import { randomBits } from '../../support/backends.ts';
 import { useTextureRead } from '../../support/block-decoders.ts';
 import { repeated, voidExtent } from './packing.ts';
-
-const SIZES = ['4x4', ...LARGE_ASTC];
 
 const decoded = (format, block) => blockDecoder(FORMATS[format], FORMATS[FORMATS[format].texels])(block);
 const isLegal = (format, block) => !decoded(format, block).includes(ERROR_COLOR);
@@ -67,7 +65,7 @@ describe('a void extent', () => {
 describe("random blocks, against a device's decoding", () => {
   const dawn = useTextureRead();
 
-  test.for(SIZES.flatMap((size) => [`astc-${size}-unorm`, `astc-${size}-unorm-srgb`]))(
+  test.for(ASTC_SIZES.flatMap((size) => [`astc-${size}-unorm`, `astc-${size}-unorm-srgb`]))(
     '%s is the same',
     async (format, { skip }) => {
       if (!dawn.has('texture-compression-astc')) skip();
@@ -81,7 +79,7 @@ describe("random blocks, against a device's decoding", () => {
 });
 
 describe("random blocks, against Basis Universal's decoding", () => {
-  test.for(SIZES)('ASTC %s has the same sRGB colour', async (size) => {
+  test.for(ASTC_SIZES)('ASTC %s has the same sRGB colour', async (size) => {
     const blocks = legalImage(`astc-${size}-unorm-srgb`);
     // It keeps the top 8 bits of alpha too, which may be one code from the nearest.
     expect(differences(blocks, (await decodeWithBasis(blocks)).data)).toEqual([0, 0, 0, 1]);

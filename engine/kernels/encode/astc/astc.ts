@@ -74,7 +74,7 @@ function familiesOf(
 }
 
 export function astcEncoder(step: Pick<EncodeStep, 'effort' | 'format'>): Encoder {
-  const [format, limits] = [FORMATS[step.format], { ...LIMITS[step.effort], ...(globalThis as any).TUNE }];
+  const [format, limits] = [FORMATS[step.format], LIMITS[step.effort]];
   const tables = (): Tables => astcTables([format.blockWidth, format.blockHeight]);
   const color = format.encoding === 'srgb' ? 32 : 31;
   return {

@@ -4,7 +4,27 @@
 
 import { choose, clamp, lanesOf, sumOf } from '../../shared/lanes.as';
 import { lookUp, params, TABLE } from '../../shared/memory.as';
-import { add, and, divide, dotHalves, isBelow, lesser, loadVec, mul, shl, shr, splat, sub, Vec, vec4, w, x, y, yzwx, z } from '../../shared/vector.as';
+import {
+  add,
+  and,
+  divide,
+  dotHalves,
+  isBelow,
+  lesser,
+  loadVec,
+  mul,
+  shl,
+  shr,
+  splat,
+  sub,
+  Vec,
+  vec4,
+  w,
+  x,
+  y,
+  yzwx,
+  z,
+} from '../../shared/vector.as';
 import { LUMA_WEIGHTS, NO_BIAS, NO_KEY, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
 import { SUMS } from '../lines/covariance.as';
