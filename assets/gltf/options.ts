@@ -1,6 +1,6 @@
 import { mips } from '../../core/operations/mips.ts';
 
-const { size, filter, minPsnr, zstd, backend, verify, strict, allow } = mips.options;
+const { size, filter, effort, minPsnr, zstd, backend, verify, strict, allow } = mips.options;
 
 /** Options of mips that apply to every texture of a model. Materials and samplers give the others. */
-export const GLTF_OPTIONS = { size, filter, minPsnr, zstd, backend, verify, strict, allow };
+export const GLTF_OPTIONS = { size, filter, effort, minPsnr, zstd, backend, verify, strict, allow };

@@ -1,5 +1,5 @@
 import { refuse } from '../../core/errors.ts';
-import { FORMATS, isFloat, isInteger, isSigned, reinterpreted, type Format } from '../../core/formats.ts';
+import { FORMATS, isFloat, isInteger, isSigned, reinterpreted, storesAlpha, type Format } from '../../core/formats.ts';
 import { EFFORTS, type Effort, type EncodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import type { Size } from '../../core/texture.ts';
@@ -14,8 +14,8 @@ import { WorkBuilder } from './work-builder.ts';
 export interface CompressOptions {
   /** All the levels of a texture, or one of them. */
   source: GPUTexture | TextureLevel;
-  /** BC1, BC3, BC4, BC5, BC6H or BC7. */
-  format: Exclude<Extract<GPUTextureFormat, `bc${string}`>, `bc2${string}`>;
+  /** BC1, BC3, BC4, BC5, BC6H or BC7; or UASTC, for a file. */
+  format: Exclude<Extract<GPUTextureFormat, `bc${string}`>, `bc2${string}`> | `uastc-4x4-unorm${'' | '-srgb'}`;
   /** Default: `normal`. */
   effort?: Effort;
   /** No texel's alpha crosses it. BC1 is opaque without it. */
@@ -28,7 +28,7 @@ export interface CompressWork extends Work {
 }
 
 /** WebGPU has no BC1 without alpha. */
-const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^bc(?!1-rgb-|2)/.test(name));
+const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^(bc(?!1-rgb-|2)|uastc-4x4-unorm)/.test(name));
 
 function levelsOf(source: CompressOptions['source']): Required<TextureLevel>[] {
   if (typeof source !== 'object' || !source || !('texture' in source || 'mipLevelCount' in source))
@@ -53,8 +53,8 @@ function thresholdOf(alphaCutoff: number | undefined, format: Format): number | 
   if (alphaCutoff === undefined) return undefined;
   if (typeof alphaCutoff !== 'number' || !(alphaCutoff >= 0 && alphaCutoff <= 1))
     refuse(`alphaCutoff is ${JSON.stringify(alphaCutoff)}; use a number from 0 to 1`);
-  if (!format.name.includes('-rgba-'))
-    refuse(`${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3 or BC7`);
+  if (!storesAlpha(format))
+    refuse(`${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3, BC7 or UASTC`);
   return alphaThresholdFor(alphaCutoff);
 }
 

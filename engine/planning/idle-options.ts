@@ -35,7 +35,7 @@ function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Wa
     return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
   if (copy) return unused(job, ['effort'], "the input's blocks are copied");
   if (!blocks) return unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
-  return options.effort ? [] : unused(job, ['effort'], 'ASTC and UASTC have one effort');
+  return options.effort ? [] : unused(job, ['effort'], 'ASTC has one effort');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {

@@ -143,4 +143,11 @@ export const WASM_FAULTS: Fault[] = [
     wrong: 'index',
     suspects: 'blocks/bc7',
   },
+  {
+    name: 'UASTC packs its trits and quints as bits',
+    file: 'engine/kernels/encode/uastc/uastc.as.ts',
+    right: 'digits += worth * (',
+    wrong: 'digits |= worth * (',
+    suspects: 'blocks/uastc',
+  },
 ];

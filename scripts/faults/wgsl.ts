@@ -304,4 +304,11 @@ export const WGSL_FAULTS: Fault[] = [
     wrong: 'if index_at(own, subset >> 16u) > line.last_index {',
     suspects: 'blocks/bc7',
   },
+  {
+    name: 'UASTC rounds its entries as BC7 does',
+    file: 'engine/kernels/encode/lines/range-codes.wgsl',
+    right: '(257 * exact_entry(line, values, index) + 32) >> vec4(14u)',
+    wrong: '(exact_entry(line, values, index) + 32) >> vec4(6u)',
+    suspects: 'blocks/uastc',
+  },
 ];

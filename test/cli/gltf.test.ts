@@ -72,6 +72,14 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
   expect(folder.read('out.glb').includes('IHDR')).toBe(false);
 });
 
+test('--effort applies to every image', async () => {
+  const folder = workspace({ 'in.glb': await leaf.glb() });
+  const { images } = JSON.parse((await folder.run('gltf in.glb -o out.glb --effort fast --json')).stdout);
+  expect(images.map(({ recipe, options }) => [recipe.split('+').at(-1), options.effort])).toEqual(
+    Array.from({ length: 3 }, () => ['uastc/1', 'fast']),
+  );
+});
+
 test.for(['out.gltf', 'out.glb'])(
   'a .gltf with an unknown extension becomes a valid %s that keeps it',
   async (name) => {

@@ -1,5 +1,5 @@
 // Runs in the browser: loads a file with three.js, renders it, and reads the pixels back as sRGB codes.
-// The page's query names the renderer, and a WebGL extension to do without.
+// The page's query names the renderer, a WebGL extension to do without, and the only format to transcode to.
 
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -26,6 +26,7 @@ async function openWebgpu() {
 const webgpu = query.get('renderer') === 'webgpu';
 const renderer = webgpu ? await openWebgpu() : openWebgl();
 const ktx2 = new KTX2Loader().setTranscoderPath('/basis/').detectSupport(renderer);
+if (query.has('transcodeTo')) ktx2.workerConfig = { [`${query.get('transcodeTo')}Supported`]: true } as any;
 
 /** Rows from the top. */
 async function pixels(scene, camera, width, height = width) {
@@ -90,6 +91,12 @@ const page = {
     const map = await ktx2.loadAsync(url);
     const color = new THREE.Color().setScalar(exposure);
     return facing([plane(new THREE.MeshBasicMaterial({ map, color }))], side);
+  },
+
+  /** The name that three.js has for the format of the loaded texture. */
+  async format(url) {
+    const { format } = await ktx2.loadAsync(url);
+    return Object.keys(THREE).find((name) => name.endsWith('Format') && THREE[name] === format);
   },
 
   async model(url, side) {

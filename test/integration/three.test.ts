@@ -117,3 +117,26 @@ describe.for(RENDERERS)('%s', (renderer) => {
     expect(seen.map(lit)).toEqual(MARKS.map(({ color }) => lit(color)));
   });
 });
+
+describe.for([
+  ['astc', 'RGBA_ASTC_4x4_Format', 'RGBA_ASTC_4x4_Format', 1],
+  ['bptc', 'RGBA_BPTC_Format', 'RGBA_BPTC_Format', 2],
+  ['etc2', 'RGB_ETC2_Format', 'RGBA_ETC2_EAC_Format', 8],
+  ['dxt', 'RGBA_S3TC_DXT1_Format', 'RGBA_S3TC_DXT5_Format', 4],
+  ['none', 'RGBAFormat', 'RGBAFormat', 1],
+] as const)('UASTC, where a GPU has %s', ([transcodeTo, opaqueFormat, alphaFormat, codes]) => {
+  const render = (name, bytes, ...args) => three.draw({ renderer: 'webgl', transcodeTo }, name, bytes, ...args);
+
+  // The upper blocks are flat, and the lower ones are ramps. ETC has colours of 4 or 5 bits, and BC1 of 5 or 6.
+  test.for([false, true])('shows its colours, with alpha: %s', async (alpha) => {
+    const colorAt = (x, y) => quarterAt(x, y, 16).map((code) => code + (y < 8 ? 0 : 4 * (x % 4)));
+    const alphaAt = (x) => (alpha && x % 3 === 0 ? 0 : 255);
+    const picture = paint(16, 16, (x, y) => [...colorAt(x, y), y < 4 ? 255 : alphaAt(x)]);
+    const file = (await run({ ...FOR_PLANES, encode: 'uastc' }, [picture])).bytes();
+    expect(await render('format', file)).toBe(alpha ? alphaFormat : opaqueFormat);
+    const shown = Array.from({ length: 256 }, (_, at) =>
+      at < 64 || alphaAt(at % 16) ? colorAt(at % 16, at >> 4) : [0, 0, 0],
+    );
+    expectWithin(await render('slot', file, 'map', 16, 16), shown, codes);
+  });
+});

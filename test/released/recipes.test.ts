@@ -13,7 +13,7 @@ const kiln = useEngine();
 /** `cpu` has no kernels for these. */
 const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
 /** Basis Universal made these, and our own encoders now do. */
-const SUPERSEDED = /^basis (bc|pipeline)/;
+const SUPERSEDED = /^basis (bc|uastc|pipeline)/;
 const casesOf = (superseded) =>
   Object.entries(exact).filter(([name]) => SUPERSEDED.test(name) === superseded);
 const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);

@@ -1,4 +1,4 @@
-// The matrix for BC1 to BC7: format × source × effort × variant × shape × pattern.
+// The matrix for BC1 to BC7 and UASTC: format × source × effort × variant × shape × pattern.
 
 import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
 import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
@@ -31,6 +31,7 @@ const QUICK = new Set([
   'bc6h-rgb-ufloat/rgba16float/opaque',
   'bc6h-rgb-float/rgba16float/opaque',
   'bc7-rgba-unorm/rgba8unorm/cutoff',
+  'uastc-4x4-unorm/rgba8unorm/cutoff',
 ]);
 
 function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] {
@@ -38,7 +39,7 @@ function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] 
 }
 
 function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
-  const hasAlpha = name.includes('rgba');
+  const hasAlpha = name.includes('rgba') || codec === 'uastc';
   // The encoders do not tell sRGB codes from others.
   if (encoding === 'srgb') return [hasAlpha ? 'cutoff' : 'opaque'];
   if (codec === 'bc6h' || channels === 1) return ['opaque'];
@@ -57,7 +58,7 @@ function rowsOf(format: Format): Row[] {
   ];
 }
 
-function blockCase([{ name: format }, source, effort, variant, shape, pattern]: Row): Case {
+function blockCase([{ name: format, codec, texels }, source, effort, variant, shape, pattern]: Row): Case {
   const quick =
     QUICK.has(`${format}/${source}/${variant}`) &&
     effort === 'normal' &&
@@ -65,7 +66,7 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
     (pattern === 'mixed' || pattern === 'bits');
   const job = {
     op: 'mips',
-    format,
+    ...(codec === 'uastc' ? { format: texels, encode: codec } : { format }),
     effort,
     ...VARIANTS[variant],
     ...(pattern === 'bits' && { nonFinite: 'keep' }),
@@ -80,7 +81,7 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
 
 /** Their blocks are not judged, but their figures and their files are. */
 function basisCases(): Case[] {
-  const jobs = { astc: { format: 'astc-4x4-unorm' }, uastc: { encode: 'uastc' } };
+  const jobs = { astc: { format: 'astc-4x4-unorm' } };
   return product(namesOf(jobs), ['alpha', 'cutoff', 'normal'] as const).map(([name, variant]) =>
     rawCase(
       `basis/${name}/${variant}/19x13/mixed`,
@@ -95,7 +96,7 @@ function basisCases(): Case[] {
 
 export function blockCases(): Case[] {
   const formats = Object.values(FORMATS).filter(
-    ({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly,
+    ({ codec, readOnly }) => /^(bc|uastc)/.test(codec ?? '') && !readOnly,
   );
   return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
 }

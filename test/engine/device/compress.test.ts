@@ -70,6 +70,13 @@ describe("prepareCompress gives a job's blocks", () => {
     expectSameLevels(blocks, await jobBlocks(image, { format }));
   });
 
+  it('in UASTC, with an alpha test', async () => {
+    const [image, options] = [randomImage('rgba8unorm-srgb', 21, 10), { effort: 'fast', alphaCutoff: 0.4 }];
+    const source = gpu.texture(image, ONE_LEVEL);
+    const blocks = await blocksOf(gpu, { source, format: 'uastc-4x4-unorm-srgb', ...options });
+    expectSameLevels(blocks, await jobBlocks(image, { format: image.format, encode: 'uastc', ...options }));
+  });
+
   it('in linear light, from sRGB to BC6H', async () => {
     const [image, format] = [randomImage('rgba8unorm-srgb', 8, 8), 'bc6h-rgb-ufloat'];
     const blocks = await blocksOf(gpu, { source: gpu.texture(image, ONE_LEVEL), format });

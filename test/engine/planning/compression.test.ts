@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FORMAT_CHOICES, FORMATS } from '../../../core/formats.ts';
+import { EFFORTS } from '../../../core/steps/blocks.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
@@ -119,7 +120,7 @@ describe('block formats', () => {
     }
   });
 
-  test.for([{ format: 'astc-4x4' }, { encode: 'uastc' }])(
+  test.for([{ format: 'astc-4x4' }])(
     'effort is no part of the key of %j',
     async (job) => {
       const [plain, best] = await Promise.all(
@@ -166,6 +167,16 @@ describe('encode=uastc', () => {
     const pairs = plain.map((texels, level) => [texels, transcodedByKtx(result.bytes(), level)]);
     expect(psnrOf(pairs, alpha ? 4 : 3)).toBeCloseTo(Number(result.report.figures.psnr), 1);
     expect(result.report.figures.psnr).toBeGreaterThan(30);
+  });
+
+  test('more effort loses less, and has a key of its own', async () => {
+    const results = await Promise.all(
+      EFFORTS.map((effort) => run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })])),
+    );
+    const [fast, normal, best] = results.map(({ report }) => Number(report.figures.psnr));
+    expect(normal).toBeGreaterThan(fast);
+    expect(best).toBeGreaterThan(normal);
+    expect(new Set(await Promise.all(results.map((result) => result.key()))).size).toBe(3);
   });
 
   test('each face of a cube keeps its place', async () => {

@@ -43,7 +43,8 @@ export function startIndices(texels: u32, lastIndex: i32, search: LineSearch, st
   const byte = <i32>load<u8>(changetype<usize>(search.insets) + start);
   const firstInset = (byte & 15) - 4;
   const secondInset = (byte >> 4) - 4;
-  const scale = splat(((4 * lastIndex - firstInset - secondInset) << 20) / max(range, 1));
+  const quarters = max(4 * lastIndex - firstInset - secondInset, 1);
+  const scale = splat((quarters << 20) / max(range, 1));
   const offset = splat(((range > 0 ? firstInset : 4) + 2) << 20);
   for (let row: u32 = 0; row < 4; row++) {
     const nearest = shr(add(mul(sub(loadVec(PLACES, row), splat(low)), scale), offset), 22);

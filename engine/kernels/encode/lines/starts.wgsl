@@ -37,7 +37,8 @@ fn project(texels: u32, axis: vec4i) -> Projection {
 fn start_indices(projection: Projection, texels: u32, last_index: i32, search: LineSearch, start: u32) -> vec4u {
   let byte = index_at(search.insets, start);
   let insets = vec2(byte & 15, byte >> 4u) - 4;
-  let scale = i32(u32((4 * last_index - insets.x - insets.y) << 20u) / u32(max(projection.range, 1)));
+  let quarters = max(4 * last_index - insets.x - insets.y, 1);
+  let scale = i32(u32(quarters << 20u) / u32(max(projection.range, 1)));
   let offset = (select(4, insets.x, projection.range > 0) + 2) << 20u;
   var indices: vec4u;
   for (var row = 0u; row < 4u; row++) {

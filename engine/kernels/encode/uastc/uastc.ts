@@ -72,7 +72,7 @@ interface Limits extends Pick<ModeSearch, 'rough' | 'thorough' | 'finalists'> {
 }
 
 /** Every effort tries mode 11 with no least error, since it can keep any alpha on its side. */
-export const LIMITS: Record<Effort, Limits> = {
+const LIMITS: Record<Effort, Limits> = {
   fast: {
     fitted: { 0: 1, 2: 1, 4: 1, 5: 1, 6: 1, 9: 1, 10: 1, 11: 1, 12: 1, 14: 1, 15: 1, 17: 1 },
     leastErrors: { 2: 128, 4: 32, 6: 16, 9: 64 },

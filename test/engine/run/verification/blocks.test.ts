@@ -27,9 +27,9 @@ describe('verify', () => {
   const [raw, bytes] = rawOf(randomImage('rgba8unorm', 9, 10), 2);
   const job = { op: 'mips', backend: 'cpu', ...raw };
 
-  test('judges the blocks of each level and layer, in a job and alone', async () => {
-    const { report } = await kiln.run({ ...job, format: 'bc7', verify: true }, [bytes]);
-    const alone = await kiln.engine.verify({ ...job, format: 'bc7' }, [bytes]);
+  test.for([{ format: 'bc7' }, { encode: 'uastc' }])('judges the blocks of %j in each level and layer, in a job and alone', async (options) => {
+    const { report } = await kiln.run({ ...job, ...options, verify: true }, [bytes]);
+    const alone = await kiln.engine.verify({ ...job, ...options }, [bytes]);
     // prettier-ignore
     expect([report.verify.status, counted(report.verify as any)]).toEqual(['pass', [[12, 0], [2, 0], [2, 0], [2, 0]]]);
     expect(alone).toMatchObject(report.verify);
@@ -41,7 +41,7 @@ describe('verify', () => {
     expect(new Set(await Promise.all(['rgba8unorm', 'bc3', 'bc7'].map(digestOf))).size).toBe(3);
   });
 
-  test.for([{ format: 'astc-4x4-unorm' }, { encode: 'uastc' }])(
+  test.for([{ format: 'astc-4x4-unorm' }])(
     'says that %j is not judged',
     async (options) => {
       const report = await kiln.engine.verify({ ...job, ...options }, [bytes]);
