@@ -8,7 +8,7 @@ import * as wgsl from './wgsl.generated.ts';
 export const PARTS = { ...wgsl };
 
 /** Parameters are also bound as a uniform, which is read sooner than storage. No kernel declares a larger one. */
-export const UNIFORM_BYTES = 2048;
+export const UNIFORM_BYTES = 4096;
 
 export function shaderCode({ prelude = '', wgsl: parts }: Kernel): string {
   return [prelude, ...parts.map((part) => PARTS[part])].join('\n');

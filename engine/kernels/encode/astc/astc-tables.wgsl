@@ -34,7 +34,7 @@ struct AstcGrid {
 struct AstcTables {
   ranges: array<AstcRange, 21>,
   // The largest come first.
-  grids: array<AstcGrid, 96>,
+  grids: array<AstcGrid, 87>,
   // Those with one plane, those with two, and their end.
   modes: vec4u,
   // Those of two subsets, and those of three.

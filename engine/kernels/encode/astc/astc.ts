@@ -6,14 +6,15 @@ import type { Encoder } from '../encoder.ts';
 import { astcTables, type Tables } from './tables.ts';
 
 /** In the order in which they are tried. */
-const FAMILIES: Pick<AstcFamily, 'subsets' | 'planes' | 'bySides'>[] = [
-  { subsets: 1, planes: 1, bySides: 0 },
-  { subsets: 1, planes: 1, bySides: 1 },
-  { subsets: 1, planes: 2, bySides: 0 },
-  { subsets: 2, planes: 1, bySides: 0 },
-  { subsets: 3, planes: 1, bySides: 0 },
+const FAMILIES = [
+  { subsets: 1, planes: 1, bySides: false },
+  { subsets: 1, planes: 1, bySides: true },
+  { subsets: 1, planes: 2, bySides: false },
+  { subsets: 2, planes: 1, bySides: false },
+  { subsets: 3, planes: 1, bySides: false },
 ];
 
+/** For each start: in a grid that has every texel, and in a smaller one. */
 const INSETS = [
   [2, 0, 4, 1],
   [7, 0, 12, 3],

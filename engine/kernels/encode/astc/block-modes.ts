@@ -14,8 +14,10 @@ export interface BlockMode {
   weightBits: number;
 }
 
+type Layout = [pattern: string, grid: (a: number, b: number) => Size];
+
 /** From bit 10 down. `d` is for two planes, `h` and `r` give the weights' range, and `a` and `b` the grid's size. */
-const LAYOUTS: [pattern: string, grid: (a: number, b: number) => Size][] = [
+const LAYOUTS: Layout[] = [
   ['dhbbaar00rr', (a, b) => [b + 4, a + 2]],
   ['dhbbaar01rr', (a, b) => [b + 8, a + 2]],
   ['dhbbaar10rr', (a, b) => [a + 2, b + 8]],
@@ -28,12 +30,16 @@ const LAYOUTS: [pattern: string, grid: (a: number, b: number) => Size][] = [
   ['bb10aarrr00', (a, b) => [a + 6, b + 6]],
 ];
 
-function modeIn(bits: number, [pattern, gridOf]: (typeof LAYOUTS)[number]): BlockMode[] {
-  const fields: Record<string, number> = { 0: 0, 1: 0, a: 0, b: 0, d: 0, h: 0, r: 0 };
-  for (const [place, letter] of Array.from(pattern).entries()) {
-    const bit = (bits >> (10 - place)) & 1;
-    if (letter === String(1 - bit)) return [];
-    fields[letter] = 2 * fields[letter] + bit;
+/** `free` has a bit for each letter of the layout. */
+function modeIn([pattern, gridOf]: Layout, free: number): BlockMode[] {
+  const fields: Record<string, number> = { a: 0, b: 0, d: 0, h: 0, r: 0 };
+  let bits = 0;
+  for (const letter of pattern) {
+    if (letter in fields) {
+      fields[letter] = 2 * fields[letter] + (free & 1);
+      free >>= 1;
+    }
+    bits = 2 * bits + (letter in fields ? fields[letter] & 1 : Number(letter));
   }
   // The range's lowest bit comes first.
   const range = 2 * (fields.r & 3) + (fields.r >> 2);
@@ -48,9 +54,10 @@ function modeIn(bits: number, [pattern, gridOf]: (typeof LAYOUTS)[number]): Bloc
 
 /** Those that are legal in a block of this size. */
 export function blockModes([width, height]: Size): BlockMode[] {
-  return Array.from({ length: 2048 }, (_, bits) => LAYOUTS.flatMap((layout) => modeIn(bits, layout)))
-    .flat()
-    .filter(({ grid }) => grid[0] <= width && grid[1] <= height);
+  const modes = LAYOUTS.flatMap((layout) =>
+    Array.from({ length: 2 ** layout[0].replaceAll(/\d/g, '').length }, (_, free) => modeIn(layout, free)),
+  );
+  return modes.flat().filter(({ grid }) => grid[0] <= width && grid[1] <= height).toSorted((a, b) => a.bits - b.bits);
 }
 
 /** Along one axis, by texel: the sixteenths of its weight that come from each of the grid's points. */

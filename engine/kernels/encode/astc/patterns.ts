@@ -2,7 +2,7 @@
 
 import type { Size } from './block-modes.ts';
 
-export const SEEDS = 1024;
+const SEEDS = 1024;
 
 function hashOf(seed: number): number {
   let hash = seed ^ (seed >>> 15);
@@ -37,22 +37,29 @@ export function patternOf([width, height]: Size, subsets: number, seed: number):
 
 /** The pairs of neighbours that lie in different subsets. */
 function borderOf(pattern: Uint8Array, width: number): number {
-  const differs = (texel: number, back: number): number => Number(pattern[texel] !== pattern[texel - back]);
-  return pattern.reduce(
-    (sum, _, texel) =>
-      sum + (texel % width > 0 ? differs(texel, 1) : 0) + (texel >= width ? differs(texel, width) : 0),
-    0,
-  );
+  let pairs = 0;
+  for (let texel = 1; texel < pattern.length; texel++) {
+    if (texel % width > 0 && pattern[texel] !== pattern[texel - 1]) pairs++;
+    if (texel >= width && pattern[texel] !== pattern[texel - width]) pairs++;
+  }
+  return pairs;
+}
+
+export interface Pattern {
+  seed: number;
+  /** Of each texel. */
+  subsets: Uint8Array;
 }
 
 /** A seed for each way in which the patterns cut a block into so many subsets. Those with short borders come first. */
-export function distinctPatterns(size: Size, subsets: number): [seed: number, pattern: Uint8Array][] {
-  const found = new Map<string, [number, Uint8Array]>();
+export function distinctPatterns(size: Size, count: number): Pattern[] {
+  const found = new Map<string, Pattern & { border: number }>();
   for (let seed = 0; seed < SEEDS; seed++) {
-    const pattern = patternOf(size, subsets, seed);
-    const firstTexels = Array.from({ length: subsets }, (_, subset) => pattern.indexOf(subset));
-    const cut = pattern.map((subset) => firstTexels[subset]).join();
-    if (!firstTexels.includes(-1) && !found.has(cut)) found.set(cut, [seed, pattern]);
+    const subsets = patternOf(size, count, seed);
+    const firstTexels = [0, 1, 2].slice(0, count).map((subset) => subsets.indexOf(subset));
+    if (firstTexels.includes(-1)) continue;
+    const cut = String.fromCharCode(...subsets.map((subset) => firstTexels[subset]));
+    if (!found.has(cut)) found.set(cut, { seed, subsets, border: borderOf(subsets, size[0]) });
   }
-  return [...found.values()].toSorted(([, a], [, b]) => borderOf(a, size[0]) - borderOf(b, size[0]));
+  return [...found.values()].toSorted((a, b) => a.border - b.border);
 }

@@ -5,7 +5,7 @@ import { WEIGHT_QUANTIZER_WORDS, type AstcGrid, type AstcTables } from '../../st
 import { blockModes, gridShares, type BlockMode, type Size } from './block-modes.ts';
 import { packedDigits } from './digits.ts';
 import { gridFilters } from './grid-filters.ts';
-import { distinctPatterns } from './patterns.ts';
+import { distinctPatterns, type Pattern } from './patterns.ts';
 import { endpointValues, RANGES, sequenceBits, weightValues, type Range } from './ranges.ts';
 
 const WEIGHT_RANGES = RANGES.slice(0, 12);
@@ -37,12 +37,11 @@ function listOf<Item>(length: number, item: (at: number) => Item): Item[] {
 
 /** A word for each value below `length`. `values` has one for each code, or −1 where that code is of no use. */
 function quantizer(values: number[], length: number): number[] {
-  const usable = values.filter((value) => value >= 0).toSorted((a, b) => a - b);
-  return listOf(length, (value) => {
-    const below = usable.findLast((each) => each <= value) ?? usable[0];
-    const above = usable.find((each) => each > value) ?? below;
-    return below | (above << 8) | (values.indexOf(below) << 16);
-  });
+  const levels = [...new Set(values)].filter((value) => value >= 0).toSorted((a, b) => a - b);
+  const words = Array<number>(length).fill((levels[0] * 257) | (values.indexOf(levels[0]) << 16));
+  for (const [at, level] of levels.entries())
+    words.fill(level | ((levels[at + 1] ?? level) << 8) | (values.indexOf(level) << 16), level, levels[at + 1]);
+  return words;
 }
 
 /** A base has its top bit in the offset's code, and the offset is from −32 to 31, here plus 32. */
@@ -80,12 +79,11 @@ function shareWords(shares: [number, number][][]): number[] {
   return [...starts, ...shares.flat().map(([texel, sixteenths]) => (texel << 8) | sixteenths)];
 }
 
-function patternWords(subsets: number, [seed, pattern]: [number, Uint8Array]): number[] {
-  const words = Math.ceil(pattern.length / 32);
-  const masks = listOf((subsets - 1) * words, () => 0);
-  for (const [texel, subset] of pattern.entries())
-    if (subset > 0) masks[(subset - 1) * words + (texel >> 5)] |= 1 << (texel & 31);
-  return [seed, ...masks];
+function patternWords(count: number, { seed, subsets }: Pattern): number[] {
+  const words = Math.ceil(subsets.length / 32);
+  const masks = listOf(count * words, () => 0);
+  subsets.forEach((subset, texel) => (masks[subset * words + (texel >> 5)] |= 1 << (texel & 31)));
+  return [seed, ...masks.slice(words)];
 }
 
 function tablesFor(size: Size): Tables {
