@@ -1,5 +1,13 @@
 import { refuse } from '../../core/errors.ts';
-import { FORMATS, isFloat, isInteger, isSigned, reinterpreted, storesAlpha, type Format } from '../../core/formats.ts';
+import {
+  FORMATS,
+  isFloat,
+  isInteger,
+  isSigned,
+  reinterpreted,
+  storesAlpha,
+  type Format,
+} from '../../core/formats.ts';
 import { EFFORTS, type Effort, type EncodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import type { Size } from '../../core/texture.ts';
@@ -15,7 +23,9 @@ export interface CompressOptions {
   /** All the levels of a texture, or one of them. */
   source: GPUTexture | TextureLevel;
   /** BC1, BC3, BC4, BC5, BC6H or BC7; or UASTC, for a file. */
-  format: Exclude<Extract<GPUTextureFormat, `bc${string}`>, `bc2${string}`> | `uastc-4x4-unorm${'' | '-srgb'}`;
+  format:
+    | Exclude<Extract<GPUTextureFormat, `bc${string}`>, `bc2${string}`>
+    | `uastc-4x4-unorm${'' | '-srgb'}`;
   /** Default: `normal`. */
   effort?: Effort;
   /** No texel's alpha crosses it. BC1 is opaque without it. */

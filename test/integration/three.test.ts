@@ -125,7 +125,8 @@ describe.for([
   ['dxt', 'RGBA_S3TC_DXT1_Format', 'RGBA_S3TC_DXT5_Format', 4],
   ['none', 'RGBAFormat', 'RGBAFormat', 1],
 ] as const)('UASTC, where a GPU has %s', ([transcodeTo, opaqueFormat, alphaFormat, codes]) => {
-  const render = (name, bytes, ...args) => three.draw({ renderer: 'webgl', transcodeTo }, name, bytes, ...args);
+  const render = (name, bytes, ...args) =>
+    three.draw({ renderer: 'webgl', transcodeTo }, name, bytes, ...args);
 
   // The upper blocks are flat, and the lower ones are ramps. ETC has colours of 4 or 5 bits, and BC1 of 5 or 6.
   test.for([false, true])('shows its colours, with alpha: %s', async (alpha) => {

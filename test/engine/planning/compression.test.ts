@@ -120,17 +120,12 @@ describe('block formats', () => {
     }
   });
 
-  test.for([{ format: 'astc-4x4' }])(
-    'effort is no part of the key of %j',
-    async (job) => {
-      const [plain, best] = await Promise.all(
-        [undefined, 'best'].map((effort) =>
-          suite.engine.plan({ op: 'mips', ...job, effort }, [picture(4, 4)]),
-        ),
-      );
-      expect([best.recipe, await best.key()]).toEqual(['texkiln.mips/1+basis/1', await plain.key()]);
-    },
-  );
+  test.for([{ format: 'astc-4x4' }])('effort is no part of the key of %j', async (job) => {
+    const [plain, best] = await Promise.all(
+      [undefined, 'best'].map((effort) => suite.engine.plan({ op: 'mips', ...job, effort }, [picture(4, 4)])),
+    );
+    expect([best.recipe, await best.key()]).toEqual(['texkiln.mips/1+basis/1', await plain.key()]);
+  });
 
   test('only Basis Universal has a limit on width', async () => {
     const wide = await createEngine({ oneShot: true, limits: { maxSize: 20_000 } });
@@ -171,7 +166,9 @@ describe('encode=uastc', () => {
 
   test('more effort loses less, and has a key of its own', async () => {
     const results = await Promise.all(
-      EFFORTS.map((effort) => run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })])),
+      EFFORTS.map((effort) =>
+        run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })]),
+      ),
     );
     const [fast, normal, best] = results.map(({ report }) => Number(report.figures.psnr));
     expect(normal).toBeGreaterThan(fast);

@@ -50,7 +50,7 @@ function upperCodes(lower: Vec, pBit: Vec, parity: Vec): Vec {
   return greater(lesser(add(add(lower, splat(1)), parity), add(sub(line.largestCodes, parity), pBit)), lower);
 }
 
-/** The sum of the lanes' low halves, then that of their high halves, twice over. Only two halves add up within 16 bits. */
+/** The sum of the lanes' low halves and that of their high halves, twice over. All four would pass 16 bits. */
 function sumsOfHalves(a: Vec): Vec {
   const pairs = add(a, zwxy(a));
   const low = (x(pairs) & 0xffff) + (y(pairs) & 0xffff);

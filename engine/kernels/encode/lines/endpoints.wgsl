@@ -41,8 +41,8 @@ fn fit_endpoints(line: Line, moments: Moments, indices: vec4u) -> Endpoints {
   let first = codes_below(line, clamp(ideal.first, vec4(0), vec4(255)));
   let second = codes_below(line, clamp(ideal.second, vec4(0), vec4(255)));
 
-  // For values a and b, a multiple of the error is xx + a(aa·a − ax) + b(bb·b − bx) + ab·a·b. That sum fits 31 bits
-  // even where its terms wrap. The multiple leaves two bits of a key for the choice among the codes around a and b.
+  // For values a and b, a multiple of the error is xx + a(aa·a − ax) + b(bb·b − bx) + ab·a·b. Its terms may wrap,
+  // so only whole sums are compared. The multiple leaves two bits of a key for the choice among the codes.
   let last = line.last_index;
   let aa = 4 * (last * (last * sums.count - 2 * sums.sum) + sums.squares);
   let ab = 8 * (last * sums.sum - sums.squares);

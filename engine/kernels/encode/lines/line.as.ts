@@ -3,7 +3,23 @@
 
 import { lanesOf } from '../../shared/lanes.as';
 import { TABLE } from '../../shared/memory.as';
-import { add, and, isBelow, mul, shl, shr, splat, sub, Vec, vec4, w, x, xor, y, z } from '../../shared/vector.as';
+import {
+  add,
+  and,
+  isBelow,
+  mul,
+  shl,
+  shr,
+  splat,
+  sub,
+  Vec,
+  vec4,
+  w,
+  x,
+  xor,
+  y,
+  z,
+} from '../../shared/vector.as';
 
 @unmanaged
 class Line {

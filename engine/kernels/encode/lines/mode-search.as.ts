@@ -2,7 +2,14 @@
 
 import { lanesOf, sumOf } from '../../shared/lanes.as';
 import { splat, storeVec, sub, vec4, w } from '../../shared/vector.as';
-import { LineMode, LineSearch, ModeSearch, MOST_RANKED_ERROR, NO_KEY, PENALTY } from '../../structs.as.generated';
+import {
+  LineMode,
+  LineSearch,
+  ModeSearch,
+  MOST_RANKED_ERROR,
+  NO_KEY,
+  PENALTY,
+} from '../../structs.as.generated';
 import { blockParams, hasTexel, inside, TEXELS } from '../block.as';
 import { fit, fitLine, resetFit, tryCodes } from './fit.as';
 import { CODES_BYTES, lineCount, loneChannel, setLine, sides } from './line-modes.as';

@@ -1,4 +1,4 @@
-// A transcoder to ETC2 places the base of an EAC block by the range of the alphas. The hints are its table and multiplier.
+// A transcoder to ETC2 places an EAC block's base by the range of the alphas. The hints are its table and multiplier.
 
 import { sumOf } from '../../shared/lanes.as';
 import { lookUp, params } from '../../shared/memory.as';
@@ -26,7 +26,7 @@ function eacError(modifiers: u32, base: i32, multiplier: i32): i32 {
   return sumOf(add(add(errors0, errors1), add(errors2, errors3)));
 }
 
-/** The table, below the multiplier. Each table is tried with the two multipliers that come nearest to spanning the range. */
+/** The table, below the multiplier. Each table is tried with the two multipliers that best span the range. */
 export function eacHints(): u32 {
   let least = 255;
   let most = 0;

@@ -1,4 +1,4 @@
-// A transcoder to ETC2 places the base of an EAC block by the range of the alphas. The hints are its table and multiplier.
+// A transcoder to ETC2 places an EAC block's base by the range of the alphas. The hints are its table and multiplier.
 
 // What a block of one alpha must have.
 const FLAT_EAC_HINTS: u32 = 0x1d;
@@ -15,7 +15,7 @@ fn eac_error(alphas: Rows, modifiers: u32, base: i32, multiplier: i32) -> i32 {
   return sum_of(errors[0] + errors[1] + errors[2] + errors[3]);
 }
 
-// The table, below the multiplier. Each table is tried with the two multipliers that come nearest to spanning the range.
+// The table, below the multiplier. Each table is tried with the two multipliers that best span the range.
 fn eac_hints() -> u32 {
   var alphas: Rows;
   for (var row = 0u; row < 4u; row++) {

@@ -3,9 +3,7 @@
 import { EAC_MODIFIERS } from '../../decode/eac.ts';
 import { LARGE_MODIFIERS, SMALL_MODIFIERS } from '../../decode/etc2.ts';
 
-/**
- * What each bias adds to the R, G and B codes of the first subblock and of the second: 1 or −1 by its sign, or −2 for `=`.
- */
+/** What each bias adds to the R, G and B codes of the two subblocks: 1 or −1 by its sign, or −2 for `=`. */
 const BIASES = `
   ---,--- 0--,0-- -00,000 -0-,-0- 00-,00- 0-0,000 00-,000 +00,000
   000,00+ --0,--0 ===,=== 0+0,000 -00,-00 000,000 +00,+00 00+,000
@@ -26,7 +24,7 @@ export function etc1ModifierTable(): Int32Array {
   );
 }
 
-/** The eight modifiers of each of EAC's tables. The fourth is the least, and the last is the greatest. */
+/** The eight modifiers of each of EAC's tables. The last is the greatest, and its complement is the least. */
 export function eacModifierTable(): Int32Array {
   return Int32Array.from(EAC_MODIFIERS);
 }

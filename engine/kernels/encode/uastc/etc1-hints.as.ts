@@ -4,7 +4,27 @@
 
 import { choose, clamp, lanesOf, sumOf } from '../../shared/lanes.as';
 import { lookUp, params, TABLE } from '../../shared/memory.as';
-import { add, and, divide, dotHalves, isBelow, lesser, loadVec, mul, shl, shr, splat, sub, Vec, vec4, w, x, y, yzwx, z } from '../../shared/vector.as';
+import {
+  add,
+  and,
+  divide,
+  dotHalves,
+  isBelow,
+  lesser,
+  loadVec,
+  mul,
+  shl,
+  shr,
+  splat,
+  sub,
+  Vec,
+  vec4,
+  w,
+  x,
+  y,
+  yzwx,
+  z,
+} from '../../shared/vector.as';
 import { LUMA_WEIGHTS, NO_BIAS, NO_KEY, UastcParams } from '../../structs.as.generated';
 import { DECODED } from '../block.as';
 import { moment, SUMS } from '../lines/moments.as';
@@ -140,7 +160,7 @@ export function etc1Hints(hasBias: bool): u32 {
   return hints;
 }
 
-/** A flat block stores its whole ETC1 block: how the colour is coded, the table, a modifier by its rank, and the codes. */
+/** A flat block stores all of ETC1: how the colour is coded, the table, a modifier by its rank, and the codes. */
 export function flatEtc1Hints(color: Vec): u32 {
   let least = <i32>NO_KEY;
   let best: u32 = 0;

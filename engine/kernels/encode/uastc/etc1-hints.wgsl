@@ -107,7 +107,7 @@ fn etc1_hints(has_bias: bool) -> u32 {
   return hints;
 }
 
-// A flat block stores its whole ETC1 block: how the colour is coded, the table, a modifier by its rank, and the codes.
+// A flat block stores all of ETC1: how the colour is coded, the table, a modifier by its rank, and the codes.
 fn flat_etc1_hints(color: vec3i) -> u32 {
   var least = i32(NO_KEY);
   var best = 0u;

@@ -1,5 +1,5 @@
-// UASTC's partitions, from the Khronos Data Format Specification. Each is one of BC7's: it is written as its number there,
-// and then the subset that each of BC7's subsets belongs to.
+// UASTC's partitions, from the Khronos Data Format Specification. Each is one of BC7's, and is written as its number
+// there, and then the subset that each of BC7's subsets belongs to.
 
 import { partitionTable } from '../lines/partitions.ts';
 

@@ -60,7 +60,8 @@ function putEndpoints(block: usize, mode: LineMode, base: u32): void {
       worth = 1;
     }
   }
-  for (let place: u32 = 0; place < count; place++) put(block, storedCode(mode, channels, place), mode.colorBits);
+  for (let place: u32 = 0; place < count; place++)
+    put(block, storedCode(mode, channels, place), mode.colorBits);
 }
 
 function encodeBlock(block: usize): void {

@@ -18,6 +18,7 @@ const VARIANTS = {
   dual: { subsets: 1, firstVariant: 0, variants: 4 },
 };
 
+/** A prefix ends with the block's first bit. `levels` are those of the endpoints' range. */
 type ModeRow = [
   number: number,
   prefix: string,
@@ -55,15 +56,15 @@ type ByMode = Partial<Record<number, number>>;
 const FEWER_HINTS = [10, 11, 12];
 
 /**
- * Desktop GPUs get UASTC as BC7, which has coarser indices than mode 18, and coarser endpoints than modes 3, 7 and 16.
- * So their errors count for this many sixteenths more.
+ * Desktop GPUs get UASTC as BC7, which has coarser indices than mode 18, and rounds the endpoints of modes 3, 7
+ * and 16 to 5 or 6 bits. So their errors count for this many sixteenths more.
  */
 const HANDICAPS: ByMode = { 18: 32, 3: 2, 7: 4, 16: 4 };
 
 const search = searchesFrom([0, 0], [0, 4], [6, 0], [3, 3], [0, -2], [-1, 1], [-2, 6], [4, 0]);
 
 interface Limits extends Pick<ModeSearch, 'rough' | 'thorough' | 'finalists'> {
-  /** How many of a mode's best-ranked variants are fitted. A mode that is left out is not tried. */
+  /** How many of a mode's best-ranked variants are fitted, where that is not 1. */
   fitted: ByMode;
   /** A mode is passed over in a block whose error is no larger already. */
   leastErrors: ByMode;
@@ -74,31 +75,31 @@ interface Limits extends Pick<ModeSearch, 'rough' | 'thorough' | 'finalists'> {
 /** Every effort tries mode 11 with no least error, since it can keep any alpha on its side. */
 const LIMITS: Record<Effort, Limits> = {
   fast: {
-    fitted: { 0: 1, 2: 1, 4: 1, 5: 1, 6: 1, 9: 1, 10: 1, 11: 1, 12: 1, 14: 1, 15: 1, 17: 1 },
+    fitted: { 1: 0, 3: 0, 7: 0, 13: 0, 16: 0, 18: 0 },
     leastErrors: { 2: 128, 4: 32, 6: 16, 9: 64 },
     rough: search(1, 1),
     thorough: search(1, 1),
     finalists: 0,
     etc1Finalists: 1,
-    cost: 12,
+    cost: 32,
   },
   normal: {
-    fitted: { 0: 1, 2: 2, 3: 1, 4: 2, 5: 1, 6: 2, 9: 2, 10: 1, 11: 2, 12: 1, 13: 1, 14: 1, 15: 1, 16: 1, 17: 1, 18: 1 },
+    fitted: { 1: 0, 2: 2, 4: 2, 6: 2, 7: 0, 9: 2, 11: 2 },
     leastErrors: { 2: 32, 3: 256, 4: 8, 9: 32, 18: 16 },
     rough: search(1, 1),
     thorough: search(6, 1),
     finalists: 2,
     etc1Finalists: 1,
-    cost: 36,
+    cost: 46,
   },
   best: {
-    fitted: { 0: 1, 1: 1, 2: 8, 3: 4, 4: 8, 5: 1, 6: 3, 7: 4, 9: 8, 10: 1, 11: 4, 12: 1, 13: 4, 14: 1, 15: 1, 16: 8, 17: 1, 18: 1 },
+    fitted: { 2: 8, 3: 4, 4: 8, 6: 3, 7: 4, 9: 8, 11: 4, 13: 4, 16: 8 },
     leastErrors: { 3: 32 },
     rough: search(3, 1),
     thorough: search(8, 2, 2),
     finalists: 4,
     etc1Finalists: 4,
-    cost: 140,
+    cost: 180,
   },
 };
 
@@ -139,7 +140,7 @@ function modeOf(row: ModeRow, { fitted, leastErrors }: Limits): LineMode & Uastc
     translucent: hasAlpha && number !== 15,
     firstVariant,
     ranked: variants,
-    fitted: fitted[number]!,
+    fitted: fitted[number] ?? 1,
     leastError: leastErrors[number] ?? 0,
     handicap: HANDICAPS[number] ?? 0,
     base: range.base,
@@ -156,7 +157,7 @@ export function uastcEncoder({ effort }: Pick<EncodeStep, 'effort'>): Encoder {
     cost: limits.cost,
     table: () => tables().words,
     params(block) {
-      const modes = MODES.filter(([number]) => limits.fitted[number]).map((row) => modeOf(row, limits));
+      const modes = MODES.map((row) => modeOf(row, limits)).filter(({ fitted }) => fitted);
       const search = { ...limits, modes, modeCount: modes.length };
       return pack(UastcParams, { ...limits, ...tables(), block, search, layouts: modes });
     },

@@ -45,6 +45,7 @@ fn put_hints(mode: LineMode, all_hints: u32, fields: BlockFields) {
   for (var texel = 0u; texel < 16u; texel++) {
     push_texel(vec4i(unpack4xU8(fields.decoded[texel])));
   }
+  // All of a mode's lines have the same range and palette.
   let line = mode_line(mode, 0u, 0u, ANY_ALPHA);
   put(bc1_hints(values_of(line, line_codes(fields.codes, 0u)), fields.indices[0], line.last_index), 1u + all_hints);
   put(etc1_hints(all_hints != 0u), 8u + 5u * all_hints);

@@ -64,17 +64,21 @@ describe.for(['bc6h-rgb-ufloat', 'bc6h-rgb-float'])('%s', (format) => {
     expectSameOnBoth(format, randomBits('rgba16float', 33, 18), { effort: 'normal' }));
 });
 
-describe.for(['bc1-rgb-unorm', 'bc3-rgba-unorm', 'bc5-rg-snorm', 'bc6h-rgb-float', 'bc7-rgba-unorm', 'uastc-4x4-unorm'])(
-  '%s',
-  (format) => {
-    test('bands, and the build without SIMD, change nothing', async () => {
-      const trial = [format, mixed(format, 21, 18), { effort: 'normal' }] as const;
-      const whole = await encoded(backends.cpu, ...trial);
-      expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
-      expectSameBytes(await encoded(scalar, ...trial), whole);
-    });
-  },
-);
+describe.for([
+  'bc1-rgb-unorm',
+  'bc3-rgba-unorm',
+  'bc5-rg-snorm',
+  'bc6h-rgb-float',
+  'bc7-rgba-unorm',
+  'uastc-4x4-unorm',
+])('%s', (format) => {
+  test('bands, and the build without SIMD, change nothing', async () => {
+    const trial = [format, mixed(format, 21, 18), { effort: 'normal' }] as const;
+    const whole = await encoded(backends.cpu, ...trial);
+    expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
+    expectSameBytes(await encoded(scalar, ...trial), whole);
+  });
+});
 
 test('BC6H fits the uneven steps of its palette', () => {
   const greens = [7464, 18763, 18763, 24285];
@@ -82,21 +86,26 @@ test('BC6H fits the uneven steps of its palette', () => {
   return expectSameOnBoth('bc6h-rgb-ufloat', input, { effort: 'fast' });
 });
 
-test.for(['bc7-rgba-unorm', 'uastc-4x4-unorm'])('%s keeps the whole range of an alpha that comes close to the threshold', (format) => {
-  const alphas = [44, 74, 225, 61, 77, 201, 123, 223, 221, 1, 1, 127, 187, 221, 156, 68];
-  const input = imageFrom('rgba8unorm', 4, 4, (x, y) => [169, 83 + 13 * y, 129, alphas[4 * y + x]]);
-  return expectSameOnBoth(format, input, { effort: 'fast', alphaThreshold: 1 });
-});
+test.for(['bc7-rgba-unorm', 'uastc-4x4-unorm'])(
+  '%s keeps the whole range of an alpha that comes close to the threshold',
+  (format) => {
+    const alphas = [44, 74, 225, 61, 77, 201, 123, 223, 221, 1, 1, 127, 187, 221, 156, 68];
+    const input = imageFrom('rgba8unorm', 4, 4, (x, y) => [169, 83 + 13 * y, 129, alphas[4 * y + x]]);
+    return expectSameOnBoth(format, input, { effort: 'fast', alphaThreshold: 1 });
+  },
+);
 
 /** In the order of their numbers, with the block's first bit last. */
-const UASTC_PREFIXES = `0001 110101 11101 00011 10011 01011 11011 00111 10111 01111 010 00 110 11111 01101 0000101 010101
+const UASTC_PREFIXES =
+  `0001 110101 11101 00011 10011 01011 11011 00111 10111 01111 010 00 110 11111 01101 0000101 010101
   100101 1001`.split(/\s+/);
 
 test.for(EFFORTS)('UASTC is sound in each of the modes of effort=%s', async (effort) => {
   const input = mixed('uastc-4x4-unorm', 128, 128);
   // It starts with opaque noise, and its lower half is grey.
   input.data.set(randomBits('rgba8unorm', 128, 16).data.map((code, at) => (at % 4 === 3 ? 255 : code)));
-  for (let at = input.data.length / 2; at < input.data.length; at += 4) input.data.fill(input.data[at], at, at + 3);
+  for (let at = input.data.length / 2; at < input.data.length; at += 4)
+    input.data.fill(input.data[at], at, at + 3);
   const [blocks] = (await expectSameOnBoth('uastc-4x4-unorm', input, { effort })).results;
   const starts = blocks.data.filter((_, at) => at % 16 === 0);
   const unused = UASTC_PREFIXES.flatMap((prefix, mode) =>

@@ -15,7 +15,8 @@ const SIZE = { width: 96, height: 96 };
 const cpu = new CpuBackend(threads);
 
 const imageOf = (data) => ({ format: 'rgba8unorm', ...SIZE, data }) as const;
-const pattern = (name, opaque) => imageOf(blockPatternBytes('rgba8unorm', { ...SIZE, layers: 1 }, name, opaque));
+const pattern = (name, opaque) =>
+  imageOf(blockPatternBytes('rgba8unorm', { ...SIZE, layers: 1 }, name, opaque));
 
 async function encoded(input, effort) {
   const step = { kind: 'encode', inputs: [sourceOf(input)], format: FORMAT, ...SIZE, effort };

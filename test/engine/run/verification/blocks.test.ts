@@ -27,28 +27,28 @@ describe('verify', () => {
   const [raw, bytes] = rawOf(randomImage('rgba8unorm', 9, 10), 2);
   const job = { op: 'mips', backend: 'cpu', ...raw };
 
-  test.for([{ format: 'bc7' }, { encode: 'uastc' }])('judges the blocks of %j in each level and layer, in a job and alone', async (options) => {
-    const { report } = await kiln.run({ ...job, ...options, verify: true }, [bytes]);
-    const alone = await kiln.engine.verify({ ...job, ...options }, [bytes]);
-    // prettier-ignore
-    expect([report.verify.status, counted(report.verify as any)]).toEqual(['pass', [[12, 0], [2, 0], [2, 0], [2, 0]]]);
-    expect(alone).toMatchObject(report.verify);
-    expect(describeVerification(alone, String)[0]).toMatch(/blocks +failures$/);
-  });
+  test.for([{ format: 'bc7' }, { encode: 'uastc' }])(
+    'judges the blocks of %j in each level and layer, in a job and alone',
+    async (options) => {
+      const { report } = await kiln.run({ ...job, ...options, verify: true }, [bytes]);
+      const alone = await kiln.engine.verify({ ...job, ...options }, [bytes]);
+      // prettier-ignore
+      expect([report.verify.status, counted(report.verify as any)]).toEqual(['pass', [[12, 0], [2, 0], [2, 0], [2, 0]]]);
+      expect(alone).toMatchObject(report.verify);
+      expect(describeVerification(alone, String)[0]).toMatch(/blocks +failures$/);
+    },
+  );
 
   test('gives a digest that changes with the blocks', async () => {
     const digestOf = async (format) => (await kiln.engine.verify({ ...job, format }, [bytes])).digest;
     expect(new Set(await Promise.all(['rgba8unorm', 'bc3', 'bc7'].map(digestOf))).size).toBe(3);
   });
 
-  test.for([{ format: 'astc-4x4-unorm' }])(
-    'says that %j is not judged',
-    async (options) => {
-      const report = await kiln.engine.verify({ ...job, ...options }, [bytes]);
-      expect([report.status, 'blocks' in report]).toEqual(['pass', false]);
-      expect(describeVerification(report, String).join()).toContain('the blocks were not');
-    },
-  );
+  test.for([{ format: 'astc-4x4-unorm' }])('says that %j is not judged', async (options) => {
+    const report = await kiln.engine.verify({ ...job, ...options }, [bytes]);
+    expect([report.status, 'blocks' in report]).toEqual(['pass', false]);
+    expect(describeVerification(report, String).join()).toContain('the blocks were not');
+  });
 
   test('judges the faces that an environment map is assembled into', async () => {
     const [sky, texels] = rawOf(randomImage('rgba16float', 16, 8));
