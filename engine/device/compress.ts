@@ -1,5 +1,13 @@
 import { refuse } from '../../core/errors.ts';
-import { FORMATS, isFloat, isInteger, isSigned, reinterpreted, storesAlpha, type Format } from '../../core/formats.ts';
+import {
+  FORMATS,
+  isFloat,
+  isInteger,
+  isSigned,
+  reinterpreted,
+  storesAlpha,
+  type Format,
+} from '../../core/formats.ts';
 import { EFFORTS, type Effort, type EncodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import type { Size } from '../../core/texture.ts';
@@ -14,8 +22,10 @@ import { WorkBuilder } from './work-builder.ts';
 export interface CompressOptions {
   /** All the levels of a texture, or one of them. */
   source: GPUTexture | TextureLevel;
-  /** BC1, BC3, BC4, BC5, BC6H or BC7; or UASTC, for a file. */
-  format: Exclude<Extract<GPUTextureFormat, `bc${string}`>, `bc2${string}`> | `uastc-4x4-unorm${'' | '-srgb'}`;
+  /** BC1, BC3, BC4, BC5, BC6H, BC7 or ASTC; or UASTC, for a file. */
+  format:
+    | Exclude<Extract<GPUTextureFormat, `${'bc' | 'astc'}${string}`>, `bc2${string}`>
+    | `uastc-4x4-unorm${'' | '-srgb'}`;
   /** Default: `normal`. */
   effort?: Effort;
   /** No texel's alpha crosses it. BC1 is opaque without it. */
@@ -28,7 +38,7 @@ export interface CompressWork extends Work {
 }
 
 /** WebGPU has no BC1 without alpha. */
-const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^(bc(?!1-rgb-|2)|uastc-4x4-unorm)/.test(name));
+const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^(bc(?!1-rgb-|2)|u?astc-\w+-unorm)/.test(name));
 
 function levelsOf(source: CompressOptions['source']): Required<TextureLevel>[] {
   if (typeof source !== 'object' || !source || !('texture' in source || 'mipLevelCount' in source))
@@ -54,7 +64,7 @@ function thresholdOf(alphaCutoff: number | undefined, format: Format): number | 
   if (typeof alphaCutoff !== 'number' || !(alphaCutoff >= 0 && alphaCutoff <= 1))
     refuse(`alphaCutoff is ${JSON.stringify(alphaCutoff)}; use a number from 0 to 1`);
   if (!storesAlpha(format))
-    refuse(`${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3, BC7 or UASTC`);
+    refuse(`${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3, BC7, ASTC or UASTC`);
   return alphaThresholdFor(alphaCutoff);
 }
 

@@ -30,12 +30,11 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
   return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
-function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Warning[] {
+function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
   if (!header)
     return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
   if (copy) return unused(job, ['effort'], "the input's blocks are copied");
-  if (!blocks) return unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
-  return options.effort ? [] : unused(job, ['effort'], 'ASTC has one effort');
+  return blocks ? [] : unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {

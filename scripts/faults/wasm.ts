@@ -150,4 +150,11 @@ export const WASM_FAULTS: Fault[] = [
     wrong: 'digits |= worth * (',
     suspects: 'blocks/uastc',
   },
+  {
+    name: 'ASTC contracts green alone',
+    file: 'engine/kernels/encode/astc/endpoints.as.ts',
+    right: 'splat(z(values))), 1), lanesOf(3))',
+    wrong: 'splat(z(values))), 1), lanesOf(2))',
+    suspects: 'blocks/astc',
+  },
 ];

@@ -311,4 +311,18 @@ export const WGSL_FAULTS: Fault[] = [
     wrong: '(exact_entry(line, values, index) + 32) >> vec4(6u)',
     suspects: 'blocks/uastc',
   },
+  {
+    name: "ASTC's weights run down within each word only",
+    file: 'engine/kernels/encode/astc/astc-pack.wgsl',
+    right: 'reverseBits(written).wzyx',
+    wrong: 'reverseBits(written).wzxy',
+    suspects: 'blocks/astc',
+  },
+  {
+    name: 'ASTC lets an alpha cross the threshold downwards',
+    file: 'engine/kernels/encode/astc/astc-weights.wgsl',
+    right: 'mixed.a < 64 * high_least',
+    wrong: 'mixed.a < 32 * high_least',
+    suspects: 'blocks/astc',
+  },
 ];

@@ -80,7 +80,8 @@ test.each([
   ['BC7_UNROM', /did you mean bc7_unorm\?$/],
   ['jpeg', /"jpeg": the command "texkiln formats" lists/],
   ['BC2_UNORM', /does not write BC2/],
-  ['astc-6x6', /only in 4×4 blocks/],
+  ['astc-7x7', /use astc- and a block size: 4x4, 5x4, /],
+  ['ASTC_6x6_SFLOAT_BLOCK', /does not write HDR ASTC/],
   ['etc2-rgb8unorm', /use encode=uastc/],
   ['uastc', /asked for with encode=uastc/],
 ])('the wrong name %s gets advice, and no list', (format, advice) => {

@@ -1,9 +1,9 @@
-// The matrix for BC1 to BC7 and UASTC: format × source × effort × variant × shape × pattern.
+// The matrix for block formats: format × source × effort × variant × shape × pattern.
 
 import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
 import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
 import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
-import { namesOf, product, rawCase, type Case } from './case.ts';
+import { product, rawCase, type Case } from './case.ts';
 import { patternBytes } from './patterns.ts';
 
 const VARIANTS = {
@@ -22,6 +22,9 @@ const PATTERN_SHAPE = '67x45';
 const OTHER_SHAPES = ['1x1', '3x5', '1x128', '33x17x3', '1030x6'];
 const LARGE_SHAPE = '1029x515';
 
+/** One kernel serves all of ASTC's sizes, and the others get a few cases each. */
+const FULLY_TRIED_ASTC = /^astc-(4x4|6x6|8x8)-unorm$/;
+
 /** A shader takes seconds to compile on a software adapter, so these are few. */
 const QUICK = new Set([
   'bc1-rgba-unorm/rgba8unorm/cutoff',
@@ -31,6 +34,7 @@ const QUICK = new Set([
   'bc6h-rgb-ufloat/rgba16float/opaque',
   'bc6h-rgb-float/rgba16float/opaque',
   'bc7-rgba-unorm/rgba8unorm/cutoff',
+  'astc-6x5-unorm-srgb/rgba8unorm-srgb/cutoff',
   'uastc-4x4-unorm/rgba8unorm/cutoff',
 ]);
 
@@ -39,8 +43,8 @@ function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] 
 }
 
 function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
-  const hasAlpha = name.includes('rgba') || codec === 'uastc';
-  // The encoders do not tell sRGB codes from others.
+  const hasAlpha = name.includes('rgba') || codec === 'astc' || codec === 'uastc';
+  // The encoders tell sRGB codes from others only in how ASTC rounds.
   if (encoding === 'srgb') return [hasAlpha ? 'cutoff' : 'opaque'];
   if (codec === 'bc6h' || channels === 1) return ['opaque'];
   return hasAlpha ? ['opaque', 'alpha', 'cutoff', 'normal'] : ['opaque', 'normal'];
@@ -48,6 +52,8 @@ function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
 
 function rowsOf(format: Format): Row[] {
   const [sources, variants] = [sourcesOf(format), variantsOf(format)];
+  if (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name))
+    return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], ['mixed'] as const);
   const patterns: Row[5][] = ['flat', 'ramps', 'regions', 'noise', 'mixed'];
   if (format.codec === 'bc6h') patterns.push('bits');
   const large = format.encoding === 'srgb' ? [] : [LARGE_SHAPE];
@@ -79,24 +85,7 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
   );
 }
 
-/** Their blocks are not judged, but their figures and their files are. */
-function basisCases(): Case[] {
-  const jobs = { astc: { format: 'astc-4x4-unorm' } };
-  return product(namesOf(jobs), ['alpha', 'cutoff', 'normal'] as const).map(([name, variant]) =>
-    rawCase(
-      `basis/${name}/${variant}/19x13/mixed`,
-      { op: 'mips', ...jobs[name], ...VARIANTS[variant] },
-      'rgba8unorm',
-      '19x13',
-      name === 'astc' && variant === 'alpha',
-      (extent) => blockPatternBytes('rgba8unorm', extent, 'mixed', variant === 'normal'),
-    ),
-  );
-}
-
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(
-    ({ codec, readOnly }) => /^(bc|uastc)/.test(codec ?? '') && !readOnly,
-  );
-  return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
+  const formats = Object.values(FORMATS).filter(({ codec, readOnly }) => codec && !readOnly);
+  return formats.flatMap(rowsOf).map(blockCase);
 }

@@ -77,6 +77,14 @@ describe("prepareCompress gives a job's blocks", () => {
     expectSameLevels(blocks, await jobBlocks(image, { format: image.format, encode: 'uastc', ...options }));
   });
 
+  it('in ASTC, whose bands are of whole blocks', async () => {
+    const [image, options] = [randomImage('rgba8unorm', 21, 70), { format: 'astc-6x5-unorm', effort: 'fast' }];
+    const limits = withProperties(gpu.device.limits, { maxStorageBufferBindingSize: 16384 });
+    const source = gpu.texture(image, ONE_LEVEL);
+    const blocks = await blocksOf(gpu, { source, ...options }, withProperties(gpu.device, { limits }));
+    expectSameLevels(blocks, await jobBlocks(image, options));
+  });
+
   it('in linear light, from sRGB to BC6H', async () => {
     const [image, format] = [randomImage('rgba8unorm-srgb', 8, 8), 'bc6h-rgb-ufloat'];
     const blocks = await blocksOf(gpu, { source: gpu.texture(image, ONE_LEVEL), format });
@@ -177,7 +185,7 @@ describe('prepareCompress', () => {
 
   it.each([
     [{}, { format: undefined }, /give a format: bc1-rgba-unorm, /],
-    [{}, { format: 'astc-4x4-unorm' }, /format cannot be "astc-4x4-unorm"; use bc1-rgba-unorm, /],
+    [{}, { format: 'etc2-rgb8unorm' }, /format cannot be "etc2-rgb8unorm"; use bc1-rgba-unorm, /],
     [{}, { effort: 'slow' }, /effort cannot be "slow"; use fast, normal, best/],
     [{}, { source: undefined }, /the source is no texture; give a GPUTexture/],
     [{}, { alphaCutoff: 128 }, /alphaCutoff is 128; use a number from 0 to 1/],

@@ -17,7 +17,7 @@ test("a plan's time grows with its texels and its layers", async () => {
 });
 
 test.each([{ op: 'mips' }, { op: 'atlas', role: 'data' }])(
-  'compression counts in %j, and a GPU can take over that of BC7 but not of ASTC',
+  'compression counts in %j, and a GPU can take it over',
   async (job) => {
     const [plain, fast, best, astc] = await Promise.all(
       [['rgba8unorm'], ['bc7-rgba-unorm', 'fast'], ['bc7-rgba-unorm', 'best'], ['astc-4x4-unorm']].map(
@@ -28,7 +28,7 @@ test.each([{ op: 'mips' }, { op: 'atlas', role: 'data' }])(
     expect(best.kernelSeconds).toBeGreaterThan(fast.kernelSeconds);
     expect(best.cpuSeconds).toBe(best.kernelSeconds);
     expect(astc.cpuSeconds).toBeGreaterThan(plain.cpuSeconds);
-    expect(astc.kernelSeconds).toBe(plain.kernelSeconds);
+    expect(astc.kernelSeconds).toBe(astc.cpuSeconds);
   },
 );
 

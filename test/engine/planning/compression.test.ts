@@ -47,6 +47,7 @@ describe('block formats', () => {
     async (format, { skip }) => {
       const { codec, vkFormat, texels, encoding } = FORMATS[format];
       if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
+      const { blockWidth, blockHeight } = FORMATS[format];
       const input = picture(37, 22, { alpha: codec !== 'bc1' && codec !== 'bc6h' });
       const result = await run({ op: 'mips', format, verify: true }, [input]);
       const { figures, levels, options, verify } = result.report;
@@ -64,8 +65,11 @@ describe('block formats', () => {
       const plain = await plainImages(texels, [input]);
       const pairs = [];
       for (const [level, blocks] of imagesOf(result).entries()) {
-        const astc = codec === 'astc' && { ...plain[level], data: await decodedAstc(result.bytes(), level) };
-        pairs.push([plain[level], astc || decodeBlocks(blocks, texels)]);
+        pairs.push([plain[level], decodeBlocks(blocks, texels)]);
+      }
+      if (codec === 'astc') {
+        const byArm = await decodedAstc(result.bytes(), 0);
+        expect(byArm.filter((code, at) => Math.abs(code - pairs[0][1].data[at]) > 1)).toHaveLength(0);
       }
       const { length: channels } = figures.psnrChannels as string;
       const peak = { snorm: 254, float: 31743 }[encoding] ?? 255;
@@ -80,7 +84,9 @@ describe('block formats', () => {
       const errors = light.flatMap((texel, at) =>
         texel.slice(0, channels).map((value, c) => (value - sampled[4 * at + c]) ** 2),
       );
-      expect(-10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length)).toBeGreaterThan(28);
+      const sampledPsnr = -10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length);
+      // Larger blocks lose more, so they are held to their own figure.
+      expect(sampledPsnr).toBeGreaterThan(blockWidth * blockHeight > 16 ? figures.psnrByLevel[0] - 2 : 28);
     },
   );
 
@@ -96,7 +102,7 @@ describe('block formats', () => {
     expect(Buffer.compare(again.bytes(), result.bytes())).toBe(0);
   });
 
-  test.for(['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7'])(
+  test.for(['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7', 'astc'])(
     '%s has its own recipe, and each effort its own key',
     async (format) => {
       const plans = await Promise.all(
@@ -120,27 +126,12 @@ describe('block formats', () => {
     }
   });
 
-  test.for([{ format: 'astc-4x4' }])(
-    'effort is no part of the key of %j',
-    async (job) => {
-      const [plain, best] = await Promise.all(
-        [undefined, 'best'].map((effort) =>
-          suite.engine.plan({ op: 'mips', ...job, effort }, [picture(4, 4)]),
-        ),
-      );
-      expect([best.recipe, await best.key()]).toEqual(['texkiln.mips/1+basis/1', await plain.key()]);
-    },
-  );
-
-  test('only Basis Universal has a limit on width', async () => {
+  test('no encoder has a limit on width of its own', async () => {
     const wide = await createEngine({ oneShot: true, limits: { maxSize: 20_000 } });
     onTestFinished(() => wide.close());
-    const job = { op: 'mips', size: '16388x4', levels: 1, container: 'raw' };
-    const result = await wide.run({ ...job, format: 'bc7', effort: 'fast' }, [picture(4, 4)]);
-    expect(result.byteLength).toBe(16388 * 4);
-    await expect(wide.plan({ ...job, format: 'astc-4x4' }, [picture(4, 4)])).rejects.toThrow(
-      'over the 16384',
-    );
+    const job = { op: 'mips', size: '16388x4', levels: 1, container: 'raw', effort: 'fast' };
+    for (const format of ['bc7', 'astc-4x4'])
+      expect((await wide.run({ ...job, format }, [picture(4, 4)])).byteLength).toBe(16388 * 4);
   });
 
   test('pack compresses too, under zstd, and an exact result has no PSNR', async () => {
@@ -171,7 +162,9 @@ describe('encode=uastc', () => {
 
   test('more effort loses less, and has a key of its own', async () => {
     const results = await Promise.all(
-      EFFORTS.map((effort) => run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })])),
+      EFFORTS.map((effort) =>
+        run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })]),
+      ),
     );
     const [fast, normal, best] = results.map(({ report }) => Number(report.figures.psnr));
     expect(normal).toBeGreaterThan(fast);

@@ -161,7 +161,7 @@ export function etc1Hints(hasBias: bool): u32 {
   return hints;
 }
 
-/** A flat block stores its whole ETC1 block: how the colour is coded, the table, a modifier by its rank, and the codes. */
+/** A flat block stores all of ETC1: how the colour is coded, the table, a modifier by its rank, and the codes. */
 export function flatEtc1Hints(color: Vec): u32 {
   let least = <i32>NO_KEY;
   let best: u32 = 0;
