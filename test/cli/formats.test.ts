@@ -10,7 +10,13 @@ test('formats lists every format, with other names that a job takes for it', asy
     .split('\n')
     .slice(1)
     .map((line) => line.split(/,? +/));
-  expect(rows.map(([name]) => name)).toEqual(['bc1', 'bc3', 'bc7', ...ASTC_SIZES.map((size) => `astc-${size}`), ...FORMAT_CHOICES]);
+  expect(rows.map(([name]) => name)).toEqual([
+    'bc1',
+    'bc3',
+    'bc7',
+    ...ASTC_SIZES.map((size) => `astc-${size}`),
+    ...FORMAT_CHOICES,
+  ]);
   expect(rows).toContainEqual(['bc7-rgba-unorm-srgb', '8', 'BC7_SRGB_BLOCK', 'BC7_UNORM_SRGB']);
   for (const [name, , ...others] of rows)
     for (const format of others)

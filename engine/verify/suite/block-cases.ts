@@ -53,7 +53,9 @@ function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
 function rowsOf(format: Format): Row[] {
   const [sources, variants] = [sourcesOf(format), variantsOf(format)];
   if (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name))
-    return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], ['mixed'] as const);
+    return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], [
+      'mixed',
+    ] as const);
   const patterns: Row[5][] = ['flat', 'ramps', 'regions', 'noise', 'mixed'];
   if (format.codec === 'bc6h') patterns.push('bits');
   const large = format.encoding === 'srgb' ? [] : [LARGE_SHAPE];

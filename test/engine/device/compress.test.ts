@@ -78,7 +78,10 @@ describe("prepareCompress gives a job's blocks", () => {
   });
 
   it('in ASTC, whose bands are of whole blocks', async () => {
-    const [image, options] = [randomImage('rgba8unorm', 21, 70), { format: 'astc-6x5-unorm', effort: 'fast' }];
+    const [image, options] = [
+      randomImage('rgba8unorm', 21, 70),
+      { format: 'astc-6x5-unorm', effort: 'fast' },
+    ];
     const limits = withProperties(gpu.device.limits, { maxStorageBufferBindingSize: 16384 });
     const source = gpu.texture(image, ONE_LEVEL);
     const blocks = await blocksOf(gpu, { source, ...options }, withProperties(gpu.device, { limits }));

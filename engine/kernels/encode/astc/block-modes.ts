@@ -57,7 +57,10 @@ export function blockModes([width, height]: Size): BlockMode[] {
   const modes = LAYOUTS.flatMap((layout) =>
     Array.from({ length: 2 ** layout[0].replaceAll(/\d/g, '').length }, (_, free) => modeIn(layout, free)),
   );
-  return modes.flat().filter(({ grid }) => grid[0] <= width && grid[1] <= height).toSorted((a, b) => a.bits - b.bits);
+  return modes
+    .flat()
+    .filter(({ grid }) => grid[0] <= width && grid[1] <= height)
+    .toSorted((a, b) => a.bits - b.bits);
 }
 
 /** Along one axis, by texel: the sixteenths of its weight that come from each of the grid's points. */

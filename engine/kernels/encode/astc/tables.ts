@@ -40,7 +40,11 @@ function quantizer(values: number[], length: number): number[] {
   const levels = [...new Set(values)].filter((value) => value >= 0).toSorted((a, b) => a - b);
   const words = Array<number>(length).fill((levels[0] * 257) | (values.indexOf(levels[0]) << 16));
   for (const [at, level] of levels.entries())
-    words.fill(level | ((levels[at + 1] ?? level) << 8) | (values.indexOf(level) << 16), level, levels[at + 1]);
+    words.fill(
+      level | ((levels[at + 1] ?? level) << 8) | (values.indexOf(level) << 16),
+      level,
+      levels[at + 1],
+    );
   return words;
 }
 

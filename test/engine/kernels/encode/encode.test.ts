@@ -44,18 +44,21 @@ async function expectSameOnBoth(format, input, options) {
   return onCpu;
 }
 
-describe.for(['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm', 'astc-6x6-unorm', 'uastc-4x4-unorm'])('%s', (format) => {
-  test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
-    expectSameOnBoth(format, mixed(format), { effort }),
-  );
+describe.for(['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm', 'astc-6x6-unorm', 'uastc-4x4-unorm'])(
+  '%s',
+  (format) => {
+    test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
+      expectSameOnBoth(format, mixed(format), { effort }),
+    );
 
-  test.for([1, 128, 255])('no texel crosses a threshold of %i', (alphaThreshold) =>
-    expectSameOnBoth(format, mixed(format), { effort: 'fast', alphaThreshold }),
-  );
+    test.for([1, 128, 255])('no texel crosses a threshold of %i', (alphaThreshold) =>
+      expectSameOnBoth(format, mixed(format), { effort: 'fast', alphaThreshold }),
+    );
 
-  test('the angles of normals are measured', () =>
-    expectSameOnBoth(format, mixed(format), { effort: 'fast', normalChannels: [0, 1, 2] }));
-});
+    test('the angles of normals are measured', () =>
+      expectSameOnBoth(format, mixed(format), { effort: 'fast', normalChannels: [0, 1, 2] }));
+  },
+);
 
 describe.for(['bc6h-rgb-ufloat', 'bc6h-rgb-float'])('%s', (format) => {
   test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
@@ -90,7 +93,11 @@ test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, where each layout is tried'
 });
 
 test('ASTC gives each of three flat colours a subset of its own at effort=best', async () => {
-  const colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+  const colors = [
+    [255, 0, 0, 255],
+    [0, 255, 0, 255],
+    [0, 0, 255, 255],
+  ];
   const subsets = patternOf([6, 6], 3, distinctPatterns([6, 6], 3)[20].seed);
   const input = imageFrom('rgba8unorm', 6, 6, (x, y) => colors[subsets[6 * y + x]]);
   const { results } = await encoded(backends.cpu, 'astc-6x6-unorm', input, { effort: 'best' });
