@@ -29,9 +29,7 @@ type Keys = Record<string, z.ZodType>;
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
   if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
-  const codec = codecOf(job);
-  if (!codec) return ['effort', 'minPsnr'];
-  return codec.startsWith('bc') ? [] : ['effort'];
+  return codecOf(job) ? [] : ['effort', 'minPsnr'];
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {

@@ -179,8 +179,7 @@ export const outputOptions = {
     defaultText: 'none; uastc for target gltf',
   }),
   effort: choice(EFFORTS, {
-    description:
-      'How far the BC1 to BC7 and UASTC encoders search. More effort takes longer, and loses less.',
+    description: 'How far the block encoder searches. More effort takes longer, and loses less.',
     defaultText: 'normal',
   }),
   minPsnr: number(0, 200, {

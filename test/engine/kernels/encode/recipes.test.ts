@@ -29,9 +29,17 @@ const PINNED = [
   ['bc6h/1', { format: 'bc6h-rgb-float' }, ['19cc30cbafe0', '7a978b7f7257', '27727103cb0b']],
   ['bc7/1', { format: 'bc7-rgba-unorm' }, ['23c0cb9684b6', '552989ec3a25', 'ac5966643aec']],
   ['bc7/1', { format: 'bc7-rgba-unorm', alphaCutoff: 0.5 }, ['10475bb56e24', '8035ba4f73d3', '20e69066b613']],
-  ['astc/1', { format: 'astc-4x4-unorm' }, ['A1']],
-  ['astc/1', { format: 'astc-6x6-unorm', alphaCutoff: 0.5 }, ['A2']],
-  ['astc/1', { format: 'astc-12x10-unorm-srgb', role: 'color' }, ['A3']],
+  ['astc/1', { format: 'astc-4x4-unorm' }, ['d2478bb41675', 'e41a7eea350a', 'd31c9bc3b648']],
+  [
+    'astc/1',
+    { format: 'astc-6x6-unorm', alphaCutoff: 0.5 },
+    ['30399e1e77c3', 'd7bf79a4326e', '610db65ee5f3'],
+  ],
+  [
+    'astc/1',
+    { format: 'astc-12x10-unorm-srgb', role: 'color' },
+    ['685241e58fa5', '9df35a9e949a', 'a8af29ee149e'],
+  ],
   ['uastc/1', { encode: 'uastc' }, ['a', 'b', 'c']],
   ['uastc/1', { encode: 'uastc', alphaCutoff: 0.5 }, ['d', 'e', 'f']],
 ] as const;

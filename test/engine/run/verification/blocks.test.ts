@@ -27,7 +27,7 @@ describe('verify', () => {
   const [raw, bytes] = rawOf(randomImage('rgba8unorm', 9, 10), 2);
   const job = { op: 'mips', backend: 'cpu', ...raw };
 
-  test.for([{ format: 'bc7' }, { encode: 'uastc' }])(
+  test.for([{ format: 'bc7' }, { format: 'astc-4x4' }, { encode: 'uastc' }])(
     'judges the blocks of %j in each level and layer, in a job and alone',
     async (options) => {
       const { report } = await kiln.run({ ...job, ...options, verify: true }, [bytes]);
@@ -42,12 +42,6 @@ describe('verify', () => {
   test('gives a digest that changes with the blocks', async () => {
     const digestOf = async (format) => (await kiln.engine.verify({ ...job, format }, [bytes])).digest;
     expect(new Set(await Promise.all(['rgba8unorm', 'bc3', 'bc7'].map(digestOf))).size).toBe(3);
-  });
-
-  test.for([{ format: 'astc-4x4-unorm' }])('says that %j is not judged', async (options) => {
-    const report = await kiln.engine.verify({ ...job, ...options }, [bytes]);
-    expect([report.status, 'blocks' in report]).toEqual(['pass', false]);
-    expect(describeVerification(report, String).join()).toContain('the blocks were not');
   });
 
   test('judges the faces that an environment map is assembled into', async () => {
