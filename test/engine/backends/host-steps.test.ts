@@ -15,9 +15,7 @@ test.for(['astc-4x4-unorm', 'astc-8x5-unorm-srgb', 'bc7-rgba-unorm'] as const)(
     const size = { width: 3, height: 4102 };
     const raw = { rawFormat: 'rgba8unorm', rawWidth: size.width, rawHeight: size.height };
     const job = { op: 'pack', format, effort: 'fast', container: 'raw', ...raw } as const;
-    const result = await engine
-      .run(job as any, [noise(size.width, size.height)])
-      .finally(() => engine.close());
+    const result = await engine.run(job, [noise(size.width, size.height)]).finally(() => engine.close());
     const blocks = { format, ...size, data: result.bytes() };
     const [decoded] = await run({ kind: 'decode', format: FORMATS[format].texels, ...size } as any, [blocks]);
     expect(Buffer.compare(decoded.data, (await decodeBlocks(blocks)).data)).toBe(0);

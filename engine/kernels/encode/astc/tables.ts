@@ -79,7 +79,7 @@ function budget(subsets: number, opaque: boolean, bits: number): number[] {
 /** Where each point's shares start and the last one's end, counted from here, and then the shares. */
 function shareWords(shares: [number, number][][]): number[] {
   const starts = [shares.length + 1];
-  for (const own of shares) starts.push(starts.at(-1)! + own.length);
+  for (const own of shares) starts.push(starts[starts.length - 1] + own.length);
   return [...starts, ...shares.flat().map(([texel, sixteenths]) => (texel << 8) | sixteenths)];
 }
 

@@ -86,10 +86,15 @@ describe.for([
   });
 });
 
-test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, where each layout is tried', async (size) => {
+test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, and gains from effort', async (size) => {
   const format = `astc-${size}-unorm-srgb`;
-  for (const alphaThreshold of [undefined, 100])
-    await encoded(backends.cpu, format, mixed(format, 50, 27), { effort: 'best', alphaThreshold });
+  const input = mixed(format, 50, 27);
+  const errorAt = async (effort, alphaThreshold?) => {
+    const { countsByStep } = await encoded(backends.cpu, format, input, { effort, alphaThreshold });
+    return [...countsByStep.values()][0].squaredErrors.reduce((a, b) => a + b);
+  };
+  expect(await errorAt('best')).toBeLessThan(await errorAt('fast'));
+  expect(await errorAt('best', 100)).toBeLessThan(await errorAt('fast', 100));
 });
 
 test('ASTC gives each of three flat colours a subset of its own at effort=best', async () => {
