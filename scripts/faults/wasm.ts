@@ -150,4 +150,11 @@ export const WASM_FAULTS: Fault[] = [
     wrong: 'digits |= worth * (',
     suspects: 'blocks/uastc',
   },
+  {
+    name: 'BC7 stores the wrong bit of its codes as their P-bit',
+    file: 'engine/kernels/encode/bc7/bc7.as.ts',
+    right: 'word(BEST_CODES, 4 * end),',
+    wrong: 'word(BEST_CODES, 4 * end) >> 1,',
+    suspects: 'blocks/bc7',
+  },
 ];

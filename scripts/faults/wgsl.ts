@@ -311,4 +311,18 @@ export const WGSL_FAULTS: Fault[] = [
     wrong: '(exact_entry(line, values, index) + 32) >> vec4(6u)',
     suspects: 'blocks/uastc',
   },
+  {
+    name: 'BC7 stores a rotated channel in its own place',
+    file: 'engine/kernels/encode/bc7/bc7.wgsl',
+    right: 'select(3u, lone_channel(variant), mode.lone_index_bits > 0u)',
+    wrong: '3u',
+    suspects: 'blocks/bc7',
+  },
+  {
+    name: "UASTC stores a rotation in place of its second plane's channel",
+    file: 'engine/kernels/encode/uastc/uastc.wgsl',
+    right: 'lone_channel(variant)',
+    wrong: 'variant',
+    suspects: 'blocks/uastc',
+  },
 ];

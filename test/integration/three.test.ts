@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/built-cli.ts';
+import { transcodedByKtx } from '../support/block-decoders.ts';
 import { useEngine } from '../support/engine.ts';
 import { paint, quadModel } from '../support/gltf.ts';
 import { RENDERERS, useThree } from './three-driver.ts';
@@ -129,15 +130,18 @@ describe.for([
     three.draw({ renderer: 'webgl', transcodeTo }, name, bytes, ...args);
 
   // The upper blocks are flat, and the lower ones are ramps. ETC has colours of 4 or 5 bits, and BC1 of 5 or 6.
-  test.for([false, true])('shows its colours, with alpha: %s', async (alpha) => {
+  test.for([false, true])('shows the colours that it decodes to, with alpha: %s', async (alpha) => {
     const colorAt = (x, y) => quarterAt(x, y, 16).map((code) => code + (y < 8 ? 0 : 4 * (x % 4)));
     const alphaAt = (x) => (alpha && x % 3 === 0 ? 0 : 255);
     const picture = paint(16, 16, (x, y) => [...colorAt(x, y), y < 4 ? 255 : alphaAt(x)]);
     const file = (await run({ ...FOR_PLANES, encode: 'uastc' }, [picture])).bytes();
     expect(await render('format', file)).toBe(alpha ? alphaFormat : opaqueFormat);
-    const shown = Array.from({ length: 256 }, (_, at) =>
-      at < 64 || alphaAt(at % 16) ? colorAt(at % 16, at >> 4) : [0, 0, 0],
-    );
+    // The file's rows start at the bottom, and the background is black.
+    const decoded = transcodedByKtx(file);
+    const shown = Array.from({ length: 256 }, (_, at) => {
+      const start = 4 * (at ^ 0xf0);
+      return at < 64 || alphaAt(at % 16) ? [...decoded.subarray(start, start + 3)] : [0, 0, 0];
+    });
     expectWithin(await render('slot', file, 'map', 16, 16), shown, codes);
   });
 });

@@ -24,7 +24,7 @@ test.each(Object.values(FORMATS).filter(({ codec, readOnly }) => codec?.endsWith
   },
 );
 
-const layered = (rawLayers, job: object = { encode: 'uastc' }) =>
+const layered = (rawLayers, job: object = { format: 'astc-4x4' }) =>
   [
     {
       op: 'mips',

@@ -90,7 +90,7 @@ test.each([
   [{ op: 'mips', format: 'bc7', effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'pipeline', steps: [{ op: 'mips', format: 'bc5' }], effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'mips', format: 'astc-4x4', effort: 'best', minPsnr: 30 }, [png], ['effort']],
-  [{ op: 'mips', target: 'gltf', effort: 'best', minPsnr: 30 }, [png], ['effort']],
+  [{ op: 'mips', target: 'gltf', effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'mips', format: 'bc1', levels: 1, alphaCutoff: 0.5 }, [png], []],
   [{ op: 'mips', format: 'bc6h', alphaCutoff: 0.5 }, [png], ['alphaCutoff']],
   [{ op: 'mips', wrap: 'repeat', filter: 'kaiser' }, [png], []],

@@ -12,6 +12,7 @@ import {
   imageFrom,
   randomBits,
   sourceOf,
+  texelsOf,
   threads,
   useBackends,
 } from '../../../support/backends.ts';
@@ -102,8 +103,11 @@ const UASTC_PREFIXES =
 
 test.for(EFFORTS)('UASTC is sound in each of the modes of effort=%s', async (effort) => {
   const input = mixed('uastc-4x4-unorm', 128, 128);
-  // It starts with opaque noise, and its lower half is grey.
-  input.data.set(randomBits('rgba8unorm', 128, 16).data.map((code, at) => (at % 4 === 3 ? 255 : code)));
+  // It starts with two ramps that only mode 7 can part. Then comes opaque noise, and its lower half is grey.
+  const noise = texelsOf(randomBits('rgba8unorm', 128, 16));
+  const ramps = (x, y) => (x === 1 ? [255, 85 * y, 0] : [0, 39, 85 * ((x + y) % 4)]);
+  const colorAt = (x, y) => (x < 4 && y < 4 ? ramps(x, y) : noise[128 * y + x].slice(0, 3));
+  input.data.set(imageFrom('rgba8unorm', 128, 16, (x, y) => [...colorAt(x, y), 255]).data);
   for (let at = input.data.length / 2; at < input.data.length; at += 4)
     input.data.fill(input.data[at], at, at + 3);
   const [blocks] = (await expectSameOnBoth('uastc-4x4-unorm', input, { effort })).results;

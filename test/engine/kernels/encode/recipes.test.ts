@@ -29,8 +29,8 @@ const PINNED = [
   ['bc6h/1', { format: 'bc6h-rgb-float' }, ['19cc30cbafe0', '7a978b7f7257', '27727103cb0b']],
   ['bc7/1', { format: 'bc7-rgba-unorm' }, ['23c0cb9684b6', '552989ec3a25', 'ac5966643aec']],
   ['bc7/1', { format: 'bc7-rgba-unorm', alphaCutoff: 0.5 }, ['10475bb56e24', '8035ba4f73d3', '20e69066b613']],
-  ['uastc/1', { encode: 'uastc' }, ['a', 'b', 'c']],
-  ['uastc/1', { encode: 'uastc', alphaCutoff: 0.5 }, ['d', 'e', 'f']],
+  ['uastc/1', { encode: 'uastc' }, ['a6c843fdafa1', '3fbcf5ad9374', '5fd875f11027']],
+  ['uastc/1', { encode: 'uastc', alphaCutoff: 0.5 }, ['e4b45dbd5de3', 'f065255d2a67', '9a81ffad8ef6']],
 ] as const;
 
 test.each(PINNED)('%s keeps its blocks for %o', async (id, options, pinned) => {
