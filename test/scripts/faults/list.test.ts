@@ -20,7 +20,10 @@ test('a fault whose text is gone is an error', () => {
 
 test('every family of kernels has a fault in each of its languages', () => {
   const family = (path) =>
-    /^engine\/kernels\/(encode\/bc\w+(?=\/)|\w+).*(\.wgsl|\.as\.ts)$/.exec(path)?.slice(1).join(' ');
+    /^engine\/kernels\/(encode\/(?:bc\w+|uastc)(?=\/)|\w+).*(\.wgsl|\.as\.ts)$/
+      .exec(path)
+      ?.slice(1)
+      .join(' ');
   const files = readdirSync('engine/kernels', { recursive: true }).map(
     (name) => `engine/kernels/${String(name).replaceAll('\\', '/')}`,
   );
