@@ -325,4 +325,18 @@ export const WGSL_FAULTS: Fault[] = [
     wrong: 'mixed.a < 32 * high_least',
     suspects: 'blocks/astc',
   },
+  {
+    name: 'BC7 stores a rotated channel in its own place',
+    file: 'engine/kernels/encode/bc7/bc7.wgsl',
+    right: 'select(3u, lone_channel(variant), mode.lone_index_bits > 0u)',
+    wrong: '3u',
+    suspects: 'blocks/bc7',
+  },
+  {
+    name: "UASTC stores a rotation in place of its second plane's channel",
+    file: 'engine/kernels/encode/uastc/uastc.wgsl',
+    right: 'lone_channel(variant)',
+    wrong: 'variant',
+    suspects: 'blocks/uastc',
+  },
 ];
