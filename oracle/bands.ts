@@ -44,6 +44,7 @@ function rowsRead(step: Step, y: number): number[] | undefined {
     case 'source':
     case 'convert':
     case 'color':
+    case 'clamp':
     case 'merge':
     case 'roughness':
       return [y];

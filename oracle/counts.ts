@@ -3,6 +3,7 @@
 import { FORMATS, isFloat } from '../core/formats.ts';
 import type { Step } from '../core/steps/step.ts';
 import type { Span } from './bands.ts';
+import { countClamp } from './clamp.ts';
 import { countColor } from './color.ts';
 import { countConvert, countsNothing } from './convert.ts';
 import { countCovered } from './coverage.ts';
@@ -19,6 +20,7 @@ export function countedBy(step: Step): Step | undefined {
       return isFloat(FORMATS[step.inputs[0].format]) ? step.inputs[0] : undefined;
     case 'envmap':
       return step.mode === 'resize' ? step.inputs[0] : undefined;
+    case 'clamp':
     case 'count':
       return step.inputs[0];
     case 'coverage':
@@ -32,6 +34,7 @@ export function countedBy(step: Step): Step | undefined {
 export function countRows(step: Step, { top, bottom }: Span, rows: Rows): Tally {
   if (step.kind === 'convert') return countConvert(step, rows, top, bottom);
   if (step.kind === 'color') return countColor(step, rows, top, bottom);
+  if (step.kind === 'clamp') return countClamp(step, rows, { top, bottom });
   if (step.kind !== 'count' && step.kind !== 'coverage') return countResize(rows);
   const tally = emptyTally();
   tally.counts.covered = countCovered({ ...rows, top: 0, height: bottom - top }, step.cutoff);

@@ -1,6 +1,7 @@
 import type { BlockStep } from '../core/steps/blocks.ts';
 import type { HostStep } from '../core/steps/host.ts';
 import type { Image } from '../core/texture.ts';
+import { expectClamp } from './clamp.ts';
 import { expectCount, expectCoverage } from './coverage.ts';
 import type { Expectation } from './expectation.ts';
 import { expectArrange, expectBleed, expectMerge } from './moves.ts';
@@ -19,6 +20,8 @@ export function expectHostStep(step: Exclude<HostStep, BlockStep>, inputs: Image
       return expectPaste(step, inputs);
     case 'bleed':
       return expectBleed(step, inputs);
+    case 'clamp':
+      return expectClamp(step, inputs);
     case 'count':
       return expectCount(step, inputs);
     case 'coverage':

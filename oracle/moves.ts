@@ -31,7 +31,8 @@ function spread(distances: Float64Array, start: number, stride: number, length: 
   }
 }
 
-export function expectBleed({ width, height, wrap }: BleedStep, [input]: Image[]): Expectation {
+export function expectBleed(step: BleedStep, [input]: Image[]): Expectation {
+  const { width, height, wrap, radius = Infinity } = step;
   const read = texelReader(input);
   const at = (index: number): number[] => read(index % width, Math.floor(index / width));
   const distances = Float64Array.from({ length: width * height }, (_, index) =>
@@ -62,5 +63,8 @@ export function expectBleed({ width, height, wrap }: BleedStep, [input]: Image[]
     for (const passed of way) origins[passed] = origin;
     return origin;
   };
-  return (x, y) => ({ value: at(originOf(y * width + x)).with(3, read(x, y)[3]) });
+  return (x, y) => {
+    const index = y * width + x;
+    return { value: at(distances[index] > radius ? index : originOf(index)).with(3, read(x, y)[3]) };
+  };
 }

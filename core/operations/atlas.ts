@@ -1,6 +1,6 @@
 import { choice, integer } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
+import { inputOptions, maxLuminance, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const atlas = {
   summary: 'Pack light probes into one octahedral atlas, with borders and an index',
@@ -21,6 +21,7 @@ export const atlas = {
       defaultText: '1',
     }),
     columns: integer(1, 2048, { description: 'Tiles in a row.', defaultText: 'as many as make a square' }),
+    maxLuminance,
     ...inputOptions,
     ...outputOptions,
     format: packedFormat,

@@ -1,6 +1,6 @@
 import { choice, integer, number } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
+import { inputOptions, maxLuminance, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const envmap = {
   summary: 'Make a cube map for image-based lighting from a panorama or six faces',
@@ -33,6 +33,7 @@ export const envmap = {
       description: 'Degrees to turn the sky about the vertical, to the right as seen from inside.',
       defaultText: '0',
     }),
+    maxLuminance,
     ...inputOptions,
     ...outputOptions,
     format: packedFormat,

@@ -1,6 +1,13 @@
-import { choice, flag, integer, number, pattern } from '../option-types.ts';
+import { choice, integer, number, pattern } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { chainOptions, inputOptions, outputOptions, runOptions } from './shared-options.ts';
+import {
+  bleedOptions,
+  chainOptions,
+  inputOptions,
+  maskPart,
+  outputOptions,
+  runOptions,
+} from './shared-options.ts';
 
 export const mips = {
   summary: 'Make a mip chain: in linear light, weighted by alpha and by area',
@@ -34,7 +41,7 @@ export const mips = {
     alphaCutoff: number(0, 1, {
       description: "Keep level 0's share of texels whose alpha is at least this, at every level.",
     }),
-    bleed: flag({ description: 'Give each transparent texel the colour of the nearest visible one.' }),
+    ...bleedOptions,
     normalY: choice(['keep', 'flip'], {
       description: 'flip: invert green, between the OpenGL and DirectX conventions.',
       defaultText: 'keep',
@@ -77,5 +84,6 @@ export const mips = {
       description: 'The normal map whose spread widens roughness, against specular shimmer.',
       image: true,
     },
+    mask: maskPart,
   },
 } satisfies Operation;

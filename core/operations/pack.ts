@@ -1,6 +1,14 @@
 import { integer } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
+import {
+  bleedOptions,
+  inputOptions,
+  maskPart,
+  maxLuminance,
+  outputOptions,
+  packedFormat,
+  runOptions,
+} from './shared-options.ts';
 
 export const pack = {
   summary: 'Convert to another texel format, packed HDR by default, and report what that cost',
@@ -11,9 +19,12 @@ export const pack = {
       description: 'Number of levels. Those that the input lacks are made as mips makes them.',
       defaultText: "the input's own",
     }),
+    ...bleedOptions,
+    maxLuminance,
     ...inputOptions,
     ...outputOptions,
     format: packedFormat,
     ...runOptions,
   },
+  parts: { mask: maskPart },
 } satisfies Operation;

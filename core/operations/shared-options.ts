@@ -14,7 +14,7 @@ import {
 } from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
 import { EFFORTS } from '../steps/blocks.ts';
-import type { Values } from './operation.ts';
+import type { Part, Values } from './operation.ts';
 
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
@@ -150,6 +150,31 @@ export const chainOptions = {
     { box: 'area', exact: 'bilinear' },
   ),
 };
+
+/** For a texture whose texels are not all covered. */
+export const bleedOptions = {
+  bleed: flag({
+    description:
+      'Give each texel that alpha or the mask part leaves uncovered the colour of the nearest covered one.',
+    defaultText: 'whether bleedRadius is given',
+  }),
+  bleedRadius: integer(1, 65536, {
+    description: 'How many texels colour bleeds in each level, counted across plus down.',
+    defaultText: 'no limit',
+  }),
+};
+
+export const maskPart: Part = {
+  description:
+    "An image of the input's size that is black where a texel is not covered, for levels and for bleed.",
+  image: true,
+};
+
+export const maxLuminance = number(1e-6, 1e30, {
+  description:
+    'Dim each input texel that is brighter than this, and keep its hue. The report says how much energy that took.',
+  defaultText: 'no limit',
+});
 
 /** How a texture is written. */
 export const outputOptions = {

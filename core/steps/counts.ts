@@ -15,6 +15,8 @@ export interface Counts {
   squaredErrors?: number[];
   /** Of an `encode` step on normals: the angles between the decoded normals and the input's, in degrees. */
   angles?: { sum: number; max: number };
+  /** Of a `clamp` step: the texels that it dimmed, and weighted sums of the luminance before it and of what it took. */
+  light?: { fireflies: number; energy: number; removed: number };
 }
 
 export function emptyCounts(): Counts {
@@ -34,6 +36,13 @@ export function addCounts(a: Counts, b: Counts): Counts {
     }),
     ...(b.angles && {
       angles: { sum: (a.angles?.sum ?? 0) + b.angles.sum, max: Math.max(a.angles?.max ?? 0, b.angles.max) },
+    }),
+    ...(b.light && {
+      light: {
+        fireflies: (a.light?.fireflies ?? 0) + b.light.fireflies,
+        energy: (a.light?.energy ?? 0) + b.light.energy,
+        removed: (a.light?.removed ?? 0) + b.light.removed,
+      },
     }),
   };
 }

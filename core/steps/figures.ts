@@ -2,6 +2,7 @@
 // works them out again.
 
 import type { Orientation } from './envmap.ts';
+import type { ClampStep } from './host.ts';
 import type { Binning, StatsStep, Weighting } from './stats.ts';
 import type { Step } from './step.ts';
 
@@ -38,6 +39,8 @@ export type FigureRule = {
   | { kind: 'atlas'; grid: Grid }
   /** What these conversions counted, together. */
   | { kind: 'counts'; steps: Step[] }
+  /** What `maxLuminance` took. */
+  | { kind: 'fireflies'; step: ClampStep }
   /** For each level of the chain, the step that counts its covered texels. */
   | { kind: 'coverage'; steps: Step[] }
   /** What compression cost. The first block step is of this level of the chain, and `fromInput` read the input's texels. */

@@ -33,6 +33,22 @@ export interface BleedStep extends Shape {
   kind: 'bleed';
   inputs: [Step];
   wrap: [x: Wrap, y: Wrap];
+  /** A texel that is further away than this keeps its colour. */
+  radius?: number;
+}
+
+/**
+ * `rgba32float` colour whose luminance is over `limit` is scaled down to it. In luminance a negative channel counts as 0,
+ * and a texel with NaN or Inf is left alone.
+ */
+export interface ClampStep extends Shape {
+  kind: 'clamp';
+  inputs: [Step];
+  limit: number;
+  /** What red, green and blue add to luminance. */
+  coefficients: number[];
+  /** A texel's share in the energy that is counted. On a map of the sphere, that is the solid angle at its centre. */
+  weighting: 'even' | 'alpha' | 'panorama' | 'cube' | 'octahedron';
 }
 
 /** One `rg32uint` texel: how many texels have an alpha of at least `cutoff`, and how many there are. */
@@ -65,6 +81,7 @@ export type HostStep =
   | ArrangeStep
   | MergeStep
   | BleedStep
+  | ClampStep
   | CountStep
   | CoverageStep
   | RoughnessStep
@@ -77,6 +94,7 @@ const HOST_KINDS = new Set<string>([
   'arrange',
   'merge',
   'bleed',
+  'clamp',
   'count',
   'coverage',
   'roughness',

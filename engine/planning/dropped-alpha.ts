@@ -26,7 +26,8 @@ function warningFor(job: Job & { storedAs?: StoredAs }, { header, options }: Pla
   if (measures) return undefined;
   if (takesAs?.alpha === 'opaque')
     return alphaDropped(`${job.op} ignores alpha`, 'flatten the input first with the color operation');
-  if (!header || decidesAlpha(job)) return undefined;
+  // Without a mask, `bleed` uses alpha up as coverage.
+  if (!header || decidesAlpha(job) || (options.bleed && !options.mask)) return undefined;
   const channels = isBc6h(job.storedAs) ? 3 : FORMATS[header.format].channels;
   const isColor = readsProfile || options.role === 'color';
   const drops = channels === 3 ? options.role !== 'normal' : channels < 3 && isColor;

@@ -21,12 +21,27 @@ export function tallyOver(steps: Step[], tallies: Tallies): Tally {
 }
 
 export function countFigures({ counts, margins }: Tally): ExpectedFigures {
+  const { light } = counts;
   return {
     nan: counts.nan,
     infinite: counts.infinite,
     clamped: near(counts.clamped, margins.clamped),
     maxRelativeError: near(counts.maxRelativeError, margins.maxRelativeError),
     covered: counts.covered,
+    light: light && {
+      fireflies: near(light.fireflies, margins.light!.fireflies),
+      energy: near(light.energy, margins.light!.energy),
+      removed: near(light.removed, margins.light!.removed),
+    },
+  };
+}
+
+export function fireflyFigures({ counts, margins }: Tally): ExpectedFigures {
+  const { fireflies, energy, removed } = counts.light!;
+  const doubt = margins.light!;
+  return {
+    fireflies: near(fireflies, doubt.fireflies),
+    energyRemoved: energy > 0 ? near(removed / energy, (2 * doubt.removed) / energy + 2 ** -50) : 0,
   };
 }
 

@@ -39,3 +39,12 @@ test.each([
 ])('bleed %s', (_, before, wrap, after) => {
   expectRows(step('bleed', grid('rgba8unorm', ...picture(before)), { wrap }), ...picture(after));
 });
+
+test.each([
+  [1, '..... ..R.. .....', '..r.. .rRr. ..r..'],
+  [2, '..... ..R.. .....', '.rrr. rrRrr .rrr.'],
+  [1, 'R....', 'Rr..r'],
+])('bleed with a radius of %i turns %s into %s', (radius, before, after) => {
+  const wrap = ['repeat', 'clamp'];
+  expectRows(step('bleed', grid('rgba8unorm', ...picture(before)), { wrap, radius }), ...picture(after));
+});

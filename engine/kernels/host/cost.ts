@@ -10,6 +10,7 @@ const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', numb
   paste: 0.05,
   arrange: 0.25,
   merge: 0.25,
+  clamp: 0.7,
   count: 0.7,
   bleed: 2,
   roughness: 2,

@@ -43,7 +43,8 @@ export function merge(step: MergeStep, inputs: Image[]): Image {
 }
 
 /** A breadth-first flood from the texels that show. It changes its input. */
-export function bleed({ format, width, height, wrap }: BleedStep, [image]: Image[]): Image {
+export function bleed(step: BleedStep, [image]: Image[]): Image {
+  const { format, width, height, wrap, radius = Infinity } = step;
   const alpha = channelOf(image, 3);
   const texels = elements(image, 4);
   const words = FORMATS[format].bytes / 4;
@@ -63,6 +64,7 @@ export function bleed({ format, width, height, wrap }: BleedStep, [image]: Image
   const around = new Uint32Array(4);
   for (let head = 0; head < end; head++) {
     const texel = queue[head];
+    if (distances[texel] > radius) break;
     const x = texel % width;
     around[0] = x > 0 ? texel - 1 : texel + lapX;
     around[1] = x < width - 1 ? texel + 1 : texel - lapX;

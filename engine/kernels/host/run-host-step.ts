@@ -1,15 +1,16 @@
 import type { BlockStep } from '../../../core/steps/blocks.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
-import type { HostStep } from '../../../core/steps/host.ts';
+import type { ClampStep, HostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
 import { decodeBlocks } from '../decode/decode.ts';
 import { encode } from './blocks.ts';
 import { crop, paste } from './boxes.ts';
+import { clampLuminance } from './clamp.ts';
 import { count, covered, keepCoverage } from './coverage.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
 
-function imageOf(step: Exclude<HostStep, BlockStep>, inputs: Image[]): Image {
+function imageOf(step: Exclude<HostStep, BlockStep | ClampStep>, inputs: Image[]): Image {
   switch (step.kind) {
     case 'arrange':
       return arrange(step, inputs);
@@ -34,6 +35,7 @@ function imageOf(step: Exclude<HostStep, BlockStep>, inputs: Image[]): Image {
 export async function runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
   if (step.kind === 'encode') return encode(step, inputs);
   if (step.kind === 'decode') return [await decodeBlocks(inputs[0]), emptyCounts()];
+  if (step.kind === 'clamp') return clampLuminance(step, inputs);
   const image = imageOf(step, inputs);
   if (step.kind === 'count')
     return [image, { ...emptyCounts(), covered: new Uint32Array(image.data.buffer)[0] }];

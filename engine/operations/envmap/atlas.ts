@@ -4,6 +4,7 @@ import type { JobOf } from '../../../core/job.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { withFireflyFigures } from '../../planning/fireflies.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import type { Operands, Plan, Source } from '../../planning/plan.ts';
 import { AREA_MEAN } from '../mips/chain.ts';
@@ -33,7 +34,7 @@ function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }:
 function readTiles(job: AtlasJob, source: Source, projection: Projection, size: number): Light {
   const shape = { format: LIGHT.name, width: size, height: size };
   if (projection === 'octahedral') {
-    const light = readLight(job, source, false);
+    const light = readLight(job, source, 'octahedron');
     return { ...light, step: resized(light.step, shape, AREA_MEAN) };
   }
   const sky = readSky(job, source, projection === 'cube');
@@ -69,7 +70,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     primaries: source.primaries,
     bottomUp: false,
   });
-  return {
+  const plan: Plan = {
     recipe: 'texkiln.atlas/1',
     revisions: tiles.revisions,
     options: {
@@ -97,4 +98,5 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
       figures: atlasIndex(grid, names),
     }),
   };
+  return withFireflyFigures(plan, tiles.clamp);
 }

@@ -6,16 +6,18 @@ import type { JobOf } from '../../../core/job.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
 import type { Revision } from '../../../core/revisions.ts';
 import type { Orientation, SkyResizeStep } from '../../../core/steps/envmap.ts';
+import type { ClampStep } from '../../../core/steps/host.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource, type Read } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { clamped } from '../../planning/fireflies.ts';
 import { unused, type Computed, type Source } from '../../planning/plan.ts';
 import { defaultRole, doubtAboutRole, transferTags } from '../../planning/role.ts';
 import { axesOf } from './envmap-axes.ts';
 
 type SkyJob = Pick<
   JobOf<'envmap'>,
-  'role' | 'nonFinite' | 'rotate' | 'inputAlpha' | 'outputAlpha' | 'flipY' | 'target'
+  'role' | 'nonFinite' | 'rotate' | 'maxLuminance' | 'inputAlpha' | 'outputAlpha' | 'flipY' | 'target'
 >;
 
 export const LIGHT = FORMATS.rgba32float;
@@ -36,6 +38,8 @@ export interface Light {
   revisions: Revision[];
   /** Finite rgba32float: a cube's faces one below the other, or else one layer. */
   step: Step;
+  /** The step that applies `maxLuminance`. */
+  clamp?: ClampStep;
   flipY: boolean;
   warnings: Warning[];
   /** What was found in the input. */
@@ -77,7 +81,8 @@ function readFaces(source: Source, role: Role): Read {
   return { step: { ...step, height: 6 * step.height, ...(step.kind === 'source' && { stack: 6 }) }, srgb };
 }
 
-export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
+export function readLight(job: SkyJob, source: Source, surface: 'panorama' | 'cube' | 'octahedron'): Light {
+  const cube = surface === 'cube';
   const guessed = defaultRole(source, undefined);
   // A 16-bit picture may be a height map elsewhere, but here it is light, so its tag holds.
   const byTag =
@@ -96,10 +101,12 @@ export function readLight(job: SkyJob, source: Source, cube: boolean): Light {
     channels: ownChannels(FORMATS[source.format]).with(3, 'one'),
     makeFinite: true,
   });
+  const clamp = clamped(step, job.maxLuminance, source, surface);
   return {
     role,
     revisions: byTag ? ['srgb-light/1'] : [],
-    step,
+    step: clamp ?? step,
+    clamp,
     flipY: cube ? source.arrangement?.mirrorY === true : source.bottomUp,
     warnings: [
       ...unused(job, ['inputAlpha', 'outputAlpha'], 'a sky is opaque'),
@@ -149,7 +156,7 @@ function resizedPanorama({ step, flipY }: Light, faceSize: number): Step {
 /** A cube's faces are taken to be in the target's axes already. */
 export function readSky(job: SkyJob, source: Source, cube: boolean): Sky {
   const { rotate = 0 } = job;
-  const light = readLight(job, source, cube);
+  const light = readLight(job, source, cube ? 'cube' : 'panorama');
   const axes = axesOf(job.target).cube;
   const turn = axes.mirror ? -rotate : rotate;
 

@@ -5,6 +5,7 @@ import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, unstack } from '../../../core/texture.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { withFireflyFigures } from '../../planning/fireflies.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
 import { levelCountFor } from '../mips/chain.ts';
@@ -151,7 +152,7 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
   const runs = cube ? source.layers / 6 : source.layers;
   const sky = readSky(job, source, cube);
   const plan = kind === 'sh' ? planHarmonics(job, sky, runs) : planCube(job, kind, sky, source, runs);
-  return {
+  const whole: Plan = {
     ...plan,
     recipe: 'texkiln.envmap/1',
     revisions: sky.revisions,
@@ -164,4 +165,5 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
       return { warnings: [...found, ...warnings], figures };
     },
   };
+  return withFireflyFigures(whole, sky.clamp);
 }

@@ -7,7 +7,7 @@ import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import type { Plan, Source } from '../../planning/plan.ts';
 import { ifTranslucent } from '../../planning/translucency.ts';
-import type { MipsJob } from './mips-settings.ts';
+import type { MipsJob } from './mips-job.ts';
 
 /** A channel of one of the sources, or a constant. */
 type Pick = { source: number; channel: number } | 'zero' | 'one';

@@ -14,9 +14,9 @@ export function checkPlainChannels(option: string, { format }: Step): void {
   refuse(`${option} cannot work on ${format}; use a unorm, sRGB, float16 or float32 format`);
 }
 
-export function bled(input: Step, wrap: [Wrap, Wrap]): Step {
+export function bled(input: Step, wrap: [Wrap, Wrap], radius: number | undefined): Step {
   checkPlainChannels('bleed', input);
-  return { kind: 'bleed', inputs: [input], wrap, ...shapeOf(input) };
+  return { kind: 'bleed', inputs: [input], wrap, radius, ...shapeOf(input) };
 }
 
 export interface Coverage {

@@ -1,25 +1,23 @@
 // A mips job with its defaults filled in, once the combinations that cannot work are refused.
 
 import { refuse, type Warning } from '../../../core/errors.ts';
-import { FORMATS, plainFormat, type Format } from '../../../core/formats.ts';
-import type { JobOf } from '../../../core/job.ts';
+import { FORMATS, isInteger, plainFormat, type Format } from '../../../core/formats.ts';
 import type { Role } from '../../../core/operations/shared-options.ts';
 import { resolveSize } from '../../../core/sizes.ts';
 import type { Wrap } from '../../../core/steps/resample.ts';
 import type { Extent } from '../../../core/texture.ts';
-import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
 import { defaultFormat, readSource, transferWarnings } from '../../planning/conversion.ts';
 import { outputFormat } from '../../planning/output.ts';
 import { unused, type Source } from '../../planning/plan.ts';
 import { defaultRole } from '../../planning/role.ts';
-import { isBc6h, type StoredAs } from '../../planning/stored-as.ts';
+import { isBc6h } from '../../planning/stored-as.ts';
 import { levelCountFor, type ResampleRule } from './chain.ts';
+import { planCovering, type Covering } from './covered-texels.ts';
 import { checkFold, roundsOutward } from './folds.ts';
+import type { MipsJob } from './mips-job.ts';
 import { checkNormalFormat, normalChainRule } from './normals.ts';
 import { sameSize } from './resize.ts';
 import { checkVolumeOptions } from './volume.ts';
-
-export type MipsJob = Omit<JobOf<'mips'>, 'op'> & { storedAs?: StoredAs };
 
 export interface MipsSettings {
   role: Role;
@@ -27,12 +25,12 @@ export interface MipsSettings {
   /** Of level 0. */
   size: Extent;
   levels: number;
-  alpha: AlphaPlan;
+  covering: Covering;
   /** How a level is made from the one before. */
   rule: ResampleRule;
   /** The chain is a fold whose conversion rounds outward. */
   bounds: boolean;
-  /** The result has an alpha that `bleed` and `alphaCutoff` can work on. */
+  /** The result has an alpha that comes from the input's. */
   hasAlpha: boolean;
   options: Record<string, unknown>;
   warnings: Warning[];
@@ -76,11 +74,8 @@ function unusedOptions(
       ['wrap'],
       'the box filter reads nothing past the edges, so a tiling texture stays seamless without it',
     ),
-    ...when(
-      !hasAlpha,
-      job.bleed ? ['bleed', 'alphaCutoff'] : ['alphaCutoff'],
-      'the result has no alpha that varies',
-    ),
+    ...when(!hasAlpha, ['alphaCutoff'], 'the result has no alpha that varies'),
+    ...when(!job.bleed, ['bleedRadius'], 'bleed is false'),
     ...when(role !== 'normal', ['normalY'], 'role is not normal'),
     ...when(
       role !== 'normal' && job.roughness === undefined,
@@ -91,7 +86,7 @@ function unusedOptions(
   ];
 }
 
-export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
+export function mipsSettings(job: MipsJob, source: Source, mask: Source | undefined): MipsSettings {
   const {
     oddSizes = 'area',
     nonFinite = 'clamp',
@@ -113,8 +108,14 @@ export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
   checkCombinations(job, source, role, size);
   if (reduction !== 'average') checkFold(reduction, format, oddSizes);
   if (role === 'normal') checkNormalFormat(format);
+  if (
+    job.maxLuminance !== undefined &&
+    (role === 'normal' || [format, FORMATS[source.format]].some(isInteger))
+  )
+    refuse('maxLuminance dims light, which normals and integers are not; leave it out');
 
-  const alpha = planAlpha(job, source, role, format);
+  const covering = planCovering(job, source, mask, role, format);
+  const { alpha } = covering;
   const hasAlpha = source.hasAlpha && !alpha.opaque && alpha.kept;
   const bounds = reduction !== 'average' && roundsOutward(format);
   const [wrapX, wrapY = wrapX] = (job.wrap ?? 'clamp').split(',') as Wrap[];
@@ -124,7 +125,7 @@ export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
     filter: filter === 'box' ? (reduction === 'average' ? oddSizes : 'area') : filter,
     wrap: [wrapX, wrapY],
     reduction,
-    alphaWeighted: alpha.weighted && role !== 'normal',
+    alphaWeighted: mask !== undefined || (alpha.weighted && role !== 'normal'),
     finite: role === 'normal' || (!bounds && !keepsNonFinite),
     normals: role === 'normal' ? normalChainRule(format, job) : undefined,
   };
@@ -138,14 +139,22 @@ export function mipsSettings(job: MipsJob, source: Source): MipsSettings {
     format,
     size,
     levels,
-    alpha,
+    covering,
     rule,
     bounds,
     hasAlpha,
-    options: { ...shape, ...filtering, ...alpha.options, nonFinite, ...extras },
+    options: {
+      ...shape,
+      ...filtering,
+      ...alpha.options,
+      nonFinite,
+      ...extras,
+      bleedRadius: bleed ? job.bleedRadius : undefined,
+    },
     warnings: [
       ...transferWarnings(read, format),
       ...alpha.warnings,
+      ...covering.warnings,
       ...unusedOptions(job, { role, rule, hasAlpha }),
     ],
   };

@@ -1,9 +1,10 @@
 import { refuse, TexkilnError } from '../../../core/errors.ts';
-import { FORMATS, isFloat } from '../../../core/formats.ts';
+import { FORMATS } from '../../../core/formats.ts';
 import type { ChannelSource } from '../../../core/steps/convert.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
+import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { withFireflyFigures } from '../../planning/fireflies.ts';
 import { planOutput } from '../../planning/output.ts';
 import type { Operands, Plan, Source } from '../../planning/plan.ts';
 import {
@@ -15,60 +16,15 @@ import {
 } from '../../planning/role.ts';
 import { isBc6h } from '../../planning/stored-as.ts';
 import { withProfile } from '../color/embedded-profile.ts';
-import { extendChain } from './chain.ts';
 import { packedChannels, withPartedAlphaCheck } from './channel-packing.ts';
-import { bled, checkPlainChannels, withCoverage } from './cutouts.ts';
-import { outward, outwardWarnings } from './folds.ts';
-import { mipsSettings, type MipsJob, type MipsSettings } from './mips-settings.ts';
+import { withMaskCheck } from './covered-texels.ts';
+import { checkPlainChannels, withCoverage } from './cutouts.ts';
+import { outwardWarnings } from './folds.ts';
+import { planLevels } from './levels.ts';
+import type { MipsJob } from './mips-job.ts';
+import { mipsSettings } from './mips-settings.ts';
 import { normalChannelsOf, splitNormalSwizzle } from './normal-swizzle.ts';
-import { doubtAboutNormals, normalChainRule, recodedNormals, widenedRoughness } from './normals.ts';
-import { resized, sameSize, workingFormat } from './resize.ts';
-import { extendVolumeChain, resizedVolume } from './volume.ts';
-
-/** A level of the input as a level of the result, and the conversions on the way. */
-function keptLevel(
-  job: MipsJob,
-  settings: MipsSettings,
-  source: Source,
-  level: number,
-  measure: boolean,
-): [Step, Step[]] {
-  const { role, format, size, alpha, rule, bounds } = settings;
-  const own = FORMATS[source.format];
-  const read = readSource(source, role, level);
-  const resizes = !sameSize(size, source);
-  const working = resizes && rule.reduction === 'average' ? workingFormat(read, format) : format;
-  const channels = ownChannels(own);
-  const changes = {
-    channels: alpha.opaque ? channels.with(3, 'one') : channels,
-    alpha: alpha.first,
-    rounding: bounds && rule.reduction !== 'average' ? outward(rule.reduction) : undefined,
-    makeFinite: rule.finite,
-    measure,
-  };
-
-  let first = converted(read, working, changes);
-  let step = first;
-  if (role === 'normal') {
-    const cleaned =
-      isFloat(own) || alpha.opaque ? converted(read, FORMATS[read.step.format], changes) : read.step;
-    const recoded = recodedNormals(cleaned, working, job);
-    if (recoded) [first, step] = [cleaned, recoded];
-  }
-  if (job.bleed && settings.hasAlpha) step = bled(step, rule.wrap);
-  if (resizes) {
-    const filter = (job.filter ?? 'box') === 'box' && job.size !== 'half' ? 'area' : rule.filter;
-    const resizing = { ...rule, filter, normals: rule.normals && normalChainRule(working, job) };
-    step = source.depth ? resizedVolume(step, source, size, resizing) : resized(step, size, resizing);
-  }
-  const last =
-    (role === 'normal' &&
-      working !== format &&
-      recodedNormals(step, format, { normalRange: job.normalRange })) ||
-    converted(asRead(step), format);
-  // A step that an earlier operation of a pipeline made has reported its own counts.
-  return [last, [first, last].filter((made) => made !== read.step)];
-}
+import { doubtAboutNormals, widenedRoughness } from './normals.ts';
 
 function withRoughness(
   job: MipsJob,
@@ -101,27 +57,20 @@ function withRoughness(
 
 /** `measure` adds figures on what the conversion to the format cost. `stored` moves each finished level's channels. */
 export function planChain(
-  job: MipsJob,
+  given: MipsJob,
   { sources, images }: Operands,
   measure: boolean,
   stored?: ChannelSource[],
 ): Plan {
+  const job = given.bleedRadius === undefined ? given : { ...given, bleed: given.bleed ?? true };
   // Channels are moved first: a profile describes the picture that they make.
   const source = withProfile(packedChannels(sources, job), job);
-  const settings = mipsSettings(job, source);
-  const { role, format, size, levels, alpha, rule } = settings;
+  const settings = mipsSettings(job, source, images.mask);
+  const { role, format, size, covering, rule } = settings;
+  const { alpha, mask } = covering;
 
-  const kept = Array.from({ length: Math.min((job.baseLevel ?? 0) + 1, levels) }, (_, level) =>
-    keptLevel(job, settings, source, level, measure),
-  );
-  const first = kept.map(([step]) => step);
-  const conversions = kept.flatMap(([, steps]) => steps);
-  const chain = withRoughness(
-    job,
-    size.depth ? extendVolumeChain(first, size, levels, rule) : extendChain(first, levels, rule),
-    source,
-    images.normalMap,
-  );
+  const { conversions, clamp, ...made } = planLevels(job, settings, source, measure);
+  const chain = withRoughness(job, made.chain, source, images.normalMap);
   const coverage =
     job.alphaCutoff !== undefined && settings.hasAlpha
       ? withCoverage(chain, job.alphaCutoff, rule.wrap)
@@ -139,9 +88,10 @@ export function planChain(
     { ...source, depth: size.depth, premultiplied: alpha.premultiplied },
     keptColor(source, role, format),
   );
-  return withPartedAlphaCheck(job, sources, source, {
+  const plan = withPartedAlphaCheck(job, sources, source, {
     ...output,
     recipe: 'texkiln.mips/1',
+    revisions: covering.revisions,
     normalChannels: role === 'normal' && !alpha.premultiplyLast ? normalChannelsOf(stored) : undefined,
     options: { ...settings.options, ...output.options },
     warnings: [...settings.warnings, ...(job.role ? [] : doubtAboutCurve(source)), ...output.warnings],
@@ -171,12 +121,17 @@ export function planChain(
       };
     },
   });
+  return withFireflyFigures(withMaskCheck(plan, mask?.(source)), clamp);
 }
 
 export function planMips(job: MipsJob, operands: Operands): Plan {
   const plan = planChain(job.icc === 'convert' ? { role: 'color', ...job } : job, operands, false);
   const split = job.role === 'normal' && splitNormalSwizzle(job, FORMATS[plan.header!.format]);
   if (!split) return plan;
-  const { options } = plan;
-  return { ...planChain(split.job, operands, false, split.stored), options, revisions: ['normal-swizzle/1'] };
+  const { options, revisions = [] } = plan;
+  return {
+    ...planChain(split.job, operands, false, split.stored),
+    options,
+    revisions: [...revisions, 'normal-swizzle/1'],
+  };
 }

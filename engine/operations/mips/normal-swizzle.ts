@@ -4,7 +4,7 @@
 import { refuse } from '../../../core/errors.ts';
 import type { Format } from '../../../core/formats.ts';
 import type { ChannelSource } from '../../../core/steps/convert.ts';
-import type { MipsJob } from './mips-settings.ts';
+import type { MipsJob } from './mips-job.ts';
 
 export interface NormalSwizzle {
   /** The job that makes the chain of whole vectors. */

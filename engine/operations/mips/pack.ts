@@ -12,6 +12,8 @@ export function planPack(job: JobOf<'pack'>, operands: Operands): Plan {
   const packed = !keepsFormat && holdsFormat(containerOf(job), 'rgb9e5ufloat') ? 'rgb9e5ufloat' : undefined;
   const { format = packed, levels = levelCount } = job;
   const plan = planChain({ ...job, format, levels, baseLevel: levelCount - 1 }, operands, true);
-  const options = Object.fromEntries(Object.entries(plan.options).filter(([name]) => name in pack.options));
+  const options = Object.fromEntries(
+    Object.entries(plan.options).filter(([name]) => name in pack.options || name in pack.parts),
+  );
   return { ...plan, recipe: 'texkiln.pack/1', options };
 }

@@ -1,3 +1,4 @@
+import { LUMINANCE } from '../../../core/color/luminance.ts';
 import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS, isFloat, isInteger, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
@@ -5,7 +6,7 @@ import type { Survey } from '../../../core/steps/figures.ts';
 import { statsStep, type Projection, type StatsStep, type Weighting } from '../../../core/steps/stats.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { cropLayers } from '../../../core/steps/update.ts';
-import { levelExtent, type Image, type Primaries } from '../../../core/texture.ts';
+import { levelExtent, type Image } from '../../../core/texture.ts';
 import { readSource } from '../../planning/conversion.ts';
 import { checkOnlyLayer } from '../../planning/only-layer.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
@@ -17,18 +18,6 @@ type StatsJob = JobOf<'stats'>;
 
 /** Beside the histogram, with the lists that hold them. */
 const FIGURES_A_CHANNEL = 32;
-
-const BT709 = [0.2126, 0.7152, 0.0722];
-
-/** The Y row of each space's matrix to XYZ. */
-const LUMINANCE: Record<Primaries, number[]> = {
-  unspecified: BT709,
-  bt709: BT709,
-  'display-p3': [0.229, 0.6917, 0.0793],
-  'adobe-rgb': [0.2973, 0.6274, 0.0753],
-  bt2020: [0.2627, 0.678, 0.0593],
-  acescg: [0.2722, 0.6741, 0.0537],
-};
 
 function projectionOf(job: StatsJob, { cube, width, height, depth }: Source): Projection {
   const { projection = cube ? 'cube' : 'flat' } = job;

@@ -5,7 +5,7 @@ import { refuse } from '../../../core/errors.ts';
 import { parseOptions, type JobOf } from '../../../core/job.ts';
 import { mips } from '../../../core/operations/mips.ts';
 import { givenReduction } from '../mips/folds.ts';
-import type { MipsJob } from '../mips/mips-settings.ts';
+import type { MipsJob } from '../mips/mips-job.ts';
 import type { Source } from '../../planning/plan.ts';
 import { defaultRole } from '../../planning/role.ts';
 
@@ -111,6 +111,7 @@ export function chainRecipe(job: JobOf<'update'>, chain: Source): ChainRecipe {
   const stored = storedRecipe(chain.recipe);
   if (stored.id !== MIPS_RECIPE && stored.id !== HIZ_RECIPE)
     refuseChain(`it was made by ${stored.id}, not ${MIPS_RECIPE} or ${HIZ_RECIPE}`);
+  if (stored.options.mask) refuseChain('its levels were weighted by a mask that it does not hold');
   const own = parseOptions("the chain's recipe", mips.options, stored.options) as MipsJob;
   checkLocal(own);
   if (stored.revisions.includes('multiplied-codes/1') && own.outputAlpha === 'premultiplied')

@@ -14,7 +14,7 @@ import { planOutput } from '../../planning/output.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
 import { planHiz } from '../mips/hiz.ts';
 import { planMips } from '../mips/mips.ts';
-import type { MipsJob } from '../mips/mips-settings.ts';
+import type { MipsJob } from '../mips/mips-job.ts';
 import { sameSize } from '../mips/resize.ts';
 import {
   chainRecipe,

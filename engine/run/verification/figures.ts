@@ -5,6 +5,7 @@ import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { FigureRule, Survey } from '../../../core/steps/figures.ts';
 import { TILE } from '../../../core/steps/stats.ts';
 import { stepsFor, type Outcome, type Step } from '../../../core/steps/step.ts';
+import type { Image } from '../../../core/texture.ts';
 import { indexFigures } from '../../../oracle/atlas.ts';
 import { BAND_COST, rowsOf, spansOf } from '../../../oracle/bands.ts';
 import { countedBy } from '../../../oracle/counts.ts';
@@ -13,6 +14,7 @@ import {
   blockFigures,
   countFigures,
   coverageByLevel,
+  fireflyFigures,
   tallyOver,
   type Encoded,
   type Tallies,
@@ -32,6 +34,13 @@ export interface Evidence {
   encoded?: Encoded[];
 }
 
+/** What a step should have counted in one image of `countedBy(step)`. */
+function talliesOf(step: Step, image: Image, queue: OracleQueue): Promise<Tally>[] {
+  return spansOf(image.height, Math.ceil(BAND_COST / image.width)).map((span) =>
+    queue.call(image.width * (span.bottom - span.top), 'countRows', step, span, rowsOf(image, span)),
+  );
+}
+
 /** What every step but the encoders should have counted, over all runs. */
 export async function tallySteps(
   { levels, counted = [] }: Plan,
@@ -40,18 +49,7 @@ export async function tallySteps(
 ): Promise<Tallies> {
   const tallyOf = async (step: Step): Promise<[Step, Tally]> => {
     const input = countedBy(step);
-    const spans = input ? spansOf(input.height, Math.ceil(BAND_COST / input.width)) : [];
-    const tallies = outcomes.flatMap(({ images }) =>
-      spans.map((span) =>
-        queue.call(
-          input!.width * (span.bottom - span.top),
-          'countRows',
-          step,
-          span,
-          rowsOf(images.get(input!)!, span),
-        ),
-      ),
-    );
+    const tallies = input ? outcomes.flatMap(({ images }) => talliesOf(step, images.get(input)!, queue)) : [];
     return [step, (await Promise.all(tallies)).reduce(addTallies, emptyTally())];
   };
   return new Map(await Promise.all(stepsFor([...levels, ...counted]).map(tallyOf)));
@@ -114,6 +112,13 @@ async function figuresBy(
       return indexFigures(rule.grid);
     case 'counts':
       return countFigures(tallyOver(rule.steps, tallies));
+    case 'fireflies': {
+      const { step } = rule;
+      // A candidate's steps have not been tallied.
+      const tallyRun = async (run: number): Promise<Tally[]> =>
+        Promise.all(talliesOf(step, (await evidence.readings(run, step.inputs[0]))[0], queue));
+      return fireflyFigures(tallies.get(step) ?? (await ofRuns(tallyRun)).flat().reduce(addTallies));
+    }
     case 'coverage':
       return { coverage: coverageByLevel(rule.steps, tallies, plan.runs) };
     case 'blocks': {
