@@ -10,6 +10,7 @@ import { mips } from './operations/mips.ts';
 import type { Operation, Part, Traits, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
+import { probes } from './operations/probes.ts';
 import { stats } from './operations/stats.ts';
 import { tiles } from './operations/tiles.ts';
 import { update } from './operations/update.ts';
@@ -23,6 +24,7 @@ export const OPERATIONS = {
   convolve,
   envmap,
   atlas,
+  probes,
   color,
   tiles,
   update,

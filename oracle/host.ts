@@ -6,6 +6,7 @@ import { expectCount, expectCoverage } from './coverage.ts';
 import type { Expectation } from './expectation.ts';
 import { expectArrange, expectBleed, expectMerge } from './moves.ts';
 import { expectRoughness } from './normals.ts';
+import { expectSh1 } from './probes.ts';
 import { expectCrop, expectPaste } from './update.ts';
 
 export function expectHostStep(step: Exclude<HostStep, BlockStep>, inputs: Image[]): Expectation {
@@ -26,6 +27,8 @@ export function expectHostStep(step: Exclude<HostStep, BlockStep>, inputs: Image
       return expectCount(step, inputs);
     case 'coverage':
       return expectCoverage(step, inputs);
+    case 'sh1':
+      return expectSh1(step, inputs);
     case 'roughness':
       return expectRoughness(step, inputs);
   }

@@ -6,15 +6,21 @@ export const atlas = {
   summary: 'Pack light probes into one octahedral atlas, with borders and an index',
   joinsInputs: true,
   namesInputs: true,
+  readsSkies: true,
+  orientsForTarget: true,
   takesAs: { alpha: 'opaque' },
   options: {
+    kind: choice(['sky', 'diffuse'], {
+      description: "sky: each probe's light as it is. diffuse: its irradiance divided by π.",
+      defaultText: 'sky',
+    }),
     projection: choice(['equirect', 'cube', 'octahedral'], {
       description: 'What the inputs are: panoramas, cubes, or octahedral tiles without borders.',
       defaultText: 'cube for cubes, octahedral for other squares, equirect for the rest',
     }),
     tileSize: integer(2, 1024, {
       description: 'Side of a tile, without its border.',
-      defaultText: "an octahedral input's own; otherwise 64",
+      defaultText: "an octahedral input's own; otherwise 64, and for diffuse 14",
     }),
     border: integer(0, 64, {
       description: 'Texels around each tile that continue it. Bilinear filtering needs 1.',

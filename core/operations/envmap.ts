@@ -5,6 +5,7 @@ import { inputOptions, maxLuminance, outputOptions, packedFormat, runOptions } f
 export const envmap = {
   summary: 'Make a cube map for image-based lighting from a panorama or six faces',
   givesJson: ({ kind }) => kind === 'sh',
+  readsSkies: true,
   orientsForTarget: true,
   listsArrays: true,
   takesAs: { alpha: 'opaque' },

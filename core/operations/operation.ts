@@ -16,6 +16,8 @@ export interface Traits {
   defaultContainer?: ContainerName;
   /** Several inputs make one result, without `array` or `cube`. */
   joinsInputs?: boolean;
+  /** It reads a cube's six faces at once. Its result is opaque light, whatever `role` says of its input. */
+  readsSkies?: boolean;
   /** It works on a volume, whose slices its steps hold one below the other. */
   takesVolumes?: boolean;
   /** Its result holds its inputs' names, so it changes when they are renamed. */

@@ -2,6 +2,7 @@
 
 import type { BasisEncodeStep, DecodeStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
+import type { Sh1Step } from './probes.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
 import type { CropStep, PasteStep } from './update.ts';
@@ -85,6 +86,7 @@ export type HostStep =
   | CountStep
   | CoverageStep
   | RoughnessStep
+  | Sh1Step
   | CropStep
   | PasteStep
   | BasisEncodeStep
@@ -98,6 +100,7 @@ const HOST_KINDS = new Set<string>([
   'count',
   'coverage',
   'roughness',
+  'sh1',
   'crop',
   'paste',
   'decode',

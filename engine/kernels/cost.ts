@@ -43,14 +43,17 @@ export interface Work {
   /** Where levels are assembled first, blocks are made once for each of the header's layers or slices, and not for each run. */
   assemble?: unknown;
   header?: Pick<TextureHeader, 'layers' | 'depth'>;
+  /** What runs before it. */
+  earlier?: Work;
 }
 
 /** Of all runs together, by `kernelSeconds` or `stepSeconds`. */
 export function secondsOf(
-  { levels, runs, blocks = [], header, assemble }: Work,
+  { levels, runs, blocks = [], header, assemble, earlier }: Work,
   seconds: (outputs: Step[]) => number,
 ): number {
-  if (!assemble) return runs * seconds([...levels, ...blocks]);
+  const before = earlier ? secondsOf(earlier, seconds) : 0;
+  if (!assemble) return before + runs * seconds([...levels, ...blocks]);
   const encoding = blocks.map((step, level) => imageCount(header!, level) * seconds([step]));
-  return encoding.reduce((sum, part) => sum + part, runs * seconds(levels));
+  return encoding.reduce((sum, part) => sum + part, before + runs * seconds(levels));
 }

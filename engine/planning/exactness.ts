@@ -4,7 +4,7 @@ import { containerOf } from '../../core/containers.ts';
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import { isHostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
-import type { Plan } from './plan.ts';
+import { stagesOf, type Plan } from './plan.ts';
 
 function isExactStep(step: Step): boolean {
   const floats = [step, ...step.inputs].some(({ format }) => isFloat(FORMATS[format]));
@@ -15,6 +15,8 @@ function isExactStep(step: Step): boolean {
 }
 
 /** Deflate's bytes are those of the zlib in Node. */
-export function isExact({ levels, options, header }: Plan): boolean {
+export function isExact(plan: Plan): boolean {
+  const { options, header } = plan;
+  const levels = stagesOf(plan).flatMap((stage) => stage.levels);
   return header !== undefined && !containerOf(options).deflates && stepsFor(levels).every(isExactStep);
 }

@@ -5,7 +5,7 @@ import { FORMATS, isFloat, isInteger } from '../../core/formats.ts';
 import type { Job } from '../../core/job.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { converted, readSource } from './conversion.ts';
-import type { Operands, Plan, Source } from './plan.ts';
+import { stagesOf, type Operands, type Plan, type Source } from './plan.ts';
 import { ifTranslucent } from './translucency.ts';
 
 function keptWarning({ op }: Job): Warning {
@@ -76,7 +76,7 @@ export function planMultipliedCodes(
   const plan = planWith(job, operands);
   const [source, ...others] = operands.sources;
   if (others.length > 0 || job.inputAlpha === 'straight' || !hasMultipliedCodes(source)) return plan;
-  const steps = stepsFor(plan.levels);
+  const steps = stepsFor(stagesOf(plan)[0].levels);
   if (!steps.some(readsAsColor)) return plan;
 
   const premultiplied = plan.header?.premultiplied ?? false;

@@ -36,8 +36,12 @@ function operandsOfRun({ sources, images, files }: Operands, run: number, runs: 
   };
 }
 
-function planOneRun(onlyLayer: number, operands: Operands, planWith: (operands: Operands) => Plan): Plan {
-  const whole = planWith(operands);
+function planOneRun(
+  onlyLayer: number,
+  whole: Plan,
+  operands: Operands,
+  planWith: (operands: Operands) => Plan,
+): Plan {
   const { header, runs } = whole;
   // `stats` takes its own slice of a volume, and an atlas joins all its runs in one layer.
   if (!header && operands.sources[0].depth) return whole;
@@ -52,14 +56,18 @@ function planOneRun(onlyLayer: number, operands: Operands, planWith: (operands: 
   return { ...plan, levels, assemble: undefined };
 }
 
+/** `earlier` is the stage that makes these operands, if one does. Only the last stage of a plan leaves runs out. */
 export function planOnlyLayer(
   { op, onlyLayer }: { op: string; onlyLayer?: number },
   operands: Operands,
   planWith: (operands: Operands) => Plan,
+  earlier?: Plan,
 ): Plan {
   if (onlyLayer === undefined) return planWith(operands);
   if (op === 'update') refuse('onlyLayer cannot take a part of an update; run pack with it on the result');
-  const plan = planOneRun(onlyLayer, operands, planWith);
+  const whole = planWith(operands);
+  if (whole.earlier !== earlier) return whole;
+  const plan = planOneRun(onlyLayer, whole, operands, planWith);
   return {
     ...plan,
     header: plan.header && { ...plan.header, depth: undefined, layers: 1, cube: false, array: false },

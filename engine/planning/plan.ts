@@ -7,6 +7,7 @@ import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { FigureRule } from '../../core/steps/figures.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
+import type { ProbeGrid } from '../../core/steps/probes.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, TextureHeader } from '../../core/texture.ts';
 
@@ -78,6 +79,10 @@ export interface Plan {
   header?: TextureHeader;
   /** Turns `images[level][run]` into `images[level][layer]`, where a run is not a layer. */
   assemble?: (images: Image[][]) => Promise<Image[][]>;
+  /** Of an irradiance volume, whose runs are its probes. */
+  probeGrid?: ProbeGrid;
+  /** Where a pipeline's runs change, as from skies to faces: the stage before. It runs first, and its texture is operand 0. */
+  earlier?: Plan;
   /** Of a normal map: the channels that hold x, y and, if it is stored, z. */
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
@@ -100,6 +105,11 @@ export type Planner<Of = Job> = (
   operands: Operands,
   planStep: (job: Job, operands: Operands) => Plan,
 ) => Plan;
+
+/** A plan and its earlier stages, in the order in which they run. */
+export function stagesOf(plan: Plan): Plan[] {
+  return plan.earlier ? [...stagesOf(plan.earlier), plan] : [plan];
+}
 
 /** What the result's file holds, unless that is JSON. */
 export function writtenFormat({ copy, blocks, header }: Plan): FormatName | undefined {

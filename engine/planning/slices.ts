@@ -18,7 +18,7 @@ export function checkTakesVolumes({ op }: { op: string }, sources: Source[]): vo
 /** Cuts a volume's finished levels into their slices, which are then compressed one by one. */
 export function withSlices(plan: Plan): Plan {
   const { header } = plan;
-  if (!header?.depth) return plan;
+  if (!header?.depth || plan.assemble) return plan;
   return {
     ...plan,
     assemble: async (images) => images.map(([level], index) => unstack(level, imageCount(header, index))),

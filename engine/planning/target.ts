@@ -131,7 +131,7 @@ function planForEngine(given: TextureJob, engine: EngineName, sources: Source[],
   let plan = planWith(job);
   if (!plan.header) return plan;
   if (plan.options.container !== 'ktx2') {
-    const ignored = traitsOf(lastStep(job, plan)).orientsForTarget
+    const ignored = (job.steps ?? [job]).some((step) => traitsOf(step).orientsForTarget)
       ? []
       : [noEffect('target', 'it describes KTX2 loaders')];
     return { ...plan, warnings: [...plan.warnings, ...ignored] };

@@ -7,7 +7,7 @@ import type { CountStep } from '../../core/steps/host.ts';
 import { sourceStep, type Step } from '../../core/steps/step.ts';
 import { imageCount } from '../../core/texture.ts';
 import { hasPlainChannels } from '../kernels/host/channel.ts';
-import type { Computed, Plan, Source } from './plan.ts';
+import { stagesOf, type Computed, type Plan, type Source } from './plan.ts';
 
 /** Level 0 of the layers of one run, whichever way up they lie. */
 function storedTexels(source: Source, runs: number): Step {
@@ -20,6 +20,12 @@ function storedTexels(source: Source, runs: number): Step {
   return { ...sourceStep({ format, width, height: height * stack }), operand, firstLayer, stack };
 }
 
+/** Only the first stage reads the job's input. */
+function withCounted(plan: Plan, step: Step): Plan {
+  if (plan.earlier) return { ...plan, earlier: withCounted(plan.earlier, step) };
+  return { ...plan, counted: [...(plan.counted ?? []), step] };
+}
+
 /** Gives a plan a warning, or one of its revisions, only if some texel of the source is not opaque. */
 export function ifTranslucent(
   source: Source,
@@ -28,7 +34,8 @@ export function ifTranslucent(
 ): Plan {
   const own = FORMATS[source.format];
   if (!source.hasAlpha || own.channels < 4 || !hasPlainChannels(own)) return plan;
-  const texels = storedTexels(source, plan.runs);
+  const [{ runs }] = stagesOf(plan);
+  const texels = storedTexels(source, runs);
   const count: CountStep = {
     kind: 'count',
     inputs: [texels],
@@ -38,10 +45,9 @@ export function ifTranslucent(
     height: 1,
   };
   const isOpaque = ({ countsByStep }: Computed): boolean =>
-    countsByStep.get(count)?.covered === plan.runs * texels.width * texels.height;
+    countsByStep.get(count)?.covered === runs * texels.width * texels.height;
   return {
-    ...plan,
-    counted: [...(plan.counted ?? []), count],
+    ...withCounted(plan, count),
     idleRevisions: (computed) => [
       ...(plan.idleRevisions?.(computed) ?? []),
       ...(revision && isOpaque(computed) ? [revision] : []),

@@ -25,19 +25,20 @@ export async function decodeSources(
   const images = await mapConcurrently(all, threads.size, (file, index) =>
     about(labelOf(file, index, all.length), read(file, threads, signal)),
   );
+  let end = 0;
   return files.map((layers) => {
-    const textures = layers.map((file) => images[all.indexOf(file)]);
+    const textures = images.slice(end, (end += layers.length));
     const levelCount = Math.min(...textures.map(({ length }) => length));
     return Array.from({ length: levelCount }, (_, level) => textures.flatMap((texture) => texture[level]));
   });
 }
 
 async function sourceImage(step: SourceStep, decoded: Decoded, run: number): Promise<Image> {
-  const layers = decoded[step.operand][step.level].slice(step.firstLayer);
-  const { stack = 1 } = step;
+  const layers = decoded[step.operand][step.level];
+  const { stack = 1, firstLayer = 0 } = step;
   // A source of one layer, such as a part, serves every run.
-  if (stack === 1) return { ...layers[layers.length === 1 ? 0 : run], format: step.format };
-  return { ...(await stackImages(layers.slice(run * stack, (run + 1) * stack))), format: step.format };
+  const first = layers.length === 1 ? 0 : firstLayer + run * stack;
+  return { ...(await stackImages(layers.slice(first, first + stack))), format: step.format };
 }
 
 /** The image of each source step, for one run of a plan. */
@@ -49,8 +50,9 @@ export async function sourcesOf(outputs: Step[], decoded: Decoded, run: number):
   return sources;
 }
 
-/** Is told of the images that a run has made so far, and at last of all of them. */
-export type Watcher = (run: number, images: ReadonlyMap<Step, Image>) => void;
+/** Is told of the images that a run of a stage has made so far, and at last of all of them. */
+export type Watcher = (run: number, images: ReadonlyMap<Step, Image>, stage: Plan) => void;
+type RunWatcher = (run: number, images: ReadonlyMap<Step, Image>) => void;
 
 function runSteps(
   outputsOf: (run: number) => Step[],
@@ -58,7 +60,7 @@ function runSteps(
   decoded: Decoded,
   backend: Backend,
   options: ExecuteOptions,
-  watch?: Watcher,
+  watch?: RunWatcher,
 ): Promise<Outcome[]> {
   return mapConcurrently(Array.from({ length: runs }), runsAtOnce(outputsOf(0)), async (_, run) => {
     const onImages: ExecuteOptions['onImages'] = watch && ((images) => watch(run, images));
@@ -73,7 +75,7 @@ function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
   return steps.map((step) => outcomes.flatMap(({ images }) => images.get(step) ?? []));
 }
 
-function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
+function sumCounts(outcomes: Pick<Outcome, 'countsByStep'>[]): Map<Step, Counts> {
   const sums = new Map<Step, Counts>();
   for (const [step, counts] of outcomes.flatMap(({ countsByStep }) => [...countsByStep])) {
     sums.set(step, addCounts(sums.get(step) ?? emptyCounts(), counts));
@@ -82,6 +84,8 @@ function sumCounts(outcomes: Outcome[]): Map<Step, Counts> {
 }
 
 export interface Computation extends Computed {
+  /** Of the stage before. Its counts are among this one's. */
+  earlier?: Computation;
   /** One for each run. */
   outcomes: Outcome[];
   /** Of a plan with blocks, one for each layer or slice: the outcome of the run that encoded it. */
@@ -95,15 +99,18 @@ export interface Computation extends Computed {
 /** With the oracle's `watch`, outputs are poisoned and the image of every step is kept. */
 export async function compute(
   plan: Plan,
-  decoded: Decoded,
+  given: Decoded,
   backend: Backend,
   { watch, signal }: { watch?: Watcher; signal?: AbortSignal },
 ): Promise<Computation> {
+  const earlier = plan.earlier && (await compute(plan.earlier, given, backend, { watch, signal }));
+  const decoded = earlier ? given.with(0, earlier.stored) : given;
   const { blocks } = plan;
   const options = { signal, poison: watch !== undefined };
   const kept = (results: Step[]): Step[] => (watch ? stepsFor(results) : results);
   const wanted = kept([...(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])]);
-  const outcomes = await runSteps(() => wanted, plan.runs, decoded, backend, options, watch);
+  const watchRuns: RunWatcher | undefined = watch && ((run, images) => watch(run, images, plan));
+  const outcomes = await runSteps(() => wanted, plan.runs, decoded, backend, options, watchRuns);
   // Levels that are only encoded stay where they were made.
   const images = wanted.includes(plan.levels[0]) ? imagesOf(plan.levels, outcomes) : [];
 
@@ -115,12 +122,13 @@ export async function compute(
     assembled && blocks && (await runSteps(blocksOf, assembled[0].length, [assembled], backend, options));
   const encodings = later ?? outcomes;
   return {
+    earlier,
     outcomes,
     encodings,
     assembled,
-    firstImage: decoded[0][0][0],
+    firstImage: given[0][0][0],
     images,
-    countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
+    countsByStep: sumCounts([...(earlier ? [earlier] : []), ...outcomes, ...(later ?? [])]),
     stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),
   };
 }

@@ -7,7 +7,7 @@ import { isHostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
-import type { Plan } from '../planning/plan.ts';
+import { stagesOf, type Plan } from '../planning/plan.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
 import { runsAtOnce } from './runs-at-once.ts';
 import { needsAdapter } from './time.ts';
@@ -30,12 +30,17 @@ function bytesMade(outputs: Step[]): number {
   return sum(stepsFor(outputs).map((step) => (step.kind === 'source' ? 0 : imageBytes(step))));
 }
 
-/** Decoded sources and every step's image, as if none were freed. The oracle works on copies, and the file is read back from one. */
-export function texelBytesOf(
-  job: Job,
-  files: InputFile[],
-  { levels, runs, header, options, blocks, assemble }: Plan,
-): number {
+/** A run that has ended leaves only its levels, unless the oracle is to see every step. */
+function bytesOfRuns(job: Job, { levels, runs }: Plan): number {
+  const open = job.verify ? runs : Math.min(runs, runsAtOnce(levels));
+  const left = sum(levels.map((step) => (step.kind === 'source' ? 0 : imageBytes(step))));
+  return open * bytesMade(levels) + (runs - open) * left;
+}
+
+/** Decoded sources and the images of steps. The oracle works on copies, and the file is read back from one. */
+export function texelBytesOf(job: Job, files: InputFile[], plan: Plan): number {
+  const { header, options, blocks, assemble } = plan;
+  const made = sum(stagesOf(plan).map((stage) => bytesOfRuns(job, stage)));
   // The slices of a volume are copied into one image.
   const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
   const decoded = sum(files.map((file) => decodedBytes(file) + joined(file)));
@@ -44,7 +49,7 @@ export function texelBytesOf(
   const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
   const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
   const copies = job.verify || job.backend === 'reference' ? 2 : 1;
-  return (decoded + runs * bytesMade(levels) + encoded) * copies + written;
+  return (decoded + made + encoded) * copies + written;
 }
 
 /** A software adapter's buffers are in the process, and an integrated GPU's in the same memory. */
@@ -70,7 +75,6 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const { zstd } = options;
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
-  return Math.ceil(
-    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES,
-  );
+  const own = Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES;
+  return Math.max(Math.ceil(own), plan.earlier ? workingBytesOf(job, plan.earlier) : 0);
 }

@@ -1,7 +1,7 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
 import { TexkilnError } from '../../core/errors.ts';
-import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
+import { combinesInputs, partsOf, traitsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { stepsFor } from '../../core/steps/step.ts';
@@ -9,7 +9,7 @@ import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { isExact } from '../planning/exactness.ts';
-import { unused, type Operands, type Plan } from '../planning/plan.ts';
+import { stagesOf, unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
@@ -108,14 +108,20 @@ export async function prepare(
       'bad-request',
       `a part of ${job.op} cannot be a volume; pack it with volume=false first`,
     );
-  for (const source of operands.sources) checkTextureLimits(limits, source);
+  for (const source of operands.sources) {
+    // Faces that are joined into probes make no layers, so each cube counts once.
+    const layers = traitsOf(job).joinsInputs && source.cube ? source.layers / 6 : source.layers;
+    checkTextureLimits(limits, { ...source, layers });
+  }
 
   const plan = planJob(job, operands);
   if (!inspected.some(({ info }) => info.fileType === 'exr'))
     plan.warnings.push(...unused(inputJob, ['channels'], 'the input is not an EXR file'));
-  if (plan.header) checkTextureLimits(limits, plan.header);
-  for (const step of stepsFor(plan.levels))
-    checkLimit(limits, 'maxDecodedBytes', 'working image byte count', imageBytes(step));
+  for (const { header, levels } of stagesOf(plan)) {
+    if (header) checkTextureLimits(limits, header);
+    for (const step of stepsFor(levels))
+      checkLimit(limits, 'maxDecodedBytes', 'working image byte count', imageBytes(step));
+  }
   const memoryBytes = texelBytesOf(job, files.flat(), plan);
   if (job.maxBytes !== undefined && memoryBytes > job.maxBytes) {
     throw new TexkilnError(

@@ -8,7 +8,7 @@ import type { Job } from '../../core/job.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { missingKernel } from '../backends/cpu/twins.ts';
 import { kernelSeconds, secondsOf } from '../kernels/cost.ts';
-import type { Plan } from '../planning/plan.ts';
+import { stagesOf, type Plan } from '../planning/plan.ts';
 import type { AdapterReport, Engine, JobPlan, Seconds } from '../types.ts';
 import { levelBytes } from './verification/stored-images.ts';
 import type { Estimate } from './within-budget.ts';
@@ -43,7 +43,8 @@ export function secondsByPlace(
 ): Seconds {
   const { backend = 'auto' } = job;
   const kernels = backend === 'auto' || backend === 'gpu' ? planned.kernelSeconds : 0;
-  const texels = (): number => plan.runs * kernelSeconds(plan.levels);
+  const texels = (): number =>
+    stagesOf(plan).reduce((sum, { runs, levels }) => sum + runs * kernelSeconds(levels), 0);
   // `auto` leaves the blocks to `cpu`.
   const adapter = needsAdapter(job, plan) ? texels() : 0;
   const adapterBlocks = backend === 'gpu' ? kernels - adapter : 0;

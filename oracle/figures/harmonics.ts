@@ -10,7 +10,7 @@ import { near, type Expected, type ExpectedFigures } from './expected.ts';
 export const BASIS_NAMES = ['1', 'y', 'z', 'x', 'xy', 'yz', '3z^2-1', 'xz', 'x^2-y^2'];
 
 /** By Funk and Hecke, the cosine lobe over π scales band l by 2 ∫ t · Pₗ(t) dt from 0 to 1. */
-const BAND_GAINS = [2 * (1 / 2), 2 * (1 / 3), 2 * (3 / 8 - 1 / 4)];
+export const BAND_GAINS = [2 * (1 / 2), 2 * (1 / 3), 2 * (3 / 8 - 1 / 4)];
 
 export function harmonicFigures(world: Orientation, [cube, ...extremes]: Readings): ExpectedFigures {
   const whole = { x: 0, y: 0, width: cube.width, height: cube.height };

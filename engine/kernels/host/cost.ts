@@ -12,6 +12,7 @@ const COSTS: Record<Exclude<HostStep['kind'], 'encode'> | 'astc' | 'uastc', numb
   merge: 0.25,
   clamp: 0.7,
   count: 0.7,
+  sh1: 0.7,
   bleed: 2,
   roughness: 2,
   coverage: 9,

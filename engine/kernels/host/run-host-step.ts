@@ -7,6 +7,7 @@ import { encode } from './blocks.ts';
 import { crop, paste } from './boxes.ts';
 import { clampLuminance } from './clamp.ts';
 import { count, covered, keepCoverage } from './coverage.ts';
+import { sh1 } from './harmonics.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
 
@@ -26,6 +27,8 @@ function imageOf(step: Exclude<HostStep, BlockStep | ClampStep>, inputs: Image[]
       return count(step, inputs);
     case 'coverage':
       return keepCoverage(step, inputs);
+    case 'sh1':
+      return sh1(step, inputs);
     case 'roughness':
       return widenRoughness(step, inputs);
   }

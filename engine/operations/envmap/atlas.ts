@@ -11,12 +11,16 @@ import { AREA_MEAN } from '../mips/chain.ts';
 import { resized } from '../mips/resize.ts';
 import { atlasIndex, atlasSize, gridOf, placeTiles } from './atlas-grid.ts';
 import { axesOf } from './envmap-axes.ts';
-import { LEAST_CUBE, LIGHT, readLight, readSky, type Light } from './envmap-sky.ts';
+import { LEAST_CUBE, LIGHT, readLight, readSky, resizedCube, type Light, type Sky } from './envmap-sky.ts';
+import { irradianceOf } from './envmap.ts';
 
 type AtlasJob = JobOf<'atlas'>;
 type Projection = NonNullable<AtlasJob['projection']>;
 
-const DEFAULT_TILE = 64;
+/** With its border, a diffuse tile is four blocks wide. */
+const DEFAULT_TILE = { sky: 64, diffuse: 14 };
+
+const DIFFUSE_SAMPLES = 1024;
 
 function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }: Source): Projection {
   const square = width === height;
@@ -30,17 +34,30 @@ function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }:
   return chosen;
 }
 
+/** An even side keeps every texel of the cube inside one octant. */
+function cubeFor(sky: Sky, kind: AtlasJob['kind'], tileSize: number): Step {
+  if (kind === 'diffuse') {
+    // A cube of the tile's side has six texels for each of the tile's, and irradiance is too smooth to need more than 64.
+    const side = Math.min(2 ** Math.ceil(Math.log2(Math.max(tileSize, 8))), 64);
+    return resizedCube(irradianceOf(sky, side, DIFFUSE_SAMPLES), Math.max(LEAST_CUBE, side));
+  }
+  const side = Math.max(LEAST_CUBE, Math.min(tileSize, sky.ownSize));
+  return sky.cube(side + (side % 2));
+}
+
 /** Each probe as an octahedral map without a border. */
 function readTiles(job: AtlasJob, source: Source, projection: Projection, size: number): Light {
   const shape = { format: LIGHT.name, width: size, height: size };
   if (projection === 'octahedral') {
+    if (job.kind === 'diffuse')
+      refuse(
+        'kind=diffuse filters panoramas and cubes, not octahedral tiles; give those, with cube=true for faces',
+      );
     const light = readLight(job, source, 'octahedron');
     return { ...light, step: resized(light.step, shape, AREA_MEAN) };
   }
   const sky = readSky(job, source, projection === 'cube');
-  // An even side keeps every texel of the cube inside one octant.
-  const side = Math.max(LEAST_CUBE, Math.min(size, sky.ownSize));
-  const inputs: [Step] = [sky.cube(side + (side % 2))];
+  const inputs: [Step] = [cubeFor(sky, job.kind, size)];
   const { world } = axesOf(job.target);
   return {
     ...sky,
@@ -51,8 +68,8 @@ function readTiles(job: AtlasJob, source: Source, projection: Projection, size: 
 
 export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan {
   const projection = projectionOf(job, source);
-  const { tileSize = projection === 'octahedral' ? source.width : DEFAULT_TILE, border = 1 } = job;
-  const { nonFinite = 'clamp', target } = job;
+  const { kind = 'sky', border = 1, nonFinite = 'clamp', target } = job;
+  const { tileSize = projection === 'octahedral' ? source.width : DEFAULT_TILE[kind] } = job;
   const names = source.layerNames.filter((_, layer) => projection !== 'cube' || layer % 6 === 0);
   const runs = names.length;
   const grid = gridOf(runs, tileSize, border, job.columns);
@@ -74,6 +91,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     recipe: 'texkiln.atlas/1',
     revisions: tiles.revisions,
     options: {
+      kind: kind === 'sky' ? undefined : kind,
       projection,
       role: tiles.role,
       tileSize,

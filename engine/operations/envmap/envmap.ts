@@ -1,8 +1,9 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
+import { ROOT_SIDE, ROOTS, type SkyHarmonicsStep } from '../../../core/steps/envmap.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, unstack } from '../../../core/texture.ts';
+import { BASIS, coefficientsOf } from '../../kernels/host/harmonics.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { withFireflyFigures } from '../../planning/fireflies.ts';
@@ -10,7 +11,6 @@ import { outputFormat, planOutput } from '../../planning/output.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
 import { levelCountFor } from '../mips/chain.ts';
 import { axesOf } from './envmap-axes.ts';
-import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
 import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
 
 type EnvmapJob = JobOf<'envmap'>;
@@ -50,6 +50,17 @@ function filtered(patches: Step, size: number, alpha: number, samples: number): 
     { ...shape, mode: 'filter', inputs: [patches], alpha: Math.fround(alpha), detail },
     size,
   );
+}
+
+/** Irradiance divided by π, at the centre of each texel. */
+export function irradianceOf(sky: Sky, size: number, samples: number): Step {
+  const detail = samples / SAMPLES_PER_DETAIL;
+  return { ...cubeShape(size), mode: 'filter', inputs: [patchesOf(sky, 1)], alpha: 1, detail };
+}
+
+export function harmonicsOf(sky: Sky): SkyHarmonicsStep {
+  const cube = sky.cube(summedSize(sky.ownSize));
+  return { ...cubeShape(cube.width), width: BASIS.length, mode: 'harmonics', inputs: [cube] };
 }
 
 function withMips(base: Step, levels: number): Step[] {
@@ -130,11 +141,11 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
 
 function planHarmonics(job: EnvmapJob, sky: Sky, runs: number): KindPlan {
   const { world } = axesOf(job.target);
-  const cube = sky.cube(summedSize(sky.ownSize));
+  const sums = harmonicsOf(sky);
   const layered = runs > 1 || job.array === true;
   return {
-    levels: [harmonicsOf(cube)],
-    figureRules: [{ kind: 'harmonics', cube, world, layered }],
+    levels: [sums],
+    figureRules: [{ kind: 'harmonics', cube: sums.inputs[0], world, layered }],
     options: {},
     warnings: unused(job, ['faceSize', 'levels', 'samples', 'onlyLevel'], 'kind=sh gives JSON'),
     conclude({ images: [rows] }) {

@@ -32,6 +32,8 @@ export interface Evidence {
   /** Of our own result. */
   tallies?: Tallies;
   encoded?: Encoded[];
+  /** The figures of the stages before. */
+  earlier?: ExpectedFigures;
 }
 
 /** What a step should have counted in one image of `countedBy(step)`. */
@@ -139,10 +141,13 @@ export async function expectedFigures(
   queue: OracleQueue,
 ): Promise<ExpectedFigures> {
   const figures: ExpectedFigures = {};
-  const steps = (plan.options.steps as unknown[] | undefined)?.map((): ExpectedFigures => ({}));
+  // JSON holds only the last step's figures.
+  const steps = [...(((plan.header && evidence.earlier?.steps) ?? []) as ExpectedFigures[])];
   for (const rule of plan.figureRules ?? []) {
-    const into = rule.stepIndex === undefined ? figures : (figures.steps = steps!)[rule.stepIndex];
+    const into = rule.stepIndex === undefined ? figures : (steps[rule.stepIndex] ??= {});
     Object.assign(into, await figuresBy(rule, into, plan, evidence, queue));
   }
-  return figures;
+  if (steps.length === 0) return figures;
+  const { length } = (plan.options.steps as unknown[] | undefined) ?? steps;
+  return { ...figures, steps: Array.from({ length }, (_, index) => steps[index] ?? {}) };
 }

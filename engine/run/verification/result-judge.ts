@@ -26,6 +26,7 @@ export class ResultJudge {
   readonly #plan: Plan;
   readonly #queue: OracleQueue;
   readonly #steps: StepJudge;
+  readonly #earlier: ResultJudge | undefined;
   readonly #figures = emptyFigureVerdict();
   #blocks: BlockFindings | undefined;
   #expected: ExpectedFigures = {};
@@ -34,9 +35,11 @@ export class ResultJudge {
     this.#plan = plan;
     this.#queue = queue;
     this.#steps = new StepJudge({ levels: plan.levels, counted: plan.counted, bounds }, terms, queue);
+    this.#earlier = plan.earlier && new ResultJudge(plan.earlier, terms, queue);
   }
 
-  readonly watch: Watcher = (run, images) => this.#steps.offer(run, images);
+  readonly watch: Watcher = (run, images, stage = this.#plan) =>
+    stage === this.#plan ? this.#steps.offer(run, images) : this.#earlier!.watch(run, images, stage);
 
   async #judgeBlocks({ encodings }: Computation): Promise<BlockFindings | undefined> {
     const { blocks } = this.#plan;
@@ -55,6 +58,12 @@ export class ResultJudge {
 
   /** The steps, the blocks, what both counted, and how the layers were put together. */
   async judgeTexels(computed: Computation): Promise<VerifyReport> {
+    const earlier = this.#earlier;
+    const before = await earlier?.judgeTexels(computed.earlier!);
+    if (earlier && before?.status === 'fail') {
+      this.judgements = earlier.judgements;
+      return before;
+    }
     const [judgements, blocks, tallies, failures] = await Promise.all([
       this.#steps.judgements(),
       this.#judgeBlocks(computed),
@@ -68,7 +77,7 @@ export class ResultJudge {
     ];
     this.#expected = await expectedFigures(
       this.#plan,
-      { readings, tallies, encoded: blocks?.levels },
+      { readings, tallies, encoded: blocks?.levels, earlier: earlier && earlier.#expected },
       this.#queue,
     );
     return this.#report(failures.length > 0 ? failures : undefined);

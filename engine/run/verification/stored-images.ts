@@ -15,6 +15,7 @@ import {
   type Shape,
 } from '../../../core/texture.ts';
 import { cellsOf, tileAt } from '../../../oracle/atlas.ts';
+import { probesIn } from '../../../oracle/probes.ts';
 import { stackImages } from '../../backends/images.ts';
 import { writtenFormat, type Plan } from '../../planning/plan.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
@@ -56,9 +57,10 @@ export function cellImages(atlas: Image, grid: Grid): Promise<Image[]> {
   });
 }
 
-/** Turns `images[level][layer]` into `images[level][run]`. A run may make several layers, or a tile of an atlas. */
+/** Turns `images[level][layer]` into `images[level][run]`. A run may make several layers, a tile of an atlas, or a probe of a volume. */
 export async function asRuns(plan: Plan, images: Image[][]): Promise<Image[][]> {
   const { levels, runs } = plan;
+  if (plan.probeGrid) return [probesIn(images[0], plan.probeGrid)];
   const grid = gridOf(plan);
   if (grid) return [(await cellImages(images[0][0], grid)).slice(0, runs)];
   return mapConcurrently(levels, 1, async (step, level) => {

@@ -22,8 +22,9 @@ function bySlice(verdict: LevelVerdict, depth: number): LevelVerdict {
 }
 
 /** The oracle judges a level of a volume as one tall image. A report gives its depth, and a bad texel's slice. */
-export function inVolumeTerms<Of extends VerifyReport>({ header }: Plan, report: Of): Of {
-  if (!header?.depth) return report;
+export function inVolumeTerms<Of extends VerifyReport>({ header, probeGrid }: Plan, report: Of): Of {
+  // A probe is judged alone, so there a layer is a probe.
+  if (!header?.depth || probeGrid) return report;
   return {
     ...report,
     levels: report.levels.map((verdict, level) => bySlice(verdict, imageCount(header, level))),

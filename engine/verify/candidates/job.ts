@@ -1,6 +1,6 @@
 // The job that should have made a candidate. What the user leaves open is taken from the candidate.
 
-import { TexkilnError } from '../../../core/errors.ts';
+import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, reinterpreted, type FormatName } from '../../../core/formats.ts';
 import { OPERATIONS, parseJob, type Job } from '../../../core/job.ts';
 import type { Limits } from '../../../core/limits.ts';
@@ -58,6 +58,10 @@ export async function prepareFor(
     return prepare(parseJob({ ...Object.fromEntries(known), ...given, verify: true }), inputs, limits, parts);
   };
   const natural = await withDefaults({});
+  if (natural.plan.earlier)
+    refuse(
+      'a candidate cannot be judged across a step that makes or joins cube faces; give the result of that step as the source, and the steps after it',
+    );
   if (!natural.plan.header) return natural;
   const like = info ?? ownSource;
   const defaults = like ? optionsLike(like, given, natural) : {};

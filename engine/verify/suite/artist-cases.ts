@@ -1,4 +1,4 @@
-// What mips does beyond a plain chain: filters, sizes, normals, cut-outs and channels. Then updates and pipelines.
+// What mips does beyond a plain chain: filters, sizes, normals, cut-outs and channels. Then lightmaps, updates and pipelines.
 
 import type { FormatName } from '../../../core/formats.ts';
 import {
@@ -105,6 +105,31 @@ function roughnessCases(): Case[] {
   });
 }
 
+function lightmapCases(): Case[] {
+  const jobs = {
+    radius: { bleedRadius: 1, levels: 4 },
+    fireflies: { maxLuminance: 0.5, bleed: true },
+    masked: { bleed: true, levels: 4, format: 'rgba16float' },
+  };
+  return product(FORMATS, namesOf(jobs), ['67x45', '150x70x2']).map(([format, name, shape]) => {
+    const quick = format === 'rgba16float' && shape === '150x70x2';
+    // Whole tiles are clear, so colour has far to go.
+    const pattern = name === 'radius' && shape !== '67x45' ? 'tiles' : 'random';
+    const entry = patternCase(
+      `pack/${format}/${name}`,
+      { op: 'pack', ...jobs[name] },
+      format,
+      shape,
+      pattern,
+      quick,
+    );
+    if (name !== 'masked') return entry;
+    return withFiles(entry, async (subject) => ({
+      parts: { mask: await fileOf(subject, { levels: 1 }, 'rgba8unorm', shape) },
+    }));
+  });
+}
+
 /** The new texels are 13×9. */
 function updateCases(): Case[] {
   const places = { corner: [0, 0], inside: [21, 14], end: [54, 36] };
@@ -145,5 +170,12 @@ function pipelineCases(): Case[] {
 }
 
 export function artistCases(): Case[] {
-  return [...featureCases(), ...combinedCases(), ...roughnessCases(), ...updateCases(), ...pipelineCases()];
+  return [
+    ...featureCases(),
+    ...combinedCases(),
+    ...roughnessCases(),
+    ...lightmapCases(),
+    ...updateCases(),
+    ...pipelineCases(),
+  ];
 }

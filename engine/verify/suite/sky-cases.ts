@@ -1,4 +1,4 @@
-// The matrices for envmap and atlas. No step of them is sampled.
+// The matrices for envmap, atlas and probes. No step of them is sampled.
 
 import { namesOf, patternCase, product, type Case, type Options } from './case.ts';
 
@@ -21,12 +21,32 @@ const QUICK = new Set([
   'envmap/faces/sh/bevy',
   'atlas/faces/border-1',
   'atlas/octahedral/border-3',
+  'atlas/octahedral/fireflies',
+  'probes/faces/ambient-cube/bevy',
+  'probes/faces/sh1/bevy',
+  'pipeline/faces/mips-envmap-pack',
 ]);
 
 function skyCase(name: string, job: Options, shape: string): Case {
   const cube = shape.endsWith('x6') || shape.endsWith('x12');
   const whole = { ...job, ...(cube && { cube }), verify: 'full' };
   return { ...patternCase(name, whole, 'rgba32float', shape, 'random', QUICK.has(name)), gpuOnly: true };
+}
+
+function probeCases(): Case[] {
+  const inputs = { panorama: ['64x32x4', '2x1x2'], faces: ['3x3x24', '1x2x2'] };
+  const turns = ['plain', 'three', 'bevy'] as const;
+  return product(namesOf(inputs), ['ambient-cube', 'sh1'], turns).map(([input, kind, turn]) => {
+    const [shape, grid] = inputs[input];
+    return skyCase(`probes/${input}/${kind}/${turn}`, { op: 'probes', kind, grid, ...TURNS[turn] }, shape);
+  });
+}
+
+function pipelineCases(): Case[] {
+  const steps = [{ op: 'mips', levels: 1 }, { op: 'envmap', faceSize: 4, maxLuminance: 3 }, { op: 'pack' }];
+  return namesOf(SKIES).map((sky) =>
+    skyCase(`pipeline/${sky}/mips-envmap-pack`, { op: 'pipeline', steps }, SKIES[sky]),
+  );
 }
 
 export function skyCases(): Case[] {
@@ -45,5 +65,13 @@ export function skyCases(): Case[] {
     ...product(namesOf(probes), [0, 1, 3]).map(([input, border]) =>
       skyCase(`atlas/${input}/border-${border}`, { op: 'atlas', tileSize: 10, border }, probes[input]),
     ),
+    ...namesOf(probes).map((input) =>
+      skyCase(`atlas/${input}/fireflies`, { op: 'atlas', tileSize: 4, maxLuminance: 3 }, probes[input]),
+    ),
+    ...(['panorama', 'faces'] as const).map((input) =>
+      skyCase(`atlas/${input}/diffuse`, { op: 'atlas', kind: 'diffuse', tileSize: 6 }, probes[input]),
+    ),
+    ...probeCases(),
+    ...pipelineCases(),
   ];
 }

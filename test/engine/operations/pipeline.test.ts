@@ -7,6 +7,8 @@ import { prepare } from '../../../engine/run/prepare.ts';
 import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import { BACKENDS, pngOf, useEngine } from '../../support/engine.ts';
+import { validKtx2 } from '../../support/ktx.ts';
+import { asColor, cube, panorama } from '../../support/sky.ts';
 
 const kiln = useEngine();
 const input = encodePng({ width: 24, height: 18, samples: photoLike(24, 18) });
@@ -65,6 +67,68 @@ test.each([
   [{ steps: [blur], backend: 'cpu' }, 'declines'],
 ])('%j is refused', async (job, message) => {
   await expect(kiln.run({ op: 'pipeline', ...job }, [input])).rejects.toThrow(message);
+});
+
+describe('envmap among other steps', () => {
+  const envmap = { op: 'envmap', faceSize: 4, format: 'rgba32float' };
+  const floats = { op: 'pack', format: 'rgba16float' };
+  const wide = panorama(16, asColor);
+  const faces = cube(8, asColor);
+  const SKIES = {
+    panorama: [wide.job, [wide.data]],
+    panoramas: [wide.job, [wide.data, panorama(16, () => 3).data]],
+    cube: [{ ...faces.job, cube: true }, [faces.data]],
+  };
+  const piped = (sky, steps, job = {}) =>
+    kiln.texture({ op: 'pipeline', steps, ...SKIES[sky][0], ...job }, ...SKIES[sky][1]);
+  const levelsOf = ({ ktx }) => ktx.levels.map(({ levelData }) => Buffer.from(levelData));
+
+  test.each([
+    ['panorama', [{ ...envmap, maxLuminance: 1 }, { op: 'color', to: 'rec2020' }, { op: 'mips' }, floats]],
+    ['panoramas', [floats, envmap, { op: 'pack', format: 'bc6h' }]],
+    ['cube', [{ op: 'mips', size: 'half' }, envmap]],
+    ['cube', [{ ...floats, maxLuminance: 1 }, envmap, { ...envmap, rotate: 90 }, floats]],
+    ['panoramas', [envmap, { op: 'atlas', tileSize: 4 }, floats]],
+    ['panoramas', [envmap, { op: 'probes', grid: '1x2x1' }]],
+  ])('a %s through %j gives what its steps give one by one', async (sky, steps) => {
+    let [reading, files] = SKIES[sky];
+    const figures = [];
+    let apart;
+    for (const step of steps) {
+      apart = await kiln.run({ ...step, ...reading, target: 'bevy' }, files);
+      [reading, files] = [{}, [apart.bytes()]];
+      figures.push(apart.report.figures);
+    }
+    const job = { op: 'pipeline', steps, ...SKIES[sky][0], target: 'bevy', verify: true };
+    const whole = await kiln.run(job, SKIES[sky][1]);
+    const [together, alone] = [whole, apart].map((result) => ({ ktx: validKtx2(result.bytes()) }));
+    expect(levelsOf(together)).toEqual(levelsOf(alone));
+    expect([together.ktx.faceCount, together.ktx.layerCount]).toEqual([
+      alone.ktx.faceCount,
+      alone.ktx.layerCount,
+    ]);
+    expect(whole.report.figures.steps.slice(0, -1)).toEqual(figures.slice(0, -1));
+  });
+
+  test('stats measures the cube, and onlyLayer takes one face of the last step', async () => {
+    const stats = await kiln.run(
+      { op: 'pipeline', steps: [{ ...envmap, maxLuminance: 9 }, { op: 'stats' }], ...wide.job, verify: true },
+      [wide.data],
+    );
+    const { layers, cubes } = JSON.parse(Buffer.from(stats.bytes()).toString());
+    expect([layers.length, cubes[0].weightedMean[1]]).toEqual([6, expect.closeTo(1, 3)]);
+    const all = await piped('panoramas', [envmap, floats]);
+    const one = await piped('panoramas', [envmap, floats], { onlyLayer: 2 });
+    expect([one.ktx.faceCount, one.texels(1)]).toEqual([1, all.texels(1, 2)]);
+  });
+
+  test('every stage counts in the plan', async () => {
+    const plan = (steps) => kiln.engine.plan({ op: 'pipeline', steps, ...wide.job }, [wide.data]);
+    const [first, both] = [await plan([envmap]), await plan([envmap, floats])];
+    expect(both.cpuSeconds).toBeGreaterThan(first.cpuSeconds);
+    expect(both.memoryBytes).toBeGreaterThan(first.memoryBytes);
+    expect(both.exact).toBe(false);
+  });
 });
 
 describe('what one step hands to the next', () => {

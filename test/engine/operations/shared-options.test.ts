@@ -19,6 +19,7 @@ const JOBS = {
   sky: { op: 'envmap', faceSize: 4 },
   sh: { op: 'envmap', kind: 'sh' },
   atlas: { op: 'atlas', tileSize: 4, border: 0 },
+  probe: { op: 'probes', grid: '1x1x1' },
   color: { op: 'color' },
   tiles: { op: 'tiles', blocks: 2 },
   update: { op: 'update' },
@@ -26,34 +27,34 @@ const JOBS = {
 
 // ok: no warning. idle: one no-effect warning, which names the option. no: an error that names it.
 const MATRIX = `
-                            mips  hiz   pack  stats piped conv  sky   sh    atlas color tiles update
-  role=data                 ok    ok    ok    ok    ok    ok    ok    ok    ok    idle  ok    no
-  role=normal               ok    no    ok    ok    ok    ok    no    no    no    idle  ok    no
-  inputAlpha=premultiplied  ok    idle  ok    ok    ok    ok    idle  idle  idle  ok    idle  ok
-  orient=exif               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
-  icc=convert               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
-  icc=ignore                ok    ok    ok    ok    ok    ok    ok    ok    ok    idle  ok    ok
-  flipY=true                ok    ok    ok    ok    ok    ok    idle  idle  idle  ok    ok    no
-  cube=true                 no    no    no    no    no    no    no    no    no    no    no    no
-  array=true                ok    ok    ok    idle  idle  ok    ok    ok    idle  ok    idle  idle
-  volume=true               ok    no    ok    ok    ok    no    no    no    no    ok    no    no
-  channels=R                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
-  format=rgba32float        ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    no
-  format=bc7-rgba-unorm     ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
-  format=bc6h-rgb-ufloat    ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
-  outputAlpha=premultiplied ok    idle  ok    idle  idle  ok    idle  idle  idle  ok    idle  no
-  nonFinite=keep            ok    idle  ok    ok    ok    ok    no    no    no    ok    no    no
-  container=raw             ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok
-  container=png             ok    ok    ok    idle  idle  ok    no    idle  ok    ok    no    no
-  onlyLevel=1               ok    ok    no    no    ok    no    ok    idle  no    no    no    ok
-  onlyLayer=0               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    no
-  onlyLayer=1               no    no    no    no    no    no    ok    no    no    no    no    no
-  encode=uastc              ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
-  effort=best               idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
-  minPsnr=30                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
-  zstd=3                    ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    idle  ok
-  target=three              ok    ok    ok    idle  idle  ok    ok    ok    ok    ok    idle  ok
-  target=gltf               ok    no    ok    idle  idle  ok    ok    ok    ok    ok    no    no`;
+                            mips  hiz   pack  stats piped conv  sky   sh    atlas probe color tiles update
+  role=data                 ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    idle  ok    no
+  role=normal               ok    no    ok    ok    ok    ok    no    no    no    no    idle  ok    no
+  inputAlpha=premultiplied  ok    idle  ok    ok    ok    ok    idle  idle  idle  idle  ok    idle  ok
+  orient=exif               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
+  icc=convert               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
+  icc=ignore                ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    idle  ok    ok
+  flipY=true                ok    ok    ok    ok    ok    ok    idle  idle  idle  idle  ok    ok    no
+  cube=true                 no    no    no    no    no    no    no    no    no    no    no    no    no
+  array=true                ok    ok    ok    idle  idle  ok    ok    ok    idle  idle  ok    idle  idle
+  volume=true               ok    no    ok    ok    ok    no    no    no    no    no    ok    no    no
+  channels=R                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  format=rgba32float        ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok    no
+  format=bc7-rgba-unorm     ok    no    ok    idle  idle  ok    ok    idle  ok    no    ok    no    no
+  format=bc6h-rgb-ufloat    ok    no    ok    idle  idle  ok    ok    idle  ok    no    ok    no    no
+  outputAlpha=premultiplied ok    idle  ok    idle  idle  ok    idle  idle  idle  idle  ok    idle  no
+  nonFinite=keep            ok    idle  ok    ok    ok    ok    no    no    no    no    ok    no    no
+  container=raw             ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok    ok
+  container=png             ok    ok    ok    idle  idle  ok    no    idle  ok    no    ok    no    no
+  onlyLevel=1               ok    ok    no    no    ok    no    ok    idle  no    no    no    no    ok
+  onlyLayer=0               ok    ok    ok    ok    ok    ok    ok    ok    ok    no    ok    ok    no
+  onlyLayer=1               no    no    no    no    no    no    ok    no    no    no    no    no    no
+  encode=uastc              ok    no    ok    idle  idle  ok    ok    idle  ok    no    ok    no    no
+  effort=best               idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  minPsnr=30                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  zstd=3                    ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    idle  ok
+  target=three              ok    ok    ok    idle  idle  ok    ok    ok    ok    ok    ok    idle  ok
+  target=gltf               ok    no    ok    idle  idle  ok    ok    ok    ok    no    ok    no    no`;
 
 const [columns, ...rows] = MATRIX.trim()
   .split('\n')

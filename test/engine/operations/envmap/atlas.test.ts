@@ -47,6 +47,39 @@ test.each([
   expect(worstError(found(1), acrossTheFold)).toBeLessThan(1e-6);
 });
 
+test.each([
+  ['panoramas', (light) => panorama(64, light), {}],
+  ['cubes', (light) => cube(32, light), { cube: true }],
+])('kind=diffuse holds the irradiance of %s', async (_, make, job) => {
+  // The light of one half of the sky falls off with the cosine of the angle from it.
+  const { texels, report } = await atlas([make(([, y]) => (y > 0 ? 2 : 0))], { ...job, kind: 'diffuse' });
+  const found = DIRECTIONS.map((direction) => ({
+    direction,
+    color: sample(texels(0), report.figures, 0, direction),
+  }));
+  expect([report.figures.width, report.options.kind]).toEqual([16, 'diffuse']);
+  // A texel spans up to 20°, and bilinear filtering cuts across the octahedron's edges.
+  expect(worstError(found, ([, y]) => 1 + y)).toBeLessThan(0.12);
+  const fine = await atlas([make(([, y]) => (y > 0 ? 2 : 0))], {
+    ...job,
+    kind: 'diffuse',
+    tileSize: 32,
+    verify: false,
+  });
+  const finer = DIRECTIONS.map((direction) => ({
+    direction,
+    color: sample(fine.texels(0), fine.report.figures, 0, direction),
+  }));
+  expect(worstError(finer, ([, y]) => 1 + y)).toBeLessThan(0.06);
+});
+
+test('maxLuminance dims octahedral tiles, and its figures stand beside the index', async () => {
+  const tile = rawSky(2, 2, 1, (x, y) => (x + y === 0 ? 9 : 1));
+  const { texels, report } = await atlas([tile], { maxLuminance: 3, border: 0 });
+  expect(texels(0).map(([red]) => red)).toEqual([3, 1, 1, 1]);
+  expect(report.figures).toMatchObject({ width: 2, fireflies: 1, energyRemoved: expect.closeTo(0.5, 9) });
+});
+
 test.each(['gpu', 'reference'])(
   'on %s, octahedral tiles are laid out in order with their borders',
   async (backend) => {
@@ -101,6 +134,7 @@ test('tileSize, border and columns set the size', async () => {
 
 test.each([
   [{ border: 3 }, /wider than the tile/],
+  [{ kind: 'diffuse' }, /not octahedral tiles/],
   [{ projection: 'cube' }, /six squares/],
   [{ tileSize: 1024, columns: 16 }, /over the limit/],
   [{ backend: 'cpu' }, /declines/],

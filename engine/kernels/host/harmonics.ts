@@ -1,9 +1,8 @@
-// `kind=sh`: the sums of each row of a cube, added up into nine coefficients.
+// The sums of each row of a cube, added up into nine coefficients.
 
 import type { Orientation } from '../../../core/steps/envmap.ts';
-import type { Step } from '../../../core/steps/step.ts';
+import type { Sh1Step } from '../../../core/steps/probes.ts';
 import type { Image } from '../../../core/texture.ts';
-import { cubeShape } from './envmap-sky.ts';
 
 export const BASIS = ['1', 'y', 'z', 'x', 'xy', 'yz', '3z^2-1', 'xz', 'x^2-y^2'];
 
@@ -12,10 +11,6 @@ const COSINE_LOBE = [1, 2 / 3, 2 / 3, 2 / 3, 1 / 4, 1 / 4, 1 / 4, 1 / 4, 1 / 4];
 
 const ODD_IN_X = [3, 4, 7];
 const ODD_IN_Z = [2, 5, 7];
-
-export function harmonicsOf(cube: Step): Step {
-  return { ...cubeShape(cube.width), width: BASIS.length, mode: 'harmonics', inputs: [cube] };
-}
 
 /** `world` at most negates x or z. */
 export function coefficientsOf(rows: Image, world: Orientation): Record<string, number[][]> {
@@ -32,4 +27,10 @@ export function coefficientsOf(rows: Image, world: Orientation): Record<string, 
     color.map((value) => value * COSINE_LOBE[harmonic]),
   );
   return { coefficients, irradiance };
+}
+
+export function sh1({ format, width, height, world }: Sh1Step, [rows]: Image[]): Image {
+  const firstFour = coefficientsOf(rows, world).irradiance.slice(0, 4);
+  const floats = Float32Array.from([0, 1, 2].flatMap((channel) => firstFour.map((color) => color[channel])));
+  return { format, width, height, data: new Uint8Array(floats.buffer) };
 }
