@@ -23,6 +23,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/stats.ts'),
     import('./sections/color.ts'),
     import('./sections/convolve.ts'),
+    import('./sections/probes.ts'),
     import('./sections/build.ts'),
     import('./sections/rebuild.ts'),
   ]);

@@ -3,9 +3,9 @@
 import { FORMATS } from '../core/formats.ts';
 import type { ProbeGrid, Sh1Step } from '../core/steps/probes.ts';
 import { createImage, type Image } from '../core/texture.ts';
+import { BAND_GAINS } from './envmap/lighting.ts';
 import { FACES, oriented, type Vector } from './envmap/sphere.ts';
 import type { Expectation } from './expectation.ts';
-import { BAND_GAINS } from './figures/harmonics.ts';
 import { texelReader } from './texels.ts';
 
 export function expectSh1({ world }: Sh1Step, [rows]: Image[]): Expectation {

@@ -39,6 +39,7 @@ export const CASES: Record<string, Case> = {
   'mips/astc': { job: { op: 'mips', format: 'astc-4x4-unorm-srgb' }, scale: 1 / 4 },
   'mips/gpu': { job: { op: 'mips', backend: 'gpu' } },
   'mips/reference': { job: { op: 'mips', backend: 'reference' }, scale: 1 / 2 },
+  'pack/lightmap': { job: { op: 'pack', bleedRadius: 4, maxLuminance: 0.5, levels: 4 }, scale: 1 / 2 },
   'pack/png': { job: { op: 'pack', container: 'png' } },
   'pack/exr': { job: { op: 'pack', container: 'exr', format: 'rgba16float' } },
   hiz: { job: { op: 'hiz', depth: 'standard' } },
@@ -51,5 +52,6 @@ export const CASES: Record<string, Case> = {
   'convolve/fft': { job: { op: 'convolve', kernel: 'box:1023' }, scale: 1 / 64 },
   envmap: { job: { op: 'envmap' }, scale: 1 / 16, inputs: panorama },
   atlas: { job: { op: 'atlas' }, scale: 1 / 4, inputs: panorama },
+  probes: { job: { op: 'probes', grid: '10x10x3', cube: true }, inputs: () => rgba(32, 32, 1800) },
   pipeline: { job: { op: 'pipeline', steps: [{ op: 'color', to: 'display-p3' }, { op: 'mips' }] } },
 };

@@ -162,6 +162,9 @@ export const HARMONICS: Factor[] = [
   ([x, y]) => Math.sqrt(15 / (16 * Math.PI)) * (x * x - y * y),
 ];
 
+/** By Funk and Hecke, the cosine lobe over π scales band l by 2 ∫ t · Pₗ(t) dt from 0 to 1. */
+export const BAND_GAINS = [2 * (1 / 2), 2 * (1 / 3), 2 * (3 / 8 - 1 / 4)];
+
 /** The error of a row's sum against a harmonic, none of which is larger than 1 or steeper than 2. */
 export function harmonicError(energy: number, side: number): number {
   const relative = sumError({ x: 0, y: 0, width: side, height: 1 }) + 3 * DIRECTION_ERROR;

@@ -1,16 +1,13 @@
 // The spherical harmonics of a cube, straight from its texels.
 
 import type { Orientation } from '../../core/steps/envmap.ts';
-import { harmonicError, HARMONICS, integrator } from '../envmap/lighting.ts';
+import { BAND_GAINS, harmonicError, HARMONICS, integrator } from '../envmap/lighting.ts';
 import { oriented, type Vector } from '../envmap/sphere.ts';
 import type { Readings } from '../intermediates.ts';
 import { near, type Expected, type ExpectedFigures } from './expected.ts';
 
 /** The names of the harmonics, in their order. */
 export const BASIS_NAMES = ['1', 'y', 'z', 'x', 'xy', 'yz', '3z^2-1', 'xz', 'x^2-y^2'];
-
-/** By Funk and Hecke, the cosine lobe over π scales band l by 2 ∫ t · Pₗ(t) dt from 0 to 1. */
-export const BAND_GAINS = [2 * (1 / 2), 2 * (1 / 3), 2 * (3 / 8 - 1 / 4)];
 
 export function harmonicFigures(world: Orientation, [cube, ...extremes]: Readings): ExpectedFigures {
   const whole = { x: 0, y: 0, width: cube.width, height: cube.height };

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder, Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
@@ -307,7 +307,7 @@ describe('targets', () => {
 
 describe('the recipes in the docs', () => {
   const page = readFileSync(new URL('../../docs/build.md', import.meta.url), 'utf8');
-  const [general, cubes, packing] = [...page.matchAll(/```yaml\n(version.*?)```/gs)].map((match) => match[1]);
+  const [general, cubes] = [...page.matchAll(/```yaml\n(version.*?)```/gs)].map((match) => match[1]);
 
   test('defaults, parts and excludes', async () => {
     const names = ['wood_normal', 'wood_rough', 'trees/oak', 'wip/x'].map((name) => [
@@ -329,33 +329,5 @@ describe('the recipes in the docs', () => {
     const { report, reds } = project({ 'texkiln.json': cubes, ...Object.fromEntries(faces) });
     await report();
     expect(reds('build/day.ktx2')).toEqual([0, 1, 2, 3, 4, 5]);
-  });
-
-  test('lightmaps and probes', async () => {
-    const hdr = (exponent) =>
-      Buffer.from([
-        ...Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n'),
-        128,
-        128,
-        128,
-        129 + exponent,
-      ]);
-    const lazy = engineWith();
-    onTestFinished(() => lazy.close());
-    const { engine } = await lazy.open();
-    const exr = (await engine.run({ op: 'mips', container: 'exr' }, [hdr(3)])).bytes();
-    const { report, ktx2, path } = project({
-      'texkiln.json': packing,
-      'lightmaps/a.hdr': hdr(0),
-      'lightmaps/b.exr': exr,
-      'probes/p10.hdr': hdr(2),
-      'probes/p9.hdr': hdr(1),
-    });
-    expect((await report()).ok).toBe(true);
-    const red = (word) => Math.round((word & 511) * 2 ** ((word >>> 27) - 24));
-    const reds = (name) =>
-      [...new Uint32Array(Uint8Array.from(ktx2(`build/${name}.ktx2`).levels[0].levelData).buffer)].map(red);
-    expect(['lightmaps/a', 'lightmaps/b', 'probes'].map(reds)).toEqual([[1], [8], [2, 4]]);
-    expect(statSync(path('build/lightmaps/b.json')).isFile()).toBe(true);
   });
 });

@@ -55,6 +55,7 @@ const BOUNDED = [
     FLOATS,
   ]),
   [{ op: 'atlas', tileSize: 8, ...HDR }, FLOATS],
+  [{ op: 'probes', kind: 'sh1', grid: '1x1x1', maxLuminance: 1, ...HDR }, FLOATS],
   [{ op: 'pipeline', steps: [{ op: 'convolve', kernel: 'gaussian:1' }, { op: 'mips' }] }, EVEN],
 ];
 

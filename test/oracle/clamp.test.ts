@@ -18,7 +18,7 @@ test('under alpha, a texel counts as much as it is covered', () => {
 // The cap above 45° is (1 − sin 45°) / 2 of the sphere, a cube's face 1/6, and an octahedron's 1/8.
 test.each([
   ['panorama', 8, 16, (_, y) => y < 4, (1 - Math.SQRT1_2) / 2],
-  ['cube', 32, 192, (x, y) => y < 32 && x >= 8 && x < 24 && y >= 8 && y < 24, Math.asin(0.2) / Math.PI],
+  ['cube', 32, 192, (x, y) => x >= 8 && x < 24 && y >= 8 && y < 24, Math.asin(0.2) / Math.PI],
   // The triangle of the middles of an octant's edges has sides of 60°, and angles of acos(1/3).
   ['octahedron', 256, 256, isMidOctant, (3 * Math.acos(1 / 3) - Math.PI) / (4 * Math.PI)],
 ])('a %s weighs by solid angle', (weighting, width, height, isBright, share) => {

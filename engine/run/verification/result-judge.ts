@@ -38,7 +38,7 @@ export class ResultJudge {
     this.#earlier = plan.earlier && new ResultJudge(plan.earlier, terms, queue);
   }
 
-  readonly watch: Watcher = (run, images, stage = this.#plan) =>
+  readonly watch: Watcher = (run, images, stage) =>
     stage === this.#plan ? this.#steps.offer(run, images) : this.#earlier!.watch(run, images, stage);
 
   async #judgeBlocks({ encodings }: Computation): Promise<BlockFindings | undefined> {

@@ -28,7 +28,7 @@ async function verified(job, image, damage: any = {}) {
     const decoded = await decodeSources(prepared, threads);
     const computed = await compute(plan, decoded, withHostSteps(cpu, threads), { watch: () => {} });
     damage.computed?.(computed);
-    oracle.watch(0, computed.outcomes[0].images);
+    oracle.watch(0, computed.outcomes[0].images, plan);
     const texels = await oracle.judgeTexels(computed);
     if (texels.status === 'fail') return { ...texels, plan, computed };
     const findings = await findingsOf(plan, computed);
