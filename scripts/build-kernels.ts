@@ -56,7 +56,7 @@ async function compileWasm(): Promise<void> {
     const readFile = (name: string, folder: string): string | null => {
       const path = resolve(
         folder,
-        target === 'scalar' ? name.replace('/vector.as', '/vector-scalar.as') : name,
+        target === 'scalar' ? name.replace('vector.as', 'vector-scalar.as') : name,
       );
       return existsSync(path) ? readFileSync(path, 'utf8') : null;
     };

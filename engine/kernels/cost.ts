@@ -4,23 +4,26 @@ import { isHostStep, type HostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageCount, type TextureHeader } from '../../core/texture.ts';
 import { hostStepCost } from './host/cost.ts';
-import { kernelPasses, type Fusion } from './lower.ts';
+import { kernelPasses, WASM_FUSION } from './lower.ts';
 import { passCost } from './shared/pass.ts';
+import { twinOf } from './shared/twin-bands.ts';
 
 /** One unit of `Pass.cost`, on one core of a server. */
 const UNIT_SECONDS = 28e-9;
 
-/** What every backend can fuse, for a cost that holds on any of them. */
-const LEAST_FUSION: Fusion = { halvingKernels: ['halveUnorm8', 'halveSrgb8'], halvings: 6, tailTexels: 0 };
-
-/** Of the kernels that make `outputs`, in the unit of `Pass.cost`. */
-export function costOf(outputs: Step[], fusion = LEAST_FUSION): number {
-  return kernelPasses(outputs, fusion).reduce((sum, pass) => sum + passCost(pass), 0);
+/** Of the twins that make `outputs`, in the unit of `Pass.cost`. */
+export function costOf(outputs: Step[], fusion = WASM_FUSION): number {
+  return kernelPasses(outputs, fusion).reduce((sum, pass) => sum + passCost(twinOf(pass)), 0);
 }
 
 /** What one core takes to run the kernels that make `outputs`: the part of the work that a GPU can take over. */
 export function kernelSeconds(outputs: Step[]): number {
   return UNIT_SECONDS * costOf(outputs);
+}
+
+/** The same by the shaders' costs. The times of a software adapter and of the oracle are multiples of it. */
+export function shaderSeconds(outputs: Step[]): number {
+  return UNIT_SECONDS * kernelPasses(outputs, WASM_FUSION).reduce((sum, pass) => sum + passCost(pass), 0);
 }
 
 export function hostStepSeconds(step: HostStep): number {

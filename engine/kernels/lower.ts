@@ -30,6 +30,13 @@ export interface Fusion {
 /** Every step on its own, by the general kernels. */
 export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
 
+/** The halving kernels that have a twin, which every backend has. Other formats take the general resampler. */
+export const WASM_FUSION: Fusion = {
+  halvingKernels: ['halveUnorm8', 'halveSrgb8'],
+  halvings: 6,
+  tailTexels: 0,
+};
+
 function sameRule(a: ResampleStep, b: ResampleStep): boolean {
   return (
     a.reduction === b.reduction &&

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const COPY_BYTES = 4 << 20;
+export const COPY_BYTES = 4 << 20;
 
 /** The event loop runs between the pieces. */
 export async function copyInPieces(

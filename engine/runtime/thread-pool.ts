@@ -70,6 +70,12 @@ export class ThreadPool<Tasks extends TaskTable> {
     }
   }
 
+  /** Stops the idle threads that hold too much. Others start in their place when they are needed. */
+  retire(holdsTooMuch: (thread: Thread<Tasks>) => boolean): void {
+    for (const thread of this.#idle) if (holdsTooMuch(thread)) void thread.stop();
+    this.#idle = this.#idle.filter(({ alive }) => alive);
+  }
+
   /** Call this when no thread is lent. */
   async close(): Promise<void> {
     await Promise.all(this.#idle.splice(0).map((thread) => thread.stop()));

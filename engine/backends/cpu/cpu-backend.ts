@@ -1,31 +1,33 @@
 import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
-import { kernelPasses, lower, NO_FUSION } from '../../kernels/lower.ts';
-import { bandRows } from '../../kernels/shared/bands.ts';
-import { passCost, type Band, type Pass } from '../../kernels/shared/pass.ts';
+import { kernelPasses, lower, NO_FUSION, WASM_FUSION } from '../../kernels/lower.ts';
+import { passCost, type Pass, type Rows } from '../../kernels/shared/pass.ts';
+import { bandsAtOnce, twinBands, twinOf } from '../../kernels/shared/twin-bands.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { nextTurn } from '../../runtime/next-turn.ts';
+import { copyShared, copySharedInPieces } from '../../runtime/shared-memory.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import type { Thread } from '../../runtime/thread.ts';
 import type { Tasks, Threads } from '../tasks.ts';
 import { unwrittenImage } from '../images.ts';
 import { KernelMemory, type Run } from './kernel-memory.ts';
-import { wasmFusion } from './twins.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
 
-/** A band stays in a core's cache from when it is copied in until it is copied out. */
-const BAND = { bytes: 1 << 20, work: 1 << 21 };
-
-/** A pass that costs no more than this takes less time than handing it to a thread. */
-const INLINE_COST = 1 << 16;
+/** A pass that is no larger than this takes less time than handing it to a thread. */
+const INLINE = { cost: 1 << 16, bandBytes: 1 << 20 };
 /** So does a band of this kernel, which is quicker than the copy that fills its memory. */
 const INLINE_KERNEL = 'halveUnorm8';
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
+/** A band that costs more than this, about a quarter of a second, is cancelled by stopping its thread. */
+const LONG_COST = 1 << 23;
+/** WASM memory never shrinks, so a thread whose memory has grown past this is replaced when its pass ends. */
+const RETIRING_BYTES = 64 << 20;
 
 function runsInline(pass: Pass): boolean {
-  return passCost(pass) <= INLINE_COST || pass.kernel.name === INLINE_KERNEL;
+  const small = passCost(pass) <= INLINE.cost && (pass.bandBytes ?? 0) <= INLINE.bandBytes;
+  return small || pass.kernel.name === INLINE_KERNEL;
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's WASM memory in bands. */
@@ -46,12 +48,14 @@ export class CpuBackend implements Backend {
 
   /** Starts the threads that `outputs` will use, while their sources are still being decoded. */
   prepare(outputs: Step[]): void {
-    const forThreads = kernelPasses(outputs, wasmFusion()).filter((pass) => !runsInline(pass));
-    this.#threads.start(Math.max(0, ...forThreads.map((pass) => bandRows(pass, BAND).length)));
+    const forThreads = kernelPasses(outputs, WASM_FUSION)
+      .map(twinOf)
+      .filter((pass) => !runsInline(pass));
+    this.#threads.start(Math.max(0, ...forThreads.map((pass) => twinBands(pass).length)));
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
-    const passes = lower(wanted, options.general ? NO_FUSION : wasmFusion(), sources);
+    const passes = lower(wanted, options.general ? NO_FUSION : WASM_FUSION, sources).map(twinOf);
     const images = new Map(sources);
     const countsByStep = new Map<Step, Counts>();
     for (const pass of passes) {
@@ -70,46 +74,52 @@ export class CpuBackend implements Backend {
     return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
   }
 
-  async #runHere(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Counts[]> {
+  async #runHere(run: Run, { signal, bandBytes }: ExecuteOptions): Promise<Counts[]> {
     const counts: Counts[] = [];
-    for (const rows of bandRows(run.pass, { ...BAND, bytes: bandBytes })) {
+    for (const rows of twinBands(run.pass, bandBytes)) {
       if (this.#spentMs > SLICE_MS) {
         await nextTurn();
         this.#spentMs = 0;
       }
       signal?.throwIfAborted();
       const start = performance.now();
-      const band = run.pass.band(rows);
-      const call = this.#ownMemory.fill(run, band);
-      this.#runKernel(call);
-      counts.push(this.#ownMemory.empty(run, band, call));
+      const band = this.#ownMemory.place(run, run.pass.band(rows));
+      for (const { from, to } of band.sources) copyShared(from, to);
+      this.#runKernel(band.call);
+      for (const { from, to } of band.results) copyShared(from, to);
+      counts.push(band.counts());
       this.#spentMs += performance.now() - start;
     }
     return counts;
   }
 
-  #runOnThreads(run: Run, { signal, bandBytes = BAND.bytes }: ExecuteOptions): Promise<Counts[]> {
-    return mapConcurrently(
-      bandRows(run.pass, { ...BAND, bytes: bandBytes }),
-      this.#threads.size,
-      async (rows) => {
+  async #runOnThreads(run: Run, { signal, bandBytes }: ExecuteOptions): Promise<Counts[]> {
+    const { pass } = run;
+    const bands = twinBands(pass, bandBytes);
+    const loan = passCost(pass) / bands.length > LONG_COST ? { signal } : { short: true };
+    try {
+      return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(pass)), async (rows) => {
         signal?.throwIfAborted();
-        return this.#threads.use((thread) => this.#runBandOn(thread, run, run.pass.band(rows)), {
-          short: true,
-        });
-      },
-    );
+        return this.#threads.use((thread) => this.#runBandOn(thread, run, rows), loan);
+      });
+    } finally {
+      this.#threads.retire(
+        (thread) => (this.#memories.get(thread)?.wasm.buffer.byteLength ?? 0) > RETIRING_BYTES,
+      );
+    }
   }
 
-  async #runBandOn(thread: Thread<Tasks>, run: Run, band: Band): Promise<Counts> {
+  async #runBandOn(thread: Thread<Tasks>, run: Run, rows: Rows): Promise<Counts> {
     let memory = this.#memories.get(thread);
     if (!memory) {
       memory = new KernelMemory();
       await thread.call('loadKernels', [this.#module, memory.wasm]);
       this.#memories.set(thread, memory);
     }
-    const call = memory.fill(run, band);
-    await thread.call('runKernel', [call]);
-    return memory.empty(run, band, call);
+    const band = memory.place(run, run.pass.band(rows));
+    await copySharedInPieces(band.sources);
+    await thread.call('runKernel', [band.call]);
+    await copySharedInPieces(band.results);
+    return band.counts();
   }
 }

@@ -1,3 +1,4 @@
+import { TexkilnError } from '../../../core/errors.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
 import { readCounts, rowsOf, sourcePieces, stagesOf } from '../../kernels/shared/bands.ts';
@@ -9,8 +10,8 @@ import {
   type Band,
   type Pass,
 } from '../../kernels/shared/pass.ts';
-import { copyShared } from '../../runtime/shared-memory.ts';
-import { createMemory, memoryBytes, FREE_START, type KernelCall } from './wasm.ts';
+import { copyShared, type Copy } from '../../runtime/shared-memory.ts';
+import { createMemory, memoryBytes, FREE_START, MAX_BYTES, type KernelCall } from './wasm.ts';
 
 /** A pass and the images that it runs on. */
 export interface Run {
@@ -20,16 +21,33 @@ export interface Run {
   poison: boolean;
 }
 
+/** A band that has its place in a memory. Copy `sources` in, make the call, and then copy `results` out. */
+export interface PlacedBand {
+  sources: Copy[];
+  call: KernelCall;
+  results: Copy[];
+  counts(): Counts;
+}
+
 function bytesOf({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** The memory of one instance of the kernels. The host copies a band in, and its result out. */
+function checkSize(bytes: number): void {
+  if (bytes <= MAX_BYTES) return;
+  throw new TexkilnError(
+    'over-limit',
+    `one band of the job takes ${bytes} bytes, and a thread of cpu holds at most ${MAX_BYTES}; use a smaller image`,
+  );
+}
+
+/** The memory of one instance of the kernels. */
 export class KernelMemory {
   readonly wasm = createMemory();
   #table: Uint32Array | undefined;
 
-  fill({ pass, inputs, poison }: Run, band: Band): KernelCall {
+  /** Writes the band's table and parameters. It takes the place of the band before it. */
+  place({ pass, inputs, outputs, poison }: Run, band: Band): PlacedBand {
     const table = pass.table();
     let end = FREE_START;
     const reserve = (size: number): number => (end += alignUp(size, 64)) - alignUp(size, 64);
@@ -38,8 +56,9 @@ export class KernelMemory {
     const params = stages.map((stage) => reserve(stage.params.byteLength));
     const dest = reserve(destinationBytes(pass, band));
     const scratch = reserve(band.scratchBytes ?? 0);
-    const sources = inputs.map((input) => reserve(rowCount(band.sourceRows) * rowBytes(input)));
+    const starts = inputs.map((input) => reserve(rowCount(band.sourceRows) * rowBytes(input)));
     // A kernel may read a word past its last texel.
+    checkSize(end + 4);
     const bytes = memoryBytes(this.wasm, end + 4);
 
     if (this.#table !== table) copyShared(bytesOf(table), bytes, FREE_START);
@@ -47,23 +66,21 @@ export class KernelMemory {
     for (const [index, stage] of stages.entries()) copyShared(bytesOf(stage.params), bytes, params[index]);
     if (poison) bytes.fill(0x5a, dest, scratch);
     bytes.fill(0, dest, dest + COUNTS_BYTES);
-    for (const [index, input] of inputs.entries()) {
-      let at = sources[index];
-      for (const piece of sourcePieces(input, band)) {
-        copyShared(piece, bytes, at);
-        at += piece.length;
-      }
-    }
-    const calls = stages.map(({ kernel }, index) => ({ kernel: kernel.name, params: params[index] }));
-    return { stages: calls, dest, scratch, source: sources[0] };
-  }
 
-  empty({ pass, outputs }: Run, band: Band, { dest }: KernelCall): Counts {
-    const bytes = new Uint8Array(this.wasm.buffer, dest);
-    for (const [index, region] of band.regions.entries()) {
-      const into = rowsOf(outputs[index], region);
-      copyShared(bytes.subarray(region.offset, region.offset + into.length), into);
-    }
-    return readCounts(pass, bytes);
+    const sources = inputs.flatMap((input, index) => {
+      let at = starts[index];
+      return sourcePieces(input, band).map((from) => ({ from, to: bytes.subarray(at, (at += from.length)) }));
+    });
+    const results = band.regions.map((region, index) => {
+      const to = rowsOf(outputs[index], region);
+      return { from: bytes.subarray(dest + region.offset, dest + region.offset + to.length), to };
+    });
+    const calls = stages.map(({ kernel }, index) => ({ kernel: kernel.name, params: params[index] }));
+    return {
+      sources,
+      call: { stages: calls, dest, scratch, source: starts[0] },
+      results,
+      counts: () => readCounts(pass, bytes.subarray(dest)),
+    };
   }
 }

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { builtFile } from '../../runtime/built-file.ts';
 
 const PAGE = 65536;
-/** As in asconfig.json. A band of the widest image takes about a third of this. */
-const MAX_PAGES = 4096;
+/** As in asconfig.json. The largest FFT of the widest image takes about half of this. */
+const MAX_PAGES = 32768;
+export const MAX_BYTES = MAX_PAGES * PAGE;
 
 /** The first page holds the kernels' own static data. */
 export const FREE_START = PAGE;

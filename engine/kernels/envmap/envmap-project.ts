@@ -1,5 +1,5 @@
 import type { SkyProjectStep } from '../../../core/steps/envmap.ts';
-import type { Size } from '../../../core/texture.ts';
+import { imageBytes, type Size } from '../../../core/texture.ts';
 import { packRows } from '../shared/bands.ts';
 import { pack } from '../shared/pack.ts';
 import { noTable, stepPass, type Pass, type Rows } from '../shared/pass.ts';
@@ -49,6 +49,8 @@ export function projectPass(step: SkyProjectStep): Pass {
   const firstColumn = step.mirror ? [-cos, sin] : [cos, -sin];
   const finder = panorama ? 'envmapFromPanorama' : 'envmapFromCube';
   const cellsAcross = Math.sqrt((size.width * size.height) / (step.width * step.height)) + 2;
+  // A band is copied in with all of a cube, or with up to a third of a panorama, so it must be tall to repay that.
+  const leastRows = Math.ceil(step.width / (panorama ? 8 : 2));
   return stepPass(step, {
     kernel: {
       name: finder,
@@ -58,6 +60,12 @@ export function projectPass(step: SkyProjectStep): Pass {
     cost: 3 * cellsAcross ** 2,
     // Each of the six faces lies over up to half of a panorama's rows.
     rereads: panorama ? 3 : 1,
+    twin: {
+      cost: 0.5 * cellsAcross ** 2 + (panorama ? 1 : 2),
+      rereads: 0,
+      rowAlignment: leastRows,
+      bandBytes: imageBytes(source) / (panorama ? 3 : 1) + imageBytes({ ...step, height: leastRows }),
+    },
     table: () => (panorama ? circlesOf(step, size) : noTable()),
     band(rows, offset) {
       const read = panorama ? rowsUnder(rows, step.width, size.height) : Array(size.height).keys();
@@ -69,6 +77,7 @@ export function projectPass(step: SkyProjectStep): Pass {
         firstRow: rows.first,
         rows: rows.count,
         offset,
+        octahedral: step.onto === 'octahedron',
         rowPlaces: places,
       });
       return { sourceRows, params };

@@ -9,6 +9,8 @@ struct SkyProjectParams {
   first_row: u32,
   rows: u32,
   offset: u32,
+  // For the twin. The shader has it as OCTAHEDRAL.
+  octahedral: u32,
   // Where each input row lies in the band's source.
   row_places: array<u32>,
 }

@@ -58,6 +58,7 @@ export function resizePass(step: SkyResizeStep): Pass {
     kernel: { name: 'envmapResize', wgsl: ['envmapSphere', 'envmapResize'] },
     // Only a cube works out a solid angle for each overlap.
     cost: cube ? counts[0] * counts[1] : 0.5 + (counts[0] * counts[1]) / 16,
+    twin: { cost: 0.2 + (counts[0] * counts[1]) / (cube ? 4 : 8) },
     band(rows, offset) {
       const down = Array.from({ length: rows.count }, (_, y) => rowOverlaps(rows.first + y)).flat();
       const { sourceRows, places } = packRows(

@@ -10,6 +10,9 @@ struct SkyWholeParams {
   source_height: u32,
   alpha: f32,
   detail: f32,
+  // For the twins. The shaders have them as ROOT_SIDE and FAINTEST.
+  root_side: u32,
+  faintest: f32,
 }
 
 @group(0) @binding(0) var<storage> params: SkyWholeParams;

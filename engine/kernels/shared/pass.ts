@@ -80,6 +80,10 @@ export interface Pass {
   maxRows?: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
+  /** Of a twin whose bands cannot always fit a cache: the most memory that one takes. */
+  bandBytes?: number;
+  /** What differs on `cpu`, where that is much quicker for its cost than the shader is, or needs other bands. */
+  twin?: Partial<Pass>;
   /** Lookup tables. Every call gives the same array. */
   table: () => Uint32Array;
   band: (rows: Rows) => Band;
@@ -90,7 +94,7 @@ export interface Pass {
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
 interface StepPass extends Pick<
   Pass,
-  'kernel' | 'laterKernels' | 'cost' | 'bandingCost' | 'rereads' | 'maxRows'
+  'kernel' | 'laterKernels' | 'cost' | 'bandingCost' | 'rereads' | 'maxRows' | 'bandBytes' | 'twin'
 > {
   table?: () => Uint32Array;
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;

@@ -16,7 +16,7 @@ type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
 type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
 
-/** The finest cube whose light is summed. Its tree of patches takes 32 MiB. */
+/** The finest cube whose light is summed. Its tree of patches takes up to 32 MiB. */
 const MOST_SUMMED = 256;
 
 /** A lobe that is sampled at least every 1.4 · alpha radians keeps its energy to about 0.2 %. */
@@ -36,9 +36,14 @@ function sizeForLobe(alpha: number): number {
   return Math.max(2 / (LOBE_SPACING * alpha), LEAST_FILTERED);
 }
 
-function patchesOf(sky: Sky, narrowest: number): Step {
+/** No filter divides the patches of this many to a face's side, so the tree need go no deeper. */
+function finestPatches(alpha: number, samples: number): number {
+  return 2 ** Math.ceil(Math.log2((2 * Math.sqrt(samples / SAMPLES_PER_DETAIL)) / Math.min(2 * alpha, 0.5)));
+}
+
+function patchesOf(sky: Sky, narrowest: number, samples: number): Step {
   const cube = sky.cube(summedSize(Math.max(sky.ownSize, sizeForLobe(narrowest))));
-  const height = (4 * (cube.width / ROOT_SIDE) ** 2 - 1) / 3;
+  const height = (4 * (Math.min(cube.width, finestPatches(narrowest, samples)) / ROOT_SIDE) ** 2 - 1) / 3;
   return { ...cubeShape(cube.width), width: 4 * ROOTS, height, mode: 'patches', inputs: [cube] };
 }
 
@@ -60,10 +65,10 @@ function roughnessOf(levels: number): number[] {
 }
 
 function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
-  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1), size, 1, samples), levels);
+  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1, samples), size, 1, samples), levels);
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
   const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
-  const patches = patchesOf(sky, alphas[1]);
+  const patches = patchesOf(sky, alphas[1], samples);
   return alphas.map((alpha, level) =>
     level === 0 ? sky.cube(size) : filtered(patches, size >> level, alpha, samples),
   );

@@ -26,7 +26,7 @@ const QUICK = new Set([
 function skyCase(name: string, job: Options, shape: string): Case {
   const cube = shape.endsWith('x6') || shape.endsWith('x12');
   const whole = { ...job, ...(cube && { cube }), verify: 'full' };
-  return { ...patternCase(name, whole, 'rgba32float', shape, 'random', QUICK.has(name)), gpuOnly: true };
+  return patternCase(name, whole, 'rgba32float', shape, 'random', QUICK.has(name));
 }
 
 export function skyCases(): Case[] {

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { sourceStep } from '../../../../core/steps/step.ts';
 import { createImage } from '../../../../core/texture.ts';
-import { missingKernel, wasmFusion } from '../../../../engine/backends/cpu/twins.ts';
+import { missingKernel } from '../../../../engine/backends/cpu/twins.ts';
 import { compiledKernels, instantiate } from '../../../../engine/backends/cpu/wasm.ts';
 import { KernelMemory } from '../../../../engine/backends/cpu/kernel-memory.ts';
 import { convertPass } from '../../../../engine/kernels/convert/convert.ts';
-import { costOf } from '../../../../engine/kernels/cost.ts';
 import { convolved } from '../../../../engine/operations/convolve/convolve-strategy.ts';
 import { chainOf } from '../../../support/backends.ts';
 
@@ -18,7 +17,6 @@ const blur = {
 
 test('a chain needs no kernel that is missing, even where its halving kernel has no twin', () => {
   expect(missingKernel(chainOf(shape))).toBeUndefined();
-  expect(wasmFusion().halvingKernels).toEqual(['halveUnorm8', 'halveSrgb8']);
 });
 
 test('a missing kernel is named, also behind a host step', () => {
@@ -27,14 +25,6 @@ test('a missing kernel is named, also behind a host step', () => {
   expect(missingKernel([{ ...shape, kind: 'bleed', inputs: [sums] }])).toBe('convolveDirect');
   expect(missingKernel([{ ...shape, kind: 'bleed', inputs: sums.inputs }])).toBeUndefined();
 });
-
-test.each(['rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'])(
-  "cpu's %s chain is within a plan's cost",
-  (format) => {
-    const levels = chainOf({ ...shape, format });
-    expect(costOf(levels, wasmFusion())).toBeLessThanOrEqual(costOf(levels));
-  },
-);
 
 const runOf = (pass, image) => ({ pass, inputs: [image], outputs: [createImage(image)], poison: true });
 
@@ -63,8 +53,9 @@ test("a band's later stages run in order, each with its own parameters", () => {
 
   const memory = new KernelMemory();
   const run = runOf(pass, image);
-  const call = memory.fill(run, band);
+  const { sources, call, results } = memory.place(run, band);
+  for (const { from, to } of sources) to.set(from);
   instantiate(compiledKernels(), memory.wasm)(call);
-  memory.empty(run, band, call);
+  for (const { from, to } of results) to.set(from);
   expect([...run.outputs[0].data]).toEqual([0, 255, 3]);
 });

@@ -5,7 +5,7 @@ import { asColor, cube, panorama, rawSky, unit, worstError } from '../../../supp
 const { texture, run } = useEngine();
 
 const atlas = (skies, job) =>
-  texture({ op: 'atlas', backend: 'gpu', ...skies[0].job, ...job }, ...skies.map(({ data }) => data));
+  texture({ op: 'atlas', backend: 'cpu', ...skies[0].job, ...job }, ...skies.map(({ data }) => data));
 
 /** The lookup that docs/atlas.md gives, with bilinear filtering. */
 function sample(texels, { width, height, probes }, index, [x, y, z]) {
@@ -47,7 +47,7 @@ test.each([
   expect(worstError(found(1), acrossTheFold)).toBeLessThan(1e-6);
 });
 
-test.each(['gpu', 'reference'])(
+test.each(['gpu', 'cpu', 'reference'])(
   'on %s, octahedral tiles are laid out in order with their borders',
   async (backend) => {
     const tiles = [0, 4, 8].map((first) => rawSky(2, 2, 1, (x, y) => first + 1 + x + 2 * y));
@@ -103,7 +103,6 @@ test.each([
   [{ border: 3 }, /wider than the tile/],
   [{ projection: 'cube' }, /six squares/],
   [{ tileSize: 1024, columns: 16 }, /over the limit/],
-  [{ backend: 'cpu' }, /declines/],
 ])('%o is refused', async (job, message) => {
   await expect(atlas([rawSky(2, 2, 1, () => 1)], job)).rejects.toThrow(message);
 });

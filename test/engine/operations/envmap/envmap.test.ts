@@ -17,7 +17,7 @@ import {
 const { texture, run } = useEngine();
 const FLOATS = { format: 'rgba32float', verify: false };
 
-const envmap = (sky, job) => texture({ op: 'envmap', backend: 'gpu', ...sky.job, ...job }, sky.data);
+const envmap = (sky, job) => texture({ op: 'envmap', backend: 'cpu', ...sky.job, ...job }, sky.data);
 
 async function harmonics(sky, job) {
   const result = await run({ op: 'envmap', kind: 'sh', ...sky.job, ...job }, [sky.data]);
@@ -28,7 +28,7 @@ async function harmonics(sky, job) {
 const directions = panorama(128, asColor);
 const directionCube = cube(32, asColor);
 
-describe.each(['gpu', 'reference'])('on %s', (backend) => {
+describe.each(['gpu', 'cpu', 'reference'])('on %s', (backend) => {
   test('each mark of a panorama lands on its face', async () => {
     // +X, −X, +Y, −Y, +Z, −Z, by where they lie in a 16×8 panorama.
     const marks = [
@@ -209,7 +209,6 @@ test('a shape that is not 2:1 and idle options are warned of', async () => {
 });
 
 test.each([
-  [{ backend: 'cpu' }, /declines/],
   [{ nonFinite: 'keep' }, /one NaN/],
   [{ faceSize: 4, levels: 4 }, /at most 3/],
   [{ container: 'exr' }, /one layer/],

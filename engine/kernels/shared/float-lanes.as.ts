@@ -1,0 +1,20 @@
+// What follows from float-vector.as.ts, for both builds.
+
+import { add, Floats, greater, lesser, loadFloats, mul, splat, storeFloats } from './float-vector.as';
+
+export function clamp(a: Floats, low: Floats, high: Floats): Floats {
+  return lesser(greater(a, low), high);
+}
+
+export function saturate(a: Floats): Floats {
+  return clamp(a, splat(0), splat(1));
+}
+
+/** a · b + c, rounded twice. */
+export function mulAdd(a: Floats, b: Floats, c: Floats): Floats {
+  return add(mul(a, b), c);
+}
+
+export function addTo(at: usize, term: Floats): void {
+  storeFloats(at, add(loadFloats(at), term));
+}
