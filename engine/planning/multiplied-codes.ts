@@ -88,7 +88,7 @@ export function planMultipliedCodes(
   const revised: Plan = {
     ...again,
     options: plan.options,
-    revisions: [...(again.revisions ?? []), revision],
+    revisions: [...(plan.revisions ?? []), ...(again.revisions ?? []), revision],
   };
   return ifTranslucent(source, revised, { revision });
 }

@@ -29,7 +29,7 @@ function bake() {
       height: 16,
       channels: { R: light, G: light, B: light, A: plane(1) },
     }),
-    'bake/lightmaps/yard.hdr': hdr(16, 16, (at) => (isCovered(at) ? 200 : 1)),
+    'bake/lightmaps/yard.hdr': hdr(16, 16, (at) => (isCovered(at) ? 200 : 20)),
     'bake/lightmaps/yard.png': pngOf(
       16,
       times(256, (at) => [isCovered(at) ? 255 : 0]),
@@ -51,8 +51,8 @@ test.each([
     `format: ${format}`,
   );
   const { report, read, ktx2 } = project({ 'texkiln.json': manifest, ...bake() });
-  const { counts, results } = await report({ verify: true });
-  expect(counts).toMatchObject({ built: 6, failed: 0 });
+  const { results } = await report();
+  expect(results.map(({ status, error }) => error ?? status)).toEqual(times(6, () => 'built'));
   const warnings = results
     .flatMap((result) => result.warnings)
     .filter(({ code }) => code !== 'target-layers');

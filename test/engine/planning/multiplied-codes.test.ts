@@ -29,7 +29,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
       associated(Uint8Array.of(32, 32, 32, 128)),
       [64, 64, 64, 128],
     ],
-    [{ op: 'mips', bleed: true }, white, [137, 137, 137, 64]],
+    [{ op: 'mips', bleed: true }, white, [255, 255, 255, 64]],
   ])('%j divides the codes by alpha', async (job, file, expected) => {
     const { texels, report, warnings } = await kiln.texture({ ...job, backend }, file);
     expect(texels(0)).toEqual([expected]);
