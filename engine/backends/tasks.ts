@@ -19,7 +19,7 @@ import { imageBuffers } from './images.ts';
 
 export type OracleCall = [name: keyof typeof OracleWork, ...args: unknown[]];
 
-let runKernel: (call: KernelCall) => void;
+let runKernel: (calls: KernelCall[]) => void;
 
 export const TASKS = {
   async loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Answer<void>> {
@@ -27,8 +27,8 @@ export const TASKS = {
     return { value: undefined };
   },
 
-  async runKernel(call: KernelCall): Promise<Answer<void>> {
-    return { value: runKernel(call) };
+  async runKernel(calls: KernelCall[]): Promise<Answer<void>> {
+    return { value: runKernel(calls) };
   },
 
   async decode(bytes: Uint8Array, info: SourceInfo, options: ReadOptions): Promise<Answer<Image[][]>> {

@@ -1,8 +1,11 @@
-// What the WASM module exports. `cpu` has a kernel exactly when its name is here.
+// What the WASM module exports: the twin of every kernel, under that kernel's name.
 
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';
 export { convert } from './convert/convert.as';
+export { convolveDirect } from './convolve/convolve-direct.as';
+export { convolveNonFinite } from './convolve/convolve-non-finite.as';
+export { fftChunks } from './convolve/fft-chunks.as';
 export { encodeBc1, encodeBc3 } from './encode/bc1/bc1.as';
 export { encodeBc4 } from './encode/bc4/bc4.as';
 export { encodeBc6h } from './encode/bc6h/bc6h.as';
@@ -20,7 +23,8 @@ export { resampleFloats } from './resample/resample-floats.as';
 export { resampleFold } from './resample/resample-fold.as';
 export { resampleNormals } from './resample/resample-normals.as';
 export { resampleUnits } from './resample/resample-units.as';
-export { bind } from './shared/memory.as';
+export { bind, bindTable } from './shared/memory.as';
 export { statsHistogram } from './stats/stats-histogram.as';
 export { statsWeighted } from './stats/stats-weighted.as';
 export { statsRange, statsSpread } from './stats/stats.as';
+export { tiles } from './tiles/tiles.as';

@@ -2,7 +2,7 @@ import { addCounts, emptyCounts, type Counts } from '../../../core/steps/counts.
 import type { Outcome, Step } from '../../../core/steps/step.ts';
 import type { Image } from '../../../core/texture.ts';
 import { kernelPasses, lower, NO_FUSION, WASM_FUSION } from '../../kernels/lower.ts';
-import { passCost, type Pass, type Rows } from '../../kernels/shared/pass.ts';
+import type { Rows } from '../../kernels/shared/pass.ts';
 import { bandsAtOnce, twinBands, twinOf } from '../../kernels/shared/twin-bands.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { nextTurn } from '../../runtime/next-turn.ts';
@@ -11,6 +11,7 @@ import type { Backend, ExecuteOptions } from '../backend.ts';
 import type { Thread } from '../../runtime/thread.ts';
 import type { Tasks, Threads } from '../tasks.ts';
 import { unwrittenImage } from '../images.ts';
+import { joinedCost, joinPasses, type Joined } from './joined-passes.ts';
 import { KernelMemory, type Run } from './kernel-memory.ts';
 import { compiledKernels, instantiate, type Build, type KernelCall } from './wasm.ts';
 
@@ -25,9 +26,11 @@ const LONG_COST = 1 << 23;
 /** WASM memory never shrinks, so a thread whose memory has grown past this is replaced when its pass ends. */
 const RETIRING_BYTES = 64 << 20;
 
-function runsInline(pass: Pass): boolean {
-  const small = passCost(pass) <= INLINE.cost && (pass.bandBytes ?? 0) <= INLINE.bandBytes;
-  return small || pass.kernel.name === INLINE_KERNEL;
+function runsInline(joined: Joined): boolean {
+  const { bandBytes = 0, kernel } = joined.main;
+  return (
+    (joinedCost(joined) <= INLINE.cost && bandBytes <= INLINE.bandBytes) || kernel.name === INLINE_KERNEL
+  );
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's WASM memory in bands. */
@@ -37,7 +40,7 @@ export class CpuBackend implements Backend {
   readonly #module: WebAssembly.Module;
   readonly #memories = new WeakMap<Thread<Tasks>, KernelMemory>();
   readonly #ownMemory = new KernelMemory();
-  readonly #runKernel: (call: KernelCall) => void;
+  readonly #runKernel: (calls: KernelCall[]) => void;
   #spentMs = 0;
 
   constructor(threads: Threads, build?: Build) {
@@ -48,27 +51,29 @@ export class CpuBackend implements Backend {
 
   /** Starts the threads that `outputs` will use, while their sources are still being decoded. */
   prepare(outputs: Step[]): void {
-    const forThreads = kernelPasses(outputs, WASM_FUSION)
-      .map(twinOf)
-      .filter((pass) => !runsInline(pass));
-    this.#threads.start(Math.max(0, ...forThreads.map((pass) => twinBands(pass).length)));
+    const passes = joinPasses(kernelPasses(outputs, WASM_FUSION).map(twinOf), outputs);
+    const forThreads = passes.filter((joined) => !runsInline(joined));
+    this.#threads.start(Math.max(0, ...forThreads.map(({ main }) => twinBands(main).length)));
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
     const passes = lower(wanted, options.general ? NO_FUSION : WASM_FUSION, sources).map(twinOf);
     const images = new Map(sources);
     const countsByStep = new Map<Step, Counts>();
-    for (const pass of passes) {
-      const inputs = pass.inputs.map((input) => images.get(input)!);
+    for (const joined of joinPasses(passes, wanted)) {
+      const { before, main, after } = joined;
+      const { outputs } = after ?? main;
       const run = {
-        pass,
-        inputs,
-        outputs: pass.outputs.map(unwrittenImage),
+        joined,
+        inputs: (before ?? main).inputs.map((input) => images.get(input)!),
+        outputs: outputs.map(unwrittenImage),
         poison: options.poison ?? false,
       };
-      const found = await (runsInline(pass) ? this.#runHere(run, options) : this.#runOnThreads(run, options));
-      countsByStep.set(pass.outputs[0], found.reduce(addCounts, emptyCounts()));
-      for (const [index, output] of pass.outputs.entries()) images.set(output, run.outputs[index]);
+      const found = await (runsInline(joined)
+        ? this.#runHere(run, options)
+        : this.#runOnThreads(run, options));
+      countsByStep.set(outputs[0], found.reduce(addCounts, emptyCounts()));
+      for (const [index, output] of outputs.entries()) images.set(output, run.outputs[index]);
       options.onImages?.(images);
     }
     return { images: new Map(wanted.map((step) => [step, images.get(step)!])), countsByStep };
@@ -76,16 +81,16 @@ export class CpuBackend implements Backend {
 
   async #runHere(run: Run, { signal, bandBytes }: ExecuteOptions): Promise<Counts[]> {
     const counts: Counts[] = [];
-    for (const rows of twinBands(run.pass, bandBytes)) {
+    for (const rows of twinBands(run.joined.main, bandBytes)) {
       if (this.#spentMs > SLICE_MS) {
         await nextTurn();
         this.#spentMs = 0;
       }
       signal?.throwIfAborted();
       const start = performance.now();
-      const band = this.#ownMemory.place(run, run.pass.band(rows));
+      const band = this.#ownMemory.place(run, rows);
       for (const { from, to } of band.sources) copyShared(from, to);
-      this.#runKernel(band.call);
+      this.#runKernel(band.calls);
       for (const { from, to } of band.results) copyShared(from, to);
       counts.push(band.counts());
       this.#spentMs += performance.now() - start;
@@ -94,11 +99,11 @@ export class CpuBackend implements Backend {
   }
 
   async #runOnThreads(run: Run, { signal, bandBytes }: ExecuteOptions): Promise<Counts[]> {
-    const { pass } = run;
-    const bands = twinBands(pass, bandBytes);
-    const loan = passCost(pass) / bands.length > LONG_COST ? { signal } : { short: true };
+    const { main } = run.joined;
+    const bands = twinBands(main, bandBytes);
+    const loan = joinedCost(run.joined) / bands.length > LONG_COST ? { signal } : { short: true };
     try {
-      return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(pass)), async (rows) => {
+      return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(main)), async (rows) => {
         signal?.throwIfAborted();
         return this.#threads.use((thread) => this.#runBandOn(thread, run, rows), loan);
       });
@@ -116,9 +121,9 @@ export class CpuBackend implements Backend {
       await thread.call('loadKernels', [this.#module, memory.wasm]);
       this.#memories.set(thread, memory);
     }
-    const band = memory.place(run, run.pass.band(rows));
+    const band = memory.place(run, rows);
     await copySharedInPieces(band.sources);
-    await thread.call('runKernel', [band.call]);
+    await thread.call('runKernel', [band.calls]);
     await copySharedInPieces(band.results);
     return band.counts();
   }

@@ -2,29 +2,23 @@ import { TexkilnError } from '../../../core/errors.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
 import { readCounts, rowsOf, sourcePieces, stagesOf } from '../../kernels/shared/bands.ts';
-import {
-  alignUp,
-  COUNTS_BYTES,
-  destinationBytes,
-  rowCount,
-  type Band,
-  type Pass,
-} from '../../kernels/shared/pass.ts';
+import { alignUp, COUNTS_BYTES, destinationBytes, rowCount, type Rows } from '../../kernels/shared/pass.ts';
 import { copyShared, type Copy } from '../../runtime/shared-memory.ts';
+import { joinedBands, passesOf, type Joined } from './joined-passes.ts';
 import { createMemory, memoryBytes, FREE_START, MAX_BYTES, type KernelCall } from './wasm.ts';
 
-/** A pass and the images that it runs on. */
+/** Passes and the images that they run on. */
 export interface Run {
-  pass: Pass;
+  joined: Joined;
   inputs: Image[];
   outputs: Image[];
   poison: boolean;
 }
 
-/** A band that has its place in a memory. Copy `sources` in, make the call, and then copy `results` out. */
+/** A band that has its place in a memory. Copy `sources` in, make the calls, and then copy `results` out. */
 export interface PlacedBand {
   sources: Copy[];
-  call: KernelCall;
+  calls: KernelCall[];
   results: Copy[];
   counts(): Counts;
 }
@@ -46,41 +40,64 @@ export class KernelMemory {
   readonly wasm = createMemory();
   #table: Uint32Array | undefined;
 
-  /** Writes the band's table and parameters. It takes the place of the band before it. */
-  place({ pass, inputs, outputs, poison }: Run, band: Band): PlacedBand {
-    const table = pass.table();
-    let end = FREE_START;
+  /** Writes the band's tables and parameters. It takes the place of the band before it. */
+  place({ joined, inputs, outputs, poison }: Run, rows: Rows): PlacedBand {
+    const [passes, bands] = [passesOf(joined), joinedBands(joined, rows)];
+    let end = FREE_START + alignUp(Math.max(...passes.map((pass) => pass.table().byteLength)), 64);
     const reserve = (size: number): number => (end += alignUp(size, 64)) - alignUp(size, 64);
-    reserve(table.byteLength);
-    const stages = stagesOf(pass, band);
-    const params = stages.map((stage) => reserve(stage.params.byteLength));
-    const dest = reserve(destinationBytes(pass, band));
-    const scratch = reserve(band.scratchBytes ?? 0);
-    const starts = inputs.map((input) => reserve(rowCount(band.sourceRows) * rowBytes(input)));
-    // A kernel may read a word past its last texel.
-    checkSize(end + 4);
-    const bytes = memoryBytes(this.wasm, end + 4);
+    const words: [words: Uint32Array, at: number][] = [];
+    const write = (given: Uint32Array, at = reserve(given.byteLength)): number => {
+      words.push([given, at]);
+      return at;
+    };
 
-    if (this.#table !== table) copyShared(bytesOf(table), bytes, FREE_START);
+    // A pass on its own leaves its table in place for its next band.
+    const table = passes.length === 1 ? passes[0].table() : undefined;
+    if (table && table !== this.#table) write(table, FREE_START);
+    let source = 0;
+    const calls = passes.map((pass, index): KernelCall => {
+      const band = bands[index];
+      const call = {
+        table: table ? undefined : { at: write(pass.table()), bytes: pass.table().byteLength },
+        stages: stagesOf(pass, band).map(({ kernel, params }) => ({
+          kernel: kernel.name,
+          params: write(params),
+        })),
+        source,
+        dest: reserve(destinationBytes(pass, band)),
+        scratch: reserve(band.scratchBytes ?? 0),
+      };
+      source = call.dest + band.regions[0].offset;
+      return call;
+    });
+    // The inputs come last: a kernel may read a vector past them, and the scalar build keeps its vectors after that.
+    const starts = inputs.map((input) => reserve(rowCount(bands[0].sourceRows) * rowBytes(input)));
+    [calls[0].source] = starts;
+    reserve(16);
+    checkSize(end);
+    const bytes = memoryBytes(this.wasm, end);
+
     this.#table = table;
-    for (const [index, stage] of stages.entries()) copyShared(bytesOf(stage.params), bytes, params[index]);
-    if (poison) bytes.fill(0x5a, dest, scratch);
-    bytes.fill(0, dest, dest + COUNTS_BYTES);
-
-    const sources = inputs.flatMap((input, index) => {
-      let at = starts[index];
-      return sourcePieces(input, band).map((from) => ({ from, to: bytes.subarray(at, (at += from.length)) }));
-    });
-    const results = band.regions.map((region, index) => {
-      const to = rowsOf(outputs[index], region);
-      return { from: bytes.subarray(dest + region.offset, dest + region.offset + to.length), to };
-    });
-    const calls = stages.map(({ kernel }, index) => ({ kernel: kernel.name, params: params[index] }));
+    for (const [given, at] of words) copyShared(bytesOf(given), bytes, at);
+    for (const { dest, scratch } of calls) {
+      if (poison) bytes.fill(0x5a, dest, scratch);
+      bytes.fill(0, dest, dest + COUNTS_BYTES);
+    }
+    const made = bytes.subarray(calls.at(-1)!.dest);
     return {
-      sources,
-      call: { stages: calls, dest, scratch, source: starts[0] },
-      results,
-      counts: () => readCounts(pass, bytes.subarray(dest)),
+      sources: inputs.flatMap((input, index) => {
+        let at = starts[index];
+        return sourcePieces(input, bands[0]).map((from) => ({
+          from,
+          to: bytes.subarray(at, (at += from.length)),
+        }));
+      }),
+      calls,
+      results: bands.at(-1)!.regions.map((region, index) => {
+        const to = rowsOf(outputs[index], region);
+        return { from: made.subarray(region.offset, region.offset + to.length), to };
+      }),
+      counts: () => readCounts(passes.at(-1)!, made),
     };
   }
 }

@@ -14,6 +14,6 @@ function hasKernel(kernel: string): boolean {
 /** The first kernel that `steps` need, on the way from their sources, and that has no WASM twin. */
 export function missingKernel(steps: Step[]): string | undefined {
   return kernelPasses(steps, WASM_FUSION)
-    .flatMap(({ kernel, laterKernels = [] }) => [kernel, ...laterKernels])
+    .map((pass) => pass.twin?.kernel ?? pass.kernel)
     .find(({ name }) => !hasKernel(name))?.name;
 }

@@ -9,8 +9,10 @@ export const MAX_BYTES = MAX_PAGES * PAGE;
 /** The first page holds the kernels' own static data. */
 export const FREE_START = PAGE;
 
-/** The kernels of a band, with the addresses that `bind` in memory.as.ts takes. */
+/** The kernels of one pass on a band, with the addresses that `bind` in memory.as.ts takes. */
 export interface KernelCall {
+  /** Where its table waits, if that is not in place already. */
+  table?: { at: number; bytes: number };
   stages: { kernel: string; params: number }[];
   dest: number;
   scratch: number;
@@ -47,13 +49,16 @@ export function memoryBytes(memory: WebAssembly.Memory, bytes: number): Uint8Arr
 export function instantiate(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
-): (call: KernelCall) => void {
+): (calls: KernelCall[]) => void {
   const instance = new WebAssembly.Instance(module, { env: { memory } });
   const exported = instance.exports as Record<string, (...addresses: number[]) => void>;
-  return ({ stages, dest, scratch, source }) => {
-    for (const { kernel, params } of stages) {
-      exported.bind(params, dest, scratch, source);
-      exported[kernel]();
+  return (calls) => {
+    for (const { table, stages, dest, scratch, source } of calls) {
+      if (table) exported.bindTable(table.at, table.bytes);
+      for (const { kernel, params } of stages) {
+        exported.bind(params, dest, scratch, source);
+        exported[kernel]();
+      }
     }
   };
 }

@@ -12,8 +12,11 @@ import {
   storeValues,
 } from '../shared/values.as';
 import {
+  BYTES_TO_FLOATS,
   ConvertParams,
   DOWN,
+  FLOATS_TO_BYTES,
+  FLOATS_TO_FLOATS,
   Format,
   KEEP,
   NEAREST,
@@ -25,6 +28,16 @@ import {
   SRGB_SOURCE_VALUES,
   THROUGH_FLOATS,
 } from '../structs.as.generated';
+import {
+  bytesToFloats,
+  floatsToBytes,
+  floatsToFloats,
+  tabulateCodes,
+  tabulateValues,
+} from './convert-floats.as';
+
+/** A run of this many texels stays in the nearest cache. */
+const RUN: u32 = 512;
 
 function convertCodes(from: Format, to: Format, options: ConvertParams, texel: usize, out: usize): u32 {
   let found: u32 = 0;
@@ -116,11 +129,10 @@ function recordError(to: Format, out: usize): void {
     store<f32>(dest + 12, max(load<f32>(dest + 12), <f32>(change / largest)));
 }
 
-export function convert(): void {
-  const options = changetype<ConvertParams>(params);
+function convertEach(options: ConvertParams, first: u32, count: u32): void {
   const from = options.source;
   const to = options.dest;
-  for (let index: u32 = 0; index < options.texels; index++) {
+  for (let index = first; index < first + count; index++) {
     const texel = source + index * from.bytes;
     const out = dest + options.destOffset + index * to.bytes;
     const found =
@@ -129,5 +141,24 @@ export function convert(): void {
         : convertCodes(from, to, options, texel, out);
     if (found) addCounts(found);
     else if (options.measure) recordError(to, out);
+  }
+}
+
+function tookShortcut(options: ConvertParams, first: u32, count: u32): bool {
+  if (options.shortcut === BYTES_TO_FLOATS) {
+    bytesToFloats(options, first, count);
+    return true;
+  }
+  if (ASC_FEATURE_SIMD && options.shortcut === FLOATS_TO_BYTES) return floatsToBytes(options, first, count);
+  return options.shortcut === FLOATS_TO_FLOATS && floatsToFloats(options, first, count);
+}
+
+export function convert(): void {
+  const options = changetype<ConvertParams>(params);
+  if (options.shortcut === BYTES_TO_FLOATS) tabulateValues(options);
+  if (options.shortcut === FLOATS_TO_BYTES) tabulateCodes(options);
+  for (let first: u32 = 0; first < options.texels; first += RUN) {
+    const count = min(RUN, options.texels - first);
+    if (!tookShortcut(options, first, count)) convertEach(options, first, count);
   }
 }

@@ -15,6 +15,13 @@ const NEAREST: Rounding = 0;
 const DOWN: Rounding = 1;
 const UP: Rounding = 2;
 
+// The twin's tuned paths, in convert-floats.as.ts.
+alias Shortcut = u32;
+const NO_SHORTCUT: Shortcut = 0;
+const BYTES_TO_FLOATS: Shortcut = 1;
+const FLOATS_TO_FLOATS: Shortcut = 2;
+const FLOATS_TO_BYTES: Shortcut = 3;
+
 const PICK_ZERO: u32 = 4;
 const PICK_ONE: u32 = 5;
 
@@ -34,6 +41,7 @@ struct ConvertParams {
   alpha: AlphaOperation,
   make_finite: u32,
   measure: u32,
+  shortcut: Shortcut,
 }
 
 @group(0) @binding(0) var<storage> params: ConvertParams;

@@ -3,6 +3,7 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolveStep, ConvolveWrap } from '../../../core/steps/convolve.ts';
+import { imageBytes } from '../../../core/texture.ts';
 import { packRows } from '../shared/bands.ts';
 import { pack } from '../shared/pack.ts';
 import type { Band, Rows, Stage } from '../shared/pass.ts';
@@ -11,7 +12,7 @@ import { ConvolveParams } from '../structs.generated.ts';
 const OUTSIDE = -1;
 
 /** The parameters of one stage of a band, from those that are its own. */
-export type StageParams = (own: Pick<ConvolveParams, 'direct'> | Pick<ConvolveParams, 'fft'>) => Uint32Array;
+export type StageParams = (own: Partial<Pick<ConvolveParams, 'direct' | 'fft'>>) => Uint32Array;
 
 function indices({ first, count }: Rows, side: number, size: number, wrap: ConvolveWrap): number[] {
   return Array.from({ length: count + side - 1 }, (_, index) => {
@@ -20,6 +21,12 @@ function indices({ first, count }: Rows, side: number, size: number, wrap: Convo
     const nearest = Math.min(Math.max(at, 0), size - 1);
     return wrap === 'clamp' || nearest === at ? nearest : OUTSIDE;
   });
+}
+
+/** The source and the results of a band of this many rows. */
+export function windowBytes(step: ConvolveStep, rows: number): number {
+  const read = Math.min(rows + step.kernel.height - 1, step.height);
+  return imageBytes({ ...step, height: read + Math.min(rows, step.height) });
 }
 
 /**
@@ -52,11 +59,12 @@ export function windowBand(
   const [{ params, workgroups }, ...laterStages] = stagesOf((own) =>
     pack(ConvolveParams, {
       direct: { firstColumn: 0, endColumn: 0, firstRow: 0 },
-      fft: { firstPlane: 0, chunksAcross: 0, ofKernel: false },
+      fft: { size: [0, 0], firstPlane: 0, chunksAcross: 0, ofKernel: false },
       ...own,
       size: [width, rows.count],
       kernelSize: [kernel.width, kernel.height],
       channels,
+      finite: step.finite,
       firstWord: offset / 4,
       gain,
       inverseGain: 1 / gain,

@@ -1,5 +1,12 @@
 // A band of float32 values with the kernel's reach around it. The result at (x, y) takes the window from (x, y) on.
 
+// The twin of direct sums takes a row in strips of this many values.
+const STRIP_VALUES: u32 = 256;
+// The entries of an FFT's table that come before the kernel's weights.
+const FFT_TWIDDLES: u32 = 4096;
+// The points between the columns of a plane, in the FFT's twin.
+const FFT_COLUMN_PADDING: u32 = 2;
+
 // Some of the kernel's columns, for the band's rows from `first_row` on.
 struct DirectStage {
   first_column: u32,
@@ -8,6 +15,8 @@ struct DirectStage {
 }
 
 struct FftStage {
+  // For the twin. The shaders have it as FFT.
+  size: vec2u,
   first_plane: u32,
   chunks_across: u32,
   // It transforms the kernel, not the image.
@@ -22,6 +31,8 @@ struct ConvolveParams {
   size: vec2u,
   kernel_size: vec2u,
   channels: u32,
+  // The source holds no NaN and no Inf.
+  finite: u32,
   first_word: u32,
   // Sums are held at 1 / gain of their size, so that none overflows.
   gain: f32,

@@ -1,7 +1,8 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolutionKernel, ConvolveStep } from '../../../core/steps/convolve.ts';
-import { stepPass, type Kernel, type Pass, type Stage } from '../shared/pass.ts';
-import { windowBand, type StageParams } from './convolve-window.ts';
+import { alignUp, stepPass, type Kernel, type Pass, type Stage } from '../shared/pass.ts';
+import { STRIP_VALUES } from '../structs.generated.ts';
+import { windowBand, windowBytes, type StageParams } from './convolve-window.ts';
 import { fftPass } from './fft.ts';
 
 const SUM: Kernel = { name: 'convolveDirect', wgsl: ['convolveWindow', 'convolveDirect'] };
@@ -13,8 +14,12 @@ const TILE = { values: 32, rows: 16 };
 const STAGE_PRODUCTS = 2 ** 29;
 const STAGE_TAPS = 4096;
 const HEADROOM = 2;
-/** Measured on a software adapter, against kernels that `cpu` has too. */
+/** Measured on a software adapter. */
 const PRODUCT_COST = 1 / 16;
+/** A product is `marked` where every value may be NaN or Inf. */
+const TWIN_COST = { value: 1 / 10, product: 1 / 400, marked: 1 / 50 };
+/** It bounds the strip of a narrow image. */
+const MOST_TWIN_ROWS = 256;
 
 /** In the order of the window that they multiply: turned by 180°, and column by column. */
 function windowWeights({ width, height, weights }: ConvolutionKernel): Uint32Array {
@@ -47,6 +52,33 @@ function directStages(step: ConvolveStep, rows: number, params: StageParams): St
   return stages;
 }
 
+/** The twin has no limit on a submit, so one stage makes every sum. */
+function directTwin(step: ConvolveStep): Pass {
+  const { width, height, weights } = step.kernel;
+  const { channels } = FORMATS[step.format];
+  const scratchBytes = (rows: number): number =>
+    alignUp(weights.byteLength, 64) + 4 * (STRIP_VALUES + (width - 1) * channels) * (rows + height - 1);
+  // The rows above and below a band are copied in with it, and it must have enough products to repay that.
+  const leastRows = Math.min(Math.ceil(32 / width), height);
+  const stagesOf = (params: StageParams): Stage[] =>
+    (step.finite ? [SUM] : [SUM, MARK]).map((kernel) => ({ kernel, params: params({}), workgroups: [1, 1] }));
+  const rows = Math.max(leastRows, Math.min(MOST_TWIN_ROWS, step.height));
+  return {
+    ...stepPass(step, {
+      kernel: SUM,
+      cost: channels * (TWIN_COST.value + weights.length * TWIN_COST[step.finite ? 'product' : 'marked']),
+      maxRows: MOST_TWIN_ROWS,
+      bandBytes: windowBytes(step, leastRows) + scratchBytes(rows) + weights.byteLength,
+      table: () => windowWeights(step.kernel),
+      band: (rows, offset) => ({
+        ...windowBand(step, rows, offset, HEADROOM, stagesOf),
+        scratchBytes: scratchBytes(rows.count),
+      }),
+    }),
+    rowAlignment: leastRows,
+  };
+}
+
 function directPass(step: ConvolveStep): Pass {
   const products = step.kernel.weights.length * FORMATS[step.format].channels;
   return stepPass(step, {
@@ -54,13 +86,14 @@ function directPass(step: ConvolveStep): Pass {
     laterKernels: step.finite ? [] : [MARK],
     cost: products * PRODUCT_COST * (step.finite ? 1 : 2),
     bandingCost: Math.ceil(products / 64),
+    twin: directTwin(step),
     table: () => windowWeights(step.kernel),
     band: (rows, offset) =>
       windowBand(step, rows, offset, HEADROOM, (params) => directStages(step, rows.count, params)),
   });
 }
 
-/** Both strategies round differently in bands of another height. */
+/** On a GPU, both strategies round differently in bands of another height. */
 export function convolvePass(step: ConvolveStep): Pass {
   return step.fft ? fftPass(step, step.fft) : directPass(step);
 }

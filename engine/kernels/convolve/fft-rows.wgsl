@@ -5,7 +5,7 @@ fn weight_at(xy: vec2u) -> f32 {
     return 0;
   }
   let at = xy.y * params.kernel_size.x + xy.x;
-  return table[2u * POINTS + at / 2u][at % 2u] * params.inverse_gain;
+  return table[FFT_TWIDDLES + at / 2u][at % 2u] * params.inverse_gain;
 }
 
 // The transforms' scale comes first, so that no spectrum overflows.

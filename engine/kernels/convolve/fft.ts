@@ -4,8 +4,9 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { ConvolveStep } from '../../../core/steps/convolve.ts';
-import { stepPass, type Kernel, type Pass, type Stage, type WgslPart } from '../shared/pass.ts';
-import { windowBand, type StageParams } from './convolve-window.ts';
+import { alignUp, stepPass, type Kernel, type Pass, type Stage, type WgslPart } from '../shared/pass.ts';
+import { FFT_COLUMN_PADDING, FFT_TWIDDLES } from '../structs.generated.ts';
+import { windowBand, windowBytes, type StageParams } from './convolve-window.ts';
 
 /** A workgroup transforms this many points, which fill the 16 KiB of memory that every device gives it. */
 const WORKGROUP_POINTS = 2048;
@@ -14,8 +15,11 @@ export const FFT_LENGTHS = [64, 128, 256, 512, 1024, WORKGROUP_POINTS];
 /** The planes in flight hold this many points: it bounds a submit's work, and scratch storage to 64 MiB. */
 const BATCH_POINTS = WORKGROUP_POINTS ** 2;
 const POINT_BYTES = 8;
-/** There and back. It is measured on a software adapter, against kernels that `cpu` has too. */
+/** There and back. It is measured on a software adapter. */
 const POINT_COST = 3;
+const TWIN_POINT_COST = 0.3;
+/** The planes that the twin takes at once, one in each lane. */
+const TWIN_PLANES = 4;
 /** A partial sum of the inverse transform is at most ‖chunks‖₂ · ‖kernel‖₂, or 2048 · √2 times the peak. */
 const HEADROOM = 4096;
 
@@ -23,14 +27,14 @@ type FftSize = NonNullable<ConvolveStep['fft']>;
 
 /** Entry n + k is e^(−2πik/n), for each power of two n. WGSL's own sine may be off by 2⁻¹¹. The weights follow. */
 function tableOf(weights: Float32Array): Uint32Array {
-  const table = new Float32Array(4 * WORKGROUP_POINTS + weights.length + 1);
+  const table = new Float32Array(2 * FFT_TWIDDLES + weights.length + 1);
   for (let n = 1; n <= WORKGROUP_POINTS; n *= 2) {
     for (let k = 0; k < n; k++) {
       const angle = (-2 * Math.PI * k) / n;
       table.set([Math.cos(angle), Math.sin(angle)], 2 * (n + k));
     }
   }
-  table.set(weights, 4 * WORKGROUP_POINTS);
+  table.set(weights, 2 * FFT_TWIDDLES);
   return new Uint32Array(table.buffer);
 }
 
@@ -48,6 +52,37 @@ function chunksOf(
   return [across, across * Math.ceil(rows / (fft[1] - kernel.height + 1))];
 }
 
+/** A band is whole rows of chunks. The last may be short, and then takes a shorter transform. */
+function fftTwin(step: ConvolveStep, [width, height]: FftSize): Pass {
+  const { kernel } = step;
+  const sizeFor = (rows: number): FftSize => [
+    width,
+    Math.min(height, FFT_LENGTHS.find((length) => length >= rows + kernel.height - 1) ?? height),
+  ];
+  const chunkRows = height - kernel.height + 1;
+  const [across] = chunksOf(step, [width, height], chunkRows);
+  const planes = alignUp(Math.ceil(across / 2) * FORMATS[step.format].channels, TWIN_PLANES);
+  const scratchBytes = POINT_BYTES * width * (height + TWIN_PLANES * (1 + height + FFT_COLUMN_PADDING));
+  const twin: Kernel = { name: 'fftChunks', wgsl: [] };
+  return {
+    ...stepPass(step, {
+      kernel: twin,
+      cost:
+        ((1 + planes) * width * height * TWIN_POINT_COST) / (step.width * Math.min(chunkRows, step.height)),
+      bandBytes: windowBytes(step, chunkRows) + scratchBytes + kernel.weights.byteLength,
+      table: () => tableOf(kernel.weights),
+      band(rows, offset) {
+        const fft = { size: sizeFor(rows.count), firstPlane: 0, chunksAcross: across, ofKernel: false };
+        const stagesOf = (params: StageParams): Stage[] => [
+          { kernel: twin, params: params({ fft }), workgroups: [1, 1] },
+        ];
+        return { ...windowBand(step, rows, offset, HEADROOM, stagesOf), scratchBytes };
+      },
+    }),
+    rowAlignment: chunkRows,
+  };
+}
+
 export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
   const points = fft[0] * fft[1];
   const rowsKernel = kernelFor('fftRows', fft);
@@ -62,6 +97,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
     laterKernels: [columnsKernel, cropKernel],
     cost: costOf(step.height) / (step.width * step.height),
     bandingCost: 4,
+    twin: fftTwin(step, fft),
     table: () => tableOf(step.kernel.weights),
     band(rows, offset) {
       const [across] = chunksOf(step, fft, rows.count);
@@ -71,7 +107,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
         const run = (kernels: Kernel[], first: number, count: number, ofKernel: boolean): Stage[] =>
           kernels.map((kernel) => ({
             kernel,
-            params: params({ fft: { firstPlane: first, chunksAcross: across, ofKernel } }),
+            params: params({ fft: { size: fft, firstPlane: first, chunksAcross: across, ofKernel } }),
             workgroups: [points / WORKGROUP_POINTS, count],
           }));
         const stages = run([rowsKernel, columnsKernel], 0, 1, true);

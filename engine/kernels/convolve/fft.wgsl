@@ -6,7 +6,7 @@
 const POINTS = 2048u;
 const WORKGROUP = 128u;
 
-// Entry n + k is e^(−2πik/n). From entry 2 × POINTS on, it holds the kernel's weights.
+// Entry n + k is e^(−2πik/n). From entry FFT_TWIDDLES on, it holds the kernel's weights.
 @group(0) @binding(3) var<storage> table: array<vec2f>;
 
 var<workgroup> points: array<vec2f, POINTS>;

@@ -50,7 +50,7 @@ function turnedBack(point: Points, axis: u32): Floats {
 }
 
 function placeIn(low: Floats, high: Floats, which: u32): Floats {
-  if (which === 1) return clamp(splat(0), low, high);
+  if (which === 2) return clamp(splat(0), low, high);
   return which === 0 ? low : high;
 }
 
@@ -74,9 +74,11 @@ function findBounds(texels: Boxes): void {
   let top = splat(1);
   let right = splat(-1);
   let bottom = splat(-1);
-  for (let at: u32 = 0; at < 9; at++) {
-    const s = placeIn(texels.left, texels.right, at % 3);
-    const point = surfacePoint(s, placeIn(texels.top, texels.bottom, at / 3));
+  // No texel of an even side lies across an axis.
+  const places: u32 = 2 + (changetype<SkyProjectParams>(params).side & 1);
+  for (let at: u32 = 0; at < places * places; at++) {
+    const s = placeIn(texels.left, texels.right, at % places);
+    const point = surfacePoint(s, placeIn(texels.top, texels.bottom, at / places));
     const x = turnedBack(point, 0);
     const z = turnedBack(point, 1);
     const aside = sub(mul(x, centreZ), mul(z, centreX));

@@ -1,7 +1,7 @@
 // The part of a quadrilateral inside a box, by Green's theorem on its outline clamped to the box.
 // Each lane has a quadrilateral and a box of its own.
 
-import { addTo, clamp, mulAdd, saturate } from '../shared/float-lanes.as';
+import { addTo, clamp, mulAdd } from '../shared/float-lanes.as';
 import {
   add,
   choose,
@@ -10,6 +10,7 @@ import {
   greater,
   isBelow,
   lesser,
+  loadSplat,
   magnitude,
   mul,
   negated,
@@ -40,6 +41,8 @@ export class Overlap {
   y: Floats;
 }
 
+/** Vectors that are loaded, because V8 would build constants anew at every use. */
+const CONSTANTS = memory.data<f32>([1, 3, 1e-20]);
 const CORNERS = memory.data(4 * offsetof<Corner>(), 16);
 const SUMS = memory.data(offsetof<Overlap>(), 16);
 const OVERLAP = changetype<Overlap>(SUMS);
@@ -49,40 +52,46 @@ export function cornerAt(index: u32): Corner {
   return changetype<Corner>(CORNERS + (index & 3) * offsetof<Corner>());
 }
 
-/** Adds ∫ x dy, ∫ x² dy and ∫ xy dy along a segment. */
-function addSegment(x0: Floats, y0: Floats, x1: Floats, y1: Floats): void {
-  const rise = sub(y1, y0);
-  const sum = add(x0, x1);
-  addTo(SUMS + offsetof<Overlap>('area'), mul(rise, sum));
-  addTo(SUMS + offsetof<Overlap>('x'), mul(rise, sub(mul(sum, sum), mul(x0, x1))));
-  addTo(SUMS + offsetof<Overlap>('y'), mul(rise, mulAdd(sum, add(y0, y1), mulAdd(x0, y0, mul(x1, y1)))));
-}
-
 function nonZero(run: Floats): Floats {
-  return choose(run, splat(1e-20), isBelow(magnitude(run), splat(1e-20)));
+  const least = loadSplat(CONSTANTS + 8);
+  return choose(run, least, isBelow(magnitude(run), least));
 }
 
-/** An edge from (x, y) to (endX, endY), clamped to the box from 0 to `width` and `height`, is three segments. */
+/** Clamped to the box from 0 to `width` and `height`, an edge runs along a side, across, and along a side again. */
 function addEdge(x: Floats, y: Floats, endX: Floats, endY: Floats, width: Floats, height: Floats): void {
   const zero = splat(0);
+  const one = loadSplat(CONSTANTS);
+  const three = loadSplat(CONSTANTS + 4);
   const dx = sub(endX, x);
   const dy = sub(endY, y);
   const atTop = div(negated(y), nonZero(dy));
   const atBottom = div(sub(height, y), nonZero(dy));
-  const first = saturate(lesser(atTop, atBottom));
-  const last = saturate(greater(atTop, atBottom));
+  const first = clamp(lesser(atTop, atBottom), zero, one);
+  const last = clamp(greater(atTop, atBottom), zero, one);
   const atLeft = div(negated(x), nonZero(dx));
   const atRight = div(sub(width, x), nonZero(dx));
   const enter = clamp(lesser(atLeft, atRight), first, last);
   const leave = clamp(greater(atLeft, atRight), first, last);
 
   const x1 = clamp(mulAdd(enter, dx, x), zero, width);
-  const y1 = clamp(mulAdd(enter, dy, y), zero, height);
-  inline.always(addSegment(clamp(mulAdd(first, dx, x), zero, width), clamp(y, zero, height), x1, y1));
   const x2 = clamp(mulAdd(leave, dx, x), zero, width);
+  const y0 = clamp(y, zero, height);
+  const y1 = clamp(mulAdd(enter, dy, y), zero, height);
   const y2 = clamp(mulAdd(leave, dy, y), zero, height);
-  inline.always(addSegment(x1, y1, x2, y2));
-  inline.always(addSegment(x2, y2, clamp(mulAdd(last, dx, x), zero, width), clamp(endY, zero, height)));
+  const y3 = clamp(endY, zero, height);
+
+  // ∫ x dy, ∫ x² dy and ∫ xy dy.
+  const rise = sub(y2, y1);
+  const before = mul(x1, sub(y1, y0));
+  const after = mul(x2, sub(y3, y2));
+  const across = mul(rise, add(x1, x2));
+  const upright = add(before, after);
+  addTo(SUMS + offsetof<Overlap>('area'), add(add(upright, upright), across));
+  const slantX = mulAdd(across, x1, mul(rise, mul(x2, x2)));
+  addTo(SUMS + offsetof<Overlap>('x'), mulAdd(mulAdd(before, x1, mul(after, x2)), three, slantX));
+  const slantY = mulAdd(across, add(y1, y2), mul(rise, mulAdd(x1, y1, mul(x2, y2))));
+  const uprightY = mulAdd(before, add(y0, y1), mul(after, add(y2, y3)));
+  addTo(SUMS + offsetof<Overlap>('y'), mulAdd(uprightY, three, slantY));
 }
 
 /** Of the quadrilaterals whose corners `cornerAt` was given. */

@@ -1,13 +1,9 @@
 // What follows from float-vector.as.ts, for both builds.
 
-import { add, Floats, greater, lesser, loadFloats, mul, splat, storeFloats } from './float-vector.as';
+import { add, Floats, greater, lesser, loadFloats, mul, storeFloats } from './float-vector.as';
 
 export function clamp(a: Floats, low: Floats, high: Floats): Floats {
   return lesser(greater(a, low), high);
-}
-
-export function saturate(a: Floats): Floats {
-  return clamp(a, splat(0), splat(1));
 }
 
 /** a · b + c, rounded twice. */

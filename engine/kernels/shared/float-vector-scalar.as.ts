@@ -26,6 +26,18 @@ export function storeFloats(at: usize, value: Floats): void {
   store<f32>(at, value);
 }
 
+export function loadNextSplat(at: usize): Floats {
+  return load<f32>(at, 4);
+}
+
+export function loadNextFloats(at: usize): Floats {
+  return load<f32>(at, VECTOR_BYTES);
+}
+
+export function storeNextFloats(at: usize, value: Floats): void {
+  store<f32>(at, value, VECTOR_BYTES);
+}
+
 export function add(a: Floats, b: Floats): Floats {
   return a + b;
 }

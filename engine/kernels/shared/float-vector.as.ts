@@ -28,6 +28,20 @@ export function storeFloats(at: usize, value: Floats): void {
   v128.store(at, value);
 }
 
+// The same for the float or the vector after the one at `at`. The offset is part of the instruction.
+
+export function loadNextSplat(at: usize): Floats {
+  return v128.load32_splat(at, 4);
+}
+
+export function loadNextFloats(at: usize): Floats {
+  return v128.load(at, VECTOR_BYTES);
+}
+
+export function storeNextFloats(at: usize, value: Floats): void {
+  v128.store(at, value, VECTOR_BYTES);
+}
+
 export function add(a: Floats, b: Floats): Floats {
   return f32x4.add(a, b);
 }

@@ -15,6 +15,10 @@ export function bind(paramsAt: usize, destAt: usize, scratchAt: usize, sourceAt:
   source = sourceAt;
 }
 
+export function bindTable(at: usize, bytes: usize): void {
+  memory.copy(TABLE, at, bytes);
+}
+
 export function word(start: usize, index: u32): u32 {
   return load<u32>(start + (index << 2));
 }

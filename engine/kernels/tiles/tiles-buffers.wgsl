@@ -9,6 +9,11 @@ struct TilesParams {
   source_size: vec2u,
   // Level 1 is first.
   @align(16) levels: array<TileLevel, 6>,
+  // For the twin. The shader has the rest in its prelude.
+  reductions: vec4u,
+  channels: u32,
+  deepest: u32,
+  clamp: u32,
 }
 
 @group(0) @binding(5) var<uniform> params: TilesParams;

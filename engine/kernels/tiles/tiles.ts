@@ -1,5 +1,6 @@
 import type { Step } from '../../../core/steps/step.ts';
-import type { TilesStep } from '../../../core/steps/tiles.ts';
+import { CHANNEL_REDUCTIONS, type TilesStep } from '../../../core/steps/tiles.ts';
+import { imageBytes } from '../../../core/texture.ts';
 import { pack } from '../shared/pack.ts';
 import { layOut, noTable, type Pass } from '../shared/pass.ts';
 import { TilesParams } from '../structs.generated.ts';
@@ -12,6 +13,7 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     .toSorted((a, b) => a.level - b.level);
   const [head] = outputs;
   const tiling: Tiling = { levels: outputs.map(({ level }) => level), edges: rule.edges };
+  const deepest = Math.max(...tiling.levels);
   const prelude = [
     tilingPrelude(tiling),
     channelPrelude(rule.reductions),
@@ -24,7 +26,14 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     outputs,
     table: noTable,
     cost: 4 ** head.level,
-    rowAlignment: 2 ** (Math.max(...tiling.levels) - head.level),
+    rowAlignment: 2 ** (deepest - head.level),
+    // The results of a band take at most a third of what its source does.
+    twin: {
+      cost: 0.4 * 4 ** head.level,
+      bandBytes: Math.ceil(
+        (4 / 3) * imageBytes({ ...source, height: Math.min(source.height, 2 ** (deepest + 1)) }),
+      ),
+    },
     band({ first, count }) {
       const top = first << head.level;
       const bottom = first + count === head.height ? source.height : (first + count) << head.level;
@@ -36,10 +45,17 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
         })),
       );
       const size = { width: source.width, height: bottom - top };
-      const levels = Array.from({ length: Math.max(...tiling.levels) }, () => ({ size: [0, 0], offset: 0 }));
+      const levels = Array.from({ length: deepest }, () => ({ size: [0, 0], offset: 0 }));
       for (const [index, { level, width }] of outputs.entries())
         levels[level - 1] = { size: [width, regions[index].count], offset: regions[index].offset };
-      const params = pack(TilesParams, { sourceSize: [size.width, size.height], levels });
+      const params = pack(TilesParams, {
+        sourceSize: [size.width, size.height],
+        levels,
+        reductions: rule.reductions.map((name) => CHANNEL_REDUCTIONS.indexOf(name)),
+        channels: rule.reductions.length,
+        deepest,
+        clamp: rule.edges === 'clamp',
+      });
       const sourceRows = [{ first: top, count: size.height }];
       return { sourceRows, regions, params, workgroups: tileWorkgroups(tiling, size) };
     },

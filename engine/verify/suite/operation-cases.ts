@@ -128,7 +128,6 @@ function convolveCases(): Case[] {
     const quick = format === 'rgba16float' && kernel === 'uneven' && wrap === 'repeat' && shape === '67x45';
     return {
       ...patternCase(`convolve/${format}/${kernel}/${strategy}/${wrap}`, job, format, shape, pattern, quick),
-      gpuOnly: true,
     };
   });
 }
@@ -154,7 +153,6 @@ function tilesCases(): Case[] {
     const job = { op: 'tiles', reduction: TILE_REDUCTIONS[name], edges };
     return {
       ...patternCase(`tiles/${format}/${name}/${edges}`, job, format, shape, 'random', quick),
-      gpuOnly: true,
     };
   });
 }
