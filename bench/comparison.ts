@@ -17,6 +17,8 @@ export interface Contest {
   maxRounds?: number;
   /** Lines to print below the times. */
   notes?(rows: Row[]): string[];
+  /** The marks that the times miss. Each fails the run. */
+  misses?(rows: Row[]): string[];
   close(): void | Promise<void>;
 }
 
@@ -43,6 +45,7 @@ export interface Comparison {
   /** Why each contender that failed its check has no row. */
   failures: Record<string, string>;
   notes: string[];
+  misses: string[];
 }
 
 function median(values: readonly number[]): number {
@@ -105,6 +108,7 @@ export async function compare(scenario: Scenario, rounds: number): Promise<Compa
       rows,
       failures,
       notes: contest.notes?.(rows) ?? [],
+      misses: contest.misses?.(rows) ?? [],
     };
   } finally {
     await contest.close();

@@ -23,6 +23,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/stats.ts'),
     import('./sections/color.ts'),
     import('./sections/convolve.ts'),
+    import('./sections/lighting.ts'),
     import('./sections/build.ts'),
     import('./sections/rebuild.ts'),
   ]);
@@ -70,7 +71,8 @@ if (flags.list) {
       const comparison = await compare(scenario, flags.rounds);
       console.log(`\n${table(comparison)}`);
       comparisons.push(comparison);
-      if (Object.keys(comparison.failures).length > 0) process.exitCode = 1;
+      for (const miss of comparison.misses) console.log(`MISS ${miss}`);
+      if (Object.keys(comparison.failures).length + comparison.misses.length > 0) process.exitCode = 1;
     } catch (error) {
       console.error(`\n${scenario.name} was not timed:`, error);
       process.exitCode = 1;

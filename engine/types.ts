@@ -55,7 +55,7 @@ export interface Seconds {
   threads: number;
   /** Kernels that a hardware GPU takes, and otherwise the threads. */
   anywhere: number;
-  /** Kernels that go to an adapter even if it is a software one: those of texels, and the encoders. */
+  /** Kernels of `backend=gpu`, whose adapter may be a software one: those of texels, and the encoders. */
   adapter: number;
   adapterBlocks: number;
   /** What may be far quicker for some texels, such as zstd and the oracle. */

@@ -13,11 +13,12 @@ const IDLE_SHARE = 0.2;
 
 const COSTLY: [request: string, width: number, height?: number, layers?: number][] = [
   ['convolve?kernel=gaussian:16', 4096],
-  ['convolve?kernel=gaussian:16&strategy=direct', 2048],
-  ['convolve?kernel=box:1023', 1],
-  ['atlas?tileSize=1024', 2048, 1024],
-  ['envmap?', 1024, 512],
-  ['tiles?', 4096],
+  ['convolve?kernel=gaussian:127&strategy=direct', 4096],
+  ['convolve?kernel=box:1023', 2048],
+  ['convolve?backend=gpu&kernel=gaussian:16', 4096],
+  ['atlas?tileSize=1024', 2048, 1024, 4],
+  ['envmap?kind=specular&faceSize=512&samples=8192', 1024, 512],
+  ['tiles?backend=gpu', 4096],
   ['mips?backend=gpu&filter=lanczos3', 4096],
   ['mips?backend=gpu&filter=lanczos3', 128, 128, 512],
   ['mips?backend=gpu&format=bc1', 4096],

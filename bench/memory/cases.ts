@@ -6,7 +6,7 @@ import { photoLike } from '../../fixtures/content.ts';
 
 export interface Case {
   job: JobSpec;
-  /** Its side, as a share of the benchmark's. Without a GPU, these would take many minutes at full size. */
+  /** Its side, as a share of the benchmark's. These would take many minutes at full size. */
   scale?: number;
   /** The job that makes its `chain` part from the same input. */
   chainOf?: JobSpec;
@@ -46,10 +46,12 @@ export const CASES: Record<string, Case> = {
   update: { job: { op: 'update', rect: '0,0' }, chainOf: { op: 'mips' } },
   stats: { job: { op: 'stats' } },
   'stats/layers': { job: { op: 'stats', bins: 512 }, inputs: (side) => rgba(4, 4, side / 2) },
-  tiles: { job: { op: 'tiles' }, scale: 1 / 4 },
-  'convolve/direct': { job: { op: 'convolve', kernel: 'sharpen' }, scale: 1 / 4 },
-  'convolve/fft': { job: { op: 'convolve', kernel: 'box:1023' }, scale: 1 / 64 },
-  envmap: { job: { op: 'envmap' }, scale: 1 / 16, inputs: panorama },
-  atlas: { job: { op: 'atlas' }, scale: 1 / 4, inputs: panorama },
+  tiles: { job: { op: 'tiles' } },
+  'convolve/direct': { job: { op: 'convolve', kernel: 'sharpen' } },
+  'convolve/blur': { job: { op: 'convolve', kernel: 'gaussian:16', format: 'rgba32float' } },
+  'convolve/fft': { job: { op: 'convolve', kernel: 'box:1023' }, scale: 1 / 2 },
+  envmap: { job: { op: 'envmap' }, inputs: panorama },
+  'envmap/specular': { job: { op: 'envmap', kind: 'specular' }, scale: 1 / 4, inputs: panorama },
+  atlas: { job: { op: 'atlas', tileSize: 1024 }, inputs: panorama },
   pipeline: { job: { op: 'pipeline', steps: [{ op: 'color', to: 'display-p3' }, { op: 'mips' }] } },
 };

@@ -4,7 +4,6 @@ import type { Step } from '../../core/steps/step.ts';
 import { kernelSeconds, secondsOf, type Work } from '../kernels/cost.ts';
 import type { Backend } from './backend.ts';
 import { CpuBackend } from './cpu/cpu-backend.ts';
-import { missingKernel } from './cpu/twins.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
 import { referenceBackend } from './reference.ts';
@@ -28,29 +27,23 @@ export class Backends {
   }
 
   /**
-   * `auto` takes a hardware GPU where that repays its start, and otherwise `cpu`. Texels that `cpu` has no kernel for
-   * come from any adapter, or else from the oracle. `pendingSeconds` are those of all the caller's jobs together.
+   * `auto` takes a hardware GPU where that repays its start, and otherwise `cpu`. `pendingSeconds` are those of all the
+   * caller's jobs together.
    */
   async choose(name: BackendName | 'auto', work: Work, pendingSeconds = 0): Promise<Backend> {
     const { levels, blocks = [] } = work;
-    const missing = missingKernel(levels);
-    if (name === 'cpu' && missing) {
-      throw new TexkilnError(
-        'backend-unavailable',
-        `backend=cpu declines the job: its ${missing} kernel is written only for GPUs; use backend=auto, gpu or reference`,
-      );
+    if (name === 'reference') {
+      const oracle = referenceBackend(this.#threads);
+      return blocks.length > 0 ? withBlocksOn(this.#onCpu(blocks), oracle) : oracle;
     }
-    const repaysGpu = name === 'auto' && this.#repaysGpu(work, pendingSeconds);
-    const wantsGpu = name === 'gpu' || repaysGpu || (name === 'auto' && missing);
-    const opened = wantsGpu ? await this.gpu.get() : undefined;
-    if (name === 'gpu' && opened instanceof TexkilnError) throw opened;
-    const gpu = opened instanceof TexkilnError ? undefined : opened;
-
-    if (gpu && (name === 'gpu' || (repaysGpu && !gpu.adapter.software)))
+    const wantsGpu = name === 'gpu' || (name === 'auto' && this.#repaysGpu(work, pendingSeconds));
+    const gpu = wantsGpu ? await this.gpu.get() : undefined;
+    if (gpu instanceof TexkilnError) {
+      if (name === 'gpu') throw gpu;
+    } else if (gpu && (name === 'gpu' || !gpu.adapter.software)) {
       return this.#onGpu(gpu, [...levels, ...blocks]);
-    if (name !== 'reference' && !missing) return this.#onCpu([...levels, ...blocks]);
-    const texels = gpu ? this.#onGpu(gpu, levels) : referenceBackend(this.#threads);
-    return blocks.length > 0 ? withBlocksOn(this.#onCpu(blocks), texels) : texels;
+    }
+    return this.#onCpu([...levels, ...blocks]);
   }
 
   /** An engine that lasts always gains. A one-shot engine does if `cpu` would take longer than the GPU takes to start. */

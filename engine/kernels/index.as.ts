@@ -1,4 +1,4 @@
-// What the WASM module exports: the twin of every kernel, under that kernel's name.
+// What the WASM module exports: the twins, each under the name of its `Kernel`.
 
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';

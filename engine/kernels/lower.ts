@@ -25,6 +25,8 @@ export interface Fusion {
   tailTexels: number;
   /** The side of a workgroup, where odd steps have a kernel of their own. */
   oddSide?: number;
+  /** Shaders are shaped for a software adapter. Their results are the same. */
+  software?: boolean;
 }
 
 /** Every step on its own, by the general kernels. */
@@ -78,11 +80,11 @@ function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion)
   if (isHostStep(step)) throw new Error(`a ${step.kind} step has no kernel: run it through withHostSteps`);
   switch (step.kind) {
     case 'convert':
-      return convertPass(step);
+      return convertPass(step, fusion.software);
     case 'stats':
       return statsPass(step);
     case 'convolve':
-      return convolvePass(step);
+      return convolvePass(step, fusion.software);
     case 'envmap':
       return envmapPass(step);
     case 'atlas':

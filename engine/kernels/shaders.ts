@@ -23,5 +23,6 @@ export function gpuFusion({ limits }: GPUDevice, tiled = true): Fusion {
     // The next level then has a texel for each invocation of one workgroup.
     tailTexels: 4 * 128,
     oddSide: tiled ? side : undefined,
+    software: !tiled,
   };
 }

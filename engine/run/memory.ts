@@ -7,10 +7,11 @@ import { isHostStep } from '../../core/steps/host.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
+import { kernelPasses, WASM_FUSION } from '../kernels/lower.ts';
+import { twinBytes, twinOf } from '../kernels/shared/twin-bands.ts';
 import type { Plan } from '../planning/plan.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
 import { runsAtOnce } from './runs-at-once.ts';
-import { needsAdapter } from './time.ts';
 import { levelBytes } from './verification/stored-images.ts';
 
 /** A number among the figures, its line of the file, and the text that is made on the way. */
@@ -54,6 +55,13 @@ function deviceBytes(steps: Step[]): number {
   return images + (transformed ? DEVICE_SCRATCH_BYTES : Math.min(images, DEVICE_SCRATCH_BYTES));
 }
 
+/** A thread of `cpu` keeps the memory of its largest band. */
+function backendBytes({ backend }: Job, levels: Step[], steps: Step[]): number {
+  if (backend === 'reference') return 0;
+  if (backend === 'gpu') return deviceBytes(steps);
+  return Math.max(0, ...kernelPasses(levels, WASM_FUSION).map((pass) => twinBytes(twinOf(pass))));
+}
+
 function oracleBytes(step: Step): number {
   const bytes = ORACLE_BYTES[step.kind];
   return bytes ? bytes * step.inputs[0]!.width * step.inputs[0]!.height : 0;
@@ -66,7 +74,7 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const ofRun =
     sum(steps.filter(isHostStep).map(hostStepBytes)) +
     (job.verify || job.backend === 'reference' ? sum(steps.map(oracleBytes)) : 0) +
-    (needsAdapter(job, plan) ? deviceBytes(steps) : 0);
+    backendBytes(job, levels, steps);
   const { zstd } = options;
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];

@@ -64,11 +64,7 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan, pendingSeconds);
-    if (chosen.name !== 'reference' || job.backend === 'reference') return [planned, chosen] as const;
-    // `reference` has no FFT, so it has a plan of its own. The key stays the one that `plan` promised.
-    const own = await prepare({ ...job, backend: 'reference' }, inputs, limits, parts);
-    return [{ ...own, summary: planned.summary }, chosen] as const;
+    return [planned, await backends.choose(job.backend ?? 'auto', planned.plan, pendingSeconds)] as const;
   });
   const { plan, summary } = prepared;
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
@@ -94,12 +90,7 @@ export async function runJob(
 
     const findings = await findingsOf(plan, computed, signal);
     const warnings = [...plan.warnings, ...findings.warnings];
-    failIfStrict(
-      job,
-      backend.name === 'reference' && job.backend !== 'reference'
-        ? [...warnings, REFERENCE_WARNING]
-        : warnings,
-    );
+    failIfStrict(job, warnings);
     if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
     const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));

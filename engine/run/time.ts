@@ -6,14 +6,13 @@ import { containerOf } from '../../core/containers.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
-import { missingKernel } from '../backends/cpu/twins.ts';
-import { kernelSeconds, secondsOf } from '../kernels/cost.ts';
+import { secondsOf, shaderSeconds } from '../kernels/cost.ts';
 import type { Plan } from '../planning/plan.ts';
 import type { AdapterReport, Engine, JobPlan, Seconds } from '../types.ts';
 import { levelBytes } from './verification/stored-images.ts';
 import type { Estimate } from './within-budget.ts';
 
-/** How many times as long as planned kernels take. SwiftShader was measured at 20 to 45, and at 5 for plain halving. */
+/** How many times as long as the shaders' costs say. SwiftShader was measured at 20 to 45, and at 5 for plain halving. */
 const SLOWDOWN = { software: 32, oracle: 8 };
 /** The same at best, on a fast processor. Encoders take a seventh of their planned time for flat texels. */
 const LEAST_SLOWDOWN = { swiftShader: 2, other: 1 / 16 };
@@ -22,11 +21,6 @@ export const DEFLATE_SECONDS_A_BYTE = 60e-9;
 /** What a step takes however small its image is. */
 const STEP_SECONDS = 50e-6;
 const FIGURE_SECONDS = 0.3e-6;
-
-/** Whether its texels come from an adapter even where that is a software one. */
-export function needsAdapter({ backend = 'auto' }: Job, { levels }: Plan): boolean {
-  return backend === 'gpu' || (backend === 'auto' && missingKernel(levels) !== undefined);
-}
 
 function writingSeconds(plan: Plan): number {
   const { header, options } = plan;
@@ -43,15 +37,14 @@ export function secondsByPlace(
 ): Seconds {
   const { backend = 'auto' } = job;
   const kernels = backend === 'auto' || backend === 'gpu' ? planned.kernelSeconds : 0;
-  const texels = (): number => plan.runs * kernelSeconds(plan.levels);
-  // `auto` leaves the blocks to `cpu`.
-  const adapter = needsAdapter(job, plan) ? texels() : 0;
-  const adapterBlocks = backend === 'gpu' ? kernels - adapter : 0;
+  const texels = (): number => plan.runs * shaderSeconds(plan.levels);
+  const adapter = backend === 'gpu' ? texels() : 0;
+  const adapterBlocks = backend === 'gpu' ? secondsOf(plan, shaderSeconds) - adapter : 0;
   const oracle = job.verify || backend === 'reference' ? SLOWDOWN.oracle * texels() : 0;
   const steps = secondsOf(plan, (outputs: Step[]) => STEP_SECONDS * stepsFor(outputs).length);
   return {
     threads: planned.cpuSeconds - kernels,
-    anywhere: kernels - adapter - adapterBlocks,
+    anywhere: backend === 'auto' ? kernels : 0,
     adapter,
     adapterBlocks,
     uncertain: oracle + steps + writingSeconds(plan),

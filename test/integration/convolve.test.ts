@@ -7,13 +7,14 @@ import { expectConvolve } from '../../oracle/convolve.ts';
 import { judge } from '../../oracle/judge.ts';
 import {
   execute,
-  expectVerified,
+  expectSameBytes,
   imageFrom,
   randomBits,
   randomImage,
   sourceOf,
   texelsOf,
   useBackends,
+  verifiedOnAll,
 } from '../support/backends.ts';
 
 const backends = useBackends({ featureLevel: 'compatibility' });
@@ -29,17 +30,18 @@ function stepFor(image, kernel, wrap, strategy, changes = {}) {
   return { ...convolved(sourceOf(image), { kernel, wrap, finite: true, ...changes }, strategy), ...changes };
 }
 
+/** The run of `gpu`, then that of `cpu`. */
 async function verified(step, image, options = {}) {
-  const run = await execute(backends.gpu, [step], image, options);
-  expectVerified(run);
-  return run;
+  return Object.values(await verifiedOnAll(backends, [step], image, options));
 }
+
+const valuesOf = ({ results }) => texelsOf(results[0]).flat();
 
 /** The two results lie within the sum of their bounds, which is small beside the values. */
 async function expectAgreement(image, kernel, wrap, fft, options = {}) {
   const steps = [stepFor(image, kernel, wrap, 'direct'), stepFor(image, kernel, wrap, 'fft', { fft })];
-  const direct = texelsOf((await verified(steps[0], image, options)).results[0]).flat();
-  const spectral = texelsOf((await verified(steps[1], image, options)).results[0]).flat();
+  const direct = (await verified(steps[0], image, options)).map(valuesOf);
+  const spectral = (await verified(steps[1], image, options)).map(valuesOf);
   const { channels } = FORMATS[image.format];
   const bounds = steps.map((step) => expectConvolve(step, [image]));
   let [largest, widest, outside] = [0, 0, 0];
@@ -47,8 +49,10 @@ async function expectAgreement(image, kernel, wrap, fft, options = {}) {
     const [a, b] = bounds.map((at) => at(texel % image.width, Math.floor(texel / image.width)).margin);
     for (let c = 0; c < channels; c++) {
       const at = texel * channels + c;
-      outside += Number(!(Math.abs(direct[at] - spectral[at]) <= a[c] + b[c]));
-      largest = Math.max(largest, Math.abs(direct[at]));
+      outside += direct.filter(
+        (values, run) => !(Math.abs(values[at] - spectral[run][at]) <= a[c] + b[c]),
+      ).length;
+      largest = Math.max(largest, Math.abs(direct[0][at]));
       widest = Math.max(widest, a[c] + b[c]);
     }
   }
@@ -72,6 +76,20 @@ describe.each(WRAPS)('direct and FFT agree under wrap=%s', (wrap) => {
 it('transforms lengths that are no power of four', () =>
   expectAgreement(randomImage('r32float', 130, 20), randomKernel(5, 7), 'repeat', [128, 128]));
 
+it('transforms a last band that is shorter than a chunk', () =>
+  expectAgreement(randomImage('rgba32float', 70, 131), randomKernel(3, 7), 'clamp', [64, 128], {
+    bandBytes: 2000,
+  }));
+
+it('an FFT has the same bytes in the workgroups of either kind of adapter', async () => {
+  const image = randomImage('rg32float', 70, 40);
+  const step = stepFor(image, randomKernel(5, 7), 'zero', 'fft', { fft: [128, 64] });
+  expectSameBytes(
+    await execute(backends.gpu, [step], image, { tiled: true }),
+    await execute(backends.gpu, [step], image, { tiled: false }),
+  );
+});
+
 it('takes a kernel in pieces when it has more taps than one loop may', async () => {
   const image = randomImage('r32float', 5, 6);
   const step = stepFor(image, randomKernel(301, 255), 'repeat', 'direct');
@@ -83,10 +101,11 @@ it('keeps NaN and Inf to the texels whose weights reach them', async () => {
   const special = { '1,1': Infinity, '3,1': Infinity, '6,3': Number.NaN };
   const image = imageFrom('r32float', 8, 4, (x, y) => [special[`${x},${y}`] ?? 1]);
   const kernel = { width: 3, height: 1, weights: Float32Array.of(1, 0, -1) };
-  const { results } = await verified(stepFor(image, kernel, 'clamp', 'direct', { finite: false }), image);
-  const values = texelsOf(results[0]).flat();
-  expect(values.slice(8, 16)).toEqual([Infinity, 0, Number.NaN, 0, -Infinity, 0, 0, 0]);
-  expect(values.slice(24)).toEqual([0, 0, 0, 0, 0, Number.NaN, 0, Number.NaN]);
+  const runs = await verified(stepFor(image, kernel, 'clamp', 'direct', { finite: false }), image);
+  for (const values of runs.map(valuesOf)) {
+    expect(values.slice(8, 16)).toEqual([Infinity, 0, Number.NaN, 0, -Infinity, 0, 0, 0]);
+    expect(values.slice(24)).toEqual([0, 0, 0, 0, 0, Number.NaN, 0, Number.NaN]);
+  }
 
   const bits = randomBits('rgba32float', 19, 21);
   await verified(stepFor(bits, randomKernel(5, 3), 'zero', 'direct', { finite: false }), bits);
@@ -95,17 +114,17 @@ it('keeps NaN and Inf to the texels whose weights reach them', async () => {
 it.each(['direct', 'fft'])('%s neither overflows on the way nor makes an Inf', async (strategy) => {
   const image = imageFrom('r32float', 9, 9, (x) => [x < 6 ? 3e38 : -3e38]);
   const kernel = { width: 3, height: 1, weights: Float32Array.of(8, 8, -15) };
-  const { results } = await verified(stepFor(image, kernel, 'clamp', strategy), image);
-  const values = texelsOf(results[0]).flat();
-  expect(values[2] / 3e38).toBeCloseTo(1, 3);
-  expect(values[5]).toBe(-(2 ** 128 - 2 ** 104));
+  for (const values of (await verified(stepFor(image, kernel, 'clamp', strategy), image)).map(valuesOf)) {
+    expect(values[2] / 3e38).toBeCloseTo(1, 3);
+    expect(values[5]).toBe(-(2 ** 128 - 2 ** 104));
+  }
 });
 
 it.each(['direct', 'fft'])('the bound of %s tells convolution from correlation', async (strategy) => {
   const image = randomImage('r32float', 12, 12);
   const kernel = randomKernel(5, 5);
   const step = stepFor(image, kernel, 'zero', strategy);
-  const { images } = await verified(step, image);
+  const [{ images }] = await verified(step, image);
   step.kernel = { ...kernel, weights: kernel.weights.toReversed() };
   expect(judge({ levels: [step], images, layer: 0 })[0].mismatches).toBeGreaterThan(140);
 });

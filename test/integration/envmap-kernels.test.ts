@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { planAtlas } from '../../engine/operations/envmap/atlas.ts';
 import { planEnvmap } from '../../engine/operations/envmap/envmap.ts';
 import { judge } from '../../oracle/judge.ts';
-import { execute, expectSameBytes, expectVerified, imageFrom, useBackends } from '../support/backends.ts';
+import { execute, expectSameBytes, imageFrom, useBackends, verifiedOnAll } from '../support/backends.ts';
 
 const backends = useBackends({ featureLevel: 'compatibility' });
 
@@ -42,11 +42,12 @@ test.each([
   ],
 ])('%o satisfies the oracle, and bands change nothing', async (job, traits) => {
   const { levels, image } = planned(job, traits);
-  const whole = await execute(backends.gpu, levels, image);
-  expectVerified(whole);
-  const banded = await execute(backends.gpu, levels, image, { bandBytes: 'kind' in job ? 150_000 : 50_000 });
-  expectSameBytes(whole, banded);
-  expect([...banded.countsByStep.values()]).toEqual([...whole.countsByStep.values()]);
+  for (const [backend, whole] of Object.entries(await verifiedOnAll(backends, levels, image))) {
+    const bandBytes = { gpu: 'kind' in job ? 150_000 : 50_000, cpu: 3000 }[backend];
+    const banded = await execute(backends[backend], levels, image, { bandBytes });
+    expectSameBytes(whole, banded, backend);
+    expect([...banded.countsByStep.values()]).toEqual([...whole.countsByStep.values()]);
+  }
 });
 
 test('the oracle refuses a filtered level that is 0.1 % too bright', async () => {

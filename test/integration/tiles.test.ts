@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { execute, expectSameBytes, expectVerified, useBackends } from '../support/backends.ts';
+import { execute, expectSameBytes, useBackends, verifiedOnAll } from '../support/backends.ts';
 import { tileImage, tileSteps } from '../support/tiles.ts';
 
 const SHAPES = [
@@ -40,9 +40,12 @@ describe.each(['core', 'compatibility'])('the tile kernel on a %s device', (feat
       for (const [width, height] of SHAPES) {
         const image = tileImage(reductions, width, height);
         const steps = tileSteps(image, levels, reductions, edges);
-        const whole = await execute(backends.gpu, steps, image);
-        expectVerified(whole, `${width}×${height}`);
-        expectSameBytes(await execute(backends.gpu, steps, image, { bandBytes: 20_000 }), whole);
+        for (const [backend, whole] of Object.entries(await verifiedOnAll(backends, steps, image)))
+          expectSameBytes(
+            await execute(backends[backend], steps, image, { bandBytes: 20_000 }),
+            whole,
+            `${width}×${height}`,
+          );
       }
     });
 
@@ -52,7 +55,7 @@ describe.each(['core', 'compatibility'])('the tile kernel on a %s device', (feat
       [96, 4096],
     ])('reduces a large image of %i×%i', async (width, height) => {
       const image = tileImage(['average'], width, height);
-      expectVerified(await execute(backends.gpu, tileSteps(image, [3, 6], ['average'], edges), image));
+      await verifiedOnAll(backends, tileSteps(image, [3, 6], ['average'], edges), image);
     });
   });
 });

@@ -10,16 +10,13 @@ import { BOUNDED, runExact, valuesOf } from './recipe-cases.ts';
 
 const kiln = useEngine();
 
-/** `cpu` has no kernels for these. */
-const GPU_ONLY = /^(convolve|envmap|atlas|tiles) /;
 /** Basis Universal made these, and our own encoders now do. */
 const SUPERSEDED = /^basis (bc|pipeline)/;
 const casesOf = (superseded) =>
   Object.entries(exact).filter(([name]) => SUPERSEDED.test(name) === superseded);
-const backendsOf = (name) => (GPU_ONLY.test(name) ? ['gpu'] : ['gpu', 'cpu']);
 
 test.each(casesOf(false))('%s has the released bytes, recipe and key', async (name, pinned) => {
-  for (const backend of backendsOf(name)) {
+  for (const backend of ['gpu', 'cpu']) {
     const result = await runExact(kiln.engine, name, backend);
     const digest = createHash('sha256').update(result.bytes()).digest('hex');
     expect([result.report.recipe, digest], backend).toEqual([pinned.recipe, pinned.digest]);
@@ -38,7 +35,7 @@ test.each(casesOf(true))('%s has a new recipe and key, and one result', async (n
 test.each(Object.entries(bounded))('%s is within its bound of the released values', async (name, pinned) => {
   const [units, job, inputs] = BOUNDED[name];
   const largest = Math.max(...pinned.values.map(Math.abs));
-  for (const backend of [...backendsOf(name), 'reference']) {
+  for (const backend of ['gpu', 'cpu', 'reference']) {
     const result = await kiln.run({ ...job, backend }, inputs);
     const values = valuesOf(result);
     expect(result.report.recipe).toBe(pinned.recipe);

@@ -27,7 +27,9 @@ test('a small file with costly options is a large job', async () => {
   expect(await isLarge({ op: 'mips', zstd: 22, verify: true }, small)).toBe(false);
   expect(await isLarge({ op: 'mips' }, large)).toBe(false);
   expect(await isLarge({ op: 'mips', zstd: 22 }, large)).toBe(true);
-  expect(await isLarge({ op: 'convolve', kernel: 'box:1023' }, dot)).toBe(software);
+  expect(await isLarge({ op: 'convolve', kernel: 'box:1023' }, dot)).toBe(false);
+  expect(await isLarge({ op: 'convolve', kernel: 'box:1023', backend: 'gpu' }, dot)).toBe(software);
+  expect(await isLarge({ op: 'envmap', kind: 'specular', faceSize: 512 }, small)).toBe(true);
   expect(await isLarge({ op: 'mips', size: '256x256', format: 'bc7' }, small)).toBe(false);
   expect(await isLarge({ op: 'mips', size: '256x256', format: 'bc7', backend: 'gpu' }, small)).toBe(software);
 });

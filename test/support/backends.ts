@@ -27,6 +27,19 @@ export function useBackends(request = {}) {
   return backends;
 }
 
+let scalar: CpuBackend | undefined;
+
+/** Holds `gpu` and `cpu` to the oracle, and `cpu` without SIMD to the bytes of `cpu`. Gives the runs of the first two. */
+export async function verifiedOnAll(backends, levels, image, options = {}) {
+  const gpu = await execute(backends.gpu, levels, image, options);
+  const cpu = await execute(backends.cpu, levels, image, options);
+  expectVerified(gpu, 'gpu');
+  expectVerified(cpu, 'cpu');
+  scalar ??= new CpuBackend(new ThreadPool(1), 'scalar');
+  expectSameBytes(await execute(scalar, levels, image, options), cpu, 'without SIMD');
+  return { gpu, cpu };
+}
+
 /** Random bits, so floats take every size, NaN and Inf included. */
 export function randomBits(format, width, height, seed = 1) {
   const image = createImage({ format, width, height });

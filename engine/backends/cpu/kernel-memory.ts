@@ -83,7 +83,8 @@ export class KernelMemory {
       if (poison) bytes.fill(0x5a, dest, scratch);
       bytes.fill(0, dest, dest + COUNTS_BYTES);
     }
-    const made = bytes.subarray(calls.at(-1)!.dest);
+    const last = passes.length - 1;
+    const made = bytes.subarray(calls[last].dest);
     return {
       sources: inputs.flatMap((input, index) => {
         let at = starts[index];
@@ -93,11 +94,11 @@ export class KernelMemory {
         }));
       }),
       calls,
-      results: bands.at(-1)!.regions.map((region, index) => {
+      results: bands[last].regions.map((region, index) => {
         const to = rowsOf(outputs[index], region);
         return { from: made.subarray(region.offset, region.offset + to.length), to };
       }),
-      counts: () => readCounts(passes.at(-1)!, made),
+      counts: () => readCounts(passes[last], made),
     };
   }
 }

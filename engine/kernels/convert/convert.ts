@@ -1,6 +1,6 @@
 import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../../core/formats.ts';
 import type { ConvertStep } from '../../../core/steps/convert.ts';
-import { pack } from '../shared/pack.ts';
+import { pack, wgslValue } from '../shared/pack.ts';
 import { floatBits, formatFields, GENERAL_PARTS, noTable, stepPass, type Pass } from '../shared/pass.ts';
 import { srgbFloatTable } from '../shared/srgb-tables.ts';
 import { ConvertParams, PICK_ONE, PICK_ZERO } from '../structs.generated.ts';
@@ -13,6 +13,12 @@ const LARGEST_FLOATS: Record<number, number> = {
   16: 65504,
   32: 2 ** 128 - 2 ** 104,
 };
+
+/**
+ * A software adapter pays for the code of every format at each texel, which takes six times as long as the one that
+ * is needed. An image of this size repays a shader of its own.
+ */
+const OWN_SHADER_TEXELS = 1 << 17;
 
 const SHORTCUT_COST = 0.3;
 /** The most that convert-floats.as.ts needs. */
@@ -60,35 +66,41 @@ function rangeWords(format: Format, negative: boolean): number[] {
   });
 }
 
-export function convertPass(step: ConvertStep): Pass {
+export function convertPass(step: ConvertStep, software = false): Pass {
   const from = FORMATS[step.inputs[0].format];
   const to = FORMATS[step.format];
   const route = routeOf(step, from, to);
   const decodes = step.decodeSrgb && route === 'through-floats';
   const shortcut = shortcutOf(step, from, to);
+  const paramsFor = (texels: number, destOffset: number): ConvertParams => ({
+    source: formatFields(from),
+    dest: formatFields(to),
+    picks: step.channels.map((pick) => (typeof pick === 'number' ? pick : CONSTANT_PICKS[pick])),
+    directions: step.rounding,
+    highest: rangeWords(to, false),
+    lowest: rangeWords(to, true),
+    texels,
+    destOffset,
+    route,
+    decodeSrgb: decodes,
+    alpha: step.alpha,
+    makeFinite: step.makeFinite,
+    measure: step.measure,
+    shortcut,
+  });
+  const ownShader = software && step.width * step.height >= OWN_SHADER_TEXELS;
   return stepPass(step, {
-    kernel: { name: 'convert', wgsl: [...GENERAL_PARTS, 'values', 'convert'] },
+    kernel: {
+      name: 'convert',
+      wgsl: [...GENERAL_PARTS, 'values', 'convert', ownShader ? 'convertOne' : 'convertAny'],
+      prelude: ownShader ? `const params = ${wgslValue(ConvertParams, paramsFor(0, 0))};` : undefined,
+    },
     cost: to.channels,
     twin: shortcut === 'no-shortcut' ? undefined : { cost: SHORTCUT_COST },
     table: () => (decodes || to.encoding === 'srgb' ? srgbFloatTable(decodes ? from.bits[0] : 1) : noTable()),
     band: (rows, destOffset) => ({
       sourceRows: [rows],
-      params: pack(ConvertParams, {
-        source: formatFields(from),
-        dest: formatFields(to),
-        picks: step.channels.map((pick) => (typeof pick === 'number' ? pick : CONSTANT_PICKS[pick])),
-        directions: step.rounding,
-        highest: rangeWords(to, false),
-        lowest: rangeWords(to, true),
-        texels: step.width * rows.count,
-        destOffset,
-        route,
-        decodeSrgb: decodes,
-        alpha: step.alpha,
-        makeFinite: step.makeFinite,
-        measure: step.measure,
-        shortcut,
-      }),
+      params: pack(ConvertParams, paramsFor(step.width * rows.count, destOffset)),
       scratchBytes: SHORTCUT_TABLE_BYTES,
     }),
   });

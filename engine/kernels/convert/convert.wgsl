@@ -1,4 +1,5 @@
 // Each texel into another format, in integer arithmetic, so that every device gives the same bytes.
+// It is joined to a part that defines `params` and `band_place`.
 
 alias Route = u32;
 const KEEP_CODES: Route = 0;
@@ -43,8 +44,6 @@ struct ConvertParams {
   measure: u32,
   shortcut: Shortcut,
 }
-
-@group(0) @binding(0) var<storage> params: ConvertParams;
 
 // NaN, Inf and clamped counts, and the largest relative error, over this invocation's texels.
 var<private> counts: vec4u;
@@ -174,14 +173,15 @@ fn convert_values(texel: vec4u) -> vec4u {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var index = id.x; index < params.texels; index += groups.x * WORKGROUP) {
+  let place = band_place();
+  for (var index = id.x; index < place.x; index += groups.x * WORKGROUP) {
     var texel = load_texel(params.source, index * params.source.bytes, false);
     if params.route == THROUGH_FLOATS {
       texel = convert_values(texel);
     } else {
       texel = convert_codes(texel);
     }
-    store_texel(params.dest, params.dest_offset + index * params.dest.bytes, texel);
+    store_texel(params.dest, place.y + index * params.dest.bytes, texel);
   }
   for (var counter = 0; counter < 3; counter++) {
     if counts[counter] > 0u {

@@ -17,7 +17,7 @@ const HEADROOM = 2;
 /** Measured on a software adapter. */
 const PRODUCT_COST = 1 / 16;
 /** A product is `marked` where every value may be NaN or Inf. */
-const TWIN_COST = { value: 1 / 10, product: 1 / 400, marked: 1 / 50 };
+const TWIN_COST = { value: 1 / 10, product: 1 / 250, marked: 1 / 50 };
 /** It bounds the strip of a narrow image. */
 const MOST_TWIN_ROWS = 256;
 
@@ -94,6 +94,6 @@ function directPass(step: ConvolveStep): Pass {
 }
 
 /** On a GPU, both strategies round differently in bands of another height. */
-export function convolvePass(step: ConvolveStep): Pass {
-  return step.fft ? fftPass(step, step.fft) : directPass(step);
+export function convolvePass(step: ConvolveStep, software = false): Pass {
+  return step.fft ? fftPass(step, step.fft, software) : directPass(step);
 }

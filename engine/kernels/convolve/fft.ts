@@ -11,6 +11,8 @@ import { windowBand, windowBytes, type StageParams } from './convolve-window.ts'
 /** A workgroup transforms this many points, which fill the 16 KiB of memory that every device gives it. */
 const WORKGROUP_POINTS = 2048;
 export const FFT_LENGTHS = [64, 128, 256, 512, 1024, WORKGROUP_POINTS];
+/** At each barrier, a software adapter puts away every invocation's state and takes it up again. */
+const WORKGROUP = { hardware: 128, software: 16 };
 
 /** The planes in flight hold this many points: it bounds a submit's work, and scratch storage to 64 MiB. */
 const BATCH_POINTS = WORKGROUP_POINTS ** 2;
@@ -38,8 +40,8 @@ function tableOf(weights: Float32Array): Uint32Array {
   return new Uint32Array(table.buffer);
 }
 
-function kernelFor(name: WgslPart, [width, height]: FftSize): Kernel {
-  const prelude = `const FFT = vec2(${width}u, ${height}u);`;
+function kernelFor(name: WgslPart, [width, height]: FftSize, software: boolean): Kernel {
+  const prelude = `const FFT = vec2(${width}u, ${height}u); const WORKGROUP = ${WORKGROUP[software ? 'software' : 'hardware']}u;`;
   return { name, wgsl: ['convolveWindow', 'fft', 'fftChunks', name], prelude, scratch: true };
 }
 
@@ -83,11 +85,11 @@ function fftTwin(step: ConvolveStep, [width, height]: FftSize): Pass {
   };
 }
 
-export function fftPass(step: ConvolveStep, fft: FftSize): Pass {
+export function fftPass(step: ConvolveStep, fft: FftSize, software: boolean): Pass {
   const points = fft[0] * fft[1];
-  const rowsKernel = kernelFor('fftRows', fft);
-  const columnsKernel = kernelFor('fftColumns', fft);
-  const cropKernel = kernelFor('fftCrop', fft);
+  const rowsKernel = kernelFor('fftRows', fft, software);
+  const columnsKernel = kernelFor('fftColumns', fft, software);
+  const cropKernel = kernelFor('fftCrop', fft, software);
   const planesOf = (rows: number): number =>
     Math.ceil(chunksOf(step, fft, rows)[1] / 2) * FORMATS[step.format].channels;
   // The kernel has a plane too. A plane takes as long for one texel as for a whole chunk.

@@ -4,7 +4,6 @@
 // A line has `length` points that lie `stride` apart.
 
 const POINTS = 2048u;
-const WORKGROUP = 128u;
 
 // Entry n + k is e^(−2πik/n). From entry FFT_TWIDDLES on, it holds the kernel's weights.
 @group(0) @binding(3) var<storage> table: array<vec2f>;

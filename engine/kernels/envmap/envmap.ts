@@ -51,11 +51,11 @@ export function envmapPass(step: EnvmapStep): Pass {
       // Each depth of the tree reads every texel of the cube.
       const depths = Math.log2(3 * step.height + 1) / 2;
       const reads = (depths * source.width * source.height) / (step.width * step.height);
-      return wholeInputPass(step, 'envmapPatches', (2 * reads) / 3, 0.2 + reads / 6, 4);
+      return wholeInputPass(step, 'envmapPatches', (2 * reads) / 3, 0.2 + reads / 3, 4);
     }
     case 'filter':
       // A texel takes some 32 patches for each unit of detail.
-      return wholeInputPass(step, 'envmapFilter', 16 * step.detail, 5 * step.detail);
+      return wholeInputPass(step, 'envmapFilter', 16 * step.detail, 6 * step.detail);
     case 'harmonics':
       return wholeInputPass(step, 'envmapHarmonics', source.width / 4, source.width / 16);
   }

@@ -1,5 +1,5 @@
-// A pass is one run of a kernel. `gpu` and `cpu` have kernels of the same names that read the same
-// parameters, so steps are lowered, fused and cut into bands once for both.
+// A pass is one run of a kernel. `gpu` and `cpu` have kernels that read the same parameters, so steps
+// are lowered, fused and cut into bands once for both.
 
 import type { Format } from '../../../core/formats.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
@@ -13,7 +13,7 @@ import { wgslValue } from './pack.ts';
 export type WgslPart = keyof typeof wgsl;
 
 export interface Kernel {
-  /** The function that the WASM module exports, where `cpu` has the kernel. */
+  /** On `cpu`, the function that the WASM module exports. */
   name: string;
   /** The files that are joined into its shader, whose entry point is `main`. */
   wgsl: WgslPart[];

@@ -29,7 +29,7 @@ export function tilesPass({ rule, inputs: [source] }: TilesStep, steps: Step[]):
     rowAlignment: 2 ** (deepest - head.level),
     // The results of a band take at most a third of what its source does.
     twin: {
-      cost: 0.4 * 4 ** head.level,
+      cost: 0.6 * 4 ** head.level,
       bandBytes: Math.ceil(
         (4 / 3) * imageBytes({ ...source, height: Math.min(source.height, 2 ** (deepest + 1)) }),
       ),

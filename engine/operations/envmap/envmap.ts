@@ -19,6 +19,9 @@ type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
 /** The finest cube whose light is summed. Its tree of patches takes up to 32 MiB. */
 const MOST_SUMMED = 256;
 
+/** The cosine lobe is so wide that a finer cube than this would add time and little else. */
+const DIFFUSE_SKY = 128;
+
 /** A lobe that is sampled at least every 1.4 · alpha radians keeps its energy to about 0.2 %. */
 const LOBE_SPACING = 1.4;
 
@@ -65,7 +68,10 @@ function roughnessOf(levels: number): number[] {
 }
 
 function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
-  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1, samples), size, 1, samples), levels);
+  if (kind === 'diffuse') {
+    const small = { ...sky, ownSize: Math.min(sky.ownSize, DIFFUSE_SKY) };
+    return withMips(filtered(patchesOf(small, 1, samples), size, 1, samples), levels);
+  }
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
   const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
   const patches = patchesOf(sky, alphas[1], samples);
@@ -159,7 +165,8 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
   return {
     ...plan,
     recipe: 'texkiln.envmap/1',
-    revisions: sky.revisions,
+    revisions:
+      kind === 'diffuse' && sky.ownSize > DIFFUSE_SKY ? [...sky.revisions, 'diffuse-sky/1'] : sky.revisions,
     options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
     warnings: [...sky.warnings, ...plan.warnings],
     runs,

@@ -24,8 +24,6 @@ export interface Case {
   quick: boolean;
   /** Of its input, roughly. */
   texels: number;
-  /** Its kernels have no twins, so `cpu` leaves it out. */
-  gpuOnly?: boolean;
   make(subject: Subject): Trial | Promise<Trial>;
 }
 

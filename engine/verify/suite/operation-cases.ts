@@ -126,9 +126,14 @@ function convolveCases(): Case[] {
       nonFinite: pattern === 'bits' ? 'keep' : 'clamp',
     };
     const quick = format === 'rgba16float' && kernel === 'uneven' && wrap === 'repeat' && shape === '67x45';
-    return {
-      ...patternCase(`convolve/${format}/${kernel}/${strategy}/${wrap}`, job, format, shape, pattern, quick),
-    };
+    return patternCase(
+      `convolve/${format}/${kernel}/${strategy}/${wrap}`,
+      job,
+      format,
+      shape,
+      pattern,
+      quick,
+    );
   });
 }
 
@@ -151,9 +156,7 @@ function tilesCases(): Case[] {
     const quick =
       format === 'rgba32float' && name === 'weighted' && edges === 'zero-weight' && shape === '200x131x2';
     const job = { op: 'tiles', reduction: TILE_REDUCTIONS[name], edges };
-    return {
-      ...patternCase(`tiles/${format}/${name}/${edges}`, job, format, shape, 'random', quick),
-    };
+    return patternCase(`tiles/${format}/${name}/${edges}`, job, format, shape, 'random', quick);
   });
 }
 

@@ -109,10 +109,10 @@ export function outcomeOf(cases: CaseResult[]): Pick<SuiteReport, 'status' | 'co
 export async function runSuite(subject: Subject, options: SuiteOptions): Promise<SuiteReport> {
   const { backend, quick = false, filter, bail, pictures, onResult } = options;
   const start = performance.now();
-  const chosen = suiteCases(options).filter(({ gpuOnly }) => backend === 'gpu' || !gpuOnly);
+  const chosen = suiteCases(options);
   if (chosen.length === 0) {
     refuse(
-      `no case${quick ? ' of the quick tier' : ''} matches ${JSON.stringify(filter)}${backend === 'cpu' ? ' on cpu' : ''}; ` +
+      `no case${quick ? ' of the quick tier' : ''} matches ${JSON.stringify(filter)}; ` +
         'names look like mips/rgba8unorm/area/67x45/random',
     );
   }

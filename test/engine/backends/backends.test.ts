@@ -54,25 +54,12 @@ test('a build weighs its pending jobs together, and not those that are cached', 
 test.for([
   { op: 'convolve', kernel: 'box:3' },
   { op: 'atlas', tileSize: 6 },
-])(
-  'under auto, a software adapter makes the texels of %j, and cpu the same blocks',
-  async (texels, { skip }) => {
-    if (!(await isSoftware())) skip();
-    const job = { ...texels, role: 'data', format: 'bc4', effort: 'fast', verify: true };
-    const kernels = watchKernels();
-    const auto = await kiln.run(job, [picture]);
-    const compiledForAuto = new Set(kernels());
-    const gpu = await kiln.run({ ...job, backend: 'gpu' }, [picture]);
-    expect(new Set(kernels().filter((name) => !compiledForAuto.has(name)))).toEqual(
-      new Set([expect.stringMatching(/^encode/)]),
-    );
-    expect([auto.report.backend, auto.report.figures, auto.bytes()]).toEqual([
-      'gpu',
-      gpu.report.figures,
-      gpu.bytes(),
-    ]);
-  },
-);
+  { op: 'envmap' },
+  { op: 'tiles' },
+])('auto gives %j to cpu, and not to a software adapter', async (job, { skip }) => {
+  if (!(await isSoftware())) skip();
+  expect((await kiln.run({ ...job, verify: true }, [picture])).report.backend).toBe('cpu');
+});
 
 test.each([{ format: 'bc7' }, { format: 'bc4' }, { encode: 'uastc' }])(
   'reference has the blocks of cpu for %j',

@@ -62,7 +62,6 @@ test.each([
   [{ steps: [{ op: 'stats' }, { op: 'mips' }] }, 'step 1: stats can only be the last step'],
   [{ steps: [{ op: 'mips', verify: true }] }, 'give it beside steps'],
   [{ steps: [{ op: 'mips', format: 'r8unorm' }], format: 'rg8unorm' }, 'give it once'],
-  [{ steps: [blur], backend: 'cpu' }, 'declines'],
 ])('%j is refused', async (job, message) => {
   await expect(kiln.run({ op: 'pipeline', ...job }, [input])).rejects.toThrow(message);
 });

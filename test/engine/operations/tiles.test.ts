@@ -14,7 +14,7 @@ async function tiles(job, image, layers = 1) {
   return { ...result.report, floats: [...new Float32Array(Uint8Array.from(result.bytes()).buffer)] };
 }
 
-test.each(['gpu', 'reference'])('%s counts each texel once, or repeats the edge', async (backend) => {
+test.each(['gpu', 'cpu', 'reference'])('%s counts each texel once, or repeats the edge', async (backend) => {
   const job = { backend, blocks: '4,2', reduction: 'sum,max' };
   const counted = await tiles(job, RAMP);
   expect(counted.floats).toEqual([12, 5, 9, 6, 15, 8, 9, 9, 45, 9]);
@@ -86,7 +86,6 @@ test.each([
   [{ format: 'rgba16float' }, /gives float32/],
   [{ container: 'ktx2' }, /not a mip chain/],
   [{ nonFinite: 'keep' }, /finite values only/],
-  [{ backend: 'cpu' }, /declines the job/],
 ])('%j is refused with the reason', async (job, reason) => {
   await expect(tiles(job, RAMP)).rejects.toThrow(reason);
 });

@@ -37,3 +37,10 @@ test('a thread that took much working memory is replaced, since it would keep th
   expect(await lent({ workingBytes: 2 ** 30 })).toBe(first);
   expect([first.alive, (await lent()).alive]).toEqual([false, true]);
 });
+
+test('retiring stops an idle thread, and spares one that is lent', async () => {
+  const lent = await threads.use(async (thread) => (threads.retire(() => true), thread));
+  expect(lent.alive).toBe(true);
+  threads.retire((thread) => thread === lent);
+  expect([lent.alive, await threads.use(async ({ alive }) => alive)]).toEqual([false, true]);
+});

@@ -9,8 +9,7 @@ const quick = suiteCases({ quick: true });
 test.each(FAULTS)('the fault "$name" still matches its code, and some quick case', (fault) => {
   const text = readFileSync(fault.file, 'utf8');
   expect(withFault(text, fault)).not.toBe(text);
-  const runs = ({ name, gpuOnly }) =>
-    (fault.backend === 'gpu' || !gpuOnly) && fault.suspects.split(',').every((word) => name.includes(word));
+  const runs = ({ name }) => fault.suspects.split(',').every((word) => name.includes(word));
   expect(quick.some(runs as any)).toBe(true);
 });
 

@@ -1,6 +1,14 @@
 import { expect, test } from 'vitest';
 import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
-import { chainOf, execute, expectSameBytes, randomBits, threads } from '../../../support/backends.ts';
+import {
+  chainOf,
+  execute,
+  expectSameBytes,
+  expectVerified,
+  randomBits,
+  sourceOf,
+  threads,
+} from '../../../support/backends.ts';
 
 const cpu = new CpuBackend(threads);
 
@@ -52,4 +60,22 @@ test('the event loop turns between many small images', async () => {
   setImmediate(() => (turned = true));
   for (let layer = 0; layer < 100; layer++) await execute(cpu, chainOf(image), image);
   expect(turned).toBe(true);
+});
+
+test('a band that would take long is cancelled with its thread, and the backend goes on', async () => {
+  const image = { format: 'rgba32float', width: 16384, height: 1, data: new Uint8Array(16 * 16384) };
+  const kernel = { width: 1023, height: 255, weights: new Float32Array(1023 * 255).fill(1) };
+  const holes = { ...image, data: new Uint8Array(16 * 16384).fill(255) };
+  const step = {
+    ...image,
+    kind: 'convolve',
+    inputs: [sourceOf(image)],
+    kernel,
+    wrap: 'repeat',
+    finite: false,
+  };
+  const running = execute(cpu, [step], holes, { signal: AbortSignal.timeout(300) });
+  await expect(running).rejects.toMatchObject({ name: 'TimeoutError' });
+  const next = randomBits('rgba16unorm', 512, 512);
+  expectVerified(await execute(cpu, chainOf(next).slice(0, 2), next));
 });

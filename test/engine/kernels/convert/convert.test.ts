@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
+import { floatBits } from '../../../../engine/kernels/shared/pass.ts';
+import { srgbLight } from '../../../../engine/kernels/shared/srgb-tables.ts';
 import { converted } from '../../../../engine/planning/conversion.ts';
 import { countConvert } from '../../../../oracle/convert.ts';
 import {
@@ -89,3 +91,57 @@ describe.each([
     }
   });
 });
+
+test.each(['rgba8unorm', 'rgba8unorm-srgb'])(
+  'floats on either side of every threshold of %s',
+  async (format) => {
+    const srgb = format.endsWith('srgb');
+    const bits = Int32Array.from({ length: 4 * 5 * 255 }, (_, at) => {
+      const encoded = (Math.floor(at / 20) + 0.5) / 255;
+      return floatBits(srgb && at % 4 < 3 ? srgbLight(encoded) : encoded) + (Math.floor(at / 4) % 5) - 2;
+    });
+    const ends = Float32Array.of(
+      0,
+      -0,
+      1,
+      1e-40,
+      -1e-40,
+      0,
+      0,
+      0,
+      1,
+      1,
+      1,
+      1.0000001,
+      3e38,
+      -3e38,
+      2 ** -13,
+      1e-4,
+    );
+    const data = new Uint8Array(Buffer.concat([new Uint8Array(bits.buffer), new Uint8Array(ends.buffer)]));
+    const image = { format: 'rgba32float', width: data.length / 16, height: 1, data };
+    for (const channels of [undefined, [0, 1, 2, 'one']])
+      await expectConversions(image, false, { channels }, [format]);
+  },
+);
+
+test.each([
+  ['rgba8unorm-srgb', 'rgba32float', { makeFinite: true }],
+  ['rgba32float', 'rgb9e5ufloat', { measure: true }],
+  ['rgba16float', 'rgba8unorm-srgb', { alpha: 'unpremultiply', channels: [2, 1, 'zero', 3] }],
+  ['rg16sint', 'r8snorm', {}],
+])(
+  "a large image from %s to %s has the same bytes by a software adapter's own shader",
+  async (from, to, changes) => {
+    const image = randomBits(from, 512, 256);
+    const step = converted(
+      { step: sourceOf(image), srgb: from.endsWith('srgb') },
+      FORMATS[to],
+      changes as any,
+    );
+    const own = await execute(backends.gpu, [step], image, { tiled: false, bandBytes: 1 << 19 });
+    const general = await execute(backends.gpu, [step], image, { tiled: true });
+    expectSameBytes(own, general);
+    expect(own.countsByStep).toEqual(general.countsByStep);
+  },
+);

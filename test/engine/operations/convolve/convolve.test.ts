@@ -3,7 +3,6 @@ import { factorsOf } from '../../../../engine/operations/convolve/convolve-facto
 import { resolveKernel } from '../../../../engine/operations/convolve/convolve-kernel.ts';
 import { imageFrom, randomImage } from '../../../support/backends.ts';
 import { pngOf, useEngine } from '../../../support/engine.ts';
-import { runScript } from '../../../support/run-script.ts';
 
 const { texture, run } = useEngine();
 const utf8 = (text) => new TextEncoder().encode(text);
@@ -25,6 +24,8 @@ const grey = pngOf(1, [[9, 9, 9, 255]]);
 describe.each([
   { backend: 'gpu', strategy: 'direct' },
   { backend: 'gpu', strategy: 'fft' },
+  { backend: 'cpu', strategy: 'direct' },
+  { backend: 'cpu', strategy: 'fft' },
   { backend: 'reference', strategy: 'direct' },
 ])('$backend, $strategy', (how) => {
   it('turns an impulse into the kernel, and stays one-channel', async () => {
@@ -190,9 +191,6 @@ describe('kernels', () => {
   });
 });
 
-it('is declined by cpu', () =>
-  expect(run({ op: 'convolve', kernel: 'box:3', backend: 'cpu' }, [grey])).rejects.toThrow(/cpu declines/));
-
 it('takes the result of an earlier step, and feeds a later one', async () => {
   const steps = [
     { op: 'convolve', kernel: [[0, 0, 2]], wrap: 'repeat' },
@@ -205,18 +203,6 @@ it('takes the result of an earlier step, and feeds a later one', async () => {
     [4, 3],
   ]);
   expect(report.figures.steps[0]).toEqual({ strategy: 'direct' });
-});
-
-it.runIf(process.platform === 'linux')('names the strategy that ran where there is no adapter', () => {
-  const script = `
-    import { createEngine } from './engine/index.ts';
-    const engine = await createEngine({ threads: 1 });
-    const job = { op: 'convolve', kernel: 'box:31', rawFormat: 'r8unorm', rawWidth: 1, rawHeight: 1 };
-    const { report } = await engine.run(job, [Uint8Array.of(9)]);
-    console.log(report.backend, report.figures.strategy, report.options.strategy);
-    await engine.close();`;
-  const { stdout } = runScript(script, { VK_DRIVER_FILES: '/nowhere/icd.json' });
-  expect(stdout.trim()).toBe('reference direct direct');
 });
 
 it('refuses to move normals between unorm and snorm', async () => {

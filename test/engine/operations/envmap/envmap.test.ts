@@ -100,6 +100,15 @@ test('a single bright texel gives the cosine lobe, over π', async () => {
   expect(error * Math.PI).toBeLessThan(0.005);
 });
 
+test.each([
+  ['diffuse', 512, 'texkiln.envmap/1'],
+  ['diffuse', 1024, 'texkiln.envmap/1+diffuse-sky/1'],
+  ['specular', 1024, 'texkiln.envmap/1'],
+])('%s of a panorama of %i has the recipe %s', async (kind, width, recipe) => {
+  const { job, data } = sun(width, 0, 0);
+  expect((await run({ op: 'envmap', kind, faceSize: 1, ...job }, [data])).report.recipe).toBe(recipe);
+});
+
 test('a sun on a corner of the cube gives each specular level its GGX lobe, and its energy', async () => {
   const made = await envmap(sun(512, 320, 77), { kind: 'specular', faceSize: 32, levels: 3, ...FLOATS });
   expect(made.report.figures).toEqual({ roughness: [0, 0.5, 1] });
