@@ -45,7 +45,8 @@ export function givesJson(job: Job): boolean {
 }
 
 export function namesInputs(job: Job): boolean {
-  return traitsOf(stepAt(job, -1) ?? job).namesInputs ?? false;
+  const steps = job.op === 'pipeline' ? (job.steps ?? []) : [job];
+  return steps.some((step) => traitsOf(step).namesInputs);
 }
 
 /** How the job's texture is compressed, if it is. */

@@ -20,7 +20,7 @@ export const atlas = {
     }),
     tileSize: integer(2, 1024, {
       description: 'Side of a tile, without its border.',
-      defaultText: "an octahedral input's own; otherwise 64, and for diffuse 14",
+      defaultText: "an octahedral input's own; otherwise 64, and for diffuse 18",
     }),
     border: integer(0, 64, {
       description: 'Texels around each tile that continue it. Bilinear filtering needs 1.',

@@ -37,7 +37,8 @@ export function secondsByPlace(
 ): Seconds {
   const { backend = 'auto' } = job;
   const kernels = backend === 'auto' || backend === 'gpu' ? planned.kernelSeconds : 0;
-  const texels = (): number => stagesOf(plan).reduce((sum, { runs, levels }) => sum + runs * shaderSeconds(levels), 0);
+  const texels = (): number =>
+    stagesOf(plan).reduce((sum, { runs, levels }) => sum + runs * shaderSeconds(levels), 0);
   const adapter = backend === 'gpu' ? texels() : 0;
   const adapterBlocks = backend === 'gpu' ? secondsOf(plan, shaderSeconds) - adapter : 0;
   const oracle = job.verify || backend === 'reference' ? SLOWDOWN.oracle * texels() : 0;

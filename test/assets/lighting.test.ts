@@ -57,9 +57,7 @@ test.each([
     .flatMap((result) => result.warnings)
     .filter(({ code }) => code !== 'target-layers');
   expect(warnings).toEqual([]);
-  expect(results.map((result) => result.report.format)).toEqual(
-    times(6, () => written).with(2, 'rgb9e5ufloat'),
-  );
+  expect(results.map((result) => result.format)).toEqual(times(6, () => written).with(2, 'rgb9e5ufloat'));
 
   const redsOf = async (name) => {
     const job = { op: 'pack', format: 'r32float', role: 'data', container: 'raw' };

@@ -17,10 +17,8 @@ import { irradianceOf } from './envmap.ts';
 type AtlasJob = JobOf<'atlas'>;
 type Projection = NonNullable<AtlasJob['projection']>;
 
-/** With its border, a diffuse tile is four blocks wide. */
-const DEFAULT_TILE = { sky: 64, diffuse: 14 };
-
-const DIFFUSE_SAMPLES = 1024;
+/** With its border, a diffuse tile is five blocks wide. */
+const DEFAULT_TILE = { sky: 64, diffuse: 18 };
 
 function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }: Source): Projection {
   const square = width === height;
@@ -38,8 +36,8 @@ function projectionOf({ projection }: AtlasJob, { cube, layers, width, height }:
 function cubeFor(sky: Sky, kind: AtlasJob['kind'], tileSize: number): Step {
   if (kind === 'diffuse') {
     // A cube of the tile's side has six texels for each of the tile's, and irradiance is too smooth to need more than 64.
-    const side = Math.min(2 ** Math.ceil(Math.log2(Math.max(tileSize, 8))), 64);
-    return resizedCube(irradianceOf(sky, side, DIFFUSE_SAMPLES), Math.max(LEAST_CUBE, side));
+    const side = Math.min(2 ** Math.round(Math.log2(Math.max(tileSize, 16))), 64);
+    return resizedCube(irradianceOf(sky, side), Math.max(LEAST_CUBE, side));
   }
   const side = Math.max(LEAST_CUBE, Math.min(tileSize, sky.ownSize));
   return sky.cube(side + (side % 2));

@@ -32,6 +32,8 @@ const LEAST_FILTERED = 8;
 /** A texel sums about this many patches for each unit of a filter's `detail`. */
 const SAMPLES_PER_DETAIL = 64;
 
+const DIFFUSE_SAMPLES = 4096;
+
 function summedSize(wanted: number): number {
   return Math.min(Math.max(2 ** Math.ceil(Math.log2(wanted)), LEAST_CUBE), MOST_SUMMED);
 }
@@ -51,6 +53,10 @@ function patchesOf(sky: Sky, narrowest: number, samples: number): Step {
   return { ...cubeShape(cube.width), width: 4 * ROOTS, height, mode: 'patches', inputs: [cube] };
 }
 
+function diffusePatches(sky: Sky, samples: number): Step {
+  return patchesOf({ ...sky, ownSize: Math.min(sky.ownSize, DIFFUSE_SKY) }, 1, samples);
+}
+
 function filtered(patches: Step, size: number, alpha: number, samples: number): Step {
   const shape = cubeShape(multipleOf(size, sizeForLobe(alpha)));
   const detail = samples / SAMPLES_PER_DETAIL;
@@ -61,9 +67,15 @@ function filtered(patches: Step, size: number, alpha: number, samples: number): 
 }
 
 /** Irradiance divided by π, at the centre of each texel. */
-export function irradianceOf(sky: Sky, size: number, samples: number): Step {
-  const detail = samples / SAMPLES_PER_DETAIL;
-  return { ...cubeShape(size), mode: 'filter', inputs: [patchesOf(sky, 1, samples)], alpha: 1, detail };
+export function irradianceOf(sky: Sky, size: number): Step {
+  const detail = DIFFUSE_SAMPLES / SAMPLES_PER_DETAIL;
+  return {
+    ...cubeShape(size),
+    mode: 'filter',
+    inputs: [diffusePatches(sky, DIFFUSE_SAMPLES)],
+    alpha: 1,
+    detail,
+  };
 }
 
 export function harmonicsOf(sky: Sky): SkyHarmonicsStep {
@@ -80,10 +92,7 @@ function roughnessOf(levels: number): number[] {
 }
 
 function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
-  if (kind === 'diffuse') {
-    const small = { ...sky, ownSize: Math.min(sky.ownSize, DIFFUSE_SKY) };
-    return withMips(filtered(patchesOf(small, 1, samples), size, 1, samples), levels);
-  }
+  if (kind === 'diffuse') return withMips(filtered(diffusePatches(sky, samples), size, 1, samples), levels);
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
   const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
   const patches = patchesOf(sky, alphas[1], samples);
@@ -106,7 +115,10 @@ function defaultLevels(kind: Kind, size: number, { target }: EnvmapJob): number 
 }
 
 function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
-  const { faceSize = defaultSize(kind, sky, source.cube), samples = kind === 'diffuse' ? 4096 : 1024 } = job;
+  const {
+    faceSize = defaultSize(kind, sky, source.cube),
+    samples = kind === 'diffuse' ? DIFFUSE_SAMPLES : 1024,
+  } = job;
   const levels = levelCountFor(
     { width: faceSize, height: faceSize },
     job.levels ?? defaultLevels(kind, faceSize, job),

@@ -15,9 +15,6 @@ import { harmonicsOf, irradianceOf } from './envmap.ts';
 
 type ProbesJob = JobOf<'probes'>;
 
-/** As for a diffuse cube. */
-const SAMPLES = 4096;
-
 function sizeOf({ grid }: ProbesJob): ProbeGrid['size'] {
   if (grid === undefined) refuse('probes needs a grid; give the probes along x, y and z, as in grid=8x4x8');
   const [x, y, z] = grid.split('x').map(Number);
@@ -49,7 +46,7 @@ function formatOf(job: ProbesJob, { kind }: ProbeGrid): Format {
 }
 
 function probeOf(sky: Sky, { kind, world }: ProbeGrid): Step {
-  if (kind === 'ambient-cube') return irradianceOf(sky, 1, SAMPLES);
+  if (kind === 'ambient-cube') return irradianceOf(sky, 1);
   return { kind: 'sh1', inputs: [harmonicsOf(sky)], format: LIGHT.name, width: 1, height: 3, world };
 }
 

@@ -8,7 +8,7 @@ import type { Wrap } from '../../../core/steps/resample.ts';
 import type { Extent } from '../../../core/texture.ts';
 import { defaultFormat, readSource, transferWarnings } from '../../planning/conversion.ts';
 import { outputFormat } from '../../planning/output.ts';
-import { unused, type Source } from '../../planning/plan.ts';
+import { noEffect, unused, type Source } from '../../planning/plan.ts';
 import { defaultRole } from '../../planning/role.ts';
 import { isBc6h } from '../../planning/stored-as.ts';
 import { levelCountFor, type ResampleRule } from './chain.ts';
@@ -130,6 +130,10 @@ export function mipsSettings(job: MipsJob, source: Source, mask: Source | undefi
     normals: role === 'normal' ? normalChainRule(format, job) : undefined,
   };
 
+  // In a pipeline, an earlier step may have used it.
+  const needsMask =
+    levels > baseLevel + 1 || !sameSize(size, source) || job.bleed || job.maxLuminance || source.steps;
+
   const { combine, swizzle, bleed, alphaCutoff, normalY, normalZ, normalRange, roughness } = job;
   const shape = { role, format: format.name, size: job.size ?? 'same', levels, baseLevel };
   const filtering = { reduction, filter, wrap: wrapX === wrapY ? wrapX : job.wrap, oddSizes };
@@ -155,6 +159,7 @@ export function mipsSettings(job: MipsJob, source: Source, mask: Source | undefi
       ...transferWarnings(read, format),
       ...alpha.warnings,
       ...covering.warnings,
+      ...(mask && !needsMask ? [noEffect('the part mask', 'no level is made; give levels or bleed')] : []),
       ...unusedOptions(job, { role, rule, hasAlpha }),
     ],
   };

@@ -49,8 +49,8 @@ test.each([
 
 // The error is that of bilinear filtering across the octahedron's edges, so it falls with the size of a texel.
 test.each([
-  ['panoramas', (light) => panorama(64, light), {}, 16, 0.12],
-  ['cubes', (light) => cube(32, light), { cube: true }, 16, 0.12],
+  ['panoramas', (light) => panorama(64, light), {}, 20, 0.1],
+  ['cubes', (light) => cube(32, light), { cube: true }, 20, 0.1],
   ['cubes in larger tiles', (light) => cube(32, light), { cube: true, tileSize: 32 }, 34, 0.06],
 ])('kind=diffuse holds the irradiance of %s', async (_, make, job, width, bound) => {
   const upperHalf = make(([, y]) => (y > 0 ? 2 : 0));

@@ -174,9 +174,10 @@ test("pack bleeds the levels that it keeps, each by the mask at that level's siz
   ).rejects.toThrow('weighted by a mask');
 });
 
-test('a black mask, and bleed with nothing to say what is covered, are warned of', async () => {
+test('a mask that is black or has no use, and bleed with nothing to say what is covered, are warned of', async () => {
   const black = maskOf(() => [0], { colorType: 'grey' });
-  expect((await make({}, OPAQUE, black)).warnings).toEqual(['empty-mask']);
+  expect((await make({ levels: 2 }, OPAQUE, black)).warnings).toEqual(['empty-mask']);
+  expect((await make({}, OPAQUE, MASK)).warnings).toEqual(['no-effect']);
   const { report } = await make(
     { bleed: true },
     imageFrom('rgb9e5ufloat', 1, 1, () => LIT),
