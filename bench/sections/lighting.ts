@@ -55,15 +55,21 @@ async function openJobs(): Promise<Contest> {
 }
 
 async function openProbes(): Promise<Contest> {
-  const engine = await createEngine();
+  const engine = await createEngine({ limits: { maxLayers: 6000 } });
   const raw = { rawFormat: 'rgba8unorm', rawWidth: PROBE_SIDE, rawHeight: PROBE_SIDE };
   const probes = (count: number): Contender => {
     const job = { op: 'atlas', cube: true, tileSize: PROBE_SIDE, ...raw, rawLayers: 6 * count };
     const faces = photoLike(PROBE_SIDE, 6 * count * PROBE_SIDE);
-    return contender(engine, `${count} probes`, job, [faces]);
+    const timed = contender(engine, `${count} probes`, job, [faces]);
+    // The oracle would take many minutes, so it checks a job of the first few.
+    const few = contender(engine, '', { ...job, rawLayers: 6 * 4 }, [
+      faces.subarray(0, (4 * faces.length) / count),
+    ]);
+    return { ...timed, check: () => few.check() };
   };
   return {
-    method: `an atlas of cubes of ${PROBE_SIDE}²; ${METHOD}`,
+    method: `an atlas of cubes of ${PROBE_SIDE}², in at most 3 rounds; ${METHOD}`,
+    maxRounds: 3,
     // In proportion, with room for the noise of a shared machine.
     ...heldTo({ '1000 probes': 12 }, '100 probes'),
     contenders: [probes(100), probes(1000)],

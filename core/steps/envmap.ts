@@ -48,8 +48,8 @@ export interface SkyProjectStep extends SkyStep, Orientation {
 }
 
 /**
- * A quadtree over a cube whose side is a power of two, as deep as its height allows. The roots come first, face by
- * face in Z order, and patch p has the children ROOTS + 4p to ROOTS + 4p + 3. A patch is four texels: its energy
+ * A quadtree over a cube whose side is a power of two from 32 up, as deep as its height allows. The roots come first,
+ * face by face in Z order, and patch p has the children ROOTS + 4p to ROOTS + 4p + 3. A patch is four texels: its energy
  * (light × solid angle), then the x, y and z of its mean direction, weighted by each channel's energy.
  */
 export interface SkyPatchesStep extends SkyStep {

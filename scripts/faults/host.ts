@@ -94,10 +94,6 @@ export const HOST_FAULTS: Fault[] = [
     wrong: 'format: images[0][0].format, images: images.map((layers) => layers.toReversed()) }',
     suspects: 'mips/r8unorm/area/33x17x3',
   },
-];
-
-/** Their jobs run only on a GPU. */
-export const SKY_FAULTS: Fault[] = [
   {
     name: 'an atlas tile is misplaced',
     file: 'engine/operations/envmap/atlas-grid.ts',

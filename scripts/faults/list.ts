@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Fault } from './fault.ts';
-import { HOST_FAULTS, SKY_FAULTS } from './host.ts';
+import { HOST_FAULTS } from './host.ts';
 import { WASM_FAULTS } from './wasm.ts';
 import { WGSL_FAULTS } from './wgsl.ts';
 
@@ -17,7 +17,6 @@ export const FAULTS = [
   ...listed('wgsl', 'gpu', WGSL_FAULTS),
   ...listed('wasm', 'cpu', WASM_FAULTS),
   ...listed('host', 'cpu', HOST_FAULTS),
-  ...listed('host', 'gpu', SKY_FAULTS),
 ];
 
 /** The same seed gives the same faults. */

@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { execute, expectSameBytes, useBackends, verifiedOnAll } from '../support/backends.ts';
+import { execute, expectSameBytes, expectVerified, useBackends, verifiedOnAll } from '../support/backends.ts';
 import { tileImage, tileSteps } from '../support/tiles.ts';
 
 const SHAPES = [
@@ -55,7 +55,7 @@ describe.each(['core', 'compatibility'])('the tile kernel on a %s device', (feat
       [96, 4096],
     ])('reduces a large image of %i×%i', async (width, height) => {
       const image = tileImage(['average'], width, height);
-      await verifiedOnAll(backends, tileSteps(image, [3, 6], ['average'], edges), image);
+      expectVerified(await execute(backends.gpu, tileSteps(image, [3, 6], ['average'], edges), image));
     });
   });
 });

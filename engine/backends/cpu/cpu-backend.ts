@@ -17,7 +17,9 @@ import { compiledKernels, instantiate, type Build, type KernelCall } from './was
 
 /** A pass that is no larger than this takes less time than handing it to a thread. */
 const INLINE = { cost: 1 << 16, bandBytes: 1 << 20 };
-/** So does a band of this kernel, which is quicker than the copy that fills its memory. */
+/** Among this many runs at once, as for a volume of probes, the event loop would be the limit, so it keeps less. */
+const CROWDED = { runs: 8, cost: 1 << 14 };
+/** A band of this kernel is quicker than the copy that fills its memory, so it always stays. */
 const INLINE_KERNEL = 'halveUnorm8';
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
@@ -26,10 +28,11 @@ const LONG_COST = 1 << 23;
 /** WASM memory never shrinks, so a thread whose memory has grown past this is replaced when its pass ends. */
 const RETIRING_BYTES = 64 << 20;
 
-function runsInline(joined: Joined): boolean {
+function runsInline(joined: Joined, runs = 1): boolean {
   const { bandBytes = 0, kernel } = joined.main;
   return (
-    (joinedCost(joined) <= INLINE.cost && bandBytes <= INLINE.bandBytes) || kernel.name === INLINE_KERNEL
+    (joinedCost(joined) <= (runs >= CROWDED.runs ? CROWDED : INLINE).cost && bandBytes <= INLINE.bandBytes) ||
+    kernel.name === INLINE_KERNEL
   );
 }
 
@@ -42,6 +45,7 @@ export class CpuBackend implements Backend {
   readonly #ownMemory = new KernelMemory();
   readonly #runKernel: (calls: KernelCall[]) => void;
   #spentMs = 0;
+  #runs = 0;
 
   constructor(threads: Threads, build?: Build) {
     this.#threads = threads;
@@ -57,6 +61,15 @@ export class CpuBackend implements Backend {
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
+    this.#runs++;
+    try {
+      return await this.#execute(wanted, sources, options);
+    } finally {
+      this.#runs--;
+    }
+  }
+
+  async #execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions): Promise<Outcome> {
     const passes = lower(wanted, options.general ? NO_FUSION : WASM_FUSION, sources).map(twinOf);
     const images = new Map(sources);
     const countsByStep = new Map<Step, Counts>();
@@ -69,7 +82,7 @@ export class CpuBackend implements Backend {
         outputs: outputs.map(unwrittenImage),
         poison: options.poison ?? false,
       };
-      const found = await (runsInline(joined)
+      const found = await (runsInline(joined, this.#runs)
         ? this.#runHere(run, options)
         : this.#runOnThreads(run, options));
       countsByStep.set(outputs[0], found.reduce(addCounts, emptyCounts()));

@@ -61,7 +61,7 @@ export function projectPass(step: SkyProjectStep): Pass {
     // Each of the six faces lies over up to half of a panorama's rows.
     rereads: panorama ? 3 : 1,
     twin: {
-      cost: cellsAcross ** 2 + 2,
+      cost: (panorama ? 1.2 : 2) * cellsAcross ** 2,
       rereads: 0,
       rowAlignment: leastRows,
       bandBytes: imageBytes(source) / (panorama ? 3 : 1) + imageBytes({ ...step, height: leastRows }),
