@@ -137,6 +137,13 @@ export const HOST_FAULTS: Fault[] = [
     suspects: 'atlas/,/fireflies/',
   },
   {
+    name: "a cube's texels weigh the same, in a pipeline's earlier stage",
+    file: 'engine/kernels/host/clamp.ts',
+    right: "if (weighting === 'even' ||",
+    wrong: "if (weighting === 'cube' || weighting === 'even' ||",
+    suspects: 'pipeline/,/mips-envmap-pack/',
+  },
+  {
     name: "an ambient cube keeps the cube's own z",
     file: 'engine/operations/envmap/probes.ts',
     right: 'Number(third === negated)',
