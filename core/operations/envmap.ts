@@ -1,10 +1,11 @@
 import { choice, integer, number } from '../option-types.ts';
 import type { Operation } from './operation.ts';
-import { inputOptions, outputOptions, packedFormat, runOptions } from './shared-options.ts';
+import { inputOptions, maxLuminance, outputOptions, packedFormat, runOptions } from './shared-options.ts';
 
 export const envmap = {
   summary: 'Make a cube map for image-based lighting from a panorama or six faces',
   givesJson: ({ kind }) => kind === 'sh',
+  readsSkies: true,
   orientsForTarget: true,
   listsArrays: true,
   takesAs: { alpha: 'opaque' },
@@ -33,6 +34,7 @@ export const envmap = {
       description: 'Degrees to turn the sky about the vertical, to the right as seen from inside.',
       defaultText: '0',
     }),
+    maxLuminance,
     ...inputOptions,
     ...outputOptions,
     format: packedFormat,

@@ -1,21 +1,32 @@
-// What the WASM module exports. `cpu` has a kernel exactly when its name is here.
+// What the WASM module exports: the twins, each under the name of its `Kernel`.
 
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';
 export { convert } from './convert/convert.as';
+export { convolveDirect } from './convolve/convolve-direct.as';
+export { convolveNonFinite } from './convolve/convolve-non-finite.as';
+export { fftChunks } from './convolve/fft-chunks.as';
 export { encodeAstc } from './encode/astc/astc.as';
 export { encodeBc1, encodeBc3 } from './encode/bc1/bc1.as';
 export { encodeBc4 } from './encode/bc4/bc4.as';
 export { encodeBc6h } from './encode/bc6h/bc6h.as';
 export { encodeBc7 } from './encode/bc7/bc7.as';
 export { encodeUastc } from './encode/uastc/uastc.as';
+export { atlasBorder } from './envmap/atlas-border.as';
+export { envmapFilter } from './envmap/envmap-filter.as';
+export { envmapFromCube } from './envmap/envmap-from-cube.as';
+export { envmapFromPanorama } from './envmap/envmap-from-panorama.as';
+export { envmapHarmonics } from './envmap/envmap-harmonics.as';
+export { envmapPatches } from './envmap/envmap-patches.as';
+export { envmapResize } from './envmap/envmap-resize.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
 export { unfilterPng } from './png/png.as';
 export { resampleFloats } from './resample/resample-floats.as';
 export { resampleFold } from './resample/resample-fold.as';
 export { resampleNormals } from './resample/resample-normals.as';
 export { resampleUnits } from './resample/resample-units.as';
-export { bind } from './shared/memory.as';
+export { bind, bindTable } from './shared/memory.as';
 export { statsHistogram } from './stats/stats-histogram.as';
 export { statsWeighted } from './stats/stats-weighted.as';
 export { statsRange, statsSpread } from './stats/stats.as';
+export { tiles } from './tiles/tiles.as';

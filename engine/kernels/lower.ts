@@ -25,10 +25,19 @@ export interface Fusion {
   tailTexels: number;
   /** The side of a workgroup, where odd steps have a kernel of their own. */
   oddSide?: number;
+  /** Shaders are shaped for a software adapter. Their results are the same. */
+  software?: boolean;
 }
 
 /** Every step on its own, by the general kernels. */
 export const NO_FUSION: Fusion = { halvingKernels: [], halvings: 0, tailTexels: 0 };
+
+/** The halving kernels that have a twin, which every backend has. Other formats take the general resampler. */
+export const WASM_FUSION: Fusion = {
+  halvingKernels: ['halveUnorm8', 'halveSrgb8'],
+  halvings: 6,
+  tailTexels: 0,
+};
 
 function sameRule(a: ResampleStep, b: ResampleStep): boolean {
   return (
@@ -71,11 +80,11 @@ function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion)
   if (isHostStep(step)) throw new Error(`a ${step.kind} step has no kernel: run it through withHostSteps`);
   switch (step.kind) {
     case 'convert':
-      return convertPass(step);
+      return convertPass(step, fusion.software);
     case 'stats':
       return statsPass(step);
     case 'convolve':
-      return convolvePass(step);
+      return convolvePass(step, fusion.software);
     case 'envmap':
       return envmapPass(step);
     case 'atlas':

@@ -32,6 +32,27 @@ export const HOST_FAULTS: Fault[] = [
     suspects: '/bleed/',
   },
   {
+    name: 'bleeding goes a texel past its radius',
+    file: 'engine/kernels/host/moves.ts',
+    right: 'distances[texel] > radius',
+    wrong: 'distances[texel] > radius + 1',
+    suspects: 'pack/,/radius/',
+  },
+  {
+    name: 'a firefly keeps its blue',
+    file: 'engine/kernels/host/clamp.ts',
+    right: 'for (let c = 0; c < 3; c++)',
+    wrong: 'for (let c = 0; c < 2; c++)',
+    suspects: 'pack/,/fireflies/',
+  },
+  {
+    name: 'the energy removed is a share of what is left',
+    file: 'engine/planning/fireflies.ts',
+    right: 'removed / energy',
+    wrong: 'removed / (energy - removed)',
+    suspects: 'pack/,/fireflies/',
+  },
+  {
     name: 'coverage wants a texel too few',
     file: 'engine/kernels/host/coverage.ts',
     right: 'Math.round((baseCovered / baseTexels) * texels)',
@@ -87,10 +108,6 @@ export const HOST_FAULTS: Fault[] = [
     wrong: 'format: images[0][0].format, images: images.map((layers) => layers.toReversed()) }',
     suspects: 'mips/r8unorm/area/33x17x3',
   },
-];
-
-/** Their jobs run only on a GPU. */
-export const SKY_FAULTS: Fault[] = [
   {
     name: 'an atlas tile is misplaced',
     file: 'engine/operations/envmap/atlas-grid.ts',
@@ -106,15 +123,43 @@ export const SKY_FAULTS: Fault[] = [
     suspects: 'atlas/octahedral',
   },
   {
+    name: "an octahedral map's corners weigh as its centre's neighbours do",
+    file: 'engine/kernels/host/clamp.ts',
+    right: 'Math.max(s + t - 1, 0)',
+    wrong: '0',
+    suspects: 'atlas/,/fireflies/',
+  },
+  {
+    name: "a cube's texels weigh the same, in a pipeline's earlier stage",
+    file: 'engine/kernels/host/clamp.ts',
+    right: "if (weighting === 'even' ||",
+    wrong: "if (weighting === 'cube' || weighting === 'even' ||",
+    suspects: 'pipeline/,/mips-envmap-pack/',
+  },
+  {
+    name: "an ambient cube keeps the cube's own z",
+    file: 'engine/operations/envmap/probes.ts',
+    right: 'Number(third === negated)',
+    wrong: '0',
+    suspects: 'probes/,/ambient-cube/',
+  },
+  {
+    name: 'sh1 holds radiance',
+    file: 'engine/kernels/host/harmonics.ts',
+    right: 'world).irradiance',
+    wrong: 'world).coefficients',
+    suspects: 'probes/,/sh1/',
+  },
+  {
     name: 'the sum of harmonics leaves out a row',
-    file: 'engine/operations/envmap/envmap-harmonics.ts',
+    file: 'engine/kernels/host/harmonics.ts',
     right: 'for (let y = 0; y < rows.height',
     wrong: 'for (let y = 1; y < rows.height',
     suspects: 'envmap/,/sh/',
   },
   {
     name: 'harmonics are mirrored in the wrong axis',
-    file: 'engine/operations/envmap/envmap-harmonics.ts',
+    file: 'engine/kernels/host/harmonics.ts',
     right: 'world.turn === 0 ? ODD_IN_X : ODD_IN_Z',
     wrong: 'world.turn === 0 ? ODD_IN_Z : ODD_IN_X',
     suspects: 'envmap/,/sh/',

@@ -1,5 +1,5 @@
-// A pass is one run of a kernel. `gpu` and `cpu` have kernels of the same names that read the same
-// parameters, so steps are lowered, fused and cut into bands once for both.
+// A pass is one run of a kernel. `gpu` and `cpu` have kernels that read the same parameters, so steps
+// are lowered, fused and cut into bands once for both.
 
 import type { Format } from '../../../core/formats.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
@@ -13,7 +13,7 @@ import { wgslValue } from './pack.ts';
 export type WgslPart = keyof typeof wgsl;
 
 export interface Kernel {
-  /** The function that the WASM module exports, where `cpu` has the kernel. */
+  /** On `cpu`, the function that the WASM module exports. */
   name: string;
   /** The files that are joined into its shader, whose entry point is `main`. */
   wgsl: WgslPart[];
@@ -80,6 +80,10 @@ export interface Pass {
   maxRows?: number;
   /** A band starts at a multiple of this many rows of the first output. */
   rowAlignment: number;
+  /** Of a twin whose bands cannot always fit a cache: the most memory that one takes. */
+  bandBytes?: number;
+  /** What differs on `cpu`, where that is much quicker for its cost than the shader is, or needs other bands. */
+  twin?: Partial<Pass>;
   /** Lookup tables. Every call gives the same array. */
   table: () => Uint32Array;
   band: (rows: Rows) => Band;
@@ -90,7 +94,7 @@ export interface Pass {
 /** A pass that makes one step, in bands of any height. `offset` is that of a band's texels in its destination. */
 interface StepPass extends Pick<
   Pass,
-  'kernel' | 'laterKernels' | 'cost' | 'bandingCost' | 'rereads' | 'maxRows'
+  'kernel' | 'laterKernels' | 'cost' | 'bandingCost' | 'rereads' | 'maxRows' | 'bandBytes' | 'twin'
 > {
   table?: () => Uint32Array;
   band: (rows: Rows, offset: number) => Omit<Band, 'regions'>;

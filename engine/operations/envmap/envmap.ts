@@ -1,23 +1,27 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
-import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
+import { ROOT_SIDE, ROOTS, type SkyHarmonicsStep } from '../../../core/steps/envmap.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, unstack } from '../../../core/texture.ts';
+import { BASIS, coefficientsOf } from '../../kernels/host/harmonics.ts';
 import { asRead, converted } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { withFireflyFigures } from '../../planning/fireflies.ts';
 import { outputFormat, planOutput } from '../../planning/output.ts';
 import { unused, type Operands, type Plan, type Source } from '../../planning/plan.ts';
 import { levelCountFor } from '../mips/chain.ts';
 import { axesOf } from './envmap-axes.ts';
-import { BASIS, coefficientsOf, harmonicsOf } from './envmap-harmonics.ts';
 import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sky } from './envmap-sky.ts';
 
 type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
 type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
 
-/** The finest cube whose light is summed. Its tree of patches takes 32 MiB. */
+/** The finest cube whose light is summed. Its tree of patches takes up to 32 MiB. */
 const MOST_SUMMED = 256;
+
+/** The cosine lobe is so wide that a finer cube than this would add time and little else. */
+const DIFFUSE_SKY = 128;
 
 /** A lobe that is sampled at least every 1.4 · alpha radians keeps its energy to about 0.2 %. */
 const LOBE_SPACING = 1.4;
@@ -28,6 +32,8 @@ const LEAST_FILTERED = 8;
 /** A texel sums about this many patches for each unit of a filter's `detail`. */
 const SAMPLES_PER_DETAIL = 64;
 
+const DIFFUSE_SAMPLES = 4096;
+
 function summedSize(wanted: number): number {
   return Math.min(Math.max(2 ** Math.ceil(Math.log2(wanted)), LEAST_CUBE), MOST_SUMMED);
 }
@@ -36,10 +42,19 @@ function sizeForLobe(alpha: number): number {
   return Math.max(2 / (LOBE_SPACING * alpha), LEAST_FILTERED);
 }
 
-function patchesOf(sky: Sky, narrowest: number): Step {
+/** No filter divides the patches of this many to a face's side, so the tree need go no deeper. */
+function finestPatches(alpha: number, samples: number): number {
+  return 2 ** Math.ceil(Math.log2((2 * Math.sqrt(samples / SAMPLES_PER_DETAIL)) / Math.min(2 * alpha, 0.5)));
+}
+
+function patchesOf(sky: Sky, narrowest: number, samples: number): Step {
   const cube = sky.cube(summedSize(Math.max(sky.ownSize, sizeForLobe(narrowest))));
-  const height = (4 * (cube.width / ROOT_SIDE) ** 2 - 1) / 3;
+  const height = (4 * (Math.min(cube.width, finestPatches(narrowest, samples)) / ROOT_SIDE) ** 2 - 1) / 3;
   return { ...cubeShape(cube.width), width: 4 * ROOTS, height, mode: 'patches', inputs: [cube] };
+}
+
+function diffusePatches(sky: Sky, samples: number): Step {
+  return patchesOf({ ...sky, ownSize: Math.min(sky.ownSize, DIFFUSE_SKY) }, 1, samples);
 }
 
 function filtered(patches: Step, size: number, alpha: number, samples: number): Step {
@@ -51,6 +66,23 @@ function filtered(patches: Step, size: number, alpha: number, samples: number): 
   );
 }
 
+/** Irradiance divided by π, at the centre of each texel. */
+export function irradianceOf(sky: Sky, size: number): Step {
+  const detail = DIFFUSE_SAMPLES / SAMPLES_PER_DETAIL;
+  return {
+    ...cubeShape(size),
+    mode: 'filter',
+    inputs: [diffusePatches(sky, DIFFUSE_SAMPLES)],
+    alpha: 1,
+    detail,
+  };
+}
+
+export function harmonicsOf(sky: Sky): SkyHarmonicsStep {
+  const cube = sky.cube(summedSize(sky.ownSize));
+  return { ...cubeShape(cube.width), width: BASIS.length, mode: 'harmonics', inputs: [cube] };
+}
+
 function withMips(base: Step, levels: number): Step[] {
   return levels === 1 ? [base] : [base, ...withMips(resizedCube(base, base.width >> 1), levels - 1)];
 }
@@ -60,10 +92,10 @@ function roughnessOf(levels: number): number[] {
 }
 
 function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
-  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1), size, 1, samples), levels);
+  if (kind === 'diffuse') return withMips(filtered(diffusePatches(sky, samples), size, 1, samples), levels);
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
   const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
-  const patches = patchesOf(sky, alphas[1]);
+  const patches = patchesOf(sky, alphas[1], samples);
   return alphas.map((alpha, level) =>
     level === 0 ? sky.cube(size) : filtered(patches, size >> level, alpha, samples),
   );
@@ -83,7 +115,10 @@ function defaultLevels(kind: Kind, size: number, { target }: EnvmapJob): number 
 }
 
 function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
-  const { faceSize = defaultSize(kind, sky, source.cube), samples = kind === 'diffuse' ? 4096 : 1024 } = job;
+  const {
+    faceSize = defaultSize(kind, sky, source.cube),
+    samples = kind === 'diffuse' ? DIFFUSE_SAMPLES : 1024,
+  } = job;
   const levels = levelCountFor(
     { width: faceSize, height: faceSize },
     job.levels ?? defaultLevels(kind, faceSize, job),
@@ -129,11 +164,11 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
 
 function planHarmonics(job: EnvmapJob, sky: Sky, runs: number): KindPlan {
   const { world } = axesOf(job.target);
-  const cube = sky.cube(summedSize(sky.ownSize));
+  const sums = harmonicsOf(sky);
   const layered = runs > 1 || job.array === true;
   return {
-    levels: [harmonicsOf(cube)],
-    figureRules: [{ kind: 'harmonics', cube, world, layered }],
+    levels: [sums],
+    figureRules: [{ kind: 'harmonics', cube: sums.inputs[0], world, layered }],
     options: {},
     warnings: unused(job, ['faceSize', 'levels', 'samples', 'onlyLevel'], 'kind=sh gives JSON'),
     conclude({ images: [rows] }) {
@@ -151,10 +186,11 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
   const runs = cube ? source.layers / 6 : source.layers;
   const sky = readSky(job, source, cube);
   const plan = kind === 'sh' ? planHarmonics(job, sky, runs) : planCube(job, kind, sky, source, runs);
-  return {
+  const whole: Plan = {
     ...plan,
     recipe: 'texkiln.envmap/1',
-    revisions: sky.revisions,
+    revisions:
+      kind === 'diffuse' && sky.ownSize > DIFFUSE_SKY ? [...sky.revisions, 'diffuse-sky/1'] : sky.revisions,
     options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
     warnings: [...sky.warnings, ...plan.warnings],
     runs,
@@ -164,4 +200,5 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
       return { warnings: [...found, ...warnings], figures };
     },
   };
+  return withFireflyFigures(whole, sky.clamp);
 }

@@ -5,7 +5,7 @@ import { asColor, cube, panorama, rawSky, unit, worstError } from '../../../supp
 const { texture, run } = useEngine();
 
 const atlas = (skies, job) =>
-  texture({ op: 'atlas', backend: 'gpu', ...skies[0].job, ...job }, ...skies.map(({ data }) => data));
+  texture({ op: 'atlas', backend: 'cpu', ...skies[0].job, ...job }, ...skies.map(({ data }) => data));
 
 /** The lookup that docs/atlas.md gives, with bilinear filtering. */
 function sample(texels, { width, height, probes }, index, [x, y, z]) {
@@ -47,7 +47,30 @@ test.each([
   expect(worstError(found(1), acrossTheFold)).toBeLessThan(1e-6);
 });
 
-test.each(['gpu', 'reference'])(
+// The error is that of bilinear filtering across the octahedron's edges, so it falls with the size of a texel.
+test.each([
+  ['panoramas', (light) => panorama(64, light), {}, 20, 0.1],
+  ['cubes', (light) => cube(32, light), { cube: true }, 20, 0.1],
+  ['cubes in larger tiles', (light) => cube(32, light), { cube: true, tileSize: 32 }, 34, 0.06],
+])('kind=diffuse holds the irradiance of %s', async (_, make, job, width, bound) => {
+  const upperHalf = make(([, y]) => (y > 0 ? 2 : 0));
+  const { texels, report } = await atlas([upperHalf], { ...job, kind: 'diffuse', backend: 'cpu' });
+  const found = DIRECTIONS.map((direction) => ({
+    direction,
+    color: sample(texels(0), report.figures, 0, direction),
+  }));
+  expect([report.figures.width, report.options.kind]).toEqual([width, 'diffuse']);
+  expect(worstError(found, ([, y]) => 1 + y)).toBeLessThan(bound);
+});
+
+test('maxLuminance dims octahedral tiles, and its figures stand beside the index', async () => {
+  const tile = rawSky(2, 2, 1, (x, y) => (x + y === 0 ? 9 : 1));
+  const { texels, report } = await atlas([tile], { maxLuminance: 3, border: 0 });
+  expect(texels(0).map(([red]) => red)).toEqual([3, 1, 1, 1]);
+  expect(report.figures).toMatchObject({ width: 2, fireflies: 1, energyRemoved: expect.closeTo(0.5, 9) });
+});
+
+test.each(['gpu', 'cpu', 'reference'])(
   'on %s, octahedral tiles are laid out in order with their borders',
   async (backend) => {
     const tiles = [0, 4, 8].map((first) => rawSky(2, 2, 1, (x, y) => first + 1 + x + 2 * y));
@@ -101,9 +124,9 @@ test('tileSize, border and columns set the size', async () => {
 
 test.each([
   [{ border: 3 }, /wider than the tile/],
+  [{ kind: 'diffuse' }, /not octahedral tiles/],
   [{ projection: 'cube' }, /six squares/],
   [{ tileSize: 1024, columns: 16 }, /over the limit/],
-  [{ backend: 'cpu' }, /declines/],
 ])('%o is refused', async (job, message) => {
   await expect(atlas([rawSky(2, 2, 1, () => 1)], job)).rejects.toThrow(message);
 });

@@ -17,7 +17,7 @@ import {
 const { texture, run } = useEngine();
 const FLOATS = { format: 'rgba32float', verify: false };
 
-const envmap = (sky, job) => texture({ op: 'envmap', backend: 'gpu', ...sky.job, ...job }, sky.data);
+const envmap = (sky, job) => texture({ op: 'envmap', backend: 'cpu', ...sky.job, ...job }, sky.data);
 
 async function harmonics(sky, job) {
   const result = await run({ op: 'envmap', kind: 'sh', ...sky.job, ...job }, [sky.data]);
@@ -28,7 +28,7 @@ async function harmonics(sky, job) {
 const directions = panorama(128, asColor);
 const directionCube = cube(32, asColor);
 
-describe.each(['gpu', 'reference'])('on %s', (backend) => {
+describe.each(['gpu', 'cpu', 'reference'])('on %s', (backend) => {
   test('each mark of a panorama lands on its face', async () => {
     // +X, −X, +Y, −Y, +Z, −Z, by where they lie in a 16×8 panorama.
     const marks = [
@@ -98,6 +98,15 @@ test('a single bright texel gives the cosine lobe, over π', async () => {
   const toSun = panoramaDirection(700, 150, 1024);
   const error = worstError(cubeTexels(made), (normal) => Math.max(0, dot(normal, toSun)) / Math.PI);
   expect(error * Math.PI).toBeLessThan(0.005);
+});
+
+test.each([
+  ['diffuse', 512, 'texkiln.envmap/1'],
+  ['diffuse', 1024, 'texkiln.envmap/1+diffuse-sky/1'],
+  ['specular', 1024, 'texkiln.envmap/1'],
+])('%s of a panorama of %i has the recipe %s', async (kind, width, recipe) => {
+  const { job, data } = sun(width, 0, 0);
+  expect((await run({ op: 'envmap', kind, faceSize: 1, ...job }, [data])).report.recipe).toBe(recipe);
 });
 
 test('a sun on a corner of the cube gives each specular level its GGX lobe, and its energy', async () => {
@@ -209,7 +218,6 @@ test('a shape that is not 2:1 and idle options are warned of', async () => {
 });
 
 test.each([
-  [{ backend: 'cpu' }, /declines/],
   [{ nonFinite: 'keep' }, /one NaN/],
   [{ faceSize: 4, levels: 4 }, /at most 3/],
   [{ container: 'exr' }, /one layer/],
