@@ -18,12 +18,13 @@ function identity(path: string): string {
 function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]): string {
   if (first === second) return `output and figures are both ${path}; change one of them`;
   const sameEntry = first.entry === second.entry;
-  const from = sameEntry ? first.inputs[0] : `${first.inputs[0]} (line ${first.entry.line})`;
+  const [one, other] = [first, second].map(({ inputs, entry }) => inputs[0] ?? entry.job.op);
+  const from = sameEntry ? one : `${one} (line ${first.entry.line})`;
   const to = firstPath === path ? path : `${firstPath} and ${path}, which can be one file`;
   const remedy = sameEntry
     ? 'tell them apart with {dir}, {name} or {ext}, or join them with array: true'
     : 'exclude the file from one job, or give the jobs different outputs';
-  return `${from} and ${second.inputs[0]} would both be written to ${to}; ${remedy}`;
+  return `${from} and ${other} would both be written to ${to}; ${remedy}`;
 }
 
 export function checkClashes(manifest: string, { targets, globs }: TargetList): void {

@@ -39,7 +39,9 @@ export function foldersWritten(manifest: string, targets: Target[]): string[] {
   return [...new Set([root, ...targets.flatMap(writtenBy).map((path) => dirname(resolve(root, path)))])];
 }
 
-function targetFor(manifest: string, entry: Entry, { path, below }: Match): Target {
+/** Without a match, for an operation that takes no input: its name stands for the input's. */
+function targetFor(manifest: string, entry: Entry, match?: Match): Target {
+  const { path, below } = match ?? { path: entry.job.op, below: entry.job.op };
   const fill = (template: string): string => {
     const filled = fillTemplate(template, below);
     if (!/(^|\/)(\.\w*)?$/.test(filled)) return filled;
@@ -51,7 +53,7 @@ function targetFor(manifest: string, entry: Entry, { path, below }: Match): Targ
   };
   return {
     entry,
-    inputs: [path],
+    inputs: match ? [path] : [],
     parts: Object.fromEntries(Object.entries(entry.parts).map(([name, template]) => [name, fill(template)])),
     output: fill(entry.output),
     figures: entry.figures === undefined ? undefined : fill(entry.figures),
@@ -85,6 +87,7 @@ function joined(targets: Target[]): Target[] {
 }
 
 function addEntry(manifest: string, entry: Entry, list: TargetList): void {
+  if (entry.input.length === 0) return void list.targets.push(targetFor(manifest, entry));
   const seen = new Set<string>();
   const targets: Target[] = [];
   const unmatched: string[] = [];

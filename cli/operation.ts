@@ -1,5 +1,5 @@
 import { refuse } from '../core/errors.ts';
-import { type Job, type OperationName, OPERATIONS, parseJob } from '../core/job.ts';
+import { type Job, type OperationName, OPERATIONS, parseJob, traitsOf } from '../core/job.ts';
 import { inFlagTerms } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
@@ -30,20 +30,25 @@ async function run(op: OperationName, paths: string[], given: Arguments): Promis
 }
 
 export function addOperationCommand(program: StrictCommand, op: OperationName): void {
-  const command = program
-    .command(op)
-    .description(OPERATIONS[op].summary)
-    .argument('<inputs...>', 'Image files, or - for standard input.')
+  const { takesNoInput } = traitsOf({ op });
+  const command = program.command(op).description(OPERATIONS[op].summary);
+  // An input that it does not take is refused with the tasks, in plainer words than the parser has.
+  if (takesNoInput) command.allowExcessArguments();
+  else command.argument('<inputs...>', 'Image files, or - for standard input.');
+  command
     .option(
       '-o, --output <file>',
-      'Where the result goes, or - for standard output. (default: beside the input)',
+      `Where the result goes, or - for standard output. (default: ${takesNoInput ? `${op}.ktx2` : 'beside the input'})`,
     )
-    .option('--out-dir <folder>', 'Write one result for each input into this folder.')
+    .option(
+      '--out-dir <folder>',
+      `Write ${takesNoInput ? 'the result' : 'one result for each input'} into this folder.`,
+    )
     .option('--json', 'Print the whole report as JSON.')
     .option(
       '--server <url>',
       'Run on this texkiln service, with the key in TEXKILN_API_KEY. (default: TEXKILN_SERVER, or here)',
     )
-    .action((paths: string[], given: Arguments) => run(op, paths, given));
+    .action(() => run(op, command.args, command.opts()));
   addFlags(command, OPERATIONS[op]);
 }

@@ -94,5 +94,5 @@ export function runTasks(job: Job, tasks: Task[], options: TaskOptions): Promise
       }),
     );
   };
-  return withEngine(runLocally, { startThread: isLarge(tasks[0].inputs[0]) });
+  return withEngine(runLocally, { startThread: tasks[0].inputs.slice(0, 1).some(isLarge) });
 }

@@ -2,7 +2,7 @@
 
 import { dirname, join, parse } from 'node:path';
 import { refuse } from '../core/errors.ts';
-import { type Job, OPERATIONS, parseJob } from '../core/job.ts';
+import { type Job, OPERATIONS, parseJob, traitsOf } from '../core/job.ts';
 import {
   containerNamedBy,
   extensionOf,
@@ -49,7 +49,8 @@ export function withInferredContainer(job: Job, output = ''): Job {
   refuse(`${job.op} cannot write a .${extension} file; end the output's name in ${endings}`);
 }
 
-function defaultOutput(input: string, op: string, extension: string, outDir?: string): string {
+function defaultOutput(input: string | undefined, op: string, extension: string, outDir?: string): string {
+  if (input === undefined) return join(outDir ?? '.', `${op}.${extension}`);
   if (input === STANDARD_STREAM) {
     if (outDir !== undefined) refuse('standard input has no name for --out-dir to use; give -o');
     return STANDARD_STREAM;
@@ -88,6 +89,9 @@ export function planTasks(job: Job, paths: string[], destination: Destination, p
   checkStandardInput(paths);
   checkDestination(destination);
   const { output, outDir } = destination;
+  const { takesNoInput } = traitsOf(job);
+  if (takesNoInput && paths.length > 0)
+    refuse(`${job.op} takes no input; leave out ${paths[0]}, or put -o before it if it is the output`);
   const joined = joiningOf(job);
   if (paths.length > 1 && !joined && outDir === undefined) {
     const joining = JOINING_OPTIONS.filter((name) => name in OPERATIONS[job.op].options);
@@ -97,7 +101,7 @@ export function planTasks(job: Job, paths: string[], destination: Destination, p
 
   const extension = resultType(job);
   const named = output === '/dev/stdout' ? STANDARD_STREAM : output;
-  const tasks = (joined ? [paths] : paths.map((path) => [path])).map((inputs) => ({
+  const tasks = (joined || takesNoInput ? [paths] : paths.map((path) => [path])).map((inputs) => ({
     inputs,
     output: named ?? defaultOutput(inputs[0], job.op, extension, outDir),
   }));

@@ -10,7 +10,7 @@ export interface BatchItem {
   job: JobSpec;
   inputs: readonly ClientInput[];
   parts?: Record<string, ClientInput>;
-  /** What its result is fetched by. The default is its first input's name, with the result's extension. */
+  /** What its result is fetched by. The default is the name of its first input, or else of its operation, with the result's extension. */
   name?: string;
 }
 

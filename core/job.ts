@@ -2,6 +2,7 @@ import { refuse } from './errors.ts';
 import type { FormatName } from './formats.ts';
 import { didYouMean } from './nearest-name.ts';
 import { atlas } from './operations/atlas.ts';
+import { brdf } from './operations/brdf.ts';
 import { color } from './operations/color.ts';
 import { convolve } from './operations/convolve.ts';
 import { envmap } from './operations/envmap.ts';
@@ -10,6 +11,7 @@ import { mips } from './operations/mips.ts';
 import type { Operation, Part, Traits, Values } from './operations/operation.ts';
 import { pack } from './operations/pack.ts';
 import { pipeline } from './operations/pipeline.ts';
+import type { InputJob } from './operations/shared-options.ts';
 import { stats } from './operations/stats.ts';
 import { tiles } from './operations/tiles.ts';
 import { update } from './operations/update.ts';
@@ -22,6 +24,7 @@ export const OPERATIONS = {
   stats,
   convolve,
   envmap,
+  brdf,
   atlas,
   color,
   tiles,
@@ -32,7 +35,12 @@ export type OperationName = keyof typeof OPERATIONS;
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
-type Declared<Name extends OperationName> = { op: Name } & Values<(typeof OPERATIONS)[Name]['options']>;
+type OptionsOf<Name extends OperationName> = (typeof OPERATIONS)[Name]['options'];
+
+/** The input options can be read from any job. Where the operation takes no input, they are never set. */
+type Declared<Name extends OperationName> = { op: Name } & Values<OptionsOf<Name>> & {
+    [Lacked in Exclude<keyof InputJob, keyof OptionsOf<Name>>]?: undefined;
+  };
 
 /** A job as its planner sees it: `format` is the one that the steps make, before any compression. */
 export type JobOf<Name extends OperationName> = Declared<Name> & { format?: FormatName };

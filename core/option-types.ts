@@ -64,6 +64,13 @@ export function integer(min: number, max: number, help: OptionHelp): Option<numb
   return option(z.int({ error }).min(min, { error }).max(max, { error }), decimal, help);
 }
 
+/** The side of a square, which may also be written as a size is elsewhere: 64 or 64x64. */
+export function side(max: number, help: OptionHelp): Option<number> {
+  const error = `use a whole number from 1 to ${max}, the side of a square`;
+  const fromText = (text: string): unknown => decimal(text.replace(/^(\d+)x\1$/i, '$1'));
+  return option(z.int({ error }).min(1, { error }).max(max, { error }), fromText, help);
+}
+
 /** One of many formats. A wrong name gets the nearest one, which may be an alias, or is sent to the list. */
 export function formatChoice<const T extends string>(
   values: readonly T[],

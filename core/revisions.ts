@@ -3,6 +3,9 @@
 
 export type Revision = `${string}/${number}`;
 
+/** A specular cube whose levels have the roughnesses that three.js looks up. texkiln/three knows one by this name. */
+export const THREE_ROUGHNESS: Revision = 'three-roughness/1';
+
 export function withRevisions(recipe: string, revisions: Revision[]): string {
   return [recipe, ...[...new Set(revisions)].toSorted()].join('+');
 }

@@ -1,7 +1,7 @@
 // From a `spec` part and the files of a form to a batch's items.
 
 import { TexkilnError } from '../core/errors.ts';
-import { parseJob, partsOf, type Job, type JobSpec } from '../core/job.ts';
+import { parseJob, partsOf, traitsOf, type Job, type JobSpec } from '../core/job.ts';
 import { joiningOf, resultType } from '../core/job-traits.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { nearestName } from '../core/nearest-name.ts';
@@ -12,7 +12,7 @@ import type { Batch, Item, StoredFile } from './records.ts';
 export const MAX_ITEMS = 4096;
 /** What file systems allow. */
 export const LONGEST_NAME = 255;
-export const NO_IMAGE = 'the form has no "image" part; add one, as with -F image=@wood.png';
+const NO_IMAGE = 'the form has no "image" part; add one, as with -F image=@wood.png';
 /** Control characters and halves of a surrogate pair, which no URL holds. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/gu;
 const ITEMS_A_TURN = 64;
@@ -38,6 +38,13 @@ function refuse(message: string): never {
   throw new TexkilnError('bad-request', message);
 }
 
+/** Refuses a request whose images do not suit the operation: there are none, or it takes none. */
+export function checkImages(job: { op?: string }, hasImages: boolean): void {
+  const { takesNoInput } = traitsOf(job);
+  if (takesNoInput && hasImages) refuse(`${job.op} takes no input; send no file`);
+  if (!takesNoInput && !hasImages) refuse(NO_IMAGE);
+}
+
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -58,14 +65,16 @@ function isName(name: unknown): name is string {
 
 function parseEntry(value: unknown, limits: Limits): Entry {
   if (!isObject(value)) refuse('it is not an object; write {"op": "mips", "inputs": ["wood.png"]}');
-  const { name, inputs, parts = {}, ...given } = value;
-  if (!Array.isArray(inputs) || inputs.length === 0)
+  const { name, inputs = [], parts = {}, ...given } = value;
+  const { takesNoInput } = traitsOf({ op: String(given.op) });
+  if (!Array.isArray(inputs) || (inputs.length === 0 && !takesNoInput))
     refuse('it has no list of inputs; name its files, as in "inputs": ["wood.png"]');
   checkLimit(limits, 'maxLayers', 'input count', inputs.length);
   if (name !== undefined && !isName(name))
     refuse(`its name must be 1 to ${LONGEST_NAME} printable characters, and not "." or ".."`);
   if (!isObject(parts)) refuse('its parts are not an object; write "parts": {"kernel": "blur.json"}');
   const job = parseJob(given);
+  if (takesNoInput && inputs.length > 0) refuse(`${job.op} takes no input; leave out its inputs`);
   const known = Object.keys(partsOf(job.op));
   const stray = Object.keys(parts).find((part) => !known.includes(part));
   if (stray !== undefined)
@@ -94,6 +103,8 @@ export async function parseSpec(spec: unknown, limits: Limits): Promise<Spec> {
 /** One job stands for an item an image, unless it makes one texture of several. */
 function entriesOf(spec: Spec, imageCount: number): Entry[] {
   if (Array.isArray(spec)) return spec;
+  checkImages(spec.job, imageCount > 0);
+  if (imageCount === 0) return [spec];
   const all = Array.from({ length: imageCount }, (_, index) => index);
   const groups = joiningOf(spec.job) ? [all] : all.map((index) => [index]);
   return groups.map((inputs) => ({ ...spec, inputs }));
@@ -160,7 +171,7 @@ function checkAllUsed(files: FormFile[], items: Item[]): void {
 
 export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' | 'items'> {
   const images = [...files.keys()].filter((file) => files[file].field === 'image');
-  if (images.length === 0) refuse(NO_IMAGE);
+  if (images.length === 0 && Array.isArray(spec)) for (const { job } of spec) checkImages(job, false);
   const shared = [...files.entries()].filter(([, { field }]) => field !== 'image');
   const find = imageFinder(files, images);
   const entries = entriesOf(spec, images.length);
@@ -177,7 +188,7 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
     for (const [part, reference] of Object.entries(own)) parts[part] = find(reference);
     const text = Array.isArray(spec) ? JSON.stringify(given) : '';
     if (!jobs.has(text)) jobs.set(text, distinct.push(given) - 1);
-    name ??= defaultName(job, files[inputs[0]].name ?? String(index));
+    name ??= defaultName(job, inputs.length > 0 ? (files[inputs[0]].name ?? String(index)) : job.op);
     return { name, job: jobs.get(text)!, inputs, parts };
   }
 

@@ -75,6 +75,7 @@ function texelCost(step: Step): number {
   const shrinking = Math.max(1, (input.width * input.height) / (step.width * step.height));
   if (step.kind === 'resample' && !['area', 'bilinear', 'spd'].includes(step.filter)) return 16 * shrinking;
   if (step.kind === 'convolve') return 2 + (step.kernel.weights.length * FORMATS[step.format].channels) / 16;
+  if (step.kind === 'brdf') return 640;
   if (step.kind === 'envmap' && step.mode === 'filter') return 96 + 64 * step.detail;
   if (step.kind === 'envmap' && step.mode === 'project') return 512 * shrinking;
   return Math.max(shrinking, 3);

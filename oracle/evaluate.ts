@@ -5,6 +5,7 @@ import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
 import { expectAtlas } from './atlas.ts';
 import { decodeBlocks } from './blocks/decode.ts';
+import { expectBrdf } from './brdf.ts';
 import { expectColor } from './color.ts';
 import { expectConvert } from './convert.ts';
 import { expectConvolve } from './convolve.ts';
@@ -48,6 +49,8 @@ export function expectation(step: Step, inputs: Rows[]): Expectation {
       return expectEnvmap(step, inputs);
     case 'atlas':
       return expectAtlas(step, inputs);
+    case 'brdf':
+      return expectBrdf(step);
     case 'color':
       return expectColor(step, inputs);
     case 'tiles':

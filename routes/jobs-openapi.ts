@@ -60,13 +60,13 @@ const FORM = object(
     spec: {
       type: 'string',
       description:
-        'JSON: one job for every image, or a list of jobs that each have inputs, and may have parts and a name.',
+        'JSON: one job for every image, or a list of jobs that each have inputs, and may have parts and a name. brdf has no inputs.',
       example: '{"op":"mips"}',
     },
     image: { type: 'array', items: FILE },
     ...Object.fromEntries(PART_NAMES.map((name) => [name, FILE])),
   },
-  ['spec', 'image'],
+  ['spec'],
 );
 
 export function jobPaths(problem: object): object {

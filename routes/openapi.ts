@@ -55,11 +55,17 @@ function optionSchema(option: Option<unknown>): { description: string } {
   return { ...schema, description: defaultText ? `${description} Default: ${defaultText}.` : description };
 }
 
-function operationPath(op: string, { summary, options, parts = {} }: Operation, success?: object): object {
+function operationPath(op: string, operation: Operation, success?: object): object {
+  const { summary, options, parts = {}, takesNoInput } = operation;
   const schemas = Object.entries(options).map(([name, option]) => [name, optionSchema(option)] as const);
+  const image = {
+    type: 'array',
+    items: FILE,
+    description: op === 'compare' ? 'The two textures.' : 'One part a layer, face or slice, in order.',
+  };
   const form = {
     type: 'object',
-    required: 'candidate' in parts ? undefined : ['image'],
+    required: takesNoInput || 'candidate' in parts ? undefined : ['image'],
     properties: {
       spec: {
         type: 'object',
@@ -67,11 +73,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
         properties: Object.fromEntries(schemas),
         example: {},
       },
-      image: {
-        type: 'array',
-        items: FILE,
-        description: op === 'compare' ? 'The two textures.' : 'One part a layer, face or slice, in order.',
-      },
+      ...(!takesNoInput && { image }),
       ...Object.fromEntries(
         Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }]),
       ),
@@ -90,9 +92,14 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
       schema,
     })),
     requestBody: {
-      required: true,
-      description: 'The file under any Content-Type, or a form.',
-      content: { 'application/octet-stream': { schema: FILE }, 'multipart/form-data': { schema: form } },
+      required: !takesNoInput,
+      description: takesNoInput
+        ? 'Nothing, or a form with a spec.'
+        : 'The file under any Content-Type, or a form.',
+      content: {
+        ...(!takesNoInput && { 'application/octet-stream': { schema: FILE } }),
+        'multipart/form-data': { schema: form },
+      },
     },
     responses: {
       200: success ?? {

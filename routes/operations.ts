@@ -1,10 +1,9 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { TexkilnError } from '../core/errors.ts';
 import { OPERATION_NAMES, partsOf, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Engine, Result } from '../engine/index.ts';
 import { discard, runWithinBudget } from '../engine/internal.ts';
-import { NO_IMAGE } from '../jobs/spec.ts';
+import { checkImages } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
 import { clientHas, etagOf } from './etags.ts';
@@ -26,9 +25,11 @@ export async function operationRoutes(
     const { request } = reply;
     const partNames = Object.keys(partsOf(fromUrl.op));
     const readSpec = (bytes: Uint8Array): Job => withSpec(fromUrl, parseSpec(bytes));
-    const body = await scope.receive((spool) => readUpload(reply, spool, limits, partNames, readSpec));
+    const body = await scope.receive((spool) =>
+      readUpload(reply, spool, limits, partNames, readSpec, fromUrl.op),
+    );
     const { upload, fields, spec: job = fromUrl } = body;
-    if (!fields.includes('image')) throw new TexkilnError('bad-request', NO_IMAGE);
+    checkImages(job, fields.includes('image'));
     // With verify, strict or minPsnr the client asks for a judgement, which only running the job gives.
     const judged = job.verify || job.strict || job.minPsnr !== undefined;
     const conditional = 'if-none-match' in request.headers && !judged;

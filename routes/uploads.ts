@@ -2,6 +2,7 @@
 
 import type { FastifyReply } from 'fastify';
 import { TexkilnError } from '../core/errors.ts';
+import { traitsOf } from '../core/job.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { readParts } from './body-parts.ts';
 import type { Files, Upload } from './context.ts';
@@ -39,13 +40,14 @@ async function loadFiles(spool: Spool, spans: Span[]): Promise<Files> {
   return files;
 }
 
-/** `fields` has the name of each file's part. */
+/** `fields` has the name of each file's part. `urlOp` is the operation, if the URL names it. */
 export async function readUpload<Spec>(
   reply: FastifyReply,
   spool: Spool,
   limits: Limits,
   partNames: string[],
   readSpec: (bytes: Uint8Array) => Spec,
+  urlOp?: string,
 ): Promise<{ spec?: Spec; fields: string[]; upload: Upload }> {
   const spans: Span[] = [];
   const spec = await readParts(reply, limits, {
@@ -59,6 +61,9 @@ export async function readUpload<Spec>(
       spans.push({ field, name, start, end: spool.byteLength });
     },
   });
+  // An empty body is an empty file, unless the operation takes no input.
+  if (!reply.request.isMultipart() && spool.byteLength === 0 && traitsOf({ op: urlOp }).takesNoInput)
+    spans.pop();
   const upload = { byteLength: spool.byteLength, load: () => loadFiles(spool, spans) };
   return { spec, fields: spans.map(({ field }) => field), upload };
 }

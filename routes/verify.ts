@@ -1,10 +1,11 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { refuse, TexkilnError } from '../core/errors.ts';
-import { OPERATION_NAMES, partsOf } from '../core/job.ts';
+import { OPERATION_NAMES, partsOf, traitsOf } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCriteria, splitCriteria, verify, type VerifySpec } from '../core/operations/verify.ts';
 import type { Engine, Verification } from '../engine/index.ts';
 import { estimateVerify, runWithinBudget } from '../engine/internal.ts';
+import { checkImages } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
@@ -42,9 +43,12 @@ export async function verifyRoutes(
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
     const readSpec = (bytes: Uint8Array): VerifySpec => specOf(query, parseSpec(bytes));
-    const body = await scope.receive((spool) => readUpload(reply, spool, limits, PART_NAMES, readSpec));
+    const body = await scope.receive((spool) =>
+      readUpload(reply, spool, limits, PART_NAMES, readSpec, query.op?.toString()),
+    );
     const { upload, fields, spec = specOf(query) } = body;
-    if (!fields.includes('image') && !fields.includes('candidate'))
+    if (traitsOf(spec).takesNoInput) checkImages(spec, fields.includes('image'));
+    else if (!fields.includes('image') && !fields.includes('candidate'))
       throw new TexkilnError(
         'bad-request',
         'the form has no "image" part and no "candidate" part; add one or both',

@@ -49,7 +49,7 @@ await build({
 await build({
   ...BUNDLE,
   ...MODULES,
-  entryPoints: { webgpu: 'engine/device/index.ts', three: 'engine/device/three.ts' },
+  entryPoints: { webgpu: 'engine/device/index.ts', three: 'engine/device/three/index.ts' },
   platform: 'neutral',
   external: ['three'],
 });

@@ -20,7 +20,7 @@ export const TOP_KEYS = {
 };
 
 export const ENTRY_KEYS = {
-  input: globs.describe("Globs or paths, from the manifest's folder."),
+  input: globs.describe("Globs or paths, from the manifest's folder. brdf has none."),
   exclude: globs.describe('Files and folders that this job does not read.'),
   optional: z.boolean({ error: 'use true or false' }).describe('The globs may match nothing.'),
   output: path.describe("The result's path. {dir}, {name} and {ext} stand for those of the input."),

@@ -14,6 +14,7 @@ export const MANIFEST_NAMES = ['texkiln.yaml', 'texkiln.yml', 'texkiln.json'];
 /** One of a manifest's `jobs`, with the defaults applied. Paths start from the manifest's folder. */
 export interface Entry {
   line: number;
+  /** Empty for an operation that takes no input. */
   input: string[];
   exclude: string[];
   optional: boolean;

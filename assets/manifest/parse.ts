@@ -8,6 +8,7 @@ import {
   OPERATIONS,
   parseJob,
   partsOf,
+  traitsOf,
 } from '../../core/job.ts';
 import {
   codecOf,
@@ -110,12 +111,16 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
   } = read(source, keyPath, fields, ENTRY_KEYS);
   const globs = [input].flat();
   const negated = globs.filter((glob) => /^!(?!\()/.test(glob));
-  if (globs.length === negated.length)
+  const { takesNoInput } = traitsOf({ op });
+  const aboutInputs = ['input', 'exclude', 'optional'].find((name) => name in own);
+  if (takesNoInput && aboutInputs)
+    throw source.refuse(keyPathOf(aboutInputs), `${op} takes no input; remove ${aboutInputs}`);
+  if (!takesNoInput && globs.length === negated.length)
     throw source.refuse(keyPath, "this job has no input; give a glob, such as input: 'art/**/*.png'");
   if (output === undefined)
     throw source.refuse(
       keyPath,
-      "this job has no output; give a path, such as output: 'build/{dir}/{name}.ktx2'",
+      `this job has no output; give a path, such as output: 'build/${takesNoInput ? op : '{dir}/{name}'}.ktx2'`,
     );
   checkNames(source, [...keyPath, 'parts'], parts, `parts of ${op}`, partNames);
   for (const [name, templates] of Object.entries({ output, figures, parts: Object.values(parts) })) {
@@ -131,9 +136,11 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
     }
   }
 
+  // A default `size` is a rule for resizing inputs.
+  const isNotMeant = (name: string): boolean => name in parts || (name === 'size' && takesNoInput === true);
   // One at a time, so that a refusal has its own line.
   const options = optionNames(op)
-    .filter((name) => name in fields && (name in own || !(name in parts)))
+    .filter((name) => name in fields && (name in own || !isNotMeant(name)))
     .map((name) =>
       jobAt(
         source,

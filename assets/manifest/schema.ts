@@ -1,7 +1,7 @@
 // The manifest's JSON Schema, from the operations' declarations.
 
 import * as z from 'zod';
-import { OPERATION_NAMES, type OperationName, OPERATIONS, partsOf } from '../../core/job.ts';
+import { OPERATION_NAMES, type OperationName, OPERATIONS, partsOf, traitsOf } from '../../core/job.ts';
 import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
 
 type Schema = Record<string, unknown>;
@@ -44,12 +44,15 @@ function entryOf(ops: OperationName[]): Schema {
     .flatMap((op) => Object.entries(partsOf(op)))
     .map(([name, { description }]) => [name, { type: 'string', description }] as const);
   const keys = propertiesOf(ENTRY_KEYS);
-  return strictObject({
+  const entry = strictObject({
     op: { enum: ops },
     ...keys,
     parts: { description: keys.parts.description, ...strictObject(Object.fromEntries(parts)) },
     ...optionsOf(ops),
   });
+  const without = ops.filter((op) => traitsOf({ op }).takesNoInput);
+  if (without.length === 0) return { ...entry, required: ['input'] };
+  return without.length === ops.length ? { ...entry, not: { required: ['input'] } } : entry;
 }
 
 export function manifestSchema(): Schema {
@@ -58,7 +61,6 @@ export function manifestSchema(): Schema {
   const defaults = strictObject({ op, ...propertiesOf(DEFAULT_KEYS), ...optionsOf(OPERATION_NAMES) });
   const entry = {
     type: 'object',
-    required: ['input'],
     properties: { op },
     allOf: [
       ...OPERATION_NAMES.map((name) => ({

@@ -2,6 +2,7 @@
 
 import type { Failure } from '../../assets/failure.ts';
 import { refuse } from '../../core/errors.ts';
+import { traitsOf } from '../../core/job.ts';
 import { joiningOf } from '../../core/job-traits.ts';
 import type { Operation } from '../../core/operations/operation.ts';
 import { parseVerifySpec } from '../../core/operations/verify.ts';
@@ -41,7 +42,10 @@ export async function verifyFiles(
 ): Promise<void> {
   const [files, options] = splitParts(operation, given);
   const { job, criteria } = parseVerifySpec({ ...options, difference: difference !== undefined });
-  if (paths.length === 0 && !('candidate' in files))
+  const { takesNoInput } = traitsOf(job);
+  if (takesNoInput && paths.length > 0)
+    refuse(`${job.op} takes no input; leave out ${paths[0]}, or put --candidate before it to judge it`);
+  if (paths.length === 0 && !('candidate' in files) && !takesNoInput)
     refuse('there is nothing to verify; give an image, --candidate or --suite');
   const several = paths.length > 1 && !joiningOf(job);
   if (several && ('candidate' in files || difference !== undefined))
@@ -78,7 +82,7 @@ export async function verifyFiles(
       }
     };
     for (const own of several ? paths.map((path) => [path]) : [paths]) {
-      const name = (files.candidate ? [files.candidate] : own).map(inputName).join(', ');
+      const name = (files.candidate ? [files.candidate] : own).map(inputName).join(', ') || job.op;
       const start = performance.now();
       const outcome = await verifyOne(own, name);
       outcomes.push(several ? { inputs: own, ...outcome } : outcome);

@@ -12,7 +12,7 @@ export const envmap = {
     kind: choice(['sky', 'diffuse', 'specular', 'sh'], {
       description:
         'sky: the picture, with mips. diffuse: irradiance divided by π. ' +
-        'specular: GGX, with perceptual roughness level / (levels − 1). sh: nine spherical harmonics, as JSON.',
+        'specular: GGX, with perceptual roughness level / (levels − 1), or as three.js wants it for that target. sh: nine spherical harmonics, as JSON.',
       defaultText: 'sky',
     }),
     faceSize: integer(1, 4096, {

@@ -14,6 +14,8 @@ export interface Traits {
   /** Its result is JSON: always, or for the jobs that pass this test. */
   givesJson?: true | ((job: Record<string, unknown>) => boolean);
   defaultContainer?: ContainerName;
+  /** It makes its result from its options alone, and refuses an input. */
+  takesNoInput?: boolean;
   /** Several inputs make one result, without `array` or `cube`. */
   joinsInputs?: boolean;
   /** It works on a volume, whose slices its steps hold one below the other. */

@@ -1,5 +1,6 @@
 // What the WASM module exports. `cpu` has a kernel exactly when its name is here.
 
+export { brdf } from './brdf/brdf.as';
 export { colorBytes } from './color/color-bytes.as';
 export { color } from './color/color.as';
 export { convert } from './convert/convert.as';

@@ -1,6 +1,7 @@
 import { isHostStep } from '../../core/steps/host.ts';
 import type { ResampleStep } from '../../core/steps/resample.ts';
 import { stepsFor, type SourceStep, type Step } from '../../core/steps/step.ts';
+import { brdfPass } from './brdf/brdf.ts';
 import { colorPass } from './color/color.ts';
 import { convertPass } from './convert/convert.ts';
 import { convolvePass } from './convolve/convolve.ts';
@@ -80,6 +81,8 @@ function passFor(step: Exclude<Step, SourceStep>, steps: Step[], fusion: Fusion)
       return envmapPass(step);
     case 'atlas':
       return atlasPass(step);
+    case 'brdf':
+      return brdfPass(step);
     case 'encode':
       return encodePass(step);
     case 'color':

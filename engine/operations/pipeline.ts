@@ -22,6 +22,8 @@ function pick(job: Options, names: string[]): Options {
 function stepJob(pipeline: JobOf<'pipeline'>, step: Options, first: boolean, last: boolean): Job {
   const own = parseJob(step);
   if (own.op === 'pipeline') refuse('a pipeline cannot hold another; list its steps instead');
+  if (traitsOf(own).takesNoInput)
+    refuse(`${own.op} takes no input, so it cannot be a step; run it as a job of its own`);
   const [misplaced] = Object.keys(pick(own, first ? OF_THE_WHOLE : [...OF_THE_WHOLE, 'combine']));
   if (misplaced) refuse(`${misplaced} is about the whole pipeline; give it beside steps`);
   const inherited = pick(pipeline, [
@@ -42,7 +44,7 @@ function withRoleOf(previous: Plan | undefined, step: Job): Job {
   const role = previous?.options.role;
   const { keepsNormals, readsProfile } = traitsOf(step);
   const takes = role === 'normal' ? keepsNormals : !readsProfile;
-  return takes && (role === 'data' || role === 'normal') ? { role, ...step } : step;
+  return takes && (role === 'data' || role === 'normal') ? ({ role, ...step } as Job) : step;
 }
 
 function untakenParts(ops: OperationName[], { images, files }: Operands): Warning[] {

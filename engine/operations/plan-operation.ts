@@ -13,7 +13,7 @@ function runPlanner(job: Job, operands: Operands): Plan {
   const { convertsProfile, measures } = traitsOf(job);
   if (job.icc !== 'convert' || convertsProfile) return planner(job, operands, planStep);
   const sources = operands.sources.map((source) => withProfile(source, job));
-  return planner(measures ? job : { role: 'color', ...job }, { ...operands, sources }, planStep);
+  return planner(measures ? job : ({ role: 'color', ...job } as Job), { ...operands, sources }, planStep);
 }
 
 /** A job of its own, or a step of a pipeline. */
@@ -25,6 +25,7 @@ function planStep(job: Job, operands: Operands): Plan {
 
 /** Turns and flips the sources, converts their colour where the job asks, and hands them to the operation's planner. */
 export function planOperation(job: Job, operands: Operands): Plan {
+  if (traitsOf(job).takesNoInput) return runPlanner(job, operands);
   const { orient, flipY, icc }: InputJob = job;
   const [first] = operands.sources;
   // Images that are read side by side take the row order of the first.

@@ -51,7 +51,7 @@ function planInTexels(job: TextureJob, blocks: Format, planWith: PlanWith): Plan
 }
 
 function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: PlanWith): Plan | undefined {
-  const own = source.blocks && FORMATS[source.blocks];
+  const own = source?.blocks && FORMATS[source.blocks];
   if (!own || others.length > 0 || !KEEPS_LEVELS.includes(job.op) || !allows(job, own)) return undefined;
   const plan = planInTexels(job, own, planWith);
   const levels = plan?.levels.map(keptLevel);

@@ -31,7 +31,7 @@ type Options = Record<string, unknown>;
 export type TextureJob = Values<typeof outputOptions> & {
   op: string;
   format?: FormatName;
-  size?: string;
+  size?: string | number;
   /** Set while a job is planned in the texels of a block format. */
   storedAs?: StoredAs;
   flipY?: boolean;

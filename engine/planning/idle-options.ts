@@ -38,8 +38,8 @@ function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Wa
   return options.effort ? [] : unused(job, ['effort'], 'ASTC and UASTC have one effort');
 }
 
-export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {
-  const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) };
+export function idleOptions(job: SharedJob, source: Source | undefined, plan: Plan): Warning[] {
+  const reasons = source ? { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) } : {};
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),

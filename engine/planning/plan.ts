@@ -32,7 +32,7 @@ export interface Source extends SourceInfo {
 
 /** What a planner has beside the job. */
 export interface Operands {
-  /** One source, or one for each input when the job combines them. */
+  /** One source, or one for each input when the job combines them. None, if the operation takes no input. */
   sources: Source[];
   /** The parts that are images, by name. */
   images: Record<string, Source | undefined>;
@@ -49,7 +49,7 @@ export interface Findings {
 
 /** What running a plan's steps gave. */
 export interface Computed {
-  /** Level 0 of the first input's first layer, as it was decoded. */
+  /** Level 0 of the first input's first layer, as it was decoded. Not for an operation without input. */
   firstImage: Image;
   /** `images[level][run]`. Empty where only their blocks were asked for. */
   images: Image[][];

@@ -177,12 +177,13 @@ function rowsFault({ engine, job, header }: Result): Fault | undefined {
   };
 }
 
-/** Integers, volumes, Hi-Z and other folds have none: they are for shaders of one's own. */
+/** Integers, volumes, the BRDF table, Hi-Z and other folds have none: they are for shaders of one's own. */
 export function materialFaults(engine: EngineName, job: TextureJob, sources: Source[], plan: Plan): Fault[] {
   const header = plan.header!;
   const format = blockFormatOf(plan.options) ?? FORMATS[header.format];
   const step = shapingOptions(job, plan);
-  if (isInteger(format) || header.depth || (step.reduction ?? 'average') !== 'average') return [];
+  if (isInteger(format) || header.depth || step.op === 'brdf' || (step.reduction ?? 'average') !== 'average')
+    return [];
   // A sky's role says how its input is read. The result is always light.
   const isLight = step.op === 'envmap' || step.op === 'atlas';
   const role = isLight ? 'color' : ((step.role as Role | undefined) ?? 'color');

@@ -28,8 +28,9 @@ function cannotLoad({ target }: TextureJob, problem: string, remedy: string): ne
   refuse(`target=${target} cannot load ${problem}; ${remedy}`);
 }
 
-function takesSize({ op }: TextureJob): boolean {
-  return 'size' in OPERATIONS[op as OperationName].options;
+/** Whether its `size` resizes an input. */
+function takesSize(job: TextureJob): boolean {
+  return 'size' in OPERATIONS[job.op as OperationName].options && !traitsOf(job).takesNoInput;
 }
 
 /** `size` is that of level 0, so it is no remedy for another level. */
@@ -60,7 +61,10 @@ function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warn
   const codec = blockFormatOf(options)?.codec;
   const whole = cube ? codec !== undefined && layers === 6 : codec === 'uastc' || layers === 1;
   if (whole) return [];
-  const message = `three.js's KTX2Loader returns this ${cube ? 'cube' : 'array'} as one 2D texture; split its layers as docs/engines.md shows`;
+  const cubeRemedy =
+    layers === 6 ? 'load it with loadSky or loadEnvironment of texkiln/three' : 'make a file for each cube';
+  const remedy = cube ? cubeRemedy : 'load it with loadArray of texkiln/three';
+  const message = `three.js's KTX2Loader returns this ${cube ? 'cube' : 'array'} as one 2D texture; ${remedy}`;
   return [{ code: 'target-layers', message }];
 }
 
@@ -213,7 +217,7 @@ function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): 
     job = { ...job, outputAlpha: 'straight' };
   if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
   const sizeIsFixed =
-    !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
+    !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(`${job.size}`);
   if (!isWholeBlocks(header) && !sizeIsFixed) {
     const { width, height } = resolveSize(WHOLE_BLOCKS, header);
     job = { ...job, size: `${width}x${height}` };

@@ -118,7 +118,7 @@ export async function compute(
     outcomes,
     encodings,
     assembled,
-    firstImage: decoded[0][0][0],
+    firstImage: decoded[0]?.[0][0],
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
     stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),

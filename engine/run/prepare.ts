@@ -1,7 +1,7 @@
 // Everything that happens before a texel is decoded: headers, the plan, and the limits.
 
 import { TexkilnError } from '../../core/errors.ts';
-import { combinesInputs, partsOf, type Job } from '../../core/job.ts';
+import { combinesInputs, partsOf, traitsOf, type Job } from '../../core/job.ts';
 import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { stepsFor } from '../../core/steps/step.ts';
@@ -46,15 +46,24 @@ export function labelOf(
   return count > 1 ? (file.name ?? `input ${index + 1}`) : undefined;
 }
 
+function checkInputCount(job: Job, inputs: readonly Input[]): void {
+  const { takesNoInput } = traitsOf(job);
+  if (Array.isArray(inputs) && (takesNoInput ? inputs.length === 0 : inputs.length > 0)) return;
+  throw new TexkilnError(
+    'bad-request',
+    takesNoInput
+      ? `${job.op} takes no input: give an empty list`
+      : 'a job takes a list of at least one input: give [bytes]',
+  );
+}
+
 export async function prepare(
   job: Job,
   inputs: readonly Input[],
   limits: Limits,
   given: RunOptions['parts'] = {},
 ): Promise<Prepared> {
-  if (!Array.isArray(inputs) || inputs.length === 0) {
-    throw new TexkilnError('bad-request', 'a job takes a list of at least one input: give [bytes]');
-  }
+  checkInputCount(job, inputs);
   const declared = partsOf(job.op);
   const parts = Object.entries(given)
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
@@ -82,7 +91,8 @@ export async function prepare(
   const inspected = await mapConcurrently(uploads, HEADERS_AT_ONCE, async (upload, index) =>
     asFaces(await about(labelOf(upload, index, uploads.length), inspectFile(upload, readOptions)), inputJob),
   );
-  const files = combinesInputs(job) ? inspected.map((file) => [file]) : [inspected];
+  const areLayers = inspected.length > 0 && !combinesInputs(job);
+  const files = areLayers ? [inspected] : inspected.map((file) => [file]);
   if (readOptions.profile === 'apply') files.forEach(checkSameColor);
   const operands: Operands = {
     sources: files.map((layers, operand) => stack(layers, inputJob, operand)),

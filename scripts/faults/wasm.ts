@@ -123,6 +123,13 @@ export const WASM_FAULTS: Fault[] = [
     suspects: 'blocks/bc1',
   },
   {
+    name: 'the BRDF table leaves out its first azimuth',
+    file: 'engine/kernels/brdf/brdf.as.ts',
+    right: 'let azimuth: u32 = 0',
+    wrong: 'let azimuth: u32 = 1',
+    suspects: 'brdf/',
+  },
+  {
     name: 'signed BC5 has the wrong zero',
     file: 'engine/kernels/encode/bc4/bc4-ramp.as.ts',
     right: 'blockParams().least < 0 ? 127 : 0',

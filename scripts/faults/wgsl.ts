@@ -256,6 +256,13 @@ export const WGSL_FAULTS: Fault[] = [
     suspects: 'atlas/octahedral',
   },
   {
+    name: "the BRDF table takes roughness for GGX's alpha",
+    file: 'engine/kernels/brdf/brdf.wgsl',
+    right: 'along_slope(roughness * roughness,',
+    wrong: 'along_slope(roughness,',
+    suspects: 'brdf/',
+  },
+  {
     name: 'a partial block counts as whole',
     file: 'engine/kernels/tiles/tiles.wgsl',
     right: 'if CLAMP || all(',

@@ -20,6 +20,7 @@ function forForm(name: string): string {
 export function curlLine({ url, files, output, withKey }: Command): string {
   return [
     'curl --fail-with-body',
+    ...(files.length === 0 ? ['-X POST'] : []),
     ...(withKey ? ['-H "Authorization: Bearer $TEXKILN_API_KEY"'] : []),
     ...files.map(([part, name]) => `-F ${forShell(`${part}=@${forForm(name)}`)}`),
     forShell(url.href),

@@ -23,15 +23,16 @@ const RESULT_PARTS = [
 const base = new URL('.', location.href);
 const picker = byId('files', HTMLInputElement);
 const download = byId('download', HTMLAnchorElement);
-let images: File[] = [];
+let dropped: File[] = [];
+let takesImages = true;
 let running = new AbortController();
 
 /** Never the name of an input, which curl would overwrite. */
-function outputName({ report }: Result, files: File[]): string {
+function outputName({ report }: Result, images: File[], parts: File[]): string {
   const extension = report.levels.length > 0 ? (report.options.container as string) : 'json';
-  const stem = images[0].name.replace(/(?<=.)\.[^.]*$/, '');
+  const stem = images[0]?.name.replace(/(?<=.)\.[^.]*$/, '') ?? report.op;
   const plain = `${stem}.${extension}`;
-  const taken = files.some(({ name }) => name.toLowerCase() === plain.toLowerCase());
+  const taken = [...images, ...parts].some(({ name }) => name.toLowerCase() === plain.toLowerCase());
   return taken ? `${stem}.${report.op}.${extension}` : plain;
 }
 
@@ -45,8 +46,13 @@ function summaryOf({ report: { levels, format, backend }, byteLength }: Result):
   return [...(shape ?? []), `${byteLength.toLocaleString('en')} bytes`, `backend ${backend}`].join(' · ');
 }
 
-function showResult({ op, options, parts }: FilledJob, result: Result, withKey: boolean): void {
-  const output = outputName(result, [...images, ...Object.values(parts)]);
+function showResult(
+  { op, options, parts }: FilledJob,
+  images: File[],
+  result: Result,
+  withKey: boolean,
+): void {
+  const output = outputName(result, images, Object.values(parts));
   byId('status').textContent = `${output} · ${summaryOf(result)}`;
   const file = new Blob([...result.chunks()] as BlobPart[], { type: result.contentType });
   Object.assign(download, { href: URL.createObjectURL(file), download: output, hidden: false });
@@ -70,7 +76,8 @@ function restart(status: string): AbortSignal {
 }
 
 async function run(): Promise<void> {
-  if (images.length === 0) return picker.click();
+  if (takesImages && dropped.length === 0) return picker.click();
+  const images = takesImages ? dropped : [];
   const job = readJob();
   const signal = restart(`Running ${job.op}…`);
   byId('cancel').hidden = false;
@@ -80,7 +87,7 @@ async function run(): Promise<void> {
     const runWith: Rerun = (changes) =>
       client.run({ op: job.op, ...job.options, ...changes }, images, { parts: job.parts, signal });
     const result = await runWith({});
-    showResult(job, result, apiKey !== '');
+    showResult(job, images, result, apiKey !== '');
     if (job.op === 'stats') showStatistics('Statistics of layer 0', result.report);
     if (result.report.levels.length > 0)
       showLevels(await previewOf(result, client, runWith, signal), client, signal);
@@ -98,8 +105,8 @@ async function run(): Promise<void> {
 
 function take(files: FileList | null | undefined): void {
   if (!files?.length) return;
-  images = [...files];
-  byId('file-names').textContent = images.map(({ name }) => name).join(', ');
+  dropped = [...files];
+  byId('file-names').textContent = dropped.map(({ name }) => name).join(', ');
   // So that choosing the same file again, after it was edited, counts as a change.
   picker.value = '';
   void run();
@@ -127,8 +134,14 @@ try {
   const operations = await fetchOperations();
   const choice = byId('operation', HTMLSelectElement);
   choice.append(...operations.map(({ op }) => new Option(op)));
-  choice.addEventListener('change', () => showFields(operations[choice.selectedIndex], operations));
-  showFields(operations[0], operations);
+  const choose = (): void => {
+    const operation = operations[choice.selectedIndex];
+    takesImages = operation.takesImages;
+    byId('drop').hidden = !takesImages;
+    showFields(operation, operations);
+  };
+  choice.addEventListener('change', choose);
+  choose();
   listen();
   take(picker.files);
 } catch (error) {

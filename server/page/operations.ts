@@ -10,6 +10,7 @@ export interface OperationSchema {
   op: string;
   summary: string;
   parameters: Parameter[];
+  takesImages: boolean;
   /** The description of each file that it takes beside its images. */
   parts: Record<string, string>;
 }
@@ -36,12 +37,8 @@ export async function fetchOperations(): Promise<OperationSchema[]> {
       post?.tags?.includes('operations') && !NOT_JOBS.has(post.operationId) ? post : [],
     )
     .map(({ operationId: op, summary, parameters, requestBody }) => {
-      const {
-        spec: _spec,
-        image: _image,
-        ...files
-      } = requestBody.content['multipart/form-data'].schema.properties;
+      const { spec: _spec, image, ...files } = requestBody.content['multipart/form-data'].schema.properties;
       const parts = Object.fromEntries(Object.entries(files).map(([name, file]) => [name, file.description]));
-      return { op, summary, parameters, parts };
+      return { op, summary, parameters, takesImages: image !== undefined, parts };
     });
 }

@@ -108,3 +108,29 @@ test('a glob sees every file and folder that has come or gone since the last bui
   rmSync(space.path('art/a.png'));
   expect(await found()).toHaveLength(3);
 });
+
+test('brdf has no input, and is cached, locked and made again when its options change', async () => {
+  const space = project({ 'texkiln.json': manifest({ op: 'brdf', size: 4 }) });
+  expect(await space.statuses()).toEqual(['built']);
+  expect(space.read('texkiln.json.lock').toString()).toContain('out/brdf.ktx2');
+  expect(await space.statuses()).toEqual(['fresh']);
+  rmSync(space.path('out/brdf.ktx2'));
+  expect(await space.statuses()).toEqual(['restored']);
+  expect(await space.statuses({ check: true })).toEqual(['fresh']);
+
+  space.write('texkiln.json', manifest({ op: 'brdf', size: 8 }));
+  expect(await space.statuses({ check: true })).toEqual(['stale']);
+  expect(await space.statuses()).toEqual(['built']);
+  expect(space.ktx2('out/brdf.ktx2').pixelWidth).toBe(8);
+});
+
+test('brdf takes no default that is about inputs, and refuses an input or a shared output', async () => {
+  const defaults = { output: '{name}.ktx2', size: 'max:2', role: 'color' };
+  const space = project({ 'texkiln.json': JSON.stringify({ version: 1, defaults, jobs: [{ op: 'brdf' }] }) });
+  expect(await space.statuses()).toEqual(['built']);
+  expect(space.ktx2('brdf.ktx2').pixelWidth).toBe(128);
+  space.write('texkiln.json', manifest({ op: 'brdf', input: '*.png' }));
+  await expect(space.report()).rejects.toThrow('brdf takes no input; remove input');
+  space.write('texkiln.json', manifest({ op: 'brdf' }, { op: 'brdf', size: 4 }));
+  await expect(space.report()).rejects.toThrow(/brdf \(line \d+\) and brdf would both be written/);
+});

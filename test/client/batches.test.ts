@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createClient } from '../../client/index.ts';
 import { readServerConfig } from '../../server/config.ts';
-import { checkerPng, startService } from '../routes/service.ts';
+import { checkerPng, formOf, startService } from '../routes/service.ts';
 
 const wood = { name: 'wood.png', bytes: await checkerPng(8) };
 const MIPS = { op: 'mips' };
@@ -53,4 +53,25 @@ test('an idempotency key gives the same batch again', async () => {
   const { id } = await create();
   expect(await create()).toMatchObject({ id });
   expect(await client.batches.wait(id)).toMatchObject({ status: 'succeeded' });
+});
+
+test('brdf needs no file: as an item, beside items that have one, or as the whole spec', async () => {
+  const job = { op: 'brdf', size: 4 };
+  const table = { job, inputs: [] };
+  const namesOf = async ({ id }) => {
+    const { status, items } = await client.batches.wait(id);
+    expect(status).toBe('succeeded');
+    expect(await client.batches.result(id, 'brdf.ktx2')).toEqual((await client.run(job, [])).bytes());
+    return items.map(({ name }) => name);
+  };
+  expect(await namesOf(await client.batches.create([table, table]))).toEqual(['brdf.ktx2', 'brdf-2.ktx2']);
+  const mixed = await client.batches.create([{ job: MIPS, inputs: [wood] }, table]);
+  expect(await namesOf(mixed)).toEqual(['wood.ktx2', 'brdf.ktx2']);
+  const body = formOf(['spec', JSON.stringify(job)]);
+  const whole = await fetch(`${service.url}/v1/jobs`, { method: 'POST', body });
+  expect(await namesOf(await whole.json())).toEqual(['brdf.ktx2']);
+
+  await expect(client.batches.create([{ job, inputs: [wood] }])).rejects.toThrow(
+    'item 0: brdf takes no input',
+  );
 });

@@ -54,6 +54,7 @@ const BOUNDED = [
     { op: 'envmap', kind, ...(kind !== 'sh' && { faceSize: 16 }), ...HDR },
     FLOATS,
   ]),
+  [{ op: 'brdf', size: 8 }],
   [{ op: 'atlas', tileSize: 8, ...HDR }, FLOATS],
   [{ op: 'pipeline', steps: [{ op: 'convolve', kernel: 'gaussian:1' }, { op: 'mips' }] }, EVEN],
 ];
@@ -71,7 +72,7 @@ async function runJobs(cases, command, flags, webgpu) {
   const chain = (await mipsByNode()).toString('base64');
   const jobs = cases.map(([job, input]) => ({
     job: { backend: 'gpu', verify: true, ...job },
-    input: input.toString('base64'),
+    input: input?.toString('base64'),
     chain: job.op === 'update' ? chain : undefined,
   }));
   writeFileSync(file, JSON.stringify(jobs));

@@ -218,3 +218,22 @@ test("errors and warnings are in the server's words, and Enter runs the job agai
   expect(await text('warnings')).toContain('role-guessed');
   expect(await page.locator('#error').isVisible()).toBe(false);
 });
+
+test('brdf runs without an image, even after one was chosen, and its curl line works', async () => {
+  const { page, errors, choose, text, download } = await openPage();
+  await choose({ 'checker.png': CHECKER });
+  await text('verdict');
+  await page.locator('#operation').selectOption('brdf');
+  expect(await page.locator('#drop').isVisible()).toBe(false);
+  await page.locator('[name=size]').fill('8');
+  await page.getByRole('button', { name: 'Run' }).click();
+  await page.getByText('brdf.ktx2 · 8×8').waitFor();
+  await page.getByText('Statistics of level 0').waitFor();
+  expect(await text('verdict')).toMatch(/^Verify: pass/);
+
+  const folder = workspace();
+  const env = { ...process.env, TEXKILN_API_KEY: KEY };
+  await promisify(execFile)('sh', ['-c', await text('curl')], { cwd: folder.path('.'), env });
+  expect(folder.read('brdf.ktx2')).toEqual(await download());
+  expect(errors).toEqual([]);
+});

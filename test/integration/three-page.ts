@@ -4,7 +4,9 @@
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { WebGPURenderer } from 'three/webgpu';
+import { texture as sample, texture3D, uv, vec3 } from 'three/tsl';
+import { MeshBasicNodeMaterial, WebGPURenderer } from 'three/webgpu';
+import * as loaders from '../../engine/device/three/index.ts';
 
 const query = new URLSearchParams(location.search);
 
@@ -75,6 +77,31 @@ async function loadPng(url, slot) {
   return texture;
 }
 
+async function loadPanorama(url) {
+  return Object.assign(await ktx2.loadAsync(url), {
+    mapping: THREE.EquirectangularReflectionMapping,
+    minFilter: THREE.LinearFilter,
+    magFilter: THREE.LinearFilter,
+  });
+}
+
+const load = (how, url) => (how === 'panorama' ? loadPanorama(url) : loaders[how](ktx2, url));
+
+/** Shows one layer of an array, or a volume at one depth, with the levels that its size on screen chooses. */
+function layerMaterial(map, place) {
+  const volume = map.isData3DTexture;
+  if (webgpu) {
+    const colorNode = volume ? texture3D(map, vec3(uv(), place)) : sample(map, uv()).depth(place);
+    return new MeshBasicNodeMaterial({ colorNode });
+  }
+  return new THREE.ShaderMaterial({
+    uniforms: { map: { value: map }, place: { value: place } },
+    vertexShader: 'varying vec2 at; void main() { at = uv; gl_Position = vec4(position, 1); }',
+    fragmentShader: `uniform highp ${volume ? 'sampler3D' : 'sampler2DArray'} map; uniform float place; varying vec2 at;
+      void main() { gl_FragColor = texture(map, vec3(at, place)); }`,
+  });
+}
+
 const page = {
   /** A PNG or KTX2 file in a material's slot, on a plane that fills the picture. It is filtered as the manual says. */
   async slot(url, slot, width, height) {
@@ -97,15 +124,10 @@ const page = {
     return facing([scene], side);
   },
 
-  /** The colour of the background in each direction. `recipe` is the source of the manual's asCube. */
-  async sky(url, directions, recipe) {
-    const texture = await ktx2.loadAsync(url);
+  /** The colour of the background in each direction. `how` is a loader of texkiln/three, or `panorama`. */
+  async sky(url, how, directions) {
     const scene = new THREE.Scene();
-    if (!recipe && !Array.isArray(texture.image)) texture.mapping = THREE.EquirectangularReflectionMapping;
-    const module = `export default (THREE) => ${recipe}`;
-    const cubeOf =
-      recipe && (await import(`data:text/javascript,${encodeURIComponent(module)}`)).default(THREE);
-    scene.background = cubeOf ? cubeOf(texture) : texture;
+    scene.background = await load(how, url);
     const colors = [];
     for (const [x, y, z] of directions) {
       const camera = new THREE.PerspectiveCamera(1);
@@ -114,6 +136,45 @@ const page = {
     }
     return colors;
   },
+
+  /** For each material, the pixels of a sphere that the environment alone lights, away from its outline. */
+  async spheres(url, how, materials, side) {
+    const scene = new THREE.Scene();
+    scene.environment = await load(how, url);
+    const sphere = new THREE.Mesh(new THREE.SphereGeometry(1, 64, 32), new THREE.MeshStandardMaterial());
+    const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, 1, 200);
+    camera.position.set(60, 30, 70);
+    camera.lookAt(0, 0, 0);
+    const isInside = (_, at) =>
+      Math.hypot((at % side) + 0.5 - side / 2, Math.floor(at / side) + 0.5 - side / 2) < 0.47 * side;
+    const seen = [];
+    for (const material of materials) {
+      sphere.material.setValues(material);
+      seen.push((await pixels(scene.add(sphere), camera, side)).filter(isInside).flat());
+    }
+    return seen;
+  },
+
+  /** For each roughness, the colour of a flat white metal that has the file as its `envMap`. */
+  async metal(url, roughnesses) {
+    const envMap = await loaders.loadEnvironment(ktx2, url);
+    const colors = [];
+    for (const roughness of roughnesses)
+      colors.push(
+        ...(await facing([plane(new THREE.MeshStandardMaterial({ envMap, roughness, metalness: 1 }))], 1)),
+      );
+    return colors;
+  },
+
+  /** The first pixel of a plane of this side, for each layer or depth. */
+  async layers(url, how, places, side) {
+    const map = await load(how, url);
+    const colors = [];
+    for (const place of places) colors.push((await facing([plane(layerMaterial(map, place))], side))[0]);
+    return colors;
+  },
+
+  refusal: (url, how) => load(how, url).then(() => 'it loaded', String),
 };
 
 Object.assign(globalThis, { three: page });

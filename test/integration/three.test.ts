@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/built-cli.ts';
 import { useEngine } from '../support/engine.ts';
@@ -49,7 +48,6 @@ const PANORAMA = paint(64, 32, (x, y) => [
   ...(MARKS.find(({ covers }) => covers(x, y))?.color ?? [0, 0, 0]),
   255,
 ]);
-const AS_CUBE = /^function asCube.*?^}/ms.exec(readFileSync('docs/engines.md', 'utf8'))[0];
 
 describe.for(RENDERERS)('%s', (renderer) => {
   const render = (name, bytes, ...args) => three.draw({ renderer }, name, bytes, ...args);
@@ -101,17 +99,18 @@ describe.for(RENDERERS)('%s', (renderer) => {
   });
 
   test.for([
-    ['the panorama itself', { ...FOR_PLANES, levels: 1 }, undefined],
-    ["an rgb9e5 cube, through the manual's recipe", { op: 'envmap', target: 'three', faceSize: 32 }, AS_CUBE],
-    ['a BC7 cube', { op: 'envmap', target: 'three', faceSize: 32, format: 'bc7-rgba-unorm-srgb' }, undefined],
-    ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, undefined],
-  ] as const)('%s shows each mark in its direction', async ([, job, recipe]) => {
+    ['the panorama itself', { ...FOR_PLANES, levels: 1 }, 'panorama'],
+    ['an rgb9e5 cube', { op: 'envmap', target: 'three', faceSize: 32 }, 'loadSky'],
+    ['a BC7 cube', { op: 'envmap', target: 'three', faceSize: 32, format: 'bc7-rgba-unorm-srgb' }, 'loadSky'],
+    ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, 'loadSky'],
+    ['a specular cube', { op: 'envmap', target: 'three', faceSize: 32, kind: 'specular' }, 'loadEnvironment'],
+  ] as const)('%s shows each mark in its direction', async ([, job, how]) => {
     const result = await run(job, [PANORAMA]);
     const seen = await render(
       'sky',
       result.bytes(),
+      how,
       MARKS.map(({ direction }) => direction),
-      recipe,
     );
     const lit = (color) => color.map((code) => code > 127);
     expect(seen.map(lit)).toEqual(MARKS.map(({ color }) => lit(color)));

@@ -18,7 +18,7 @@ export async function startService(overrides = {}, settings = {}) {
     run(job, inputs, options) {
       const result = real.run(job, inputs, options);
       // The server frees an upload once it has answered.
-      const uploaded = Buffer.from(inputs[0].bytes ?? inputs[0]);
+      const uploaded = Buffer.from(inputs[0]?.bytes ?? inputs[0] ?? []);
       runs.push({ job, inputs, uploaded, signal: options.signal, result });
       return result;
     },

@@ -55,7 +55,7 @@ export class KernelMemory {
       }
     }
     const calls = stages.map(({ kernel }, index) => ({ kernel: kernel.name, params: params[index] }));
-    return { stages: calls, dest, scratch, source: sources[0] };
+    return { stages: calls, dest, scratch, source: sources[0] ?? end };
   }
 
   empty({ pass, outputs }: Run, band: Band, { dest }: KernelCall): Counts {

@@ -56,7 +56,9 @@ export async function bindPass(
   const compiled = await scope.unlessAborted(Promise.all(stages.map(({ kernel }) => pipelines.get(kernel))));
   const base = { buffer: pipelines.dispatchBase, offset: 0, size: NO_BASE.byteLength };
   const destination = scope.storage(destinationBytes(pass, band));
-  const buffers = [sources[0], destination, scope.words(pass.table()), sources[sources.length - 1]];
+  const table = scope.words(pass.table());
+  // The layout is the same for a pass that has no inputs.
+  const buffers = [sources[0] ?? table, destination, table, sources.at(-1) ?? table];
   const scratch = stages.some(({ kernel }) => kernel.scratch)
     ? bind(scope, pipelines.scratchLayout, [scope.storage(band.scratchBytes!)])
     : undefined;

@@ -1,5 +1,6 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
+import { THREE_ROUGHNESS } from '../../../core/revisions.ts';
 import { ROOT_SIDE, ROOTS } from '../../../core/steps/envmap.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { fullChainLength, unstack } from '../../../core/texture.ts';
@@ -14,6 +15,7 @@ import { cubeShape, LEAST_CUBE, LIGHT, multipleOf, readSky, resizedCube, type Sk
 
 type EnvmapJob = JobOf<'envmap'>;
 type Kind = Exclude<EnvmapJob['kind'], 'sh' | undefined>;
+type Filtering = Pick<EnvmapJob, 'target'> & { samples: number };
 type KindPlan = Omit<Plan, 'recipe' | 'runs'>;
 
 /** The finest cube whose light is summed. Its tree of patches takes 32 MiB. */
@@ -42,8 +44,10 @@ function patchesOf(sky: Sky, narrowest: number): Step {
   return { ...cubeShape(cube.width), width: 4 * ROOTS, height, mode: 'patches', inputs: [cube] };
 }
 
-function filtered(patches: Step, size: number, alpha: number, samples: number): Step {
-  const shape = cubeShape(multipleOf(size, sizeForLobe(alpha)));
+function filtered(patches: Step, size: number, alpha: number, { samples, target }: Filtering): Step {
+  // The default level 1 for three.js has 128 texels and wants 128.2, which is not worth four times the work.
+  const least = target === 'three' ? Math.floor(sizeForLobe(alpha)) : sizeForLobe(alpha);
+  const shape = cubeShape(multipleOf(size, least));
   const detail = samples / SAMPLES_PER_DETAIL;
   return resizedCube(
     { ...shape, mode: 'filter', inputs: [patches], alpha: Math.fround(alpha), detail },
@@ -55,17 +59,20 @@ function withMips(base: Step, levels: number): Step[] {
   return levels === 1 ? [base] : [base, ...withMips(resizedCube(base, base.width >> 1), levels - 1)];
 }
 
-function roughnessOf(levels: number): number[] {
-  return Array.from({ length: levels }, (_, level) => level / Math.max(1, levels - 1));
+/** three.js looks a roughness r up at the share r · (2 − r) of the chain, and the others at the share r. */
+function roughnessOf(levels: number, { target }: EnvmapJob): number[] {
+  const shares = Array.from({ length: levels }, (_, level) => level / Math.max(1, levels - 1));
+  return target === 'three' ? shares.map((share) => 1 - Math.sqrt(1 - share)) : shares;
 }
 
-function chainOf(kind: Kind, sky: Sky, size: number, levels: number, samples: number): Step[] {
-  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1), size, 1, samples), levels);
+function chainOf(kind: Kind, sky: Sky, size: number, roughnesses: number[], filtering: Filtering): Step[] {
+  const levels = roughnesses.length;
+  if (kind === 'diffuse') return withMips(filtered(patchesOf(sky, 1), size, 1, filtering), levels);
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
-  const alphas = roughnessOf(levels).map((roughness) => roughness ** 2);
+  const alphas = roughnesses.map((roughness) => roughness ** 2);
   const patches = patchesOf(sky, alphas[1]);
   return alphas.map((alpha, level) =>
-    level === 0 ? sky.cube(size) : filtered(patches, size >> level, alpha, samples),
+    level === 0 ? sky.cube(size) : filtered(patches, size >> level, alpha, filtering),
   );
 }
 
@@ -75,11 +82,12 @@ function defaultSize(kind: Kind, sky: Sky, cube: boolean): number {
   return cube ? sky.ownSize : Math.min(sky.ownSize, 1024);
 }
 
-/** Godot loads no chain that stops early. */
+/** Godot loads no chain that stops early, and three.js needs room for a level below the roughest. */
 function defaultLevels(kind: Kind, size: number, { target }: EnvmapJob): number {
   const full = fullChainLength({ width: size, height: size });
   if (kind === 'diffuse') return 1;
-  return kind === 'sky' || target === 'godot' ? full : Math.max(full - 3, Math.min(full, 4));
+  if (kind === 'sky' || target === 'godot') return full;
+  return Math.max(full - 3, Math.min(target === 'three' ? full - 1 : full, 4), 1);
 }
 
 function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: number): KindPlan {
@@ -89,7 +97,8 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
     job.levels ?? defaultLevels(kind, faceSize, job),
   );
   const format = outputFormat(job, FORMATS.rgb9e5ufloat, 'color');
-  const chain = chainOf(kind, sky, faceSize, levels, samples).map((level) =>
+  const roughnesses = roughnessOf(levels, job);
+  const chain = chainOf(kind, sky, faceSize, roughnesses, { ...job, samples }).map((level) =>
     converted(asRead(level), format),
   );
   const filters = kind === 'diffuse' || (kind === 'specular' && levels > 1);
@@ -106,6 +115,7 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
   });
   const written = output.levels.map((face) => faces.indexOf(face));
   return {
+    revisions: kind === 'specular' && job.target === 'three' ? [THREE_ROUGHNESS] : [],
     header: output.header,
     levels: written.map((level) => chain[level]),
     options: {
@@ -121,7 +131,7 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
       const narrowed = format !== LIGHT;
       return {
         warnings: narrowed ? countWarnings(countsOf(countsByStep, chain), format, 'clamp') : [],
-        figures: kind === 'specular' ? { roughness: written.map((level) => roughnessOf(levels)[level]) } : {},
+        figures: kind === 'specular' ? { roughness: written.map((level) => roughnesses[level]) } : {},
       };
     },
   };
@@ -154,7 +164,7 @@ export function planEnvmap(job: EnvmapJob, { sources: [given] }: Operands): Plan
   return {
     ...plan,
     recipe: 'texkiln.envmap/1',
-    revisions: sky.revisions,
+    revisions: [...sky.revisions, ...(plan.revisions ?? [])],
     options: { kind, role: sky.role, rotate, target, nonFinite, ...plan.options },
     warnings: [...sky.warnings, ...plan.warnings],
     runs,

@@ -40,7 +40,7 @@ function optionsLike(like: SourceInfo, job: Options, { plan, files }: Prepared):
     : -1;
   if (onlyLevel >= 0) return { ...options, onlyLevel };
   if (sameSize(natural, like)) return options;
-  const half = sameSize(levelExtent(files[0][0].info, 1), like);
+  const half = files.length > 0 && sameSize(levelExtent(files[0][0].info, 1), like);
   return { ...options, size: half ? 'half' : describeExtent(like), faceSize: like.width };
 }
 

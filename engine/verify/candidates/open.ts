@@ -3,7 +3,7 @@
 import { hasSignature } from '../../../codecs/file-bytes.ts';
 import { refuse } from '../../../core/errors.ts';
 import { TEXEL_FORMAT_NAMES, type FormatName, type TexelFormatName } from '../../../core/formats.ts';
-import type { Job } from '../../../core/job.ts';
+import { traitsOf, type Job } from '../../../core/job.ts';
 import { givesJson } from '../../../core/job-traits.ts';
 import { checkLimit, type Limits } from '../../../core/limits.ts';
 import type { SourceInfo } from '../../../core/source.ts';
@@ -74,17 +74,18 @@ export async function openCandidate(
 ): Promise<Candidate> {
   const { bytes } = named(file);
   checkLimit(limits, 'maxUploadBytes', 'candidate byte count', bytes.length);
-  if (givesJson(job) && inputs.length === 0)
+  const isOwnSource = inputs.length === 0 && !traitsOf(job).takesNoInput;
+  if (givesJson(job) && isOwnSource)
     refuse(`the figures of ${job.op} are judged from its input; give the image too`);
   if (!SIGNATURES.some((signature) => hasSignature(bytes, signature))) {
-    const source = inputs.length > 0 ? { inputs } : await rawSource(job, bytes, limits);
+    const source = isOwnSource ? await rawSource(job, bytes, limits) : { inputs };
     return { bytes, ...source, images: async (plan) => rawLevels(plan, bytes) };
   }
   const opened = await about('candidate', inspectFile(file, { limits, profile: 'replace' }));
   const { info } = opened;
   checkLimit(limits, 'maxDecodedBytes', "candidate's texel byte count", textureBytes(info));
   const compressedAs = info.blocks;
-  if (compressedAs && inputs.length === 0)
+  if (compressedAs && isOwnSource)
     refuse(
       `the candidate is ${compressedAs}, so its level 0 is not what its levels were made from; give the source image`,
     );
@@ -94,7 +95,7 @@ export async function openCandidate(
     bytes,
     info,
     compressedAs,
-    ...(inputs.length > 0 ? { inputs } : { inputs: [file], ownSource: info }),
+    ...(isOwnSource ? { inputs: [file], ownSource: info } : { inputs }),
     async images({ header }) {
       const images = await (reading ??= about('candidate', read(opened, threads, signal)));
       return isPicture(info) ? [[await channelsOf(images[0][0], header!.format)]] : images;

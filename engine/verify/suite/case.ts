@@ -11,7 +11,8 @@ export type Subject = Pick<Engine, 'run' | 'verify' | 'capabilities'>;
 
 export interface Trial {
   job: Options;
-  bytes: Uint8Array;
+  /** The first input, of an operation that takes one. */
+  bytes?: Uint8Array;
   /** Inputs after that one. */
   others?: Uint8Array[];
   parts?: Record<string, Uint8Array>;

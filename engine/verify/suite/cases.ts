@@ -2,6 +2,7 @@
 
 import { artistCases } from './artist-cases.ts';
 import { blockCases } from './block-cases.ts';
+import { brdfCases } from './brdf-cases.ts';
 import type { Case } from './case.ts';
 import { chainCases } from './chain-cases.ts';
 import { operationCases } from './operation-cases.ts';
@@ -17,7 +18,7 @@ export interface Selection {
 
 export function suiteCases({ quick, filter = '' }: Selection = {}): Case[] {
   const words = filter.toLowerCase().split(',');
-  return [chainCases, artistCases, operationCases, skyCases, pngCases, blockCases, volumeCases]
+  return [chainCases, artistCases, operationCases, skyCases, brdfCases, pngCases, blockCases, volumeCases]
     .flatMap((casesOf) => casesOf())
     .filter((entry) => (entry.quick || !quick) && words.every((word) => entry.name.includes(word.trim())));
 }

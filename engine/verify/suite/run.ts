@@ -77,7 +77,7 @@ async function runCase(
   try {
     const { job, bytes, others = [], parts } = await entry.make(subject);
     const verify = (difference: boolean): Promise<Verification> =>
-      subject.verify({ ...job, backend, difference }, [bytes, ...others], { parts });
+      subject.verify({ ...job, backend, difference }, bytes ? [bytes, ...others] : [], { parts });
     const report = await verify(false);
     const { status, digest } = report;
     const drawn = wantsPicture(report) ? await verify(true) : undefined;

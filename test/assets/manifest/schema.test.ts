@@ -19,10 +19,13 @@ test('a JSON Schema validator accepts right manifests and refuses wrong ones', a
     return (await app.inject({ method: 'POST', url: '/', payload })).statusCode;
   };
   const right = [
+    [{ op: 'brdf', input: undefined, size: 64 }],
     [{ op: 'mips', role: 'normal', zstd: null, parts: { normalMap: 'n.png' } }],
     [{ depth: 'reversed' }, { defaults: { op: 'hiz', zstd: 3 } }],
   ];
   const wrong = [
+    [{ op: 'brdf' }],
+    [{ op: 'mips', input: undefined }],
     [{ rol: 'data' }],
     [{ op: 'pack', depth: 'reversed' }],
     [{ levels: 99 }],

@@ -1,7 +1,7 @@
 import * as THREE from 'three/webgpu';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { globals } from 'webgpu';
-import { generateMipmaps } from '../../../engine/device/three.ts';
+import { generateMipmaps } from '../../../engine/device/three/index.ts';
 import { randomImage } from '../../support/backends.ts';
 import { expectSameLevels, FEATURE_LEVELS, serviceLevels, useDevice } from '../../support/device.ts';
 import { useEngine } from '../../support/engine.ts';

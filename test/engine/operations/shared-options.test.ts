@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { OPERATION_NAMES, OPERATIONS } from '../../../core/job.ts';
+import { OPERATION_NAMES, OPERATIONS, traitsOf } from '../../../core/job.ts';
 import { inputOptions, outputOptions, runOptions } from '../../../core/operations/shared-options.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
@@ -77,15 +77,18 @@ test.each(rows)('%s is used, idle or refused by each operation', async (setting,
   }
 });
 
-test('every operation is in the matrix, and declares every shared option', () => {
-  expect(new Set(columns.map((column) => JOBS[column].op))).toEqual(new Set(OPERATION_NAMES));
+test('every operation with an input is in the matrix, and declares every shared option', () => {
+  const readers = OPERATION_NAMES.filter((op) => !traitsOf({ op }).takesNoInput);
+  expect(new Set(columns.map((column) => JOBS[column].op))).toEqual(new Set(readers));
   const shared = Object.keys({ ...inputOptions, ...outputOptions, ...runOptions });
-  for (const { options } of Object.values(OPERATIONS))
-    expect(Object.keys(options)).toEqual(expect.arrayContaining(shared));
+  for (const op of readers)
+    expect(Object.keys(OPERATIONS[op].options)).toEqual(expect.arrayContaining(shared));
 });
 
 test.each([
   [{ op: 'mips', wrap: 'repeat' }, [png], ['wrap']],
+  [{ op: 'brdf', outputAlpha: 'straight', nonFinite: 'keep' }, [], ['outputAlpha', 'nonFinite']],
+  [{ op: 'brdf', effort: 'best', onlyLevel: 0, onlyLayer: 0, zstd: 3 }, [], ['effort']],
   [{ op: 'mips', wrap: 'clamp' }, [png], []],
   [{ op: 'mips', format: 'bc7', effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'pipeline', steps: [{ op: 'mips', format: 'bc5' }], effort: 'best', minPsnr: 30 }, [png], []],

@@ -216,3 +216,13 @@ test.each([
 ])('%o is refused', async (job, message) => {
   await expect(envmap(directions, job)).rejects.toThrow(message);
 });
+
+test('for three.js, the roughness r lies at the share r · (2 − r) of a chain that stops before 1×1', async () => {
+  const job = { kind: 'specular', target: 'three', faceSize: 8, samples: 64 };
+  const { report } = await envmap(directions, job);
+  expect(report.recipe).toBe('texkiln.envmap/1+three-roughness/1');
+  const shares = (report.figures.roughness as number[]).map((r) => r * (2 - r));
+  expect(shares).toEqual([0, expect.closeTo(0.5, 12), 1]);
+  const sky = await envmap(directions, { ...job, kind: 'sky', samples: undefined });
+  expect(sky.report.recipe).toBe('texkiln.envmap/1');
+});

@@ -1,7 +1,7 @@
-// texkiln/three. It imports nothing of three.js, and finds the device and texture through the renderer's backend.
+// Mips for a texture of three.js. The device and the GPU's texture are found through the renderer's backend.
 
-import { prepareMips, unsupportedReason, type MipsOptions } from './mips.ts';
-import type { Work } from './work.ts';
+import { prepareMips, unsupportedReason, type MipsOptions } from '../mips.ts';
+import type { Work } from '../work.ts';
 
 /** A `WebGPURenderer`. */
 export interface ThreeRenderer {
