@@ -52,6 +52,8 @@ export class BatchUpload {
   async stored(): Promise<void> {
     await Promise.all(this.#writes);
     if (this.#failure) throw this.#failure;
+    // The queue and the runner take a folder without a first input for that of a batch which was removed.
+    if (this.files.length === 0) await this.#store.put(KEYS.input(this.#folder, 0), [new Uint8Array(1)]);
   }
 
   /** With an idempotency key the id follows from it, so that duplicates race for one record. */

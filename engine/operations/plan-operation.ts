@@ -13,7 +13,7 @@ function runPlanner(job: Job, operands: Operands): Plan {
   const { convertsProfile, measures } = traitsOf(job);
   if (job.icc !== 'convert' || convertsProfile) return planner(job, operands, planStep);
   const sources = operands.sources.map((source) => withProfile(source, job));
-  return planner(measures ? job : ({ role: 'color', ...job } as Job), { ...operands, sources }, planStep);
+  return planner(measures ? job : { role: 'color', ...job }, { ...operands, sources }, planStep);
 }
 
 /** A job of its own, or a step of a pipeline. */

@@ -113,10 +113,10 @@ test('brdf has no input, and is cached, locked and made again when its options c
   const space = project({ 'texkiln.json': manifest({ op: 'brdf', size: 4 }) });
   expect(await space.statuses()).toEqual(['built']);
   expect(space.read('texkiln.json.lock').toString()).toContain('out/brdf.ktx2');
-  expect(await space.statuses()).toEqual(['fresh']);
+  expect(await space.statuses()).toEqual(['unchanged']);
   rmSync(space.path('out/brdf.ktx2'));
   expect(await space.statuses()).toEqual(['restored']);
-  expect(await space.statuses({ check: true })).toEqual(['fresh']);
+  expect(await space.statuses({ check: true })).toEqual(['unchanged']);
 
   space.write('texkiln.json', manifest({ op: 'brdf', size: 8 }));
   expect(await space.statuses({ check: true })).toEqual(['stale']);

@@ -13,7 +13,7 @@ const PREFILTERED_SINCE = 188;
 async function like<Made extends Texture>(loaded: Texture, texture: Made, levelCount: number): Promise<Made> {
   const { LinearFilter, LinearMipmapLinearFilter } = await import('three');
   const { format, type, colorSpace, premultiplyAlpha, normalized } = loaded;
-  return Object.assign(texture, {
+  Object.assign(texture, {
     format,
     type,
     colorSpace,
@@ -24,6 +24,7 @@ async function like<Made extends Texture>(loaded: Texture, texture: Made, levelC
     generateMipmaps: false,
     needsUpdate: true,
   });
+  return texture;
 }
 
 async function cubeOf({ texture, levels }: Ktx2File): Promise<CubeTexture> {

@@ -52,7 +52,10 @@ function reflected(cube: number[][], side: number, cosView: number, roughness: n
 }
 
 test('a white furnace stays white through envmap and brdf', async () => {
-  const white = pngOf(16, Array(128).fill([255, 255, 255, 255]));
+  const white = pngOf(
+    16,
+    Array.from({ length: 128 }, () => [255, 255, 255, 255]),
+  );
   const specular = await kiln.texture({ op: 'envmap', kind: 'specular', faceSize: 16, verify: false }, white);
   const sky = await kiln.texture({ op: 'envmap', faceSize: 64, levels: 1, verify: false }, white);
   const faces = ({ texels }, level) => [0, 1, 2, 3, 4, 5].flatMap((face) => texels(level, face));
