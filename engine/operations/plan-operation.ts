@@ -25,6 +25,7 @@ function planStep(job: Job, operands: Operands): Plan {
 
 /** Turns and flips the sources, converts their colour where the job asks, and hands them to the operation's planner. */
 export function planOperation(job: Job, operands: Operands): Plan {
+  if (traitsOf(job).takesNoInput) return runPlanner(job, operands);
   const { orient, flipY, icc }: InputJob = job;
   const [first] = operands.sources;
   // Images that are read side by side take the row order of the first.

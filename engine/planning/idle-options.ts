@@ -37,8 +37,8 @@ function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
   return blocks ? [] : unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
 }
 
-export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {
-  const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) };
+export function idleOptions(job: SharedJob, source: Source | undefined, plan: Plan): Warning[] {
+  const reasons = source ? { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) } : {};
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),

@@ -126,7 +126,7 @@ export async function compute(
     outcomes,
     encodings,
     assembled,
-    firstImage: given[0][0][0],
+    firstImage: given[0]?.[0][0],
     images,
     countsByStep: sumCounts([...(earlier ? [earlier] : []), ...outcomes, ...(later ?? [])]),
     stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),

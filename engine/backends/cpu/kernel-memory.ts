@@ -72,7 +72,7 @@ export class KernelMemory {
     });
     // The inputs come last: a kernel may read a vector past them, and the scalar build keeps its vectors after that.
     const starts = inputs.map((input) => reserve(rowCount(bands[0].sourceRows) * rowBytes(input)));
-    [calls[0].source] = starts;
+    calls[0].source = starts[0] ?? end;
     reserve(16);
     checkSize(end);
     const bytes = memoryBytes(this.wasm, end);
