@@ -18,7 +18,7 @@ export interface ExecuteOptions {
   bandCost?: number;
   /** On a GPU, submit slices of this cost, whatever its speed. */
   sliceCost?: number;
-  /** On a GPU, runs that give the same object share their turns. */
+  /** Runs that give the same object share their turns. */
   job?: object;
 }
 

@@ -106,7 +106,7 @@ export async function compute(
   const earlier = plan.earlier && (await compute(plan.earlier, given, backend, { watch, signal }));
   const decoded = earlier ? given.with(0, earlier.stored) : given;
   const { blocks } = plan;
-  const options = { signal, poison: watch !== undefined };
+  const options = { signal, poison: watch !== undefined, job: plan };
   const kept = (results: Step[]): Step[] => (watch ? stepsFor(results) : results);
   const wanted = kept([...(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])]);
   const watchRuns: RunWatcher | undefined = watch && ((run, images) => watch(run, images, plan));

@@ -6,6 +6,7 @@ import type { Rows } from '../../kernels/shared/pass.ts';
 import { bandsAtOnce, twinBands, twinOf } from '../../kernels/shared/twin-bands.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { nextTurn } from '../../runtime/next-turn.ts';
+import { WeightedSemaphore } from '../../runtime/semaphore.ts';
 import { copyShared, copySharedInPieces } from '../../runtime/shared-memory.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import type { Thread } from '../../runtime/thread.ts';
@@ -42,6 +43,8 @@ export class CpuBackend implements Backend {
   readonly #threads: Threads;
   readonly #module: WebAssembly.Module;
   readonly #memories = new WeakMap<Thread<Tasks>, KernelMemory>();
+  /** A job's other bands wait here and not in the pool, where every later job would have to wait behind them. */
+  readonly #turns = new WeakMap<object, WeightedSemaphore>();
   readonly #ownMemory = new KernelMemory();
   readonly #runKernel: (calls: KernelCall[]) => void;
   #spentMs = 0;
@@ -111,14 +114,21 @@ export class CpuBackend implements Backend {
     return counts;
   }
 
-  async #runOnThreads(run: Run, { signal, bandBytes }: ExecuteOptions): Promise<Counts[]> {
+  async #runOnThreads(run: Run, { signal, bandBytes, job = run }: ExecuteOptions): Promise<Counts[]> {
     const { main } = run.joined;
     const bands = twinBands(main, bandBytes);
     const loan = joinedCost(run.joined) / bands.length > LONG_COST ? { signal } : { short: true };
+    const turns = this.#turns.get(job) ?? new WeightedSemaphore(this.#threads.size);
+    this.#turns.set(job, turns);
     try {
       return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(main)), async (rows) => {
-        signal?.throwIfAborted();
-        return this.#threads.use((thread) => this.#runBandOn(thread, run, rows), loan);
+        const release = await turns.acquire(1);
+        try {
+          signal?.throwIfAborted();
+          return await this.#threads.use((thread) => this.#runBandOn(thread, run, rows), loan);
+        } finally {
+          release();
+        }
       });
     } finally {
       this.#threads.retire(

@@ -99,7 +99,8 @@ function roughnessOf(levels: number, { target }: EnvmapJob): number[] {
 
 function chainOf(kind: Kind, sky: Sky, size: number, roughnesses: number[], filtering: Filtering): Step[] {
   const levels = roughnesses.length;
-  if (kind === 'diffuse') return withMips(filtered(diffusePatches(sky, filtering.samples), size, 1, filtering), levels);
+  if (kind === 'diffuse')
+    return withMips(filtered(diffusePatches(sky, filtering.samples), size, 1, filtering), levels);
   if (kind === 'sky' || levels === 1) return withMips(sky.cube(size), levels);
   const alphas = roughnesses.map((roughness) => roughness ** 2);
   const patches = patchesOf(sky, alphas[1], filtering.samples);
