@@ -23,8 +23,8 @@ const CROWDED = { runs: 8, cost: 1 << 14 };
 const INLINE_KERNEL = 'halveUnorm8';
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
-/** A band that costs more than this, about a quarter of a second, is cancelled by stopping its thread. */
-const LONG_COST = 1 << 23;
+/** A band that costs more than this, about a tenth of a second, is long work, and is cancelled by stopping its thread. */
+const LONG_COST = 1 << 22;
 /** WASM memory never shrinks, so a thread whose memory has grown past this is replaced when its pass ends. */
 const RETIRING_BYTES = 64 << 20;
 

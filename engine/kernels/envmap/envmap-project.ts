@@ -50,7 +50,7 @@ export function projectPass(step: SkyProjectStep): Pass {
   const finder = panorama ? 'envmapFromPanorama' : 'envmapFromCube';
   const cellsAcross = Math.sqrt((size.width * size.height) / (step.width * step.height)) + 2;
   // A band is copied in with all of a cube, or with up to a third of a panorama, so it must be tall to repay that.
-  const leastRows = Math.ceil(step.width / (panorama ? 8 : 2));
+  const leastRows = Math.ceil(step.height / (panorama ? 48 : 12));
   return stepPass(step, {
     kernel: {
       name: finder,
