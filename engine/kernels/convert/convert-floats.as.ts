@@ -71,7 +71,8 @@ function thresholdOf(code: u32, encoded: bool): i32 {
   if (code > 255) return i32.MAX_VALUE;
   if (encoded) return lookUp(SRGB_THRESHOLDS + code);
   const boundary = (<f64>code - 0.5) / 255;
-  return reinterpret<i32>(<f32>boundary) + i32(<f64>(<f32>boundary) < boundary);
+  const rounded = <f32>boundary;
+  return reinterpret<i32>(rounded) + i32(<f64>rounded < boundary);
 }
 
 /** A bucket holds at most one threshold. Its entry plus a float's bits has the float's code in its third byte. */

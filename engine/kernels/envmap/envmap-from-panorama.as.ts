@@ -23,7 +23,7 @@ import { Boxes } from './envmap-overlap.as';
 import { project, queueCell, setCorner, SLACK, surfacePoint } from './envmap-project.as';
 import { Points } from './envmap-sphere.as';
 
-const PI: f32 = 3.141592653589793;
+const PI = <f32>Math.PI;
 
 /** Longitudes from left to right, and angles from the top. */
 const BOUNDS = changetype<Boxes>(memory.data(offsetof<Boxes>(), 16));
