@@ -2,17 +2,19 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { withSlashes } from './globs.ts';
 import { manifestError } from './manifest/manifest.ts';
+import { memoize } from './memoize.ts';
+import { NameIndex } from './name-index.ts';
 import { readBy, type TargetList, type Target, writtenBy } from './targets.ts';
 
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
-
-/** Equal for two names that are one file on some system: a manifest must work on all of them. */
-function identity(path: string): string {
-  return realPath(path).normalize().toLowerCase();
+/** Gives the same text for two names that are one file on some system: a manifest must work on all of them. */
+function identities(root: string): (path: string) => string {
+  const realPath: (path: string) => string = memoize((path) => {
+    if (existsSync(path)) return realpathSync.native(path);
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  });
+  return (path) => realPath(resolve(root, path)).normalize().toLowerCase();
 }
 
 function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]): string {
@@ -26,25 +28,49 @@ function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]
   return `${from} and ${second.inputs[0]} would both be written to ${to}; ${remedy}`;
 }
 
-export function checkClashes(manifest: string, { targets, globs }: TargetList): void {
-  const absolute = (path: string): string => resolve(dirname(manifest), path);
-  const read = new Set([resolve(manifest), ...targets.flatMap(readBy).map(absolute)].map(identity));
+function checkOverwrites(manifest: string, targets: Target[]): void {
+  const identity = identities(dirname(manifest));
+  const read = new Set([resolve(manifest), ...targets.flatMap(readBy)].map(identity));
   const written = new Map<string, { target: Target; path: string }>();
   for (const target of targets) {
     const refuse = (message: string): Error => manifestError(manifest, target.entry.line, message);
     for (const path of writtenBy(target)) {
-      const id = identity(absolute(path));
+      const id = identity(path);
       if (read.has(id))
         throw refuse(`${path} is an input, and would be overwritten; choose another output, or exclude it`);
       const first = written.get(id);
       if (first) throw refuse(sharedOutput(first.target, target, [first.path, path]));
       written.set(id, { target, path });
-      const reader = globs.find(({ glob }) => glob.covers(absolute(path)));
-      if (reader) {
-        throw refuse(
-          `the next build would read the output ${path}, since ${reader.text} (line ${reader.entry.line}) matches it; add its folder to exclude`,
-        );
+    }
+  }
+}
+
+function checkFeedback(manifest: string, { targets, globs }: TargetList): void {
+  // For each folder that a glob searches, the outputs under it, by their paths from there.
+  const outputsIn = new Map(globs.map(({ glob }) => [glob.folder, new Map<string, Target>()]));
+  for (const target of targets) {
+    for (const path of writtenBy(target)) {
+      const file = resolve(dirname(manifest), path);
+      for (let folder = file; folder !== dirname(folder);) {
+        folder = dirname(folder);
+        outputsIn.get(folder)?.set(withSlashes(file.slice(folder.length)).replace(/^\//, ''), target);
       }
     }
   }
+  const indexOf = memoize((folder) => new NameIndex([...outputsIn.get(folder)!.keys()]));
+  for (const { entry, text, glob } of globs) {
+    const outputs = outputsIn.get(glob.folder)!;
+    const [match] = outputs.size > 0 ? glob.select(indexOf(glob.folder!)) : [];
+    if (!match) continue;
+    throw manifestError(
+      manifest,
+      outputs.get(match.below)!.entry.line,
+      `the next build would read the output ${match.path}, since ${text} (line ${entry.line}) matches it; add its folder to exclude`,
+    );
+  }
+}
+
+export function checkClashes(manifest: string, list: TargetList): void {
+  checkOverwrites(manifest, list.targets);
+  checkFeedback(manifest, list);
 }

@@ -1,9 +1,11 @@
 // A manifest's globs. They ignore case on every system, so that a manifest means the same everywhere.
 
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
+import { memoize } from './memoize.ts';
+import { NameIndex } from './name-index.ts';
 
 export interface Match {
   path: string;
@@ -12,18 +14,20 @@ export interface Match {
 }
 
 export interface Glob {
-  /** It names one file, which may not exist. */
-  literal: boolean;
-  /** In natural order. */
+  /** The last folder that it spells out, as an absolute path. A glob that names one file has none. */
+  folder?: string;
+  /** In natural order. A file that is named need not exist. */
   find(): Match[];
-  /** Whether a file at this absolute path would be found. */
-  covers(path: string): boolean;
+  /** What it would find among these paths from its folder. */
+  select(paths: NameIndex): Match[];
 }
 
 const WILDCARD = /[*?[{\\]|[+@!]\(/;
 const NEVER_SEARCHED = '**/node_modules/**';
+/** A glob's folders and its name, where `*` matches every name that this one does: no hidden file, and no path. */
+const FOLDERS_AND_NAME = /^((?:[^{([]*\/)?)(?!.*\*\*)([^/.{([\\+@!][^/]*)$/;
 
-function search(pattern: string, cwd: string): string[] {
+export function search(pattern: string, cwd: string): string[] {
   return globSync(pattern, {
     cwd,
     ignore: NEVER_SEARCHED,
@@ -32,11 +36,24 @@ function search(pattern: string, cwd: string): string[] {
   });
 }
 
-/** Orders `probe2` before `probe10`, in every locale. */
-function naturalOrder(a: string, b: string): number {
-  const padded = (text: string): string =>
-    `${text.replaceAll(/\d+/g, (run) => run.padStart(20, '0'))}\0${text}`;
-  return a === b ? 0 : padded(a) < padded(b) ? -1 : 1;
+/** Setting up a search takes several times as long as reading a small folder, so it is kept for where it is needed. */
+function listing(pattern: string, folder: string): string[] {
+  if (pattern !== '*') return search(pattern, folder);
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    if (entries.some((entry) => entry.isSymbolicLink())) return search(pattern, folder);
+    return entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+  } catch {
+    return [];
+  }
+}
+
+/** Puts `probe2` before `probe10`, in every locale. */
+export function inNaturalOrder(paths: string[]): string[] {
+  return paths
+    .map((path) => ({ path, key: `${path.replaceAll(/\d+/g, (run) => run.padStart(20, '0'))}\0${path}` }))
+    .toSorted((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ path }) => path);
 }
 
 export function withSlashes(path: string): string {
@@ -44,42 +61,39 @@ export function withSlashes(path: string): string {
 }
 
 /** As in .gitignore, a folder takes its files with it, and a glob without a slash holds at any depth. */
-function exclusion(globs: string[]): (path: string) => boolean {
-  const patterns = globs.flatMap((glob) => {
-    const bare = glob.replace(/\/+$/, '');
-    const placed = bare.includes('/') ? bare : `**/${bare}`;
-    return [placed, `${placed}/**`];
-  });
-  const matches = picomatch(patterns, { nocase: true, dot: true });
+function exclusion(glob: string): (path: string) => boolean {
+  const bare = glob.replace(/\/+$/, '');
+  const placed = bare.includes('/') ? bare : `**/${bare}`;
+  const matches = picomatch([placed, `${placed}/**`], { nocase: true, dot: true });
   // `**` does not cross `..`.
   return (path) => matches(path) || matches(path.replace(/^(\.\.\/)+/, ''));
 }
 
-export function parseGlob(root: string, text: string, exclude: string[] = []): Glob {
-  const segments = text.split('/');
-  const first = segments.findIndex((segment) => WILDCARD.test(segment));
-  if (first < 0 || existsSync(resolve(root, text))) {
-    const match = { path: posix.normalize(text), below: posix.basename(text) };
-    return { literal: true, find: () => [match], covers: () => false };
-  }
+/** Parses globs that start from `root`. Those that search the same folders share one listing of them. */
+export function globsIn(root: string): (text: string, exclude?: string[]) => Glob {
+  const exclusionOf = memoize(exclusion);
+  const matcherOf = memoize((pattern) => picomatch(pattern, { nocase: true, posix: true, nonegate: true }));
+  const neverSearched = matcherOf(NEVER_SEARCHED);
+  const listingOf = memoize((folder) => memoize((pattern) => new NameIndex(listing(pattern, folder))));
 
-  const base = first === 0 ? '.' : `${segments.slice(0, first).join('/')}/`;
-  const rest = segments.slice(first).join('/');
-  const cwd = resolve(root, base);
-  const prefix = posix.join(withSlashes(cwd), '/');
-  const matches = picomatch(rest, { nocase: true, ignore: NEVER_SEARCHED });
-  const excluded = exclusion(exclude);
-  return {
-    literal: false,
-    find: () =>
-      search(rest, cwd)
-        .toSorted(naturalOrder)
+  return (text, exclude = []) => {
+    const segments = text.split('/');
+    const first = segments.findIndex((segment) => WILDCARD.test(segment));
+    // Windows would find a file by a path with backslashes, which no other system does.
+    if (first < 0 || (withSlashes(text) === text && existsSync(resolve(root, text)))) {
+      const match = { path: posix.normalize(text), below: posix.basename(text) };
+      return { find: () => [match], select: () => [] };
+    }
+
+    const base = first === 0 ? '.' : `${segments.slice(0, first).join('/')}/`;
+    const rest = posix.normalize(segments.slice(first).join('/')).replace(/\/$/, '');
+    const folder = resolve(root, base);
+    const [, folders, name] = FOLDERS_AND_NAME.exec(rest) ?? [];
+    const matches = (below: string): boolean => matcherOf(rest)(below) && !neverSearched(below);
+    const select = (paths: NameIndex): Match[] =>
+      inNaturalOrder(paths.candidates(name ?? '*').filter(matches))
         .map((below) => ({ path: posix.join(base, below), below }))
-        .filter(({ path }) => !excluded(path)),
-    covers(path) {
-      if (!withSlashes(path).startsWith(prefix)) return false;
-      const below = withSlashes(path).slice(prefix.length);
-      return matches(below) && !excluded(posix.join(base, below));
-    },
+        .filter(({ path }) => !exclude.some((glob) => exclusionOf(glob)(path)));
+    return { folder, select, find: () => select(listingOf(folder)(name ? `${folders}*` : rest)) };
   };
 }

@@ -3,7 +3,7 @@
 import { dirname, posix, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
 import type { Failure } from './failure.ts';
-import { type Glob, type Match, parseGlob } from './globs.ts';
+import { type Glob, globsIn, type Match } from './globs.ts';
 import { type Entry, manifestError } from './manifest/manifest.ts';
 import { fillTemplate } from './manifest/template.ts';
 
@@ -84,17 +84,17 @@ function joined(targets: Target[]): Target[] {
   return [...byOutput.values()];
 }
 
-function addEntry(manifest: string, entry: Entry, list: TargetList): void {
+function addEntry(manifest: string, entry: Entry, list: TargetList, parseGlob: ReturnType<typeof globsIn>): void {
   const seen = new Set<string>();
   const targets: Target[] = [];
   const unmatched: string[] = [];
   for (const text of entry.input) {
-    const glob = parseGlob(resolve(dirname(manifest)), text, entry.exclude);
+    const glob = parseGlob(text, entry.exclude);
     list.globs.push({ entry, text, glob });
     const matches = glob.find();
     if (matches.length === 0) unmatched.push(text);
     // A file that is named twice is meant twice, where inputs are joined.
-    const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.literal && entry.joins));
+    const fresh = matches.filter(({ path }) => !seen.has(path) || (glob.folder === undefined && entry.joins));
     const found = fresh.map((match) => targetFor(manifest, entry, match));
     if (entry.joins === 'ordered') checkOrder(manifest, found);
     for (const target of found) {
@@ -113,12 +113,13 @@ function addEntry(manifest: string, entry: Entry, list: TargetList): void {
       return void list.errors.push({ code: 'no-match', detail: message });
     list.warnings.push({ code: 'no-match', message });
   }
-  list.targets = list.targets.concat(entry.joins ? joined(targets) : targets);
+  for (const target of entry.joins ? joined(targets) : targets) list.targets.push(target);
 }
 
 export function listTargets(manifest: string, entries: Entry[]): TargetList {
   const list: TargetList = { targets: [], globs: [], warnings: [], errors: [] };
-  for (const entry of entries) addEntry(manifest, entry, list);
+  const parseGlob = globsIn(resolve(dirname(manifest)));
+  for (const entry of entries) addEntry(manifest, entry, list, parseGlob);
   if (list.targets.length === 0 && list.errors.length === 0)
     list.errors.push({
       code: 'no-match',

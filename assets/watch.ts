@@ -1,43 +1,54 @@
 // Watching by polling: change events are lost on container mounts and network drives, and when editors rename.
 
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { BuildReport } from './build.ts';
 import { stampAt } from './file-state.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
-import { readBy, listTargets } from './targets.ts';
+import { listTargets, readBy, type Target, writtenBy } from './targets.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 /** Keeps the polling of a large tree to a tenth of a core. */
 const PAUSE_A_LOOK = 9;
 
-/** Text that changes whenever a build would read something else. */
-function look(manifest: string): string {
+/** `state` changes whenever a build would read something else. */
+function look(manifest: string): { state: string; targets: Target[] } {
   try {
     const text = readManifestText(manifest);
-    const paths = listTargets(manifest, parseManifest(manifest, text)).targets.flatMap(readBy);
-    return JSON.stringify([text, paths, paths.map((path) => stampAt(resolve(dirname(manifest), path)))]);
+    const { targets } = listTargets(manifest, parseManifest(manifest, text));
+    const paths = targets.flatMap(readBy);
+    const stamps = paths.map((path) => stampAt(resolve(dirname(manifest), path)));
+    return { state: JSON.stringify([text, paths, stamps]), targets };
   } catch (error) {
-    return String(error);
+    return { state: String(error), targets: [] };
   }
 }
 
-/** Yields at once, and then after each change, once the files have stopped changing. */
-export async function* changes(manifest: string): AsyncGenerator<void> {
-  // Taken before each build, so that an edit during it is a change.
-  let built = look(manifest);
+/** Waits until `read` gives something other than `built`, and the same twice in a row. */
+async function settledChange(built: string, read: () => string): Promise<void> {
   let previous = built;
   let pause = SHORTEST_PAUSE_MS;
-  yield;
   for (;;) {
     await setTimeout(pause);
     const start = performance.now();
-    const current = look(manifest);
+    const current = read();
     pause = Math.max(SHORTEST_PAUSE_MS, PAUSE_A_LOOK * (performance.now() - start));
-    if (current === previous && current !== built) {
-      built = current;
-      yield;
-    }
+    if (current === previous && current !== built) return;
     previous = current;
+  }
+}
+
+/** Builds at once, and again whenever the manifest or an input has changed, or an output has gone. */
+export async function watch(manifest: string, build: () => Promise<BuildReport | undefined>): Promise<never> {
+  for (;;) {
+    // Taken before the build, so that an edit during it is a change.
+    const { state, targets } = look(manifest);
+    const results = (await build())?.results ?? [];
+    const made = new Set(results.filter(({ status }) => status !== 'failed').map(({ output }) => output));
+    const outputs = targets.filter(({ output }) => made.has(output)).flatMap(writtenBy);
+    const gone = (): string[] => outputs.filter((path) => !existsSync(resolve(dirname(manifest), path)));
+    await settledChange(state, () => look(manifest).state + gone().join());
   }
 }

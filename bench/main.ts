@@ -25,6 +25,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/convolve.ts'),
     import('./sections/build.ts'),
     import('./sections/rebuild.ts'),
+    import('./sections/plan.ts'),
   ]);
   return sections.flatMap((section) => section.scenarios);
 }

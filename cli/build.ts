@@ -1,7 +1,7 @@
 // Whatever a build with nothing to do can go without is imported late.
 
 import { type Command, Option } from 'commander';
-import type { BuildOptions } from '../assets/build.ts';
+import type { BuildOptions, BuildReport } from '../assets/build.ts';
 import { LazyEngine } from '../assets/lazy-engine.ts';
 import { findManifest } from '../assets/manifest/manifest.ts';
 import { refuse } from '../core/errors.ts';
@@ -16,7 +16,7 @@ interface Flags extends BuildOptions {
   schema?: boolean;
 }
 
-async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
+async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<BuildReport> {
   const { build } = await import('../assets/build.ts');
   const progress = new BuildProgress(flags.json ?? false);
   const report = await build(manifest, flags, engine, progress).finally(() => progress.clear());
@@ -24,15 +24,17 @@ async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Pr
   if (flags.json && flags.watch) print(JSON.stringify(report));
   else if (flags.json) printJson(report);
   if (!report.ok) process.exitCode = 1;
+  return report;
 }
 
-async function watch(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
-  const { changes } = await import('../assets/watch.ts');
+async function keepBuilding(manifest: string, flags: Flags, engine: LazyEngine): Promise<void> {
+  const { watch } = await import('../assets/watch.ts');
   await engine.open();
-  for await (const _ of changes(manifest)) {
-    await buildOnce(manifest, flags, engine).catch((error: unknown) => reportFailure(error));
+  await watch(manifest, async () => {
+    const report = await buildOnce(manifest, flags, engine).catch((error: unknown) => void reportFailure(error));
     if (!flags.json) print('Watching for changes. Ctrl-C stops.');
-  }
+    return report;
+  });
 }
 
 async function run(given: string | undefined, flags: Flags): Promise<void> {
@@ -41,7 +43,7 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
   const manifest = findManifest(given);
   const engine = new LazyEngine(async () => (await import('./one-shot-engine.ts')).openOneShotEngine());
   try {
-    await (flags.watch ? watch : buildOnce)(manifest, flags, engine);
+    await (flags.watch ? keepBuilding : buildOnce)(manifest, flags, engine);
   } finally {
     await engine.close();
   }
@@ -56,7 +58,7 @@ export function addBuildCommand(program: Command): void {
       new Option('--check', 'Write nothing, and exit 1 if an output is stale.').conflicts(['watch', 'prune']),
     )
     .option('--verify', 'Check against the CPU oracle every result that has not passed it yet.')
-    .option('--watch', 'Build again whenever the manifest or an input changes.')
+    .option('--watch', 'Build again whenever the manifest or an input changes, or an output is deleted.')
     .option('--json', 'Print the report as JSON.')
     .option('--cache-dir <folder>', 'Where results are kept. (default: .texkiln-cache beside the manifest)')
     .option('--prune', 'After the build, remove the cached results that it did not use.')

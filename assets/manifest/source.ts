@@ -28,9 +28,11 @@ export function parseSource(path: string, saved: string): Source {
       throw manifestError(path, line, 'a comment starts with #, not with a slash');
     throw manifestError(path, line, /[-:[,]\s+[*!{]\S/.test(written) ? `${message}; ${QUOTE_HINT}` : message);
   }
+  const anchors = new Set<string | undefined>();
   visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
     Alias(_, alias) {
-      if (alias.resolve(document)) return;
+      if (anchors.has(alias.source)) return;
       throw manifestError(path, lineAt(alias.range?.[0]), `*${alias.source} names no anchor; ${QUOTE_HINT}`);
     },
   });

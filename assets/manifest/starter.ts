@@ -5,7 +5,7 @@ import { escapePath } from 'tinyglobby';
 import { stringify } from 'yaml';
 import type { Role } from '../../core/operations/shared-options.ts';
 import { roleInName } from '../../core/role-in-name.ts';
-import { parseGlob } from '../globs.ts';
+import { globsIn } from '../globs.ts';
 import { MANIFEST_VERSION } from './manifest.ts';
 
 export interface Starter {
@@ -58,7 +58,7 @@ export function starterManifest(root: string, source: string, outDir: string): S
   const folder = source.replaceAll(/[*?[\]{}]/g, '\\$&');
   const glob = (name: string, extensions: string[]): string =>
     posix.join(folder, '**', typed(name, extensions));
-  const found = parseGlob(root, glob('*', EXTENSIONS))
+  const found = globsIn(root)(glob('*', EXTENSIONS))
     .find()
     .map(({ path }) => path);
   const names = [...found, ...USUAL_NAMES];

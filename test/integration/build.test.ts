@@ -70,8 +70,8 @@ test.each([1, 8, 20])(
   },
 );
 
-test('watch follows edits and new files, and outlives a broken manifest', async () => {
-  const { start, write, reds } = project({
+test('watch follows edits, new files and deleted outputs, and outlives a broken manifest', async () => {
+  const { start, write, reds, path } = project({
     'texkiln.json': manifest({ input: '**/*.png' }),
     'a.png': png(1),
   });
@@ -84,6 +84,9 @@ test('watch follows edits and new files, and outlives a broken manifest', async 
   expect(reds('out/a.ktx2')).toEqual([2]);
   write('new/b.png', png(3));
   expect(await next()).toMatchObject({ built: 1, unchanged: 1 });
+  rmSync(path('out/a.ktx2'));
+  expect(await next()).toMatchObject({ restored: 1, unchanged: 1 });
+  expect(reds('out/a.ktx2')).toEqual([2]);
   write('texkiln.json', manifest({ input: '**/*.png', level: 1 }));
   expect(String(await once(child.stderr, 'data'))).toContain('did you mean levels?');
   write('texkiln.json', manifest({ input: '**/*.png', levels: 1 }));
