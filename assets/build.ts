@@ -1,22 +1,21 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Warning } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
-import { mapConcurrently } from '../engine/runtime/index.ts';
 import { BuildIndex } from './cache/build-index.ts';
 import { pruneResults, type Pruned } from './cache/results.ts';
 import { cacheFolder, Store } from './cache/store.ts';
-import { checkClashes } from './clashes.ts';
 import { digestOf } from './digest.ts';
-import { failureOf, type Failure } from './failure.ts';
 import type { LazyEngine } from './lazy-engine.ts';
 import { readLock, updateLock, type Lock } from './lock-file.ts';
-import { readManifestText, type Entry } from './manifest/manifest.ts';
+import { makeTargets, type Outcome, type Progress } from './make-targets.ts';
+import { entriesFor, readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
-import { reuseTarget, type Context, type Made } from './reuse-target.ts';
-import type { Pending } from './run-target.ts';
-import { foldersWritten, listTargets, writtenBy, type TargetList, type Target } from './targets.ts';
+import type { Context, Server } from './reuse-target.ts';
+import { summarize, type Summary } from './summary.ts';
+import { checkClashes } from './targets/clashes.ts';
+import { foldersWritten, listTargets, type TargetList } from './targets/list.ts';
+import { writtenBy } from './targets/target.ts';
 import { removeAbandoned } from './temporary-files.ts';
 
 export interface BuildOptions {
@@ -24,16 +23,14 @@ export interface BuildOptions {
   verify?: boolean;
   prune?: boolean;
   cacheDir?: string;
+  /** The variants to build, if not all. */
+  variants?: string[];
+  server?: Server;
+  /** Files that the caller will write afterwards. None may be an input or an output. */
+  reports?: string[];
 }
 
-interface Failed {
-  status: 'failed';
-  error: Failure;
-}
-
-export type Outcome = { inputs: string[]; output: string } & (Made | Failed);
-
-export interface BuildReport {
+export interface BuildReport extends Summary {
   /** Of this format. Keys may be added without changing it. */
   version: 1;
   texkiln: string;
@@ -48,14 +45,6 @@ export interface BuildReport {
   pruned?: Pruned;
 }
 
-export interface Progress {
-  start(total: number): void;
-  advance(outcome: Outcome): void;
-}
-
-/** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
-const FILES_A_CORE = 2;
-
 async function entriesOf(manifest: string, text: string, index: BuildIndex): Promise<Entry[]> {
   const key = digestOf(text);
   const known = index.get('entries', key);
@@ -65,46 +54,6 @@ async function entriesOf(manifest: string, text: string, index: BuildIndex): Pro
   const entries = parseManifest(manifest, text);
   index.set('entries', key, entries);
   return entries;
-}
-
-async function makeTarget(
-  context: Context,
-  target: Target,
-  pendingSeconds?: number,
-): Promise<Made | Pending> {
-  const reused = await reuseTarget(context, target);
-  // Imported late, since it loads the engine.
-  return reused ?? (await import('./run-target.ts')).runTarget(context, target, pendingSeconds);
-}
-
-async function outcomeOf(
-  context: Context,
-  target: Target,
-  pendingSeconds?: number,
-): Promise<Outcome | Pending> {
-  const { inputs, output } = target;
-  try {
-    const made = await makeTarget(context, target, pendingSeconds);
-    return 'status' in made ? { inputs, output, ...made } : made;
-  } catch (error) {
-    await context.engine.throwIfBroken();
-    return { inputs, output, status: 'failed', error: failureOf(error) };
-  }
-}
-
-/** The first round leaves the costly targets pending, so that the second can weigh them together against opening a GPU. */
-async function makeTargets(context: Context, targets: Target[], progress?: Progress): Promise<Outcome[]> {
-  const atOnce = FILES_A_CORE * availableParallelism();
-  async function attempt(target: Target, pendingSeconds?: number): Promise<Outcome | Pending> {
-    const outcome = await outcomeOf(context, target, pendingSeconds);
-    if ('status' in outcome) progress?.advance(outcome);
-    return outcome;
-  }
-  const first = await mapConcurrently(targets, atOnce, (target) => attempt(target));
-  const seconds = first.reduce((sum, outcome) => sum + ('status' in outcome ? 0 : outcome.kernelSeconds), 0);
-  return mapConcurrently(first, atOnce, async (outcome, index) =>
-    'status' in outcome ? outcome : ((await attempt(targets[index], seconds)) as Outcome),
-  );
 }
 
 /** The lock's outputs that no job makes any more. Where a job could not be listed, any of them may be its own. */
@@ -120,7 +69,7 @@ function orphanWarning(path: string): Warning {
 /** Throws for a fault of the manifest, before any work. A target's failure is in the report. */
 export async function build(
   manifest: string,
-  { check = false, verify = false, prune = false, cacheDir }: BuildOptions,
+  { check = false, verify = false, prune = false, cacheDir, variants, server, reports }: BuildOptions,
   engine: LazyEngine,
   progress?: Progress,
 ): Promise<BuildReport> {
@@ -129,35 +78,39 @@ export async function build(
   const store = new Store(cacheFolder(manifest, cacheDir));
   const index = new BuildIndex(store, manifest);
   const entries = await entriesOf(manifest, readManifestText(manifest), index);
-  const list = listTargets(manifest, entries);
-  checkClashes(manifest, list);
+  const all = listTargets(manifest, entries);
+  checkClashes(manifest, all, reports);
+  const list = variants ? listTargets(manifest, entriesFor(variants, entries)) : all;
 
   const files = new ProjectFiles(root, index, engine);
   const lock = readLock(manifest);
-  const context: Context = { engine, check, verify, files, store, index, lock, made: new Map() };
+  const made: Lock = new Map();
+  const context: Context = { engine, server, check, verify, files, store, index, lock, made };
   const { targets, errors } = list;
-  progress?.start(targets.length);
   const results = await makeTargets(context, targets, progress);
 
-  const orphans = orphansOf(lock, list);
+  // The lock does not say which variant an orphan was of.
+  const orphans = variants ? new Set<string>() : orphansOf(lock, list);
   if (!check) {
+    if (variants) index.keepUnused();
     await index.save();
     // The lines of targets that failed stay, as their files do.
-    const kept = [...lock].filter(([path]) => !orphans.has(path));
-    await updateLock(manifest, lock, new Map([...kept, ...context.made]));
+    await updateLock(manifest, made, orphans);
     for (const folder of foldersWritten(manifest, targets)) removeAbandoned(folder);
     store.removeAbandoned();
   }
   const counts = { built: 0, restored: 0, unchanged: 0, stale: 0, failed: 0 };
   for (const { status } of results) counts[status] += 1;
   const leftOver = [...orphans].filter((path) => existsSync(resolve(root, path)));
+  const summary = summarize(targets, results, { lock, made, orphans });
   return {
     version: 1,
     texkiln: VERSION,
     manifest,
-    ok: counts.stale + counts.failed + errors.length === 0,
+    ok: counts.stale + counts.failed + errors.length === 0 && summary.budgets.every(({ ok }) => ok),
     seconds: Math.round(performance.now() - start) / 1000,
     counts,
+    ...summary,
     warnings: [list.warnings, leftOver.map(orphanWarning), store.trouble ?? []].flat(),
     errors,
     results,

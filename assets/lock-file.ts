@@ -13,7 +13,7 @@ export function lockValue(key: string, digest: string | undefined): string {
   return `${key} ${digest}`;
 }
 
-function lockPath(manifest: string): string {
+export function lockPath(manifest: string): string {
   return `${manifest}.lock`;
 }
 
@@ -28,8 +28,13 @@ export function readLock(manifest: string): Lock {
   }
 }
 
-/** Leaves the file alone when it says this already. */
-export async function updateLock(manifest: string, old: Lock, lock: Lock): Promise<void> {
+/**
+ * Changes only these lines, and leaves the file alone when it says this already. It is read again, since a build of
+ * another variant may have written it meanwhile.
+ */
+export async function updateLock(manifest: string, made: Lock, removed: Set<string>): Promise<void> {
+  const old = readLock(manifest);
+  const lock = new Map([...old, ...made].filter(([path]) => !removed.has(path)));
   if (old.size === lock.size && [...lock].every(([path, value]) => old.get(path) === value)) return;
   const outputs = Object.fromEntries([...lock].toSorted(([a], [b]) => (a < b ? -1 : 1)));
   try {

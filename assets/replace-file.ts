@@ -18,6 +18,7 @@ import {
 import { rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { whileHeld } from '../engine/runtime/index.ts';
 import { openTemporary, removeTemporary } from './temporary-files.ts';
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -72,8 +73,7 @@ export async function replaceFile(
     if (existing) chmodSync(temporary, existing.mode);
     if (approve && !(await approve(temporary))) return;
     // Taking another file's place frees its pages, and makes ext4 start writing ours out.
-    if (existing) await rename(temporary, path);
-    else renameSync(temporary, path);
+    await whileHeld(() => (existing ? rename : renameSync)(temporary, path));
   } finally {
     removeTemporary(temporary);
   }

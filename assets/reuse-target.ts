@@ -1,9 +1,11 @@
 // Brings a target up to date, or says whether it is, without the engine.
 
 import { createReadStream, existsSync } from 'node:fs';
+import { hasPassed } from '../core/cached-reports.ts';
 import { strictWarnings, type Warning } from '../core/errors.ts';
 import { checkMinPsnr } from '../core/min-psnr.ts';
 import type { Report } from '../core/report.ts';
+import type { Engine } from '../engine/index.ts';
 import type { BuildIndex, PlanRecord } from './cache/build-index.ts';
 import { readResult, type StoredResult } from './cache/results.ts';
 import type { Store } from './cache/store.ts';
@@ -11,7 +13,9 @@ import { digestOf } from './digest.ts';
 import type { LazyEngine } from './lazy-engine.ts';
 import { lockValue, type Lock } from './lock-file.ts';
 import type { ProjectFiles } from './project-files.ts';
-import { readBy, writtenBy, type Target } from './targets.ts';
+import { readBy, writtenBy, type Target } from './targets/target.ts';
+
+export type Server = Pick<Engine, 'run' | 'capabilities'>;
 
 export interface Context {
   check: boolean;
@@ -24,6 +28,18 @@ export interface Context {
   /** The lines for the outputs that this build has settled. */
   made: Lock;
   engine: LazyEngine;
+  /** Runs the jobs in the engine's place. They are still planned here, so their keys are those of a local build. */
+  server?: Server;
+  /** The first call to the server, once a job has needed it. */
+  serverReached?: Promise<unknown>;
+}
+
+/** Targets that read the same files, such as a source's variants. */
+export interface Group {
+  /** Those that have no outcome yet. */
+  targets: ReadonlySet<Target>;
+  /** Does the work for each in turn. What it returns or throws is that target's outcome. */
+  attempt(work: (target: Target) => Promise<Made | undefined>): Promise<void>;
 }
 
 /** A check that the lock file or a missing output settles has no report. */
@@ -31,25 +47,20 @@ export interface Made extends Partial<Report> {
   status: 'built' | 'restored' | 'unchanged' | 'stale';
   key: string;
   byteLength?: number;
+  gpuBytes: number;
   warnings: Warning[];
 }
 
 export function requestOf(target: Target, digests: (string | undefined)[]): string {
-  return digestOf(JSON.stringify([target.entry.job, target.inputs, target.parts, digests]));
-}
-
-function hasPassed({ verify }: Report, asked: true | 'full'): boolean {
-  // A stored report that has neither `file` nor `figures` is of a release that did not say when it sampled.
-  const whole = !verify?.sampled && (verify?.file ?? verify?.figures) !== undefined;
-  return verify?.status === 'pass' && (asked !== 'full' || whole);
+  return digestOf(JSON.stringify([target.job, target.inputs, target.parts, digests]));
 }
 
 export function madeFrom(
   status: Made['status'],
-  { key, warnings }: PlanRecord,
+  { key, gpuBytes, warnings }: PlanRecord,
   { byteLength, report }: StoredResult,
 ): Made {
-  return { status, key, byteLength, ...report, warnings: [...warnings, ...report.warnings] };
+  return { status, key, byteLength, gpuBytes, ...report, warnings: [...warnings, ...report.warnings] };
 }
 
 function figuresFile({ report }: StoredResult): Uint8Array<ArrayBuffer> {
@@ -119,7 +130,7 @@ export async function withoutRunning(
   target: Target,
   plan: PlanRecord,
 ): Promise<Made | undefined> {
-  const { job } = target.entry;
+  const { job } = target;
   const verify = job.verify || context.verify;
   const result = readResult(context.store, plan.result);
   // The engine words the refusal.
@@ -135,11 +146,12 @@ export async function withoutRunning(
     return madeFrom(current ? 'unchanged' : 'restored', plan, result);
   }
   if (!context.check) return undefined;
-  const { key, warnings } = plan;
-  if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, warnings };
+  const { key, gpuBytes, warnings } = plan;
+  if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, gpuBytes, warnings };
   // The lock holds no verdicts and no figures.
   const vouched = !verify && job.minPsnr === undefined && (await isLocked(context, target, plan));
-  return vouched ? { status: 'unchanged', key, warnings } : undefined;
+  if (!vouched) return undefined;
+  return { status: 'unchanged', key, byteLength: context.files.size(target.output), gpuBytes, warnings };
 }
 
 /** Undefined where the target has changed since it was last planned, or must run. */

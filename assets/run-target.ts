@@ -1,9 +1,11 @@
-// Takes a target to the engine, where what the last build recorded does not settle it.
+// Takes targets to the engine or the server, where what the last build recorded does not settle them.
 
+import { warningInputs, withoutWarnings } from '../core/cached-reports.ts';
+import { TexkilnError } from '../core/errors.ts';
+import type { Job } from '../core/job.ts';
 import { namesInputs } from '../core/job-traits.ts';
 import { checkLimit } from '../core/limits.ts';
-import { roleInName } from '../core/role-in-name.ts';
-import type { JobPlan, Result } from '../engine/index.ts';
+import type { JobPlan, Result, RunOptions } from '../engine/index.ts';
 import { runWithinBudget } from '../engine/internal.ts';
 import type { PlanRecord } from './cache/build-index.ts';
 import { digestOf } from './digest.ts';
@@ -15,9 +17,11 @@ import {
   settle,
   withoutRunning,
   type Context,
+  type Group,
   type Made,
+  type Server,
 } from './reuse-target.ts';
-import { readBy, type Target } from './targets.ts';
+import { readBy, type Target } from './targets/target.ts';
 
 interface TargetFiles {
   inputs: ProjectFile[];
@@ -31,24 +35,19 @@ async function readFiles({ files }: Context, target: Target): Promise<TargetFile
   return read;
 }
 
-function recordOf(target: Target, files: TargetFiles, { recipe, options, warnings }: JobPlan): PlanRecord {
+function recordOf(target: Target, files: TargetFiles, plan: JobPlan): PlanRecord {
+  const { recipe, options, gpuBytes, warnings } = plan;
   const inputs = files.inputs.map(({ digest }) => digest);
   const parts = Object.entries(files.parts).map(([name, { digest }]) => `${name} ${digest}`);
-  const names = namesInputs(target.entry.job) ? target.inputs : [];
+  const names = namesInputs(target.job) ? target.inputs : [];
   const key = digestOf(JSON.stringify([recipe, options, inputs, parts.toSorted(), ...names]));
-  // These leave the texels as they are, but decide warnings that only a run can give.
-  const { role, format, backend = 'auto' } = target.entry.job as Record<string, unknown>;
-  const result = digestOf(JSON.stringify([key, roleInName(target.inputs[0]), role, format, backend]));
+  const result = digestOf(JSON.stringify([key, ...warningInputs(target.job, target.inputs[0])]));
   const request = requestOf(target, [...inputs, ...Object.values(files.parts).map(({ digest }) => digest)]);
-  return { request, key, result, warnings };
+  return { request, key, result, gpuBytes, warnings };
 }
 
 async function deliver(context: Context, target: Target, plan: PlanRecord, result: Result): Promise<Made> {
-  const planned = new Set(plan.warnings.map(({ message }) => message));
-  const report = {
-    ...result.report,
-    warnings: result.report.warnings.filter(({ message }) => !planned.has(message)),
-  };
+  const report = withoutWarnings(result.report, plan.warnings);
   const { byteLength } = result;
   if (context.check)
     return judge(context, target, plan, { digest: digestOf(result.bytes()), byteLength, report });
@@ -63,48 +62,78 @@ async function deliver(context: Context, target: Target, plan: PlanRecord, resul
   return madeFrom('built', plan, stored);
 }
 
-/** A target that must run, and waits until the build knows all its work. */
-export interface Pending {
-  kernelSeconds: number;
+async function runOnServer(context: Context, server: Server, job: Job, { inputs, parts }: TargetFiles): Promise<Result> {
+  await (context.serverReached ??= server.capabilities());
+  const { engine } = await context.engine.open();
+  const plan = await engine.plan(job, inputs, { parts });
+  const result = await server.run(job, inputs, { parts });
+  // Another release's result must not be kept under this one's key.
+  if ((await result.key()) === (await plan.key())) return result;
+  throw new TexkilnError(
+    'conflict',
+    `the server's recipe or options are not this texkiln's (${result.report.recipe} there, ${plan.recipe} here); run the same release on both, or build without --server`,
+  );
 }
 
 /** A job with less work than this for each byte of its files is bound by decoding them, so no GPU would speed it up. */
 const DECODING_SECONDS_A_BYTE = 1e-8;
 
+type Planned = Pick<JobPlan, 'memoryBytes' | 'cpuSeconds' | 'kernelSeconds'> & { record: PlanRecord };
+
 /**
- * Without `pendingSeconds`, the work of the whole build, a target that a GPU might speed up is only planned. It is read
- * again to be run, which takes far less than its kernels do.
+ * Reads and decodes a group's files once, and runs its targets one after another. Without `pendingSeconds`, the work of
+ * the whole build, targets that a GPU might speed up are only planned, and their kernels' seconds are returned. They are
+ * read again to be run, which takes far less than their kernels do.
  */
-export async function runTarget(
-  context: Context,
-  target: Target,
-  pendingSeconds?: number,
-): Promise<Made | Pending> {
+export async function runTargets(context: Context, group: Group, pendingSeconds?: number): Promise<number> {
   const { engine, limits, memory } = await context.engine.open();
-  const byteLength = readBy(target).reduce((sum, path) => sum + context.files.size(path), 0);
+  const { server } = context;
+  const [first] = group.targets;
+  const byteLength = readBy(first).reduce((sum, path) => sum + context.files.size(path), 0);
   checkLimit(limits, 'maxUploadBytes', 'input byte count', byteLength);
-  const job = context.verify
-    ? { ...target.entry.job, verify: target.entry.job.verify || true }
-    : target.entry.job;
+  const jobOf = ({ job }: Target): Job => (context.verify ? { ...job, verify: job.verify || true } : job);
+
+  async function plan(files: TargetFiles, target: Target): Promise<Planned> {
+    const planned = await engine.plan(jobOf(target), files.inputs, { parts: files.parts });
+    const record = recordOf(target, files, planned);
+    context.index.set('plans', target.output, record);
+    const { memoryBytes, workingBytes, cpuSeconds, kernelSeconds } = planned;
+    return { record, memoryBytes: memoryBytes + (server ? 0 : workingBytes), cpuSeconds, kernelSeconds };
+  }
+
   return runWithinBudget({
-    files: { byteLength, load: () => readFiles(context, target) },
+    files: { byteLength, load: () => readFiles(context, first) },
     reserve: (bytes) => memory.acquire(bytes),
     async plan(files) {
-      const plan = await engine.plan(job, files.inputs, { parts: files.parts });
-      const record = recordOf(target, files, plan);
-      context.index.set('plans', target.output, record);
-      return { ...plan, record };
+      const plans = new Map<Target, Planned>();
+      await group.attempt(async (target) => void plans.set(target, await plan(files, target)));
+      const all = [...plans.values()];
+      const memoryBytes = all.reduce((most, each) => Math.max(most, each.memoryBytes), 0);
+      return { plans, memoryBytes, cpuSeconds: all.reduce((sum, each) => sum + each.cpuSeconds, 0) };
     },
-    async withoutRunning({ record, kernelSeconds }): Promise<Made | Pending | undefined> {
-      const waits =
-        pendingSeconds === undefined &&
-        (job.backend ?? 'auto') === 'auto' &&
-        kernelSeconds > byteLength * DECODING_SECONDS_A_BYTE;
-      return (await withoutRunning(context, target, record)) ?? (waits ? { kernelSeconds } : undefined);
+    async withoutRunning({ plans }) {
+      await group.attempt((target) => withoutRunning(context, target, plans.get(target)!.record));
+      if (group.targets.size === 0) return 0;
+      if (pendingSeconds !== undefined || server) return undefined;
+      const costly = [...group.targets]
+        .filter(({ job }) => (job.backend ?? 'auto') === 'auto')
+        .map((target) => plans.get(target)!.kernelSeconds)
+        .filter((seconds) => seconds > byteLength * DECODING_SECONDS_A_BYTE);
+      return costly.length > 0 ? costly.reduce((sum, seconds) => sum + seconds) : undefined;
     },
-    async run({ inputs, parts }, { record }) {
-      const result = await engine.run(job, inputs, { parts, pendingSeconds });
-      return deliver(context, target, record, result).finally(() => result.release());
+    async run(files, { plans }) {
+      const decodings: RunOptions['decodings'] = group.targets.size > 1 ? new Map() : undefined;
+      await group.attempt(async (target) => {
+        const { record } = plans.get(target)!;
+        // An earlier variant may have had the same result.
+        const reused = decodings && (await withoutRunning(context, target, record));
+        if (reused) return reused;
+        const result = await (server
+          ? runOnServer(context, server, jobOf(target), files)
+          : engine.run(jobOf(target), files.inputs, { parts: files.parts, pendingSeconds, decodings }));
+        return deliver(context, target, record, result).finally(() => result.release());
+      });
+      return 0;
     },
   });
 }

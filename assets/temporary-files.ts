@@ -20,7 +20,8 @@ export function temporaryIn(folder: string): string {
 }
 
 export function removeTemporary(path: string): void {
-  if (statSync(path, { throwIfNoEntry: false })) rmSync(path, { force: true });
+  // Node waits for a file that Windows holds only if the removal is recursive.
+  if (statSync(path, { throwIfNoEntry: false })) rmSync(path, { force: true, recursive: true, maxRetries: 5 });
   unfinished.delete(path);
 }
 

@@ -7,7 +7,8 @@ import type { BuildReport } from './build.ts';
 import { stampAt } from './file-state.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
-import { listTargets, readBy, type Target, writtenBy } from './targets.ts';
+import { listTargets } from './targets/list.ts';
+import { readBy, type Target, writtenBy } from './targets/target.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 /** Keeps the polling of a large tree to a tenth of a core. */

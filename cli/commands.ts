@@ -7,7 +7,7 @@ const COMMANDS: Record<string, () => Promise<AddCommand>> = {
   verify: async () => (await import('./verify/command.ts')).addVerifyCommand,
   compare: async () => (await import('./compare/command.ts')).addCompareCommand,
   extract: async () => (await import('./extract.ts')).addExtractCommand,
-  build: async () => (await import('./build.ts')).addBuildCommand,
+  build: async () => (await import('./build/command.ts')).addBuildCommand,
   gltf: async () => (await import('./gltf.ts')).addGltfCommand,
   info: async () => (await import('./info.ts')).addInfoCommand,
   formats: async () => (await import('./formats.ts')).addFormatsCommand,

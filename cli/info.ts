@@ -6,6 +6,7 @@ import { reportFailure } from './failures.ts';
 import { checkStandardInput, inputName, readInput } from './input-files.ts';
 import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
+import { expandPatterns } from './patterns.ts';
 import { columns } from './terminal.ts';
 
 function bytes(count: number): string {
@@ -68,7 +69,8 @@ function describe(name: string, info: SourceInfo): string[] {
   return [name, ...lines, ...levelLines(info)];
 }
 
-async function run(paths: string[], { json }: { json?: boolean }): Promise<void> {
+async function run(given: string[], { json }: { json?: boolean }): Promise<void> {
+  const paths = await expandPatterns(given);
   checkStandardInput(paths);
   const entries: object[] = [];
   await withEngine(async ({ engine, limits }) => {

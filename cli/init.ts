@@ -14,7 +14,7 @@ async function run(folder: string, { outDir }: { outDir: string }): Promise<void
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     refuse(`${folder} is not a folder; name the one that holds the images`);
 
-  const { withSlashes } = await import('../assets/globs.ts');
+  const { withSlashes } = await import('../assets/targets/globs.ts');
   const { starterManifest } = await import('../assets/manifest/starter.ts');
   const [source, output] = [folder, outDir].map((path) => withSlashes(relative('.', path)));
   const { text, counts } = starterManifest(process.cwd(), source, output);

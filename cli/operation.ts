@@ -4,6 +4,7 @@ import { inFlagTerms } from './flags.ts';
 import { STANDARD_STREAM } from './input-files.ts';
 import { addFlags, splitParts } from './job-flags.ts';
 import { printJson } from './messages.ts';
+import { expandPatterns } from './patterns.ts';
 import { runTasks } from './run-tasks.ts';
 import type { StrictCommand } from './strict-command.ts';
 import { type Destination, planTasks, withInferredContainer } from './tasks.ts';
@@ -22,7 +23,7 @@ async function run(op: OperationName, paths: string[], given: Arguments): Promis
   const { output, outDir, json = false, server = process.env.TEXKILN_SERVER, ...rest } = given;
   const [parts, options] = splitParts(OPERATIONS[op], rest);
   const job = withInferredContainer(jobFrom(op, options), output);
-  const tasks = planTasks(job, paths, { output, outDir }, Object.values(parts));
+  const tasks = planTasks(job, await expandPatterns(paths), { output, outDir }, Object.values(parts));
   const outcomes = await runTasks(job, tasks, { quiet: json, parts, server: server?.trim() });
   if (!json) return;
   const stream = tasks[0].output === STANDARD_STREAM ? process.stderr : process.stdout;

@@ -6,6 +6,8 @@ import { didYouMean } from '../core/nearest-name.ts';
 export class StrictCommand extends Command {
   /** The switches whose text is checked later, by the job's schema. */
   readonly valuedSwitches = new Set<Option>();
+  /** The flags that may be given more than once. */
+  readonly repeatable = new Set<Option>();
   /** For an unknown flag that is no misspelling. */
   adviceOn: ((flag: string) => string | undefined) | undefined;
 
@@ -17,7 +19,7 @@ export class StrictCommand extends Command {
     if (this.commands.length > 0) return super.parseOptions(args);
     const seen = new Set<Option>();
     const once = (option: Option): void => {
-      if (seen.has(option)) this.error(`error: ${option.long} is given more than once; give it once`);
+      if (seen.has(option) && !this.repeatable.has(option)) this.error(`error: ${option.long} is given more than once; give it once`);
       seen.add(option);
     };
     for (const option of this.options) this.on(`option:${option.name()}`, () => once(option));

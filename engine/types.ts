@@ -6,6 +6,7 @@ import type { CompareOptions } from '../core/operations/compare.ts';
 import type { VerifySpec } from '../core/operations/verify.ts';
 import type { Report, Verification } from '../core/report.ts';
 import type { SourceInfo as FileHeader } from '../core/source.ts';
+import type { Image } from '../core/texture.ts';
 
 /** What a file's header says, read without decoding its texels. */
 export type SourceInfo = Omit<
@@ -47,6 +48,8 @@ export interface RunOptions {
    * if they repay that together.
    */
   pendingSeconds?: number;
+  /** @internal Jobs that run one after another with the same map decode a file once, if they read it in the same way. */
+  decodings?: Map<Uint8Array, { settings: string; images: Image[][] }>;
 }
 
 /** @internal A job's seconds of one core, by where they are spent. */
@@ -76,6 +79,8 @@ export interface JobPlan extends Pick<Report, 'recipe' | 'options' | 'warnings'>
   seconds: Seconds;
   /** @internal Its file has the same bytes on every machine. */
   exact: boolean;
+  /** @internal Of all its result's levels, as a GPU holds them. JSON has none. */
+  gpuBytes: number;
   /** The `key` that its result will have. */
   key(): Promise<string>;
 }

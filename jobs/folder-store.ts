@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { link, mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TexkilnError } from '../core/errors.ts';
+import { whileHeld } from '../engine/runtime/index.ts';
 import { StoreError, type Chunks, type Store } from './store.ts';
 
 export function codeOf(error: unknown): string {
@@ -49,7 +50,7 @@ async function write(path: string, chunks: Chunks, publish: typeof rename): Prom
     } finally {
       await file.close();
     }
-    await publish(hidden, path);
+    await whileHeld(() => publish(hidden, path));
   } finally {
     await rm(hidden, { force: true });
   }

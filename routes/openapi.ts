@@ -42,6 +42,7 @@ const REPORT_OR_PICTURE = {
 const RESULT_HEADERS = Object.fromEntries(
   Object.entries({
     ...REPORT_HEADERS,
+    'Texkiln-Cache': { description: 'Where the server has a result cache: hit or miss.' },
     ETag: {
       description:
         'A digest of the inputs and the recipe. It is weak where the bytes may differ between machines.',

@@ -4,8 +4,10 @@ import { OPERATION_NAMES, partsOf, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Engine, Result } from '../engine/index.ts';
 import { discard, runWithinBudget } from '../engine/internal.ts';
+import type { CachedResult, ResultCache } from '../jobs/result-cache.ts';
 import { NO_IMAGE } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
+import { type CacheSlot, slotIn } from './cached-results.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
 import { clientHas, etagOf } from './etags.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
@@ -20,7 +22,7 @@ function release(result: Result, inputs: UploadedFile[]): void {
 
 export async function operationRoutes(
   app: FastifyInstance,
-  { engine, limits }: { engine: Engine; limits: Limits },
+  { engine, limits, cache }: { engine: Engine; limits: Limits; cache?: ResultCache },
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, fromUrl: Job): Promise<void> {
     const { request } = reply;
@@ -46,8 +48,22 @@ export async function operationRoutes(
         return 304;
       },
       async run({ inputs, parts }, plan) {
-        const result = await scope.compute((signal) => engine.run(job, inputs, { signal, parts }));
+        let slot: CacheSlot | undefined;
+        // The cache is read in the job's turn, since the memory that the job reserves is what bounds its result.
+        const result = await scope.compute<Result | CachedResult>(async (signal) => {
+          if (cache) {
+            etag ??= await etagOf(job, plan, plan.names);
+            slot = slotIn(cache, { clientId: request.clientId, job, etag, names: plan.names, warnings: plan.warnings });
+          }
+          return (await slot?.find()) ?? engine.run(job, inputs, { signal, parts });
+        });
+        const computed = 'release' in result;
+        if (cache) reply.header('Texkiln-Cache', computed ? 'miss' : 'hit');
         await sendResult(reply, result, etag ?? (await etagOf(job, plan, plan.names)));
+        if (!computed) {
+          await Promise.all([scope.sent(), slot?.keep(result)]);
+          return 200;
+        }
         const finished = {
           job,
           upload,
@@ -55,7 +71,7 @@ export async function operationRoutes(
           workingBytes: plan.workingBytes,
           result,
         };
-        const [whole] = await Promise.all([scope.sent(), app.jobFinished(finished, request, scope)]);
+        const [whole] = await Promise.all([scope.sent(), app.jobFinished(finished, request, scope), slot?.keep(result)]);
         // The stream of an answer that was cut short may still read on.
         if (whole) release(result, inputs);
         return 200;

@@ -10,6 +10,7 @@ import { weakened } from './etags.ts';
 const TURN_BYTES = 1 << 20;
 
 type Body = Pick<Result, 'contentType' | 'byteLength' | 'chunks'>;
+type Reported = Body & Pick<Result, 'report'>;
 
 export function sampledHeader({ sampled }: Partial<VerifyReport> = {}): string {
   return sampled ? `${sampled.texels}/${sampled.of}` : '';
@@ -53,7 +54,7 @@ function wantsReport(accept = ''): boolean {
     .some((range) => /^\s*multipart\/mixed\s*(;|$)/i.test(range) && !/;\s*q=0(\.0*)?\s*(;|$)/i.test(range));
 }
 
-async function withReport(result: Result): Promise<Body> {
+async function withReport(result: Reported): Promise<Body> {
   const boundary = randomUUID();
   const opening = (name: string, type: string): string =>
     `--${boundary}\r\nContent-Type: ${type}\r\nContent-Disposition: inline; name="${name}"\r\n\r\n`;
@@ -112,7 +113,7 @@ export function withReportHeaders(reply: FastifyReply, report: Report): FastifyR
   return reply;
 }
 
-export async function sendResult(reply: FastifyReply, result: Result, etag: string): Promise<void> {
+export async function sendResult(reply: FastifyReply, result: Reported, etag: string): Promise<void> {
   withReportHeaders(reply, result.report);
   const body = wantsReport(reply.request.headers.accept) ? await withReport(result) : result;
   tagged(reply, etag)

@@ -4,6 +4,7 @@ import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
 import type { QueueProducer } from '../jobs/queue.ts';
+import { ResultCache } from '../jobs/result-cache.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
@@ -144,10 +145,12 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
 
   statusRoutes(app, engine, () => app.admission.state !== 'open');
   await app.register(infoRoutes, { engine, limits });
-  await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(compareRoutes, { engine, limits });
-  await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches, batchQueue });
+  const { runSeconds, resultCacheBytes } = settings;
+  const store = await addBatches(app, { engine, limits, runSeconds, settings: batches, batchQueue });
+  const cache = resultCacheBytes > 0 ? new ResultCache(store, resultCacheBytes, app.log) : undefined;
+  await app.register(operationRoutes, { engine, limits, cache });
   await app.register(openApiRoutes);
   await app.register(pageRoutes);
   return app;

@@ -3,6 +3,7 @@ import type { Limits } from '../core/limits.ts';
 import type { Engine } from '../engine/index.ts';
 import type { QueueProducer, Task } from '../jobs/queue.ts';
 import { joinBatches, startBatches, type BatchSettings } from '../jobs/service.ts';
+import type { Store } from '../jobs/store.ts';
 import { jobRoutes } from '../routes/jobs.ts';
 
 interface BatchOptions {
@@ -20,7 +21,8 @@ declare module 'fastify' {
   }
 }
 
-export async function addBatches(app: FastifyInstance, options: BatchOptions): Promise<void> {
+/** Returns their store, which closes with the app. */
+export async function addBatches(app: FastifyInstance, options: BatchOptions): Promise<Store> {
   const { engine, limits, runSeconds, settings, batchQueue } = options;
   const { memoryBudget: memory, log, metrics } = app;
   const runnerOptions = { engine, memory, runSeconds, log, ended: metrics.countItem.bind(metrics) };
@@ -39,4 +41,5 @@ export async function addBatches(app: FastifyInstance, options: BatchOptions): P
     ttlSeconds: settings.ttlSeconds,
     countUpload: (bytes) => metrics.receivedBytes.inc(bytes),
   });
+  return service.batches.store;
 }

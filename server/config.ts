@@ -31,6 +31,8 @@ export interface ServiceSettings {
   downloadSeconds: number;
   stallSeconds: number;
   verifySample: number;
+  /** 0 is no cache. */
+  resultCacheBytes: number;
 }
 
 export interface ServerConfig extends EngineConfig {
@@ -131,6 +133,7 @@ export function readServiceSettings(env: Variables): ServiceSettings {
     downloadSeconds: env.number('TEXKILN_DOWNLOAD_SECONDS', 0.01, DAY_SECONDS) ?? 300,
     stallSeconds: env.number('TEXKILN_STALL_SECONDS', 0.01, DAY_SECONDS) ?? 30,
     verifySample: env.number('TEXKILN_VERIFY_SAMPLE', 0, 1) ?? 0,
+    resultCacheBytes: env.integer('TEXKILN_RESULT_CACHE_BYTES', 0) ?? 0,
   };
 }
 

@@ -29,3 +29,22 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
+
+  # What depends on the system: paths, globs, renames and the command. Nobody has seen these pass yet.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    continue-on-error: true
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      # The tests compare stored files byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci
+      - run: npx vitest run --project unit test/assets test/cli test/released

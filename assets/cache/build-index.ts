@@ -17,6 +17,7 @@ export interface PlanRecord {
   key: string;
   /** The name of its result in the store. */
   result: string;
+  gpuBytes: number;
   warnings: Warning[];
 }
 
@@ -40,7 +41,6 @@ export interface StoredIndex {
 /** The command's one file holds all that plans a job, so this changes with the code even where the version does not. */
 const PROGRAM = digestOf(readFileSync(builtFile('texkiln.cjs')));
 
-/** Another release may have other recipes and defaults, so its index is not read. */
 export class BuildIndex {
   readonly #store: Store;
   readonly #name: string;
@@ -51,8 +51,15 @@ export class BuildIndex {
   constructor(store: Store, manifest: string) {
     this.#store = store;
     this.#name = digestOf(relative(store.folder, manifest));
-    const stored = store.read('notes', this.#name) as StoredIndex | undefined;
-    this.#old = stored?.program === PROGRAM ? stored.pages : { entries: {}, digests: {}, plans: {} };
+    this.#old = this.#read();
+  }
+
+  /** Another release may have other recipes and defaults, so its plans answer no request. They still name results. */
+  #read(): Tables {
+    const stored = this.#store.read('notes', this.#name) as StoredIndex | undefined;
+    if (stored?.program === PROGRAM) return stored.pages;
+    const plans = Object.entries(stored?.pages.plans ?? {}).map(([output, plan]) => [output, { ...plan, request: '' }] as const);
+    return { entries: {}, digests: {}, plans: Object.fromEntries(plans) };
   }
 
   get<Table extends keyof Rows>(table: Table, key: string): Rows[Table] | undefined {
@@ -64,6 +71,13 @@ export class BuildIndex {
   set<Table extends keyof Rows>(table: Table, key: string, value: Rows[Table]): void {
     const used: Record<string, Rows[Table]> = this.#used[table];
     used[key] = value;
+  }
+
+  /** For a build of some variants: the rows of the others stay, so that pruning keeps their results. */
+  keepUnused(): void {
+    const { digests, plans } = this.#read();
+    this.#used.digests = { ...digests, ...this.#used.digests };
+    this.#used.plans = { ...plans, ...this.#used.plans };
   }
 
   async save(): Promise<void> {

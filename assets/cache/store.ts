@@ -14,6 +14,7 @@ import {
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
+import { whileHeld } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
 import { replaceFile } from '../replace-file.ts';
@@ -80,7 +81,7 @@ export class Store {
       const temporary = temporaryIn(dirname(kept));
       try {
         await linkOrCopy(path, temporary);
-        renameSync(temporary, kept);
+        await whileHeld(() => renameSync(temporary, kept));
       } finally {
         removeTemporary(temporary);
       }

@@ -6,20 +6,31 @@ import { join } from 'node:path';
 import { refuse, TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Joining } from '../../core/job-traits.ts';
+import { didYouMean } from '../../core/nearest-name.ts';
 import { FileError } from '../file-error.ts';
+import type { Constants } from './constants.ts';
 
 export const MANIFEST_VERSION = 1;
 export const MANIFEST_NAMES = ['texkiln.yaml', 'texkiln.yml', 'texkiln.json'];
 
-/** One of a manifest's `jobs`, with the defaults applied. Paths start from the manifest's folder. */
+export const MEASURES = ['bytes', 'gpuBytes'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** Limits on the outputs of all entries that have this `scope`, such as `the build` or `variant web`. */
+export type Budget = { scope: string } & Partial<Record<Measure, number>>;
+
+/** One of a manifest's `jobs` in one variant, with the defaults applied. Paths start from the manifest's folder. */
 export interface Entry {
   line: number;
+  variant?: string;
   input: string[];
   exclude: string[];
   optional: boolean;
   output: string;
   figures?: string;
   parts: Record<string, string>;
+  constants: Constants;
+  budgets: Budget[];
   job: Job;
   /** Whether the inputs that share an output make one texture. */
   joins: Joining;
@@ -55,4 +66,16 @@ export function readManifestText(path: string): string {
 
 export function manifestError(path: string, line: number, message: string): TexkilnError {
   return new TexkilnError('bad-option', `${path}:${line}: ${message}`);
+}
+
+export function unknownVariant(name: string, known: string[]): string {
+  const list = known.length > 0 ? `the variants are ${known.join(', ')}` : 'the manifest has no variants';
+  return `there is no variant ${JSON.stringify(name)}; ${didYouMean(name, known, list)}`;
+}
+
+/** The entries of these variants, and those that are made for none. */
+export function entriesFor(variants: string[], entries: Entry[]): Entry[] {
+  const known = [...new Set(entries.flatMap(({ variant }) => variant ?? []))];
+  for (const name of variants) if (!known.includes(name)) refuse(unknownVariant(name, known));
+  return entries.filter(({ variant }) => variant === undefined || variants.includes(variant));
 }

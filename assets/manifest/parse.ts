@@ -1,7 +1,5 @@
-import type * as z from 'zod';
 import { TexkilnError } from '../../core/errors.ts';
 import {
-  homeOfOption,
   type Job,
   OPERATION_NAMES,
   type OperationName,
@@ -17,51 +15,26 @@ import {
   givesJson,
   joiningOf,
 } from '../../core/job-traits.ts';
-import { didYouMean } from '../../core/nearest-name.ts';
-import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
-import { type Entry, MANIFEST_VERSION } from './manifest.ts';
+import { constantFault } from './constants.ts';
+import { checkNames, type Fields, fieldsAt, read } from './fields.ts';
+import { bytesIn, DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS, VARIANT_KEYS, VARIANT_NAME } from './keys.ts';
+import { type Budget, type Entry, MANIFEST_VERSION, unknownVariant } from './manifest.ts';
 import { parseSource, type KeyPath, type Source } from './source.ts';
-import { PLACEHOLDERS, strayPlaceholder } from './template.ts';
+import { PLACEHOLDERS, strayPlaceholder, withVariant } from './template.ts';
 
-type Fields = Record<string, unknown>;
-type Keys = Record<string, z.ZodType>;
+interface Variant {
+  name: string;
+  /** Its options and paths, which come between the defaults and a job's own. */
+  fields: Fields;
+  budgets: Budget[];
+}
 
-/** The options in `defaults` that are not meant for this job. */
+/** The options in `defaults` or a variant that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
   if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
   const codec = codecOf(job);
   if (!codec) return ['effort', 'minPsnr'];
   return codec.startsWith('bc') ? [] : ['effort'];
-}
-
-function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Fields;
-  throw source.refuse(keyPath, what);
-}
-
-function checkNames(source: Source, keyPath: KeyPath, fields: Fields, owner: string, known: string[]): void {
-  const stray = Object.keys(fields).find((name) => !known.includes(name));
-  if (stray === undefined) return;
-  const keys = known.length > 0 ? `its keys are ${known.join(', ')}` : 'remove it';
-  const remedy = homeOfOption(stray) ?? didYouMean(stray, known, keys);
-  throw source.refuse([...keyPath, stray], `${owner} has no key ${JSON.stringify(stray)}; ${remedy}`);
-}
-
-/** The values of those keys that are set. An empty value counts as unset. */
-function read<Group extends Keys>(
-  source: Source,
-  keyPath: KeyPath,
-  fields: Fields,
-  keys: Group,
-): { [Name in keyof Group]?: z.output<Group[Name]> } {
-  const set = Object.entries(keys).filter(([name]) => (fields[name] ?? undefined) !== undefined);
-  const values = set.map(([name, schema]) => {
-    const { data, error } = schema.safeParse(fields[name]);
-    if (!error) return [name, data] as const;
-    const given = typeof fields[name] === 'object' ? 'that' : JSON.stringify(fields[name]);
-    throw source.refuse([...keyPath, name], `${name} cannot be ${given}: ${error.issues[0].message}`);
-  });
-  return Object.fromEntries(values) as { [Name in keyof Group]?: z.output<Group[Name]> };
 }
 
 function jobAt(source: Source, keyPath: KeyPath, spec: Fields, hint = ''): Job {
@@ -89,9 +62,17 @@ function withContainer(source: Source, keyPath: KeyPath, job: Job, output: strin
   return parseJob({ ...job, container: given ?? named });
 }
 
-function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: Fields): Entry {
-  const own = fieldsAt(source, keyPath, value, 'a job has keys and values, such as input and output');
-  const keyPathOf = (name: string): KeyPath => (name in own ? [...keyPath, name] : ['defaults', name]);
+function budgetsOf(scope: string, limits: Record<string, number | string | undefined> | undefined): Budget[] {
+  if (!limits) return [];
+  return [{ scope, ...Object.fromEntries(Object.entries(limits).map(([name, size]) => [name, bytesIn(size!)])) }];
+}
+
+function parseEntry(source: Source, index: number, own: Fields, defaults: Fields, variant?: Variant): Entry {
+  const keyPath = ['jobs', index];
+  function keyPathOf(name: string): KeyPath {
+    if (name in own) return [...keyPath, name];
+    return variant && name in variant.fields ? ['variants', variant.name, name] : ['defaults', name];
+  }
   const { op } = jobAt(source, keyPathOf('op'), { op: own.op ?? defaults.op ?? DEFAULT_OPERATION });
   const partNames = Object.keys(partsOf(op));
   const partHint = (name: string): string => `. A file goes under parts, as in parts: { ${name}: PATH }`;
@@ -99,7 +80,7 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
   if (flatPart) throw source.refuse(keyPathOf(flatPart), `${flatPart} is not an option${partHint(flatPart)}`);
   checkNames(source, keyPath, own, `a ${op} job`, ['op', ...Object.keys(ENTRY_KEYS), ...optionNames(op)]);
 
-  const fields = { ...defaults, ...own };
+  const fields = { ...defaults, ...variant?.fields, ...own };
   const {
     input = [],
     exclude = [],
@@ -107,6 +88,8 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
     output,
     figures,
     parts = {},
+    constants = {},
+    budget,
   } = read(source, keyPath, fields, ENTRY_KEYS);
   const globs = [input].flat();
   const negated = globs.filter((glob) => /^!(?!\()/.test(glob));
@@ -125,6 +108,8 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
           keyPathOf(name),
           `${template} has a backslash; put / between folders on every system`,
         );
+      if (!variant && template.includes('{variant}'))
+        throw source.refuse(keyPathOf(name), `${name} holds {variant}, but this job is made for no variant; remove it, or give the job variants`);
       const stray = strayPlaceholder(template);
       if (stray)
         throw source.refuse(keyPathOf(name), `${name} cannot hold ${stray}; use ${PLACEHOLDERS.join(', ')}`);
@@ -144,18 +129,53 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
   for (const name of idleDefaults(merged)) if (!(name in own)) delete merged[name];
-  const job = withContainer(source, keyPathOf('output'), merged, output);
-  return {
-    line: source.lineOf(keyPath),
-    input: globs.filter((glob) => !negated.includes(glob)),
-    exclude: [exclude, negated.map((glob) => glob.slice(1))].flat(),
+  const fill = (path: string): string => withVariant(path, variant?.name);
+  const job = withContainer(source, keyPathOf('output'), merged, fill(output));
+  const line = source.lineOf(keyPath);
+  const scope = `job ${index + 1} (line ${line})${variant ? ` in variant ${variant.name}` : ''}`;
+  const entry: Entry = {
+    line,
+    variant: variant?.name,
+    input: globs.filter((glob) => !negated.includes(glob)).map(fill),
+    exclude: [exclude, negated.map((glob) => glob.slice(1))].flat().map(fill),
     optional,
-    output,
-    figures,
-    parts,
+    output: fill(output),
+    figures: figures && fill(figures),
+    parts: Object.fromEntries(Object.entries(parts).map(([name, path]) => [name, fill(path)])),
+    constants,
+    budgets: [...(variant?.budgets ?? []), ...budgetsOf(scope, budget)],
     job,
     joins: joiningOf(job),
   };
+  for (const [name, value] of Object.entries(constants)) {
+    const fault = constantFault([name, value], entry);
+    if (fault) throw source.refuse([...keyPath, 'constants', name], `constants cannot hold ${name}: ${value}; ${fault}`);
+  }
+  return entry;
+}
+
+function parseVariant(source: Source, name: string, value: unknown, options: string[]): Variant {
+  const keyPath = ['variants', name];
+  if (!VARIANT_NAME.test(name))
+    throw source.refuse(keyPath, `a variant cannot be called ${JSON.stringify(name)}; use letters, digits, _, - and .`);
+  const given = fieldsAt(source, keyPath, value ?? {}, `a variant has options, as in ${name}: { size: 'max:1024' }`);
+  checkNames(source, keyPath, given, `variant ${name}`, [...Object.keys(VARIANT_KEYS), ...options]);
+  const { budget: _, ...fields } = given;
+  return { name, fields, budgets: budgetsOf(`variant ${name}`, read(source, keyPath, given, VARIANT_KEYS).budget) };
+}
+
+/** One entry for each variant that the job is made for, or one for none. */
+function parseEntries(source: Source, index: number, value: unknown, defaults: Fields, all: Variant[]): Entry[] {
+  const keyPath = ['jobs', index];
+  const own = fieldsAt(source, keyPath, value, 'a job has keys and values, such as input and output');
+  const known = all.map(({ name }) => name);
+  const { variants = known } = read(source, keyPath, own, { variants: ENTRY_KEYS.variants });
+  const names = [variants].flat().map(String);
+  const stray = names.find((name) => !known.includes(name));
+  if (stray !== undefined) throw source.refuse([...keyPath, 'variants'], unknownVariant(stray, known));
+  if (names.length === 0) return [parseEntry(source, index, own, defaults)];
+  const chosen = all.filter(({ name }) => names.includes(name));
+  return chosen.map((variant) => parseEntry(source, index, own, defaults, variant));
 }
 
 /** Checks the whole manifest. A refusal starts with `path:line`. */
@@ -171,13 +191,17 @@ export function parseManifest(path: string, text: string): Entry[] {
   const { version } = read(source, [], top, { version: TOP_KEYS.version });
   checkNames(source, [], top, 'a manifest', Object.keys(TOP_KEYS));
   if (version === undefined) throw source.refuse([], `version is missing; add version: ${MANIFEST_VERSION}`);
-  const { exclude = [], defaults = {}, jobs } = read(source, [], top, TOP_KEYS);
+  const { exclude = [], defaults = {}, variants = {}, budget, jobs } = read(source, [], top, TOP_KEYS);
   if (!jobs) throw source.refuse(['jobs'], 'jobs is missing or empty; list at least one job');
   const anyOption = OPERATION_NAMES.flatMap(optionNames);
   checkNames(source, ['defaults'], defaults, 'defaults', ['op', ...Object.keys(DEFAULT_KEYS), ...anyOption]);
   read(source, ['defaults'], defaults, DEFAULT_KEYS);
 
-  const entries = jobs.map((value, index) => parseEntry(source, ['jobs', index], value, defaults));
-  for (const entry of entries) entry.exclude.push(...[exclude].flat());
+  const all = Object.entries(variants).map(([name, value]) => parseVariant(source, name, value, anyOption));
+  const entries = jobs.flatMap((value, index) => parseEntries(source, index, value, defaults, all));
+  for (const entry of entries) {
+    entry.exclude.push(...[exclude].flat().map((glob) => withVariant(glob, entry.variant)));
+    entry.budgets.unshift(...budgetsOf('the build', budget));
+  }
   return entries;
 }

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { OPERATION_NAMES, type OperationName, OPERATIONS, partsOf } from '../../core/job.ts';
-import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
+import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS, VARIANT_KEYS, VARIANT_NAME } from './keys.ts';
 
 type Schema = Record<string, unknown>;
 type Properties = Record<string, Schema>;
@@ -56,6 +56,7 @@ export function manifestSchema(): Schema {
   const op = { description: `The operation. Default: ${DEFAULT_OPERATION}.`, enum: OPERATION_NAMES };
   const top = propertiesOf(TOP_KEYS);
   const defaults = strictObject({ op, ...propertiesOf(DEFAULT_KEYS), ...optionsOf(OPERATION_NAMES) });
+  const variant = strictObject({ ...propertiesOf(VARIANT_KEYS), ...optionsOf(OPERATION_NAMES) });
   const entry = {
     type: 'object',
     required: ['input'],
@@ -76,6 +77,11 @@ export function manifestSchema(): Schema {
     ...strictObject({
       ...top,
       defaults: { description: top.defaults.description, ...defaults },
+      variants: {
+        ...top.variants,
+        propertyNames: { pattern: VARIANT_NAME.source },
+        additionalProperties: { ...variant, type: ['object', 'null'] },
+      },
       jobs: { type: 'array', minItems: 1, items: entry },
     }),
   };

@@ -5,7 +5,7 @@ import { escapePath } from 'tinyglobby';
 import { stringify } from 'yaml';
 import type { Role } from '../../core/operations/shared-options.ts';
 import { roleInName } from '../../core/role-in-name.ts';
-import { globsIn } from '../globs.ts';
+import { globsIn } from '../targets/globs.ts';
 import { MANIFEST_VERSION } from './manifest.ts';
 
 export interface Starter {

@@ -4,9 +4,10 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { checkClashes } from '../../assets/clashes.ts';
+import { checkClashes } from '../../assets/targets/clashes.ts';
 import { parseManifest } from '../../assets/manifest/parse.ts';
-import { listTargets, type Target } from '../../assets/targets.ts';
+import { listTargets } from '../../assets/targets/list.ts';
+import type { Target } from '../../assets/targets/target.ts';
 import { type Contender, type Contest, cpuTime, type Scenario } from '../comparison.ts';
 
 const [FEW, MANY] = [2000, 20_000];

@@ -7,6 +7,7 @@ import { reportFailure } from '../failures.ts';
 import { inFlagTerms, longName } from '../flags.ts';
 import { addFlags } from '../job-flags.ts';
 import { printJson } from '../messages.ts';
+import { expandPatterns } from '../patterns.ts';
 import type { StrictCommand } from '../strict-command.ts';
 import { verifyFiles, type FileArguments } from './files.ts';
 import { SUITE_FLAGS, verifySuite, type SuiteArguments } from './suite.ts';
@@ -33,7 +34,7 @@ async function run(paths: string[], given: Arguments): Promise<void> {
     // `--filter` is also an option of mips.
     const stray = Object.keys(SUITE_FLAGS).find((name) => name in given && !(name in OPERATIONS[op].options));
     if (stray) refuse(`${longName(stray)} goes with --suite; give both or neither`);
-    await verifyFiles(withOptionsOf(op), paths, given);
+    await verifyFiles(withOptionsOf(op), await expandPatterns(paths), given);
   } catch (error) {
     const failure = reportFailure(error, (message) => inFlagTerms(message, withOptionsOf(op)));
     if (given.json) printJson({ error: failure });

@@ -9,7 +9,7 @@ import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { isExact } from '../planning/exactness.ts';
-import { unused, type Operands, type Plan } from '../planning/plan.ts';
+import { unused, writtenFormat, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
@@ -142,6 +142,7 @@ export async function prepare(
       ...planned,
       seconds: secondsByPlace(job, plan, planned),
       exact: job.backend !== 'reference' && isExact(plan),
+      gpuBytes: plan.header ? textureBytes({ ...plan.header, format: writtenFormat(plan)! }) : 0,
       key: () => (key ??= digestOfBytes(identity, allBytes)),
     },
   };

@@ -13,6 +13,7 @@ import { findingsOf } from './findings.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
+import { decoderWith, sharedTexels } from './shared-decoding.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
 import { withOracle } from './verification/oracle-queue.ts';
 import { mismatchError } from './verification/report.ts';
@@ -48,7 +49,7 @@ export async function runJob(
   { limits, threads, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
-  { signal, parts, pendingSeconds }: RunOptions = {},
+  { signal, parts, pendingSeconds, decodings }: RunOptions = {},
 ): Promise<Result> {
   const timings: Record<string, number> = {};
   const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
@@ -73,7 +74,7 @@ export async function runJob(
   const { plan, summary } = prepared;
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
   async function computeTexels(watch?: Watcher): Promise<Computation> {
-    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
+    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal, decoderWith(decodings)));
     return stage('compute', () => compute(plan, decoded, backend, { signal, watch }));
   }
 
@@ -118,7 +119,8 @@ export async function runJob(
       levels: file.levels,
       figures: findings.figures,
     };
-    return createResult(file, verify ? { ...report, verify } : report, summary, prepared.allBytes);
+    const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
+    return createResult(file, verify ? { ...report, verify } : report, summary, borrowed);
   }
   if (!job.verify || backend.name === 'reference') return finish();
   return withOracle(threads, signal, (queue) => finish(new ResultJudge(plan, termsOf(job), queue)));

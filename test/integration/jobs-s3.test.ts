@@ -60,6 +60,17 @@ describe('the S3 store', () => {
   });
 });
 
+test('servers share the result cache in their bucket', async () => {
+  const { startServer, store } = installation({ TEXKILN_RESULT_CACHE_BYTES: '1000000' });
+  const [first, second] = await Promise.all([startServer(), startServer()]);
+  const request = { method: 'POST', body: files[0][1] };
+  const computed = await first.call('/v1/mips?backend=cpu', request);
+  await until(async () => expect(await store.list('cache-v1/files/')).toHaveLength(1));
+  const cached = await second.call('/v1/mips?backend=cpu', request);
+  expect([computed, cached].map(({ headers }) => headers.get('Texkiln-Cache'))).toEqual(['miss', 'hit']);
+  expect(await cached.arrayBuffer()).toEqual(await computed.arrayBuffer());
+});
+
 describe('calls', () => {
   test('outlast a run of faults of every kind', async () => {
     const proxy = await startProxy();

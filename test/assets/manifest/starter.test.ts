@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { checkClashes } from '../../../assets/clashes.ts';
+import { checkClashes } from '../../../assets/targets/clashes.ts';
 import { parseManifest } from '../../../assets/manifest/parse.ts';
 import { starterManifest } from '../../../assets/manifest/starter.ts';
-import { listTargets } from '../../../assets/targets.ts';
+import { listTargets } from '../../../assets/targets/list.ts';
 import { project } from '../project.ts';
 
 test('every image falls in one job, with the role that its name says', () => {

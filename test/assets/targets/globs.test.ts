@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { globsIn } from '../../assets/globs.ts';
-import { NameIndex } from '../../assets/name-index.ts';
-import { workspace } from '../cli/built-cli.ts';
+import { globsIn } from '../../../assets/targets/globs.ts';
+import { NameIndex } from '../../../assets/targets/name-index.ts';
+import { workspace } from '../../cli/built-cli.ts';
 
 const FILES = [
   ...['oak_ao.png', 'Oak_AO.PNG.png', 'OAK-rough.png', 'oak bark_ao.jpg', 'cloak_ao.png', '.oak_ao.png'],

@@ -1,8 +1,10 @@
 // What a build shows: a bar on a terminal, and elsewhere a line for each output that needed something.
 
-import type { BuildReport, Outcome, Progress } from '../assets/build.ts';
-import { about, print, printError, printWarning } from './messages.ts';
-import { bar, canRedraw, CLEAR_LINE } from './terminal.ts';
+import type { BuildReport } from '../../assets/build.ts';
+import type { Outcome, Progress } from '../../assets/make-targets.ts';
+import { about, print, printError, printWarning } from '../messages.ts';
+import { bar, canRedraw, CLEAR_LINE } from '../terminal.ts';
+import { changesText, countsText, namedTotals, overBudgetText, sizeText, totalsText } from './text.ts';
 
 const BAR_CELLS = 24;
 
@@ -10,12 +12,6 @@ export function progressBar(done: number, total: number, label: string, columns:
   const line = `${bar(done, total, BAR_CELLS)} ${done}/${total} ${label}`;
   // A line that wraps cannot be cleared, and a character outside ASCII may take two columns.
   return line.replaceAll(/[^ -~]/gu, '?').slice(0, columns - 1);
-}
-
-export function summary({ counts, seconds, errors }: BuildReport): string {
-  const all = { ...counts, failed: counts.failed + errors.length };
-  const parts = Object.entries(all).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
-  return `${parts.join(', ')} in ${seconds.toFixed(2)} s${counts.stale > 0 ? '; run texkiln build' : ''}`;
 }
 
 export class BuildProgress implements Progress {
@@ -35,8 +31,9 @@ export class BuildProgress implements Progress {
   }
 
   advance(outcome: Outcome): void {
-    const { inputs, output, status } = outcome;
-    const reword = (message: string): string => about(inputs.length === 1 ? inputs[0] : output, message);
+    const { inputs, output, variant, status } = outcome;
+    const name = inputs.length === 1 ? inputs[0] : output;
+    const reword = (message: string): string => `${variant ? `${variant}: ` : ''}${about(name, message)}`;
     this.#done += 1;
     this.clear();
     if (outcome.status === 'failed') printError(reword(outcome.error.detail));
@@ -53,9 +50,15 @@ export class BuildProgress implements Progress {
   finish(report: BuildReport): void {
     for (const warning of report.warnings) printWarning(warning, String);
     for (const { detail } of report.errors) printError(detail);
+    for (const budget of report.budgets.filter(({ ok }) => !ok)) {
+      printError(overBudgetText(budget));
+      for (const { output, size } of budget.largest!) printError(`${sizeText(size).padStart(9)}  ${output}`);
+    }
     if (this.#quiet) return;
+    for (const [name, totals] of namedTotals(report)) print(`${name}: ${totalsText(totals)}`);
+    print(`since the lock: ${changesText(report)}`);
     if (report.pruned) print(`pruned ${report.pruned.results} cached results, ${report.pruned.bytes} bytes`);
-    print(summary(report));
+    print(countsText(report));
   }
 
   #draw(label: string): void {

@@ -22,6 +22,8 @@ export interface Glob {
   select(paths: NameIndex): Match[];
 }
 
+export type ParseGlob = (text: string, exclude?: string[]) => Glob;
+
 const WILDCARD = /[*?[{\\]|[+@!]\(/;
 const NEVER_SEARCHED = '**/node_modules/**';
 /** A glob's folders and its name, where `*` matches every name that this one does: no hidden file, and no path. */
@@ -70,7 +72,7 @@ function exclusion(glob: string): (path: string) => boolean {
 }
 
 /** Parses globs that start from `root`. Those that search the same folders share one listing of them. */
-export function globsIn(root: string): (text: string, exclude?: string[]) => Glob {
+export function globsIn(root: string): ParseGlob {
   const exclusionOf = memoize(exclusion);
   const matcherOf = memoize((pattern) => picomatch(pattern, { nocase: true, posix: true, nonegate: true }));
   const neverSearched = matcherOf(NEVER_SEARCHED);

@@ -2,11 +2,13 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { refuse } from '../../core/errors.ts';
+import { manifestError } from '../manifest/manifest.ts';
 import { withSlashes } from './globs.ts';
-import { manifestError } from './manifest/manifest.ts';
+import type { TargetList } from './list.ts';
 import { memoize } from './memoize.ts';
 import { NameIndex } from './name-index.ts';
-import { readBy, type TargetList, type Target, writtenBy } from './targets.ts';
+import { readBy, type Target, writtenBy } from './target.ts';
 
 /** Gives the same text for two names that are one file on some system: a manifest must work on all of them. */
 function identities(root: string): (path: string) => string {
@@ -19,6 +21,9 @@ function identities(root: string): (path: string) => string {
 
 function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]): string {
   if (first === second) return `output and figures are both ${path}; change one of them`;
+  const variants = [first, second].map(({ entry }) => entry.variant);
+  if (first.entry.line === second.entry.line && variants[0] !== variants[1])
+    return `variants ${variants.join(' and ')} would both write ${path}; put {variant} in that path, or list the job's variants`;
   const sameEntry = first.entry === second.entry;
   const from = sameEntry ? first.inputs[0] : `${first.inputs[0]} (line ${first.entry.line})`;
   const to = firstPath === path ? path : `${firstPath} and ${path}, which can be one file`;
@@ -28,39 +33,48 @@ function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]
   return `${from} and ${second.inputs[0]} would both be written to ${to}; ${remedy}`;
 }
 
-function checkOverwrites(manifest: string, targets: Target[]): void {
+function checkOverwrites(manifest: string, targets: Target[], reports: string[]): void {
   const identity = identities(dirname(manifest));
   const read = new Set([resolve(manifest), ...targets.flatMap(readBy)].map(identity));
   const written = new Map<string, { target: Target; path: string }>();
   for (const target of targets) {
-    const refuse = (message: string): Error => manifestError(manifest, target.entry.line, message);
+    const fault = (message: string): Error => manifestError(manifest, target.entry.line, message);
     for (const path of writtenBy(target)) {
       const id = identity(path);
       if (read.has(id))
-        throw refuse(`${path} is an input, and would be overwritten; choose another output, or exclude it`);
+        throw fault(`${path} is an input, and would be overwritten; choose another output, or exclude it`);
       const first = written.get(id);
-      if (first) throw refuse(sharedOutput(first.target, target, [first.path, path]));
+      if (first) throw fault(sharedOutput(first.target, target, [first.path, path]));
       written.set(id, { target, path });
     }
   }
+  for (const path of reports) {
+    const id = identity(resolve(path));
+    if (read.has(id) || written.has(id)) refuse(`${path} is one of the build's files; choose another for the report`);
+  }
+}
+
+/** macOS and Windows ignore case by default, so there `Art/` leads a glob into `art/`. */
+function folderKey(folder = ''): string {
+  return ['darwin', 'win32'].includes(process.platform) ? folder.toLowerCase() : folder;
 }
 
 function checkFeedback(manifest: string, { targets, globs }: TargetList): void {
   // For each folder that a glob searches, the outputs under it, by their paths from there.
-  const outputsIn = new Map(globs.map(({ glob }) => [glob.folder, new Map<string, Target>()]));
+  const outputsIn = new Map(globs.map(({ glob }) => [folderKey(glob.folder), new Map<string, Target>()]));
   for (const target of targets) {
     for (const path of writtenBy(target)) {
       const file = resolve(dirname(manifest), path);
       for (let folder = file; folder !== dirname(folder);) {
         folder = dirname(folder);
-        outputsIn.get(folder)?.set(withSlashes(file.slice(folder.length)).replace(/^\//, ''), target);
+        outputsIn.get(folderKey(folder))?.set(withSlashes(file.slice(folder.length)).replace(/^\//, ''), target);
       }
     }
   }
   const indexOf = memoize((folder) => new NameIndex([...outputsIn.get(folder)!.keys()]));
   for (const { entry, text, glob } of globs) {
-    const outputs = outputsIn.get(glob.folder)!;
-    const [match] = outputs.size > 0 ? glob.select(indexOf(glob.folder!)) : [];
+    const outputs = outputsIn.get(folderKey(glob.folder))!;
+    const [match] = outputs.size > 0 ? glob.select(indexOf(folderKey(glob.folder))) : [];
     if (!match) continue;
     throw manifestError(
       manifest,
@@ -70,7 +84,8 @@ function checkFeedback(manifest: string, { targets, globs }: TargetList): void {
   }
 }
 
-export function checkClashes(manifest: string, list: TargetList): void {
-  checkOverwrites(manifest, list.targets);
+/** `reports` are files that the caller will write afterwards. */
+export function checkClashes(manifest: string, list: TargetList, reports: string[] = []): void {
+  checkOverwrites(manifest, list.targets, reports);
   checkFeedback(manifest, list);
 }

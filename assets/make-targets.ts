@@ -1,0 +1,90 @@
+// Takes every target to its outcome, several at a time.
+
+import { availableParallelism } from 'node:os';
+import { mapConcurrently } from '../engine/runtime/index.ts';
+import { failureOf, type Failure } from './failure.ts';
+import { reuseTarget, type Context, type Group, type Made } from './reuse-target.ts';
+import type { Target } from './targets/target.ts';
+
+interface Failed {
+  status: 'failed';
+  error: Failure;
+}
+
+export type Outcome = { inputs: string[]; output: string; variant?: string } & (Made | Failed);
+
+export interface Progress {
+  start(total: number): void;
+  advance(outcome: Outcome): void;
+}
+
+/** A file in flight spends part of its time waiting for the disk or a thread. The budget bounds the memory. */
+const FILES_A_CORE = 2;
+/** A server's work does not depend on our cores. This many keep a large one busy, and leave room in its queue. */
+const FILES_ON_A_SERVER = 16;
+
+function byFiles(targets: Target[]): Set<Target>[] {
+  const groups = new Map<string, Set<Target>>();
+  for (const target of targets) {
+    const files = JSON.stringify([target.inputs, target.parts]);
+    groups.set(files, (groups.get(files) ?? new Set<Target>()).add(target));
+  }
+  return [...groups.values()];
+}
+
+function groupOf(
+  context: Context,
+  targets: Set<Target>,
+  finish: (target: Target, ending: Made | Failed) => void,
+): Group {
+  async function failed(error: unknown): Promise<Failed> {
+    // A failure to open the engine or to reach the server is the whole build's.
+    await Promise.all([context.engine.throwIfBroken(), context.serverReached]);
+    return { status: 'failed', error: failureOf(error) };
+  }
+  return {
+    targets,
+    async attempt(work) {
+      for (const target of targets) {
+        const ending = target.error
+          ? { status: 'failed' as const, error: target.error }
+          : await work(target).catch(failed);
+        if (!ending) continue;
+        targets.delete(target);
+        finish(target, ending);
+      }
+    },
+  };
+}
+
+/** Returns the kernels' seconds of the targets that it leaves pending. */
+async function run(context: Context, group: Group, pendingSeconds?: number): Promise<number> {
+  if (group.targets.size === 0) return 0;
+  try {
+    // Imported late, since it loads the engine.
+    return await (await import('./run-target.ts')).runTargets(context, group, pendingSeconds);
+  } catch (error) {
+    await group.attempt(() => Promise.reject(error));
+    return 0;
+  }
+}
+
+/** The first round leaves the costly targets pending, so that the second can weigh them together against opening a GPU. */
+export async function makeTargets(context: Context, targets: Target[], progress?: Progress): Promise<Outcome[]> {
+  const outcomes = new Map<Target, Outcome>();
+  function finish(target: Target, ending: Made | Failed): void {
+    const { inputs, output, entry } = target;
+    outcomes.set(target, { inputs, output, variant: entry.variant, ...ending });
+    progress?.advance(outcomes.get(target)!);
+  }
+  const groups = byFiles(targets).map((members) => groupOf(context, members, finish));
+  const atOnce = Math.max(FILES_A_CORE * availableParallelism(), context.server ? FILES_ON_A_SERVER : 0);
+  progress?.start(targets.length);
+  const pending = await mapConcurrently(groups, atOnce, async (group) => {
+    await group.attempt((target) => reuseTarget(context, target));
+    return run(context, group);
+  });
+  const seconds = pending.reduce((sum, each) => sum + each, 0);
+  await mapConcurrently(groups, atOnce, (group) => run(context, group, seconds));
+  return targets.map((target) => outcomes.get(target)!);
+}
