@@ -70,7 +70,11 @@ async function run(context: Context, group: Group, pendingSeconds?: number): Pro
 }
 
 /** The first round leaves the costly targets pending, so that the second can weigh them together against opening a GPU. */
-export async function makeTargets(context: Context, targets: Target[], progress?: Progress): Promise<Outcome[]> {
+export async function makeTargets(
+  context: Context,
+  targets: Target[],
+  progress?: Progress,
+): Promise<Outcome[]> {
   const outcomes = new Map<Target, Outcome>();
   function finish(target: Target, ending: Made | Failed): void {
     const { inputs, output, entry } = target;

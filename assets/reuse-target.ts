@@ -147,7 +147,8 @@ export async function withoutRunning(
   }
   if (!context.check) return undefined;
   const { key, gpuBytes, warnings } = plan;
-  if ((await context.files.digest(target.output)) === undefined) return { status: 'stale', key, gpuBytes, warnings };
+  if ((await context.files.digest(target.output)) === undefined)
+    return { status: 'stale', key, gpuBytes, warnings };
   // The lock holds no verdicts and no figures.
   const vouched = !verify && job.minPsnr === undefined && (await isLocked(context, target, plan));
   if (!vouched) return undefined;

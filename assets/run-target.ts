@@ -62,7 +62,12 @@ async function deliver(context: Context, target: Target, plan: PlanRecord, resul
   return madeFrom('built', plan, stored);
 }
 
-async function runOnServer(context: Context, server: Server, job: Job, { inputs, parts }: TargetFiles): Promise<Result> {
+async function runOnServer(
+  context: Context,
+  server: Server,
+  job: Job,
+  { inputs, parts }: TargetFiles,
+): Promise<Result> {
   await (context.serverReached ??= server.capabilities());
   const { engine } = await context.engine.open();
   const plan = await engine.plan(job, inputs, { parts });

@@ -21,7 +21,8 @@ export function temporaryIn(folder: string): string {
 
 export function removeTemporary(path: string): void {
   // Node waits for a file that Windows holds only if the removal is recursive.
-  if (statSync(path, { throwIfNoEntry: false })) rmSync(path, { force: true, recursive: true, maxRetries: 5 });
+  if (statSync(path, { throwIfNoEntry: false }))
+    rmSync(path, { force: true, recursive: true, maxRetries: 5 });
   unfinished.delete(path);
 }
 

@@ -24,6 +24,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/color.ts'),
     import('./sections/convolve.ts'),
     import('./sections/build.ts'),
+    import('./sections/build-bc7.ts'),
     import('./sections/rebuild.ts'),
     import('./sections/plan.ts'),
   ]);

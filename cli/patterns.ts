@@ -7,7 +7,10 @@ import path, { type PlatformPath } from 'node:path';
  * The folder to search, in the system's own spelling, and a glob for what follows it. Only `*` and `?` are wildcards:
  * brackets are common in the names of files. Undefined where there is no wildcard.
  */
-export function splitPattern(pattern: string, { sep, parse }: PlatformPath = path): [string, string] | undefined {
+export function splitPattern(
+  pattern: string,
+  { sep, parse }: PlatformPath = path,
+): [string, string] | undefined {
   // A root such as \\?\C:\ holds no wildcard.
   const { root } = parse(pattern);
   const segments = pattern.slice(root.length).split(sep === '/' ? '/' : /[\\/]/);

@@ -19,7 +19,8 @@ export class StrictCommand extends Command {
     if (this.commands.length > 0) return super.parseOptions(args);
     const seen = new Set<Option>();
     const once = (option: Option): void => {
-      if (seen.has(option) && !this.repeatable.has(option)) this.error(`error: ${option.long} is given more than once; give it once`);
+      if (seen.has(option) && !this.repeatable.has(option))
+        this.error(`error: ${option.long} is given more than once; give it once`);
       seen.add(option);
     };
     for (const option of this.options) this.on(`option:${option.name()}`, () => once(option));

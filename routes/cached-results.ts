@@ -2,30 +2,33 @@
 
 import { createHash } from 'node:crypto';
 import { hasPassed, warningInputs, withoutWarnings } from '../core/cached-reports.ts';
-import { strictWarnings, type Warning } from '../core/errors.ts';
+import { strictWarnings } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { checkMinPsnr } from '../core/min-psnr.ts';
+import type { JobPlan } from '../engine/index.ts';
 import type { CachedResult, ResultCache } from '../jobs/result-cache.ts';
+import { etagOf } from './etags.ts';
 
-export interface CacheSlot {
+interface CacheSlot {
   /** Undefined where the job must run. */
   find(): Promise<CachedResult | undefined>;
   /** Takes what `find` gave, or else the job's own result. */
   keep(result: CachedResult): Promise<void>;
 }
 
-interface Request {
-  clientId: string;
-  job: Job;
-  etag: string;
-  /** Of the inputs. */
-  names: (string | undefined)[];
-  /** Those of the job's plan. */
-  warnings: Warning[];
-}
-
-export function slotIn(cache: ResultCache, { clientId, job, etag, names, warnings: planned }: Request): CacheSlot {
-  const identity = JSON.stringify([clientId, etag, ...warningInputs(job, names[0])]);
+/** `plan.names` are those of the inputs. */
+export async function slotIn(
+  cache: ResultCache,
+  clientId: string,
+  job: Job,
+  plan: JobPlan & { names: (string | undefined)[] },
+): Promise<CacheSlot> {
+  const { names, warnings: planned } = plan;
+  const identity = JSON.stringify([
+    clientId,
+    await etagOf(job, plan, names),
+    ...warningInputs(job, names[0]),
+  ]);
   const name = createHash('sha256').update(identity).digest('hex');
   let found: CachedResult | undefined;
   return {

@@ -7,7 +7,7 @@ import { discard, runWithinBudget } from '../engine/internal.ts';
 import type { CachedResult, ResultCache } from '../jobs/result-cache.ts';
 import { NO_IMAGE } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
-import { type CacheSlot, slotIn } from './cached-results.ts';
+import { slotIn } from './cached-results.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
 import { clientHas, etagOf } from './etags.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
@@ -48,15 +48,11 @@ export async function operationRoutes(
         return 304;
       },
       async run({ inputs, parts }, plan) {
-        let slot: CacheSlot | undefined;
+        const slot = cache && (await slotIn(cache, request.clientId, job, plan));
         // The cache is read in the job's turn, since the memory that the job reserves is what bounds its result.
-        const result = await scope.compute<Result | CachedResult>(async (signal) => {
-          if (cache) {
-            etag ??= await etagOf(job, plan, plan.names);
-            slot = slotIn(cache, { clientId: request.clientId, job, etag, names: plan.names, warnings: plan.warnings });
-          }
-          return (await slot?.find()) ?? engine.run(job, inputs, { signal, parts });
-        });
+        const result = await scope.compute<Result | CachedResult>(
+          async (signal) => (await slot?.find()) ?? engine.run(job, inputs, { signal, parts }),
+        );
         const computed = 'release' in result;
         if (cache) reply.header('Texkiln-Cache', computed ? 'miss' : 'hit');
         await sendResult(reply, result, etag ?? (await etagOf(job, plan, plan.names)));
@@ -71,7 +67,11 @@ export async function operationRoutes(
           workingBytes: plan.workingBytes,
           result,
         };
-        const [whole] = await Promise.all([scope.sent(), app.jobFinished(finished, request, scope), slot?.keep(result)]);
+        const [whole] = await Promise.all([
+          scope.sent(),
+          app.jobFinished(finished, request, scope),
+          slot?.keep(result),
+        ]);
         // The stream of an answer that was cut short may still read on.
         if (whole) release(result, inputs);
         return 200;

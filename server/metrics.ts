@@ -28,7 +28,9 @@ export class Metrics {
   readonly jobs = this.#counter('jobs_total', 'Results made.', ['op', 'backend']);
   readonly receivedBytes = this.#counter('received_bytes_total', 'Bytes of uploaded files.');
   readonly sentBytes = this.#counter('sent_bytes_total', 'Bytes of answers that were sent whole.');
-  readonly cacheLookups = this.#counter('result_cache_total', 'Results by whether the cache had them.', ['status']);
+  readonly cacheLookups = this.#counter('result_cache_total', 'Results by whether the cache had them.', [
+    'status',
+  ]);
   readonly #items = this.#counter('batch_items_total', 'Items of batches that ended here.', ['status']);
   readonly #verdicts = this.#counter('verifications_total', "The oracle's verdicts.", ['source', 'status']);
   readonly #failures = this.#counter('verify_failures_total', 'Own results that the oracle did not confirm.');

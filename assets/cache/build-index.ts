@@ -58,7 +58,9 @@ export class BuildIndex {
   #read(): Tables {
     const stored = this.#store.read('notes', this.#name) as StoredIndex | undefined;
     if (stored?.program === PROGRAM) return stored.pages;
-    const plans = Object.entries(stored?.pages.plans ?? {}).map(([output, plan]) => [output, { ...plan, request: '' }] as const);
+    const plans = Object.entries(stored?.pages.plans ?? {}).map(
+      ([output, plan]) => [output, { ...plan, request: '' }] as const,
+    );
     return { entries: {}, digests: {}, plans: Object.fromEntries(plans) };
   }
 

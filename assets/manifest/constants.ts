@@ -32,7 +32,9 @@ export function withConstantInputs(job: Job, present: boolean[], constants: Cons
   if (!('combine' in job) || present.every(Boolean)) return job;
   const combine = job.combine?.replaceAll(/(\d)\.(\w)/g, (_, digit: string, channel: string) => {
     const input = Number(digit);
-    return present[input] ? `${present.slice(0, input).filter(Boolean).length}.${channel}` : `${constants[input]}`;
+    return present[input]
+      ? `${present.slice(0, input).filter(Boolean).length}.${channel}`
+      : `${constants[input]}`;
   });
   return { ...job, combine };
 }

@@ -13,7 +13,13 @@ export function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what:
   throw source.refuse(keyPath, what);
 }
 
-export function checkNames(source: Source, keyPath: KeyPath, fields: Fields, owner: string, known: string[]): void {
+export function checkNames(
+  source: Source,
+  keyPath: KeyPath,
+  fields: Fields,
+  owner: string,
+  known: string[],
+): void {
   const stray = Object.keys(fields).find((name) => !known.includes(name));
   if (stray === undefined) return;
   const keys = known.length > 0 ? `its keys are ${known.join(', ')}` : 'remove it';

@@ -45,19 +45,29 @@ export const ENTRY_KEYS = {
   input: globs.describe("Globs or paths, from the manifest's folder."),
   exclude: globs.describe('Files and folders that this job does not read.'),
   optional: z.boolean({ error: 'use true or false' }).describe('The globs may match nothing.'),
-  output: path.describe("The result's path. {dir}, {name}, {stem} and {ext} stand for those of the input, and {variant} for the variant."),
+  output: path.describe(
+    "The result's path. {dir}, {name}, {stem} and {ext} stand for those of the input, and {variant} for the variant.",
+  ),
   figures: path.describe('A path, as in output, for what the job measured, as JSON.'),
   parts: z
     .record(z.string(), path, { error: 'use a path for each part, by its name' })
     .describe('Files that the operation takes beside its inputs: paths, as in output.'),
   constants: z
-    .record(z.string(), z.literal([0, 1, 'flat'], { error: 'use 0 or 1 for an input, and flat for normalMap' }), {
-      error: 'use a value for each map, as in { 2: 0 } for input 2 of combine',
-    })
-    .describe('What stands in for a map that a set lacks: 0 or 1 by its number in combine, or flat for normalMap.'),
+    .record(
+      z.string(),
+      z.literal([0, 1, 'flat'], { error: 'use 0 or 1 for an input, and flat for normalMap' }),
+      {
+        error: 'use a value for each map, as in { 2: 0 } for input 2 of combine',
+      },
+    )
+    .describe(
+      'What stands in for a map that a set lacks: 0 or 1 by its number in combine, or flat for normalMap.',
+    ),
   variants: z
     .union([variantName, z.array(variantName)], { error: "use a variant's name, or a list of them" })
-    .describe('The variants that this job is made for. Default: all. With an empty list it is made once, for none.'),
+    .describe(
+      'The variants that this job is made for. Default: all. With an empty list it is made once, for none.',
+    ),
   budget: budget.describe("The most that this job's outputs together may take, in each variant."),
 };
 

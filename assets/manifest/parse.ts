@@ -17,7 +17,15 @@ import {
 } from '../../core/job-traits.ts';
 import { constantFault } from './constants.ts';
 import { checkNames, type Fields, fieldsAt, read } from './fields.ts';
-import { bytesIn, DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS, VARIANT_KEYS, VARIANT_NAME } from './keys.ts';
+import {
+  bytesIn,
+  DEFAULT_KEYS,
+  DEFAULT_OPERATION,
+  ENTRY_KEYS,
+  TOP_KEYS,
+  VARIANT_KEYS,
+  VARIANT_NAME,
+} from './keys.ts';
 import { type Budget, type Entry, MANIFEST_VERSION, unknownVariant } from './manifest.ts';
 import { parseSource, type KeyPath, type Source } from './source.ts';
 import { PLACEHOLDERS, strayPlaceholder, withVariant } from './template.ts';
@@ -64,7 +72,9 @@ function withContainer(source: Source, keyPath: KeyPath, job: Job, output: strin
 
 function budgetsOf(scope: string, limits: Record<string, number | string | undefined> | undefined): Budget[] {
   if (!limits) return [];
-  return [{ scope, ...Object.fromEntries(Object.entries(limits).map(([name, size]) => [name, bytesIn(size!)])) }];
+  return [
+    { scope, ...Object.fromEntries(Object.entries(limits).map(([name, size]) => [name, bytesIn(size!)])) },
+  ];
 }
 
 function parseEntry(source: Source, index: number, own: Fields, defaults: Fields, variant?: Variant): Entry {
@@ -109,7 +119,10 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
           `${template} has a backslash; put / between folders on every system`,
         );
       if (!variant && template.includes('{variant}'))
-        throw source.refuse(keyPathOf(name), `${name} holds {variant}, but this job is made for no variant; remove it, or give the job variants`);
+        throw source.refuse(
+          keyPathOf(name),
+          `${name} holds {variant}, but this job is made for no variant; remove it, or give the job variants`,
+        );
       const stray = strayPlaceholder(template);
       if (stray)
         throw source.refuse(keyPathOf(name), `${name} cannot hold ${stray}; use ${PLACEHOLDERS.join(', ')}`);
@@ -149,7 +162,11 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
   };
   for (const [name, value] of Object.entries(constants)) {
     const fault = constantFault([name, value], entry);
-    if (fault) throw source.refuse([...keyPath, 'constants', name], `constants cannot hold ${name}: ${value}; ${fault}`);
+    if (fault)
+      throw source.refuse(
+        [...keyPath, 'constants', name],
+        `constants cannot hold ${name}: ${value}; ${fault}`,
+      );
   }
   return entry;
 }
@@ -157,15 +174,33 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
 function parseVariant(source: Source, name: string, value: unknown, options: string[]): Variant {
   const keyPath = ['variants', name];
   if (!VARIANT_NAME.test(name))
-    throw source.refuse(keyPath, `a variant cannot be called ${JSON.stringify(name)}; use letters, digits, _, - and .`);
-  const given = fieldsAt(source, keyPath, value ?? {}, `a variant has options, as in ${name}: { size: 'max:1024' }`);
+    throw source.refuse(
+      keyPath,
+      `a variant cannot be called ${JSON.stringify(name)}; use letters, digits, _, - and .`,
+    );
+  const given = fieldsAt(
+    source,
+    keyPath,
+    value ?? {},
+    `a variant has options, as in ${name}: { size: 'max:1024' }`,
+  );
   checkNames(source, keyPath, given, `variant ${name}`, [...Object.keys(VARIANT_KEYS), ...options]);
   const { budget: _, ...fields } = given;
-  return { name, fields, budgets: budgetsOf(`variant ${name}`, read(source, keyPath, given, VARIANT_KEYS).budget) };
+  return {
+    name,
+    fields,
+    budgets: budgetsOf(`variant ${name}`, read(source, keyPath, given, VARIANT_KEYS).budget),
+  };
 }
 
 /** One entry for each variant that the job is made for, or one for none. */
-function parseEntries(source: Source, index: number, value: unknown, defaults: Fields, all: Variant[]): Entry[] {
+function parseEntries(
+  source: Source,
+  index: number,
+  value: unknown,
+  defaults: Fields,
+  all: Variant[],
+): Entry[] {
   const keyPath = ['jobs', index];
   const own = fieldsAt(source, keyPath, value, 'a job has keys and values, such as input and output');
   const known = all.map(({ name }) => name);

@@ -24,6 +24,8 @@ export function parseSource(path: string, saved: string): Source {
   for (const { pos, message } of [...document.errors, ...document.warnings]) {
     const line = lineAt(pos[0]);
     const written = text.split('\n')[line - 1] ?? '';
+    if (written.includes('\u00A0'))
+      throw manifestError(path, line, 'this line has a no-break space; type a plain one');
     if (/^\s*\/[/*]/.test(written))
       throw manifestError(path, line, 'a comment starts with #, not with a slash');
     throw manifestError(path, line, /[-:[,]\s+[*!{]\S/.test(written) ? `${message}; ${QUOTE_HINT}` : message);

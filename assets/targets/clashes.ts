@@ -50,7 +50,8 @@ function checkOverwrites(manifest: string, targets: Target[], reports: string[])
   }
   for (const path of reports) {
     const id = identity(resolve(path));
-    if (read.has(id) || written.has(id)) refuse(`${path} is one of the build's files; choose another for the report`);
+    if (read.has(id) || written.has(id))
+      refuse(`${path} is one of the build's files; choose another for the report`);
   }
 }
 
@@ -67,7 +68,9 @@ function checkFeedback(manifest: string, { targets, globs }: TargetList): void {
       const file = resolve(dirname(manifest), path);
       for (let folder = file; folder !== dirname(folder);) {
         folder = dirname(folder);
-        outputsIn.get(folderKey(folder))?.set(withSlashes(file.slice(folder.length)).replace(/^\//, ''), target);
+        outputsIn
+          .get(folderKey(folder))
+          ?.set(withSlashes(file.slice(folder.length)).replace(/^\//, ''), target);
       }
     }
   }

@@ -65,7 +65,8 @@ function joined(found: Target[][]): Target[] {
   const byOutput = new Map<string, { first: Target; maps: string[][] }>();
   for (const [glob, targets] of found.entries()) {
     for (const target of targets) {
-      if (!byOutput.has(target.output)) byOutput.set(target.output, { first: target, maps: found.map(() => []) });
+      if (!byOutput.has(target.output))
+        byOutput.set(target.output, { first: target, maps: found.map(() => []) });
       byOutput.get(target.output)!.maps[glob].push(...target.inputs);
     }
   }

@@ -34,7 +34,8 @@ export function checkedSet(target: Target, maps: string[][]): Target {
   }
   const present = maps.map(({ length }) => length > 0);
   const missing = [...present.keys()].filter((index) => !present[index] && !(index in entry.constants));
-  if (missing.length === 0) return { ...target, job: withConstantInputs(target.job, present, entry.constants) };
+  if (missing.length === 0)
+    return { ...target, job: withConstantInputs(target.job, present, entry.constants) };
   const stem = stemOf(posix.parse(inputs[0]).name);
   const names = missing.map((index) => posix.basename(entry.input[index]).replace(/^\*(?=[-_])/, () => stem));
   return lacking(target, names.join(' and no '), count > 0 ? `${missing[0]}: 0` : undefined);

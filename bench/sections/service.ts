@@ -1,13 +1,12 @@
 // The built server under 32 clients, against sharp doing nothing but decoding the same files.
 
 import assert from 'node:assert/strict';
-import { execFile, fork } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import type { Image } from '../../core/texture.ts';
 import { createEngine } from '../../engine/index.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
@@ -15,25 +14,11 @@ import { wallTime, type Contest, type Scenario } from '../comparison.ts';
 import { CONTENT_NAMES, image, png } from '../images.ts';
 import { startServer } from '../load/server.ts';
 import type { Answer, Order } from '../service-client.ts';
+import { SHARP_DECODE, sharpDecode } from '../sharp-decode.ts';
 
 const CLIENTS = 32;
 const CLIENT_PROCESSES = Math.ceil(availableParallelism() / 4);
 const JOBS = 16 * availableParallelism();
-
-/** A process of its own, since the size of the thread pool is fixed at the start. It prints its milliseconds. */
-const DECODER = `
-  const sharp = require('sharp');
-  const file = require('node:fs').readFileSync(process.argv[1]);
-  sharp.cache(false);
-  const decodeAll = (left) => Promise.all(Array.from({ length: ${CLIENTS} }, async () => {
-    while (left-- > 0) await sharp(file).raw().toBuffer();
-  }));
-  decodeAll(${CLIENTS}).then(async () => {
-    const start = performance.now();
-    await decodeAll(${JOBS});
-    console.log(performance.now() - start);
-  });
-`;
 
 type Options = Record<string, string>;
 
@@ -84,15 +69,12 @@ async function open(source: Image, options: Options, reference: object): Promise
     };
     await Promise.all(Array.from({ length: CLIENTS }, (_, client) => keepSending(client)));
   }
-  const env = { ...process.env, UV_THREADPOOL_SIZE: String(availableParallelism() + 2) };
-  const decodeAll = async (): Promise<number> =>
-    Number((await promisify(execFile)(process.execPath, ['-e', DECODER, path], { env })).stdout);
 
   return {
     method:
       `wall time of ${JOBS} jobs from ${CLIENTS} clients on loopback, which read every byte into one buffer ` +
       `and share the ${availableParallelism()} cores; at most 3 rounds`,
-    baselines: ['sharp decode'],
+    baselines: [SHARP_DECODE],
     maxRounds: 3,
     contenders: [
       {
@@ -100,7 +82,7 @@ async function open(source: Image, options: Options, reference: object): Promise
         check: () => postAll(2 * CLIENTS, true),
         sample: () => wallTime(() => postAll(JOBS, false)),
       },
-      { name: 'sharp decode', check: async () => assert.ok((await decodeAll()) > 0), sample: decodeAll },
+      sharpDecode(path, JOBS),
     ],
     notes: (rows) =>
       rows.map(({ name, medianMs }) => `${name}: ${((1000 * JOBS) / medianMs).toFixed(1)} a second`),

@@ -35,13 +35,16 @@ async function optionsOf({ variant, server, junit, summary, ...flags }: Flags): 
 
 async function writeReports(report: BuildReport, { junit, summary }: Flags): Promise<void> {
   if (junit) await writeOutput(junit, [Buffer.from((await import('./junit.ts')).junitOfBuild(report))]);
-  if (summary) await writeOutput(summary, [Buffer.from((await import('./markdown.ts')).markdownOfBuild(report))]);
+  if (summary)
+    await writeOutput(summary, [Buffer.from((await import('./markdown.ts')).markdownOfBuild(report))]);
 }
 
 async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<BuildReport> {
   const { build } = await import('../../assets/build.ts');
   const progress = new BuildProgress(flags.json ?? false);
-  const report = await build(manifest, await optionsOf(flags), engine, progress).finally(() => progress.clear());
+  const report = await build(manifest, await optionsOf(flags), engine, progress).finally(() =>
+    progress.clear(),
+  );
   progress.finish(report);
   if (flags.json && flags.watch) print(JSON.stringify(report));
   else if (flags.json) printJson(report);
@@ -54,7 +57,9 @@ async function keepBuilding(manifest: string, flags: Flags, engine: LazyEngine):
   const { watch } = await import('../../assets/watch.ts');
   await engine.open();
   await watch(manifest, async () => {
-    const report = await buildOnce(manifest, flags, engine).catch((error: unknown) => void reportFailure(error));
+    const report = await buildOnce(manifest, flags, engine).catch(
+      (error: unknown) => void reportFailure(error),
+    );
     if (!flags.json) print('Watching for changes. Ctrl-C stops.');
     return report;
   });
@@ -74,9 +79,13 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function addBuildCommand(program: StrictCommand): void {
-  const variant = new Option('--variant <names>', 'Build only these variants, separated by commas.').argParser(
-    (names, earlier: string[] = []) => [...earlier, ...names.split(',').map((name) => name.trim())],
-  );
+  const variant = new Option(
+    '--variant <names>',
+    'Build only these variants, separated by commas.',
+  ).argParser((names, earlier: string[] = []) => [
+    ...earlier,
+    ...names.split(',').map((name) => name.trim()),
+  ]);
   const command = program
     .command('build')
     .description("Make a manifest's outputs, skipping those that are up to date")
@@ -87,7 +96,10 @@ export function addBuildCommand(program: StrictCommand): void {
     .option('--verify', 'Check against the CPU oracle every result that has not passed it yet.')
     .option('--watch', 'Build again whenever the manifest or an input changes, or an output is deleted.')
     .addOption(variant)
-    .option('--server <url>', 'Compute what the cache lacks on this texkiln service, with the key in TEXKILN_API_KEY. (default: here)')
+    .option(
+      '--server <url>',
+      'Compute what the cache lacks on this texkiln service, with the key in TEXKILN_API_KEY. (default: here)',
+    )
     .option('--junit <file>', 'Write each output and budget as a test case in JUnit XML.')
     .option('--summary <file>', 'Write the summary in Markdown, for a pull request.')
     .option('--json', 'Print the report as JSON.')

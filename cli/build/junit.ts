@@ -11,7 +11,8 @@ type TestCase = Parameters<typeof junitOfCases>[1][number];
 function outputCase(outcome: Outcome): TestCase {
   const name = outcome.output;
   if (outcome.status === 'failed') return { name, status: 'fail', message: outcome.error.detail, seconds: 0 };
-  if (outcome.status === 'stale') return { name, status: 'fail', message: 'it is stale; run texkiln build', seconds: 0 };
+  if (outcome.status === 'stale')
+    return { name, status: 'fail', message: 'it is stale; run texkiln build', seconds: 0 };
   // A cached result has the timings of the run that made it.
   const timings = outcome.status === 'built' ? Object.values(outcome.timings ?? {}) : [];
   return { name, status: 'pass', seconds: Math.round(timings.reduce((sum, ms) => sum + ms, 0)) / 1000 };

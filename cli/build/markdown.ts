@@ -44,13 +44,15 @@ function failures({ errors, results }: BuildReport): string[] {
 
 function budgets(report: BuildReport): string[] {
   const over = report.budgets.filter(({ ok }) => !ok);
-  const rows = [...over, ...report.budgets.filter(({ ok }) => ok)].map(({ scope, measure, total, limit, ok }) => [
-    scope,
-    measure,
-    sizeText(total),
-    sizeText(limit),
-    ok ? 'within' : 'over',
-  ]);
+  const rows = [...over, ...report.budgets.filter(({ ok }) => ok)].map(
+    ({ scope, measure, total, limit, ok }) => [
+      scope,
+      measure,
+      sizeText(total),
+      sizeText(limit),
+      ok ? 'within' : 'over',
+    ],
+  );
   const details = over.slice(0, MOST_ROWS).flatMap((budget) => [
     escaped(overBudgetText(budget)),
     ...table(
@@ -62,7 +64,9 @@ function budgets(report: BuildReport): string[] {
 }
 
 function changes(report: BuildReport): string[] {
-  const bytes = new Map(report.results.map((result) => [result.output, 'key' in result ? result.byteLength : undefined]));
+  const bytes = new Map(
+    report.results.map((result) => [result.output, 'key' in result ? result.byteLength : undefined]),
+  );
   const rows = (['changed', 'added', 'removed'] as const).flatMap((how) =>
     report.changes[how].map((output) => [output, how, bytes.get(output) ? sizeText(bytes.get(output)!) : '']),
   );

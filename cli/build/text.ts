@@ -30,7 +30,9 @@ export function totalsText({ outputs, bytes, gpuBytes, lowestPsnr }: Totals): st
 }
 
 export function changesText({ changes }: BuildReport): string {
-  const parts = Object.entries(changes).flatMap(([how, { length }]) => (length > 0 ? `${length} ${how}` : []));
+  const parts = Object.entries(changes).flatMap(([how, { length }]) =>
+    length > 0 ? `${length} ${how}` : [],
+  );
   return parts.join(', ') || 'no change';
 }
 

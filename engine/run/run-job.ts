@@ -74,7 +74,9 @@ export async function runJob(
   const { plan, summary } = prepared;
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
   async function computeTexels(watch?: Watcher): Promise<Computation> {
-    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal, decoderWith(decodings)));
+    const decoded = await stage('decode', () =>
+      decodeSources(prepared, threads, signal, decoderWith(decodings)),
+    );
     return stage('compute', () => compute(plan, decoded, backend, { signal, watch }));
   }
 

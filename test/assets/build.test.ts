@@ -306,8 +306,22 @@ describe('targets', () => {
 });
 
 describe('the recipes in the docs', () => {
-  const page = readFileSync(new URL('../../docs/build.md', import.meta.url), 'utf8');
-  const [general, cubes, packing] = [...page.matchAll(/```yaml\n(version.*?)```/gs)].map((match) => match[1]);
+  const pages = ['build', 'ci'].map((name) =>
+    readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8'),
+  );
+  const [general, cubes, packing, variants, sets, budgets] = [
+    ...pages.join().matchAll(/```yaml\n(version.*?)```/gs),
+  ].map((match) => match[1]);
+
+  test.each([
+    ['variants', variants, ['props/a.png', 'ui/b.png', 'cinematics/c.png', 'sky.hdr'], 6],
+    ['material sets', sets, ['trees/oak_rough.png', 'trees/oak_normal.png'], 2],
+    ['budgets', budgets, ['ui/a.png'], 2],
+  ])('%s', async (_, text, names, outputs) => {
+    const files = Object.fromEntries(names.map((name) => [`art/${name}`, png(200)]));
+    const { report } = project({ 'texkiln.json': text, ...files });
+    expect(await report()).toMatchObject({ ok: true, totals: { outputs } });
+  });
 
   test('defaults, parts and excludes', async () => {
     const names = ['wood_normal', 'wood_rough', 'trees/oak', 'wip/x'].map((name) => [

@@ -11,7 +11,14 @@ const FILES = {
     variants: { plain: {}, bc: { format: 'bc7' } },
     jobs: [
       { input: 'art/*.png', channels: 'R' },
-      { input: 'probes/*/p.png', op: 'atlas', backend: 'reference', variants: [], output: 'p.ktx2', figures: 'p.json' },
+      {
+        input: 'probes/*/p.png',
+        op: 'atlas',
+        backend: 'reference',
+        variants: [],
+        output: 'p.ktx2',
+        figures: 'p.json',
+      },
     ],
   }),
   'art/a.png': png(1),
@@ -45,7 +52,8 @@ test('it sends several jobs at a time, and waits while the server is busy', asyn
   const { server, app } = await serve({ queueSize: 2 });
   const files = Object.fromEntries([1, 2, 3, 4].map((value) => [`${value}.png`, png(value)]));
   const { report } = project({ 'texkiln.json': manifest({ input: '*.png' }), ...files });
-  const busy = async () => (await app.metrics.errors.get()).values.find(({ labels }) => labels.code === 'busy');
+  const busy = async () =>
+    (await app.metrics.errors.get()).values.find(({ labels }) => labels.code === 'busy');
   const release = await app.memoryBudget.acquire(app.memoryBudget.size);
   const built = report({ server });
   await expect.poll(busy, { timeout: 60_000 }).toBeDefined();

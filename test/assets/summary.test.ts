@@ -39,7 +39,15 @@ test('budgets hold for the build, a variant, and a job in each variant, also in 
 });
 
 test('a size has decimal or binary units', () => {
-  expect([12, '12', '12 B', '1.5kB', '2 KiB', '20 MB', '1 GiB'].map(bytesIn)).toEqual([12, 12, 12, 1500, 2048, 2e7, 2 ** 30]);
+  expect([12, '12', '12 B', '1.5kB', '2 KiB', '20 MB', '1 GiB'].map(bytesIn)).toEqual([
+    12,
+    12,
+    12,
+    1500,
+    2048,
+    2e7,
+    2 ** 30,
+  ]);
 });
 
 test('a build and a check say what changed since the lock', async () => {

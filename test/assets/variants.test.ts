@@ -6,8 +6,13 @@ import { png, project } from './project.ts';
 
 const VARIANTS = { full: null, small: { size: 'half', zstd: 3 } };
 const manifest = (jobs, variants: object = VARIANTS) =>
-  JSON.stringify({ version: 1, defaults: { output: '{variant}/{name}.ktx2', size: 'max:8' }, variants, jobs }, null, 1);
-const two = () => project({ 'texkiln.json': manifest([{ input: '*.png' }]), 'a.png': png(1, 16), 'b.png': png(2) });
+  JSON.stringify(
+    { version: 1, defaults: { output: '{variant}/{name}.ktx2', size: 'max:8' }, variants, jobs },
+    null,
+    1,
+  );
+const two = () =>
+  project({ 'texkiln.json': manifest([{ input: '*.png' }]), 'a.png': png(1, 16), 'b.png': png(2) });
 
 test("a job is made for each variant or for those that it lists, and its own options win over the variant's", async () => {
   const { report, ktx2, read } = project({
@@ -22,7 +27,9 @@ test("a job is made for each variant or for those that it lists, and its own opt
   });
   const { results, ok } = await report();
   expect(ok).toBe(true);
-  expect(results.slice(0, -1).map(({ output, variant }) => [output, variant, ktx2(output).pixelWidth])).toEqual([
+  expect(
+    results.slice(0, -1).map(({ output, variant }) => [output, variant, ktx2(output).pixelWidth]),
+  ).toEqual([
     ['full/a.ktx2', 'full', 8],
     ['small/a.ktx2', 'small', 16],
     ['full/b.ktx2', 'full', 2],
@@ -44,13 +51,20 @@ test('variants that would write one file are refused, and a glob that matches no
 
 test('a source is decoded once for its variants, whose bytes are those of builds apart', async () => {
   // The first result is a view of the decoded texels, and large enough to be freed.
-  const variants = { whole: { size: null }, half: { size: 'half' }, again: { size: 'half' }, two: { size: null, levels: 2 } };
+  const variants = {
+    whole: { size: null },
+    half: { size: 'half' },
+    again: { size: 'half' },
+    two: { size: null, levels: 2 },
+  };
   const files = { 'texkiln.json': manifest([{ input: 'a.png' }], variants), 'a.png': png(9, 512) };
   const [together, apart] = [project(files), project(files)];
   const execute = vi.spyOn(CpuBackend.prototype, 'execute');
   onTestFinished(() => execute.mockRestore());
   expect(await together.statuses()).toEqual(['built', 'built', 'restored', 'built']);
-  const sources = execute.mock.calls.flatMap(([, images]) => [...images].flatMap(([{ kind }, { data }]) => (kind === "source" ? [data] : [])));
+  const sources = execute.mock.calls.flatMap(([, images]) =>
+    [...images].flatMap(([{ kind }, { data }]) => (kind === 'source' ? [data] : [])),
+  );
   expect([sources.length, new Set(sources).size]).toEqual([3, 1]);
   for (const name of Object.keys(variants)) {
     await apart.report({ variants: [name] });
@@ -64,25 +78,32 @@ test('one variant fails alone', async () => {
   expect(await statuses()).toEqual(['failed', 'built']);
 });
 
-test.each(['this release', 'another'])("building some leaves the others' lock and cache alone, as %s left them", async (program) => {
-  const { report, statuses, read, write, path } = two();
-  await report();
-  const store = new Store(cacheFolder(path('texkiln.json')));
-  const [name] = store.names('notes');
-  if (program === 'another') await store.write('notes', name, { ...store.read('notes', name), program });
-  const lockOf = (variant) => read('texkiln.json.lock').toString().split('\n').filter((line) => line.includes(variant));
-  const [full, small] = ['full/', 'small/'].map(lockOf);
-  write('a.png', png(7, 16));
-  rmSync(path('full'), { recursive: true });
-  expect(await report({ variants: ['small'], prune: true })).toMatchObject({
-    results: [{ output: 'small/a.ktx2', status: 'built' }, { status: 'unchanged' }],
-    warnings: [],
-    changes: { added: [], changed: ['small/a.ktx2'], removed: [] },
-  });
-  expect(lockOf('full/')).toEqual(full);
-  expect(lockOf('small/')).not.toEqual(small);
-  expect(await statuses({ variants: ['full'] })).toEqual(['built', 'restored']);
-});
+test.each(['this release', 'another'])(
+  "building some leaves the others' lock and cache alone, as %s left them",
+  async (program) => {
+    const { report, statuses, read, write, path } = two();
+    await report();
+    const store = new Store(cacheFolder(path('texkiln.json')));
+    const [name] = store.names('notes');
+    if (program === 'another') await store.write('notes', name, { ...store.read('notes', name), program });
+    const lockOf = (variant) =>
+      read('texkiln.json.lock')
+        .toString()
+        .split('\n')
+        .filter((line) => line.includes(variant));
+    const [full, small] = ['full/', 'small/'].map(lockOf);
+    write('a.png', png(7, 16));
+    rmSync(path('full'), { recursive: true });
+    expect(await report({ variants: ['small'], prune: true })).toMatchObject({
+      results: [{ output: 'small/a.ktx2', status: 'built' }, { status: 'unchanged' }],
+      warnings: [],
+      changes: { added: [], changed: ['small/a.ktx2'], removed: [] },
+    });
+    expect(lockOf('full/')).toEqual(full);
+    expect(lockOf('small/')).not.toEqual(small);
+    expect(await statuses({ variants: ['full'] })).toEqual(['built', 'restored']);
+  },
+);
 
 test('builds of two variants at once both end up in the lock', async () => {
   const { report, read } = two();

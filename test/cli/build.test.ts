@@ -36,7 +36,9 @@ test('a second build repeats its warnings, and refuses wrong flags as the first 
   expect(stderr).toContain('[no-effect]');
   expect(await run('build --cache-dir=c texkiln.json --verify')).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^total: 1 output, \d+ B, 84 B on the GPU\nsince the lock: no change\n1 unchanged in [\d.]+ s\n$/),
+    stdout: expect.stringMatching(
+      /^total: 1 output, \d+ B, 84 B on the GPU\nsince the lock: no change\n1 unchanged in [\d.]+ s\n$/,
+    ),
     stderr,
   });
   for (const flags of ['--json --json', '--cache-dir=', '. .', 'missing'])
@@ -63,18 +65,26 @@ test('over a budget, the build exits 1 and lists the largest outputs, also in JU
   });
   const over = await run('build --junit j.xml --summary s.md --variant full,bc --variant half');
   expect(over.status).toBe(1);
-  expect(over.stderr).toMatch(/variant full takes 424 bytes on the GPU, 24 B over .*\n.* 340 B  full\/c.ktx2\n.* 84 B  full\/a\|b/);
+  expect(over.stderr).toMatch(
+    /variant full takes 424 bytes on the GPU, 24 B over .*\n.* 340 B  full\/c.ktx2\n.* 84 B  full\/a\|b/,
+  );
   expect(over.stdout).toMatch(/^bc: 2 outputs, .* 80 B on the GPU, lowest PSNR [\d.]+ dB in bc\//m);
   expect(over.stdout).toContain('since the lock: 6 added');
-  expect(read('j.xml').toString()).toMatch(/tests="7" failures="1".*name="budget\/variant full\/gpuBytes".*<failure/s);
-  expect(read('s.md').toString()).toMatch(/^## texkiln build failed.*\| full\/a\\\|b.ktx2 \| 84 B \|.*6 added/s);
+  expect(read('j.xml').toString()).toMatch(
+    /tests="7" failures="1".*name="budget\/variant full\/gpuBytes".*<failure/s,
+  );
+  expect(read('s.md').toString()).toMatch(
+    /^## texkiln build failed.*\| full\/a\\\|b.ktx2 \| 84 B \|.*6 added/s,
+  );
   expect((await run('build --variant half')).status).toBe(0);
   for (const flags of ['--variant hafl', '--summary c.png', '--junit texkiln.json.lock'])
     expect((await run(`build ${flags}`)).status, flags).toBe(2);
 });
 
 test('sizes are rounded to three digits', () => {
-  expect([999, 1000, 1254, 999_999, 20e6, 1.5e9].map(sizeText).join()).toBe('999 B,1 kB,1.25 kB,1 MB,20 MB,1.5 GB');
+  expect([999, 1000, 1254, 999_999, 20e6, 1.5e9].map(sizeText).join()).toBe(
+    '999 B,1 kB,1.25 kB,1 MB,20 MB,1.5 GB',
+  );
 });
 
 test('the bar fits its terminal', () => {

@@ -57,7 +57,9 @@ test('the cache restores those outputs and their reports, and their lines of the
   rmSync(space.path('out'), { recursive: true });
   const { results } = await build(space, '--cache-dir cache');
   expect(results).toEqual(
-    buildReport.results.map((result) => (isKept(result) ? { ...result, status: 'restored', gpuBytes: expect.any(Number) } : rebuilt)),
+    buildReport.results.map((result) =>
+      isKept(result) ? { ...result, status: 'restored', gpuBytes: expect.any(Number) } : rebuilt,
+    ),
   );
   for (const { output } of results.filter(isKept))
     expect(space.read(output), output).toEqual(readFileSync(stored(`project/${output}`)));

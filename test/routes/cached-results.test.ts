@@ -19,7 +19,12 @@ async function serve(resultCacheBytes = 1e7, folder = temporaryFolder()) {
     const before = service.runs.length;
     const result = await createClient({ url: service.url, apiKey }).run({ op: 'mips', ...job }, [input]);
     await until(() => expect(service.app.memoryBudget.used).toBe(0));
-    return { ...result.report, bytes: Buffer.from(result.bytes()), key: await result.key(), ran: service.runs.length > before };
+    return {
+      ...result.report,
+      bytes: Buffer.from(result.bytes()),
+      key: await result.key(),
+      ran: service.runs.length > before,
+    };
   }
   return { ...service, run, folder, files: () => filesIn(join(folder, 'cache-v1/files')) };
 }
@@ -33,7 +38,10 @@ test('a job runs once for each API key, also after a restart', async () => {
   expect((await run({}, png(1, 256), KEYS[1])).ran).toBe(true);
   expect((await (await serve(1e7, folder)).run({}, png(1, 256))).ran).toBe(false);
   const response = await post('', png(1, 256), { 'X-API-Key': KEYS[1] });
-  expect([response.headers.get('Texkiln-Cache'), (await response.arrayBuffer()).byteLength]).toEqual(['hit', first.bytes.length]);
+  expect([response.headers.get('Texkiln-Cache'), (await response.arrayBuffer()).byteLength]).toEqual([
+    'hit',
+    first.bytes.length,
+  ]);
   await until(async () =>
     expect((await app.metrics.cacheLookups.get()).values).toMatchObject([{ value: 2 }, { value: 2 }]),
   );
@@ -41,7 +49,8 @@ test('a job runs once for each API key, also after a restart', async () => {
 
 test("a cached result has each job's own warnings, and meets its verify, strict and minPsnr", async () => {
   const { run } = await serve();
-  const codes = async (job, name) => (await run(job, { name, bytes: png(1) })).warnings.map(({ code }) => code);
+  const codes = async (job, name) =>
+    (await run(job, { name, bytes: png(1) })).warnings.map(({ code }) => code);
   expect(await codes({ channels: 'R' }, 'a.png')).toEqual(['no-effect']);
   expect(await codes({}, 'a.png')).toEqual([]);
   expect(await codes({}, 'a_rough.png')).toEqual(['role-guessed']);
@@ -52,7 +61,9 @@ test("a cached result has each job's own warnings, and meets its verify, strict 
   expect(await run({ verify: true }, png(1))).toMatchObject({ ran: false, verify: { status: 'pass' } });
 
   const { figures } = await run({ format: 'bc1' }, png(1));
-  await expect(run({ format: 'bc1', minPsnr: figures.psnr + 1 }, png(1))).rejects.toMatchObject({ code: 'low-psnr' });
+  await expect(run({ format: 'bc1', minPsnr: figures.psnr + 1 }, png(1))).rejects.toMatchObject({
+    code: 'low-psnr',
+  });
 });
 
 test('the cache stays within its bytes, and drops what was used longest ago', async () => {

@@ -19,7 +19,10 @@ test('a JSON Schema validator accepts right manifests and refuses wrong ones', a
     return (await app.inject({ method: 'POST', url: '/', payload })).statusCode;
   };
   const right = [
-    [{ variants: ['web'], budget: { bytes: '2 MB' } }, { variants: { web: { zstd: 3, budget: { gpuBytes: 9 } }, raw: null } }],
+    [
+      { variants: ['web'], budget: { bytes: '2 MB' } },
+      { variants: { web: { zstd: 3, budget: { gpuBytes: 9 } }, raw: null } },
+    ],
     [{ constants: { 2: 0, normalMap: 'flat' } }, { budget: { bytes: 1 } }],
     [{ op: 'mips', role: 'normal', zstd: null, parts: { normalMap: 'n.png' } }],
     [{ depth: 'reversed' }, { defaults: { op: 'hiz', zstd: 3 } }],

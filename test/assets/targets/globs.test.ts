@@ -11,23 +11,54 @@ const FILES = [
   ...['.hidden/oak_ao.png', 'node_modules/oak_ao.png', 'dir.png/x.png'],
 ];
 const GLOBS = [
-  ...['*', '*.png', 'oak*', 'oak_*.png', '*_ao.png', '*oak_ao.*', '*_AO_*', '?ak_ao.png', '*-rough.{png,jpg}'],
-  ...['.oak*', '{oak,ash}_*', '[ao]*_ao*', 'οδος_*', '石_*', 'a+b*', 'oak+([_ ])*', '* bark_*', 'oa*(k)_ao.png'],
-  ...['**', '**/*', '**/oak_*.png', '*/oak_ao.png', '*/*/*.png', '{sub/deep,.hidden}/*.png', '{sub/oak*,ash*}'],
+  ...[
+    '*',
+    '*.png',
+    'oak*',
+    'oak_*.png',
+    '*_ao.png',
+    '*oak_ao.*',
+    '*_AO_*',
+    '?ak_ao.png',
+    '*-rough.{png,jpg}',
+  ],
+  ...[
+    '.oak*',
+    '{oak,ash}_*',
+    '[ao]*_ao*',
+    'οδος_*',
+    '石_*',
+    'a+b*',
+    'oak+([_ ])*',
+    '* bark_*',
+    'oa*(k)_ao.png',
+  ],
+  ...[
+    '**',
+    '**/*',
+    '**/oak_*.png',
+    '*/oak_ao.png',
+    '*/*/*.png',
+    '{sub/deep,.hidden}/*.png',
+    '{sub/oak*,ash*}',
+  ],
 ];
 
-test.each([false, true])('globs that share listings find what a search of their own does; link: %s', (link) => {
-  const { path } = workspace(Object.fromEntries(FILES.map((name) => [name, ''])));
-  if (link) symlinkSync(path('sub'), path('linked'), 'junction');
-  const parseGlob = globsIn(path('.'));
-  const options = { cwd: path('.'), caseSensitiveMatch: false, expandDirectories: false };
-  for (const glob of GLOBS) {
-    const expected = globSync(glob, { ...options, ignore: '**/node_modules/**' });
-    const found = parseGlob(glob).find();
-    expect(expected, glob).not.toEqual([]);
-    expect(found.map((match) => match.path).toSorted(), glob).toEqual(expected.toSorted());
-  }
-});
+test.each([false, true])(
+  'globs that share listings find what a search of their own does; link: %s',
+  (link) => {
+    const { path } = workspace(Object.fromEntries(FILES.map((name) => [name, ''])));
+    if (link) symlinkSync(path('sub'), path('linked'), 'junction');
+    const parseGlob = globsIn(path('.'));
+    const options = { cwd: path('.'), caseSensitiveMatch: false, expandDirectories: false };
+    for (const glob of GLOBS) {
+      const expected = globSync(glob, { ...options, ignore: '**/node_modules/**' });
+      const found = parseGlob(glob).find();
+      expect(expected, glob).not.toEqual([]);
+      expect(found.map((match) => match.path).toSorted(), glob).toEqual(expected.toSorted());
+    }
+  },
+);
 
 test("a glob for one material tries only that material's files", () => {
   const paths = Array.from({ length: 100 }, (_, index) => [`a/m${index}_ao.png`, `rough_m${index}.png`]);

@@ -18,7 +18,10 @@ const MAPS = {
 
 function sets(job, files: object = MAPS) {
   const space = project({ 'texkiln.json': manifest(job), ...files });
-  return { ...space, texel: (name, level = 0) => [...space.ktx2(name).levels[level].levelData.subarray(0, 3)] };
+  return {
+    ...space,
+    texel: (name, level = 0) => [...space.ktx2(name).levels[level].levelData.subarray(0, 3)],
+  };
 }
 
 test('a stem is a name up to its last _ or -', () => {
