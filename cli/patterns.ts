@@ -7,17 +7,14 @@ import path, { type PlatformPath } from 'node:path';
  * The folder to search, in the system's own spelling, and a glob for what follows it. Only `*` and `?` are wildcards:
  * brackets are common in the names of files. Undefined where there is no wildcard.
  */
-export function splitPattern(
-  pattern: string,
-  { sep, parse }: PlatformPath = path,
-): [string, string] | undefined {
+export function splitPattern(pattern: string, system: PlatformPath = path): [string, string] | undefined {
   // A root such as \\?\C:\ holds no wildcard.
-  const { root } = parse(pattern);
-  const segments = pattern.slice(root.length).split(sep === '/' ? '/' : /[\\/]/);
+  const { root } = system.parse(pattern);
+  const segments = pattern.slice(root.length).split(system.sep === '/' ? '/' : /[\\/]/);
   const first = segments.findIndex((segment) => /[*?]/.test(segment));
   if (first < 0) return undefined;
   const glob = segments.slice(first).join('/');
-  return [root + segments.slice(0, first).join(sep), glob.replaceAll(/[()[\]{}!|\\]/g, '\\$&')];
+  return [root + segments.slice(0, first).join(system.sep), glob.replaceAll(/[()[\]{}!|\\]/g, '\\$&')];
 }
 
 async function expand(pattern: string): Promise<string[]> {

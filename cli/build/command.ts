@@ -82,8 +82,8 @@ export function addBuildCommand(program: StrictCommand): void {
   const variant = new Option(
     '--variant <names>',
     'Build only these variants, separated by commas.',
-  ).argParser((names, earlier: string[] = []) => [
-    ...earlier,
+  ).argParser((names, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
     ...names.split(',').map((name) => name.trim()),
   ]);
   const command = program

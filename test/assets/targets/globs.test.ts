@@ -6,43 +6,15 @@ import { NameIndex } from '../../../assets/targets/name-index.ts';
 import { workspace } from '../../cli/built-cli.ts';
 
 const FILES = [
-  ...['oak_ao.png', 'Oak_AO.PNG.png', 'OAK-rough.png', 'oak bark_ao.jpg', 'cloak_ao.png', '.oak_ao.png'],
-  ...['ash_ao_1k.png', 'ΟΔΟΣ_ao.png', '石_ao.png', 'a+b_ao.png', 'sub/oak_ao.png', 'sub/deep/x.png'],
-  ...['.hidden/oak_ao.png', 'node_modules/oak_ao.png', 'dir.png/x.png'],
-];
+  ['oak_ao.png', 'Oak_AO.PNG.png', 'OAK-rough.png', 'oak bark_ao.jpg', 'cloak_ao.png', '.oak_ao.png'],
+  ['ash_ao_1k.png', 'ΟΔΟΣ_ao.png', '石_ao.png', 'a+b_ao.png', 'sub/oak_ao.png', 'sub/deep/x.png'],
+  ['.hidden/oak_ao.png', 'node_modules/oak_ao.png', 'dir.png/x.png'],
+].flat();
 const GLOBS = [
-  ...[
-    '*',
-    '*.png',
-    'oak*',
-    'oak_*.png',
-    '*_ao.png',
-    '*oak_ao.*',
-    '*_AO_*',
-    '?ak_ao.png',
-    '*-rough.{png,jpg}',
-  ],
-  ...[
-    '.oak*',
-    '{oak,ash}_*',
-    '[ao]*_ao*',
-    'οδος_*',
-    '石_*',
-    'a+b*',
-    'oak+([_ ])*',
-    '* bark_*',
-    'oa*(k)_ao.png',
-  ],
-  ...[
-    '**',
-    '**/*',
-    '**/oak_*.png',
-    '*/oak_ao.png',
-    '*/*/*.png',
-    '{sub/deep,.hidden}/*.png',
-    '{sub/oak*,ash*}',
-  ],
-];
+  ['*', '*.png', 'oak*', 'oak_*.png', '*_ao.png', '*oak_ao.*', '*_AO_*', '?ak_ao.png', '*-rough.{png,jpg}'],
+  ['.oak*', '{oak,ash}_*', '[ao]*_ao*', 'οδος_*', '石_*', 'a+b*', 'oak+([_ ])*', '* bark_*', 'oa*(k)_ao.png'],
+  ['**', '**/*', '**/oak_*.png', '*/oak_ao.png', '*/*/*.png', '{sub/deep,.hidden}/*.png', '{sub/oak*,ash*}'],
+].flat();
 
 test.each([false, true])(
   'globs that share listings find what a search of their own does; link: %s',
