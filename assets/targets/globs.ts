@@ -26,6 +26,8 @@ export type ParseGlob = (text: string, exclude?: string[]) => Glob;
 
 const WILDCARD = /[*?[{\\]|[+@!]\(/;
 const NEVER_SEARCHED = '**/node_modules/**';
+/** As tinyglobby matches. */
+const MATCHING = { nocase: true, posix: true, nonegate: true };
 /** A glob's folders and its name, where `*` matches every name that this one does: no hidden file, and no path. */
 const FOLDERS_AND_NAME = /^((?:[^{([]*\/)?)(?!.*\*\*)([^/.{([\\+@!][^/]*)$/;
 
@@ -74,8 +76,7 @@ function exclusion(glob: string): (path: string) => boolean {
 /** Parses globs that start from `root`. Those that search the same folders share one listing of them. */
 export function globsIn(root: string): ParseGlob {
   const exclusionOf = memoize(exclusion);
-  const matcherOf = memoize((pattern) => picomatch(pattern, { nocase: true, posix: true, nonegate: true }));
-  const neverSearched = matcherOf(NEVER_SEARCHED);
+  const neverSearched = picomatch(NEVER_SEARCHED, MATCHING);
   const listingOf = memoize((folder) => memoize((pattern) => new NameIndex(listing(pattern, folder))));
 
   return (text, exclude = []) => {
@@ -91,11 +92,14 @@ export function globsIn(root: string): ParseGlob {
     const rest = posix.normalize(segments.slice(first).join('/')).replace(/\/$/, '');
     const folder = resolve(root, base);
     const [, folders, name] = FOLDERS_AND_NAME.exec(rest) ?? [];
-    const matches = (below: string): boolean => matcherOf(rest)(below) && !neverSearched(below);
-    const select = (paths: NameIndex): Match[] =>
-      inNaturalOrder(paths.candidates(name ?? '*').filter(matches))
+    function select(paths: NameIndex): Match[] {
+      // Not kept, since thousands of compiled patterns slow the garbage collector down.
+      const matches = picomatch(rest, MATCHING);
+      const found = paths.candidates(name ?? '*').filter((below) => matches(below) && !neverSearched(below));
+      return inNaturalOrder(found)
         .map((below) => ({ path: posix.join(base, below), below }))
         .filter(({ path }) => !exclude.some((glob) => exclusionOf(glob)(path)));
+    }
     return { folder, select, find: () => select(listingOf(folder)(name ? `${folders}*` : rest)) };
   };
 }

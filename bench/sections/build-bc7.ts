@@ -69,5 +69,5 @@ async function open(count: number, side: number): Promise<Contest> {
 
 export const scenarios: Scenario[] = [
   { name: 'build/bc7/128 of 2048x2048', open: () => open(128, 2048) },
-  { name: 'build/bc7/4 of 256x256', open: () => open(4, 256) },
+  { name: 'build/bc7/4 of 512x512', open: () => open(4, 512) },
 ];
