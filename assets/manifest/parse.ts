@@ -28,9 +28,9 @@ type Keys = Record<string, z.ZodType>;
 
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
-  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
+  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
   const codec = codecOf(job);
-  if (!codec) return ['effort', 'minPsnr'];
+  if (!codec) return ['effort', 'quality', 'minPsnr'];
   return codec.startsWith('bc') ? [] : ['effort'];
 }
 

@@ -183,6 +183,11 @@ export const outputOptions = {
       'How far the BC1 to BC7 and UASTC encoders search. More effort takes longer, and loses less.',
     defaultText: 'normal',
   }),
+  quality: integer(0, 100, {
+    description:
+      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more.',
+    defaultText: '100',
+  }),
   minPsnr: number(0, 200, {
     description:
       'Fail if compression leaves a level with a lower PSNR, in dB. Mip levels of fewer than 256 texels are exempt.',

@@ -62,6 +62,7 @@ export const stats = {
     container: idle(outputOptions.container),
     encode: idle(outputOptions.encode),
     effort: idle(outputOptions.effort),
+    quality: idle(outputOptions.quality),
     minPsnr: idle(outputOptions.minPsnr),
     zstd: idle(outputOptions.zstd),
     target: idle(outputOptions.target),

@@ -32,9 +32,13 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
 
 function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
   if (!header)
-    return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
-  if (copy) return unused(job, ['effort'], "the input's blocks are copied");
-  return blocks ? [] : unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
+    return unused(
+      job,
+      ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'],
+      'the result is JSON',
+    );
+  if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
+  return blocks ? [] : unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {

@@ -50,6 +50,7 @@ const MATRIX = `
   onlyLayer=1               no    no    no    no    no    no    ok    no    no    no    no    no
   encode=uastc              ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
   effort=best               idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  quality=50                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   minPsnr=30                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   zstd=3                    ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    idle  ok
   target=three              ok    ok    ok    idle  idle  ok    ok    ok    ok    ok    idle  ok
