@@ -28,8 +28,8 @@ type Keys = Record<string, z.ZodType>;
 
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
-  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
-  return codecOf(job) ? [] : ['effort', 'minPsnr'];
+  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
+  return codecOf(job) ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {

@@ -182,6 +182,11 @@ export const outputOptions = {
     description: 'How far the block encoder searches. More effort takes longer, and loses less.',
     defaultText: 'normal',
   }),
+  quality: integer(0, 100, {
+    description:
+      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more.',
+    defaultText: '100',
+  }),
   minPsnr: number(0, 200, {
     description:
       'Fail if compression leaves a level with a lower PSNR, in dB. Mip levels of fewer than 256 texels are exempt.',
