@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { FileError } from '../assets/file-error.ts';
-import { GLTF_OPTIONS } from '../assets/gltf/options.ts';
-import type { ImageReport } from '../assets/gltf/compress-textures.ts';
+import { labelOf } from '../assets/gltf/model.ts';
+import { gltf, parseGltfOptions, type GltfOptions } from '../assets/gltf/options.ts';
+import type { BeforeAndAfter, GltfReport, TextureBytes } from '../assets/gltf/report.ts';
 import { refuse, TexkilnError } from '../core/errors.ts';
-import { parseOptions } from '../core/job.ts';
+import { FORMATS, type FormatName } from '../core/formats.ts';
 import { reportFailure } from './failures.ts';
 import { inFlagTerms } from './flags.ts';
 import { addFlags } from './job-flags.ts';
@@ -11,13 +12,9 @@ import { about, print, printJson, printWarning } from './messages.ts';
 import { withEngine } from './one-shot-engine.ts';
 import { identity, writeOutput } from './output-files.ts';
 import type { StrictCommand } from './strict-command.ts';
+import { columns } from './terminal.ts';
 
 type Arguments = { output: string; json?: boolean } & Record<string, unknown>;
-
-const GLTF = {
-  summary: "Compress a glTF model's textures to UASTC, each as its material and sampler require",
-  options: GLTF_OPTIONS,
-};
 
 function checkOutput(input: string, output: string): void {
   if (!/\.(glb|gltf)$/i.test(output)) refuse(`-o cannot be ${output}: name a .glb or .gltf file`);
@@ -25,54 +22,92 @@ function checkOutput(input: string, output: string): void {
     refuse(`${output} is the input, and compression is lossy; choose another output`);
 }
 
-function summarize({ image, slots, levels: [{ width, height }], figures, byteLength }: ImageReport): string {
-  const quality = typeof figures.psnr === 'number' ? `PSNR ${figures.psnr} dB` : 'lossless';
-  return `image ${image} (${slots.join(', ')}): ${width}×${height}, ${byteLength} bytes, ${quality}`;
+function count(bytes: number): string {
+  return bytes.toLocaleString('en-US');
+}
+
+function byteCells({ before, after }: BeforeAndAfter<TextureBytes>): string[] {
+  return [before.fileBytes, after.fileBytes, before.gpuBytes, after.gpuBytes].map(count);
+}
+
+function tableOf({ images, totals }: GltfReport): string[] {
+  if (images.length === 0) return [];
+  const rows = images.map((image) => {
+    const [{ width, height }] = image.levels;
+    const { psnr } = image.figures;
+    return [
+      String(image.image),
+      `${width}×${height}`,
+      FORMATS[image.format as FormatName].codec!.toUpperCase(),
+      typeof psnr === 'number' ? `${psnr.toFixed(1)} dB` : 'lossless',
+      ...byteCells(image),
+    ];
+  });
+  const heads = ['image', 'size', 'format', 'PSNR', 'disk before', 'disk after', 'GPU before', 'GPU after'];
+  const slots = ['slots', ...images.map((image) => image.slots.join(', ')), ''];
+  return columns([heads, ...rows, ['total', '', '', '', ...byteCells(totals)]], 'padStart').map((line, row) =>
+    `${line}  ${slots[row]}`.trimEnd(),
+  );
+}
+
+function remedyForGrowth({ fallback, preset }: GltfOptions): string {
+  if (fallback) return 'with --fallback it holds the original images too';
+  return preset === 'web-small'
+    ? '--encode etc1s, a lower --quality or a lower --size makes it smaller'
+    : '--preset web-small makes it smaller';
+}
+
+/** Growth is no warning, since GPU memory may be all that the user is after. */
+function downloadLines({ images, download: { before, after } }: GltfReport, options: GltfOptions): string[] {
+  if (images.length === 0) return [];
+  const change = `from ${count(before)} to ${count(after)} bytes`;
+  if (after <= before) return [`the download shrank ${change}`];
+  return [`the download grew ${change}, ${(after / before).toFixed(2)} times; ${remedyForGrowth(options)}`];
 }
 
 async function convert(input: string, { output, json, ...given }: Arguments): Promise<void> {
-  const options = parseOptions('gltf', GLTF_OPTIONS, given);
+  const options = parseGltfOptions(given);
   checkOutput(input, output);
-  // Imported here, so that other commands do not wait for the glTF library.
-  const { readModel } = await import('../assets/gltf/model.ts');
-  const { compressTextures, labelOf } = await import('../assets/gltf/compress-textures.ts');
-  const { checkMovable, modelFiles } = await import('../assets/gltf/files.ts');
+  // Imported here, so that other commands do not wait for them.
+  const { readModel } = await import('../assets/gltf/read-model.ts');
+  const { compressModel, prepareModel } = await import('../assets/gltf/compress-model.ts');
   const original = await readModel(input).catch((error: unknown) => {
     throw error instanceof TexkilnError ? error : new FileError(`read ${input}`, error);
   });
-  checkMovable(original);
-  const { model, images, kept, warnings } = await withEngine(({ engine }) =>
-    compressTextures(engine, original, options),
+  const { files, report } = await withEngine(async ({ engine }) =>
+    compressModel(engine, await prepareModel(engine, original, options), basename(output)),
   );
+  const { images, kept, warnings } = report;
   for (const warning of warnings) printWarning(warning, (message) => about(input, message));
 
   const written: string[] = [];
-  for (const { name, chunks } of modelFiles(model, basename(output))) {
+  for (const { name, chunks } of files) {
     written.push(join(dirname(output), name));
     await writeOutput(written[written.length - 1], chunks);
   }
-  if (json) return printJson({ input, output, files: written, images, kept, warnings });
-  for (const image of images) print(summarize(image));
+  if (json) return printJson({ input, output, files: written, ...report });
+  print(...tableOf(report));
   for (const { image, texture, reason } of kept) {
     const owner = texture === undefined ? '' : ` with texture ${texture}`;
     print(`${labelOf(original, image)}: kept${owner}, because ${reason}`);
   }
   const compressed = `${images.length} ${images.length === 1 ? 'image' : 'images'} compressed`;
+  print(...downloadLines(report, options));
   print(`${output}: ${compressed}${kept.length > 0 ? `, ${kept.length} kept` : ''}`);
 }
 
 export function addGltfCommand(program: StrictCommand): void {
   const command = program
     .command('gltf')
-    .description(GLTF.summary)
+    .description(gltf.summary)
     .argument('<model>', 'A .glb or .gltf file.')
     .requiredOption('-o, --output <file>', 'A .glb, or a .gltf whose other files go beside it.')
     .option('--json', 'Print the whole report as JSON.')
     .action((input: string, given: Arguments) =>
       convert(input, given).catch((error: unknown) => {
-        const failure = reportFailure(error, (message) => about(input, inFlagTerms(message, GLTF)));
+        const failure = reportFailure(error, (message) => about(input, inFlagTerms(message, gltf)));
         if (given.json) printJson({ input, output: given.output, error: failure });
       }),
     );
-  addFlags(command, GLTF);
+  addFlags(command, gltf);
 }

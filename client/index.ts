@@ -1,5 +1,7 @@
 // The public interface of texkiln/client. Whatever is exported here is kept in every later release.
 
+export type { GltfOptions } from '../assets/gltf/options.ts';
+export type { GltfReport, GltfResult } from '../assets/gltf/report.ts';
 export type { CompareReport } from '../core/compare-report.ts';
 export { TexkilnError, type ErrorCode, type Warning } from '../core/errors.ts';
 export type { Job, JobSpec } from '../core/job.ts';

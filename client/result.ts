@@ -1,7 +1,6 @@
 // The multipart/mixed answer of a job: the report, then the file.
 
 import { TexkilnError } from '../core/errors.ts';
-import type { Report } from '../core/report.ts';
 import type { Result } from '../engine/types.ts';
 import { type Answer, parseJson } from './connection.ts';
 
@@ -19,8 +18,10 @@ function find(bytes: Uint8Array, text: string, from: number): number {
   return -1;
 }
 
+export type ResultWith<Report> = Omit<Result, 'report'> & { report: Report };
+
 /** Undefined unless both parts are there, up to the closing boundary. */
-export function resultOf({ headers, body }: Answer): Result | undefined {
+export function resultOf<Report>({ headers, body }: Answer): ResultWith<Report> | undefined {
   const boundary = /^multipart\/mixed;\s*boundary="?([^";]+)/i.exec(headers.get('Content-Type') ?? '')?.[1];
   if (!boundary) return undefined;
   const closing = `\r\n--${boundary}--\r\n`;

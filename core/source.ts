@@ -24,6 +24,8 @@ export interface SourceInfo extends TextureHeader {
   declaresFormat: boolean;
   /** False when the file stores no alpha and the decoder supplies an opaque one. */
   hasAlpha: boolean;
+  /** A picture that stores one colour channel, which `format` may repeat in R, G and B. */
+  grey?: boolean;
   /** What the file's tags say about the transfer function, where they say anything. */
   taggedTransfer?: 'srgb' | 'linear' | 'other';
   /** The embedded ICC profile. It has not been applied. */

@@ -10,7 +10,7 @@ import type { SourceInfo as FileHeader } from '../core/source.ts';
 /** What a file's header says, read without decoding its texels. */
 export type SourceInfo = Omit<
   FileHeader,
-  'space' | 'revisions' | 'openExrCube' | 'format' | 'blocks' | 'levelBytes'
+  'space' | 'grey' | 'revisions' | 'openExrCube' | 'format' | 'blocks' | 'levelBytes'
 > & {
   /** What its texels are read as. */
   format: TexelFormatName;

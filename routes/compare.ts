@@ -1,35 +1,23 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { refuse, TexkilnError } from '../core/errors.ts';
+import { TexkilnError } from '../core/errors.ts';
 import type { Limits } from '../core/limits.ts';
 import { parseCompareOptions } from '../core/operations/compare.ts';
 import type { CompareOptions, Engine } from '../engine/index.ts';
 import { estimateCompare, runWithinBudget } from '../engine/internal.ts';
 import { acceptUploads } from './body-parts.ts';
 import type { RequestScope } from './context.ts';
-import { checkGivenOnce, parseSpec, type Query } from './job-spec.ts';
+import { joinedOptions, parseSpec, type Query } from './job-spec.ts';
 import { readUpload } from './uploads.ts';
 import { sendVerdict, wantsPicture } from './verdicts.ts';
-
-/** The options of the URL and of a `spec` part. */
-function optionsOf(query: Query, given: Record<string, unknown> = {}): CompareOptions {
-  checkGivenOnce(query);
-  const [first, second]: Record<string, unknown>[] = [query, given].map(parseCompareOptions);
-  const clash = Object.keys(first).find(
-    (name) => name in second && !isDeepStrictEqual(first[name], second[name]),
-  );
-  if (clash) refuse(`${clash} differs between the URL and the spec part; give it once`);
-  return { ...first, ...second };
-}
 
 export async function compareRoutes(
   app: FastifyInstance,
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
-    const readSpec = (bytes: Uint8Array): CompareOptions => optionsOf(query, parseSpec(bytes));
+    const readSpec = (bytes: Uint8Array): CompareOptions => joinedOptions(parseCompareOptions, query, parseSpec(bytes));
     const body = await scope.receive((spool) => readUpload(reply, spool, limits, [], readSpec));
-    const { upload, fields, spec = optionsOf(query) } = body;
+    const { upload, fields, spec = parseCompareOptions(query) } = body;
     if (fields.length !== 2)
       throw new TexkilnError(
         'bad-request',
@@ -51,7 +39,7 @@ export async function compareRoutes(
   await acceptUploads(app);
   app.post<{ Querystring: Query }>('/v1/compare', async (request, reply) => {
     // A bad option is refused before the upload.
-    optionsOf(request.query);
+    joinedOptions(parseCompareOptions, request.query);
     return app.admit(reply, (scope) => answer(reply, scope, request.query));
   });
 }

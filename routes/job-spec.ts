@@ -18,6 +18,21 @@ export function checkGivenOnce(query: Query): void {
   if (repeated !== undefined) refuse(`${repeated} is in the query more than once; give it once`);
 }
 
+/** The options of the URL and of a `spec` part, for a route that takes no job. */
+export function joinedOptions<Options extends Record<string, unknown>>(
+  parse: (given: Record<string, unknown>) => Options,
+  query: Query,
+  spec: Record<string, unknown> = {},
+): Options {
+  checkGivenOnce(query);
+  const [first, second] = [query, spec].map((given) => parse(given));
+  const clash = Object.keys(first).find(
+    (name) => name in second && !isDeepStrictEqual(first[name], second[name]),
+  );
+  if (clash) refuse(`${clash} differs between the URL and the spec part; give it once`);
+  return { ...first, ...second };
+}
+
 export function jobFromQuery(op: string, query: Query): Job {
   checkGivenOnce(query);
   const job = parseJob({ op, ...query });

@@ -2,6 +2,8 @@ import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
+import { GLB } from '../assets/gltf/model.ts';
+import { gltf } from '../assets/gltf/options.ts';
 import { CONTAINERS } from '../core/containers.ts';
 import { OPERATION_NAMES, OPERATIONS, traitsOf } from '../core/job.ts';
 import { compare } from '../core/operations/compare.ts';
@@ -11,7 +13,7 @@ import { choice, type Option, type OptionHelp } from '../core/option-types.ts';
 import { VERSION } from '../core/version.ts';
 import { jobPaths } from './jobs-openapi.ts';
 import { PROBLEM_STATUS, PROBLEM_TYPE } from './problems.ts';
-import { REPORT_HEADERS } from './results.ts';
+import { MODEL_HEADERS, REPORT_HEADERS } from './results.ts';
 
 const TEXT = { type: 'string' };
 const FILE = { type: 'string', format: 'binary' };
@@ -39,15 +41,32 @@ const REPORT_OR_PICTURE = {
   content: { ...JSON_CONTENT, 'image/png': { schema: FILE } },
 };
 
-const RESULT_HEADERS = Object.fromEntries(
-  Object.entries({
-    ...REPORT_HEADERS,
-    ETag: {
-      description:
-        'A digest of the inputs and the recipe. It is weak where the bytes may differ between machines.',
-    },
-  }).map(([name, { description }]) => [name, { description, schema: TEXT }]),
-);
+function headerSchemas(headers: Record<string, { description: string }>): object {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, { description }]) => [name, { description, schema: TEXT }]),
+  );
+}
+
+const RESULT_HEADERS = headerSchemas({
+  ...REPORT_HEADERS,
+  ETag: {
+    description:
+      'A digest of the inputs and the recipe. It is weak where the bytes may differ between machines.',
+  },
+});
+
+const MODEL = {
+  description: 'The model as a .glb. With `Accept: multipart/mixed`, the report as JSON and then the model.',
+  headers: headerSchemas(MODEL_HEADERS),
+  content: { [GLB.mediaType]: { schema: FILE }, 'multipart/mixed': { schema: FILE } },
+};
+
+/** The part that holds a route's input. */
+function inputPart(op: string): Record<string, object> {
+  if (op === 'gltf') return { model: { ...FILE, description: 'A .glb that holds all its files.' } };
+  const description = op === 'compare' ? 'The two textures.' : 'One part a layer, face or slice, in order.';
+  return { image: { type: 'array', items: FILE, description } };
+}
 
 function optionSchema(option: Option<unknown>): { description: string } {
   const generated = z.toJSONSchema(option, { target: 'openapi-3.0', unrepresentable: 'any' });
@@ -59,7 +78,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
   const schemas = Object.entries(options).map(([name, option]) => [name, optionSchema(option)] as const);
   const form = {
     type: 'object',
-    required: 'candidate' in parts ? undefined : ['image'],
+    required: 'candidate' in parts ? undefined : Object.keys(inputPart(op)),
     properties: {
       spec: {
         type: 'object',
@@ -67,11 +86,7 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
         properties: Object.fromEntries(schemas),
         example: {},
       },
-      image: {
-        type: 'array',
-        items: FILE,
-        description: op === 'compare' ? 'The two textures.' : 'One part a layer, face or slice, in order.',
-      },
+      ...inputPart(op),
       ...Object.fromEntries(
         Object.entries(parts).map(([name, { description }]) => [name, { ...FILE, description }]),
       ),
@@ -87,7 +102,8 @@ function operationPath(op: string, { summary, options, parts = {} }: Operation, 
       name,
       in: 'query',
       description,
-      schema,
+      // In a query, values by slot are text.
+      schema: op === 'gltf' && 'anyOf' in schema ? TEXT : schema,
     })),
     requestBody: {
       required: true,
@@ -148,6 +164,7 @@ function openApiDocument(): object {
       ...Object.fromEntries(operations),
       '/v1/verify': verifyPath(),
       '/v1/compare': operationPath('compare', compare, REPORT_OR_PICTURE),
+      '/v1/gltf': operationPath('gltf', gltf, MODEL),
       ...jobPaths(PROBLEM_RESPONSE),
       '/v1/capabilities': statusPath('capabilities', 'Operations, formats, limits and backends'),
       '/metrics': statusPath('metrics', 'Prometheus metrics', { 'text/plain': { schema: TEXT } }),

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
+import type { GltfReport, GltfResult } from '../assets/gltf/report.ts';
+import type { Warning } from '../core/errors.ts';
 import type { Report, VerifyReport } from '../core/report.ts';
 import type { Result } from '../engine/index.ts';
 import { jsonInPieces, nextTurn } from '../engine/runtime/index.ts';
@@ -15,8 +17,23 @@ export function sampledHeader({ sampled }: Partial<VerifyReport> = {}): string {
   return sampled ? `${sampled.texels}/${sampled.of}` : '';
 }
 
-/** The headers that come from the report. One with nothing to say is left out. */
-export const REPORT_HEADERS: Record<string, { description: string; value: (report: Report) => string }> = {
+/** Headers that come from a report. One with nothing to say is left out. */
+type HeadersOf<Of> = Record<string, { description: string; value: (report: Of) => string }>;
+
+const WARNINGS_HEADER = {
+  description: 'Warning codes, separated by commas.',
+  value: ({ warnings }: { warnings: Warning[] }) => [...new Set(warnings.map(({ code }) => code))].join(', '),
+};
+
+export const MODEL_HEADERS: HeadersOf<GltfReport> = {
+  'Texkiln-Warnings': WARNINGS_HEADER,
+  'Texkiln-Sizes': {
+    description: "JSON: the report's totals of the compressed textures, and its download, before and after.",
+    value: ({ totals, download }) => JSON.stringify({ totals, download }),
+  },
+};
+
+export const REPORT_HEADERS: HeadersOf<Report> = {
   'Texkiln-Backend': {
     description: 'The backend that made the result.',
     value: ({ backend }) => backend,
@@ -29,10 +46,7 @@ export const REPORT_HEADERS: Record<string, { description: string; value: (repor
     description: 'Where verify judged only a sample of some steps: its texels and theirs, as in 6144/98304.',
     value: ({ verify }) => sampledHeader(verify),
   },
-  'Texkiln-Warnings': {
-    description: 'Warning codes, separated by commas.',
-    value: ({ warnings }) => [...new Set(warnings.map(({ code }) => code))].join(', '),
-  },
+  'Texkiln-Warnings': WARNINGS_HEADER,
   'Texkiln-Levels': {
     description:
       'JSON: the width, height, depth (of a volume), layers, offset and byteLength of each level in the file.',
@@ -53,7 +67,7 @@ function wantsReport(accept = ''): boolean {
     .some((range) => /^\s*multipart\/mixed\s*(;|$)/i.test(range) && !/;\s*q=0(\.0*)?\s*(;|$)/i.test(range));
 }
 
-async function withReport(result: Result): Promise<Body> {
+async function withReport(result: Result | GltfResult): Promise<Body> {
   const boundary = randomUUID();
   const opening = (name: string, type: string): string =>
     `--${boundary}\r\nContent-Type: ${type}\r\nContent-Disposition: inline; name="${name}"\r\n\r\n`;
@@ -104,19 +118,30 @@ export function sendNotModified(reply: FastifyReply, etag: string): void {
   tagged(reply, etag).code(304).send();
 }
 
-export function withReportHeaders(reply: FastifyReply, report: Report): FastifyReply {
-  for (const [name, { value }] of Object.entries(REPORT_HEADERS)) {
+function withHeaders<Of>(reply: FastifyReply, headers: HeadersOf<Of>, report: Of): FastifyReply {
+  for (const [name, { value }] of Object.entries(headers)) {
     const text = value(report);
     if (text) reply.header(name, text);
   }
   return reply;
 }
 
-export async function sendResult(reply: FastifyReply, result: Result, etag: string): Promise<void> {
-  withReportHeaders(reply, result.report);
+export function withReportHeaders(reply: FastifyReply, report: Report): FastifyReply {
+  return withHeaders(reply, REPORT_HEADERS, report);
+}
+
+async function sendFile(reply: FastifyReply, result: Result | GltfResult): Promise<void> {
   const body = wantsReport(reply.request.headers.accept) ? await withReport(result) : result;
-  tagged(reply, etag)
+  reply
     .type(body.contentType)
     .header('Content-Length', body.byteLength)
     .send(Readable.from(inTurns(body.chunks()), { objectMode: false }));
+}
+
+export function sendResult(reply: FastifyReply, result: Result, etag: string): Promise<void> {
+  return sendFile(tagged(withReportHeaders(reply, result.report), etag), result);
+}
+
+export function sendModel(reply: FastifyReply, result: GltfResult): Promise<void> {
+  return sendFile(varyByAccept(withHeaders(reply, MODEL_HEADERS, result.report)), result);
 }

@@ -2,6 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { gltf } from '../assets/gltf/options.ts';
 import { type Flag, flagsOf } from '../cli/flags.ts';
 import { FORMAT_CHOICES, TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
@@ -68,7 +69,7 @@ function section(op: string, { summary, options, parts = {} }: Operation): strin
 
 export function optionReference(): string {
   const sections = [
-    ...Object.entries({ ...OPERATIONS, compare, extract }).flatMap(([op, operation]) =>
+    ...Object.entries({ ...OPERATIONS, gltf, compare, extract }).flatMap(([op, operation]) =>
       section(op, operation),
     ),
     ...Object.entries(SHARED).flatMap(([title, options]) => [

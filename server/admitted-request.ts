@@ -153,7 +153,7 @@ export class AdmittedRequest implements RequestScope {
   }
 
   keepUploadFor(work: Promise<unknown>): void {
-    this.#background = work;
+    this.#background = Promise.all([this.#background, work]);
   }
 
   async sent(): Promise<boolean> {

@@ -7,6 +7,7 @@ import type { QueueProducer } from '../jobs/queue.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
+import { gltfRoutes } from '../routes/gltf.ts';
 import { infoRoutes } from '../routes/info.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { pageRoutes } from '../routes/page.ts';
@@ -147,6 +148,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   await app.register(operationRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(compareRoutes, { engine, limits });
+  await app.register(gltfRoutes, { engine, limits });
   await addBatches(app, { engine, limits, runSeconds: settings.runSeconds, settings: batches, batchQueue });
   await app.register(openApiRoutes);
   await app.register(pageRoutes);

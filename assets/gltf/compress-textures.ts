@@ -1,78 +1,103 @@
+// A model's textures as mips jobs, and the model with their results. The caller says what runs a job.
+
 import { strictWarnings, TexkilnError, type Warning } from '../../core/errors.ts';
-import type { Values } from '../../core/operations/operation.ts';
-import type { Report } from '../../core/report.ts';
-import type { Engine } from '../../engine/index.ts';
+import type { JobSpec } from '../../core/job.ts';
+import type { Result } from '../../engine/index.ts';
 import { mapConcurrently } from '../../engine/runtime/index.ts';
-import { keptImages, type KeptImage } from './kept.ts';
-import type { Model } from './model.ts';
-import type { GLTF_OPTIONS } from './options.ts';
-import { rewire, type Conversion } from './rewire.ts';
+import { checkMovable } from './files.ts';
+import { labelOf, type Model } from './model.ts';
+import { optionsForSlots, type GltfOptions } from './options.ts';
+import type { ImageReport, KeptImage } from './report.ts';
+import { rewire } from './rewire.ts';
 
-export type ImageReport = Pick<Conversion, 'source' | 'image' | 'slots'> & Report & { byteLength: number };
+export interface TextureJob extends Pick<ImageReport, 'source' | 'image' | 'slots'> {
+  job: JobSpec;
+  input: Uint8Array;
+  /** The source, for a message. */
+  label: string;
+}
 
-export interface CompressedModel {
+export interface ModelPlan {
+  options: GltfOptions;
+  /** Its textures point at the images to be made already. */
   model: Model;
-  images: ImageReport[];
-  /** The images that were not compressed. */
+  textures: TextureJob[];
   kept: KeptImage[];
   warnings: Warning[];
 }
 
+/** Makes one texture: on an engine, on a server, or from a cache. */
+export type MakeTexture = (texture: TextureJob) => Promise<Pick<Result, 'report' | 'bytes'>>;
+
+export interface CompressedModel extends Pick<ModelPlan, 'model' | 'kept' | 'warnings'> {
+  images: ImageReport[];
+}
+
 /** Compression takes every thread. A second image is decoded meanwhile. */
-const IMAGES_AT_ONCE = 2;
+export const IMAGES_AT_ONCE = 2;
 
 /** glTF says to ignore colour tags and orientation, and a setting that a material implies may have nothing to do. */
 const EXPECTED_WARNINGS = new Set(['icc-ignored', 'orientation-ignored', 'no-effect']);
 
-export function labelOf({ json }: Model, index: number): string {
-  const { name } = json.images![index];
-  return name ? `image ${index} (${name})` : `image ${index}`;
+/** Reads no image, and does not change `input`. */
+export function planModel(input: Model, options: GltfOptions): ModelPlan {
+  checkMovable(input);
+  const model = { json: structuredClone(input.json), buffers: input.buffers, images: input.images };
+  const { conversions, kept, warnings } = rewire(model.json, input, options);
+  const textures = conversions.map(({ settings, source, image, slots }) => ({
+    source,
+    image,
+    slots,
+    // glTF's alpha is straight, whatever the file says.
+    job: { op: 'mips', target: 'gltf', inputAlpha: 'straight', ...settings, ...optionsForSlots(options, slots) },
+    input: input.images[source],
+    label: labelOf(input, source),
+  }));
+  return { options, model, textures, kept, warnings };
 }
 
-/** The model with each material's textures as UASTC mip chains. `input` is not changed. */
-export async function compressTextures(
-  engine: Engine,
-  input: Model,
-  { strict, allow, ...options }: Values<typeof GLTF_OPTIONS>,
-): Promise<CompressedModel> {
-  const model = { ...input, json: structuredClone(input.json), images: [...input.images] };
-  const { conversions, warnings } = rewire(model.json, input);
-  const images = await mapConcurrently(conversions, IMAGES_AT_ONCE, async ({ settings, ...conversion }) => {
-    const { source, image } = conversion;
-    // glTF's alpha is straight, whatever the file says.
-    const job = { op: 'mips', target: 'gltf', inputAlpha: 'straight', ...settings, ...options };
-    const result = await engine.run(job, [input.images[source]]).catch((cause: unknown) => {
+/** Does `work` for each texture. A failure names its image. */
+export function mapTextures<Value>(
+  { textures }: ModelPlan,
+  work: (texture: TextureJob) => Promise<Value>,
+  atOnce = IMAGES_AT_ONCE,
+): Promise<Value[]> {
+  return mapConcurrently(textures, atOnce, (texture) =>
+    work(texture).catch((cause: unknown) => {
       if (!(cause instanceof TexkilnError)) throw cause;
-      throw new TexkilnError(cause.code, `${labelOf(input, source)}: ${cause.message}`, {
-        cause,
-        data: cause.data,
-      });
-    });
-    model.images[image] = result.bytes();
-    model.json.images![image].mimeType = result.contentType;
-    const found = result.report.warnings.filter(({ code }) => !EXPECTED_WARNINGS.has(code));
-    return { ...conversion, ...result.report, warnings: found, byteLength: result.byteLength };
-  });
-
-  for (const { source, warnings: found } of images) {
-    warnings.push(
-      ...found.map(({ code, message }) => ({ code, message: `${labelOf(input, source)}: ${message}` })),
-    );
-  }
-  const failing = strictWarnings({ strict, allow }, warnings);
-  if (failing.length > 0) {
-    const list = failing.map(({ code, message }) => `${code}: ${message}`).join('. ');
-    throw new TexkilnError(
-      'strict-warning',
-      `strict is set, and the model has warnings that allow does not list. ${list}`,
-      {
-        data: { warnings: failing },
-      },
-    );
-  }
-  const kept = keptImages(
-    input,
-    images.map(({ image }) => image),
+      throw new TexkilnError(cause.code, `${texture.label}: ${cause.message}`, { cause, data: cause.data });
+    }),
   );
-  return { model, images, kept, warnings };
+}
+
+function failIfStrict(options: GltfOptions, all: Warning[]): void {
+  const warnings = strictWarnings(options, all);
+  if (warnings.length === 0) return;
+  const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
+  const message = `strict is set, and the model has warnings that allow does not list. ${list}`;
+  throw new TexkilnError('strict-warning', message, { data: { warnings } });
+}
+
+export async function compressTextures(
+  plan: ModelPlan,
+  make: MakeTexture,
+  atOnce = IMAGES_AT_ONCE,
+): Promise<CompressedModel> {
+  const model = { ...plan.model, images: [...plan.model.images] };
+  async function compress(texture: TextureJob): Promise<ImageReport> {
+    const { source, image, slots } = texture;
+    const result = await make(texture);
+    model.images[image] = result.bytes();
+    model.json.images![image].mimeType = 'image/ktx2';
+    const warnings = result.report.warnings.filter(({ code }) => !EXPECTED_WARNINGS.has(code));
+    return { source, image, slots, ...result.report, warnings, byteLength: model.images[image].length };
+  }
+  const images = await mapTextures(plan, compress, atOnce);
+  const warnings = plan.warnings.concat(
+    plan.textures.flatMap(({ label }, index) =>
+      images[index].warnings.map(({ code, message }) => ({ code, message: `${label}: ${message}` })),
+    ),
+  );
+  failIfStrict(plan.options, warnings);
+  return { model, images, kept: plan.kept, warnings };
 }

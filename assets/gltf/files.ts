@@ -28,8 +28,8 @@ function unsupported(problem: string): TexkilnError {
 
 /** Buffers are joined, and files are renamed. An extension that points into either would be left pointing at nothing. */
 export function checkMovable({ json }: Model): void {
-  for (const [object, path] of objectsIn(json)) {
-    const extension = path.includes('extensions') ? path[path.indexOf('extensions') + 1] : undefined;
+  for (const [object, path] of objectsIn(json, (_, keys) => keys.includes('extensions'))) {
+    const extension = path.at(path.indexOf('extensions') + 1);
     if (extension === undefined || MESHOPT.test(extension)) continue;
     if (path[0] === 'buffers' || typeof object.buffer === 'number')
       throw unsupported(`${extension} depends on the layout of a buffer, which changes`);
@@ -43,7 +43,7 @@ function typeOf(bytes: Uint8Array): string | undefined {
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
 }
 
-function lengthOf(chunks: Uint8Array[]): number {
+export function lengthOf(chunks: Uint8Array[]): number {
   return chunks.reduce((sum, { length }) => sum + length, 0);
 }
 
@@ -66,6 +66,7 @@ function embedImages({ json, images }: Model, all: boolean): Map<Span, Uint8Arra
 function joinBuffers({ json, buffers }: Model, contents: Map<Span, Uint8Array>): Uint8Array[] {
   const declared = json.buffers ?? [];
   const empty = declared.filter((_, index) => !buffers[index]);
+  const newIndex = new Map(empty.map((buffer, index) => [buffer, 1 + index]));
   const spans = (json.bufferViews ?? []).flatMap((view): Span[] => {
     const compressed = Object.entries(view.extensions ?? {}).filter(([name]) => MESHOPT.test(name));
     return [view, ...compressed.map(([, span]) => span as Span)];
@@ -73,8 +74,8 @@ function joinBuffers({ json, buffers }: Model, contents: Map<Span, Uint8Array>):
   const chunks: Uint8Array[] = [];
   let byteLength = 0;
   for (const span of spans) {
-    if (!contents.has(span) && empty.includes(declared[span.buffer])) {
-      span.buffer = 1 + empty.indexOf(declared[span.buffer]);
+    if (!contents.has(span) && newIndex.has(declared[span.buffer])) {
+      span.buffer = newIndex.get(declared[span.buffer])!;
       continue;
     }
     const bytes = contents.get(span) ?? bytesOf(buffers, span);
@@ -129,7 +130,7 @@ export function modelFiles(input: Model, name: string): ModelFile[] {
   const uriFor = (chunks: Uint8Array[], extension: string): string => {
     const hash = chunks.reduce((sum, chunk) => sum.update(chunk), createHash('sha256')).digest('hex');
     const file = { name: `${name.replace(/\.gltf$/i, '')}-${hash.slice(0, 12)}.${extension}`, chunks };
-    files.push(file);
+    if (!files.some((other) => other.name === file.name)) files.push(file);
     return encodeURIComponent(file.name);
   };
   if (json.buffers) json.buffers[0].uri = uriFor(buffer, 'bin');

@@ -53,6 +53,8 @@ const SLOTS: Record<string, TextureSettings | string | undefined> = {
   'KHR_materials_volume.thicknessTexture': DATA,
 };
 
+export const SLOT_NAMES = Object.keys(SLOTS).map((path) => path.slice(path.indexOf('.') + 1));
+
 // A sampler's values are OpenGL's.
 const WRAPS: Record<number, string | undefined> = { 33071: 'clamp', 33648: 'mirror' };
 const FILTERS_WITHOUT_MIPS: unknown[] = [9728, 9729];
@@ -76,7 +78,8 @@ function samplerSettings(json: GLTF.IGLTF, { sampler }: GLTF.ITexture): Partial<
 
 function slotSettings(json: GLTF.IGLTF, [list, index, ...path]: string[]): TextureSettings | undefined {
   if (list !== 'materials') return undefined;
-  const slot = SLOTS[(path[0] === 'extensions' ? path.slice(1) : path).join('.')];
+  const key = (path[0] === 'extensions' ? path.slice(1) : path).join('.');
+  const slot = Object.hasOwn(SLOTS, key) ? SLOTS[key] : undefined;
   if (typeof slot !== 'string') return slot;
   const material = json.materials![Number(index)];
   const owner = path
@@ -88,8 +91,7 @@ function slotSettings(json: GLTF.IGLTF, [list, index, ...path]: string[]): Textu
 /** Every reference to a texture: an object with an `index`, under a key that speaks of textures. */
 export function textureUses(json: GLTF.IGLTF): TextureUse[] {
   const uses: TextureUse[] = [];
-  for (const [object, path] of objectsIn(json)) {
-    if (typeof object.index !== 'number') continue;
+  for (const [object, path] of objectsIn(json, ({ index }) => typeof index === 'number')) {
     const info = object as TextureUse['info'];
     const own = slotSettings(json, path);
     const settings = own && {

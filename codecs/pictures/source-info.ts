@@ -94,6 +94,7 @@ export function describePicture(
     bottomUp: false,
     declaresFormat: false,
     hasAlpha: metadata.channels > colorChannels(metadata),
+    ...(colorChannels(metadata) === 1 && { grey: true }),
     taggedTransfer: appliesLut ? 'srgb' : (tags.transfer ?? (profile && profileTransfer(profile))),
     space: appliesLut ? undefined : tags.space,
     icc: outranked ? undefined : icc,

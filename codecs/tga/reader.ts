@@ -55,6 +55,7 @@ export const tgaReader: Reader = {
     const header = checkedHeader(bytes);
     return {
       ...plainSource('tga', { ...header, format: 'rgba8unorm' }),
+      ...(header.kind === 'grey' && { grey: true }),
       ...(await describeAlpha(bytes, header, options)),
     };
   },

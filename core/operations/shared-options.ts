@@ -12,6 +12,7 @@ import {
   pattern,
   formatChoice,
 } from '../option-types.ts';
+import { PRESET_NAMES } from '../presets.ts';
 import { SIZE_RULE } from '../sizes.ts';
 import { EFFORTS } from '../steps/blocks.ts';
 import type { Values } from './operation.ts';
@@ -153,6 +154,10 @@ export const chainOptions = {
 
 /** How a texture is written. */
 export const outputOptions = {
+  preset: choice(PRESET_NAMES, {
+    description:
+      'Chooses the format, quality and zstd for where the texture will be used, within what target loads. Any option that is given wins.',
+  }),
   format: formatOption({
     description:
       'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for colour.',

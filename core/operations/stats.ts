@@ -59,6 +59,7 @@ export const stats = {
     onlyLayer: outputOptions.onlyLayer.meta({ description: 'Measure this layer, face or slice alone.' }),
     format: idle(outputOptions.format),
     outputAlpha: idle(outputOptions.outputAlpha),
+    preset: idle(outputOptions.preset),
     container: idle(outputOptions.container),
     encode: idle(outputOptions.encode),
     effort: idle(outputOptions.effort),

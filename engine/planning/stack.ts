@@ -131,6 +131,7 @@ export function stack(files: Stacked[], job: StackJob, operand: number): Source 
     array: layers > (cube ? 6 : 1) || (job.array ?? (first.array && !volume && cube === first.cube)),
     levelCount,
     hasAlpha: infos.some(({ hasAlpha }) => hasAlpha),
+    grey: infos.every(({ grey }) => grey),
     premultiplied: infos.some(({ premultiplied }) => premultiplied),
     warnings: [
       ...infos.flatMap(({ warnings }) => warnings),

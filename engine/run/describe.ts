@@ -9,6 +9,7 @@ export async function describeFile(input: Input, limits: Limits): Promise<Public
   const { info, bytes } = await inspectFile(input, { limits });
   const {
     space: _space,
+    grey: _grey,
     revisions: _revisions,
     openExrCube: _cube,
     markedOptions: _marked,

@@ -3,7 +3,7 @@
 export { builtFile } from './built-file.ts';
 export { mapConcurrently } from './concurrency.ts';
 export { digestFile, type FileDigest } from './digest-file.ts';
-export { digestOfBytes } from './digest.ts';
+export { chunksOf, digestOfBytes } from './digest.ts';
 export { jsonInPieces } from './json.ts';
 export { nextTurn } from './next-turn.ts';
 export { WeightedSemaphore, type Release, type Semaphore } from './semaphore.ts';

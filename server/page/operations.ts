@@ -25,7 +25,7 @@ interface Post {
 }
 
 /** These are listed among the operations, and make nothing that the page could show. */
-const NOT_JOBS = new Set(['verify', 'info', 'compare']);
+const NOT_JOBS = new Set(['verify', 'info', 'compare', 'gltf']);
 
 export async function fetchOperations(): Promise<OperationSchema[]> {
   const response = await fetch('openapi.json');

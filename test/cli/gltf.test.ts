@@ -1,6 +1,7 @@
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
-import { bytesOf, readModel } from '../../assets/gltf/model.ts';
+import { bytesOf } from '../../assets/gltf/model.ts';
+import { readModel } from '../../assets/gltf/read-model.ts';
 import { transcodedByKtx } from '../support/block-decoders.ts';
 import { paint, quadModel } from '../support/gltf.ts';
 import { validKtx2 } from '../support/ktx.ts';
@@ -72,6 +73,24 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
   expect(folder.read('out.glb').includes('IHDR')).toBe(false);
 });
 
+test.for(['out.glb', 'out.gltf'])('with --fallback, %s is valid and works without the extension', async (name) => {
+  const folder = workspace({ 'in.glb': await leaf.glb() });
+  const { stdout } = await folder.run(`gltf in.glb -o ${name} --fallback --strict`);
+  expect(stdout).toMatch(/the download grew from [\d,]+ to [\d,]+ bytes.*--fallback.*\n.*3 images compressed\n$/);
+  expect(await faultsOf(folder, name)).toEqual([]);
+  const { json, images } = await readModel(folder.path(name));
+  expect([json.extensionsUsed, json.extensionsRequired]).toEqual([['KHR_texture_basisu'], undefined]);
+  const [{ occlusionTexture, normalTexture }] = json.materials;
+  const offered = [occlusionTexture, normalTexture].map(({ index }) => {
+    const { source, extensions } = json.textures[index];
+    return [Buffer.from(images[source]), validKtx2(images[extensions.KHR_texture_basisu['source']]).pixelWidth];
+  });
+  expect(offered).toEqual([
+    [LEAF, 16],
+    [FLAT_NORMALS, 12],
+  ]);
+});
+
 test('--effort applies to every image', async () => {
   const folder = workspace({ 'in.glb': await leaf.glb() });
   const { images } = JSON.parse((await folder.run('gltf in.glb -o out.glb --effort fast --json')).stdout);
@@ -93,7 +112,7 @@ test.for(['out.gltf', 'out.glb'])(
     const folder = workspace(Object.fromEntries(files));
     const { status, stdout } = await folder.run(`gltf from/in.gltf -o ${name} --size half --filter kaiser`);
     expect([status, stdout.split('\n').slice(-2)]).toEqual([0, [`${name}: 3 images compressed`, '']]);
-    expect(stdout).toMatch(/^(image \d .*\n){3}out/);
+    expect(stdout).toMatch(/^image .*\n( +\d +8×\d +UASTC .*\n){3}total .*\nthe download .*\nout/);
     expect(await faultsOf(folder, name)).toEqual([]);
     const model = await readModel(folder.path(name));
     expect(model.json).toMatchObject({ extensions, extensionsUsed: ['ACME_physics', 'KHR_texture_basisu'] });

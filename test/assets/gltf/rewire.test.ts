@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { rewire } from '../../../assets/gltf/rewire.ts';
 
 const BASISU = 'KHR_texture_basisu';
+const ALREADY_BASIS = { image: 0, texture: 0, reason: 'it has a Basis Universal image already' };
 
 function model(materials, rest = {}) {
   return {
@@ -90,7 +91,7 @@ test('a WebP texture is converted, and its extension is no longer required', () 
 test('a model that is compressed already does not change', () => {
   const json = model([base({})], { textures: [{ extensions: { [BASISU]: { source: 0 } } }] });
   const before = structuredClone(json);
-  expect([rewire(json), json]).toEqual([{ conversions: [], warnings: [] }, before]);
+  expect([rewire(json), json]).toEqual([{ conversions: [], kept: [ALREADY_BASIS], warnings: [] }, before]);
 });
 
 test.for([
@@ -142,6 +143,7 @@ test("a Basis file is kept as a texture's plain source too", () => {
   const head = Buffer.from('ab4b5458203230bb0d0a1a0a00000000', 'hex');
   expect(rewire(model([base({})]), { buffers: [], images: [head] })).toEqual({
     conversions: [],
+    kept: [ALREADY_BASIS],
     warnings: [],
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readModel } from '../../../assets/gltf/model.ts';
+import { readModel } from '../../../assets/gltf/read-model.ts';
 import { workspace } from '../../cli/built-cli.ts';
 
 test.each(['1.0', 1])('a model of glTF %j is refused for its version', async (version) => {
