@@ -29,9 +29,7 @@ type Keys = Record<string, z.ZodType>;
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
   if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
-  const codec = codecOf(job);
-  if (!codec) return ['effort', 'quality', 'minPsnr'];
-  return codec.startsWith('bc') ? [] : ['effort'];
+  return codecOf(job) ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
