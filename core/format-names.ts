@@ -59,6 +59,7 @@ const DXGI_NAMES: Partial<Record<FormatName, string>> = {
 const NOT_WRITTEN: [name: RegExp, advice: string][] = [
   [/^rgba?8$/, 'use rgba8unorm-srgb for colour, or rgba8unorm for data'],
   [/^uastc/, 'UASTC is asked for with encode=uastc'],
+  [/^(etc1s|basis-?lz)/, 'ETC1S is asked for with encode=etc1s'],
   [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],
   [/astc.*(float|hdr)/, 'texkiln does not write HDR ASTC; use bc6h or rgb9e5ufloat'],
   [/astc[-_]?\d+x\d/, `use astc- and a block size: ${ASTC_SIZES.join(', ')}`],

@@ -1,7 +1,7 @@
 /** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
-/** Those that have an encoder. */
+/** Those that a kernel encodes, a block at a time. */
 export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
 
 export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'etc1s' | 'uastc-hdr';
@@ -92,7 +92,8 @@ type BlockRow = readonly [
   bytes: number,
 ];
 
-// WebGPU has no names for UASTC or for BC1 without alpha, so theirs follow its pattern.
+// WebGPU has no names for UASTC, ETC1S or BC1 without alpha, so theirs follow its pattern. The bytes of ETC1S are those
+// that it is transcoded to.
 const BLOCK_ROWS = {
   'bc1-rgb-unorm': ['BC1_RGB_UNORM_BLOCK', 131, 'bc1', 'rgba8unorm', 4, 4, 8],
   'bc1-rgb-unorm-srgb': ['BC1_RGB_SRGB_BLOCK', 132, 'bc1', 'rgba8unorm-srgb', 4, 4, 8],
@@ -110,6 +111,10 @@ const BLOCK_ROWS = {
   'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
   'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
   'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
+  'etc1s-rgba-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 16],
+  'etc1s-rgba-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 16],
+  'etc1s-rgb-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 8],
+  'etc1s-rgb-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 8],
 } as const satisfies Record<string, BlockRow>;
 
 /** In the order of Vulkan's and DXGI's numbers. */
@@ -134,7 +139,7 @@ export type AstcSize = (typeof ASTC_SIZES)[number];
 
 export type BlockFormatName = keyof typeof BLOCK_ROWS | `astc-${AstcSize}-unorm${'' | '-srgb'}`;
 
-// The bytes of ETC1S are those that it is transcoded to. UASTC's `rrrg` keeps its second channel in alpha.
+// UASTC's `rrrg` keeps its second channel in alpha.
 const READ_ONLY_ROWS = {
   'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
   'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
@@ -150,10 +155,6 @@ const READ_ONLY_ROWS = {
   'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
   'etc1s-r-unorm': ['', 0, 'etc1s', 'r8unorm', 4, 4, 8],
   'etc1s-rg-unorm': ['', 0, 'etc1s', 'rg8unorm', 4, 4, 16],
-  'etc1s-rgb-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 8],
-  'etc1s-rgb-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 8],
-  'etc1s-rgba-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 16],
-  'etc1s-rgba-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 16],
   'astc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'astc', 'rgba16float', 4, 4, 16],
   'astc-6x6-float': ['ASTC_6x6_SFLOAT_BLOCK', 1_000_066_004, 'astc', 'rgba16float', 6, 6, 16],
   'uastc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'uastc-hdr', 'rgba16float', 4, 4, 16],
@@ -219,15 +220,20 @@ export const FORMATS = Object.fromEntries(
   ].map((format) => [format.name, format]),
 ) as Record<FormatName, Format>;
 
-/** What a job's `format` may be. UASTC is asked for with `encode`. */
+/** What a job's `format` may be. UASTC and ETC1S are asked for with `encode`. */
 export const FORMAT_CHOICES: FormatName[] = Object.values(FORMATS)
-  .filter(({ codec, readOnly }) => codec !== 'uastc' && !readOnly)
+  .filter(({ vkName, readOnly }) => vkName && !readOnly)
   .map(({ name }) => name);
 
-/** The block format that a job's resolved options give its result, if it has one. */
+/** Whether this codec, or this value of `encode`, is one that a loader transcodes. */
+export function isTranscoded(codec: unknown): codec is 'uastc' | 'etc1s' {
+  return codec === 'uastc' || codec === 'etc1s';
+}
+
+/** The block format that a job's resolved options give its result, if it has one. ETC1S is taken to have alpha. */
 export function blockFormatOf({ format, encode }: Record<string, unknown>): Format | undefined {
   return Object.values(FORMATS).find(({ name, codec, texels }) =>
-    encode === 'uastc' ? codec === 'uastc' && texels === format : codec !== undefined && name === format,
+    isTranscoded(encode) ? codec === encode && texels === format : codec !== undefined && name === format,
   );
 }
 

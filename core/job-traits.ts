@@ -2,7 +2,7 @@
 
 import { containerNames, DEFAULT_CONTAINER } from './containers.ts';
 import { codecNamed } from './format-names.ts';
-import type { BlockCodec } from './formats.ts';
+import { isTranscoded, type BlockCodec } from './formats.ts';
 import { type Job, OPERATIONS, parseJob, traitsOf } from './job.ts';
 import type { Operation } from './operations/operation.ts';
 
@@ -50,7 +50,8 @@ export function namesInputs(job: Job): boolean {
 
 /** How the job's texture is compressed, if it is. */
 export function codecOf(job: Job): BlockCodec | undefined {
-  if (job.encode === 'uastc' || job.target === 'gltf') return 'uastc';
+  if (isTranscoded(job.encode)) return job.encode;
+  if (job.target === 'gltf') return 'uastc';
   return codecNamed(job.format ?? stepAt(job, -1)?.format);
 }
 

@@ -12,6 +12,8 @@ type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
 
 function remedyFor(options: Report['options']): string {
   const { codec } = blockFormatOf(options)!;
+  if (codec === 'etc1s')
+    return `${options.quality === 100 ? '' : 'raise quality, '}use encode=uastc, or lower minPsnr`;
   const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
   const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';
   return options.target === 'gltf' ? 'lower minPsnr' : `${effort}use ${format}, or lower minPsnr`;

@@ -29,6 +29,7 @@ type Keys = Record<string, z.ZodType>;
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
   if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
+  if (codecOf(job) === 'etc1s') return ['zstd'];
   return codecOf(job) ? [] : ['effort', 'quality', 'minPsnr'];
 }
 

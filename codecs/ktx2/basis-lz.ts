@@ -18,7 +18,7 @@ export interface Etc1sImage extends Image {
 }
 
 /** What all the images of an ETC1S file share. */
-interface Codebooks {
+export interface Codebooks {
   endpointCount: number;
   endpoints: Uint8Array;
   selectorCount: number;

@@ -13,7 +13,7 @@ import {
   formatChoice,
 } from '../option-types.ts';
 import { SIZE_RULE } from '../sizes.ts';
-import { EFFORTS } from '../steps/blocks.ts';
+import { EFFORTS, ETC1S_QUALITY } from '../steps/blocks.ts';
 import type { Values } from './operation.ts';
 
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
@@ -174,8 +174,8 @@ export const outputOptions = {
   onlyLayer: integer(0, 2 ** 20, {
     description: 'Return this layer or face alone, or this slice of one level of a volume.',
   }),
-  encode: choice(['none', 'uastc'], {
-    description: 'uastc: compress to Basis Universal UASTC, which a loader transcodes for its GPU.',
+  encode: choice(['none', 'uastc', 'etc1s'], {
+    description: 'Compress to a format of Basis Universal, which a loader transcodes for its GPU. uastc has the better picture, and etc1s the smaller file.',
     defaultText: 'none; uastc for target gltf',
   }),
   effort: choice(EFFORTS, {
@@ -184,8 +184,8 @@ export const outputOptions = {
   }),
   quality: integer(0, 100, {
     description:
-      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more.',
-    defaultText: '100',
+      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more. For ETC1S it also sets the size of the codebooks.',
+    defaultText: `100; ${ETC1S_QUALITY} for ETC1S`,
   }),
   minPsnr: number(0, 200, {
     description:

@@ -9,6 +9,7 @@ import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type * as OracleWork from '../../oracle/work.ts';
 import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
+import type { EncodedImage, Etc1sSettings } from '../kernels/etc1s/etc1s.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
@@ -64,6 +65,12 @@ export const TASKS = {
     const { runHostStep } = await import('../kernels/host/run-host-step.ts');
     const [image, counts] = await runHostStep(step, inputs);
     return { value: [image, counts], transfer: imageBuffers([image]) };
+  },
+
+  async encodeEtc1s(images: Image[][], settings: Etc1sSettings): Promise<Answer<EncodedImage[][]>> {
+    const { encodeEtc1s } = await import('../kernels/etc1s/etc1s.ts');
+    const value = encodeEtc1s(images, settings);
+    return { value, transfer: imageBuffers(value.flat().flatMap(({ coded, decoded }) => [coded, decoded ?? coded])) };
   },
 
   /** The thread owns `copies`, and frees them at once: the oracle leaves too little garbage to bring on a collection. */

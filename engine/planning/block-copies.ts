@@ -3,7 +3,7 @@
 
 import { containerOf, holdsFormat } from '../../core/containers.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, reinterpreted, type Format } from '../../core/formats.ts';
+import { FORMATS, isFloat, isTranscoded, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Step } from '../../core/steps/step.ts';
 import { planCompression, UASTC_ZSTD, type PlanWith, type TextureJob } from './compression.ts';
 import { unused, type Plan, type Source } from './plan.ts';
@@ -21,9 +21,9 @@ function allows(job: TextureJob, blocks: Format): boolean {
   if (!holdsFormat(containerOf(job), blocks.name) || (blocks.readOnly && (target ?? encode))) return false;
   // Only KTX2 has a place for the codebooks of ETC1S, and a layer may be coded from the one before.
   if (blocks.codec === 'etc1s' && (!containerOf(job).zstd || job.onlyLayer !== undefined)) return false;
-  if (encode === 'uastc') return blocks.codec === 'uastc' && !(format && FORMATS[format].codec);
+  if (isTranscoded(encode)) return blocks.codec === encode && !(format && FORMATS[format].codec);
   if (format) return asEncoded(blocks, FORMATS[format])?.name === format;
-  return encode === undefined || blocks.codec !== 'uastc';
+  return encode === undefined || !isTranscoded(blocks.codec);
 }
 
 /** The level of the input that a step keeps as it is. A crop that flips nothing is one slice of a volume. */
@@ -57,7 +57,7 @@ function planCopy(job: TextureJob, [source, ...others]: Source[], planWith: Plan
   const levels = plan?.levels.map(keptLevel);
   if (!plan?.header || !levels?.every((level) => level !== undefined)) return undefined;
   const { name, codec, texels, readOnly } = asEncoded(own, FORMATS[plan.header.format])!;
-  const naming = codec === 'uastc' && !readOnly ? { format: texels, encode: 'uastc' } : { format: name };
+  const naming = isTranscoded(codec) && !readOnly ? { format: texels, encode: codec } : { format: name };
   return {
     ...plan,
     recipe: `${plan.recipe}+copy/1`,

@@ -8,6 +8,7 @@ import {
   blockFormatOf,
   FORMATS,
   isFloat,
+  isTranscoded,
   reinterpreted,
   type EncodedCodec,
   type Format,
@@ -20,6 +21,7 @@ import type { Revision } from '../../core/revisions.ts';
 import { imageBytes, imageCount, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
 import { texelsFor } from './block-texels.ts';
+import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
 import { writtenFormat, type Plan, type Source } from './plan.ts';
 import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
@@ -44,7 +46,7 @@ type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 
 export type PlanWith = (job: TextureJob) => Plan;
 
 /** An id changes with anything that changes its encoder's blocks. */
-const RECIPES: Record<EncodedCodec, Revision> = {
+const RECIPES: Record<EncodedCodec | 'etc1s', Revision> = {
   bc1: 'bc1/1',
   bc3: 'bc3/1',
   bc4: 'bc4/1',
@@ -53,8 +55,9 @@ const RECIPES: Record<EncodedCodec, Revision> = {
   bc7: 'bc7/1',
   astc: 'astc/1',
   uastc: 'uastc/1',
+  etc1s: 'etc1s/1',
 };
-const UASTC_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
+const TRANSCODED_TEXELS: FormatName[] = ['rgba8unorm-srgb', 'rgba8unorm'];
 export const UASTC_ZSTD = 9;
 
 /** A pipeline's result has the format of its last step, so that is the one to compress or to check. */
@@ -99,17 +102,21 @@ export function withFullFormat(given: GivenJob, planWith: PlanWith): TextureJob 
   };
 }
 
-function planUastc(given: TextureJob, planWith: PlanWith): Plan {
-  if (given.format && !UASTC_TEXELS.includes(given.format)) {
+function planTranscoded(given: TextureJob, planWith: PlanWith): Plan {
+  const { format, encode } = given;
+  if (format && !TRANSCODED_TEXELS.includes(format)) {
     refuse(
-      `encode=uastc holds ${UASTC_TEXELS.join(' or ')}, not ${given.format}; leave out format=${given.format}, or encode=uastc`,
+      `encode=${encode} holds ${TRANSCODED_TEXELS.join(' or ')}, not ${format}; leave out format=${format}, or encode=${encode}`,
     );
   }
-  const job = containerOf(given).zstd ? { ...given, zstd: given.zstd ?? UASTC_ZSTD } : given;
-  const plan = planWith(job);
-  if (!plan.header) return planWith(given);
-  if (UASTC_TEXELS.includes(plan.header.format)) return plan;
-  return planWith({ ...job, format: holdsColor(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
+  const planRgba8: PlanWith = (job) => {
+    const plan = planWith(job);
+    if (!plan.header) return planWith(given);
+    if (TRANSCODED_TEXELS.includes(plan.header.format)) return plan;
+    return planWith({ ...job, format: holdsColor(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
+  };
+  if (encode === 'etc1s') return planEtc1s(given, planRgba8);
+  return planRgba8(containerOf(given).zstd ? { ...given, zstd: given.zstd ?? UASTC_ZSTD } : given);
 }
 
 function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: PlanWith): Plan {
@@ -135,23 +142,23 @@ function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
 
 export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, encode, effort = 'normal', minPsnr, container = DEFAULT_CONTAINER } = job;
-  const uastc = encode === 'uastc';
-  if (!uastc && !codecNamed(format)) return planWith(job);
-  const name = uastc ? 'encode=uastc' : `format=${format}`;
+  const transcoded = isTranscoded(encode);
+  if (!transcoded && !codecNamed(format)) return planWith(job);
+  const name = transcoded ? `encode=${encode}` : `format=${format}`;
   const objection = traitsOf(job.steps?.at(-1) ?? job).refusesCompression;
   if (objection) refuse(`${job.target === 'gltf' ? 'target=gltf' : name} ${objection}`);
-  const holders = containerNames((other) => holdsFormat(other, uastc ? 'uastc-4x4-unorm' : format!));
-  if (!holders.includes(container))
+  const holders = containerNames((other) => holdsFormat(other, transcoded ? 'uastc-4x4-unorm' : format!));
+  if (encode !== 'etc1s' && !holders.includes(container))
     refuse(
       `container=${container} cannot hold the blocks of ${name}; use ${holders.slice(0, -1).join(', ')} or ${holders.at(-1)}`,
     );
 
-  const plan = uastc
-    ? planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith))
+  const plan = transcoded
+    ? planTranscoded(job, inTermsOf(encode.toUpperCase(), TRANSCODED_TEXELS, planWith))
     : planTexels(job, FORMATS[format!], deepFormat(job, sources) !== undefined, planWith);
   const { header } = plan;
   if (!header) return plan;
-  const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
+  const naming = transcoded ? { format: header.format, encode } : { format, encode: undefined };
   const blocks = blockFormatOf(naming)!;
   const recipe = RECIPES[blocks.codec as EncodedCodec];
 

@@ -101,7 +101,17 @@ export type Planner<Of = Job> = (
   planStep: (job: Job, operands: Operands) => Plan,
 ) => Plan;
 
-/** What the result's file holds, unless that is JSON. */
+/** Whether its `blocks` are made together on a thread, and not by a backend. */
+export function writesEtc1s({ blocks }: Plan): boolean {
+  return blocks?.[0].format.startsWith('etc1s') ?? false;
+}
+
+/** The part of a plan that a backend runs. */
+export function backendWork(plan: Plan): Plan {
+  return writesEtc1s(plan) ? { ...plan, blocks: undefined } : plan;
+}
+
+/** What the result's file holds, unless that is JSON. ETC1S loses its alpha if every texel turns out opaque. */
 export function writtenFormat({ copy, blocks, header }: Plan): FormatName | undefined {
   return (copy ?? blocks?.[0] ?? header)?.format;
 }

@@ -2,7 +2,7 @@
 
 import { transferOf } from '../../core/color/curve.ts';
 import { primariesOf } from '../../core/color/space.ts';
-import { blockFormatOf, FORMATS, isInteger, reinterpreted, type Format } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, isInteger, isTranscoded, reinterpreted, type Format } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
@@ -66,7 +66,7 @@ function curveFault({ engine, header, format, role }: Result): Fault | undefined
   const srgb = format.encoding === 'srgb';
   if (role !== 'color') {
     const problem = `target=${engine} does not decode data, and ${format.name} encodes it as sRGB`;
-    const plain = format.codec === 'uastc' ? FORMATS.rgba8unorm : reinterpreted(format, 'unorm');
+    const plain = isTranscoded(format.codec) ? FORMATS.rgba8unorm : reinterpreted(format, 'unorm');
     return srgb
       ? { code, problem, remedy: { format: format.codec ? plain!.name : 'rgba16float' } }
       : undefined;

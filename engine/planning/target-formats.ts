@@ -3,6 +3,7 @@
 import {
   ASTC_SIZES,
   isInteger,
+  isTranscoded,
   plainFormat,
   reinterpreted,
   TEXEL_FORMAT_NAMES,
@@ -75,5 +76,5 @@ export function widened(format: Format, role: Role): FormatName {
   if (codec && encoding === 'snorm') return 'rgba16float';
   if (codec && channels < 3) return srgb ? 'bc7-rgba-unorm-srgb' : 'bc7-rgba-unorm';
   if (!srgb) return plainFormat(encoding, bits[0], 4).name;
-  return codec && codec !== 'uastc' ? reinterpreted(format, 'srgb')!.name : 'rgba8unorm-srgb';
+  return codec && !isTranscoded(codec) ? reinterpreted(format, 'srgb')!.name : 'rgba8unorm-srgb';
 }

@@ -2,7 +2,7 @@
 // load. envmap orients its own faces.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import { blockFormatOf, FORMATS, type Format, type FormatName } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, isTranscoded, type Format, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { resolveSize } from '../../core/sizes.ts';
@@ -61,7 +61,7 @@ function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
 /** KTX2Loader reads the layers of only some files, and returns the others as one 2D texture. */
 function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warning[] {
   const codec = blockFormatOf(options)?.codec;
-  const whole = cube ? codec !== undefined && layers === 6 : codec === 'uastc' || layers === 1;
+  const whole = cube ? codec !== undefined && layers === 6 : isTranscoded(codec) || layers === 1;
   if (whole) return [];
   const message = `three.js's KTX2Loader returns this ${cube ? 'cube' : 'array'} as one 2D texture; split its layers as docs/engines.md shows`;
   return [{ code: 'target-layers', message }];
@@ -120,6 +120,8 @@ function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatNa
 
 function checkBlocks(job: TextureJob, engine: EngineName, blocks: Format, plan: Plan): void {
   const { name } = blocks;
+  // Its loader knows no BasisLZ supercompression.
+  if (engine === 'bevy' && blocks.codec === 'etc1s') cannotLoad(job, 'ETC1S', 'use encode=uastc');
   const nearest = UNLOADED_BLOCKS[engine][name];
   if (nearest) {
     const { role } = shapingOptions(job, plan);
@@ -205,10 +207,10 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
 
 function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
-  if (encode !== 'uastc') cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
+  if (!isTranscoded(encode)) cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC and ETC1S');
   if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
   if (format && format !== 'rgba8unorm' && format !== 'rgba8unorm-srgb')
-    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC`);
+    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC and ETC1S`);
 
   let job: TextureJob = { ...given, encode };
   const { header } = planWith(job);

@@ -6,8 +6,9 @@ import type { Image } from '../../core/texture.ts';
 import type { Backend, ExecuteOptions } from '../backends/backend.ts';
 import { stackImages } from '../backends/images.ts';
 import type { Threads } from '../backends/tasks.ts';
-import type { Computed, Plan } from '../planning/plan.ts';
+import { backendWork, writesEtc1s, type Computed, type Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
+import { runEtc1s } from './etc1s.ts';
 import { about, decodeFile, readFile } from './inputs.ts';
 import { labelOf, type Prepared } from './prepare.ts';
 import { runsAtOnce } from './runs-at-once.ts';
@@ -69,7 +70,7 @@ function runSteps(
   });
 }
 
-function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
+export function imagesOf(steps: Step[], outcomes: Outcome[]): Image[][] {
   return steps.map((step) => outcomes.flatMap(({ images }) => images.get(step) ?? []));
 }
 
@@ -97,9 +98,9 @@ export async function compute(
   plan: Plan,
   decoded: Decoded,
   backend: Backend,
-  { watch, signal }: { watch?: Watcher; signal?: AbortSignal },
+  { threads, watch, signal }: { threads: Threads; watch?: Watcher; signal?: AbortSignal },
 ): Promise<Computation> {
-  const { blocks } = plan;
+  const { blocks } = backendWork(plan);
   const options = { signal, poison: watch !== undefined };
   const kept = (results: Step[]): Step[] => (watch ? stepsFor(results) : results);
   const wanted = kept([...(blocks && !plan.assemble ? blocks : plan.levels), ...(plan.counted ?? [])]);
@@ -111,8 +112,13 @@ export async function compute(
   // A volume's smaller levels have fewer slices.
   const blocksOf = (layer: number): Step[] =>
     kept(blocks!.filter((_, level) => layer < assembled![level].length));
+  const etc1s = writesEtc1s(plan)
+    ? await runEtc1s(plan, assembled ?? images, threads, { keepsDecoded: watch !== undefined, signal })
+    : undefined;
   const later =
-    assembled && blocks && (await runSteps(blocksOf, assembled[0].length, [assembled], backend, options));
+    assembled && blocks
+      ? await runSteps(blocksOf, assembled[0].length, [assembled], backend, options)
+      : etc1s?.outcomes;
   const encodings = later ?? outcomes;
   return {
     outcomes,
@@ -121,7 +127,7 @@ export async function compute(
     firstImage: decoded[0][0][0],
     images,
     countsByStep: sumCounts([...outcomes, ...(later ?? [])]),
-    stored: blocks ? imagesOf(blocks, encodings) : (assembled ?? images),
+    stored: blocks ? imagesOf(blocks, encodings) : (etc1s?.stored ?? assembled ?? images),
   };
 }
 

@@ -8,6 +8,7 @@ import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
 import type { Plan } from '../planning/plan.ts';
+import { etc1sWork } from './etc1s.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
 import { runsAtOnce } from './runs-at-once.ts';
 import { needsAdapter } from './time.ts';
@@ -71,6 +72,6 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
   return Math.ceil(
-    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES,
+    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + etc1sWork(plan).bytes + figureCount * FIGURE_BYTES,
   );
 }

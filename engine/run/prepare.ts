@@ -9,11 +9,12 @@ import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { isExact } from '../planning/exactness.ts';
-import { unused, type Operands, type Plan } from '../planning/plan.ts';
+import { backendWork, unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, JobPlan, RunOptions } from '../types.ts';
+import { etc1sWork } from './etc1s.ts';
 import {
   about,
   asFaces,
@@ -127,7 +128,7 @@ export async function prepare(
   const { recipe, options, warnings } = plan;
   let key: Promise<string> | undefined;
   const identity = [recipe, options, parts.map(({ part }) => part)];
-  const planned = { cpuSeconds: secondsOf(plan, stepSeconds), kernelSeconds: secondsOf(plan, kernelSeconds) };
+  const planned = { cpuSeconds: secondsOf(backendWork(plan), stepSeconds) + etc1sWork(plan).seconds, kernelSeconds: secondsOf(backendWork(plan), kernelSeconds) };
   return {
     job,
     files,

@@ -7,7 +7,7 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { writtenFormat } from '../planning/plan.ts';
+import { backendWork } from '../planning/plan.ts';
 import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
 import { findingsOf } from './findings.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
@@ -64,7 +64,7 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    const chosen = await backends.choose(job.backend ?? 'auto', planned.plan, pendingSeconds);
+    const chosen = await backends.choose(job.backend ?? 'auto', backendWork(planned.plan), pendingSeconds);
     if (chosen.name !== 'reference' || job.backend === 'reference') return [planned, chosen] as const;
     // `reference` has no FFT, so it has a plan of its own. The key stays the one that `plan` promised.
     const own = await prepare({ ...job, backend: 'reference' }, inputs, limits, parts);
@@ -74,7 +74,7 @@ export async function runJob(
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
   async function computeTexels(watch?: Watcher): Promise<Computation> {
     const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
-    return stage('compute', () => compute(plan, decoded, backend, { signal, watch }));
+    return stage('compute', () => compute(plan, decoded, backend, { threads, signal, watch }));
   }
 
   async function finish(judge?: ResultJudge): Promise<Result> {
@@ -103,15 +103,16 @@ export async function runJob(
     if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
     const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
+    const { stored } = copied ?? computed;
     const file = await stage('encode', () =>
-      write({ ...plan, recipe }, (copied ?? computed).stored, findings, threads, signal),
+      write({ ...plan, recipe }, stored, findings, threads, signal),
     );
     const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
     const report: Report = {
       op: job.op,
       recipe,
       options: plan.options,
-      format: writtenFormat(plan),
+      format: plan.header && stored[0][0].format,
       backend: backend.name,
       warnings,
       timings,

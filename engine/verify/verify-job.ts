@@ -2,6 +2,7 @@
 
 import { parseVerifySpec, type VerifySpec } from '../../core/operations/verify.ts';
 import type { Verification } from '../../core/report.ts';
+import { backendWork } from '../planning/plan.ts';
 import { findingsOf } from '../run/findings.ts';
 import { compute, copyBlocks, decodeSources } from '../run/compute.ts';
 import { prepare } from '../run/prepare.ts';
@@ -21,14 +22,14 @@ async function verifyOwn(
   const prepared = await prepare({ ...job, verify: true }, inputs, limits, parts);
   const { plan } = prepared;
   const terms = termsFor(job, plan, criteria);
-  const backend = await backends.choose(job.backend ?? 'gpu', plan);
+  const backend = await backends.choose(job.backend ?? 'gpu', backendWork(plan));
   const decoded = await decodeSources(prepared, threads, signal);
   const made = { backend: backend.name, alternatives: [] };
   if (backend.name === 'reference')
     return { status: 'not-independent', levels: [], ...aboutJob(job, plan, []), ...made };
 
   const judge = new ResultJudge(plan, terms, queue);
-  const computed = await compute(plan, decoded, backend, { signal, watch: judge.watch });
+  const computed = await compute(plan, decoded, backend, { threads, signal, watch: judge.watch });
   let report = await judge.judgeTexels(computed);
   // Conclusions from wrong texels could fail the job, and hide the report.
   const findings = report.status === 'pass' ? await findingsOf(plan, computed, signal) : undefined;
@@ -42,7 +43,7 @@ async function verifyOwn(
     ...(await differenceOf(judge.judgements, criteria)),
     ...aboutJob(job, plan, findings?.warnings ?? []),
     ...made,
-    digest: await digestOf(report.blocks ? [...computed.images, ...computed.stored] : computed.images),
+    digest: await digestOf(plan.blocks ? [...computed.images, ...computed.stored] : computed.images),
   };
 }
 

@@ -38,7 +38,7 @@ export async function judgeBlocks(
   queue: OracleQueue,
   tolerance?: number,
 ): Promise<BlockFindings> {
-  const { codec, blockHeight } = FORMATS[steps[0].format];
+  const { blockHeight } = FORMATS[steps[0].format];
   const judgeLayer = (
     encoding: EncodeStep,
     { input, blocks }: EncodedLayer,
@@ -70,7 +70,7 @@ export async function judgeBlocks(
       .map(({ tally }) => tally)
       .reduce(addTallies),
   }));
-  if (!codec) return { levels };
+  if (!FORMATS[layers[0][0].blocks.format].codec) return { levels };
   const verdicts = found.map((all, level) =>
     blockVerdict(
       level,

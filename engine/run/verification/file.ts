@@ -9,7 +9,7 @@ import type { Limits } from '../../../core/limits.ts';
 import type { SourceInfo } from '../../../core/source.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
 import { unwrittenImage } from '../../backends/images.ts';
-import { writtenFormat, type Plan } from '../../planning/plan.ts';
+import { writesEtc1s, writtenFormat, type Plan } from '../../planning/plan.ts';
 import { copyInPieces } from '../../runtime/copies.ts';
 import type { Computation } from '../compute.ts';
 import { decodeBlocks, inspectFile, readFile } from '../inputs.ts';
@@ -79,6 +79,7 @@ function wrongFields(plan: Plan, info: SourceInfo): string[] {
     containerOf(plan.options).levels === 'one'
       ? holdsChannelsOf(read.format, header.format)
       : read.format === header.format ||
+        (writesEtc1s(plan) && read.format === header.format.replace('rgba', 'rgb')) ||
         (container === 'dds' && unlabelled(read.format) === unlabelled(header.format));
   if (!holdsFormat) fields.push('format');
   if (container === 'ktx2' && info.hasAlpha) fields.push('premultiplied');

@@ -8,8 +8,8 @@ import type { Step } from '../../../core/steps/step.ts';
 import { emptyFigureVerdict, judgeFigures, type ExpectedFigures } from '../../../oracle/figures/expected.ts';
 import type { Readings } from '../../../oracle/intermediates.ts';
 import type { Judgement } from '../../../oracle/verdict.ts';
-import type { Findings, Plan } from '../../planning/plan.ts';
-import type { Computation, Watcher } from '../compute.ts';
+import { writesEtc1s, type Findings, type Plan } from '../../planning/plan.ts';
+import { imagesOf, type Computation, type Watcher } from '../compute.ts';
 import type { WrittenFile } from '../write.ts';
 import { judgeBlocks, type BlockFindings } from './blocks.ts';
 import { expectedFigures, judgeCounts, tallySteps } from './figures.ts';
@@ -87,7 +87,9 @@ export class ResultJudge {
       this.#expected,
       header ? figures : JSON.parse(Buffer.concat(pieces).toString()),
     );
-    return this.#report(header && (await readBack(this.#plan, computed.stored, pieces, limits, this.#queue)));
+    // ETC1S was judged as the texels that its encoder meant, and Basis Universal must decode the file to those.
+    const judged = writesEtc1s(this.#plan) ? imagesOf(this.#plan.blocks!, computed.encodings) : computed.stored;
+    return this.#report(header && (await readBack(this.#plan, judged, pieces, limits, this.#queue)));
   }
 
   #report(fileFailures: string[] | undefined): VerifyReport {

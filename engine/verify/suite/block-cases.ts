@@ -1,6 +1,6 @@
 // The matrix for block formats: format × source × effort × variant × shape × pattern.
 
-import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
+import { FORMATS, isTranscoded, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
 import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
 import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
 import { product, rawCase, type Case } from './case.ts';
@@ -36,6 +36,7 @@ const QUICK = new Set([
   'bc7-rgba-unorm/rgba8unorm/cutoff',
   'astc-6x5-unorm-srgb/rgba8unorm-srgb/cutoff',
   'uastc-4x4-unorm/rgba8unorm/cutoff',
+  'etc1s-rgba-unorm/rgba8unorm/cutoff',
 ]);
 
 function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] {
@@ -52,7 +53,8 @@ function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
 
 function rowsOf(format: Format): Row[] {
   const [sources, variants] = [sourcesOf(format), variantsOf(format)];
-  if (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name))
+  // ETC1S has no kernel, so its cases only check the figures and the file.
+  if (format.codec === 'etc1s' || (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name)))
     return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], [
       'mixed',
     ] as const);
@@ -74,7 +76,7 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
     (pattern === 'mixed' || pattern === 'bits');
   const job = {
     op: 'mips',
-    ...(codec === 'uastc' ? { format: texels, encode: codec } : { format }),
+    ...(isTranscoded(codec) ? { format: texels, encode: codec } : { format }),
     effort,
     ...VARIANTS[variant],
     ...(pattern === 'bits' && { nonFinite: 'keep' }),
@@ -88,6 +90,6 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ codec, readOnly }) => codec && !readOnly);
+  const formats = Object.values(FORMATS).filter(({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'));
   return formats.flatMap(rowsOf).map(blockCase);
 }

@@ -26,7 +26,7 @@ async function verified(job, image, damage: any = {}) {
   return withOracle(threads, undefined, async (queue) => {
     const oracle = new ResultJudge(plan, {}, queue);
     const decoded = await decodeSources(prepared, threads);
-    const computed = await compute(plan, decoded, withHostSteps(cpu, threads), { watch: () => {} });
+    const computed = await compute(plan, decoded, withHostSteps(cpu, threads), { threads, watch: () => {} });
     damage.computed?.(computed);
     oracle.watch(0, computed.outcomes[0].images);
     const texels = await oracle.judgeTexels(computed);
