@@ -111,3 +111,7 @@ export function containerOf({ container = DEFAULT_CONTAINER }: { container?: unk
 export function holdsFormat({ formats }: Container, format: FormatName): boolean {
   return formats?.includes(format) ?? true;
 }
+
+export function holdsBlocks({ formats }: Container): boolean {
+  return formats?.some((name) => FORMATS[name].codec) ?? true;
+}

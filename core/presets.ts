@@ -9,7 +9,7 @@ export type TextureKind = 'color' | 'normal' | 'oneChannel' | 'twoChannels' | 'd
 
 export interface PresetOptions {
   format?: 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc-4x4' | 'astc-6x6' | 'rgb9e5ufloat';
-  encode?: 'uastc';
+  encode?: 'uastc' | 'etc1s';
   quality?: number;
   zstd?: number;
 }
@@ -47,5 +47,5 @@ export const PRESETS: Record<PresetName, Record<TextureKind, PresetOptions>> = {
     exact: {},
   },
   web: WEB,
-  'web-small': { ...WEB },
+  'web-small': { ...WEB, color: { encode: 'etc1s' } },
 };

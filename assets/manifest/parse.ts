@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import {
   homeOfOption,
@@ -27,9 +28,11 @@ type Fields = Record<string, unknown>;
 type Keys = Record<string, z.ZodType>;
 
 /** The options in `defaults` that are not meant for this job. */
-function idleDefaults(job: Job): string[] {
-  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
-  return codecOf(job) ? [] : ['effort', 'quality', 'minPsnr'];
+function idleDefaults(job: Job, output: string): string[] {
+  const ofBlocks = ['preset', 'effort', 'quality', 'minPsnr'];
+  if (givesJson(job)) return ['format', 'container', 'encode', 'zstd', ...ofBlocks];
+  const container = containerOf({ container: givenContainer(job) ?? containerNamedBy(job, output) });
+  return codecOf(job) || (job.preset && holdsBlocks(container)) ? [] : ofBlocks;
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
@@ -141,7 +144,7 @@ function parseEntry(source: Source, keyPath: KeyPath, value: unknown, defaults: 
       ),
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
-  for (const name of idleDefaults(merged)) if (!(name in own)) delete merged[name];
+  for (const name of idleDefaults(merged, output)) if (!(name in own)) delete merged[name];
   const job = withContainer(source, keyPathOf('output'), merged, output);
   return {
     line: source.lineOf(keyPath),

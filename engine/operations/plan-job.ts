@@ -6,6 +6,7 @@ import { checkZstd, withFullFormat, type PlanWith } from '../planning/compressio
 import { idleOptions } from '../planning/idle-options.ts';
 import { planOnlyLayer } from '../planning/only-layer.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
+import { planPreset } from '../planning/preset.ts';
 import { withSlices } from '../planning/slices.ts';
 import { planOperation } from './plan-operation.ts';
 import { planTarget } from '../planning/target.ts';
@@ -23,7 +24,8 @@ export function planJob(job: Job, operands: Operands): Plan {
     withSlices(planOnlyLayer(plain, operands, (taken) => planOperation(plain as Job, taken)));
   const planCompressed: PlanWith = (asked) => planBlocks(asked, operands.sources, planPlain);
   const whole = withFullFormat(job, planPlain);
-  const plan = planTarget(whole, operands.sources, planCompressed);
+  const planTargeted: PlanWith = (filled) => planTarget(filled, operands.sources, planCompressed);
+  const plan = planPreset(whole, operands.sources, planPlain, planTargeted);
   checkZstd(plan);
   const options = Object.entries({ ...plan.options, ...readingOptions(job) }).filter(
     ([, value]) => value !== undefined,

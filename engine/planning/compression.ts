@@ -33,6 +33,7 @@ export type TextureJob = Values<typeof outputOptions> & {
   op: string;
   format?: FormatName;
   size?: string;
+  baseLevel?: number;
   /** Set while a job is planned in the texels of a block format. */
   storedAs?: StoredAs;
   flipY?: boolean;

@@ -1,6 +1,6 @@
 // The options that all operations share, where a job cannot act on them.
 
-import { containerOf } from '../../core/containers.ts';
+import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
@@ -30,19 +30,25 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
   return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
-function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
+function whyNoPreset(job: SharedJob, { header }: Plan): string | undefined {
+  return job.preset && header && !holdsBlocks(containerOf(job)) ? `container=${job.container} holds no blocks` : undefined;
+}
+
+function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Warning[] {
   if (!header)
     return unused(
       job,
-      ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'],
+      ['preset', 'format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'],
       'the result is JSON',
     );
   if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
-  return blocks ? [] : unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
+  // One job may serve a folder of mixed textures, of which a preset leaves some uncompressed.
+  const isPresetsChoice = options.preset && !job.format && !job.encode;
+  return blocks || isPresetsChoice ? [] : unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {
-  const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) };
+  const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan), preset: whyNoPreset(job, plan) };
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),

@@ -40,8 +40,16 @@ function advice({ op }: TextureJob, setting: string, verb = 'give'): string {
   return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
 }
 
-function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
+export function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
   return width % blockWidth === 0 && height % blockHeight === 0;
+}
+
+/** The `size` that rounds level 0 up to whole square blocks, unless the job fixes its size. */
+export function resizedToBlocks(job: TextureJob, header: Size, blocks: Format): string | undefined {
+  const isFixed = job.onlyLevel !== undefined || job.baseLevel || /^(same|\d+x\d+)$/.test(job.size ?? '');
+  if (!takesSize(job) || isFixed) return undefined;
+  const { width, height } = resolveSize(`multiple:${blocks.blockWidth}`, header);
+  return `${width}x${height}`;
 }
 
 function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
@@ -218,12 +226,8 @@ function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): 
   if (header.premultiplied && isOpen(job, { outputAlpha: 'straight' }))
     job = { ...job, outputAlpha: 'straight' };
   if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
-  const sizeIsFixed =
-    !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
-  if (!isWholeBlocks(header, GLTF_BLOCKS) && !sizeIsFixed) {
-    const { width, height } = resolveSize(`multiple:${GLTF_BLOCKS.blockWidth}`, header);
-    job = { ...job, size: `${width}x${height}` };
-  }
+  if (!isWholeBlocks(header, GLTF_BLOCKS))
+    job = { ...job, size: resizedToBlocks(job, header, GLTF_BLOCKS) ?? job.size };
   const plan = planWith(job);
   const isLight = plan.header!.cube && traitsOf(lastStep(job, plan)).orientsForTarget === true;
   checkGltf(job, sources, plan.header!, isLight);

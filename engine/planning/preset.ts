@@ -1,0 +1,154 @@
+// `preset`: the options that a job leaves out, chosen by what its texture holds and by what its target loads.
+
+import { containerOf, holdsBlocks, holdsFormat } from '../../core/containers.ts';
+import { refuse } from '../../core/errors.ts';
+import { codecNamed } from '../../core/format-names.ts';
+import { FORMATS, isFloat, isInteger, isTranscoded, type FormatName } from '../../core/formats.ts';
+import { traitsOf } from '../../core/job.ts';
+import { outputOptions } from '../../core/operations/shared-options.ts';
+import { PRESETS, type PresetOptions, type TextureKind } from '../../core/presets.ts';
+import type { TextureHeader } from '../../core/texture.ts';
+import { withFullFormat, type PlanWith, type TextureJob } from './compression.ts';
+import { alphaDropped } from './dropped-alpha.ts';
+import type { Plan, Source } from './plan.ts';
+import { givenOptions, shapingOptions } from './target-faults.ts';
+import { LOADED_FORMATS, substitute, UNLOADED_BLOCKS } from './target-formats.ts';
+import { isWholeBlocks, resizedToBlocks } from './target.ts';
+import { ifTranslucent } from './translucency.ts';
+
+type Row = Record<TextureKind, PresetOptions>;
+type Chosen = Pick<TextureJob, 'format' | 'encode' | 'quality' | 'zstd' | 'size'>;
+
+/** What a job makes without its preset. */
+interface Uncompressed {
+  job: TextureJob;
+  sources: Source[];
+  header: TextureHeader;
+  role: unknown;
+  kind: TextureKind;
+}
+
+const SMALLEST_BLOCKS = FORMATS['astc-4x4-unorm'];
+
+function isPack(job: TextureJob): boolean {
+  return (job.steps?.at(-1) ?? job).op.toLowerCase() === 'pack';
+}
+
+/** `pack` writes packed HDR whatever it is given, where `mips` keeps the input's format. */
+function inOwnFormat(job: TextureJob): TextureJob {
+  if (!isPack(job)) return job;
+  return job.steps ? { ...job, steps: job.steps.with(-1, { ...job.steps.at(-1), op: 'mips' }) } : { ...job, op: 'mips' };
+}
+
+/** A header cannot tell a real alpha channel from an opaque one, so the job must. */
+function asksForAlpha(job: TextureJob, sources: Source[]): boolean {
+  const asks = ({ alpha = 'opaque', alphaCutoff, bleed }: Record<string, unknown>): boolean =>
+    alpha !== 'opaque' || alphaCutoff !== undefined || bleed === true;
+  return sources.some(({ hasAlpha }) => hasAlpha) && givenOptions(job).some(asks);
+}
+
+function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
+  const header = plan.header!;
+  const format = FORMATS[header.format];
+  const step = shapingOptions(job, plan);
+  const { role = 'color', reduction = 'average' } = step;
+  if (traitsOf(step).refusesCompression || reduction !== 'average' || isInteger(format) || header.depth)
+    return 'exact';
+  const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
+  const needsAlpha = asksForAlpha(job, sources);
+  if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';
+  if (format.encoding === 'shared-exponent' && !sources.some((source) => source.format === format.name))
+    return 'hdr';
+  if (role === 'color') {
+    // 16-bit sRGB is kept in half floats, but has no values above 1.
+    const isHdr = isFloat(format) && !sources.every((source) => source.format.endsWith('16unorm'));
+    return isHdr ? (needsAlpha ? 'exact' : 'hdr') : 'color';
+  }
+  // Floats and signed values have no range that blocks could be fitted to.
+  if (format.encoding !== 'unorm' && format.encoding !== 'srgb') return 'exact';
+  const isGrey = !movesChannels && sources.every(({ grey, hasAlpha }) => grey && !hasAlpha);
+  if (format.channels === 1 || isGrey) return 'oneChannel';
+  return format.channels === 2 ? 'twoChannels' : 'data';
+}
+
+/** The settings of blocks in a format that the job names. The quality of ETC1S has a scale of its own. */
+function settingsFor({ encode, format }: TextureJob, row: Row, own: PresetOptions = row.data): Chosen {
+  if (!isTranscoded(encode) && !codecNamed(format)) return { zstd: row.exact.zstd };
+  if (encode === 'etc1s') return { quality: own.encode === encode ? own.quality : undefined };
+  const { quality, zstd } = own.encode === 'uastc' ? own : row.data;
+  return { quality, zstd };
+}
+
+/** For an uncompressed result. Only `pack` has to be told to keep its format. */
+function ownFormat({ job, header, role }: Uncompressed): FormatName | undefined {
+  if (!isPack(job)) return undefined;
+  const { target } = job;
+  if (!target || target === 'gltf' || LOADED_FORMATS[target].includes(header.format)) return header.format;
+  return substitute(FORMATS[header.format], target, role) ?? header.format;
+}
+
+/** The preset's options for this kind, unless the target or the container has no use for those. */
+function optionsFor({ job: { target, container = 'ktx2' }, kind }: Uncompressed, row: Row): PresetOptions {
+  const own = row[kind];
+  if (target === 'gltf') return own.encode ? own : { ...row.data, format: undefined, encode: 'uastc' };
+  if (own.encode === 'etc1s' && (target === 'bevy' || container !== 'ktx2')) return row.data;
+  // Their materials read roughness from G, and metalness from B.
+  return kind === 'oneChannel' && container === 'ktx2' && (target === 'three' || target === 'bevy') ? row.data : own;
+}
+
+/** The nearest choice that an engine's KTX2 loader takes. Nothing if it takes no blocks of this size. */
+function loadable({ job, header }: Uncompressed, chosen: Chosen): Chosen | undefined {
+  const { target, container = 'ktx2' } = job;
+  if (!target || target === 'gltf' || container !== 'ktx2') return chosen;
+  let format = chosen.format && (UNLOADED_BLOCKS[target][chosen.format] ?? chosen.format);
+  if (target === 'godot' || !(chosen.encode ?? codecNamed(format))) return { ...chosen, format };
+  if (format && !isWholeBlocks(header, FORMATS[format]))
+    format = format.replace('6x6', '4x4') as FormatName;
+  if (isWholeBlocks(header, format ? FORMATS[format] : SMALLEST_BLOCKS)) return { ...chosen, format };
+  const size = resizedToBlocks(job, header, SMALLEST_BLOCKS);
+  return size ? { ...chosen, format, size } : undefined;
+}
+
+function choose(result: Uncompressed, row: Row, planWith: PlanWith): Chosen {
+  const { job } = result;
+  const own = optionsFor(result, row);
+  if (isTranscoded(job.encode)) return settingsFor(job, row, own);
+  const uncompressed = { ...row.exact, format: ownFormat(result) };
+  if (own.encode ? job.encode === 'none' : !own.format) return uncompressed;
+  const { format } = withFullFormat({ ...job, format: outputOptions.format.parse(own.format) }, planWith);
+  if (!holdsFormat(containerOf(job), format ?? 'uastc-4x4-unorm'))
+    refuse(
+      `container=${job.container} cannot hold the blocks of preset=${job.preset}; use ktx2, or preset=desktop`,
+    );
+  return loadable(result, { ...own, format }) ?? uncompressed;
+}
+
+/** BC5 drops a normal map's alpha without a word where a job names it. Here nobody has. */
+function withAlphaCheck({ job, sources: [source], kind }: Uncompressed, plan: Plan): Plan {
+  const isMeant = givenOptions(job).some(({ alpha }) => alpha === 'opaque');
+  if (kind !== 'normal' || plan.options.format !== 'bc5-rg-unorm' || isMeant) return plan;
+  const warning = alphaDropped(`preset=${job.preset} stores only a normal's X and Y`, 'use format=bc7');
+  return ifTranslucent(source, plan, { warning });
+}
+
+/** `planPlain` plans texels alone, and `planWith` a whole job. */
+export function planPreset(job: TextureJob, sources: Source[], planPlain: PlanWith, planWith: PlanWith): Plan {
+  const { preset } = job;
+  if (!preset || !holdsBlocks(containerOf(job))) return planWith(job);
+  const row = PRESETS[preset];
+  const planChosen = (chosen: Chosen): Plan => {
+    const { format = chosen.format, encode = chosen.encode, quality = chosen.quality } = job;
+    const { container = traitsOf(job.steps?.at(-1) ?? job).defaultContainer } = job;
+    // One job may serve a folder of mixed textures, so its zstd is not at fault where the preset chooses ETC1S.
+    const zstd = chosen.encode === 'etc1s' ? undefined : (job.zstd ?? (containerOf({ container }).zstd ? chosen.zstd : undefined));
+    const plan = planWith({ ...job, ...chosen, format, encode, quality, zstd });
+    return plan.header ? { ...plan, options: { ...plan.options, preset } } : plan;
+  };
+  if (job.format) return planChosen(settingsFor(job, row));
+
+  const plain = planPlain(inOwnFormat(job));
+  if (!plain.header) return planWith(job);
+  const { role } = shapingOptions(job, plain);
+  const result = { job, sources, header: plain.header, role, kind: kindOf(inOwnFormat(job), sources, plain) };
+  return withAlphaCheck(result, planChosen(choose(result, row, planPlain)));
+}
