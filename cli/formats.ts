@@ -22,7 +22,7 @@ function listFormats(): void {
   print(
     ...columns([['format', 'bits a texel', 'other names'], ...short, ...full], 'padEnd'),
     '',
-    'bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for role=color, and linear for any other role.',
+    'bc1, bc3, bc7, etc2-rgb, etc2-rgba and astc-4x4 to astc-12x12 are sRGB for role=color, and linear for any other role.',
     'Names may be in any case, and have VK_FORMAT_ or DXGI_FORMAT_ in front. For UASTC or ETC1S, give --encode.',
   );
 }

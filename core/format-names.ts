@@ -9,17 +9,19 @@ import {
   type FormatName,
 } from './formats.ts';
 
-export type ShortName = 'bc1' | 'bc3' | 'bc7' | `astc-${AstcSize}`;
+export type ShortName = 'bc1' | 'bc3' | 'bc7' | 'etc2-rgb' | 'etc2-rgba' | `astc-${AstcSize}`;
 
 /** Each is sRGB where the job's texels are colour. */
 export const SHORT_NAMES = {
   bc1: 'bc1-rgba-unorm',
   bc3: 'bc3-rgba-unorm',
   bc7: 'bc7-rgba-unorm',
+  'etc2-rgb': 'etc2-rgb8unorm',
+  'etc2-rgba': 'etc2-rgba8unorm',
   ...Object.fromEntries(ASTC_SIZES.map((size) => [`astc-${size}`, `astc-${size}-unorm`])),
 } as Record<ShortName, FormatName>;
 
-/** texconv's, and the four-character codes of DDS. */
+/** texconv's, the four-character codes of DDS, and names without a format's encoding. */
 export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
   dxt1: 'bc1',
   dxt5: 'bc3',
@@ -38,6 +40,9 @@ export const TOOL_NAMES: Record<string, FormatName | ShortName> = {
   bc6h: 'bc6h-rgb-ufloat',
   bc6: 'bc6h-rgb-ufloat',
   bptc_float: 'bc6h-rgb-ufloat',
+  etc2: 'etc2-rgba',
+  'eac-r11': 'eac-r11unorm',
+  'eac-rg11': 'eac-rg11unorm',
   rgba: 'rgba8unorm',
   bgra: 'bgra8unorm',
   fp16: 'rgba16float',
@@ -63,10 +68,9 @@ const NOT_WRITTEN: [name: RegExp, advice: string][] = [
   [/bc2|^dxt[234]/, 'texkiln does not write BC2, or DXT2 to DXT4; use bc3'],
   [/astc.*(float|hdr)/, 'texkiln does not write HDR ASTC; use bc6h or rgb9e5ufloat'],
   [/astc[-_]?\d+x\d/, `use astc- and a block size: ${ASTC_SIZES.join(', ')}`],
-  [
-    /^(vk_format_)?(etc|eac|pvrtc)/,
-    'texkiln does not write ETC, EAC or PVRTC; use encode=uastc, which a loader transcodes to them',
-  ],
+  [/^(vk_format_)?etc/, 'of ETC, texkiln writes etc2-rgb and etc2-rgba'],
+  [/^(vk_format_)?eac/, 'of EAC, texkiln writes the unsigned eac-r11 and eac-rg11'],
+  [/^(vk_format_)?pvrtc/, 'texkiln does not write PVRTC; use encode=uastc, which a loader transcodes to it'],
 ];
 
 /** Undefined for a texel format. */

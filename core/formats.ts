@@ -2,9 +2,9 @@
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
 /** Those that a kernel encodes, a block at a time. */
-export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
+export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'etc2' | 'eac' | 'astc' | 'uastc';
 
-export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'etc1s' | 'uastc-hdr';
+export type BlockCodec = EncodedCodec | 'bc2' | 'etc1s' | 'uastc-hdr';
 
 /** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
@@ -109,6 +109,12 @@ const BLOCK_ROWS = {
   'bc6h-rgb-float': ['BC6H_SFLOAT_BLOCK', 144, 'bc6h', 'rgba16float', 4, 4, 16],
   'bc7-rgba-unorm': ['BC7_UNORM_BLOCK', 145, 'bc7', 'rgba8unorm', 4, 4, 16],
   'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
+  'etc2-rgb8unorm': ['ETC2_R8G8B8_UNORM_BLOCK', 147, 'etc2', 'rgba8unorm', 4, 4, 8],
+  'etc2-rgb8unorm-srgb': ['ETC2_R8G8B8_SRGB_BLOCK', 148, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
+  'etc2-rgba8unorm': ['ETC2_R8G8B8A8_UNORM_BLOCK', 151, 'etc2', 'rgba8unorm', 4, 4, 16],
+  'etc2-rgba8unorm-srgb': ['ETC2_R8G8B8A8_SRGB_BLOCK', 152, 'etc2', 'rgba8unorm-srgb', 4, 4, 16],
+  'eac-r11unorm': ['EAC_R11_UNORM_BLOCK', 153, 'eac', 'r16unorm', 4, 4, 8],
+  'eac-rg11unorm': ['EAC_R11G11_UNORM_BLOCK', 155, 'eac', 'rg16unorm', 4, 4, 16],
   'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
   'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
   'etc1s-rgba-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 16],
@@ -143,15 +149,9 @@ export type BlockFormatName = keyof typeof BLOCK_ROWS | `astc-${AstcSize}-unorm$
 const READ_ONLY_ROWS = {
   'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
   'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
-  'etc2-rgb8unorm': ['ETC2_R8G8B8_UNORM_BLOCK', 147, 'etc2', 'rgba8unorm', 4, 4, 8],
-  'etc2-rgb8unorm-srgb': ['ETC2_R8G8B8_SRGB_BLOCK', 148, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
   'etc2-rgb8a1unorm': ['ETC2_R8G8B8A1_UNORM_BLOCK', 149, 'etc2', 'rgba8unorm', 4, 4, 8],
   'etc2-rgb8a1unorm-srgb': ['ETC2_R8G8B8A1_SRGB_BLOCK', 150, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
-  'etc2-rgba8unorm': ['ETC2_R8G8B8A8_UNORM_BLOCK', 151, 'etc2', 'rgba8unorm', 4, 4, 16],
-  'etc2-rgba8unorm-srgb': ['ETC2_R8G8B8A8_SRGB_BLOCK', 152, 'etc2', 'rgba8unorm-srgb', 4, 4, 16],
-  'eac-r11unorm': ['EAC_R11_UNORM_BLOCK', 153, 'eac', 'r16unorm', 4, 4, 8],
   'eac-r11snorm': ['EAC_R11_SNORM_BLOCK', 154, 'eac', 'r16snorm', 4, 4, 8],
-  'eac-rg11unorm': ['EAC_R11G11_UNORM_BLOCK', 155, 'eac', 'rg16unorm', 4, 4, 16],
   'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
   'etc1s-r-unorm': ['', 0, 'etc1s', 'r8unorm', 4, 4, 8],
   'etc1s-rg-unorm': ['', 0, 'etc1s', 'rg8unorm', 4, 4, 16],

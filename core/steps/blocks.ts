@@ -16,7 +16,7 @@ export const ETC1S_QUALITY = 50;
  * for BC4 and BC5 their 16-bit kind, and the blocks are judged as decoded to the input's format.
  *
  * - BC1 is opaque unless `alphaThreshold` is given. Then a texel below it is clear, and its colour does not count.
- * - In BC3, BC7, ASTC and UASTC, a block whose alphas are all 0 or 255 keeps them.
+ * - In BC3, BC7, ETC2 with alpha, ASTC and UASTC, a block whose alphas are all 0 or 255 keeps them.
  * - An ASTC block of over 64 texels has fewer weights than texels, so it keeps neither those alphas nor their sides.
  * - ETC1S keeps only the alphas of a block that is wholly clear or wholly opaque, and texels may cross its threshold.
  * - BC6H has no alpha, NaN or Inf. It takes NaN as 0, Inf as the largest half, and a negative value as 0 if it is unsigned.

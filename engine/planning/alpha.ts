@@ -5,7 +5,7 @@ import type { JobOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { ConvertStep } from '../../core/steps/convert.ts';
 import { noEffect, type Source } from './plan.ts';
-import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
+import { hasOneBitAlpha, isBc6h, isWrittenOpaque, type StoredAs } from './stored-as.ts';
 
 type AlphaJob = Pick<
   JobOf<'mips'>,
@@ -38,7 +38,7 @@ export function planAlpha(job: AlphaJob, source: Source, role: Role, format: For
     job.outputAlpha === 'same' ? inputAlpha : (job.outputAlpha ?? byContainer ?? inputAlpha);
 
   // Straight colour that is drawn without its alpha shows everywhere, so all of it counts.
-  const showsAll = isOpaqueBc1(job.storedAs) && outputAlpha === 'straight';
+  const showsAll = isWrittenOpaque(job.storedAs) && outputAlpha === 'straight';
   const weighs = role === 'color' && averages && !isInteger(format) && !showsAll;
   const alpha = job.alpha ?? (weighs ? 'weighted' : 'independent');
 

@@ -10,7 +10,7 @@ import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from '.
 import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
-import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
+import { hasOneBitAlpha, isBc6h, isWrittenOpaque, type StoredAs } from './stored-as.ts';
 
 export interface Encoding extends StoredAs {
   effort: Effort;
@@ -22,7 +22,7 @@ export interface Encoding extends StoredAs {
 /** Angles are of normalized codes, and need x and y at every texel. */
 function storedNormals({ normalChannels }: Plan, stored: StoredAs): number[] | undefined {
   if (!normalChannels || isBc6h(stored) || hasOneBitAlpha(stored)) return undefined;
-  const held = stored.format.codec === 'bc1' ? 3 : stored.format.channels;
+  const held = isWrittenOpaque(stored) ? 3 : stored.format.channels;
   const channels = normalChannels.filter((channel) => channel < held);
   return normalChannels[0] < held && normalChannels[1] < held ? channels : undefined;
 }
@@ -58,9 +58,10 @@ function fromInput({ blocks = [], levels, header }: Plan): EncodeStep[] {
 function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
   const { format } = stored;
   if (isBc6h(stored)) return countWarnings(counts, format, 'keep');
-  if (!isOpaqueBc1(stored) || !counts.translucent) return [];
+  if (!isWrittenOpaque(stored) || !counts.translucent) return [];
   const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
-  return [alphaDropped(`${format.name} is written opaque`, `use BC7 or BC3, cut it out with ${cutOut}`)];
+  const remedy = format.codec === 'etc2' ? 'use format=etc2-rgba' : `use BC7 or BC3, cut it out with ${cutOut}`;
+  return [alphaDropped(`${format.name} is written opaque`, remedy)];
 }
 
 function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed: Computed): Findings {
@@ -70,7 +71,7 @@ function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed
     texels: step.width * step.height * imageCount(plan.header!, level),
     counts: countsOf(computed.countsByStep, [step]),
   }));
-  const dropsAlpha = stored.format.codec === 'bc1' || isBc6h(stored);
+  const dropsAlpha = hasOneBitAlpha(stored) || isWrittenOpaque(stored) || isBc6h(stored);
   const hasAlpha = !dropsAlpha && levels.some(({ counts }) => counts.translucent);
   const counts = countsOf(computed.countsByStep, fromInput(plan));
   const figures = {

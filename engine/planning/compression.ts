@@ -53,6 +53,8 @@ const RECIPES: Record<EncodedCodec | 'etc1s', Revision> = {
   bc5: 'bc5/1',
   bc6h: 'bc6h/1',
   bc7: 'bc7/1',
+  etc2: 'etc2/1',
+  eac: 'eac/1',
   astc: 'astc/1',
   uastc: 'uastc/1',
   etc1s: 'etc1s/1',

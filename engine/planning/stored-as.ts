@@ -1,6 +1,6 @@
 // What a planner must know of the block format that its texels are bound for.
 
-import { FORMATS, type Format } from '../../core/formats.ts';
+import { FORMATS, storesAlpha, type Format } from '../../core/formats.ts';
 import { mips } from '../../core/operations/mips.ts';
 import { alphaThresholdFor } from './block-texels.ts';
 import type { Source } from './plan.ts';
@@ -22,7 +22,7 @@ function alphaCutoffOf(job: Given): number | undefined {
 
 export function storedAs(job: Given, format: Format): StoredAs {
   const cutoff = alphaCutoffOf(job);
-  if (!cutoff || format.channels < 4 || format.name.includes('-rgb-')) return { format };
+  if (!cutoff || !storesAlpha(format)) return { format };
   return { format, alphaThreshold: alphaThresholdFor(cutoff) };
 }
 
@@ -30,7 +30,9 @@ export function hasOneBitAlpha(stored: StoredAs | undefined): boolean {
   return stored?.format.codec === 'bc1' && stored.alphaThreshold !== undefined;
 }
 
-export function isOpaqueBc1(stored: StoredAs | undefined): boolean {
+/** It is planned in RGBA8, and its blocks have no alpha. */
+export function isWrittenOpaque(stored: StoredAs | undefined): boolean {
+  if (stored?.format.codec === 'etc2') return !storesAlpha(stored.format);
   return stored?.format.codec === 'bc1' && stored.alphaThreshold === undefined;
 }
 

@@ -52,7 +52,7 @@ function unloadedAstc(larger: AstcSize): Partial<Record<FormatName, FormatName>>
 
 /** The block formats that a loader has no case for, each with the nearest format that it does load. */
 export const UNLOADED_BLOCKS: Record<EngineName, Partial<Record<FormatName, FormatName>>> = {
-  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float', ...unloadedAstc('6x6') },
+  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float', 'etc2-rgb8unorm': 'astc-4x4-unorm', 'etc2-rgba8unorm': 'astc-4x4-unorm', ...unloadedAstc('6x6') },
   bevy: {},
   godot: { 'bc4-r-snorm': 'r16float', 'bc5-rg-snorm': 'rg16float', ...unloadedAstc('8x8') },
 };
@@ -74,6 +74,7 @@ export function widened(format: Format, role: Role): FormatName {
   const { codec, encoding, bits, channels } = format;
   const srgb = role === 'color' && encoding === 'unorm' && bits[0] === 8;
   if (codec && encoding === 'snorm') return 'rgba16float';
+  if (codec === 'eac') return role === 'color' ? 'etc2-rgb8unorm-srgb' : 'astc-4x4-unorm';
   if (codec && channels < 3) return srgb ? 'bc7-rgba-unorm-srgb' : 'bc7-rgba-unorm';
   if (!srgb) return plainFormat(encoding, bits[0], 4).name;
   return codec && !isTranscoded(codec) ? reinterpreted(format, 'srgb')!.name : 'rgba8unorm-srgb';

@@ -1,12 +1,13 @@
-// The plainest encoding of a BCn block, which any sound encoder matches. Its endpoints are opposite corners of the texels'
+// The plainest encoding of a BCn, ETC2 or EAC block, which any sound encoder matches. Its endpoints are opposite corners of the texels'
 // bounding box, in a mode with one subset, and each texel takes the nearest entry of the palette. Nothing is searched.
 
 import { FORMATS, type Format } from '../../core/formats.ts';
 import { halfCode, unquantized } from './bc6h.ts';
 import { widened } from './bits.ts';
-import { isCutOut, type Encoding, type Texel } from './block.ts';
+import { encodesAlpha, isCutOut, type Encoding, type Texel } from './block.ts';
 import { interpolate, WEIGHTS } from './bptc.ts';
 import { holdsNegatives, scaleOf } from './decode.ts';
+import { eacPalette, INTENSITIES, moved } from './etc2.ts';
 import { channelPalette, endpointRange, type Scale } from './rgtc.ts';
 import { colorPalette } from './s3tc.ts';
 
@@ -71,6 +72,29 @@ function bc6hLine(signed: boolean): Line {
   return { channels: RGB, spacing: RGB.map(() => spacing), palette };
 }
 
+/** One colour for the whole block, in the middle of the box, with the first table that reaches its ends. */
+const ETC2_LINE: Line = {
+  channels: RGB,
+  spacing: [17, 17, 17],
+  palette(a, b) {
+    const reach = RGB.reduce((sum, c) => sum + Math.abs(a[c] - b[c]), 0) / 6;
+    const [small, large] = INTENSITIES.find(([, most]) => most >= reach)!;
+    const middle = RGB.map((c) => roundedTo(5, (a[c] + b[c]) / 2));
+    return [-large, -small, small, large].map((amount) => moved(middle, amount));
+  },
+};
+
+/** The first table, whose modifiers span 29, with the least multiplier that reaches both ends. */
+function eacLine(channel: number, { one }: Scale): Line {
+  const spacing = one / 255;
+  function palette([low]: number[], [high]: number[]): number[][] {
+    const multiplier = Math.floor((high - low) / spacing / 29) + 1;
+    const base = Math.min(Math.floor(((low + high) / spacing + multiplier) / 2), 255);
+    return eacPalette(base, multiplier, 0, channel === 3).map((code) => [code]);
+  }
+  return { channels: [channel], spacing: [spacing], palette };
+}
+
 function linesOf({ format, alphaThreshold: threshold }: Encoding, scale: Scale, hasCutOut: boolean): Line[] {
   switch (FORMATS[format].codec) {
     case 'bc1':
@@ -83,6 +107,10 @@ function linesOf({ format, alphaThreshold: threshold }: Encoding, scale: Scale, 
       return [rgtcLine(0, scale), rgtcLine(1, scale)];
     case 'bc6h':
       return [bc6hLine(holdsNegatives(FORMATS[format]))];
+    case 'etc2':
+      return encodesAlpha(format) ? [ETC2_LINE, { ...eacLine(3, scale), threshold }] : [ETC2_LINE];
+    case 'eac':
+      return [0, 1].slice(0, FORMATS[format].channels).map((channel) => eacLine(channel, scale));
     default:
       return [bc7Line(RGB, 7), { ...bc7Line([3], 8), threshold }];
   }

@@ -1,6 +1,6 @@
 // One block of an `encode` step, as the judge sees it: what went in, and what comes out.
 
-import { FORMATS, isFloat } from '../../core/formats.ts';
+import { FORMATS, isFloat, storesAlpha, type FormatName } from '../../core/formats.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Image } from '../../core/texture.ts';
 import { clamp } from '../rounding.ts';
@@ -33,6 +33,11 @@ const LARGEST_HALF = 65504;
 /** BC1 has no colour for a texel that fails the alpha test. */
 export function isCutOut({ format, alphaThreshold = 0 }: Encoding, { given }: Texel): boolean {
   return FORMATS[format].codec === 'bc1' && given[3] < alphaThreshold;
+}
+
+/** Whether the encoder has a say in alpha, so that its errors count. BC1's follows from the alpha test. */
+export function encodesAlpha(format: FormatName): boolean {
+  return storesAlpha(FORMATS[format]) && FORMATS[format].codec !== 'bc1';
 }
 
 /** The codes of the block at (x, y). `blocks` may be texels that another decoder has made, which go 4×4 at a time. */

@@ -1,4 +1,4 @@
-// The texels that the blocks of BC1 to BC7, LDR ASTC and UASTC stand for.
+// The texels that the blocks of BC1 to BC7, ETC2, EAC, LDR ASTC and UASTC stand for.
 
 import { FORMATS, isFloat, isSigned, type Format, type TexelFormatName } from '../../core/formats.ts';
 import { createImage, rowBytes, type Image } from '../../core/texture.ts';
@@ -8,6 +8,7 @@ import { decodeAstc } from './astc/astc.ts';
 import { decodeUastc } from './astc/uastc.ts';
 import { decodeBc6h } from './bc6h.ts';
 import { decodeBc7 } from './bc7.ts';
+import { decodeEac, decodeEtc2 } from './etc2.ts';
 import { decodeBc4, decodeBc5, type Scale } from './rgtc.ts';
 import { decodeBc1, decodeBc3 } from './s3tc.ts';
 
@@ -40,6 +41,8 @@ export function blockDecoder(format: Format, texels: Format): BlockDecoder {
     case 'bc7':
       return decodeBc7;
     default:
+      if (format.codec === 'etc2' && !format.readOnly) return decodeEtc2;
+      if (format.codec === 'eac' && !format.readOnly) return decodeEac;
       if (format.codec === 'astc' && !isFloat(format)) return (block) => decodeAstc(block, format);
       if (format.codec === 'uastc' && format.channels === 4) return decodeUastc;
       throw new Error(`the oracle has no decoder for ${format.name}`);

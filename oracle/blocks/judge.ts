@@ -4,7 +4,7 @@ import { FORMATS } from '../../core/formats.ts';
 import { LISTED_MISMATCHES, type BlockVerdict } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
 import { addTallies, emptyTally, type Tally } from '../expectation.ts';
-import { blocksOf, type Encoding } from './block.ts';
+import { blocksOf, encodesAlpha, type Encoding } from './block.ts';
 import { brokenPromise } from './promises.ts';
 import { tallyOf } from './tally.ts';
 
@@ -31,7 +31,7 @@ export function judgeStrip({ step, layer, top, input, blocks, tolerance }: Strip
   for (const { x, y, texels } of blocksOf(input, blocks)) {
     const tally = tallyOf(step, format, texels);
     const [r, g, b, a] = tally.counts.squaredErrors!;
-    const error = r + g + b + (FORMATS[step.format].codec === 'bc1' ? 0 : a);
+    const error = r + g + b + (encodesAlpha(step.format) ? a : 0);
     const broken =
       FORMATS[blocks.format].codec && brokenPromise({ step, input: format, texels, error, tolerance });
     if (broken && findings.failures++ < LISTED_MISMATCHES)

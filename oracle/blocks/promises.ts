@@ -5,7 +5,7 @@ import type { BlockCheck } from '../../core/report.ts';
 import { astcBaselineOf } from './astc/baseline.ts';
 import { ERROR_COLOR } from './astc/interpolation.ts';
 import { baselineOf, type Baseline } from './baseline.ts';
-import { isCutOut, type Encoding, type Texel } from './block.ts';
+import { encodesAlpha, isCutOut, type Encoding, type Texel } from './block.ts';
 import { scaleOf } from './decode.ts';
 import { flatError } from './flat.ts';
 
@@ -45,7 +45,7 @@ function checkAlpha({ step, texels }: Trial): string | undefined {
     const cleared = texels.some((texel) => !isCutOut(step, texel) && texel.decoded[3] === 0);
     return cleared ? 'an opaque texel has the index of black, which decodes as clear' : undefined;
   }
-  // The texels of BC4, BC5 and BC6H have no alpha, so they pass neither test.
+  if (!encodesAlpha(step.format)) return undefined;
   const kept = hasWeightPerTexel(step)
     ? hasBinaryAlpha(texels)
     : texels.every(({ given }) => given[3] === 255);
@@ -63,6 +63,7 @@ function checkThreshold({ step, texels }: Trial): string | undefined {
 
 function checkFlat({ step, input, texels, error }: Trial): string | undefined {
   const codec = FORMATS[step.format].codec!;
+  if (codec === 'etc2' || codec === 'eac') return undefined;
   const codes = codec === 'bc1' ? texels[0].given.slice(0, 3) : texels[0].given;
   const isSame = (texel: Texel): boolean =>
     !isCutOut(step, texel) && codes.every((code, c) => code === texel.given[c]);

@@ -3,6 +3,7 @@
 import { FORMATS, isFloat } from '../../core/formats.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import type { Step } from '../../core/steps/step.ts';
+import { encodesAlpha } from '../blocks/block.ts';
 import { addTallies, emptyTally, type Tally } from '../expectation.ts';
 import { highest, lowest } from '../rounding.ts';
 import { codeOfHalf } from '../texels.ts';
@@ -66,8 +67,8 @@ function psnrOf(levels: Encoded[], channels: number): number {
 
 /** In dB, and not finite where nothing was lost. Alpha counts only where the format holds it and some texel is translucent. */
 export function psnrs(levels: Encoded[]): { all: number; byLevel: number[]; channels: string } {
-  const { codec, channels: held } = FORMATS[levels[0].step.format];
-  const hasAlpha = codec !== 'bc1' && codec !== 'bc6h' && levels.some(({ counts }) => counts.translucent);
+  const { name: format, channels: held } = FORMATS[levels[0].step.format];
+  const hasAlpha = encodesAlpha(format) && levels.some(({ counts }) => counts.translucent);
   const channels = held === 4 && !hasAlpha ? 3 : held;
   return {
     all: psnrOf(levels, channels),

@@ -7,7 +7,7 @@ import { eacAlphaDecoder } from './eac.ts';
 
 export const SMALL_MODIFIERS: number[] = [2, 5, 9, 13, 18, 24, 33, 47];
 export const LARGE_MODIFIERS: number[] = [8, 17, 29, 42, 60, 80, 106, 183];
-const DISTANCES = [3, 6, 11, 16, 23, 32, 41, 64];
+export const DISTANCES: number[] = [3, 6, 11, 16, 23, 32, 41, 64];
 
 function field(word: number, lowest: number, bits: number): number {
   return (word >>> lowest) & ((1 << bits) - 1);

@@ -18,6 +18,7 @@ import { bc4Encoder } from './bc4/bc4.ts';
 import { bc6hEncoder } from './bc6h/bc6h.ts';
 import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
+import { etc2Encoder } from './etc2/etc2.ts';
 import { uastcEncoder } from './uastc/uastc.ts';
 
 const ENCODERS: Record<EncodedCodec, (step: EncodeStep) => Encoder> = {
@@ -28,6 +29,8 @@ const ENCODERS: Record<EncodedCodec, (step: EncodeStep) => Encoder> = {
   bc5: bc4Encoder,
   bc6h: bc6hEncoder,
   bc7: bc7Encoder,
+  eac: etc2Encoder,
+  etc2: etc2Encoder,
   uastc: uastcEncoder,
 };
 

@@ -13,9 +13,9 @@ export interface Limits {
 /** At a quality of 0, 25, 50, 75 and 100. A Huffman table has at most 16383 symbols. */
 const QUALITIES: Limits[] = [
   { endpoints: 128, selectors: 128, lambda: 240 },
-  { endpoints: 512, selectors: 768, lambda: 60 },
-  { endpoints: 2048, selectors: 3072, lambda: 16 },
-  { endpoints: 4096, selectors: 7168, lambda: 6 },
+  { endpoints: 512, selectors: 640, lambda: 60 },
+  { endpoints: 2048, selectors: 2304, lambda: 20 },
+  { endpoints: 4096, selectors: 6144, lambda: 7 },
   { endpoints: 16_000, selectors: 16_000, lambda: 1 },
 ];
 

@@ -34,6 +34,8 @@ const QUICK = new Set([
   'bc6h-rgb-ufloat/rgba16float/opaque',
   'bc6h-rgb-float/rgba16float/opaque',
   'bc7-rgba-unorm/rgba8unorm/cutoff',
+  'etc2-rgba8unorm/rgba8unorm/cutoff',
+  'eac-rg11unorm/rg16unorm/normal',
   'astc-6x5-unorm-srgb/rgba8unorm-srgb/cutoff',
   'uastc-4x4-unorm/rgba8unorm/cutoff',
   'etc1s-rgba-unorm/rgba8unorm/cutoff',
