@@ -14,6 +14,7 @@ import {
   imageFrom,
   randomBits,
   sourceOf,
+  texelsOf,
   threads,
   useBackends,
 } from '../../../support/backends.ts';
@@ -86,10 +87,15 @@ describe.for([
   });
 });
 
-test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, where each layout is tried', async (size) => {
+test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, and gains from effort', async (size) => {
   const format = `astc-${size}-unorm-srgb`;
-  for (const alphaThreshold of [undefined, 100])
-    await encoded(backends.cpu, format, mixed(format, 50, 27), { effort: 'best', alphaThreshold });
+  const input = mixed(format, 50, 27);
+  const errorAt = async (effort, alphaThreshold?) => {
+    const { countsByStep } = await encoded(backends.cpu, format, input, { effort, alphaThreshold });
+    return [...countsByStep.values()][0].squaredErrors.reduce((a, b) => a + b);
+  };
+  expect(await errorAt('best')).toBeLessThan(await errorAt('fast'));
+  expect(await errorAt('best', 100)).toBeLessThan(await errorAt('fast', 100));
 });
 
 test('ASTC gives each of three flat colours a subset of its own at effort=best', async () => {
@@ -126,8 +132,11 @@ const UASTC_PREFIXES =
 
 test.for(EFFORTS)('UASTC is sound in each of the modes of effort=%s', async (effort) => {
   const input = mixed('uastc-4x4-unorm', 128, 128);
-  // It starts with opaque noise, and its lower half is grey.
-  input.data.set(randomBits('rgba8unorm', 128, 16).data.map((code, at) => (at % 4 === 3 ? 255 : code)));
+  // It starts with two ramps that only mode 7 can part. Then comes opaque noise, and its lower half is grey.
+  const noise = texelsOf(randomBits('rgba8unorm', 128, 16));
+  const ramps = (x, y) => (x === 1 ? [255, 85 * y, 0] : [0, 39, 85 * ((x + y) % 4)]);
+  const colorAt = (x, y) => (x < 4 && y < 4 ? ramps(x, y) : noise[128 * y + x].slice(0, 3));
+  input.data.set(imageFrom('rgba8unorm', 128, 16, (x, y) => [...colorAt(x, y), 255]).data);
   for (let at = input.data.length / 2; at < input.data.length; at += 4)
     input.data.fill(input.data[at], at, at + 3);
   const [blocks] = (await expectSameOnBoth('uastc-4x4-unorm', input, { effort })).results;
