@@ -13,8 +13,11 @@ type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
 function remedyFor(options: Report['options']): string {
   const { codec } = blockFormatOf(options)!;
   const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
+  const quality = Number(options.quality) < 100 ? 'raise quality, ' : '';
   const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';
-  return options.target === 'gltf' ? 'lower minPsnr' : `${effort}use ${format}, or lower minPsnr`;
+  return options.target === 'gltf'
+    ? `${quality && `${quality}or `}lower minPsnr`
+    : `${quality}${effort}use ${format}, or lower minPsnr`;
 }
 
 /** The worst level that `minPsnr` applies to, and its figure. */

@@ -1,4 +1,5 @@
 import { FORMATS } from '../core/formats.ts';
+import { makesBlocks } from '../core/steps/blocks.ts';
 import { isHostStep } from '../core/steps/host.ts';
 import { stepsFor, type Outcome, type Step } from '../core/steps/step.ts';
 import { createImage, type Image } from '../core/texture.ts';
@@ -29,7 +30,7 @@ function expectImage(image: Rows): Expectation {
 
 /** What `step` should give for these images of its inputs. A source should equal its one image. */
 export function expectation(step: Step, inputs: Rows[]): Expectation {
-  if (step.kind === 'encode') throw new Error('many blocks are right, so the oracle makes none');
+  if (makesBlocks(step)) throw new Error('many blocks are right, so the oracle makes none');
   if (step.kind === 'decode') return expectImage(decodeBlocks(inputs[0], FORMATS[step.format].texels));
   if (isHostStep(step)) return expectHostStep(step, inputs);
   switch (step.kind) {

@@ -1,4 +1,4 @@
-import type { DecodeStep } from '../core/steps/blocks.ts';
+import type { DecodeStep, RdoStep } from '../core/steps/blocks.ts';
 import type { HostStep } from '../core/steps/host.ts';
 import type { Image } from '../core/texture.ts';
 import { expectCount, expectCoverage } from './coverage.ts';
@@ -7,7 +7,7 @@ import { expectArrange, expectBleed, expectMerge } from './moves.ts';
 import { expectRoughness } from './normals.ts';
 import { expectCrop, expectPaste } from './update.ts';
 
-export function expectHostStep(step: Exclude<HostStep, DecodeStep>, inputs: Image[]): Expectation {
+export function expectHostStep(step: Exclude<HostStep, DecodeStep | RdoStep>, inputs: Image[]): Expectation {
   switch (step.kind) {
     case 'arrange':
       return expectArrange(step, inputs);

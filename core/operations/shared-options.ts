@@ -193,7 +193,7 @@ export const outputOptions = {
   }),
   zstd: integer(1, 22, {
     description: 'Supercompress a KTX2 file with Zstandard at this level.',
-    defaultText: 'none; 9 for UASTC',
+    defaultText: 'none; 9 for UASTC, and for quality below 100',
   }),
   target: choice(['three', 'bevy', 'godot', 'gltf'], {
     description:

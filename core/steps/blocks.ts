@@ -28,6 +28,24 @@ export interface EncodeStep extends Shape {
   normalChannels?: number[];
 }
 
+/**
+ * Rate-distortion optimization: the blocks of an `encode` step, changed to repeat the bytes of earlier blocks, so that a
+ * compressor shrinks them more. It keeps that step's promises, leaves flat blocks alone, and counts what is lost in all.
+ */
+export interface RdoStep extends Omit<EncodeStep, 'kind' | 'inputs'> {
+  kind: 'rdo';
+  inputs: [texels: Step, blocks: EncodeStep];
+  /** The most that a block's squared error may grow for each bit that it saves, in the codes of the texels. */
+  lambda: number;
+}
+
+/** What makes the blocks of a level. */
+export type BlockStep = EncodeStep | RdoStep;
+
+export function makesBlocks(step: Step): step is BlockStep {
+  return step.kind === 'encode' || step.kind === 'rdo';
+}
+
 /** The texels that blocks stand for. */
 export interface DecodeStep extends Shape {
   kind: 'decode';

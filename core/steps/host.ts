@@ -1,6 +1,6 @@
 // Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { DecodeStep } from './blocks.ts';
+import type { DecodeStep, RdoStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
@@ -70,7 +70,8 @@ export type HostStep =
   | RoughnessStep
   | CropStep
   | PasteStep
-  | DecodeStep;
+  | DecodeStep
+  | RdoStep;
 
 const HOST_KINDS = new Set<string>([
   'arrange',
@@ -82,6 +83,7 @@ const HOST_KINDS = new Set<string>([
   'crop',
   'paste',
   'decode',
+  'rdo',
 ]);
 
 export function isHostStep(step: Step): step is HostStep {

@@ -1,12 +1,13 @@
 import { FORMATS } from '../../core/formats.ts';
-import type { DecodeStep } from '../../core/steps/blocks.ts';
-import { emptyCounts, type Counts } from '../../core/steps/counts.ts';
+import type { DecodeStep, RdoStep } from '../../core/steps/blocks.ts';
+import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
 import { hostStepSeconds } from '../kernels/cost.ts';
 import { crop, paste } from '../kernels/host/boxes.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
 import { stripsOf } from '../kernels/host/strips.ts';
+import { STRIP_TEXELS } from '../kernels/rdo/limits.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { WeightedSemaphore } from '../runtime/semaphore.ts';
 import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
@@ -53,7 +54,21 @@ export function hostStepRunner(threads: Threads): RunHostStep {
     return [texels, emptyCounts()];
   };
 
+  const optimizeInStrips: RunHostStep<RdoStep> = async (step, inputs, signal) => {
+    const result = createImage(step);
+    const [texels, blocks, outputs] = [...inputs, result].map((image) =>
+      stripsOf(image, FORMATS[step.format].blockHeight, STRIP_TEXELS),
+    );
+    const counts = await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
+      const [strip, own] = await runOnThread({ ...step, height }, [texels[index], blocks[index]], signal);
+      data.set(strip.data);
+      return own;
+    });
+    return [result, counts.reduce(addCounts, emptyCounts())];
+  };
+
   return async (step, inputs, signal) => {
+    if (step.kind === 'rdo') return optimizeInStrips(step, inputs, signal);
     if (step.kind === 'decode') return decodeInStrips(step, inputs, signal);
     // A small box is moved here: a thread would need its own copy of the whole level, even for a crop.
     if (step.kind === 'crop' && imageBytes(step) <= SMALL_BOX_BYTES)

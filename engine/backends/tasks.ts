@@ -3,6 +3,7 @@
 import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
 import type { ContainerName } from '../../core/containers.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import type { RdoStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
@@ -20,6 +21,14 @@ import { imageBuffers } from './images.ts';
 export type OracleCall = [name: keyof typeof OracleWork, ...args: unknown[]];
 
 let runKernel: (call: KernelCall) => void;
+
+async function optimize(step: RdoStep, [texels, blocks]: Image[]): Promise<[Image, Counts]> {
+  const [{ optimizeStrip }, { renewUastcHints }] = await Promise.all([
+    import('../kernels/rdo/rdo.ts'),
+    import('./cpu/uastc-hints.ts'),
+  ]);
+  return [blocks, optimizeStrip(step, texels, blocks, renewUastcHints)];
+}
 
 export const TASKS = {
   async loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Answer<void>> {
@@ -62,7 +71,7 @@ export const TASKS = {
 
   async runHostStep(step: HostStep, inputs: Image[]): Promise<Answer<[Image, Counts]>> {
     const { runHostStep } = await import('../kernels/host/run-host-step.ts');
-    const [image, counts] = await runHostStep(step, inputs);
+    const [image, counts] = await (step.kind === 'rdo' ? optimize(step, inputs) : runHostStep(step, inputs));
     return { value: [image, counts], transfer: imageBuffers([image]) };
   },
 

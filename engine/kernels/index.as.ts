@@ -8,6 +8,7 @@ export { encodeBc1, encodeBc3 } from './encode/bc1/bc1.as';
 export { encodeBc4 } from './encode/bc4/bc4.as';
 export { encodeBc6h } from './encode/bc6h/bc6h.as';
 export { encodeBc7 } from './encode/bc7/bc7.as';
+export { renewUastcHints } from './encode/uastc/renew-hints.as';
 export { encodeUastc } from './encode/uastc/uastc.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
 export { unfilterPng } from './png/png.as';

@@ -1,13 +1,13 @@
 // What compression cost, from the counts of the encode steps.
 
 import { FORMATS, type Format } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { Findings } from './plan.ts';
 
 /** One level, over all its layers. */
 export interface EncodedLevel {
-  step: EncodeStep;
+  step: BlockStep;
   texels: number;
   counts: Counts;
 }

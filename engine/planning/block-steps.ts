@@ -2,7 +2,7 @@
 
 import type { Warning } from '../../core/errors.ts';
 import { checkMinPsnr } from '../../core/min-psnr.ts';
-import type { Effort, EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep, Effort, EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import { sourceStep, stepsFor } from '../../core/steps/step.ts';
 import { imageCount, levelSize } from '../../core/texture.ts';
@@ -10,10 +10,12 @@ import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from '.
 import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
+import { atQuality } from './quality.ts';
 import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
 
 export interface Encoding extends StoredAs {
   effort: Effort;
+  quality?: number;
   minPsnr?: number;
   /** It limits what a job below `minPsnr` can do instead. */
   target?: string;
@@ -27,13 +29,13 @@ function storedNormals({ normalChannels }: Plan, stored: StoredAs): number[] | u
   return normalChannels[0] < held && normalChannels[1] < held ? channels : undefined;
 }
 
-function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
-  const { format, effort, alphaThreshold } = encoding;
+function encodeSteps(plan: Plan, encoding: Encoding): BlockStep[] {
+  const { format, effort, quality, alphaThreshold } = encoding;
   const normalChannels = storedNormals(plan, encoding);
   return plan.levels.map((step, level) => {
     const size = levelSize(plan.header!, level);
     const texels = plan.assemble ? sourceStep({ ...plan.header!, ...size }, level) : step;
-    return {
+    const encode: EncodeStep = {
       kind: 'encode',
       inputs: [texels],
       format: format.name,
@@ -42,12 +44,13 @@ function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
       alphaThreshold,
       normalChannels,
     };
+    return atQuality(encode, quality);
   });
 }
 
 /** The levels that come from the input. The others only repeat their faults. */
-function fromInput({ blocks = [], levels, header }: Plan): EncodeStep[] {
-  const isKept = (step: EncodeStep, level: number): boolean =>
+function fromInput({ blocks = [], levels, header }: Plan): BlockStep[] {
+  const isKept = (step: BlockStep, level: number): boolean =>
     level === 0 ||
     stepsFor([header!.depth ? levels[level] : step]).some(
       (read) => read.kind === 'source' && read.level === level,

@@ -22,6 +22,7 @@ import { withBlockSteps } from './block-steps.ts';
 import { texelsFor } from './block-texels.ts';
 import { inTermsOf } from './format-wording.ts';
 import { writtenFormat, type Plan, type Source } from './plan.ts';
+import { withQuality } from './quality.ts';
 import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
 
 type Options = Record<string, unknown>;
@@ -112,6 +113,12 @@ function planUastc(given: TextureJob, planWith: PlanWith): Plan {
   return planWith({ ...job, format: holdsColor(job, plan) ? 'rgba8unorm-srgb' : 'rgba8unorm' });
 }
 
+/** `quality` asks for a smaller file, which only a compressor gives. Other containers are left to an archive. */
+function withZstdBelowFullQuality(job: TextureJob): TextureJob {
+  const { quality = 100, zstd = UASTC_ZSTD } = job;
+  return quality < 100 && containerOf(job).zstd ? { ...job, zstd } : job;
+}
+
 function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: PlanWith): Plan {
   const { name } = texelsFor(format, deep);
   return inTermsOf(format.name, [name], planWith)({ ...job, format: name, storedAs: storedAs(job, format) });
@@ -134,7 +141,7 @@ function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
 }
 
 export function planCompression(job: TextureJob, sources: Source[], planWith: PlanWith): Plan {
-  const { format, encode, effort = 'normal', minPsnr, container = DEFAULT_CONTAINER } = job;
+  const { format, encode, effort = 'normal', quality, minPsnr, container = DEFAULT_CONTAINER } = job;
   const uastc = encode === 'uastc';
   if (!uastc && !codecNamed(format)) return planWith(job);
   const name = uastc ? 'encode=uastc' : `format=${format}`;
@@ -148,7 +155,12 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
 
   const plan = uastc
     ? planUastc(job, inTermsOf('UASTC', UASTC_TEXELS, planWith))
-    : planTexels(job, FORMATS[format!], deepFormat(job, sources) !== undefined, planWith);
+    : planTexels(
+        withZstdBelowFullQuality(job),
+        FORMATS[format!],
+        deepFormat(job, sources) !== undefined,
+        planWith,
+      );
   const { header } = plan;
   if (!header) return plan;
   const naming = uastc ? { format: header.format, encode } : { format, encode: undefined };
@@ -161,7 +173,8 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     options: { ...plan.options, ...naming, effort },
     warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
   };
-  return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr, target: job.target });
+  const encoding = { ...storedAs(job, blocks), effort, quality, minPsnr, target: job.target };
+  return withBlockSteps(withQuality(compressed, quality), encoding);
 }
 
 export function checkZstd(plan: Plan): void {

@@ -3,7 +3,7 @@ import type { FormatName } from '../../core/formats.ts';
 import type { Job } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import type { SourceInfo } from '../../core/source.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { FigureRule } from '../../core/steps/figures.ts';
 import type { Arrangement } from '../../core/steps/host.ts';
@@ -81,7 +81,7 @@ export interface Plan {
   /** Of a normal map: the channels that hold x, y and, if it is stored, z. */
   normalChannels?: number[];
   /** The blocks of each level of a compressed result. They read `levels`, or what `assemble` makes of those. */
-  blocks?: EncodeStep[];
+  blocks?: BlockStep[];
   /** What those figures are that come from texels, so that the oracle can work them out again. */
   figureRules?: FigureRule[];
   /** The result holds these levels of the input's own blocks. Its texels are decoded only if `conclude` needs them. */

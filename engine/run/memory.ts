@@ -40,8 +40,10 @@ export function texelBytesOf(
   const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
   const decoded = sum(files.map((file) => decodedBytes(file) + joined(file)));
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
-  // An atlas is put together before it is encoded.
-  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
+  // An `rdo` step has the encoder's blocks beside its own, and an atlas is put together before it is encoded.
+  const encoded = blocks
+    ? (blocks[0].kind === 'rdo' ? 2 : 1) * stored + (assemble ? textureBytes(header!) : 0)
+    : 0;
   const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
   const copies = job.verify || job.backend === 'reference' ? 2 : 1;
   return (decoded + runs * bytesMade(levels) + encoded) * copies + written;

@@ -1,14 +1,14 @@
 // One block of an `encode` step, as the judge sees it: what went in, and what comes out.
 
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { EncodeStep, RdoStep } from '../../core/steps/blocks.ts';
 import type { Image } from '../../core/texture.ts';
 import { clamp } from '../rounding.ts';
 import { codeOfHalf, texelReader } from '../texels.ts';
 import { blockAt, blockDecoder, holdsNegatives } from './decode.ts';
 import { decodeBc1 } from './s3tc.ts';
 
-export type Encoding = Omit<EncodeStep, 'inputs'>;
+export type Encoding = Omit<EncodeStep, 'kind' | 'inputs'> & Partial<Pick<RdoStep, 'lambda'>>;
 
 export interface Texel {
   /** Its place in the block, counted in rows. */

@@ -82,9 +82,11 @@ function baselineFor({ step, input, texels }: Trial): Baseline {
 }
 
 function checkBaseline(trial: Trial): string | undefined {
-  const { texels, error, tolerance = 0 } = trial;
+  const { step, texels, error, tolerance = 0 } = trial;
   const baseline = baselineFor(trial);
-  const own = BASELINE_FACTOR * baseline.error + baseline.rounding;
+  // No block saves more bits than it has.
+  const traded = (step.lambda ?? 0) * 8 * FORMATS[step.format].bytes;
+  const own = BASELINE_FACTOR * baseline.error + baseline.rounding + traded;
   // Distances add, and these errors are squares of distances.
   const moved = tolerance * Math.sqrt(texels.length * texels[0].given.length);
   const allowed = Math.floor(own + moved * (2 * Math.sqrt(own) + moved));

@@ -1,7 +1,7 @@
 // The figures that come from counting texels, and those of compression.
 
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep } from '../../core/steps/blocks.ts';
 import type { Step } from '../../core/steps/step.ts';
 import { addTallies, emptyTally, type Tally } from '../expectation.ts';
 import { highest, lowest } from '../rounding.ts';
@@ -45,7 +45,7 @@ export function coverageByLevel(steps: Step[], tallies: Tallies, layers: number)
 
 /** One level of blocks, over all its layers. */
 export interface Encoded extends Tally {
-  step: EncodeStep;
+  step: BlockStep;
   texels: number;
 }
 

@@ -2,8 +2,9 @@ import type { Format } from '../../../core/formats.ts';
 import { BC6H_BITS, layoutTable } from '../encode/bc6h/bc6h-modes.ts';
 import { once } from '../shared/pass.ts';
 import { LAYOUT_WORDS } from '../structs.generated.ts';
+import { BitReader } from './bits.ts';
 import { signExtended, type BlockDecoder } from './block.ts';
-import { BitReader, interpolated, partitions } from './bptc.ts';
+import { interpolated, partitions, readWeights } from './bptc.ts';
 
 const HALF_ONE = 0x3c00;
 /** Where the endpoints stop, by the number of subsets. */
@@ -91,7 +92,7 @@ export function bc6hDecoder({ name }: Format): BlockDecoder {
     if (mode) {
       readEndpoints(block, mode, signed, ends);
       if (mode.subsets === 2) partition = table[2][block.read(5)];
-      block.readWeights(5 - mode.subsets, partition, weights);
+      readWeights(block, 5 - mode.subsets, partition, weights);
     } else {
       ends.fill(0);
     }

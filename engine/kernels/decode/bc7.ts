@@ -1,5 +1,6 @@
+import { BitReader } from './bits.ts';
 import { rgba, widened, type BlockDecoder } from './block.ts';
-import { BitReader, interpolated, partitions } from './bptc.ts';
+import { interpolated, partitions, readWeights } from './bptc.ts';
 
 /** `pBits` is how many the block has. The other fields but `subsets` are widths in bits. */
 const MODES = [
@@ -54,8 +55,8 @@ export function bc7Decoder(): BlockDecoder {
     const rotation = block.read(mode.rotation);
     const selection = block.read(mode.selection);
     readEndpoints(block, mode, ends);
-    block.readWeights(mode.index, partition, weights);
-    if (mode.index2) block.readWeights(mode.index2, partition, weights2);
+    readWeights(block, mode.index, partition, weights);
+    if (mode.index2) readWeights(block, mode.index2, partition, weights2);
 
     const colorWeights = selection ? weights2 : weights;
     const alphaWeights = mode.index2 && !selection ? weights2 : weights;

@@ -1,4 +1,4 @@
-// What the decoders of 4×4 blocks share.
+// What the decoders of blocks share.
 
 /** Writes the texels of the block at byte `at`, in rows: the bits of each in a word, or in two if it has 64. */
 export type BlockDecoder = (file: DataView, at: number, texels: Int32Array) => void;

@@ -19,7 +19,7 @@ function between(near: number, far: number, steps: number): number {
 }
 
 /** `black` is BC1's fourth colour where its endpoints rise. BC2 and BC3 have none. */
-function colorDecoder(black?: number): BlockDecoder {
+export function colorDecoder(black?: number): BlockDecoder {
   const palette = new Int32Array(4);
   return (file, at, texels) => {
     const first = file.getUint16(at, true);

@@ -1,4 +1,4 @@
-import type { DecodeStep } from '../../../core/steps/blocks.ts';
+import type { DecodeStep, RdoStep } from '../../../core/steps/blocks.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { HostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
@@ -8,7 +8,7 @@ import { count, covered, keepCoverage } from './coverage.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
 
-function imageOf(step: Exclude<HostStep, DecodeStep>, inputs: Image[]): Image {
+function imageOf(step: Exclude<HostStep, DecodeStep | RdoStep>, inputs: Image[]): Image {
   switch (step.kind) {
     case 'arrange':
       return arrange(step, inputs);
@@ -30,7 +30,10 @@ function imageOf(step: Exclude<HostStep, DecodeStep>, inputs: Image[]): Image {
 }
 
 /** Runs on a worker thread, on inputs that are its own. */
-export async function runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
+export async function runHostStep(
+  step: Exclude<HostStep, RdoStep>,
+  inputs: Image[],
+): Promise<[Image, Counts]> {
   if (step.kind === 'decode') return [await decodeBlocks(inputs[0]), emptyCounts()];
   const image = imageOf(step, inputs);
   if (step.kind === 'count')

@@ -2,7 +2,7 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { BlockVerdict } from '../../../core/report.ts';
-import type { EncodeStep } from '../../../core/steps/blocks.ts';
+import type { BlockStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
 import type { Findings } from '../../../oracle/blocks/judge.ts';
@@ -33,14 +33,14 @@ export interface BlockFindings {
 
 /** `layers[level][layer]`. `tolerance` is for someone else's blocks: the codes that their texels may be off. */
 export async function judgeBlocks(
-  steps: EncodeStep[],
+  steps: BlockStep[],
   layers: EncodedLayer[][],
   queue: OracleQueue,
   tolerance?: number,
 ): Promise<BlockFindings> {
   const { codec, blockHeight } = FORMATS[steps[0].format];
   const judgeLayer = (
-    encoding: EncodeStep,
+    encoding: BlockStep,
     { input, blocks }: EncodedLayer,
     layer: number,
   ): Promise<Findings[]> => {

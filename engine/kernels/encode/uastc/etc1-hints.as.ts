@@ -161,6 +161,26 @@ export function etc1Hints(hasBias: bool): u32 {
   return hints;
 }
 
+/**
+ * Hints that keep as much of `given` as pays: all of it, its tables and bias, its bias, or nothing. Each step down that
+ * list changes about a byte more, which costs `price` in the error.
+ */
+export function etc1HintsLike(given: u32, hasBias: bool, price: i32): u32 {
+  const fresh = etc1Hints(hasBias);
+  const bias = hasBias ? given >> 8 : NO_BIAS;
+  let hints = fresh;
+  let least = (withBestTables(fresh, hasBias ? fresh >> 8 : NO_BIAS, 0) >> 8) + 3 * price;
+  for (let turn: u32 = 0; turn < 8; turn++) {
+    const newTables = turn >= 4;
+    const key = withBestTables(given ^ (turn & 3), bias, newTables ? 7 : 0);
+    const cost = (key >> 8) + price * (i32(turn > 0) + i32(newTables));
+    if (cost >= least) continue;
+    least = cost;
+    hints = (key & 255) | (given & ~255);
+  }
+  return hints;
+}
+
 /** A flat block stores all of ETC1: how the colour is coded, the table, a modifier by its rank, and the codes. */
 export function flatEtc1Hints(color: Vec): u32 {
   let least = <i32>NO_KEY;
