@@ -12,6 +12,8 @@ type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
 
 function remedyFor(options: Report['options']): string {
   const { codec } = blockFormatOf(options)!;
+  if (codec === 'etc1s')
+    return `${options.quality === 100 ? '' : 'raise quality, '}use encode=uastc, or lower minPsnr`;
   const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
   const quality = Number(options.quality) < 100 ? 'raise quality, ' : '';
   const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';

@@ -2,7 +2,7 @@
 
 import { FORMATS, type Format } from '../../core/formats.ts';
 import type { Revision } from '../../core/revisions.ts';
-import type { BlockStep, EncodeStep } from '../../core/steps/blocks.ts';
+import { RDO_CODECS, type BlockStep, type EncodeStep } from '../../core/steps/blocks.ts';
 import { codeUnit } from '../kernels/rdo/codes.ts';
 import type { Plan } from './plan.ts';
 
@@ -21,15 +21,19 @@ export function lambdaOf(quality: number, blocks: Format, texels: Format): numbe
   return (s + s * s * s) * formatFactor(blocks) * unit * unit;
 }
 
-export function atQuality(step: EncodeStep, quality = 100): BlockStep {
-  if (quality === 100) return step;
+/** The job's `quality`, if that changes these blocks. At 100 a plan stays as it is, and so does its key in a cache. */
+export function rdoQuality({ quality = 100 }: { quality?: number }, { codec }: Format): number | undefined {
+  return quality < 100 && RDO_CODECS.some((own) => own === codec) ? quality : undefined;
+}
+
+export function atQuality(step: EncodeStep, quality: number | undefined): BlockStep {
+  if (quality === undefined) return step;
   const [texels] = step.inputs;
   const lambda = lambdaOf(quality, FORMATS[step.format], FORMATS[texels.format]);
   return { ...step, kind: 'rdo', inputs: [texels, step], lambda };
 }
 
-/** At 100 the plan stays as it is, and so does its key in a cache. */
-export function withQuality(plan: Plan, quality = 100): Plan {
-  if (quality === 100) return plan;
+export function withQuality(plan: Plan, quality: number | undefined): Plan {
+  if (quality === undefined) return plan;
   return { ...plan, recipe: `${plan.recipe}+${RECIPE}`, options: { ...plan.options, quality } };
 }

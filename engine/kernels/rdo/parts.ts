@@ -1,6 +1,7 @@
 // Each format as the search sees it. The halves of a BC3 or BC5 block are parts, and any other block is one part.
 
-import { isSigned, type EncodedCodec, type Format } from '../../../core/formats.ts';
+import { isSigned, type Format } from '../../../core/formats.ts';
+import type { RdoCodec } from '../../../core/steps/blocks.ts';
 import { astcDecoder, astcLoneChannel, astcModes } from '../decode/astc.ts';
 import { bc6hDecoder } from '../decode/bc6h.ts';
 import { bc7Decoder } from '../decode/bc7.ts';
@@ -135,7 +136,7 @@ function astcPart(format: Format): Part {
 }
 
 /** By the block format and that of the texels. */
-export const PARTS: Record<EncodedCodec, (format: Format, texels: Format) => Part[]> = {
+export const PARTS: Record<RdoCodec, (format: Format, texels: Format) => Part[]> = {
   astc: (format) => [astcPart(format)],
   bc1: () => [colorPart(0, true)],
   bc3: (_, texels) => [rampPart(0, 3, texels), colorPart(8, false)],

@@ -4,8 +4,8 @@
 // JavaScript rounds in one way on every machine.
 
 import { viewOf } from '../../../codecs/file-bytes.ts';
-import { FORMATS, type EncodedCodec } from '../../../core/formats.ts';
-import type { RdoStep } from '../../../core/steps/blocks.ts';
+import { FORMATS } from '../../../core/formats.ts';
+import type { RdoCodec, RdoStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
 import { codesOf, codeUnit } from './codes.ts';
@@ -27,7 +27,7 @@ function shareOfLambda(variance: number): number {
 export function optimizeStrip(step: RdoStep, texels: Image, blocks: Image, renewHints: RenewHints): Counts {
   const [format, input, file] = [FORMATS[step.format], FORMATS[texels.format], viewOf(blocks.data)];
   const [codes, counts] = codesOf(texels, format);
-  const parts = PARTS[format.codec as EncodedCodec](format, input);
+  const parts = PARTS[format.codec as RdoCodec](format, input);
   const unit = codeUnit(input);
   for (const part of parts) {
     const target = new Target(step, codes, part);
