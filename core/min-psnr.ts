@@ -15,8 +15,11 @@ function remedyFor(options: Report['options']): string {
   if (codec === 'etc1s')
     return `${options.quality === 100 ? '' : 'raise quality, '}use encode=uastc, or lower minPsnr`;
   const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
+  const quality = Number(options.quality) < 100 ? 'raise quality, ' : '';
   const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';
-  return options.target === 'gltf' ? 'lower minPsnr' : `${effort}use ${format}, or lower minPsnr`;
+  return options.target === 'gltf'
+    ? `${quality && `${quality}or `}lower minPsnr`
+    : `${quality}${effort}use ${format}, or lower minPsnr`;
 }
 
 /** The worst level that `minPsnr` applies to, and its figure. */

@@ -22,7 +22,7 @@ test.for(['astc-4x4-unorm', 'astc-8x5-unorm-srgb', 'bc7-rgba-unorm'] as const)(
   },
 );
 
-const layered = (rawLayers, job: object = { encode: 'uastc' }) =>
+const layered = (rawLayers, job: object = { format: 'astc-4x4' }) =>
   [
     {
       op: 'mips',
