@@ -31,8 +31,13 @@ type Keys = Record<string, z.ZodType>;
 function idleDefaults(job: Job, output: string): string[] {
   const ofBlocks = ['preset', 'effort', 'quality', 'minPsnr'];
   if (givesJson(job)) return ['format', 'container', 'encode', 'zstd', ...ofBlocks];
-  const container = containerOf({ container: givenContainer(job) ?? containerNamedBy(job, output) });
-  return codecOf(job) || (job.preset && holdsBlocks(container)) ? [] : ofBlocks;
+  const codec = codecOf(job);
+  if (codec === 'etc1s') return ['zstd'];
+  if (codec === 'etc2' || codec === 'eac') return ['quality'];
+  if (codec) return [];
+  if (!holdsBlocks(containerOf({ container: givenContainer(job) ?? containerNamedBy(job, output) })))
+    return ofBlocks;
+  return job.preset && !job.format && !job.encode ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {

@@ -24,6 +24,7 @@ import { texelsFor } from './block-texels.ts';
 import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
 import { writtenFormat, type Plan, type Source } from './plan.ts';
+import { rdoQuality, withQuality } from './quality.ts';
 import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
 
 type Options = Record<string, unknown>;
@@ -54,6 +55,8 @@ const RECIPES: Record<EncodedCodec | 'etc1s', Revision> = {
   bc5: 'bc5/1',
   bc6h: 'bc6h/1',
   bc7: 'bc7/1',
+  etc2: 'etc2/1',
+  eac: 'eac/1',
   astc: 'astc/1',
   uastc: 'uastc/1',
   etc1s: 'etc1s/1',
@@ -122,7 +125,9 @@ function planTranscoded(given: TextureJob, planWith: PlanWith): Plan {
 
 function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: PlanWith): Plan {
   const { name } = texelsFor(format, deep);
-  return inTermsOf(format.name, [name], planWith)({ ...job, format: name, storedAs: storedAs(job, format) });
+  // `quality` asks for a smaller file, which takes a compressor. Other containers are left to an archive.
+  const zstd = job.zstd ?? (rdoQuality(job, format) !== undefined && containerOf(job).zstd ? UASTC_ZSTD : undefined);
+  return inTermsOf(format.name, [name], planWith)({ ...job, format: name, zstd, storedAs: storedAs(job, format) });
 }
 
 function depthWarnings(sources: Source[], { format }: TextureHeader, name: string): Warning[] {
@@ -169,7 +174,9 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     options: { ...plan.options, ...naming, effort },
     warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
   };
-  return withBlockSteps(compressed, { ...storedAs(job, blocks), effort, minPsnr, target: job.target });
+  const quality = rdoQuality(job, blocks);
+  const encoding = { ...storedAs(job, blocks), effort, quality, minPsnr, target: job.target };
+  return withBlockSteps(withQuality(compressed, quality), encoding);
 }
 
 export function checkZstd(plan: Plan): void {

@@ -42,9 +42,11 @@ function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Wa
       'the result is JSON',
     );
   if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
+  if (blocks && /^(etc2|eac)/.test(blocks[0].format))
+    return unused(job, ['quality'], 'ETC2 and EAC are not optimized for size; encode=etc1s makes small files');
   // One job may serve a folder of mixed textures, of which a preset leaves some uncompressed.
-  const isPresetsChoice = options.preset && !job.format && !job.encode;
-  return blocks || isPresetsChoice ? [] : unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
+  if (blocks || (options.preset && !job.format && !job.encode)) return [];
+  return unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {

@@ -5,7 +5,7 @@ import type { BlockCheck } from '../../core/report.ts';
 import { astcBaselineOf } from './astc/baseline.ts';
 import { ERROR_COLOR } from './astc/interpolation.ts';
 import { baselineOf, type Baseline } from './baseline.ts';
-import { isCutOut, type Encoding, type Texel } from './block.ts';
+import { encodesAlpha, isCutOut, type Encoding, type Texel } from './block.ts';
 import { scaleOf } from './decode.ts';
 import { flatError } from './flat.ts';
 
@@ -45,7 +45,7 @@ function checkAlpha({ step, texels }: Trial): string | undefined {
     const cleared = texels.some((texel) => !isCutOut(step, texel) && texel.decoded[3] === 0);
     return cleared ? 'an opaque texel has the index of black, which decodes as clear' : undefined;
   }
-  // The texels of BC4, BC5 and BC6H have no alpha, so they pass neither test.
+  if (!encodesAlpha(step.format)) return undefined;
   const kept = hasWeightPerTexel(step)
     ? hasBinaryAlpha(texels)
     : texels.every(({ given }) => given[3] === 255);
@@ -63,6 +63,7 @@ function checkThreshold({ step, texels }: Trial): string | undefined {
 
 function checkFlat({ step, input, texels, error }: Trial): string | undefined {
   const codec = FORMATS[step.format].codec!;
+  if (codec === 'etc2' || codec === 'eac') return undefined;
   const codes = codec === 'bc1' ? texels[0].given.slice(0, 3) : texels[0].given;
   const isSame = (texel: Texel): boolean =>
     !isCutOut(step, texel) && codes.every((code, c) => code === texel.given[c]);
@@ -82,9 +83,11 @@ function baselineFor({ step, input, texels }: Trial): Baseline {
 }
 
 function checkBaseline(trial: Trial): string | undefined {
-  const { texels, error, tolerance = 0 } = trial;
+  const { step, texels, error, tolerance = 0 } = trial;
   const baseline = baselineFor(trial);
-  const own = BASELINE_FACTOR * baseline.error + baseline.rounding;
+  // No block saves more bits than it has.
+  const traded = (step.lambda ?? 0) * 8 * FORMATS[step.format].bytes;
+  const own = BASELINE_FACTOR * baseline.error + baseline.rounding + traded;
   // Distances add, and these errors are squares of distances.
   const moved = tolerance * Math.sqrt(texels.length * texels[0].given.length);
   const allowed = Math.floor(own + moved * (2 * Math.sqrt(own) + moved));

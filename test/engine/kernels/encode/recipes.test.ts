@@ -40,8 +40,8 @@ const PINNED = [
     { format: 'astc-12x10-unorm-srgb', role: 'color' },
     ['685241e58fa5', '9df35a9e949a', 'a8af29ee149e'],
   ],
-  ['uastc/1', { encode: 'uastc' }, ['a', 'b', 'c']],
-  ['uastc/1', { encode: 'uastc', alphaCutoff: 0.5 }, ['d', 'e', 'f']],
+  ['uastc/1', { encode: 'uastc' }, ['a6c843fdafa1', '3fbcf5ad9374', '5fd875f11027']],
+  ['uastc/1', { encode: 'uastc', alphaCutoff: 0.5 }, ['e4b45dbd5de3', 'f065255d2a67', '9a81ffad8ef6']],
 ] as const;
 
 test.each(PINNED)('%s keeps its blocks for %o', async (id, options, pinned) => {
