@@ -15,17 +15,19 @@ export interface PresetOptions {
 }
 
 const ASTC_4X4: PresetOptions = { format: 'astc-4x4' };
-const UASTC: PresetOptions = { encode: 'uastc', quality: 50, zstd: 18 };
 
-const WEB: Record<TextureKind, PresetOptions> = {
-  color: UASTC,
-  normal: UASTC,
-  oneChannel: UASTC,
-  twoChannels: UASTC,
-  data: UASTC,
-  hdr: { format: 'rgb9e5ufloat', zstd: 9 },
-  exact: { zstd: 9 },
-};
+function forWeb(quality: number): Record<TextureKind, PresetOptions> {
+  const uastc: PresetOptions = { encode: 'uastc', quality, zstd: 18 };
+  return {
+    color: uastc,
+    normal: uastc,
+    oneChannel: uastc,
+    twoChannels: uastc,
+    data: uastc,
+    hdr: { format: 'rgb9e5ufloat', zstd: 9 },
+    exact: { zstd: 9 },
+  };
+}
 
 export const PRESETS: Record<PresetName, Record<TextureKind, PresetOptions>> = {
   desktop: {
@@ -46,6 +48,6 @@ export const PRESETS: Record<PresetName, Record<TextureKind, PresetOptions>> = {
     hdr: { format: 'rgb9e5ufloat' },
     exact: {},
   },
-  web: WEB,
-  'web-small': { ...WEB, color: { encode: 'etc1s' } },
+  web: forWeb(60),
+  'web-small': { ...forWeb(40), color: { encode: 'etc1s' } },
 };

@@ -71,11 +71,10 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   return format.channels === 2 ? 'twoChannels' : 'data';
 }
 
-/** The settings of blocks in a format that the job names. The quality of ETC1S has a scale of its own. */
-function settingsFor({ encode, format }: TextureJob, row: Row, own: PresetOptions = row.data): Chosen {
-  if (!isTranscoded(encode) && !codecNamed(format)) return { zstd: row.exact.zstd };
-  if (encode === 'etc1s') return { quality: own.encode === encode ? own.quality : undefined };
-  const { quality, zstd } = own.encode === 'uastc' ? own : row.data;
+/** For a job that names its format. The quality of ETC1S has a scale of its own, and keeps its default. */
+function settingsFor({ encode, format }: TextureJob, { data, exact }: Row): Chosen {
+  if (encode === 'etc1s') return {};
+  const { quality, zstd } = encode === 'uastc' || codecNamed(format) ? data : exact;
   return { quality, zstd };
 }
 
@@ -112,7 +111,6 @@ function loadable({ job, header }: Uncompressed, chosen: Chosen): Chosen | undef
 function choose(result: Uncompressed, row: Row, planWith: PlanWith): Chosen {
   const { job } = result;
   const own = optionsFor(result, row);
-  if (isTranscoded(job.encode)) return settingsFor(job, row, own);
   const uncompressed = { ...row.exact, format: ownFormat(result) };
   if (own.encode ? job.encode === 'none' : !own.format) return uncompressed;
   const { format } = withFullFormat({ ...job, format: outputOptions.format.parse(own.format) }, planWith);
@@ -144,7 +142,7 @@ export function planPreset(job: TextureJob, sources: Source[], planPlain: PlanWi
     const plan = planWith({ ...job, ...chosen, format, encode, quality, zstd });
     return plan.header ? { ...plan, options: { ...plan.options, preset } } : plan;
   };
-  if (job.format) return planChosen(settingsFor(job, row));
+  if (job.format || isTranscoded(job.encode)) return planChosen(settingsFor(job, row));
 
   const plain = planPlain(inOwnFormat(job));
   if (!plain.header) return planWith(job);

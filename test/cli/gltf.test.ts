@@ -1,9 +1,10 @@
-import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../assets/gltf/model.ts';
 import { readModel } from '../../assets/gltf/read-model.ts';
+import { PRESETS } from '../../core/presets.ts';
+import { ETC1S_QUALITY } from '../../core/steps/blocks.ts';
 import { transcodedByKtx } from '../support/block-decoders.ts';
-import { paint, quadModel } from '../support/gltf.ts';
+import { faultsOf, paint, quadModel } from '../support/gltf.ts';
 import { validKtx2 } from '../support/ktx.ts';
 import { workspace } from './built-cli.ts';
 
@@ -18,21 +19,6 @@ const leaf = quadModel((material, texture) => {
   material.setAlphaMode('MASK').setAlphaCutoff(0.4).setBaseColorTexture(color).setOcclusionTexture(color);
   material.setNormalTexture(texture(FLAT_NORMALS)).setExtras({ artist: 'kept' });
 });
-
-/** The validator has no support for KHR_texture_basisu, and warns twice of each image of it. */
-const KTX2_UNKNOWN = /^VALUE_NOT_IN_LIST Invalid value 'image\/ktx2'|^IMAGE_UNRECOGNIZED_FORMAT/;
-
-/** The Khronos validator's errors and warnings. */
-async function faultsOf(folder, name) {
-  const { issues } = await validateBytes(new Uint8Array(folder.read(name)), {
-    externalResourceFunction: async (uri) => new Uint8Array(folder.read(decodeURIComponent(uri))),
-  });
-  expect(issues.numErrors).toBe(0);
-  return issues.messages
-    .filter(({ severity }) => severity < 2)
-    .map(({ code, message }) => `${code} ${message}`)
-    .filter((fault) => !KTX2_UNKNOWN.test(fault));
-}
 
 test('a .glb gets a chain for each use of an image, keeps its meshes, and is valid', async () => {
   const folder = workspace({ 'in.glb': await leaf.glb() });
@@ -89,6 +75,18 @@ test.for(['out.glb', 'out.gltf'])('with --fallback, %s is valid and works withou
     [LEAF, 16],
     [FLAT_NORMALS, 12],
   ]);
+});
+
+test('a preset chooses by slot, and an option for a slot wins over it', async () => {
+  const folder = workspace({ 'in.glb': await leaf.glb() });
+  const { stdout } = await folder.run('gltf in.glb -o out.glb --preset web-small --quality normal=90 --json');
+  const chosen = JSON.parse(stdout).images.map(({ slots, options }) => [slots[0], [options.encode, options.quality]]);
+  expect(Object.fromEntries(chosen)).toEqual({
+    baseColorTexture: ['etc1s', ETC1S_QUALITY],
+    occlusionTexture: ['uastc', PRESETS['web-small'].data.quality],
+    normalTexture: ['uastc', 90],
+  });
+  for (const image of (await readModel(folder.path('out.glb'))).images) validKtx2(image, { gltf: true });
 });
 
 test('--effort applies to every image', async () => {

@@ -99,9 +99,9 @@ const page = {
     return Object.keys(THREE).find((name) => name.endsWith('Format') && THREE[name] === format);
   },
 
-  async model(url, side) {
+  async model(url, side, { lit = false } = {}) {
     const { scene } = await new GLTFLoader().setKTX2Loader(ktx2).loadAsync(url);
-    return facing([scene], side);
+    return facing([scene, ...(lit ? [sun(3, 0.5, 0.3), new THREE.AmbientLight()] : [])], side);
   },
 
   /** The colour of the background in each direction. `recipe` is the source of the manual's asCube. */

@@ -48,6 +48,17 @@ test('a default goes to the jobs that take it, and the output names the containe
   expect(entries[0]).toMatchObject({ input: ['*.png'], exclude: ['b.png', 'wip'] });
 });
 
+test('a default preset, and the options of its blocks, go to the jobs whose files hold blocks', () => {
+  const defaults = { preset: 'web', effort: 'best' };
+  const jobs = [{ output: 'a.ktx2' }, { output: 'a.png' }, { op: 'stats', output: 'a.json' }];
+  const text = JSON.stringify({ version: 1, defaults, jobs: jobs.map((job) => ({ input: 'b.png', ...job })) });
+  expect(parseManifest('m', text).map(({ job }) => job)).toEqual([
+    { op: 'mips', container: 'ktx2', ...defaults },
+    { op: 'mips', container: 'png' },
+    { op: 'stats' },
+  ]);
+});
+
 test("no option takes the name of an entry's own key", () => {
   const options = Object.values(OPERATIONS).flatMap((operation) => Object.keys(operation.options));
   expect(options.filter((name) => name in ENTRY_KEYS)).toEqual([]);

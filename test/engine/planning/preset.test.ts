@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { blockFormatOf } from '../../../core/formats.ts';
 import { PRESET_NAMES, PRESETS } from '../../../core/presets.ts';
+import { ETC1S_QUALITY } from '../../../core/steps/blocks.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
 import { useEngine } from '../../support/engine.ts';
@@ -131,12 +132,14 @@ test('no preset makes an engine refuse or misdraw what it takes without one', as
 const { quality, zstd } = PRESETS.web.data;
 
 test.for([
-  ['preset=web', { encode: 'uastc', quality: PRESETS.web.color.quality, zstd }],
+  ['preset=web', { encode: 'uastc', quality, zstd }],
   ['preset=web quality=7 zstd=2', { encode: 'uastc', quality: 7, zstd: 2 }],
   ['preset=web format=bc7', { format: 'bc7-rgba-unorm-srgb', quality, zstd }],
   ['preset=web format=rgba16float', { format: 'rgba16float', ...PRESETS.web.exact }],
   ['preset=web encode=none', { format: 'rgba8unorm-srgb', ...PRESETS.web.exact }],
-  ['preset=web-small encode=uastc', { encode: 'uastc', quality, zstd }],
+  ['preset=web-small encode=uastc', PRESETS['web-small'].data],
+  ['preset=web encode=etc1s', { encode: 'etc1s', quality: ETC1S_QUALITY }],
+  ['preset=web format=etc2-rgb8unorm', { format: 'etc2-rgb8unorm', zstd }],
   ['preset=web-small quality=7 zstd=2', { encode: 'etc1s', quality: 7 }],
   ['preset=desktop encode=uastc', { encode: 'uastc', zstd: 9 }],
   ['preset=mobile format=bc1', { format: 'bc1-rgba-unorm-srgb' }],
