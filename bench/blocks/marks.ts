@@ -44,6 +44,12 @@ const BASIS_DEFAULT: Mark = {
   decoder: 'oracle',
 };
 
+const TRANSCODED_ETC2: Mark = {
+  encoder: 'our UASTC, transcoded by Basis',
+  psnr: [36.5, 36.25, 40.21, 30.49, 33.94, 28.03],
+  decoder: 'oracle',
+};
+
 export const FAMILIES = {
   bc7: {
     crops: inFormat('bc7-rgba-unorm', ...COLOR_CROPS),
@@ -106,6 +112,13 @@ export const FAMILIES = {
       best: debianAstcenc('thorough', [36.14, 33.75, 41.25, 36.7, 30.13, 30.14]),
     },
     timeLimits: { normal: 3 },
+  },
+  etc2: {
+    crops: [
+      ...inFormat('etc2-rgb8unorm', 'photo', 'bark', 'leather', 'orm'),
+      ...inFormat('etc2-rgba8unorm', 'leaf', 'decal'),
+    ],
+    marks: { fast: TRANSCODED_ETC2, normal: TRANSCODED_ETC2, best: TRANSCODED_ETC2 },
   },
   uastc: {
     crops: inFormat('uastc-4x4-unorm', ...COLOR_CROPS),

@@ -153,7 +153,7 @@ export function peers(format: FormatName, effort: Effort): Encoder[] {
   const { codec } = FORMATS[format];
   if (codec === 'astc') return isInstalled('astcenc') ? [astcenc(ASTCENC_PRESETS[effort])] : [];
   if (codec === 'uastc') return [basisUastc(effort === 'fast' ? 1 : 2)];
-  if (codec === 'bc6h' || effort === 'best') return [];
+  if (codec === 'bc6h' || codec === 'etc2' || effort === 'best') return [];
   if (codec === 'bc7' && effort === 'fast')
     return [basisBcn('Basis bc7f', (encoder) => encoder.setDDSBC7FLevel(BC7F_NON_ANALYTICAL))];
   if (codec === 'bc7') {

@@ -22,9 +22,11 @@ import { WorkBuilder } from './work-builder.ts';
 export interface CompressOptions {
   /** All the levels of a texture, or one of them. */
   source: GPUTexture | TextureLevel;
-  /** BC1, BC3, BC4, BC5, BC6H, BC7 or ASTC; or UASTC, for a file. */
+  /** BC1, BC3, BC4, BC5, BC6H, BC7, ETC2, unsigned EAC or ASTC; or UASTC, for a file. */
   format:
     | Exclude<Extract<GPUTextureFormat, `${'bc' | 'astc'}${string}`>, `bc2${string}`>
+    | `etc2-${'rgb' | 'rgba'}8unorm${'' | '-srgb'}`
+    | `eac-${'r' | 'rg'}11unorm`
     | `uastc-4x4-unorm${'' | '-srgb'}`;
   /** Default: `normal`. */
   effort?: Effort;
@@ -38,7 +40,9 @@ export interface CompressWork extends Work {
 }
 
 /** WebGPU has no BC1 without alpha. */
-const FORMAT_NAMES = Object.keys(FORMATS).filter((name) => /^(bc(?!1-rgb-|2)|u?astc-\w+-unorm)/.test(name));
+const FORMAT_NAMES = Object.keys(FORMATS).filter((name) =>
+  /^(bc(?!1-rgb-|2)|u?astc-\w+-unorm|(etc2-rgba?8|eac-rg?11)unorm)/.test(name),
+);
 
 function levelsOf(source: CompressOptions['source']): Required<TextureLevel>[] {
   if (typeof source !== 'object' || !source || !('texture' in source || 'mipLevelCount' in source))
@@ -64,7 +68,9 @@ function thresholdOf(alphaCutoff: number | undefined, format: Format): number | 
   if (typeof alphaCutoff !== 'number' || !(alphaCutoff >= 0 && alphaCutoff <= 1))
     refuse(`alphaCutoff is ${JSON.stringify(alphaCutoff)}; use a number from 0 to 1`);
   if (!storesAlpha(format))
-    refuse(`${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3, BC7, ASTC or UASTC`);
+    refuse(
+      `${format.name} has no alpha to test; leave out alphaCutoff, or use BC1, BC3, BC7, ETC2 with alpha, ASTC or UASTC`,
+    );
   return alphaThresholdFor(alphaCutoff);
 }
 

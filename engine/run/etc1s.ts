@@ -9,7 +9,7 @@ import { writesEtc1s, type Plan } from '../planning/plan.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
 
-/** What the thread takes, as if there were alpha unless the plan rules that out. Other plans take nothing. */
+/** What the thread takes. Other plans take nothing. */
 export function etc1sWork(plan: Plan): { seconds: number; bytes: number } {
   if (!writesEtc1s(plan)) return { seconds: 0, bytes: 0 };
   const { header, blocks, options } = plan;

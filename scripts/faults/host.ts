@@ -46,6 +46,13 @@ export const HOST_FAULTS: Fault[] = [
     suspects: '/roughness/',
   },
   {
+    name: "ETC1S writes a selector's rows from the bottom up",
+    file: 'codecs/basis/etc1s-bitstream.ts',
+    right: '[0, 8, 16, 24]',
+    wrong: '[24, 16, 8, 0]',
+    suspects: 'blocks/etc1s',
+  },
+  {
     name: 'a stats mean is halved in the final merge',
     file: 'engine/operations/stats/stats-figures.ts',
     right: 'moments.sum / moments.finite)',

@@ -164,4 +164,11 @@ export const WASM_FAULTS: Fault[] = [
     wrong: 'word(BEST_CODES, 4 * end) >> 1,',
     suspects: 'blocks/bc7',
   },
+  {
+    name: 'EAC stores its indices in rows',
+    file: 'engine/kernels/encode/etc2/eac.as.ts',
+    right: '4 * (place & 3) + (place >> 2)',
+    wrong: 'place',
+    suspects: 'blocks/eac',
+  },
 ];

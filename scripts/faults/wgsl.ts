@@ -339,4 +339,11 @@ export const WGSL_FAULTS: Fault[] = [
     wrong: 'variant',
     suspects: 'blocks/uastc',
   },
+  {
+    name: "ETC2 codes a subblock's difference the other way",
+    file: 'engine/kernels/encode/etc2/etc2-color.wgsl',
+    right: '(b.codes - a.codes)',
+    wrong: '(a.codes - b.codes)',
+    suspects: 'blocks/etc2',
+  },
 ];

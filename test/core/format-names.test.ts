@@ -82,7 +82,9 @@ test.each([
   ['BC2_UNORM', /does not write BC2/],
   ['astc-7x7', /use astc- and a block size: 4x4, 5x4, /],
   ['ASTC_6x6_SFLOAT_BLOCK', /does not write HDR ASTC/],
-  ['etc2-rgb8unorm', /use encode=uastc/],
+  ['etc2-rgb8a1unorm', /writes etc2-rgb and etc2-rgba/],
+  ['eac-r11snorm', /writes the unsigned eac-r11/],
+  ['PVRTC1_4BPP', /use encode=uastc/],
   ['uastc', /asked for with encode=uastc/],
 ])('the wrong name %s gets advice, and no list', (format, advice) => {
   expect(() => parseJob({ op: 'mips', format })).toThrow(advice);

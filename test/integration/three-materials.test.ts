@@ -136,7 +136,7 @@ test('the target refuses every format that is not drawn here', async () => {
 describe.for(RENDERERS)('%s', (renderer) => {
   test.for(CASES)('%j is drawn wrongly exactly if the target warns', async (job) => {
     const format = FORMATS[job.format];
-    const hasAlpha = format.channels === 4 && format.codec !== 'bc1';
+    const hasAlpha = format.channels === 4 && format.codec !== 'bc1' && !job.format.startsWith('etc2-rgb8');
     const quarters = hasAlpha ? QUARTERS[job.role] : opaque(QUARTERS[job.role]);
     if (job.role === 'normal' && holdsNoNormals(format))
       return expect(run(job, png(quarters))).rejects.toThrow('cannot hold normals');

@@ -62,6 +62,9 @@ describe.for(RENDERERS)('%s', (renderer) => {
     [{ encode: 'uastc' }, 1],
     [{ format: 'astc-4x4-unorm-srgb' }, 1],
     [{ format: 'bc7-rgba-unorm-srgb' }, 2],
+    // ETC2's planar mode has colours of 6 or 7 bits, and ETC1S has 5.
+    [{ format: 'etc2-rgb' }, 2],
+    [{ encode: 'etc1s' }, 5],
   ] as const)('an sRGB texture with %j shows its colours, upright', async ([job, codes]) => {
     const result = await run({ ...FOR_PLANES, ...job }, [PICTURE]);
     expectWithin(await render('plane', result.bytes(), 16, 1), quarters(16), codes);
@@ -105,6 +108,7 @@ describe.for(RENDERERS)('%s', (renderer) => {
     ['the panorama itself', { ...FOR_PLANES, levels: 1 }, undefined],
     ["an rgb9e5 cube, through the manual's recipe", { op: 'envmap', target: 'three', faceSize: 32 }, AS_CUBE],
     ['a BC7 cube', { op: 'envmap', target: 'three', faceSize: 32, format: 'bc7-rgba-unorm-srgb' }, undefined],
+    ['an ETC1S cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'etc1s' }, undefined],
     ['a UASTC cube', { op: 'envmap', target: 'three', faceSize: 32, encode: 'uastc' }, undefined],
   ] as const)('%s shows each mark in its direction', async ([, job, recipe]) => {
     const result = await run(job, [PANORAMA]);
@@ -125,12 +129,12 @@ describe.for([
   ['etc2', 'RGB_ETC2_Format', 'RGBA_ETC2_EAC_Format', 8],
   ['dxt', 'RGBA_S3TC_DXT1_Format', 'RGBA_S3TC_DXT5_Format', 4],
   ['none', 'RGBAFormat', 'RGBAFormat', 1],
-] as const)('UASTC, where a GPU has %s', ([transcodeTo, opaqueFormat, alphaFormat, codes]) => {
+] as const)('where a GPU has %s', ([transcodeTo, opaqueFormat, alphaFormat, codes]) => {
   const render = (name, bytes, ...args) =>
     three.draw({ renderer: 'webgl', transcodeTo }, name, bytes, ...args);
 
   // The upper blocks are flat, and the lower ones are ramps. ETC has colours of 4 or 5 bits, and BC1 of 5 or 6.
-  test.for([false, true])('shows the colours that it decodes to, with alpha: %s', async (alpha) => {
+  test.for([false, true])('UASTC shows the colours that it decodes to, with alpha: %s', async (alpha) => {
     const colorAt = (x, y) => quarterAt(x, y, 16).map((code) => code + (y < 8 ? 0 : 4 * (x % 4)));
     const alphaAt = (x) => (alpha && x % 3 === 0 ? 0 : 255);
     const picture = paint(16, 16, (x, y) => [...colorAt(x, y), y < 4 ? 255 : alphaAt(x)]);
@@ -141,6 +145,18 @@ describe.for([
     const shown = Array.from({ length: 256 }, (_, at) => {
       const start = 4 * (at ^ 0xf0);
       return at < 64 || alphaAt(at % 16) ? [...decoded.subarray(start, start + 3)] : [0, 0, 0];
+    });
+    expectWithin(await render('slot', file, 'map', 16, 16), shown, codes);
+  });
+
+  test.for([false, true])('ETC1S shows the colours that it decodes to, with alpha: %s', async (alpha) => {
+    const isClear = (x, y) => alpha && x < 4 && y < 8;
+    const picture = paint(16, 16, (x, y) => [...quarterAt(x, y, 16), isClear(x, y) ? 0 : 255]);
+    const file = (await run({ ...FOR_PLANES, encode: 'etc1s' }, [picture])).bytes();
+    const decoded = transcodedByKtx(file);
+    const shown = Array.from({ length: 256 }, (_, at) => {
+      const start = 4 * (at ^ 0xf0);
+      return isClear(at % 16, at >> 4) ? [0, 0, 0] : [...decoded.subarray(start, start + 3)];
     });
     expectWithin(await render('slot', file, 'map', 16, 16), shown, codes);
   });

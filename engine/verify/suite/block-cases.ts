@@ -92,6 +92,8 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'));
+  const formats = Object.values(FORMATS).filter(
+    ({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'),
+  );
   return formats.flatMap(rowsOf).map(blockCase);
 }

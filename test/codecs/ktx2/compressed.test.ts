@@ -147,7 +147,7 @@ test.each([
   });
 });
 
-// This release of `ktx` does not know UASTC HDR, and ETC1S is only ever copied.
+// This release of `ktx` does not know UASTC HDR, and ETC1S needs its codebooks.
 test.each(
   Object.values(FORMATS)
     .filter(({ codec }) => codec && codec !== 'uastc-hdr' && codec !== 'etc1s')

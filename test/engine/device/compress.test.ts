@@ -58,6 +58,8 @@ describe("prepareCompress gives a job's blocks", () => {
     ['rgba8unorm', 'bc1-rgba-unorm-srgb'],
     ['bgra8unorm-srgb', 'bc1-rgba-unorm-srgb'],
     ['r8unorm', 'bc1-rgba-unorm'],
+    ['rgba8unorm-srgb', 'etc2-rgba8unorm-srgb'],
+    ['r8unorm', 'eac-r11unorm'],
     ['rgba16float', 'bc1-rgba-unorm-srgb'],
     ['rgba8unorm', 'bc5-rg-unorm'],
     ['rgb10a2unorm', 'bc5-rg-unorm'],
@@ -188,7 +190,7 @@ describe('prepareCompress', () => {
 
   it.each([
     [{}, { format: undefined }, /give a format: bc1-rgba-unorm, /],
-    [{}, { format: 'etc2-rgb8unorm' }, /format cannot be "etc2-rgb8unorm"; use bc1-rgba-unorm, /],
+    [{}, { format: 'etc2-rgb8a1unorm' }, /format cannot be "etc2-rgb8a1unorm"; use bc1-rgba-unorm, /],
     [{}, { effort: 'slow' }, /effort cannot be "slow"; use fast, normal, best/],
     [{}, { source: undefined }, /the source is no texture; give a GPUTexture/],
     [{}, { alphaCutoff: 128 }, /alphaCutoff is 128; use a number from 0 to 1/],

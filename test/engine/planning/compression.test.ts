@@ -46,9 +46,11 @@ describe('block formats', () => {
     '%s is valid, and other decoders read it at the reported PSNR',
     async (format, { skip }) => {
       const { codec, vkFormat, texels, encoding } = FORMATS[format];
-      if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
+      if (!dawn.has(`texture-compression-${{ astc: 'astc', etc2: 'etc2', eac: 'etc2' }[codec] ?? 'bc'}`))
+        skip();
       const { blockWidth, blockHeight } = FORMATS[format];
-      const input = picture(37, 22, { alpha: codec !== 'bc1' && codec !== 'bc6h' });
+      const opaque = codec === 'bc1' || codec === 'bc6h' || format.startsWith('etc2-rgb8');
+      const input = picture(37, 22, { alpha: !opaque });
       const result = await run({ op: 'mips', format, verify: true }, [input]);
       const { figures, levels, options, verify } = result.report;
       const ktx = validKtx2(result.bytes());
@@ -58,7 +60,7 @@ describe('block formats', () => {
         'pass',
         [],
       ]);
-      expect(figures.psnrChannels).toBe({ bc1: 'rgb', bc4: 'r', bc5: 'rg', bc6h: 'rgb' }[codec] ?? 'rgba');
+      expect(figures.psnrChannels).toBe(opaque ? 'rgb' : 'rgba'.slice(0, FORMATS[format].channels));
       const raw = await run({ op: 'mips', format, container: 'raw' }, [input]);
       expect(levelsOf(raw)).toEqual(levelsOf(result));
 
@@ -72,7 +74,7 @@ describe('block formats', () => {
         expect(byArm.filter((code, at) => Math.abs(code - pairs[0][1].data[at]) > 1)).toHaveLength(0);
       }
       const { length: channels } = figures.psnrChannels as string;
-      const peak = { snorm: 254, float: 31743 }[encoding] ?? 255;
+      const peak = { snorm: 254, float: 31743 }[encoding] ?? 2 ** FORMATS[format].bits[0] - 1;
       // The report rounds to hundredths.
       expect(psnrOfImages(pairs, channels, peak)).toBeCloseTo(Number(figures.psnr), 2);
       expect(psnrOfImages([pairs[0]], channels, peak)).toBeCloseTo(figures.psnrByLevel[0], 2);
@@ -85,8 +87,10 @@ describe('block formats', () => {
         texel.slice(0, channels).map((value, c) => (value - sampled[4 * at + c]) ** 2),
       );
       const sampledPsnr = -10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length);
-      // Larger blocks lose more, so they are held to their own figure.
-      expect(sampledPsnr).toBeGreaterThan(blockWidth * blockHeight > 16 ? figures.psnrByLevel[0] - 2 : 28);
+      // Larger blocks lose more, and ETC2 does where hues change, so they are held to their own figure.
+      expect(sampledPsnr).toBeGreaterThan(
+        blockWidth * blockHeight > 16 || codec === 'etc2' ? figures.psnrByLevel[0] - 2 : 28,
+      );
     },
   );
 

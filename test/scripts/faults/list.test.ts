@@ -20,7 +20,7 @@ test('a fault whose text is gone is an error', () => {
 
 test('every family of kernels has a fault in each of its languages', () => {
   const family = (path) =>
-    /^engine\/kernels\/(encode\/(?:bc\w+|uastc)(?=\/)|\w+).*(\.wgsl|\.as\.ts)$/
+    /^engine\/kernels\/(encode\/(?:bc\w+|etc2|uastc)(?=\/)|\w+).*(\.wgsl|\.as\.ts)$/
       .exec(path)
       ?.slice(1)
       .join(' ');

@@ -8,14 +8,14 @@ import type { Encoder } from '../encoder.ts';
 
 /** Each `cost` is as `Pass.cost`. */
 const COLOR_LIMITS: Record<Effort, Etc2Limits & { cost: number }> = {
-  fast: { shifts: 0, splits: 1, cost: 10 },
-  normal: { shifts: 2, splits: 4, cost: 25 },
-  best: { shifts: 6, splits: 4, cost: 45 },
+  fast: { shifts: 0, splits: 1, cost: 11 },
+  normal: { shifts: 2, splits: 4, cost: 33 },
+  best: { shifts: 6, splits: 4, cost: 70 },
 };
 const CHANNEL_LIMITS: Record<Effort, EacLimits & { cost: number }> = {
-  fast: { multipliers: 0, bases: 0, cost: 4 },
-  normal: { multipliers: 0, bases: 2, cost: 12 },
-  best: { multipliers: 1, bases: 4, cost: 35 },
+  fast: { multipliers: 0, bases: 0, cost: 5 },
+  normal: { multipliers: 0, bases: 2, cost: 17 },
+  best: { multipliers: 1, bases: 4, cost: 45 },
 };
 
 /** In the order of their indices. */

@@ -14,7 +14,7 @@ const randomBlocks = (format, width = 254, height = 253) =>
 const firstDifference = (a, b) =>
   a.length === b.length ? a.findIndex((value, at) => value !== b[at]) : 'length';
 
-test.each(FORMAT_CHOICES.filter((name) => /^bc.*(?<!srgb)$/.test(name)))(
+test.each(FORMAT_CHOICES.filter((name) => /^(bc|etc2|eac).*(?<!srgb)$/.test(name)))(
   "random blocks of %s give the oracle's texels",
   async (format) => {
     const blocks = randomBlocks(format);

@@ -45,21 +45,25 @@ async function expectSameOnBoth(format, input, options) {
   return onCpu;
 }
 
-describe.for(['bc1-rgba-unorm', 'bc3-rgba-unorm', 'bc7-rgba-unorm', 'astc-6x6-unorm', 'uastc-4x4-unorm'])(
-  '%s',
-  (format) => {
-    test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
-      expectSameOnBoth(format, mixed(format), { effort }),
-    );
+describe.for([
+  'bc1-rgba-unorm',
+  'bc3-rgba-unorm',
+  'bc7-rgba-unorm',
+  'etc2-rgba8unorm',
+  'astc-6x6-unorm',
+  'uastc-4x4-unorm',
+])('%s', (format) => {
+  test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
+    expectSameOnBoth(format, mixed(format), { effort }),
+  );
 
-    test.for([1, 128, 255])('no texel crosses a threshold of %i', (alphaThreshold) =>
-      expectSameOnBoth(format, mixed(format), { effort: 'fast', alphaThreshold }),
-    );
+  test.for([1, 128, 255])('no texel crosses a threshold of %i', (alphaThreshold) =>
+    expectSameOnBoth(format, mixed(format), { effort: 'fast', alphaThreshold }),
+  );
 
-    test('the angles of normals are measured', () =>
-      expectSameOnBoth(format, mixed(format), { effort: 'fast', normalChannels: [0, 1, 2] }));
-  },
-);
+  test('the angles of normals are measured', () =>
+    expectSameOnBoth(format, mixed(format), { effort: 'fast', normalChannels: [0, 1, 2] }));
+});
 
 describe.for(['bc6h-rgb-ufloat', 'bc6h-rgb-float'])('%s', (format) => {
   test.for(EFFORTS)('gpu and cpu give the same sound blocks at effort=%s', (effort) =>
@@ -76,6 +80,9 @@ describe.for([
   'bc5-rg-snorm',
   'bc6h-rgb-float',
   'bc7-rgba-unorm',
+  'etc2-rgb8unorm',
+  'etc2-rgba8unorm',
+  'eac-rg11unorm',
   'astc-10x5-unorm-srgb',
   'uastc-4x4-unorm',
 ])('%s', (format) => {
@@ -85,6 +92,24 @@ describe.for([
     expectSameBytes(await encoded(backends.cpu, ...trial, { bandBytes: 1 }), whole);
     expectSameBytes(await encoded(scalar, ...trial), whole);
   });
+});
+
+test.for(['etc2-rgb8unorm', 'eac-r11unorm', 'eac-rg11unorm'])(
+  'gpu and cpu give the same sound blocks of %s',
+  async (format) => {
+    for (const effort of EFFORTS) await expectSameOnBoth(format, mixed(format), { effort });
+  },
+);
+
+test('ETC2 uses each of its five modes', async () => {
+  const [{ data }] = (
+    await encoded(backends.cpu, 'etc2-rgb8unorm', mixed('etc2-rgb8unorm'), { effort: 'normal' })
+  ).results;
+  const overflows = (byte) => ((byte >> 3) + ((byte << 29) >> 29)) >> 5 !== 0;
+  const modes = Array.from({ length: data.length / 8 }, (_, block) =>
+    data[8 * block + 3] & 2 ? data.subarray(8 * block, 8 * block + 3).findIndex(overflows) : 'individual',
+  );
+  expect(new Set(modes)).toEqual(new Set(['individual', -1, 0, 1, 2]));
 });
 
 test.for(ASTC_SIZES)('ASTC is sound in blocks of %s, and gains from effort', async (size) => {

@@ -29,6 +29,13 @@ const PINNED = [
   ['bc6h/1', { format: 'bc6h-rgb-float' }, ['19cc30cbafe0', '7a978b7f7257', '27727103cb0b']],
   ['bc7/1', { format: 'bc7-rgba-unorm' }, ['23c0cb9684b6', '552989ec3a25', 'ac5966643aec']],
   ['bc7/1', { format: 'bc7-rgba-unorm', alphaCutoff: 0.5 }, ['10475bb56e24', '8035ba4f73d3', '20e69066b613']],
+  ['etc2/1', { format: 'etc2-rgb8unorm' }, ['1c5e6263dc95', '2fbf1b44422b', '6f3fa337d5d3']],
+  [
+    'etc2/1',
+    { format: 'etc2-rgba8unorm', alphaCutoff: 0.5 },
+    ['2a4940fa5a35', '43643a178a82', '892b229419f4'],
+  ],
+  ['eac/1', { format: 'eac-rg11unorm' }, ['852ea3aebe82', '3b5edc3decf3', 'b843e889273b']],
   ['astc/1', { format: 'astc-4x4-unorm' }, ['d2478bb41675', 'e41a7eea350a', 'd31c9bc3b648']],
   [
     'astc/1',
