@@ -13,6 +13,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/formats.ts'),
     import('./sections/textures.ts'),
     import('./sections/quality.ts'),
+    import('./sections/size.ts'),
     import('./sections/encode.ts'),
     import('./sections/engine.ts'),
     import('./sections/raw.ts'),

@@ -3,6 +3,9 @@
 const FONT = 'font-family="system-ui, sans-serif" font-size="13" fill="#222"';
 export const BLUE = '#1f6feb';
 export const GREEN = '#1a7f37';
+export const ORANGE = '#bc4c00';
+export const PURPLE = '#8250df';
+export const RED = '#cf222e';
 export const GREY = '#8c959f';
 
 function svg(width: number, height: number, title: string, body: string[]): string {
@@ -129,4 +132,41 @@ export function scatterChart(
   );
   const body = panels.flatMap((panel, row) => scatterPanel(panel, 56 + PANEL_HEIGHT * row));
   return svg(680, 60 + PANEL_HEIGHT * panels.length, title, [...keys, ...body]);
+}
+
+export interface Curve {
+  label: string;
+  color: string;
+  /** They are joined. */
+  points: Point[];
+}
+
+/** Curves on linear axes, with the legend on the right. The x axis starts at 0. */
+export function curveChart(title: string, steps: Point, curves: Curve[]): string {
+  const all = curves.flatMap(({ points }) => points);
+  const right = Math.ceil(Math.max(...all.map(({ x }) => x)) / steps.x);
+  const heights = all.map(({ y }) => y / steps.y);
+  const [low, high] = [Math.floor(Math.min(...heights)), Math.ceil(Math.max(...heights))];
+  const px = (x: number): number => Math.round(50 + (480 * x) / (right * steps.x));
+  const py = (y: number): number => Math.round(360 - (320 * (y / steps.y - low)) / (high - low));
+  const grid = [
+    ...wholeNumbers(low, high)
+      .map((step) => step * steps.y)
+      .flatMap((y) => [
+        `<path d="M50 ${py(y)}H530" stroke="#e1e4e8"/>`,
+        `<text x="42" y="${py(y) + 4}" text-anchor="end">${y}</text>`,
+      ]),
+    ...wholeNumbers(0, right).map(
+      (step) => `<text x="${px(step * steps.x)}" y="380" text-anchor="middle">${step * steps.x}</text>`,
+    ),
+  ];
+  const drawn = curves.flatMap(({ label, color, points }, row) => [
+    `<polyline points="${points.map(({ x, y }) => `${px(x)},${py(y)}`).join(' ')}" fill="none" stroke="${color}" stroke-width="2"/>`,
+    ...points.map(({ x, y }) => `<circle cx="${px(x)}" cy="${py(y)}" r="4" fill="${color}"/>`),
+    ...points.flatMap(({ x, y, label }) =>
+      label ? `<text x="${px(x) + 7}" y="${py(y) + 14}">${label}</text>` : [],
+    ),
+    `<circle cx="556" cy="${46 + 22 * row}" r="4" fill="${color}"/><text x="566" y="${50 + 22 * row}">${label}</text>`,
+  ]);
+  return svg(680, 392, title, [...grid, ...drawn]);
 }

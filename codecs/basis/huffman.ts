@@ -98,7 +98,7 @@ export function putSymbol(put: PutBits, { codes, lengths }: HuffmanCode, symbol:
 
 function runsOf(lengths: number[]): [symbol: number, extra: number, bits: number][] {
   const runs: [number, number, number][] = [];
-  for (let at = 0; at < lengths.length; ) {
+  for (let at = 0; at < lengths.length;) {
     const length = lengths[at];
     let count = 1;
     while (lengths[at + count] === length && count < 138) count++;

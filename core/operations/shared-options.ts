@@ -175,7 +175,8 @@ export const outputOptions = {
     description: 'Return this layer or face alone, or this slice of one level of a volume.',
   }),
   encode: choice(['none', 'uastc', 'etc1s'], {
-    description: 'Compress to a format of Basis Universal, which a loader transcodes for its GPU. uastc has the better picture, and etc1s the smaller file.',
+    description:
+      'Compress to a format of Basis Universal, which a loader transcodes for its GPU. uastc has the better picture, and etc1s the smaller file.',
     defaultText: 'none; uastc for target gltf',
   }),
   effort: choice(EFFORTS, {

@@ -79,7 +79,10 @@ export const TASKS = {
   async encodeEtc1s(images: Image[][], settings: Etc1sSettings): Promise<Answer<EncodedImage[][]>> {
     const { encodeEtc1s } = await import('../kernels/etc1s/etc1s.ts');
     const value = encodeEtc1s(images, settings);
-    return { value, transfer: imageBuffers(value.flat().flatMap(({ coded, decoded }) => [coded, decoded ?? coded])) };
+    return {
+      value,
+      transfer: imageBuffers(value.flat().flatMap(({ coded, decoded }) => [coded, decoded ?? coded])),
+    };
   },
 
   /** The thread owns `copies`, and frees them at once: the oracle leaves too little garbage to bring on a collection. */

@@ -123,8 +123,13 @@ function planTranscoded(given: TextureJob, planWith: PlanWith): Plan {
 function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: PlanWith): Plan {
   const { name } = texelsFor(format, deep);
   // `quality` asks for a smaller file, which takes a compressor. Other containers are left to an archive.
-  const zstd = job.zstd ?? (rdoQuality(job, format) !== undefined && containerOf(job).zstd ? UASTC_ZSTD : undefined);
-  return inTermsOf(format.name, [name], planWith)({ ...job, format: name, zstd, storedAs: storedAs(job, format) });
+  const zstd =
+    job.zstd ?? (rdoQuality(job, format) !== undefined && containerOf(job).zstd ? UASTC_ZSTD : undefined);
+  return inTermsOf(
+    format.name,
+    [name],
+    planWith,
+  )({ ...job, format: name, zstd, storedAs: storedAs(job, format) });
 }
 
 function depthWarnings(sources: Source[], { format }: TextureHeader, name: string): Warning[] {

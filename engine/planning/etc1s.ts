@@ -13,7 +13,8 @@ interface Etc1sJob {
 /** `planTexels` plans a job's levels in RGBA8. */
 export function planEtc1s<Job extends Etc1sJob>(job: Job, planTexels: (job: Job) => Plan): Plan {
   const { container = 'ktx2', quality = ETC1S_QUALITY } = job;
-  if (container !== 'ktx2') refuse(`container=${container} has no place for the codebooks of encode=etc1s; use ktx2`);
+  if (container !== 'ktx2')
+    refuse(`container=${container} has no place for the codebooks of encode=etc1s; use ktx2`);
   const plan = planTexels({ ...job, zstd: undefined });
   if (!plan.header) return plan;
   return {

@@ -2,7 +2,14 @@
 
 import { transferOf } from '../../core/color/curve.ts';
 import { primariesOf } from '../../core/color/space.ts';
-import { blockFormatOf, FORMATS, isInteger, isTranscoded, reinterpreted, type Format } from '../../core/formats.ts';
+import {
+  blockFormatOf,
+  FORMATS,
+  isInteger,
+  isTranscoded,
+  reinterpreted,
+  type Format,
+} from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';

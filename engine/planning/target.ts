@@ -207,7 +207,8 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
 
 function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
-  if (!isTranscoded(encode)) cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC and ETC1S');
+  if (!isTranscoded(encode))
+    cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC and ETC1S');
   if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
   if (format && format !== 'rgba8unorm' && format !== 'rgba8unorm-srgb')
     cannotLoad(given, format, `leave out format=${format}: it takes only UASTC and ETC1S`);

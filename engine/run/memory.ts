@@ -74,6 +74,9 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
   return Math.ceil(
-    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + etc1sWork(plan).bytes + figureCount * FIGURE_BYTES,
+    Math.min(runs, runsAtOnce(levels)) * ofRun +
+      sum(compressing) +
+      etc1sWork(plan).bytes +
+      figureCount * FIGURE_BYTES,
   );
 }

@@ -128,7 +128,10 @@ export async function prepare(
   const { recipe, options, warnings } = plan;
   let key: Promise<string> | undefined;
   const identity = [recipe, options, parts.map(({ part }) => part)];
-  const planned = { cpuSeconds: secondsOf(backendWork(plan), stepSeconds) + etc1sWork(plan).seconds, kernelSeconds: secondsOf(backendWork(plan), kernelSeconds) };
+  const planned = {
+    cpuSeconds: secondsOf(backendWork(plan), stepSeconds) + etc1sWork(plan).seconds,
+    kernelSeconds: secondsOf(backendWork(plan), kernelSeconds),
+  };
   return {
     job,
     files,

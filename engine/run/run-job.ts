@@ -104,9 +104,7 @@ export async function runJob(
 
     const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
     const { stored } = copied ?? computed;
-    const file = await stage('encode', () =>
-      write({ ...plan, recipe }, stored, findings, threads, signal),
-    );
+    const file = await stage('encode', () => write({ ...plan, recipe }, stored, findings, threads, signal));
     const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
     const report: Report = {
       op: job.op,

@@ -11,6 +11,20 @@ export const HOST_FAULTS: Fault[] = [
     suspects: 'update/',
   },
   {
+    name: 'repeated bytes move alpha across the cutoff',
+    file: 'engine/kernels/rdo/target.ts',
+    right: 'const threshold = this.#step.alphaThreshold ?? 0;',
+    wrong: 'const threshold = 0;',
+    suspects: 'rdo/,/cutoff/',
+  },
+  {
+    name: 'a block is copied whatever its error',
+    file: 'engine/kernels/rdo/search.ts',
+    right: 'error >= most || !target.keepsAlpha',
+    wrong: '!target.keepsAlpha',
+    suspects: 'rdo/60/',
+  },
+  {
     name: 'a flip leaves rows as they are',
     file: 'engine/kernels/host/moves.ts',
     right: '(step.mirrorY ? -count : count) * input.width',

@@ -32,7 +32,11 @@ function nearestCode(value: number): number {
 }
 
 /** Fills in R, G and B of 16 texels, and returns their sum. A texel outside the image repeats the nearest one. */
-export function loadBlock({ image, isAlpha, columns }: SourceSlice, block: number, texels: Int32Array): number {
+export function loadBlock(
+  { image, isAlpha, columns }: SourceSlice,
+  block: number,
+  texels: Int32Array,
+): number {
   const { width, height, data } = image;
   const left = 4 * (block % columns);
   const top = 4 * Math.floor(block / columns);

@@ -40,15 +40,25 @@ type SelectorChooser = (
 
 /** `pairs` has the error of each two texels, for the 16 ranks that they can have. */
 function selectorError(pairs: Int32Array, word: number): number {
-  const upper = pairs[word & 15] + pairs[16 | ((word >> 4) & 15)] + pairs[32 | ((word >> 8) & 15)] + pairs[48 | ((word >> 12) & 15)];
-  const lower = pairs[64 | ((word >> 16) & 15)] + pairs[80 | ((word >> 20) & 15)] + pairs[96 | ((word >> 24) & 15)] + pairs[112 | (word >>> 28)];
+  const upper =
+    pairs[word & 15] +
+    pairs[16 | ((word >> 4) & 15)] +
+    pairs[32 | ((word >> 8) & 15)] +
+    pairs[48 | ((word >> 12) & 15)];
+  const lower =
+    pairs[64 | ((word >> 16) & 15)] +
+    pairs[80 | ((word >> 20) & 15)] +
+    pairs[96 | ((word >> 24) & 15)] +
+    pairs[112 | (word >>> 28)];
   return (upper + lower) | 0;
 }
 
 /** It tries the block's own selector, the recent ones, and those of the clusters nearest to the block's best ranks. */
 function selectorChooser(selectors: number[], counts: number[], searched: number): SelectorChooser {
   const words = Int32Array.from(selectors);
-  const bits = bitsOf(counts).map((own, at) => (at < words.length ? own + ENTRY_BITS / (counts[at] + 1) : own));
+  const bits = bitsOf(counts).map((own, at) =>
+    at < words.length ? own + ENTRY_BITS / (counts[at] + 1) : own,
+  );
   const { clusters, search } = nearbySearch(selectorPoints(selectors), Math.sqrt(2 * words.length), searched);
   const pairs = new Int32Array(8 * 16);
   return (errors, ranks, own, recent, inRun, lambda) => {
@@ -84,7 +94,12 @@ function endpointError(sums: Int32Array, palettes: Int32Array, endpoint: number)
   let error = 0;
   for (let at = 0, entry = 16 * endpoint; at < 16; at += 4, entry += 4) {
     const half = Math.imul(sums[at], palettes[entry]) + Math.imul(sums[at + 1], palettes[entry + 1]);
-    error = (error + half + Math.imul(sums[at + 2], palettes[entry + 2]) + Math.imul(sums[at + 3], palettes[entry + 3])) | 0;
+    error =
+      (error +
+        half +
+        Math.imul(sums[at + 2], palettes[entry + 2]) +
+        Math.imul(sums[at + 3], palettes[entry + 3])) |
+      0;
   }
   return error;
 }
@@ -95,8 +110,16 @@ type EndpointChooser = (sums: Int32Array, slice: SourceSlice, block: number, lam
 function endpointChooser(endpoints: number[], palettes: Int32Array, counts: number[]): EndpointChooser {
   const bits = bitsOf(counts);
   const points = endpointPoints(endpoints);
-  const { clusters, search } = nearbySearch(points, endpoints.length / ENDPOINTS_A_CLUSTER, NEAR_ENDPOINT_CLUSTERS);
-  const nearby = endpoints.map((_, own) => [own].concat(...Array.from(search(points.values, 4 * own), (cluster) => Array.from(clusters[cluster].members))));
+  const { clusters, search } = nearbySearch(
+    points,
+    endpoints.length / ENDPOINTS_A_CLUSTER,
+    NEAR_ENDPOINT_CLUSTERS,
+  );
+  const nearby = endpoints.map((_, own) =>
+    [own].concat(
+      ...Array.from(search(points.values, 4 * own), (cluster) => Array.from(clusters[cluster].members)),
+    ),
+  );
   return (sums, slice, block, lambda) => {
     const chosen = slice.endpoints;
     const before = block > 0 ? chosen[block - 1] : 0;
@@ -104,7 +127,8 @@ function endpointChooser(endpoints: number[], palettes: Int32Array, counts: numb
     let least = Infinity;
     for (const endpoint of nearby[chosen[block]]) {
       const delta = endpoint - before + (endpoint < before ? bits.length : 0);
-      const cost = endpointError(sums, palettes, endpoint) + lambda * (PREDICTION_BITS[PREDICTION.delta] + bits[delta]);
+      const cost =
+        endpointError(sums, palettes, endpoint) + lambda * (PREDICTION_BITS[PREDICTION.delta] + bits[delta]);
       if (cost >= least) continue;
       best = endpoint;
       least = cost;
@@ -122,14 +146,22 @@ function endpointChooser(endpoints: number[], palettes: Int32Array, counts: numb
 }
 
 /** Changes the slices' choices. `searched` is how many clusters of selectors a block tries. */
-export function chooseEntries(slices: SourceSlice[], entries: Entries, lambda: number, searched: number): Tallies {
+export function chooseEntries(
+  slices: SourceSlice[],
+  entries: Entries,
+  lambda: number,
+  searched: number,
+): Tallies {
   const { endpoints, selectors } = entries;
   const palettes = new Int32Array(16 * endpoints.length);
   for (const [place, endpoint] of endpoints.entries()) fillPalette(endpoint, palettes, 16 * place);
   const counts = symbolCounts(slices, entries);
   const chooseSelector = selectorChooser(selectors, counts.selectors, searched);
   const chooseEndpoint = endpointChooser(endpoints, palettes, counts.deltas);
-  const tallies = { endpoints: new Float64Array(16 * endpoints.length), selectors: new Float64Array(64 * selectors.length) };
+  const tallies = {
+    endpoints: new Float64Array(16 * endpoints.length),
+    selectors: new Float64Array(64 * selectors.length),
+  };
   const [texels, errors, sums] = [48, 64, 16].map((length) => new Int32Array(length));
   const ranks = new Uint8Array(16);
 
@@ -143,7 +175,14 @@ export function chooseEntries(slices: SourceSlice[], entries: Entries, lambda: n
     const weight = slice.isAlpha ? 1 : 3;
     const own = slice.endpoints[block];
     fillErrors(texels, palettes, 16 * own, errors, ranks);
-    const selector = chooseSelector(errors, ranks, slice.selectors[block], recent, inRun, (3 * lambda) / weight);
+    const selector = chooseSelector(
+      errors,
+      ranks,
+      slice.selectors[block],
+      recent,
+      inRun,
+      (3 * lambda) / weight,
+    );
     fillSums(texels, selectors[selector], sums);
     const endpoint = chooseEndpoint(sums, slice, block, (3 * lambda) / weight);
     if (endpoint !== own) fillErrors(texels, palettes, 16 * endpoint, errors, ranks);

@@ -58,7 +58,10 @@ function along(direction: Float64Array, values: Uint8Array, at: number, mean: Fl
 }
 
 /** By power iteration, from the farthest point. It points towards larger values. */
-function principalAxis({ size, values, weights }: Points, { members, mean, farthest }: Cluster): Float64Array {
+function principalAxis(
+  { size, values, weights }: Points,
+  { members, mean, farthest }: Cluster,
+): Float64Array {
   let direction = mean.map((value, axis) => values[size * farthest + axis] - value);
   for (let turn = 0; turn < POWER_ITERATIONS; turn++) {
     const next = new Float64Array(size);
@@ -103,7 +106,13 @@ export function clustersOf(points: Points, count: number): Cluster[] {
 }
 
 /** Fills `found` with the numbers of the clusters that are nearest to the point at `values[at]`, and `distances` with theirs. */
-function findNearest(clusters: Cluster[], values: Uint8Array, at: number, found: Int32Array, distances: Float64Array): void {
+function findNearest(
+  clusters: Cluster[],
+  values: Uint8Array,
+  at: number,
+  found: Int32Array,
+  distances: Float64Array,
+): void {
   for (let rank = 0; rank < found.length; rank++) distances[rank] = Infinity;
   for (let cluster = 0; cluster < clusters.length; cluster++) {
     const own = distance(values, at, clusters[cluster].mean);
@@ -119,7 +128,11 @@ function findNearest(clusters: Cluster[], values: Uint8Array, at: number, found:
 }
 
 /** A search among the points. It gives the `wanted` nearest of `count` clusters, until its next call. */
-export function nearbySearch(points: Points, count: number, wanted: number): { clusters: Cluster[]; search: (values: Uint8Array, at: number) => Int32Array } {
+export function nearbySearch(
+  points: Points,
+  count: number,
+  wanted: number,
+): { clusters: Cluster[]; search: (values: Uint8Array, at: number) => Int32Array } {
   const clusters = clustersOf(points, count);
   const found = new Int32Array(Math.min(wanted, clusters.length));
   const distances = new Float64Array(found.length);

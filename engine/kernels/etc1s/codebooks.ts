@@ -3,7 +3,15 @@
 import type { Entries } from '../../../codecs/basis/etc1s-bitstream.ts';
 import { widened } from '../decode/block.ts';
 import { LARGE_MODIFIERS } from '../decode/etc2.ts';
-import { bestEndpoint, bestSelector, endpointOf, fillErrors, fillPalette, loadBlock, type SourceSlice } from './block.ts';
+import {
+  bestEndpoint,
+  bestSelector,
+  endpointOf,
+  fillErrors,
+  fillPalette,
+  loadBlock,
+  type SourceSlice,
+} from './block.ts';
 import { clustersOf, type Points } from './clusters.ts';
 
 /** The first two entries of each codebook give exact black and exact white, which as alpha are clear and opaque. */
@@ -111,7 +119,9 @@ export function firstEntries(slices: SourceSlice[], endpointCount: number, selec
   return {
     endpoints: [
       ...FIXED.endpoints,
-      ...colors.map(({ mean: [red, green, blue, half] }) => endpointOf(red, green, blue, nearestTable(2 * half))),
+      ...colors.map(({ mean: [red, green, blue, half] }) =>
+        endpointOf(red, green, blue, nearestTable(2 * half)),
+      ),
     ],
     selectors: [...FIXED.selectors, ...patterns.map(({ mean }) => selectorOf(mean))],
   };
@@ -132,5 +142,8 @@ export function refittedEntries(slices: SourceSlice[], tallies: Tallies): Entrie
       for (let block = 0; block < chosen.length; block++) chosen[block] = moved[chosen[block]];
     return [...places.keys()];
   }
-  return { endpoints: refitted('endpoints', 16, bestEndpoint), selectors: refitted('selectors', 64, bestSelector) };
+  return {
+    endpoints: refitted('endpoints', 16, bestEndpoint),
+    selectors: refitted('selectors', 64, bestSelector),
+  };
 }

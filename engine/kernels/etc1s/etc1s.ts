@@ -15,7 +15,10 @@ import { firstEntries, refittedEntries } from './codebooks.ts';
 import { EFFORT_LIMITS, limitsOf } from './limits.ts';
 import { alphasFrom, lossesOf } from './losses.ts';
 
-export interface Etc1sSettings extends Pick<EncodeStep, 'format' | 'effort' | 'alphaThreshold' | 'normalChannels'> {
+export interface Etc1sSettings extends Pick<
+  EncodeStep,
+  'format' | 'effort' | 'alphaThreshold' | 'normalChannels'
+> {
   quality: number;
   keepsDecoded?: boolean;
 }
@@ -37,7 +40,11 @@ function decodeSlices([color, alpha]: SourceSlice[], { endpoints, selectors }: E
   const decoded = createImage(color.image);
   const { width, height, data } = decoded;
   const codeOf = (slice: SourceSlice, block: number, texel: number, channel: number): number =>
-    decodedCode(endpoints[slice.endpoints[block]], channel, (selectors[slice.selectors[block]] >> (2 * texel)) & 3);
+    decodedCode(
+      endpoints[slice.endpoints[block]],
+      channel,
+      (selectors[slice.selectors[block]] >> (2 * texel)) & 3,
+    );
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       const block = (y >> 2) * color.columns + (x >> 2);
@@ -53,7 +60,9 @@ function decodeSlices([color, alpha]: SourceSlice[], { endpoints, selectors }: E
 export function encodeEtc1s(images: Image[][], settings: Etc1sSettings): EncodedImage[][] {
   const hasAlpha = images.flat().some(({ data }) => alphasFrom(255, data) < data.length / 4);
   const kinds = hasAlpha ? [false, true] : [false];
-  const slices = images.map((layers) => layers.map((image) => kinds.map((isAlpha) => sliceOf(image, isAlpha))));
+  const slices = images.map((layers) =>
+    layers.map((image) => kinds.map((isAlpha) => sliceOf(image, isAlpha))),
+  );
   const all = slices.flat(2);
 
   const { endpoints, selectors, lambda } = limitsOf(settings.quality);

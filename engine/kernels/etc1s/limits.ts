@@ -29,7 +29,8 @@ export const EFFORT_LIMITS: Record<Effort, { passes: number; searched: number }>
 export function limitsOf(quality: number): Limits {
   const row = Math.min(Math.floor(quality / 25), 3);
   const [below, above] = QUALITIES.slice(row);
-  const between = (name: keyof Limits): number => below[name] + (above[name] - below[name]) * (quality / 25 - row);
+  const between = (name: keyof Limits): number =>
+    below[name] + (above[name] - below[name]) * (quality / 25 - row);
   return { endpoints: between('endpoints'), selectors: between('selectors'), lambda: between('lambda') };
 }
 

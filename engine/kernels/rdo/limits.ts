@@ -13,9 +13,9 @@ export interface Limits {
 }
 
 export const LIMITS: Record<Effort, Limits> = {
-  fast: { window: 256, fitted: 3, cost: 60 },
-  normal: { window: 1024, fitted: 8, cost: 120 },
-  best: { window: 4096, fitted: 24, cost: 300 },
+  fast: { window: 128, fitted: 2, cost: 80 },
+  normal: { window: 384, fitted: 4, cost: 140 },
+  best: { window: 2048, fitted: 16, cost: 380 },
 };
 
 /** A strip's codes, those of the blocks that may be copied and those of the result take 16 bytes each. */

@@ -15,9 +15,9 @@ import { Search, type RenewHints } from './search.ts';
 import { Target } from './target.ts';
 
 /** Errors show most where there is no detail to hide them. A block with next to none gets this share of λ. */
-const SMOOTH_SHARE = 1 / 8;
+const SMOOTH_SHARE = 1 / 16;
 /** A block whose channels have this variance, in 8-bit codes, is halfway from that share to all of λ. */
-const HALF_SMOOTH_VARIANCE = 16;
+const HALF_SMOOTH_VARIANCE = 32;
 
 function shareOfLambda(variance: number): number {
   return (variance + SMOOTH_SHARE * HALF_SMOOTH_VARIANCE) / (variance + HALF_SMOOTH_VARIANCE);

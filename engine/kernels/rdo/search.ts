@@ -45,9 +45,9 @@ const LEAST_REPEATED_MATCH = 4;
 /** What a match takes beside the bits of its distance. */
 const MATCH_BITS = 9;
 /** Of a line's match, about this many bits go to UASTC's hints. */
-const HINT_BITS = 6;
+const HINT_BITS = 8;
 /** Times λ: what a byte of those hints is worth in the error of ETC1, which fewer GPUs show. */
-const HINT_PRICE = 32;
+const HINT_PRICE = 12;
 
 /** Puts the item first, and drops the one that has been unused for longest. */
 function markUsed<Item>(items: Item[], item: Item, most: number): void {

@@ -88,7 +88,9 @@ export class ResultJudge {
       header ? figures : JSON.parse(Buffer.concat(pieces).toString()),
     );
     // ETC1S was judged as the texels that its encoder meant, and Basis Universal must decode the file to those.
-    const judged = writesEtc1s(this.#plan) ? imagesOf(this.#plan.blocks!, computed.encodings) : computed.stored;
+    const judged = writesEtc1s(this.#plan)
+      ? imagesOf(this.#plan.blocks!, computed.encodings)
+      : computed.stored;
     return this.#report(header && (await readBack(this.#plan, judged, pieces, limits, this.#queue)));
   }
 

@@ -1,7 +1,7 @@
-// The matrix for block formats: format × source × effort × variant × shape × pattern.
+// The matrix for block formats: format × source × effort × variant × shape × pattern, and some of it again at a lower quality.
 
 import { FORMATS, isTranscoded, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
-import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
+import { EFFORTS, RDO_CODECS, type Effort } from '../../../core/steps/blocks.ts';
 import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
 import { product, rawCase, type Case } from './case.ts';
 import { patternBytes } from './patterns.ts';
@@ -15,7 +15,15 @@ const VARIANTS = {
 type Variant = keyof typeof VARIANTS;
 
 /** `bits`: random halves, with NaN, Inf and denormals. */
-type Row = [format: Format, source: FormatName, Effort, Variant, shape: string, BlockPattern | 'bits'];
+type Row = [
+  format: Format,
+  source: FormatName,
+  Effort,
+  Variant,
+  shape: string,
+  BlockPattern | 'bits',
+  quality?: number,
+];
 
 const PATTERN_SHAPE = '67x45';
 /** Less than a block, tails, layers, and a row of more blocks than a workgroup has. */
@@ -68,7 +76,16 @@ function rowsOf(format: Format): Row[] {
   ];
 }
 
-function blockCase([{ name: format, codec, texels }, source, effort, variant, shape, pattern]: Row): Case {
+/** The search is the same at every effort. At the lower quality, most blocks change. */
+function rdoRowsOf(format: Format): Row[] {
+  if (!RDO_CODECS.some((codec) => codec === format.codec)) return [];
+  const patterns: Row[5][] = format.codec === 'bc6h' ? ['mixed', 'bits'] : ['mixed'];
+  const [sources, variants] = [sourcesOf(format), variantsOf(format)];
+  return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE], patterns, [60, 0]);
+}
+
+function blockCase(row: Row): Case {
+  const [{ name: format, codec, texels }, source, effort, variant, shape, pattern, quality] = row;
   const quick =
     QUICK.has(`${format}/${source}/${variant}`) &&
     effort === 'normal' &&
@@ -78,10 +95,12 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
     op: 'mips',
     ...(isTranscoded(codec) ? { format: texels, encode: codec } : { format }),
     effort,
+    ...(quality !== undefined && { quality }),
     ...VARIANTS[variant],
     ...(pattern === 'bits' && { nonFinite: 'keep' }),
   };
-  const name = ['blocks', format, source, effort, variant, shape, pattern].join('/');
+  const family = quality === undefined ? ['blocks'] : ['rdo', quality];
+  const name = [...family, format, source, effort, variant, shape, pattern].join('/');
   return rawCase(name, job, source, shape, quick, (extent) =>
     pattern === 'bits'
       ? patternBytes(source, extent, pattern)
@@ -90,6 +109,8 @@ function blockCase([{ name: format, codec, texels }, source, effort, variant, sh
 }
 
 export function blockCases(): Case[] {
-  const formats = Object.values(FORMATS).filter(({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'));
-  return formats.flatMap(rowsOf).map(blockCase);
+  const formats = Object.values(FORMATS).filter(
+    ({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'),
+  );
+  return [...formats.flatMap(rowsOf), ...formats.flatMap(rdoRowsOf)].map(blockCase);
 }
