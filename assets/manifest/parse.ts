@@ -29,8 +29,10 @@ type Keys = Record<string, z.ZodType>;
 /** The options in `defaults` that are not meant for this job. */
 function idleDefaults(job: Job): string[] {
   if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'];
-  if (codecOf(job) === 'etc1s') return ['zstd'];
-  return codecOf(job) ? [] : ['effort', 'quality', 'minPsnr'];
+  const codec = codecOf(job);
+  if (codec === 'etc1s') return ['zstd'];
+  if (codec === 'etc2' || codec === 'eac') return ['quality'];
+  return codec ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
 function fieldsAt(source: Source, keyPath: KeyPath, value: unknown, what: string): Fields {
