@@ -1,10 +1,10 @@
 /** How a channel's bits become a number. In `srgb` the colour is sRGB-encoded and alpha is `unorm`. */
 export type Encoding = 'unorm' | 'srgb' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat' | 'shared-exponent';
 
-/** Those that have an encoder. */
-export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'astc' | 'uastc';
+/** Those that a kernel encodes, a block at a time. */
+export type EncodedCodec = 'bc1' | 'bc3' | 'bc4' | 'bc5' | 'bc6h' | 'bc7' | 'etc2' | 'eac' | 'astc' | 'uastc';
 
-export type BlockCodec = EncodedCodec | 'bc2' | 'etc2' | 'eac' | 'etc1s' | 'uastc-hdr';
+export type BlockCodec = EncodedCodec | 'bc2' | 'etc1s' | 'uastc-hdr';
 
 /** Every format stores blocks. That of a texel format is one texel. */
 export interface Format {
@@ -92,7 +92,8 @@ type BlockRow = readonly [
   bytes: number,
 ];
 
-// WebGPU has no names for UASTC or for BC1 without alpha, so theirs follow its pattern.
+// WebGPU has no names for UASTC, ETC1S or BC1 without alpha, so theirs follow its pattern. The bytes of ETC1S are those
+// that it is transcoded to.
 const BLOCK_ROWS = {
   'bc1-rgb-unorm': ['BC1_RGB_UNORM_BLOCK', 131, 'bc1', 'rgba8unorm', 4, 4, 8],
   'bc1-rgb-unorm-srgb': ['BC1_RGB_SRGB_BLOCK', 132, 'bc1', 'rgba8unorm-srgb', 4, 4, 8],
@@ -108,44 +109,23 @@ const BLOCK_ROWS = {
   'bc6h-rgb-float': ['BC6H_SFLOAT_BLOCK', 144, 'bc6h', 'rgba16float', 4, 4, 16],
   'bc7-rgba-unorm': ['BC7_UNORM_BLOCK', 145, 'bc7', 'rgba8unorm', 4, 4, 16],
   'bc7-rgba-unorm-srgb': ['BC7_SRGB_BLOCK', 146, 'bc7', 'rgba8unorm-srgb', 4, 4, 16],
-  'astc-4x4-unorm': ['ASTC_4x4_UNORM_BLOCK', 157, 'astc', 'rgba8unorm', 4, 4, 16],
-  'astc-4x4-unorm-srgb': ['ASTC_4x4_SRGB_BLOCK', 158, 'astc', 'rgba8unorm-srgb', 4, 4, 16],
-  'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
-  'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
-} as const satisfies Record<string, BlockRow>;
-
-export type BlockFormatName = keyof typeof BLOCK_ROWS;
-
-// The bytes of ETC1S are those that it is transcoded to. UASTC's `rrrg` keeps its second channel in alpha.
-const READ_ONLY_ROWS = {
-  'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
-  'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
   'etc2-rgb8unorm': ['ETC2_R8G8B8_UNORM_BLOCK', 147, 'etc2', 'rgba8unorm', 4, 4, 8],
   'etc2-rgb8unorm-srgb': ['ETC2_R8G8B8_SRGB_BLOCK', 148, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
-  'etc2-rgb8a1unorm': ['ETC2_R8G8B8A1_UNORM_BLOCK', 149, 'etc2', 'rgba8unorm', 4, 4, 8],
-  'etc2-rgb8a1unorm-srgb': ['ETC2_R8G8B8A1_SRGB_BLOCK', 150, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
   'etc2-rgba8unorm': ['ETC2_R8G8B8A8_UNORM_BLOCK', 151, 'etc2', 'rgba8unorm', 4, 4, 16],
   'etc2-rgba8unorm-srgb': ['ETC2_R8G8B8A8_SRGB_BLOCK', 152, 'etc2', 'rgba8unorm-srgb', 4, 4, 16],
   'eac-r11unorm': ['EAC_R11_UNORM_BLOCK', 153, 'eac', 'r16unorm', 4, 4, 8],
-  'eac-r11snorm': ['EAC_R11_SNORM_BLOCK', 154, 'eac', 'r16snorm', 4, 4, 8],
   'eac-rg11unorm': ['EAC_R11G11_UNORM_BLOCK', 155, 'eac', 'rg16unorm', 4, 4, 16],
-  'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
-  'etc1s-r-unorm': ['', 0, 'etc1s', 'r8unorm', 4, 4, 8],
-  'etc1s-rg-unorm': ['', 0, 'etc1s', 'rg8unorm', 4, 4, 16],
-  'etc1s-rgb-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 8],
-  'etc1s-rgb-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 8],
+  'uastc-4x4-unorm': ['', 0, 'uastc', 'rgba8unorm', 4, 4, 16],
+  'uastc-4x4-unorm-srgb': ['', 0, 'uastc', 'rgba8unorm-srgb', 4, 4, 16],
   'etc1s-rgba-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 16],
   'etc1s-rgba-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 16],
-  'astc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'astc', 'rgba16float', 4, 4, 16],
-  'astc-6x6-float': ['ASTC_6x6_SFLOAT_BLOCK', 1_000_066_004, 'astc', 'rgba16float', 6, 6, 16],
-  'uastc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'uastc-hdr', 'rgba16float', 4, 4, 16],
-  'uastc-4x4-r-unorm': ['', 0, 'uastc', 'r8unorm', 4, 4, 16],
-  'uastc-4x4-rg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
-  'uastc-4x4-rrrg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
+  'etc1s-rgb-unorm': ['', 0, 'etc1s', 'rgba8unorm', 4, 4, 8],
+  'etc1s-rgb-unorm-srgb': ['', 0, 'etc1s', 'rgba8unorm-srgb', 4, 4, 8],
 } as const satisfies Record<string, BlockRow>;
 
-/** The blocks of ASTC that are larger than 4×4, in the order of Vulkan's and DXGI's numbers. */
-export const LARGE_ASTC = [
+/** In the order of Vulkan's and DXGI's numbers. */
+export const ASTC_SIZES = [
+  '4x4',
   '5x4',
   '5x5',
   '6x5',
@@ -161,11 +141,29 @@ export const LARGE_ASTC = [
   '12x12',
 ] as const;
 
-type ReadOnlyFormatName =
-  | keyof typeof READ_ONLY_ROWS
-  | `astc-${(typeof LARGE_ASTC)[number]}-unorm${'' | '-srgb'}`;
+export type AstcSize = (typeof ASTC_SIZES)[number];
 
-export type FormatName = TexelFormatName | BlockFormatName | ReadOnlyFormatName;
+export type BlockFormatName = keyof typeof BLOCK_ROWS | `astc-${AstcSize}-unorm${'' | '-srgb'}`;
+
+// UASTC's `rrrg` keeps its second channel in alpha.
+const READ_ONLY_ROWS = {
+  'bc2-rgba-unorm': ['BC2_UNORM_BLOCK', 135, 'bc2', 'rgba8unorm', 4, 4, 16],
+  'bc2-rgba-unorm-srgb': ['BC2_SRGB_BLOCK', 136, 'bc2', 'rgba8unorm-srgb', 4, 4, 16],
+  'etc2-rgb8a1unorm': ['ETC2_R8G8B8A1_UNORM_BLOCK', 149, 'etc2', 'rgba8unorm', 4, 4, 8],
+  'etc2-rgb8a1unorm-srgb': ['ETC2_R8G8B8A1_SRGB_BLOCK', 150, 'etc2', 'rgba8unorm-srgb', 4, 4, 8],
+  'eac-r11snorm': ['EAC_R11_SNORM_BLOCK', 154, 'eac', 'r16snorm', 4, 4, 8],
+  'eac-rg11snorm': ['EAC_R11G11_SNORM_BLOCK', 156, 'eac', 'rg16snorm', 4, 4, 16],
+  'etc1s-r-unorm': ['', 0, 'etc1s', 'r8unorm', 4, 4, 8],
+  'etc1s-rg-unorm': ['', 0, 'etc1s', 'rg8unorm', 4, 4, 16],
+  'astc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'astc', 'rgba16float', 4, 4, 16],
+  'astc-6x6-float': ['ASTC_6x6_SFLOAT_BLOCK', 1_000_066_004, 'astc', 'rgba16float', 6, 6, 16],
+  'uastc-4x4-float': ['ASTC_4x4_SFLOAT_BLOCK', 1_000_066_000, 'uastc-hdr', 'rgba16float', 4, 4, 16],
+  'uastc-4x4-r-unorm': ['', 0, 'uastc', 'r8unorm', 4, 4, 16],
+  'uastc-4x4-rg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
+  'uastc-4x4-rrrg-unorm': ['', 0, 'uastc', 'rg8unorm', 4, 4, 16],
+} as const satisfies Record<string, BlockRow>;
+
+export type FormatName = TexelFormatName | BlockFormatName | keyof typeof READ_ONLY_ROWS;
 
 export const TEXEL_FORMAT_NAMES = Object.keys(TEXEL_ROWS) as TexelFormatName[];
 
@@ -202,9 +200,9 @@ function blockFormat([name, row]: [string, BlockRow]): Format {
   };
 }
 
-function largeAstcRows(size: string, index: number): [string, BlockRow][] {
+function astcRows(size: AstcSize, index: number): [string, BlockRow][] {
   const [width, height] = size.split('x').map(Number);
-  const vkFormat = 159 + 2 * index;
+  const vkFormat = 157 + 2 * index;
   return [
     [`astc-${size}-unorm`, [`ASTC_${size}_UNORM_BLOCK`, vkFormat, 'astc', 'rgba8unorm', width, height, 16]],
     [
@@ -214,27 +212,28 @@ function largeAstcRows(size: string, index: number): [string, BlockRow][] {
   ];
 }
 
-const READ_ONLY_FORMATS = [...Object.entries(READ_ONLY_ROWS), ...LARGE_ASTC.flatMap(largeAstcRows)].map(
-  (entry): Format => ({ ...blockFormat(entry), readOnly: true }),
-);
-
 export const FORMATS = Object.fromEntries(
   [
     ...TEXEL_FORMAT_NAMES.map(texelFormat),
-    ...Object.entries(BLOCK_ROWS).map(blockFormat),
-    ...READ_ONLY_FORMATS,
+    ...[...Object.entries(BLOCK_ROWS), ...ASTC_SIZES.flatMap(astcRows)].map(blockFormat),
+    ...Object.entries(READ_ONLY_ROWS).map((row): Format => ({ ...blockFormat(row), readOnly: true })),
   ].map((format) => [format.name, format]),
 ) as Record<FormatName, Format>;
 
-/** What a job's `format` may be. UASTC is asked for with `encode`. */
+/** What a job's `format` may be. UASTC and ETC1S are asked for with `encode`. */
 export const FORMAT_CHOICES: FormatName[] = Object.values(FORMATS)
-  .filter(({ codec, readOnly }) => codec !== 'uastc' && !readOnly)
+  .filter(({ vkName, readOnly }) => vkName && !readOnly)
   .map(({ name }) => name);
 
-/** The block format that a job's resolved options give its result, if it has one. */
+/** Whether this codec, or this value of `encode`, is one that a loader transcodes. */
+export function isTranscoded(codec: unknown): codec is 'uastc' | 'etc1s' {
+  return codec === 'uastc' || codec === 'etc1s';
+}
+
+/** The block format that a job's resolved options give its result, if it has one. ETC1S is taken to have alpha. */
 export function blockFormatOf({ format, encode }: Record<string, unknown>): Format | undefined {
   return Object.values(FORMATS).find(({ name, codec, texels }) =>
-    encode === 'uastc' ? codec === 'uastc' && texels === format : codec !== undefined && name === format,
+    isTranscoded(encode) ? codec === encode && texels === format : codec !== undefined && name === format,
   );
 }
 

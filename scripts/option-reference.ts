@@ -2,6 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { gltf } from '../assets/gltf/options.ts';
 import { type Flag, flagsOf } from '../cli/flags.ts';
 import { FORMAT_CHOICES, TEXEL_FORMAT_NAMES } from '../core/formats.ts';
 import { OPERATIONS } from '../core/job.ts';
@@ -68,7 +69,7 @@ function section(op: string, { summary, options, parts = {} }: Operation): strin
 
 export function optionReference(): string {
   const sections = [
-    ...Object.entries({ ...OPERATIONS, compare, extract }).flatMap(([op, operation]) =>
+    ...Object.entries({ ...OPERATIONS, gltf, compare, extract }).flatMap(([op, operation]) =>
       section(op, operation),
     ),
     ...Object.entries(SHARED).flatMap(([title, options]) => [
@@ -77,7 +78,7 @@ export function optionReference(): string {
     ]),
     '## Formats',
     `${FORMAT_CHOICES.map((name) => `\`${name}\``).join(', ')}.`,
-    'The short names `bc1`, `bc3`, `bc7` and `astc-4x4` are sRGB for colour, and linear for any other role. ' +
+    'The short names `bc1`, `bc3`, `bc7` and `astc-4x4` to `astc-12x12` are sRGB for colour, and linear for any other role. ' +
       "Vulkan's, DXGI's and texconv's names work too, such as `R8G8B8A8_SRGB`, `BC7_UNORM_SRGB` and `DXT5`. " +
       '`texkiln formats` lists them.',
   ];

@@ -8,6 +8,7 @@ import { ResultCache } from '../jobs/result-cache.ts';
 import type { BatchSettings } from '../jobs/service.ts';
 import { holdUploads } from '../routes/early-answers.ts';
 import { openApiRoutes } from '../routes/openapi.ts';
+import { gltfRoutes } from '../routes/gltf.ts';
 import { infoRoutes } from '../routes/info.ts';
 import { operationRoutes } from '../routes/operations.ts';
 import { pageRoutes } from '../routes/page.ts';
@@ -147,6 +148,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   await app.register(infoRoutes, { engine, limits });
   await app.register(verifyRoutes, { engine, limits });
   await app.register(compareRoutes, { engine, limits });
+  await app.register(gltfRoutes, { engine, limits });
   const { runSeconds, resultCacheBytes } = settings;
   const store = await addBatches(app, { engine, limits, runSeconds, settings: batches, batchQueue });
   const cache = resultCacheBytes > 0 ? new ResultCache(store, resultCacheBytes, app.log) : undefined;

@@ -1,3 +1,4 @@
+import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import {
   type Job,
@@ -38,11 +39,16 @@ interface Variant {
 }
 
 /** The options in `defaults` or a variant that are not meant for this job. */
-function idleDefaults(job: Job): string[] {
-  if (givesJson(job)) return ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'];
+function idleDefaults(job: Job, output: string): string[] {
+  const ofBlocks = ['preset', 'effort', 'quality', 'minPsnr'];
+  if (givesJson(job)) return ['format', 'container', 'encode', 'zstd', ...ofBlocks];
   const codec = codecOf(job);
-  if (!codec) return ['effort', 'minPsnr'];
-  return codec.startsWith('bc') ? [] : ['effort'];
+  if (codec === 'etc1s') return ['zstd'];
+  if (codec === 'etc2' || codec === 'eac') return ['quality'];
+  if (codec) return [];
+  if (!holdsBlocks(containerOf({ container: givenContainer(job) ?? containerNamedBy(job, output) })))
+    return ofBlocks;
+  return job.preset && !job.format && !job.encode ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
 function jobAt(source: Source, keyPath: KeyPath, spec: Fields, hint = ''): Job {
@@ -141,7 +147,7 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
       ),
     );
   const merged = Object.assign({ op }, ...options) as Job & Fields;
-  for (const name of idleDefaults(merged)) if (!(name in own)) delete merged[name];
+  for (const name of idleDefaults(merged, output)) if (!(name in own)) delete merged[name];
   const fill = (path: string): string => withVariant(path, variant?.name);
   const job = withContainer(source, keyPathOf('output'), merged, fill(output));
   const line = source.lineOf(keyPath);

@@ -1,6 +1,6 @@
 // Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { BasisEncodeStep, DecodeStep } from './blocks.ts';
+import type { DecodeStep, RdoStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Wrap } from './resample.ts';
 import type { Step } from './step.ts';
@@ -70,8 +70,8 @@ export type HostStep =
   | RoughnessStep
   | CropStep
   | PasteStep
-  | BasisEncodeStep
-  | DecodeStep;
+  | DecodeStep
+  | RdoStep;
 
 const HOST_KINDS = new Set<string>([
   'arrange',
@@ -83,10 +83,11 @@ const HOST_KINDS = new Set<string>([
   'crop',
   'paste',
   'decode',
+  'rdo',
 ]);
 
 export function isHostStep(step: Step): step is HostStep {
-  return HOST_KINDS.has(step.kind) || (step.kind === 'encode' && /^u?astc/.test(step.format));
+  return HOST_KINDS.has(step.kind);
 }
 
 declare module './step.ts' {

@@ -1,5 +1,5 @@
 import { FORMATS } from '../../core/formats.ts';
-import { isBlockStep, type BlockStep } from '../../core/steps/blocks.ts';
+import type { DecodeStep, RdoStep } from '../../core/steps/blocks.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import { createImage, imageBytes, type Image } from '../../core/texture.ts';
@@ -7,6 +7,7 @@ import { hostStepSeconds } from '../kernels/cost.ts';
 import { crop, paste } from '../kernels/host/boxes.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
 import { stripsOf } from '../kernels/host/strips.ts';
+import { STRIP_TEXELS } from '../kernels/rdo/limits.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { WeightedSemaphore } from '../runtime/semaphore.ts';
 import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
@@ -41,20 +42,34 @@ export function hostStepRunner(threads: Threads): RunHostStep {
     return running.finally(release);
   };
 
-  const runInStrips: RunHostStep<HostStep & BlockStep> = async (step, [input], signal) => {
-    const output = createImage(step);
-    const { blockHeight } = FORMATS[(step.kind === 'encode' ? step : input).format];
-    const [inputs, outputs] = [input, output].map((image) => stripsOf(image, blockHeight));
-    const counts = await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
-      const [image, counted] = await runOnThread({ ...step, height }, [inputs[index]], signal);
-      data.set(image.data);
-      return counted;
+  const decodeInStrips: RunHostStep<DecodeStep> = async (step, [blocks], signal) => {
+    const texels = createImage(step);
+    const [inputs, outputs] = [blocks, texels].map((image) =>
+      stripsOf(image, FORMATS[blocks.format].blockHeight),
+    );
+    await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
+      const [strip] = await runOnThread({ ...step, height }, [inputs[index]], signal);
+      data.set(strip.data);
     });
-    return [output, counts.reduce(addCounts)];
+    return [texels, emptyCounts()];
+  };
+
+  const optimizeInStrips: RunHostStep<RdoStep> = async (step, inputs, signal) => {
+    const result = createImage(step);
+    const [texels, blocks, outputs] = [...inputs, result].map((image) =>
+      stripsOf(image, FORMATS[step.format].blockHeight, STRIP_TEXELS),
+    );
+    const counts = await mapConcurrently(outputs, threads.size, async ({ height, data }, index) => {
+      const [strip, own] = await runOnThread({ ...step, height }, [texels[index], blocks[index]], signal);
+      data.set(strip.data);
+      return own;
+    });
+    return [result, counts.reduce(addCounts, emptyCounts())];
   };
 
   return async (step, inputs, signal) => {
-    if (isBlockStep(step)) return runInStrips(step, inputs, signal);
+    if (step.kind === 'rdo') return optimizeInStrips(step, inputs, signal);
+    if (step.kind === 'decode') return decodeInStrips(step, inputs, signal);
     // A small box is moved here: a thread would need its own copy of the whole level, even for a crop.
     if (step.kind === 'crop' && imageBytes(step) <= SMALL_BOX_BYTES)
       return [crop(step, inputs), emptyCounts()];

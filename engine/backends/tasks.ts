@@ -3,12 +3,14 @@
 import type { EncodedFile, PlainPng, ReadOptions } from '../../codecs/codec.ts';
 import type { ContainerName } from '../../core/containers.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import type { RdoStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import type { HostStep } from '../../core/steps/host.ts';
 import type { Step } from '../../core/steps/step.ts';
 import type { Image, Texture } from '../../core/texture.ts';
 import type * as OracleWork from '../../oracle/work.ts';
 import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
+import type { EncodedImage, Etc1sSettings } from '../kernels/etc1s/etc1s.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
@@ -20,6 +22,14 @@ import { imageBuffers } from './images.ts';
 export type OracleCall = [name: keyof typeof OracleWork, ...args: unknown[]];
 
 let runKernel: (call: KernelCall) => void;
+
+async function optimize(step: RdoStep, [texels, blocks]: Image[]): Promise<[Image, Counts]> {
+  const [{ optimizeStrip }, { renewUastcHints }] = await Promise.all([
+    import('../kernels/rdo/rdo.ts'),
+    import('./cpu/uastc-hints.ts'),
+  ]);
+  return [blocks, optimizeStrip(step, texels, blocks, renewUastcHints)];
+}
 
 export const TASKS = {
   async loadKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Answer<void>> {
@@ -62,8 +72,17 @@ export const TASKS = {
 
   async runHostStep(step: HostStep, inputs: Image[]): Promise<Answer<[Image, Counts]>> {
     const { runHostStep } = await import('../kernels/host/run-host-step.ts');
-    const [image, counts] = await runHostStep(step, inputs);
+    const [image, counts] = await (step.kind === 'rdo' ? optimize(step, inputs) : runHostStep(step, inputs));
     return { value: [image, counts], transfer: imageBuffers([image]) };
+  },
+
+  async encodeEtc1s(images: Image[][], settings: Etc1sSettings): Promise<Answer<EncodedImage[][]>> {
+    const { encodeEtc1s } = await import('../kernels/etc1s/etc1s.ts');
+    const value = encodeEtc1s(images, settings);
+    return {
+      value,
+      transfer: imageBuffers(value.flat().flatMap(({ coded, decoded }) => [coded, decoded ?? coded])),
+    };
   },
 
   /** The thread owns `copies`, and frees them at once: the oracle leaves too little garbage to bring on a collection. */

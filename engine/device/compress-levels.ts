@@ -2,6 +2,7 @@
 // of its own, and is then padded for a copy. All bands use the same working buffers.
 
 import { TexkilnError } from '../../core/errors.ts';
+import { FORMATS } from '../../core/formats.ts';
 import type { EncodeStep } from '../../core/steps/blocks.ts';
 import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, levelSize, rowBytes, type Shape, type Size } from '../../core/texture.ts';
@@ -85,7 +86,7 @@ async function encode(context: Context, step: EncodeStep, buffer: GPUBuffer, off
   let result: GPUBufferBinding = { buffer: gathered };
   for (const [at, pass] of lower([step], NO_FUSION).entries())
     result = await addBufferPass(builder, pass, result, destinations[at]);
-  const [rowWords, rows] = [rowBytes(step) / 4, Math.ceil(step.height / 4)];
+  const [rowWords, rows] = [rowBytes(step) / 4, Math.ceil(step.height / FORMATS[step.format].blockHeight)];
   const bindings = [
     bufferBinding(1, 'read-only-storage', result),
     bufferBinding(2, 'storage', { buffer, offset, size: rows * pitchOf(step) }),
@@ -111,19 +112,21 @@ async function addLevel(context: Context, level: Required<TextureLevel>): Promis
   const { texture, mipLevel } = level;
   const { width, height } = levelSize(texture, mipLevel);
   const layers = texture.depthOrArrayLayers;
-  const [bytesPerRow, rowsPerImage] = [pitchOf(stepFor({ width, height })), Math.ceil(height / 4)];
+  const whole = stepFor({ width, height });
+  const { blockWidth, blockHeight } = FORMATS[whole.format];
+  const [bytesPerRow, rowsPerImage] = [pitchOf(whole), Math.ceil(height / blockHeight)];
   checkFits(builder.device, mipLevel, bytesPerRow * rowsPerImage * layers);
   const buffer = builder.storage(bytesPerRow * rowsPerImage * layers);
   for (let layer = 0; layer < layers; layer++) {
     for (let first = 0; first < height; first += bandRows) {
       const count = Math.min(bandRows, height - first);
       await gather(context, level, layer, { first, count });
-      const offset = bytesPerRow * (layer * rowsPerImage + first / 4);
+      const offset = bytesPerRow * (layer * rowsPerImage + first / blockHeight);
       await encode(context, stepFor({ width, height: count }), buffer, offset);
     }
   }
   const blocks = { buffer, offset: 0, bytesPerRow, rowsPerImage };
-  return { mipLevel, blocks, size: [alignUp(width, 4), alignUp(height, 4), layers] };
+  return { mipLevel, blocks, size: [alignUp(width, blockWidth), alignUp(height, blockHeight), layers] };
 }
 
 /** `levels` are of one texture, the largest first. `stepFor` says how to encode an image of its texels. */
@@ -134,10 +137,12 @@ export async function addCompression(
 ): Promise<CompressedLevel[]> {
   const [{ texture, mipLevel }] = levels;
   const { width, height } = levelSize(texture, mipLevel);
-  const widestRow = Math.max(...stepsFor([stepFor({ width, height })]).map(pitchOf));
+  const whole = stepFor({ width, height });
+  const widestRow = Math.max(...stepsFor([whole]).map(pitchOf));
+  const { blockHeight } = FORMATS[whole.format];
   // Half a binding leaves room for what a pass counts.
   const bandBytes = Math.min(bindingBytes(builder.device) / 2, BAND_BYTES);
-  const bandRows = 4 * Math.max(1, Math.floor(bandBytes / widestRow / 4));
+  const bandRows = blockHeight * Math.max(1, Math.floor(bandBytes / widestRow / blockHeight));
 
   const largest = stepFor({ width, height: Math.min(height, bandRows) });
   const [texels] = stepsFor([largest]);

@@ -2,7 +2,7 @@
 
 import type { Warning } from '../../core/errors.ts';
 import { checkMinPsnr } from '../../core/min-psnr.ts';
-import type { Effort, EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep, Effort, EncodeStep } from '../../core/steps/blocks.ts';
 import type { Counts } from '../../core/steps/counts.ts';
 import { sourceStep, stepsFor } from '../../core/steps/step.ts';
 import { imageCount, levelSize } from '../../core/texture.ts';
@@ -10,10 +10,12 @@ import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from '.
 import { countsOf, countWarnings } from './counts.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Computed, Findings, Plan } from './plan.ts';
-import { hasOneBitAlpha, isBc6h, isOpaqueBc1, type StoredAs } from './stored-as.ts';
+import { atQuality } from './quality.ts';
+import { hasOneBitAlpha, isBc6h, isWrittenOpaque, type StoredAs } from './stored-as.ts';
 
 export interface Encoding extends StoredAs {
   effort: Effort;
+  quality?: number;
   minPsnr?: number;
   /** It limits what a job below `minPsnr` can do instead. */
   target?: string;
@@ -22,18 +24,18 @@ export interface Encoding extends StoredAs {
 /** Angles are of normalized codes, and need x and y at every texel. */
 function storedNormals({ normalChannels }: Plan, stored: StoredAs): number[] | undefined {
   if (!normalChannels || isBc6h(stored) || hasOneBitAlpha(stored)) return undefined;
-  const held = stored.format.codec === 'bc1' ? 3 : stored.format.channels;
+  const held = isWrittenOpaque(stored) ? 3 : stored.format.channels;
   const channels = normalChannels.filter((channel) => channel < held);
   return normalChannels[0] < held && normalChannels[1] < held ? channels : undefined;
 }
 
-function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
-  const { format, effort, alphaThreshold } = encoding;
+function encodeSteps(plan: Plan, encoding: Encoding): BlockStep[] {
+  const { format, effort, quality, alphaThreshold } = encoding;
   const normalChannels = storedNormals(plan, encoding);
   return plan.levels.map((step, level) => {
     const size = levelSize(plan.header!, level);
     const texels = plan.assemble ? sourceStep({ ...plan.header!, ...size }, level) : step;
-    return {
+    const encode: EncodeStep = {
       kind: 'encode',
       inputs: [texels],
       format: format.name,
@@ -42,12 +44,13 @@ function encodeSteps(plan: Plan, encoding: Encoding): EncodeStep[] {
       alphaThreshold,
       normalChannels,
     };
+    return atQuality(encode, quality);
   });
 }
 
 /** The levels that come from the input. The others only repeat their faults. */
-function fromInput({ blocks = [], levels, header }: Plan): EncodeStep[] {
-  const isKept = (step: EncodeStep, level: number): boolean =>
+function fromInput({ blocks = [], levels, header }: Plan): BlockStep[] {
+  const isKept = (step: BlockStep, level: number): boolean =>
     level === 0 ||
     stepsFor([header!.depth ? levels[level] : step]).some(
       (read) => read.kind === 'source' && read.level === level,
@@ -58,9 +61,11 @@ function fromInput({ blocks = [], levels, header }: Plan): EncodeStep[] {
 function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
   const { format } = stored;
   if (isBc6h(stored)) return countWarnings(counts, format, 'keep');
-  if (!isOpaqueBc1(stored) || !counts.translucent) return [];
+  if (!isWrittenOpaque(stored) || !counts.translucent) return [];
   const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
-  return [alphaDropped(`${format.name} is written opaque`, `use BC7 or BC3, cut it out with ${cutOut}`)];
+  const remedy =
+    format.codec === 'etc2' ? 'use format=etc2-rgba' : `use BC7 or BC3, cut it out with ${cutOut}`;
+  return [alphaDropped(`${format.name} is written opaque`, remedy)];
 }
 
 function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed: Computed): Findings {
@@ -70,7 +75,7 @@ function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed
     texels: step.width * step.height * imageCount(plan.header!, level),
     counts: countsOf(computed.countsByStep, [step]),
   }));
-  const dropsAlpha = stored.format.codec === 'bc1' || isBc6h(stored);
+  const dropsAlpha = hasOneBitAlpha(stored) || isWrittenOpaque(stored) || isBc6h(stored);
   const hasAlpha = !dropsAlpha && levels.some(({ counts }) => counts.translucent);
   const counts = countsOf(computed.countsByStep, fromInput(plan));
   const figures = {

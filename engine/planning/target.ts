@@ -2,7 +2,7 @@
 // load. envmap orients its own faces.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import { blockFormatOf, FORMATS, type Format, type FormatName } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, isTranscoded, type Format, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { resolveSize } from '../../core/sizes.ts';
@@ -20,9 +20,7 @@ import {
 import { LOADED_FORMATS, substitute, UNLOADED_BLOCKS, widened, type EngineName } from './target-formats.ts';
 import { ifTranslucent } from './translucency.ts';
 
-/** That of every block format that we write. */
-const BLOCK_SIDE = 4;
-const WHOLE_BLOCKS = `multiple:${BLOCK_SIDE}`;
+const GLTF_BLOCKS = FORMATS['uastc-4x4-unorm'];
 
 function cannotLoad({ target }: TextureJob, problem: string, remedy: string): never {
   refuse(`target=${target} cannot load ${problem}; ${remedy}`);
@@ -42,23 +40,36 @@ function advice({ op }: TextureJob, setting: string, verb = 'give'): string {
   return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
 }
 
-function isWholeBlocks({ width, height }: Size): boolean {
-  return width % BLOCK_SIDE === 0 && height % BLOCK_SIDE === 0;
+export function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
+  return width % blockWidth === 0 && height % blockHeight === 0;
 }
 
-function checkWholeBlocks(job: TextureJob, size: Size): void {
-  if (isWholeBlocks(size)) return;
-  cannotLoad(
-    job,
-    `compressed textures of ${size.width}×${size.height}`,
-    `make both sides multiples of ${BLOCK_SIDE}${sizeHint(job, WHOLE_BLOCKS)}`,
-  );
+/** The `size` that rounds level 0 up to whole square blocks, unless the job fixes its size. */
+export function resizedToBlocks(job: TextureJob, header: Size, blocks: Format): string | undefined {
+  const isFixed = job.onlyLevel !== undefined || job.baseLevel || /^(same|\d+x\d+)$/.test(job.size ?? '');
+  if (!takesSize(job) || isFixed) return undefined;
+  const { width, height } = resolveSize(`multiple:${blocks.blockWidth}`, header);
+  return `${width}x${height}`;
+}
+
+function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
+  if (isWholeBlocks(size, blocks)) return;
+  const { blockWidth, blockHeight } = blocks;
+  const whole = [
+    Math.ceil(size.width / blockWidth) * blockWidth,
+    Math.ceil(size.height / blockHeight) * blockHeight,
+  ];
+  const remedy =
+    blockWidth === blockHeight
+      ? `make both sides multiples of ${blockWidth}${sizeHint(job, `multiple:${blockWidth}`)}`
+      : `make the width a multiple of ${blockWidth} and the height of ${blockHeight}${sizeHint(job, whole.join('x'))}`;
+  cannotLoad(job, `compressed textures of ${size.width}×${size.height}`, remedy);
 }
 
 /** KTX2Loader reads the layers of only some files, and returns the others as one 2D texture. */
 function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warning[] {
   const codec = blockFormatOf(options)?.codec;
-  const whole = cube ? codec !== undefined && layers === 6 : codec === 'uastc' || layers === 1;
+  const whole = cube ? codec !== undefined && layers === 6 : isTranscoded(codec) || layers === 1;
   if (whole) return [];
   const message = `three.js's KTX2Loader returns this ${cube ? 'cube' : 'array'} as one 2D texture; split its layers as docs/engines.md shows`;
   return [{ code: 'target-layers', message }];
@@ -115,7 +126,10 @@ function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatNa
   );
 }
 
-function checkBlocks(job: TextureJob, engine: EngineName, { name }: Format, plan: Plan): void {
+function checkBlocks(job: TextureJob, engine: EngineName, blocks: Format, plan: Plan): void {
+  const { name } = blocks;
+  // Its loader knows no BasisLZ supercompression.
+  if (engine === 'bevy' && blocks.codec === 'etc1s') cannotLoad(job, 'ETC1S', 'use encode=uastc');
   const nearest = UNLOADED_BLOCKS[engine][name];
   if (nearest) {
     const { role } = shapingOptions(job, plan);
@@ -123,7 +137,7 @@ function checkBlocks(job: TextureJob, engine: EngineName, { name }: Format, plan
     cannotLoad(job, name, `use format=${format}${role === 'data' ? ' and role=data' : ''}`);
   }
   // WebGL and wgpu make no compressed texture of other sizes.
-  if (engine !== 'godot') checkWholeBlocks(job, plan.header!);
+  if (engine !== 'godot') checkWholeBlocks(job, plan.header!, blocks);
 }
 
 function planForEngine(given: TextureJob, engine: EngineName, sources: Source[], planWith: PlanWith): Plan {
@@ -196,15 +210,16 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
     cannotLoad(job, `colour with ${header.primaries} primaries`, primariesRemedy({ job, sources }));
   if (!srgb && header.primaries !== 'unspecified')
     cannotLoad(job, 'colour that is not encoded as sRGB', 'leave out format, or give role=data');
-  checkWholeBlocks(job, header);
+  checkWholeBlocks(job, header, GLTF_BLOCKS);
 }
 
 function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
-  if (encode !== 'uastc') cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
+  if (!isTranscoded(encode))
+    cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC and ETC1S');
   if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
   if (format && format !== 'rgba8unorm' && format !== 'rgba8unorm-srgb')
-    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC`);
+    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC and ETC1S`);
 
   let job: TextureJob = { ...given, encode };
   const { header } = planWith(job);
@@ -212,12 +227,8 @@ function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): 
   if (header.premultiplied && isOpen(job, { outputAlpha: 'straight' }))
     job = { ...job, outputAlpha: 'straight' };
   if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
-  const sizeIsFixed =
-    !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(job.size ?? '');
-  if (!isWholeBlocks(header) && !sizeIsFixed) {
-    const { width, height } = resolveSize(WHOLE_BLOCKS, header);
-    job = { ...job, size: `${width}x${height}` };
-  }
+  if (!isWholeBlocks(header, GLTF_BLOCKS))
+    job = { ...job, size: resizedToBlocks(job, header, GLTF_BLOCKS) ?? job.size };
   const plan = planWith(job);
   const isLight = plan.header!.cube && traitsOf(lastStep(job, plan)).orientsForTarget === true;
   checkGltf(job, sources, plan.header!, isLight);

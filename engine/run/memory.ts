@@ -8,6 +8,7 @@ import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
 import { hostStepBytes } from '../kernels/host/cost.ts';
 import type { Plan } from '../planning/plan.ts';
+import { etc1sWork } from './etc1s.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
 import { runsAtOnce } from './runs-at-once.ts';
 import { needsAdapter } from './time.ts';
@@ -40,8 +41,10 @@ export function texelBytesOf(
   const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
   const decoded = sum(files.map((file) => decodedBytes(file) + joined(file)));
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
-  // An atlas is put together before it is encoded.
-  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
+  // An `rdo` step has the encoder's blocks beside its own, and an atlas is put together before it is encoded.
+  const encoded = blocks
+    ? (blocks[0].kind === 'rdo' ? 2 : 1) * stored + (assemble ? textureBytes(header!) : 0)
+    : 0;
   const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
   const copies = job.verify || job.backend === 'reference' ? 2 : 1;
   return (decoded + runs * bytesMade(levels) + encoded) * copies + written;
@@ -71,6 +74,9 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
   return Math.ceil(
-    Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES,
+    Math.min(runs, runsAtOnce(levels)) * ofRun +
+      sum(compressing) +
+      etc1sWork(plan).bytes +
+      figureCount * FIGURE_BYTES,
   );
 }

@@ -1,16 +1,18 @@
 // One block of an `encode` step, as the judge sees it: what went in, and what comes out.
 
-import { FORMATS, isFloat } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import { FORMATS, isFloat, storesAlpha, type FormatName } from '../../core/formats.ts';
+import type { EncodeStep, RdoStep } from '../../core/steps/blocks.ts';
 import type { Image } from '../../core/texture.ts';
 import { clamp } from '../rounding.ts';
 import { codeOfHalf, texelReader } from '../texels.ts';
 import { blockAt, blockDecoder, holdsNegatives } from './decode.ts';
 import { decodeBc1 } from './s3tc.ts';
 
-export type Encoding = Omit<EncodeStep, 'inputs'>;
+export type Encoding = Omit<EncodeStep, 'kind' | 'inputs'> & Partial<Pick<RdoStep, 'lambda'>>;
 
 export interface Texel {
+  /** Its place in the block, counted in rows. */
+  index: number;
   /** As the input holds it. */
   stored: number[];
   /** The codes that the encoder aims at, for the channels that the format has. */
@@ -33,7 +35,12 @@ export function isCutOut({ format, alphaThreshold = 0 }: Encoding, { given }: Te
   return FORMATS[format].codec === 'bc1' && given[3] < alphaThreshold;
 }
 
-/** The codes of the 16 texels from (x, y). `blocks` may be texels that another decoder has made of them. */
+/** Whether the encoder has a say in alpha, so that its errors count. BC1's follows from the alpha test. */
+export function encodesAlpha(format: FormatName): boolean {
+  return storesAlpha(FORMATS[format]) && FORMATS[format].codec !== 'bc1';
+}
+
+/** The codes of the block at (x, y). `blocks` may be texels that another decoder has made, which go 4×4 at a time. */
 function decoderOf(input: Image, blocks: Image): (x: number, y: number) => number[][] {
   const format = FORMATS[blocks.format];
   if (!format.codec) {
@@ -58,16 +65,17 @@ export function* blocksOf(input: Image, blocks: Image): Generator<Block> {
   const decode = decoderOf(input, blocks);
   const least = holdsNegatives(format) ? -LARGEST_HALF : 0;
   const finiteCode = (value: number): number => codeOfHalf(clamp(value || 0, least, LARGEST_HALF));
+  const [width, height] = format.codec ? [format.blockWidth, format.blockHeight] : [4, 4];
 
-  for (let y = 0; y < input.height; y += 4) {
-    for (let x = 0; x < input.width; x += 4) {
+  for (let y = 0; y < input.height; y += height) {
+    for (let x = 0; x < input.width; x += width) {
       const texels: Texel[] = [];
-      for (const [texel, decoded] of decode(x, y).entries()) {
-        const [column, row] = [x + (texel % 4), y + (texel >> 2)];
+      for (const [index, decoded] of decode(x, y).entries()) {
+        const [column, row] = [x + (index % width), y + Math.floor(index / width)];
         if (column >= input.width || row >= input.height) continue;
         const stored = read(column, row);
         const given = isFloat(format) ? stored.slice(0, 3).map(finiteCode) : stored;
-        texels.push({ stored, given, decoded });
+        texels.push({ index, stored, given, decoded });
       }
       yield { x, y, texels };
     }

@@ -11,6 +11,20 @@ export const HOST_FAULTS: Fault[] = [
     suspects: 'update/',
   },
   {
+    name: 'repeated bytes move alpha across the cutoff',
+    file: 'engine/kernels/rdo/target.ts',
+    right: 'const threshold = this.#step.alphaThreshold ?? 0;',
+    wrong: 'const threshold = 0;',
+    suspects: 'rdo/,/cutoff/',
+  },
+  {
+    name: 'a block is copied whatever its error',
+    file: 'engine/kernels/rdo/search.ts',
+    right: 'error >= most || !target.keepsAlpha',
+    wrong: '!target.keepsAlpha',
+    suspects: 'rdo/60/',
+  },
+  {
     name: 'a flip leaves rows as they are',
     file: 'engine/kernels/host/moves.ts',
     right: '(step.mirrorY ? -count : count) * input.width',
@@ -46,11 +60,11 @@ export const HOST_FAULTS: Fault[] = [
     suspects: '/roughness/',
   },
   {
-    name: "Basis blocks' errors leave out a texel",
-    file: 'engine/kernels/host/blocks.ts',
-    right: 'for (let at = 0; at < original.length; at++) sums',
-    wrong: 'for (let at = original.length >> 1; at < original.length; at++) sums',
-    suspects: 'basis/',
+    name: "ETC1S writes a selector's rows from the bottom up",
+    file: 'codecs/basis/etc1s-bitstream.ts',
+    right: '[0, 8, 16, 24]',
+    wrong: '[24, 16, 8, 0]',
+    suspects: 'blocks/etc1s',
   },
   {
     name: 'a stats mean is halved in the final merge',

@@ -138,9 +138,37 @@ export const WASM_FAULTS: Fault[] = [
   },
   {
     name: 'BC7 swaps endpoints and not their indices',
-    file: 'engine/kernels/encode/bc7/bc7-modes.as.ts',
+    file: 'engine/kernels/encode/lines/line-modes.as.ts',
     right: 'index ^ select(line.lastIndex, 0, swap)',
     wrong: 'index',
     suspects: 'blocks/bc7',
+  },
+  {
+    name: 'UASTC packs its trits and quints as bits',
+    file: 'engine/kernels/encode/uastc/uastc.as.ts',
+    right: 'digits += worth * (',
+    wrong: 'digits |= worth * (',
+    suspects: 'blocks/uastc',
+  },
+  {
+    name: 'ASTC contracts green alone',
+    file: 'engine/kernels/encode/astc/endpoints.as.ts',
+    right: 'splat(z(values))), 1), lanesOf(3))',
+    wrong: 'splat(z(values))), 1), lanesOf(2))',
+    suspects: 'blocks/astc',
+  },
+  {
+    name: 'BC7 stores the wrong bit of its codes as their P-bit',
+    file: 'engine/kernels/encode/bc7/bc7.as.ts',
+    right: 'word(BEST_CODES, 4 * end),',
+    wrong: 'word(BEST_CODES, 4 * end) >> 1,',
+    suspects: 'blocks/bc7',
+  },
+  {
+    name: 'EAC stores its indices in rows',
+    file: 'engine/kernels/encode/etc2/eac.as.ts',
+    right: '4 * (place & 3) + (place >> 2)',
+    wrong: 'place',
+    suspects: 'blocks/eac',
   },
 ];

@@ -80,8 +80,11 @@ test.each([
   ['BC7_UNROM', /did you mean bc7_unorm\?$/],
   ['jpeg', /"jpeg": the command "texkiln formats" lists/],
   ['BC2_UNORM', /does not write BC2/],
-  ['astc-6x6', /only in 4×4 blocks/],
-  ['etc2-rgb8unorm', /use encode=uastc/],
+  ['astc-7x7', /use astc- and a block size: 4x4, 5x4, /],
+  ['ASTC_6x6_SFLOAT_BLOCK', /does not write HDR ASTC/],
+  ['etc2-rgb8a1unorm', /writes etc2-rgb and etc2-rgba/],
+  ['eac-r11snorm', /writes the unsigned eac-r11/],
+  ['PVRTC1_4BPP', /use encode=uastc/],
   ['uastc', /asked for with encode=uastc/],
 ])('the wrong name %s gets advice, and no list', (format, advice) => {
   expect(() => parseJob({ op: 'mips', format })).toThrow(advice);

@@ -1,34 +1,41 @@
-// The pass of an `encode` step, for the block formats that have a kernel.
+// The pass of an `encode` step.
 
 import {
   FORMATS,
   isFloat,
   isSigned,
   reinterpreted,
-  type BlockCodec,
+  type EncodedCodec,
   type Format,
 } from '../../../core/formats.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { formatConstant, formatFields, GENERAL_PARTS, stepPass, type Pass } from '../shared/pass.ts';
 import * as shared from '../structs.generated.ts';
+import { astcEncoder } from './astc/astc.ts';
 import { bc1Encoder, bc3Encoder } from './bc1/bc1.ts';
 import { bc4Encoder } from './bc4/bc4.ts';
 import { bc6hEncoder } from './bc6h/bc6h.ts';
 import { bc7Encoder } from './bc7/bc7.ts';
 import type { Encoder } from './encoder.ts';
+import { etc2Encoder } from './etc2/etc2.ts';
+import { uastcEncoder } from './uastc/uastc.ts';
 
-const ENCODERS: Partial<Record<BlockCodec, (step: EncodeStep) => Encoder>> = {
+const ENCODERS: Record<EncodedCodec, (step: EncodeStep) => Encoder> = {
+  astc: astcEncoder,
   bc1: bc1Encoder,
   bc3: bc3Encoder,
   bc4: bc4Encoder,
   bc5: bc4Encoder,
   bc6h: bc6hEncoder,
   bc7: bc7Encoder,
+  eac: etc2Encoder,
+  etc2: etc2Encoder,
+  uastc: uastcEncoder,
 };
 
 /** A workgroup takes 8×8 blocks. */
-const WORKGROUP_TEXELS = 32;
+const WORKGROUP_SIDE = 8;
 
 function codeRange(source: Format, { name }: Format): { least: number; most: number } {
   const most = isFloat(source) ? shared.LARGEST_HALF : 2 ** (source.bits[0] - Number(isSigned(source))) - 1;
@@ -63,18 +70,24 @@ export function encodePass(step: EncodeStep): Pass {
   const [stored, format] = [FORMATS[step.inputs[0].format], FORMATS[step.format]];
   // Codes are encoded as they are, so sRGB needs no shader of its own.
   const source = stored.encoding === 'srgb' ? reinterpreted(stored, 'unorm')! : stored;
-  const { name, wgsl, cost, table, params } = ENCODERS[format.codec!]!(step);
-  const prelude = `${formatConstant('SOURCE', source)} const BLOCK_WORDS = ${format.bytes / 4}u;`;
+  const { name, wgsl, cost, table, params } = ENCODERS[format.codec as EncodedCodec](step);
+  const { blockWidth, blockHeight, bytes } = format;
+  const prelude = `${formatConstant('SOURCE', source)}
+    const BLOCK_SIZE = vec2u(${blockWidth}, ${blockHeight}); const BLOCK_WORDS = ${bytes / 4}u;`;
   const pass = stepPass(step, {
     kernel: { name, wgsl: [...GENERAL_PARTS, 'block', ...wgsl], prelude },
     cost,
     table,
     band: (rows, destOffset) => ({
       sourceRows: [rows],
-      workgroups: [Math.ceil(width / WORKGROUP_TEXELS), Math.ceil(rows.count / WORKGROUP_TEXELS)],
+      workgroups: [
+        Math.ceil(width / blockWidth / WORKGROUP_SIDE),
+        Math.ceil(rows.count / blockHeight / WORKGROUP_SIDE),
+      ],
       params: params({
         source: formatFields(source),
         normalChannels,
+        blockSize: [blockWidth, blockHeight],
         normalComponents: normalChannels.length,
         width,
         height: rows.count,
@@ -84,5 +97,5 @@ export function encodePass(step: EncodeStep): Pass {
       }),
     }),
   });
-  return { ...pass, rowAlignment: format.blockHeight, readCounts: (bytes) => countsOf(step, bytes) };
+  return { ...pass, rowAlignment: blockHeight, readCounts: (counts) => countsOf(step, counts) };
 }

@@ -2,7 +2,7 @@
 
 import { FORMATS } from '../../../core/formats.ts';
 import type { BlockVerdict } from '../../../core/report.ts';
-import type { EncodeStep } from '../../../core/steps/blocks.ts';
+import type { BlockStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
 import type { Findings } from '../../../oracle/blocks/judge.ts';
@@ -11,7 +11,6 @@ import { addTallies } from '../../../oracle/expectation.ts';
 import type { Encoded } from '../../../oracle/figures/counted.ts';
 import { stripsOf } from '../../kernels/host/strips.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
-import { decodeBlocks } from '../inputs.ts';
 import type { OracleQueue } from './oracle-queue.ts';
 
 /** In the unit of `BAND_COST`. */
@@ -27,37 +26,27 @@ export interface EncodedLayer {
 }
 
 export interface BlockFindings {
-  /** Of each level. Only the formats that the oracle has a plain encoding of get one. */
+  /** Of each level. Only blocks that the oracle decodes get one. */
   verdicts?: BlockVerdict[];
   levels: Encoded[];
 }
 
-/** Whether the oracle can decode a format's blocks, and has a plain encoding to hold them to. */
-export function hasBaseline({ format }: Pick<Image, 'format'>): boolean {
-  const { codec, readOnly } = FORMATS[format];
-  return codec?.startsWith('bc') === true && !readOnly;
-}
-
 /** `layers[level][layer]`. `tolerance` is for someone else's blocks: the codes that their texels may be off. */
 export async function judgeBlocks(
-  steps: EncodeStep[],
+  steps: BlockStep[],
   layers: EncodedLayer[][],
   queue: OracleQueue,
   tolerance?: number,
 ): Promise<BlockFindings> {
-  // Where the oracle has no decoder, it counts the texels that the engine's gives.
-  const readable = async (blocks: Image): Promise<Image> =>
-    hasBaseline(blocks) || !FORMATS[blocks.format].codec
-      ? blocks
-      : (await decodeBlocks([[blocks]], queue.threads, queue.signal))[0][0];
-  const judgeLayer = async (
-    encoding: EncodeStep,
+  const { blockHeight } = FORMATS[steps[0].format];
+  const judgeLayer = (
+    encoding: BlockStep,
     { input, blocks }: EncodedLayer,
     layer: number,
   ): Promise<Findings[]> => {
     // Without the graph behind it, which a thread would be sent too.
     const step = { ...encoding, inputs: undefined };
-    const texels = stripsOf(input);
+    const texels = stripsOf(input, blockHeight);
     const judgeStrip = (strip: Image, index: number): Promise<Findings> =>
       queue.call(TEXEL_COST * strip.width * strip.height, 'judgeStrip', {
         step,
@@ -67,7 +56,7 @@ export async function judgeBlocks(
         blocks: strip,
         tolerance,
       });
-    return Promise.all(stripsOf(await readable(blocks)).map(judgeStrip));
+    return Promise.all(stripsOf(blocks, blockHeight).map(judgeStrip));
   };
   const found = await mapConcurrently(steps, Infinity, (step, level) =>
     mapConcurrently(layers[level], queue.threads.size, (layer, index) => judgeLayer(step, layer, index)),
@@ -81,7 +70,7 @@ export async function judgeBlocks(
       .map(({ tally }) => tally)
       .reduce(addTallies),
   }));
-  if (!hasBaseline(steps[0])) return { levels };
+  if (!FORMATS[layers[0][0].blocks.format].codec) return { levels };
   const verdicts = found.map((all, level) =>
     blockVerdict(
       level,

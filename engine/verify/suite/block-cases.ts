@@ -1,9 +1,9 @@
-// The matrix for BC1 to BC7: format × source × effort × variant × shape × pattern.
+// The matrix for block formats: format × source × effort × variant × shape × pattern, and some of it again at a lower quality.
 
-import { FORMATS, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
-import { EFFORTS, type Effort } from '../../../core/steps/blocks.ts';
+import { FORMATS, isTranscoded, plainFormat, type Format, type FormatName } from '../../../core/formats.ts';
+import { EFFORTS, RDO_CODECS, type Effort } from '../../../core/steps/blocks.ts';
 import { blockPatternBytes, type BlockPattern } from './block-patterns.ts';
-import { namesOf, product, rawCase, type Case } from './case.ts';
+import { product, rawCase, type Case } from './case.ts';
 import { patternBytes } from './patterns.ts';
 
 const VARIANTS = {
@@ -15,12 +15,23 @@ const VARIANTS = {
 type Variant = keyof typeof VARIANTS;
 
 /** `bits`: random halves, with NaN, Inf and denormals. */
-type Row = [format: Format, source: FormatName, Effort, Variant, shape: string, BlockPattern | 'bits'];
+type Row = [
+  format: Format,
+  source: FormatName,
+  Effort,
+  Variant,
+  shape: string,
+  BlockPattern | 'bits',
+  quality?: number,
+];
 
 const PATTERN_SHAPE = '67x45';
 /** Less than a block, tails, layers, and a row of more blocks than a workgroup has. */
 const OTHER_SHAPES = ['1x1', '3x5', '1x128', '33x17x3', '1030x6'];
 const LARGE_SHAPE = '1029x515';
+
+/** One kernel serves all of ASTC's sizes, and the others get a few cases each. */
+const FULLY_TRIED_ASTC = /^astc-(4x4|6x6|8x8)-unorm$/;
 
 /** A shader takes seconds to compile on a software adapter, so these are few. */
 const QUICK = new Set([
@@ -31,6 +42,11 @@ const QUICK = new Set([
   'bc6h-rgb-ufloat/rgba16float/opaque',
   'bc6h-rgb-float/rgba16float/opaque',
   'bc7-rgba-unorm/rgba8unorm/cutoff',
+  'etc2-rgba8unorm/rgba8unorm/cutoff',
+  'eac-rg11unorm/rg16unorm/normal',
+  'astc-6x5-unorm-srgb/rgba8unorm-srgb/cutoff',
+  'uastc-4x4-unorm/rgba8unorm/cutoff',
+  'etc1s-rgba-unorm/rgba8unorm/cutoff',
 ]);
 
 function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] {
@@ -38,8 +54,8 @@ function sourcesOf({ codec, encoding, channels, texels }: Format): FormatName[] 
 }
 
 function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
-  const hasAlpha = name.includes('rgba');
-  // The encoders do not tell sRGB codes from others.
+  const hasAlpha = name.includes('rgba') || codec === 'astc' || codec === 'uastc';
+  // The encoders tell sRGB codes from others only in how ASTC rounds.
   if (encoding === 'srgb') return [hasAlpha ? 'cutoff' : 'opaque'];
   if (codec === 'bc6h' || channels === 1) return ['opaque'];
   return hasAlpha ? ['opaque', 'alpha', 'cutoff', 'normal'] : ['opaque', 'normal'];
@@ -47,6 +63,11 @@ function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
 
 function rowsOf(format: Format): Row[] {
   const [sources, variants] = [sourcesOf(format), variantsOf(format)];
+  // ETC1S has no kernel, so its cases only check the figures and the file.
+  if (format.codec === 'etc1s' || (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name)))
+    return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], [
+      'mixed',
+    ] as const);
   const patterns: Row[5][] = ['flat', 'ramps', 'regions', 'noise', 'mixed'];
   if (format.codec === 'bc6h') patterns.push('bits');
   const large = format.encoding === 'srgb' ? [] : [LARGE_SHAPE];
@@ -57,7 +78,16 @@ function rowsOf(format: Format): Row[] {
   ];
 }
 
-function blockCase([{ name: format }, source, effort, variant, shape, pattern]: Row): Case {
+/** The search is the same at every effort. At the lower quality, most blocks change. */
+function rdoRowsOf(format: Format): Row[] {
+  if (!RDO_CODECS.some((codec) => codec === format.codec)) return [];
+  const patterns: Row[5][] = format.codec === 'bc6h' ? ['mixed', 'bits'] : ['mixed'];
+  const [sources, variants] = [sourcesOf(format), variantsOf(format)];
+  return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE], patterns, [60, 0]);
+}
+
+function blockCase(row: Row): Case {
+  const [{ name: format, codec, texels }, source, effort, variant, shape, pattern, quality] = row;
   const quick =
     QUICK.has(`${format}/${source}/${variant}`) &&
     effort === 'normal' &&
@@ -65,12 +95,14 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
     (pattern === 'mixed' || pattern === 'bits');
   const job = {
     op: 'mips',
-    format,
+    ...(isTranscoded(codec) ? { format: texels, encode: codec } : { format }),
     effort,
+    ...(quality !== undefined && { quality }),
     ...VARIANTS[variant],
     ...(pattern === 'bits' && { nonFinite: 'keep' }),
   };
-  const name = ['blocks', format, source, effort, variant, shape, pattern].join('/');
+  const family = quality === undefined ? ['blocks'] : ['rdo', quality];
+  const name = [...family, format, source, effort, variant, shape, pattern].join('/');
   return rawCase(name, job, source, shape, quick, (extent) =>
     pattern === 'bits'
       ? patternBytes(source, extent, pattern)
@@ -78,24 +110,9 @@ function blockCase([{ name: format }, source, effort, variant, shape, pattern]: 
   );
 }
 
-/** Their blocks are not judged, but their figures and their files are. */
-function basisCases(): Case[] {
-  const jobs = { astc: { format: 'astc-4x4-unorm' }, uastc: { encode: 'uastc' } };
-  return product(namesOf(jobs), ['alpha', 'cutoff', 'normal'] as const).map(([name, variant]) =>
-    rawCase(
-      `basis/${name}/${variant}/19x13/mixed`,
-      { op: 'mips', ...jobs[name], ...VARIANTS[variant] },
-      'rgba8unorm',
-      '19x13',
-      name === 'astc' && variant === 'alpha',
-      (extent) => blockPatternBytes('rgba8unorm', extent, 'mixed', variant === 'normal'),
-    ),
-  );
-}
-
 export function blockCases(): Case[] {
   const formats = Object.values(FORMATS).filter(
-    ({ codec, readOnly }) => codec?.startsWith('bc') && !readOnly,
+    ({ name, codec, readOnly }) => codec && !readOnly && !name.startsWith('etc1s-rgb-'),
   );
-  return [...formats.flatMap(rowsOf).map(blockCase), ...basisCases()];
+  return [...formats.flatMap(rowsOf), ...formats.flatMap(rdoRowsOf)].map(blockCase);
 }

@@ -2,29 +2,27 @@ import { expect, test } from 'vitest';
 import { FORMATS } from '../../../core/formats.ts';
 import { hostStepRunner } from '../../../engine/backends/host-steps.ts';
 import { createEngine } from '../../../engine/index.ts';
+import { decodeBlocks } from '../../../engine/kernels/decode/decode.ts';
 import { noise } from '../../../fixtures/content.ts';
-import { randomBits, threads } from '../../support/backends.ts';
+import { threads } from '../../support/backends.ts';
 
 const run = hostStepRunner(threads);
 
-test.each(Object.values(FORMATS).filter(({ codec, readOnly }) => codec?.endsWith('astc') && !readOnly))(
-  '$name decodes to the texels whose errors its encoding counted',
-  async ({ name, texels, channels }) => {
-    // Two strips.
+test.for(['astc-4x4-unorm', 'astc-8x5-unorm-srgb', 'bc7-rgba-unorm'] as const)(
+  '%s decodes in strips as it does whole',
+  async (format) => {
+    const engine = await createEngine({ oneShot: true });
     const size = { width: 3, height: 4102 };
-    const original = randomBits(texels, size.width, size.height);
-    const [blocks, counts] = await run({ kind: 'encode', format: name, ...size } as any, [original]);
-    const [decoded] = await run({ kind: 'decode', format: texels, ...size } as any, [blocks]);
-    const squaredErrors = [0, 0, 0, 0];
-    for (const [at, code] of decoded.data.entries())
-      squaredErrors[at % channels] += (code - original.data[at]) ** 2;
-    expect(counts.squaredErrors).toEqual(squaredErrors);
-    // Two unrelated bytes differ by 10,922 in the mean square.
-    expect(squaredErrors[0] / (size.width * size.height)).toBeLessThan(4000);
+    const raw = { rawFormat: 'rgba8unorm', rawWidth: size.width, rawHeight: size.height };
+    const job = { op: 'pack', format, effort: 'fast', container: 'raw', ...raw } as const;
+    const result = await engine.run(job, [noise(size.width, size.height)]).finally(() => engine.close());
+    const blocks = { format, ...size, data: result.bytes() };
+    const [decoded] = await run({ kind: 'decode', format: FORMATS[format].texels, ...size } as any, [blocks]);
+    expect(Buffer.compare(decoded.data, (await decodeBlocks(blocks)).data)).toBe(0);
   },
 );
 
-const layered = (rawLayers, job: object = { encode: 'uastc' }) =>
+const layered = (rawLayers, job: object = { format: 'astc-4x4' }) =>
   [
     {
       op: 'mips',

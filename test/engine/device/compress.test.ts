@@ -58,6 +58,8 @@ describe("prepareCompress gives a job's blocks", () => {
     ['rgba8unorm', 'bc1-rgba-unorm-srgb'],
     ['bgra8unorm-srgb', 'bc1-rgba-unorm-srgb'],
     ['r8unorm', 'bc1-rgba-unorm'],
+    ['rgba8unorm-srgb', 'etc2-rgba8unorm-srgb'],
+    ['r8unorm', 'eac-r11unorm'],
     ['rgba16float', 'bc1-rgba-unorm-srgb'],
     ['rgba8unorm', 'bc5-rg-unorm'],
     ['rgb10a2unorm', 'bc5-rg-unorm'],
@@ -68,6 +70,24 @@ describe("prepareCompress gives a job's blocks", () => {
     const image = randomImage(own, 9, 6);
     const blocks = await blocksOf(gpu, { source: gpu.texture(image, ONE_LEVEL), format });
     expectSameLevels(blocks, await jobBlocks(image, { format }));
+  });
+
+  it('in UASTC, with an alpha test', async () => {
+    const [image, options] = [randomImage('rgba8unorm-srgb', 21, 10), { effort: 'fast', alphaCutoff: 0.4 }];
+    const source = gpu.texture(image, ONE_LEVEL);
+    const blocks = await blocksOf(gpu, { source, format: 'uastc-4x4-unorm-srgb', ...options });
+    expectSameLevels(blocks, await jobBlocks(image, { format: image.format, encode: 'uastc', ...options }));
+  });
+
+  it('in ASTC, whose bands are of whole blocks', async () => {
+    const [image, options] = [
+      randomImage('rgba8unorm', 21, 70),
+      { format: 'astc-6x5-unorm', effort: 'fast' },
+    ];
+    const limits = withProperties(gpu.device.limits, { maxStorageBufferBindingSize: 16384 });
+    const source = gpu.texture(image, ONE_LEVEL);
+    const blocks = await blocksOf(gpu, { source, ...options }, withProperties(gpu.device, { limits }));
+    expectSameLevels(blocks, await jobBlocks(image, options));
   });
 
   it('in linear light, from sRGB to BC6H', async () => {
@@ -170,7 +190,7 @@ describe('prepareCompress', () => {
 
   it.each([
     [{}, { format: undefined }, /give a format: bc1-rgba-unorm, /],
-    [{}, { format: 'astc-4x4-unorm' }, /format cannot be "astc-4x4-unorm"; use bc1-rgba-unorm, /],
+    [{}, { format: 'etc2-rgb8a1unorm' }, /format cannot be "etc2-rgb8a1unorm"; use bc1-rgba-unorm, /],
     [{}, { effort: 'slow' }, /effort cannot be "slow"; use fast, normal, best/],
     [{}, { source: undefined }, /the source is no texture; give a GPUTexture/],
     [{}, { alphaCutoff: 128 }, /alphaCutoff is 128; use a number from 0 to 1/],

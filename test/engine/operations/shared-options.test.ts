@@ -48,8 +48,11 @@ const MATRIX = `
   onlyLevel=1               ok    ok    no    no    ok    no    ok    idle  no    no    no    ok
   onlyLayer=0               ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    no
   onlyLayer=1               no    no    no    no    no    no    ok    no    no    no    no    no
+  preset=desktop            ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok
+  preset=web-small          ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    ok    ok
   encode=uastc              ok    no    ok    idle  idle  ok    ok    idle  ok    ok    no    no
   effort=best               idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
+  quality=50                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   minPsnr=30                idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle  idle
   zstd=3                    ok    ok    ok    idle  idle  ok    ok    idle  ok    ok    idle  ok
   target=three              ok    ok    ok    idle  idle  ok    ok    ok    ok    ok    idle  ok
@@ -89,8 +92,8 @@ test.each([
   [{ op: 'mips', wrap: 'clamp' }, [png], []],
   [{ op: 'mips', format: 'bc7', effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'pipeline', steps: [{ op: 'mips', format: 'bc5' }], effort: 'best', minPsnr: 30 }, [png], []],
-  [{ op: 'mips', format: 'astc-4x4', effort: 'best', minPsnr: 30 }, [png], ['effort']],
-  [{ op: 'mips', target: 'gltf', effort: 'best', minPsnr: 30 }, [png], ['effort']],
+  [{ op: 'mips', format: 'astc-4x4', effort: 'best', minPsnr: 30 }, [png], []],
+  [{ op: 'mips', target: 'gltf', effort: 'best', minPsnr: 30 }, [png], []],
   [{ op: 'mips', format: 'bc1', levels: 1, alphaCutoff: 0.5 }, [png], []],
   [{ op: 'mips', format: 'bc6h', alphaCutoff: 0.5 }, [png], ['alphaCutoff']],
   [{ op: 'mips', wrap: 'repeat', filter: 'kaiser' }, [png], []],

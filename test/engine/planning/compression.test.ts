@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FORMAT_CHOICES, FORMATS } from '../../../core/formats.ts';
+import { EFFORTS } from '../../../core/steps/blocks.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { photoLike } from '../../../fixtures/content.ts';
 import { encodePng } from '../../../fixtures/png.ts';
@@ -45,8 +46,11 @@ describe('block formats', () => {
     '%s is valid, and other decoders read it at the reported PSNR',
     async (format, { skip }) => {
       const { codec, vkFormat, texels, encoding } = FORMATS[format];
-      if (!dawn.has(`texture-compression-${codec === 'astc' ? 'astc' : 'bc'}`)) skip();
-      const input = picture(37, 22, { alpha: codec !== 'bc1' && codec !== 'bc6h' });
+      if (!dawn.has(`texture-compression-${{ astc: 'astc', etc2: 'etc2', eac: 'etc2' }[codec] ?? 'bc'}`))
+        skip();
+      const { blockWidth, blockHeight } = FORMATS[format];
+      const opaque = codec === 'bc1' || codec === 'bc6h' || format.startsWith('etc2-rgb8');
+      const input = picture(37, 22, { alpha: !opaque });
       const result = await run({ op: 'mips', format, verify: true }, [input]);
       const { figures, levels, options, verify } = result.report;
       const ktx = validKtx2(result.bytes());
@@ -56,18 +60,21 @@ describe('block formats', () => {
         'pass',
         [],
       ]);
-      expect(figures.psnrChannels).toBe({ bc1: 'rgb', bc4: 'r', bc5: 'rg', bc6h: 'rgb' }[codec] ?? 'rgba');
+      expect(figures.psnrChannels).toBe(opaque ? 'rgb' : 'rgba'.slice(0, FORMATS[format].channels));
       const raw = await run({ op: 'mips', format, container: 'raw' }, [input]);
       expect(levelsOf(raw)).toEqual(levelsOf(result));
 
       const plain = await plainImages(texels, [input]);
       const pairs = [];
       for (const [level, blocks] of imagesOf(result).entries()) {
-        const astc = codec === 'astc' && { ...plain[level], data: await decodedAstc(result.bytes(), level) };
-        pairs.push([plain[level], astc || decodeBlocks(blocks, texels)]);
+        pairs.push([plain[level], decodeBlocks(blocks, texels)]);
+      }
+      if (codec === 'astc') {
+        const byArm = await decodedAstc(result.bytes(), 0);
+        expect(byArm.filter((code, at) => Math.abs(code - pairs[0][1].data[at]) > 1)).toHaveLength(0);
       }
       const { length: channels } = figures.psnrChannels as string;
-      const peak = { snorm: 254, float: 31743 }[encoding] ?? 255;
+      const peak = { snorm: 254, float: 31743 }[encoding] ?? 2 ** FORMATS[format].bits[0] - 1;
       // The report rounds to hundredths.
       expect(psnrOfImages(pairs, channels, peak)).toBeCloseTo(Number(figures.psnr), 2);
       expect(psnrOfImages([pairs[0]], channels, peak)).toBeCloseTo(figures.psnrByLevel[0], 2);
@@ -79,7 +86,11 @@ describe('block formats', () => {
       const errors = light.flatMap((texel, at) =>
         texel.slice(0, channels).map((value, c) => (value - sampled[4 * at + c]) ** 2),
       );
-      expect(-10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length)).toBeGreaterThan(28);
+      const sampledPsnr = -10 * Math.log10(errors.reduce((a, b) => a + b) / errors.length);
+      // Larger blocks lose more, and ETC2 does where hues change, so they are held to their own figure.
+      expect(sampledPsnr).toBeGreaterThan(
+        blockWidth * blockHeight > 16 || codec === 'etc2' ? figures.psnrByLevel[0] - 2 : 28,
+      );
     },
   );
 
@@ -95,7 +106,7 @@ describe('block formats', () => {
     expect(Buffer.compare(again.bytes(), result.bytes())).toBe(0);
   });
 
-  test.for(['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7'])(
+  test.for(['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7', 'astc'])(
     '%s has its own recipe, and each effort its own key',
     async (format) => {
       const plans = await Promise.all(
@@ -119,27 +130,12 @@ describe('block formats', () => {
     }
   });
 
-  test.for([{ format: 'astc-4x4' }, { encode: 'uastc' }])(
-    'effort is no part of the key of %j',
-    async (job) => {
-      const [plain, best] = await Promise.all(
-        [undefined, 'best'].map((effort) =>
-          suite.engine.plan({ op: 'mips', ...job, effort }, [picture(4, 4)]),
-        ),
-      );
-      expect([best.recipe, await best.key()]).toEqual(['texkiln.mips/1+basis/1', await plain.key()]);
-    },
-  );
-
-  test('only Basis Universal has a limit on width', async () => {
+  test('no encoder has a limit on width of its own', async () => {
     const wide = await createEngine({ oneShot: true, limits: { maxSize: 20_000 } });
     onTestFinished(() => wide.close());
-    const job = { op: 'mips', size: '16388x4', levels: 1, container: 'raw' };
-    const result = await wide.run({ ...job, format: 'bc7', effort: 'fast' }, [picture(4, 4)]);
-    expect(result.byteLength).toBe(16388 * 4);
-    await expect(wide.plan({ ...job, format: 'astc-4x4' }, [picture(4, 4)])).rejects.toThrow(
-      'over the 16384',
-    );
+    const job = { op: 'mips', size: '16388x4', levels: 1, container: 'raw', effort: 'fast' };
+    for (const format of ['bc7', 'astc-4x4'])
+      expect((await wide.run({ ...job, format }, [picture(4, 4)])).byteLength).toBe(16388 * 4);
   });
 
   test('pack compresses too, under zstd, and an exact result has no PSNR', async () => {
@@ -166,6 +162,18 @@ describe('encode=uastc', () => {
     const pairs = plain.map((texels, level) => [texels, transcodedByKtx(result.bytes(), level)]);
     expect(psnrOf(pairs, alpha ? 4 : 3)).toBeCloseTo(Number(result.report.figures.psnr), 1);
     expect(result.report.figures.psnr).toBeGreaterThan(30);
+  });
+
+  test('more effort loses less, and has a key of its own', async () => {
+    const results = await Promise.all(
+      EFFORTS.map((effort) =>
+        run({ op: 'mips', encode: 'uastc', effort }, [picture(37, 22, { alpha: true })]),
+      ),
+    );
+    const [fast, normal, best] = results.map(({ report }) => Number(report.figures.psnr));
+    expect(normal).toBeGreaterThan(fast);
+    expect(best).toBeGreaterThan(normal);
+    expect(new Set(await Promise.all(results.map((result) => result.key()))).size).toBe(3);
   });
 
   test('each face of a cube keeps its place', async () => {
