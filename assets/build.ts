@@ -7,11 +7,11 @@ import { pruneResults, type Pruned } from './cache/results.ts';
 import { cacheFolder, Store } from './cache/store.ts';
 import { digestOf } from './digest.ts';
 import type { LazyEngine } from './lazy-engine.ts';
-import { readLock, updateLock, type Lock } from './lock-file.ts';
-import { makeTargets, type Outcome, type Progress } from './make-targets.ts';
+import { readLock, sideFilesIn, updateLock, type Lock } from './lock-file.ts';
+import { makeTargets, type Outcome, type Progress } from './make/make-targets.ts';
 import { entriesFor, readManifestText, type Entry } from './manifest/manifest.ts';
 import { ProjectFiles } from './project-files.ts';
-import type { Context, Server } from './reuse-target.ts';
+import type { Context, Server } from './make/reuse-target.ts';
 import { summarize, type Summary } from './summary.ts';
 import { checkClashes } from './targets/clashes.ts';
 import { foldersWritten, listTargets, type TargetList } from './targets/list.ts';
@@ -58,7 +58,8 @@ async function entriesOf(manifest: string, text: string, index: BuildIndex): Pro
 
 /** The lock's outputs that no job makes any more. Where a job could not be listed, any of them may be its own. */
 function orphansOf(lock: Lock, { targets, errors }: TargetList): Set<string> {
-  const current = new Set(targets.flatMap(writtenBy));
+  const beside = sideFilesIn(lock);
+  const current = new Set(targets.flatMap((target) => [...writtenBy(target), ...beside(target.output)]));
   return new Set(errors.length > 0 ? [] : [...lock.keys()].filter((path) => !current.has(path)));
 }
 
@@ -85,12 +86,25 @@ export async function build(
   const files = new ProjectFiles(root, index, engine);
   const lock = readLock(manifest);
   const made: Lock = new Map();
-  const context: Context = { engine, server, check, verify, files, store, index, lock, made };
+  const context: Context = {
+    engine,
+    server,
+    check,
+    verify,
+    files,
+    store,
+    index,
+    lock,
+    made,
+    lockedBeside: sideFilesIn(lock),
+    resources: new Map(),
+    turns: new Map(),
+  };
   const { targets, errors } = list;
   const results = await makeTargets(context, targets, progress);
 
   // The lock does not say which variant an orphan was of.
-  const orphans = variants ? new Set<string>() : orphansOf(lock, list);
+  const orphans = variants ? new Set<string>() : orphansOf(new Map([...lock, ...made]), list);
   if (!check) {
     if (variants) index.keepUnused();
     await index.save();

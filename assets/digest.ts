@@ -13,6 +13,12 @@ export function digestOf(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+export function digestOfChunks(chunks: Iterable<Uint8Array>): string {
+  const hash = createHash('sha256');
+  for (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}
+
 /** `keep` asks for the file's bytes too. */
 export async function hashFile(engine: LazyEngine, path: string, keep: boolean): Promise<FileDigest> {
   if (statSync(path).size <= SMALL_BYTES) return digestFile(path, keep);

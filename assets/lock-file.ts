@@ -13,6 +13,18 @@ export function lockValue(key: string, digest: string | undefined): string {
   return `${key} ${digest}`;
 }
 
+/** Finds the files beside a .gltf output: they are named after it and their content, and have its key. */
+export function sideFilesIn(lock: Lock): (output: string) => string[] {
+  const idOf = (stem: string, path: string): string => `${stem} ${String(lock.get(path)).split(' ')[0]}`;
+  const files = new Map<string, string[]>();
+  for (const path of lock.keys()) {
+    const stem = /^(.*)-[\da-f]{12}\.\w+$/s.exec(path)?.[1];
+    if (stem) files.set(idOf(stem, path), [...(files.get(idOf(stem, path)) ?? []), path]);
+  }
+  return (output) =>
+    /\.gltf$/i.test(output) ? (files.get(idOf(output.slice(0, -'.gltf'.length), output)) ?? []) : [];
+}
+
 export function lockPath(manifest: string): string {
   return `${manifest}.lock`;
 }

@@ -1,7 +1,7 @@
 // A build's inputs and outputs by their digests. A file is read again unless its timestamps cannot have lied.
 
 import { type BigIntStats, statSync, utimesSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import type { FileDigest } from '../engine/runtime/index.ts';
 import type { BuildIndex } from './cache/build-index.ts';
 import { hashFile } from './digest.ts';
@@ -35,6 +35,15 @@ export class ProjectFiles {
     this.#engine = engine;
   }
 
+  absolute(path: string): string {
+    return resolve(this.#root, path);
+  }
+
+  /** As a manifest would spell it. */
+  relative(absolute: string): string {
+    return relative(this.#root, absolute).replaceAll(sep, '/');
+  }
+
   size(path: string): number {
     return Number(this.#stat(path).size);
   }
@@ -61,7 +70,7 @@ export class ProjectFiles {
     chunks: Chunks,
     approve?: (digest: string, temporary: string) => boolean | Promise<boolean>,
   ): Promise<string> {
-    const file = resolve(this.#root, path);
+    const file = this.absolute(path);
     let digest = '';
     let written: BigIntStats | undefined;
     await replaceFile(file, chunks, async (temporary) => {
@@ -81,7 +90,7 @@ export class ProjectFiles {
 
   #stat(path: string): BigIntStats {
     try {
-      const stats = statSync(resolve(this.#root, path), { bigint: true });
+      const stats = statSync(this.absolute(path), { bigint: true });
       if (stats.isDirectory()) throw new Error(`it is a folder; use a glob, such as ${path}/*.png`);
       if (!stats.isFile()) throw new Error('it is not a plain file');
       return stats;
@@ -93,7 +102,7 @@ export class ProjectFiles {
   async #hash(path: string, keep: boolean): Promise<FileDigest> {
     const stats = this.#stat(path);
     const settled = isSettled(stats);
-    const hashed = await hashFile(this.#engine, resolve(this.#root, path), keep).catch((cause: unknown) => {
+    const hashed = await hashFile(this.#engine, this.absolute(path), keep).catch((cause: unknown) => {
       throw new FileError(`read ${path}`, cause);
     });
     // An edit during the read has already made this stamp one that will never match.

@@ -1,7 +1,7 @@
 // What a build's outputs come to: their sizes, their budgets, and how they differ from the lock.
 
 import type { Lock } from './lock-file.ts';
-import type { Outcome } from './make-targets.ts';
+import type { Outcome } from './make/make-targets.ts';
 import { type Measure, MEASURES } from './manifest/manifest.ts';
 import type { Target } from './targets/target.ts';
 
@@ -41,8 +41,9 @@ interface Row extends Record<Measure, number> {
 
 function rowOf(target: Target, outcome: Outcome): Row[] {
   if (outcome.status === 'failed') return [];
-  const { output, key, byteLength: bytes = 0, gpuBytes, figures } = outcome;
-  const psnr = typeof figures?.psnr === 'number' ? figures.psnr : undefined;
+  const { output, key, byteLength: bytes = 0, gpuBytes, images = [outcome] } = outcome;
+  const psnrs = images.flatMap(({ figures }) => (typeof figures?.psnr === 'number' ? figures.psnr : []));
+  const psnr = psnrs.length > 0 ? Math.min(...psnrs) : undefined;
   return [{ target, output, key, bytes, gpuBytes, psnr }];
 }
 

@@ -8,18 +8,18 @@ import { stampAt } from './file-state.ts';
 import { readManifestText } from './manifest/manifest.ts';
 import { parseManifest } from './manifest/parse.ts';
 import { listTargets } from './targets/list.ts';
-import { readBy, type Target, writtenBy } from './targets/target.ts';
+import { besideOutput, readBy, type Target, writtenBy } from './targets/target.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 /** Keeps the polling of a large tree to a tenth of a core. */
 const PAUSE_A_LOOK = 9;
 
 /** `state` changes whenever a build would read something else. */
-function look(manifest: string): { state: string; targets: Target[] } {
+function look(manifest: string, resources: string[]): { state: string; targets: Target[] } {
   try {
     const text = readManifestText(manifest);
     const { targets } = listTargets(manifest, parseManifest(manifest, text));
-    const paths = targets.flatMap(readBy);
+    const paths = [...targets.flatMap(readBy), ...resources];
     const stamps = paths.map((path) => stampAt(resolve(dirname(manifest), path)));
     return { state: JSON.stringify([text, paths, stamps]), targets };
   } catch (error) {
@@ -43,13 +43,23 @@ async function settledChange(built: string, read: () => string): Promise<void> {
 
 /** Builds at once, and again whenever the manifest or an input has changed, or an output has gone. */
 export async function watch(manifest: string, build: () => Promise<BuildReport | undefined>): Promise<never> {
+  // Only a build finds the files that models name. It is run again when they are others, since it took no stamps of those.
+  let resources: string[] = [];
   for (;;) {
     // Taken before the build, so that an edit during it is a change.
-    const { state, targets } = look(manifest);
+    const { state, targets } = look(manifest, resources);
     const results = (await build())?.results ?? [];
-    const made = new Set(results.filter(({ status }) => status !== 'failed').map(({ output }) => output));
-    const outputs = targets.filter(({ output }) => made.has(output)).flatMap(writtenBy);
+    resources = results.flatMap((result) => result.resources ?? []);
+    const made = new Map(
+      results.flatMap((result) => (result.status === 'failed' ? [] : [[result.output, result] as const])),
+    );
+    const outputs = targets
+      .filter(({ output }) => made.has(output))
+      .flatMap((target) => [
+        ...writtenBy(target),
+        ...(made.get(target.output)!.sideFiles ?? []).map((name) => besideOutput(target, name)),
+      ]);
     const gone = (): string[] => outputs.filter((path) => !existsSync(resolve(dirname(manifest), path)));
-    await settledChange(state, () => look(manifest).state + gone().join());
+    await settledChange(state, () => look(manifest, resources).state + gone().join());
   }
 }

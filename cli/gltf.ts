@@ -14,7 +14,10 @@ import { identity, writeOutput } from './output-files.ts';
 import type { StrictCommand } from './strict-command.ts';
 import { columns } from './terminal.ts';
 
-type Arguments = { output: string; json?: boolean } & Record<string, unknown>;
+type Arguments = { output: string; json?: boolean; server?: string } & Record<string, unknown>;
+
+/** Enough to keep a server busy. Their images are in memory already. */
+const IMAGES_ON_A_SERVER = 8;
 
 function checkOutput(input: string, output: string): void {
   if (!/\.(glb|gltf)$/i.test(output)) refuse(`-o cannot be ${output}: name a .glb or .gltf file`);
@@ -65,7 +68,7 @@ function downloadLines({ images, download: { before, after } }: GltfReport, opti
   return [`the download grew ${change}, ${(after / before).toFixed(2)} times; ${remedyForGrowth(options)}`];
 }
 
-async function convert(input: string, { output, json, ...given }: Arguments): Promise<void> {
+async function convert(input: string, { output, json, server, ...given }: Arguments): Promise<void> {
   const options = parseGltfOptions(given);
   checkOutput(input, output);
   // Imported here, so that other commands do not wait for them.
@@ -74,9 +77,15 @@ async function convert(input: string, { output, json, ...given }: Arguments): Pr
   const original = await readModel(input).catch((error: unknown) => {
     throw error instanceof TexkilnError ? error : new FileError(`read ${input}`, error);
   });
-  const { files, report } = await withEngine(async ({ engine }) =>
-    compressModel(engine, await prepareModel(engine, original, options), basename(output)),
-  );
+  const url = server?.trim();
+  const remote = url ? (await import('./remote.ts')).remoteRunner(url, { patient: true }) : undefined;
+  const { files, report } = await withEngine(async ({ engine }) => {
+    const prepared = await prepareModel(engine, original, options);
+    if (!remote) return compressModel(engine, prepared, basename(output));
+    return compressModel({ ...engine, ...remote }, prepared, basename(output), {
+      atOnce: IMAGES_ON_A_SERVER,
+    });
+  });
   const { images, kept, warnings } = report;
   for (const warning of warnings) printWarning(warning, (message) => about(input, message));
 
@@ -103,6 +112,10 @@ export function addGltfCommand(program: StrictCommand): void {
     .argument('<model>', 'A .glb or .gltf file.')
     .requiredOption('-o, --output <file>', 'A .glb, or a .gltf whose other files go beside it.')
     .option('--json', 'Print the whole report as JSON.')
+    .option(
+      '--server <url>',
+      'Make the textures on this texkiln service, with the key in TEXKILN_API_KEY. (default: here)',
+    )
     .action((input: string, given: Arguments) =>
       convert(input, given).catch((error: unknown) => {
         const failure = reportFailure(error, (message) => about(input, inFlagTerms(message, gltf)));

@@ -19,6 +19,9 @@ export interface PlanRecord {
   result: string;
   gpuBytes: number;
   warnings: Warning[];
+  /** Of a model: the files that it names, and the names of its textures' results. */
+  resources?: string[];
+  textures?: string[];
 }
 
 interface Rows {

@@ -1,5 +1,6 @@
 import type { Report } from '../../core/report.ts';
 import { FileError } from '../file-error.ts';
+import type { GltfReport } from '../gltf/report.ts';
 import type { StoredIndex } from './build-index.ts';
 import type { Store } from './store.ts';
 
@@ -8,7 +9,9 @@ export interface StoredResult {
   digest: string;
   byteLength: number;
   /** Its warnings are only those that the texels gave. The plan has the others. */
-  report: Report;
+  report: Report | GltfReport;
+  /** The digests of the files beside a .gltf, by their names. `byteLength` counts them too. */
+  sideFiles?: Record<string, string>;
 }
 
 export interface Pruned {
@@ -26,12 +29,12 @@ export function pruneResults(store: Store): Pruned {
     const indexes = store.names('notes').map((name) => store.read('notes', name) as StoredIndex | undefined);
     const used = indexes
       .flatMap((stored) => Object.values(stored?.pages.plans ?? {}))
-      .map(({ result }) => result);
+      .flatMap(({ result, textures = [] }) => [result, ...textures]);
     const results = store.keepOnly('results', new Set(used));
-    const files = store.keepOnly(
-      'files',
-      new Set(used.flatMap((name) => readResult(store, name)?.digest ?? [])),
-    );
+    const digests = used
+      .flatMap((name) => readResult(store, name) ?? [])
+      .flatMap(({ digest, sideFiles = {} }) => [digest, ...Object.values(sideFiles)]);
+    const files = store.keepOnly('files', new Set(digests));
     return { results: results.length, bytes: [...results, ...files].reduce((sum, bytes) => sum + bytes, 0) };
   } catch (cause) {
     throw new FileError(`prune ${store.folder}`, cause);

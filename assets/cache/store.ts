@@ -74,6 +74,11 @@ export class Store {
     return this.#change(() => replaceFile(this.path(subfolder, name), `${digestOf(name + json)}\n${json}\n`));
   }
 
+  /** For a result that is no output, such as a model's texture. */
+  writeFile(digest: string, bytes: Uint8Array): Promise<void> {
+    return this.#change(() => replaceFile(this.path('files', digest), [bytes]));
+  }
+
   /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */
   keepFile(path: string, digest: string): Promise<void> {
     return this.#change(async () => {

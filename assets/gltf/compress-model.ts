@@ -3,7 +3,13 @@
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { Engine, JobPlan, Result } from '../../engine/index.ts';
 import { chunksOf } from '../../engine/runtime/index.ts';
-import { compressTextures, mapTextures, planModel, type ModelPlan, type TextureJob } from './compress-textures.ts';
+import {
+  compressTextures,
+  mapTextures,
+  planModel,
+  type ModelPlan,
+  type TextureJob,
+} from './compress-textures.ts';
 import { modelFiles, type ModelFile } from './files.ts';
 import { GLB } from './model.ts';
 import type { GltfOptions } from './options.ts';
@@ -25,6 +31,8 @@ export interface FinishedModel {
 
 interface RunOptions {
   signal?: AbortSignal;
+  /** Textures that are made at a time. */
+  atOnce?: number;
   /** Sees each result before it is released. */
   onTexture?: (texture: TextureJob, result: Result) => Promise<void>;
 }
@@ -38,7 +46,11 @@ export async function prepareModel(
 ): Promise<PreparedModel> {
   const plan = planModel(input, options);
   if (limits) checkLimit(limits, 'maxLayers', 'texture count', plan.textures.length);
-  return { input, plan, jobPlans: await mapTextures(plan, ({ job, input: image }) => engine.plan(job, [image])) };
+  return {
+    input,
+    plan,
+    jobPlans: await mapTextures(plan, ({ job, input: image }) => engine.plan(job, [image])),
+  };
 }
 
 /** `name` is that of the model's own file, and ends in .glb or .gltf. */
@@ -46,17 +58,21 @@ export async function compressModel(
   engine: Engine,
   { input, plan, jobPlans }: PreparedModel,
   name: string,
-  { signal, onTexture }: RunOptions = {},
+  { signal, atOnce, onTexture }: RunOptions = {},
 ): Promise<FinishedModel> {
   signal?.throwIfAborted();
   const pendingSeconds = jobPlans.reduce((sum, { kernelSeconds }) => sum + kernelSeconds, 0);
-  const compressed = await compressTextures(plan, async (texture) => {
-    const result = await engine.run(texture.job, [texture.input], { signal, pendingSeconds });
-    await onTexture?.(texture, result);
-    const bytes = result.bytes();
-    result.release();
-    return { report: result.report, bytes: () => bytes };
-  }).catch((error: unknown) => {
+  const compressed = await compressTextures(
+    plan,
+    async (texture) => {
+      const result = await engine.run(texture.job, [texture.input], { signal, pendingSeconds });
+      await onTexture?.(texture, result);
+      const bytes = result.bytes();
+      result.release();
+      return { report: result.report, bytes: () => bytes };
+    },
+    atOnce,
+  ).catch((error: unknown) => {
     // A deadline or a caller ends the whole model, and no one image is at fault.
     signal?.throwIfAborted();
     throw error;

@@ -1,9 +1,8 @@
 // A job's `constants`: what stands in for a map that a material set lacks.
 
-import type { Job } from '../../core/job.ts';
+import type { Constants, Entry } from './manifest.ts';
 
-/** 0 or 1 by the number that `combine` gives an input, and `flat` for the part `normalMap`. */
-export type Constants = Record<string, 0 | 1 | 'flat' | undefined>;
+type Job = Entry['job'];
 
 /** How many inputs the job's own `combine` names. */
 export function combinedCount(job: Job): number {
@@ -13,7 +12,7 @@ export function combinedCount(job: Job): number {
 /** Why this job cannot have a constant of that name, if it cannot. */
 export function constantFault(
   [name, value]: [string, Constants[string]],
-  { job, input, parts }: { job: Job; input: string[]; parts: Record<string, string> },
+  { job, input, parts }: Entry,
 ): string | undefined {
   if (name === 'normalMap') {
     if (job.op !== 'mips' || !parts.normalMap) return 'it is for a mips job that has that part; remove it';

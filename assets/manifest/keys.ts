@@ -1,6 +1,9 @@
 // The keys of a manifest that are not a job's options. The parser and the JSON Schema both derive from these.
 
 import * as z from 'zod';
+import { OPERATIONS } from '../../core/job.ts';
+import type { Operation } from '../../core/operations/operation.ts';
+import { gltf } from '../gltf/options.ts';
 import { MANIFEST_VERSION } from './manifest.ts';
 
 const path = z.string({ error: 'use a path, as text' }).min(1, { error: 'use a path that is not empty' });
@@ -79,5 +82,8 @@ export const VARIANT_KEYS = {
   ...DEFAULT_KEYS,
   budget: budget.describe("The most that this variant's outputs together may take."),
 };
+
+/** What a job's `op` may be. */
+export const BUILD_OPERATIONS: Record<string, Operation> = { ...OPERATIONS, gltf };
 
 export const DEFAULT_OPERATION = 'mips';

@@ -8,10 +8,15 @@ import type { Job } from '../../core/job.ts';
 import type { Joining } from '../../core/job-traits.ts';
 import { didYouMean } from '../../core/nearest-name.ts';
 import { FileError } from '../file-error.ts';
-import type { Constants } from './constants.ts';
+import type { GltfOptions } from '../gltf/options.ts';
 
 export const MANIFEST_VERSION = 1;
 export const MANIFEST_NAMES = ['texkiln.yaml', 'texkiln.yml', 'texkiln.json'];
+
+/** 0 or 1 by the number that `combine` gives an input, and `flat` for the part `normalMap`. */
+export type Constants = Record<string, 0 | 1 | 'flat' | undefined>;
+
+export type ModelJob = { op: 'gltf' } & GltfOptions;
 
 export const MEASURES = ['bytes', 'gpuBytes'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -31,7 +36,7 @@ export interface Entry {
   parts: Record<string, string>;
   constants: Constants;
   budgets: Budget[];
-  job: Job;
+  job: Job | ModelJob;
   /** Whether the inputs that share an output make one texture. */
   joins: Joining;
 }

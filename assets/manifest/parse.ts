@@ -1,13 +1,6 @@
 import { containerOf, holdsBlocks } from '../../core/containers.ts';
-import { TexkilnError } from '../../core/errors.ts';
-import {
-  type Job,
-  OPERATION_NAMES,
-  type OperationName,
-  OPERATIONS,
-  parseJob,
-  partsOf,
-} from '../../core/job.ts';
+import { refuse, TexkilnError } from '../../core/errors.ts';
+import { type Job, parseJob, parseOptions } from '../../core/job.ts';
 import {
   codecOf,
   containerNamedBy,
@@ -19,6 +12,7 @@ import {
 import { constantFault } from './constants.ts';
 import { checkNames, type Fields, fieldsAt, read } from './fields.ts';
 import {
+  BUILD_OPERATIONS,
   bytesIn,
   DEFAULT_KEYS,
   DEFAULT_OPERATION,
@@ -39,7 +33,8 @@ interface Variant {
 }
 
 /** The options in `defaults` or a variant that are not meant for this job. */
-function idleDefaults(job: Job, output: string): string[] {
+function idleDefaults(job: Entry['job'], output: string): string[] {
+  if (job.op === 'gltf') return job.encode === 'etc1s' ? ['zstd'] : [];
   const ofBlocks = ['preset', 'effort', 'quality', 'minPsnr'];
   if (givesJson(job)) return ['format', 'container', 'encode', 'zstd', ...ofBlocks];
   const codec = codecOf(job);
@@ -51,19 +46,30 @@ function idleDefaults(job: Job, output: string): string[] {
   return job.preset && !job.format && !job.encode ? [] : ['effort', 'quality', 'minPsnr'];
 }
 
-function jobAt(source: Source, keyPath: KeyPath, spec: Fields, hint = ''): Job {
+/** Gives a refusal the line of this key. */
+function atLine<Value>(source: Source, keyPath: KeyPath, parse: () => Value, hint = ''): Value {
   try {
-    return parseJob(spec);
+    return parse();
   } catch (error) {
     throw error instanceof TexkilnError ? source.refuse(keyPath, error.message + hint) : error;
   }
 }
 
-function optionNames(op: OperationName): string[] {
-  return Object.keys(OPERATIONS[op].options);
+function operationNamed(given: unknown): string {
+  const names = Object.keys(BUILD_OPERATIONS);
+  const op = names.find((name) => typeof given === 'string' && name === given.toLowerCase());
+  return op ?? refuse(`op cannot be ${JSON.stringify(given)}: use one of ${names.join(', ')}`);
 }
 
-function withContainer(source: Source, keyPath: KeyPath, job: Job, output: string): Job {
+function optionNames(op: string): string[] {
+  return Object.keys(BUILD_OPERATIONS[op].options);
+}
+
+function withContainer(source: Source, keyPath: KeyPath, job: Entry['job'], output: string): Entry['job'] {
+  if (job.op === 'gltf') {
+    if (['glb', 'gltf', '{ext}'].includes(extensionOf(output))) return job;
+    throw source.refuse(keyPath, 'this job gives a model; end output in .glb or .gltf');
+  }
   if (givesJson(job)) {
     if (extensionOf(output) === 'json') return job;
     throw source.refuse(keyPath, 'this job gives JSON; end output in .json');
@@ -89,8 +95,11 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
     if (name in own) return [...keyPath, name];
     return variant && name in variant.fields ? ['variants', variant.name, name] : ['defaults', name];
   }
-  const { op } = jobAt(source, keyPathOf('op'), { op: own.op ?? defaults.op ?? DEFAULT_OPERATION });
-  const partNames = Object.keys(partsOf(op));
+  const op = atLine(source, keyPathOf('op'), () =>
+    operationNamed(own.op ?? defaults.op ?? DEFAULT_OPERATION),
+  );
+  const operation = BUILD_OPERATIONS[op];
+  const partNames = Object.keys(operation.parts ?? {});
   const partHint = (name: string): string => `. A file goes under parts, as in parts: { ${name}: PATH }`;
   const flatPart = partNames.find((name) => name in own && !optionNames(op).includes(name));
   if (flatPart) throw source.refuse(keyPathOf(flatPart), `${flatPart} is not an option${partHint(flatPart)}`);
@@ -116,6 +125,8 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
       keyPath,
       "this job has no output; give a path, such as output: 'build/{dir}/{name}.ktx2'",
     );
+  if (op === 'gltf' && own.figures)
+    throw source.refuse(keyPathOf('figures'), 'a model has no figures; remove figures');
   checkNames(source, [...keyPath, 'parts'], parts, `parts of ${op}`, partNames);
   for (const [name, templates] of Object.entries({ output, figures, parts: Object.values(parts) })) {
     for (const template of [templates ?? []].flat()) {
@@ -139,14 +150,14 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
   const options = optionNames(op)
     .filter((name) => name in fields && (name in own || !(name in parts)))
     .map((name) =>
-      jobAt(
+      atLine(
         source,
         keyPathOf(name),
-        { op, [name]: fields[name] },
+        () => parseOptions(op, operation.options, { [name]: fields[name] }),
         partNames.includes(name) ? partHint(name) : '',
       ),
     );
-  const merged = Object.assign({ op }, ...options) as Job & Fields;
+  const merged = Object.assign({ op }, ...options) as Entry['job'] & Fields;
   for (const name of idleDefaults(merged, output)) if (!(name in own)) delete merged[name];
   const fill = (path: string): string => withVariant(path, variant?.name);
   const job = withContainer(source, keyPathOf('output'), merged, fill(output));
@@ -159,12 +170,12 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
     exclude: [exclude, negated.map((glob) => glob.slice(1))].flat().map(fill),
     optional,
     output: fill(output),
-    figures: figures && fill(figures),
+    figures: op === 'gltf' ? undefined : figures && fill(figures),
     parts: Object.fromEntries(Object.entries(parts).map(([name, path]) => [name, fill(path)])),
     constants,
     budgets: [...(variant?.budgets ?? []), ...budgetsOf(scope, budget)],
     job,
-    joins: joiningOf(job),
+    joins: job.op !== 'gltf' && joiningOf(job),
   };
   for (const [name, value] of Object.entries(constants)) {
     const fault = constantFault([name, value], entry);
@@ -234,7 +245,7 @@ export function parseManifest(path: string, text: string): Entry[] {
   if (version === undefined) throw source.refuse([], `version is missing; add version: ${MANIFEST_VERSION}`);
   const { exclude = [], defaults = {}, variants = {}, budget, jobs } = read(source, [], top, TOP_KEYS);
   if (!jobs) throw source.refuse(['jobs'], 'jobs is missing or empty; list at least one job');
-  const anyOption = OPERATION_NAMES.flatMap(optionNames);
+  const anyOption = Object.keys(BUILD_OPERATIONS).flatMap(optionNames);
   checkNames(source, ['defaults'], defaults, 'defaults', ['op', ...Object.keys(DEFAULT_KEYS), ...anyOption]);
   read(source, ['defaults'], defaults, DEFAULT_KEYS);
 

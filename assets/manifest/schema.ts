@@ -1,11 +1,20 @@
 // The manifest's JSON Schema, from the operations' declarations.
 
 import * as z from 'zod';
-import { OPERATION_NAMES, type OperationName, OPERATIONS, partsOf } from '../../core/job.ts';
-import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS, VARIANT_KEYS, VARIANT_NAME } from './keys.ts';
+import {
+  BUILD_OPERATIONS,
+  DEFAULT_KEYS,
+  DEFAULT_OPERATION,
+  ENTRY_KEYS,
+  TOP_KEYS,
+  VARIANT_KEYS,
+  VARIANT_NAME,
+} from './keys.ts';
 
 type Schema = Record<string, unknown>;
 type Properties = Record<string, Schema>;
+
+const OPERATION_NAMES = Object.keys(BUILD_OPERATIONS);
 
 function schemaOf(type: z.ZodType): Schema {
   const {
@@ -26,8 +35,8 @@ function strictObject(properties: Properties): Schema {
 }
 
 /** The options that any of these operations takes. `null` undoes a default. */
-function optionsOf(ops: OperationName[]): Properties {
-  const declared = ops.flatMap((op) => Object.entries(propertiesOf(OPERATIONS[op].options)));
+function optionsOf(ops: string[]): Properties {
+  const declared = ops.flatMap((op) => Object.entries(propertiesOf(BUILD_OPERATIONS[op].options)));
   const properties: Properties = {};
   for (const [name, { description }] of declared) {
     const forms = declared
@@ -39,9 +48,9 @@ function optionsOf(ops: OperationName[]): Properties {
   return properties;
 }
 
-function entryOf(ops: OperationName[]): Schema {
+function entryOf(ops: string[]): Schema {
   const parts = ops
-    .flatMap((op) => Object.entries(partsOf(op)))
+    .flatMap((op) => Object.entries(BUILD_OPERATIONS[op].parts ?? {}))
     .map(([name, { description }]) => [name, { type: 'string', description }] as const);
   const keys = propertiesOf(ENTRY_KEYS);
   return strictObject({

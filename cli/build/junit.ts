@@ -1,7 +1,7 @@
 // A build as JUnit XML: a case for each output, each job that found no input, and each budget.
 
 import type { BuildReport } from '../../assets/build.ts';
-import type { Outcome } from '../../assets/make-targets.ts';
+import type { Outcome } from '../../assets/make/make-targets.ts';
 import type { BudgetVerdict } from '../../assets/summary.ts';
 import { junitOfCases } from '../../engine/internal.ts';
 import { overBudgetText, sizeText } from './text.ts';

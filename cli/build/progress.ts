@@ -1,7 +1,7 @@
 // What a build shows: a bar on a terminal, and elsewhere a line for each output that needed something.
 
 import type { BuildReport } from '../../assets/build.ts';
-import type { Outcome, Progress } from '../../assets/make-targets.ts';
+import type { Outcome, Progress } from '../../assets/make/make-targets.ts';
 import { about, print, printError, printWarning } from '../messages.ts';
 import { bar, canRedraw, CLEAR_LINE } from '../terminal.ts';
 import { changesText, countsText, namedTotals, overBudgetText, sizeText, totalsText } from './text.ts';

@@ -309,7 +309,7 @@ describe('the recipes in the docs', () => {
   const pages = ['build', 'ci'].map((name) =>
     readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8'),
   );
-  const [general, cubes, packing, variants, sets, budgets] = [
+  const [general, cubes, packing, variants, sets, , budgets] = [
     ...pages.join().matchAll(/```yaml\n(version.*?)```/gs),
   ].map((match) => match[1]);
 

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { starterManifest } from '../../assets/manifest/starter.ts';
+import { starterManifest } from '../../assets/init/starter.ts';
 import { manifest, png, project } from './project.ts';
 
 const json = (space, name) => JSON.parse(space.read(name).toString());

@@ -5,7 +5,14 @@ import { manifest, png, project } from '../assets/project.ts';
 
 test('init, build and check, with their lines and exit statuses', async () => {
   const { run, write, read, reds } = project({ 'a.png': png(5), 'bad.png': 'text' });
-  expect((await run('init')).stdout).toMatch(/Wrote texkiln.yaml. Images found: 2 color/);
+  expect((await run('init --preset tiny')).status).toBe(2);
+  expect(await run('init')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(
+      /^Wrote texkiln.yaml. Images found: 2 color.*will take about 84 B, [\d.]+ times.*--preset/s,
+    ),
+    stderr: expect.stringContaining('this will fail: bad.png'),
+  });
   const written = read('texkiln.yaml');
   expect(await run('init --out-dir other')).toMatchObject({
     status: 1,

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { manifest, png, project } from '../assets/project.ts';
+import { shelf } from '../assets/models.ts';
 import { corpusFiles, hasCorpus } from '../support/corpus.ts';
 
 const VALUES = [1, 2, 3, 4, 5, 6];
@@ -91,4 +92,16 @@ test('watch follows edits, new files and deleted outputs, and outlives a broken 
   expect(String(await once(child.stderr, 'data'))).toContain('did you mean levels?');
   write('texkiln.json', manifest({ input: '**/*.png', levels: 1 }));
   expect(await next()).toMatchObject({ built: 2 });
+});
+
+test('watch follows the files that a model names', async () => {
+  const job = { op: 'gltf', input: 'models/a.gltf', output: 'out/a.glb' };
+  const { start, write } = project({ 'texkiln.json': manifest(job), ...(await shelf()) });
+  const reports = createInterface(start('build --watch --json').stdout)[Symbol.asyncIterator]();
+  const next = async () => JSON.parse((await reports.next()).value).results[0].status;
+  expect([await next(), await next()]).toEqual(['built', 'unchanged']);
+  write('models/baseColor.png', 'broken');
+  expect(await next()).toBe('failed');
+  write('models/baseColor.png', png(3));
+  expect(await next()).toBe('built');
 });

@@ -49,6 +49,9 @@ test.each([
   ['{\n"later": 1,\n"version": 2\n}', /^m:3: version cannot be 2: .*upgrade/],
   ['// textures\n{\n"version": 1\n}', /^m:1: a comment starts with #/],
   ['version:\u00A01\njobs: []', /^m:1: .*no-break space/],
+  [withJob('op: gltf'), /^m:4: this job gives a model; end output in .glb/],
+  [withJob('op: gltf\n    role: data'), /^m:6: a gltf job has no key "role"/],
+  [withJob('op: gltf\n    quality: { nromal: 9 }'), /^m:6: .*is no texture slot/],
   ['jobs: []', /^m:1: version is missing/],
   ['', /^m:1: a manifest has the keys/],
   ['v\0e\0r\0', /UTF-8/],
@@ -76,7 +79,11 @@ test('a default goes to the jobs that take it, and the output names the containe
 test('a default preset, and the options of its blocks, go to the jobs whose files hold blocks', () => {
   const defaults = { preset: 'web', effort: 'best' };
   const jobs = [{ output: 'a.ktx2' }, { output: 'a.png' }, { op: 'stats', output: 'a.json' }];
-  const text = JSON.stringify({ version: 1, defaults, jobs: jobs.map((job) => ({ input: 'b.png', ...job })) });
+  const text = JSON.stringify({
+    version: 1,
+    defaults,
+    jobs: jobs.map((job) => ({ input: 'b.png', ...job })),
+  });
   expect(parseManifest('m', text).map(({ job }) => job)).toEqual([
     { op: 'mips', container: 'ktx2', ...defaults },
     { op: 'mips', container: 'png' },

@@ -19,6 +19,7 @@ test('a JSON Schema validator accepts right manifests and refuses wrong ones', a
     return (await app.inject({ method: 'POST', url: '/', payload })).statusCode;
   };
   const right = [
+    [{ op: 'gltf', preset: 'web', quality: { normalTexture: 80 }, fallback: true }],
     [
       { variants: ['web'], budget: { bytes: '2 MB' } },
       { variants: { web: { zstd: 3, budget: { gpuBytes: 9 } }, raw: null } },
@@ -28,6 +29,7 @@ test('a JSON Schema validator accepts right manifests and refuses wrong ones', a
     [{ depth: 'reversed' }, { defaults: { op: 'hiz', zstd: 3 } }],
   ];
   const wrong = [
+    [{ op: 'gltf', role: 'data' }],
     [{}, { variants: { web: { sise: 'half' } } }],
     [{ budget: { bytes: 'lots' } }],
     [{ rol: 'data' }],

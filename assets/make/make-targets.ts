@@ -1,17 +1,25 @@
 // Takes every target to its outcome, several at a time.
 
 import { availableParallelism } from 'node:os';
-import { mapConcurrently } from '../engine/runtime/index.ts';
-import { failureOf, type Failure } from './failure.ts';
+import { mapConcurrently } from '../../engine/runtime/index.ts';
+import { failureOf, type Failure } from '../failure.ts';
 import { reuseTarget, type Context, type Group, type Made } from './reuse-target.ts';
-import type { Target } from './targets/target.ts';
+import type { Target } from '../targets/target.ts';
 
 interface Failed {
   status: 'failed';
   error: Failure;
 }
 
-export type Outcome = { inputs: string[]; output: string; variant?: string } & (Made | Failed);
+interface Subject {
+  inputs: string[];
+  /** The files that a model names. */
+  resources?: string[];
+  output: string;
+  variant?: string;
+}
+
+export type Outcome = Subject & (Made | Failed);
 
 export interface Progress {
   start(total: number): void;
@@ -26,7 +34,7 @@ const FILES_ON_A_SERVER = 16;
 function byFiles(targets: Target[]): Set<Target>[] {
   const groups = new Map<string, Set<Target>>();
   for (const target of targets) {
-    const files = JSON.stringify([target.inputs, target.parts]);
+    const files = JSON.stringify([target.job.op === 'gltf', target.inputs, target.parts]);
     groups.set(files, (groups.get(files) ?? new Set<Target>()).add(target));
   }
   return [...groups.values()];
@@ -61,8 +69,17 @@ function groupOf(
 async function run(context: Context, group: Group, pendingSeconds?: number): Promise<number> {
   if (group.targets.size === 0) return 0;
   try {
-    // Imported late, since it loads the engine.
-    return await (await import('./run-target.ts')).runTargets(context, group, pendingSeconds);
+    // Imported late, since they load the engine.
+    const { runGroup } = await import('./run-group.ts');
+    const [{ job }] = group.targets;
+    return job.op === 'gltf'
+      ? await runGroup(context, (await import('./model-maker.ts')).modelMaker(context), group, pendingSeconds)
+      : await runGroup(
+          context,
+          (await import('./texture-maker.ts')).textureMaker(context),
+          group,
+          pendingSeconds,
+        );
   } catch (error) {
     await group.attempt(() => Promise.reject(error));
     return 0;
@@ -78,7 +95,8 @@ export async function makeTargets(
   const outcomes = new Map<Target, Outcome>();
   function finish(target: Target, ending: Made | Failed): void {
     const { inputs, output, entry } = target;
-    outcomes.set(target, { inputs, output, variant: entry.variant, ...ending });
+    const resources = context.resources.get(inputs[0]);
+    outcomes.set(target, { inputs, resources, output, variant: entry.variant, ...ending });
     progress?.advance(outcomes.get(target)!);
   }
   const groups = byFiles(targets).map((members) => groupOf(context, members, finish));

@@ -1,19 +1,20 @@
 // Brings a target up to date, or says whether it is, without the engine.
 
 import { createReadStream, existsSync } from 'node:fs';
-import { hasPassed } from '../core/cached-reports.ts';
-import { strictWarnings, type Warning } from '../core/errors.ts';
-import { checkMinPsnr } from '../core/min-psnr.ts';
-import type { Report } from '../core/report.ts';
-import type { Engine } from '../engine/index.ts';
-import type { BuildIndex, PlanRecord } from './cache/build-index.ts';
-import { readResult, type StoredResult } from './cache/results.ts';
-import type { Store } from './cache/store.ts';
-import { digestOf } from './digest.ts';
-import type { LazyEngine } from './lazy-engine.ts';
-import { lockValue, type Lock } from './lock-file.ts';
-import type { ProjectFiles } from './project-files.ts';
-import { readBy, writtenBy, type Target } from './targets/target.ts';
+import { hasPassed } from '../../core/cached-reports.ts';
+import { strictWarnings, type Warning } from '../../core/errors.ts';
+import { checkMinPsnr } from '../../core/min-psnr.ts';
+import type { Report } from '../../core/report.ts';
+import type { Engine } from '../../engine/index.ts';
+import type { BuildIndex, PlanRecord } from '../cache/build-index.ts';
+import { readResult, type StoredResult } from '../cache/results.ts';
+import type { Store } from '../cache/store.ts';
+import { digestOf } from '../digest.ts';
+import type { GltfReport } from '../gltf/report.ts';
+import type { LazyEngine } from '../lazy-engine.ts';
+import { lockValue, type Lock } from '../lock-file.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { besideOutput, readBy, writtenBy, type Target } from '../targets/target.ts';
 
 export type Server = Pick<Engine, 'run' | 'capabilities'>;
 
@@ -25,6 +26,8 @@ export interface Context {
   index: BuildIndex;
   /** As the build found it. */
   lock: Lock;
+  /** The side files that the lock has for an output. */
+  lockedBeside(output: string): string[];
   /** The lines for the outputs that this build has settled. */
   made: Lock;
   engine: LazyEngine;
@@ -32,6 +35,10 @@ export interface Context {
   server?: Server;
   /** The first call to the server, once a job has needed it. */
   serverReached?: Promise<unknown>;
+  /** By a model's path: the files that it names, as far as it could be read. */
+  resources: Map<string, string[]>;
+  /** By the name of a model's texture in the cache: settles when nobody is making it. */
+  turns: Map<string, Promise<void>>;
 }
 
 /** Targets that read the same files, such as a source's variants. */
@@ -43,11 +50,13 @@ export interface Group {
 }
 
 /** A check that the lock file or a missing output settles has no report. */
-export interface Made extends Partial<Report> {
+export interface Made extends Partial<Report>, Partial<GltfReport> {
   status: 'built' | 'restored' | 'unchanged' | 'stale';
   key: string;
   byteLength?: number;
   gpuBytes: number;
+  /** The names of the files beside a .gltf. */
+  sideFiles?: string[];
   warnings: Warning[];
 }
 
@@ -58,26 +67,48 @@ export function requestOf(target: Target, digests: (string | undefined)[]): stri
 export function madeFrom(
   status: Made['status'],
   { key, gpuBytes, warnings }: PlanRecord,
-  { byteLength, report }: StoredResult,
+  { byteLength, report, sideFiles }: StoredResult,
 ): Made {
-  return { status, key, byteLength, gpuBytes, ...report, warnings: [...warnings, ...report.warnings] };
+  const beside = sideFiles && { sideFiles: Object.keys(sideFiles) };
+  return {
+    status,
+    key,
+    byteLength,
+    gpuBytes,
+    ...beside,
+    ...report,
+    warnings: [...warnings, ...report.warnings],
+  };
 }
 
 function figuresFile({ report }: StoredResult): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(`${JSON.stringify(report.figures, null, 2)}\n`);
+  return new TextEncoder().encode(`${JSON.stringify((report as Report).figures, null, 2)}\n`);
 }
 
 async function hasFigures({ files }: Context, { figures }: Target, result: StoredResult): Promise<boolean> {
   return figures === undefined || (await files.digest(figures)) === digestOf(figuresFile(result));
 }
 
+/** Each file's path and digest. The output comes last, since it names the others. */
+function filesOf(target: Target, { digest, sideFiles = {} }: StoredResult): [path: string, digest: string][] {
+  const beside = Object.entries(sideFiles).map(([name, own]): [string, string] => [
+    besideOutput(target, name),
+    own,
+  ]);
+  return [...beside, [target.output, digest]];
+}
+
 async function isCurrent(context: Context, target: Target, result: StoredResult): Promise<boolean> {
-  return (await context.files.digest(target.output)) === result.digest && hasFigures(context, target, result);
+  for (const [path, digest] of filesOf(target, result)) {
+    if ((await context.files.digest(path)) !== digest) return false;
+  }
+  return hasFigures(context, target, result);
 }
 
 /** Float results may differ in the last bit between machines, so the lock vouches for bytes that are not ours. */
-async function isLocked({ files, lock }: Context, target: Target, { key }: PlanRecord): Promise<boolean> {
-  for (const path of writtenBy(target)) {
+async function isLocked(context: Context, target: Target, { key }: PlanRecord): Promise<boolean> {
+  const { files, lock } = context;
+  for (const path of [...writtenBy(target), ...context.lockedBeside(target.output)]) {
     if (lock.get(path) !== lockValue(key, await files.digest(path))) return false;
   }
   return true;
@@ -100,7 +131,7 @@ export async function settle(
   { key }: PlanRecord,
   result: StoredResult,
 ): Promise<void> {
-  context.made.set(target.output, lockValue(key, result.digest));
+  for (const [path, digest] of filesOf(target, result)) context.made.set(path, lockValue(key, digest));
   if (target.figures === undefined) return;
   const bytes = figuresFile(result);
   if (!(await hasFigures(context, target, result))) await context.files.write(target.figures, [bytes]);
@@ -108,11 +139,7 @@ export async function settle(
 }
 
 /** False if the cache's copy is gone or damaged. A fault at the output's end shows when it is built instead. */
-async function restore(
-  { files, store }: Context,
-  { output }: Target,
-  { digest }: StoredResult,
-): Promise<boolean> {
+async function restore({ files, store }: Context, output: string, digest: string): Promise<boolean> {
   if ((await files.digest(output)) === digest) return true;
   const path = store.path('files', digest);
   if (!existsSync(path)) return false;
@@ -136,12 +163,16 @@ export async function withoutRunning(
   // The engine words the refusal.
   if (strictWarnings(job, [...plan.warnings, ...(result?.report.warnings ?? [])]).length > 0)
     return undefined;
-  if (result) checkMinPsnr(job, result.report);
+  const reports = result ? ('images' in result.report ? result.report.images : [result.report]) : [];
+  // A model's limits are part of its result's name.
+  if (result && job.op !== 'gltf') checkMinPsnr(job, reports[0]);
 
-  if (result && (!verify || hasPassed(result.report, verify))) {
+  if (result && (!verify || reports.every((report) => hasPassed(report, verify)))) {
     if (context.check) return judge(context, target, plan, result);
     const current = await isCurrent(context, target, result);
-    if (!current && !(await restore(context, target, result))) return undefined;
+    for (const [path, digest] of current ? [] : filesOf(target, result)) {
+      if (!(await restore(context, path, digest))) return undefined;
+    }
     await settle(context, target, plan, result);
     return madeFrom(current ? 'unchanged' : 'restored', plan, result);
   }
@@ -152,14 +183,18 @@ export async function withoutRunning(
   // The lock holds no verdicts and no figures.
   const vouched = !verify && job.minPsnr === undefined && (await isLocked(context, target, plan));
   if (!vouched) return undefined;
-  return { status: 'unchanged', key, byteLength: context.files.size(target.output), gpuBytes, warnings };
+  const paths = [target.output, ...context.lockedBeside(target.output)];
+  const byteLength = paths.reduce((sum, path) => sum + context.files.size(path), 0);
+  return { status: 'unchanged', key, byteLength, gpuBytes, warnings };
 }
 
 /** Undefined where the target has changed since it was last planned, or must run. */
 export async function reuseTarget(context: Context, target: Target): Promise<Made | undefined> {
   const plan = context.index.get('plans', target.output);
   if (!plan) return undefined;
+  if (plan.resources) context.resources.set(target.inputs[0], plan.resources);
   const digests = [];
-  for (const path of readBy(target)) digests.push(await context.files.digest(path));
+  for (const path of [...readBy(target), ...(plan.resources ?? [])])
+    digests.push(await context.files.digest(path));
   return plan.request === requestOf(target, digests) ? withoutRunning(context, target, plan) : undefined;
 }
