@@ -50,7 +50,11 @@ function pathOf(job: JobSpec): string {
 export function createClient(options: ClientOptions): Client {
   const connection = connect(options);
 
-  async function fetchResult<Of>(path: string, body: FormData, signal?: AbortSignal): Promise<ResultWith<Of>> {
+  async function fetchResult<Of>(
+    path: string,
+    body: FormData,
+    signal?: AbortSignal,
+  ): Promise<ResultWith<Of>> {
     const headers = { Accept: 'multipart/mixed' };
     const result = resultOf<Of>(await connection.send(path, { method: 'POST', headers, body, signal }));
     if (!result) throw connection.foreignAnswer();

@@ -15,7 +15,8 @@ export async function compareRoutes(
   { engine, limits }: { engine: Engine; limits: Limits },
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, query: Query): Promise<void> {
-    const readSpec = (bytes: Uint8Array): CompareOptions => joinedOptions(parseCompareOptions, query, parseSpec(bytes));
+    const readSpec = (bytes: Uint8Array): CompareOptions =>
+      joinedOptions(parseCompareOptions, query, parseSpec(bytes));
     const body = await scope.receive((spool) => readUpload(reply, spool, limits, [], readSpec));
     const { upload, fields, spec = parseCompareOptions(query) } = body;
     if (fields.length !== 2)

@@ -38,7 +38,8 @@ function estimateOf({ jobPlans }: PreparedModel): Estimate {
     );
   return {
     memoryBytes:
-      peak(({ memoryBytes }) => memoryBytes) + total(({ memoryBytes }) => Math.ceil(memoryBytes * RESULT_SHARE)),
+      peak(({ memoryBytes }) => memoryBytes) +
+      total(({ memoryBytes }) => Math.ceil(memoryBytes * RESULT_SHARE)),
     workingBytes: peak(({ workingBytes }) => workingBytes),
     cpuSeconds: total(({ cpuSeconds }) => cpuSeconds),
     seconds: {
@@ -91,7 +92,10 @@ export async function gltfRoutes(
           const job = { job: parseJob(texture.job), upload: imageOf(upload, texture.source) };
           return app.jobFinished({ ...job, memoryBytes, workingBytes, result }, reply.request, scope);
         }
-        await sendModel(reply, await scope.compute((signal) => compressToGlb(engine, prepared, { signal, onTexture })));
+        await sendModel(
+          reply,
+          await scope.compute((signal) => compressToGlb(engine, prepared, { signal, onTexture })),
+        );
         await scope.sent();
       },
     });

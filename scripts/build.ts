@@ -29,7 +29,12 @@ listPlanners();
 await build({
   ...FOR_NODE,
   ...MODULES,
-  entryPoints: { index: 'engine/index.ts', gltf: 'assets/gltf/index.ts', client: 'client/index.ts', worker: 'engine/backends/worker.ts' },
+  entryPoints: {
+    index: 'engine/index.ts',
+    gltf: 'assets/gltf/index.ts',
+    client: 'client/index.ts',
+    worker: 'engine/backends/worker.ts',
+  },
 });
 // The command is CommonJS. That starts sooner than modules do, and can still size libuv's thread pool, which the
 // module loader would have started.

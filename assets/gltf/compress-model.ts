@@ -3,7 +3,13 @@
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { Engine, JobPlan, Result } from '../../engine/index.ts';
 import { chunksOf } from '../../engine/runtime/index.ts';
-import { compressTextures, mapTextures, planModel, type ModelPlan, type TextureJob } from './compress-textures.ts';
+import {
+  compressTextures,
+  mapTextures,
+  planModel,
+  type ModelPlan,
+  type TextureJob,
+} from './compress-textures.ts';
 import { modelFiles, type ModelFile } from './files.ts';
 import { GLB } from './model.ts';
 import type { GltfOptions } from './options.ts';
@@ -38,7 +44,11 @@ export async function prepareModel(
 ): Promise<PreparedModel> {
   const plan = planModel(input, options);
   if (limits) checkLimit(limits, 'maxLayers', 'texture count', plan.textures.length);
-  return { input, plan, jobPlans: await mapTextures(plan, ({ job, input: image }) => engine.plan(job, [image])) };
+  return {
+    input,
+    plan,
+    jobPlans: await mapTextures(plan, ({ job, input: image }) => engine.plan(job, [image])),
+  };
 }
 
 /** `name` is that of the model's own file, and ends in .glb or .gltf. */

@@ -49,7 +49,13 @@ export function planModel(input: Model, options: GltfOptions): ModelPlan {
     image,
     slots,
     // glTF's alpha is straight, whatever the file says.
-    job: { op: 'mips', target: 'gltf', inputAlpha: 'straight', ...settings, ...optionsForSlots(options, slots) },
+    job: {
+      op: 'mips',
+      target: 'gltf',
+      inputAlpha: 'straight',
+      ...settings,
+      ...optionsForSlots(options, slots),
+    },
     input: input.images[source],
     label: labelOf(input, source),
   }));

@@ -47,7 +47,7 @@ function elementsOf(
 /** Where a primitive's triangles lie in the texture, if each of them lies on one point. */
 function pointsOf(
   model: Model,
-  { attributes = {}, indices, mode = TRIANGLES }: GLTF.IMeshPrimitive,
+  { attributes, indices, mode = TRIANGLES }: GLTF.IMeshPrimitive,
   texCoord: number,
   share: number,
 ): string[] {
@@ -80,14 +80,16 @@ function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | u
 /** Tells whether a texture with these uses is a palette. One point is not enough: a mesh that was never unwrapped has that too. */
 export function paletteTest(model: Model): (uses: TextureUse[]) => boolean {
   const drawn = (model.json.meshes ?? [])
-    .flatMap(({ primitives = [] }) => primitives)
+    .flatMap(({ primitives }) => primitives)
     .flatMap((primitive) => materialsOf(primitive).map((material) => ({ primitive, material })));
   const drawnWith = groupedBy(drawn, ({ material }) => material);
   const share = Math.max(TRIANGLES_SEARCHED / drawn.length, LEAST_SHARE);
   return (uses) => {
     const points = uses.flatMap(({ info, material }) => {
       const texCoord = info.extensions?.KHR_texture_transform?.texCoord ?? info.texCoord ?? 0;
-      return (drawnWith.get(material) ?? []).flatMap(({ primitive }) => pointsOf(model, primitive, texCoord, share));
+      return (drawnWith.get(material) ?? []).flatMap(({ primitive }) =>
+        pointsOf(model, primitive, texCoord, share),
+      );
     });
     return new Set(points).size > 1;
   };

@@ -45,10 +45,7 @@ function bySlot<Value>(single: Option<Value>, help: OptionHelp): Option<BySlot<V
     return Object.keys(values).join() === DEFAULT ? values[DEFAULT] : values;
   }
   const value = single.unwrap();
-  const schema: z.ZodType<BySlot<Value>> = z.preprocess(
-    parse,
-    z.union([value, z.record(z.string(), value)]),
-  );
+  const schema: z.ZodType<BySlot<Value>> = z.preprocess(parse, z.union([value, z.record(z.string(), value)]));
   return schema.optional().meta({ ...help });
 }
 

@@ -18,15 +18,19 @@ export interface ParseOptions {
   maxJsonBytes?: number;
 }
 
-const index = z.int().min(0);
+const index = z.number();
 const extensions = z.record(z.string(), z.object({})).optional();
 const variants = z.object({ mappings: z.array(z.object({ material: index })).optional() });
+const primitive = z.object({
+  attributes: z.object({}),
+  extensions: z.object({ KHR_materials_variants: variants.optional() }).optional(),
+});
 
 function listOf(fields: z.ZodRawShape): z.ZodType {
   return z.array(z.object(fields).partial()).optional();
 }
 
-/** The parts of a model that are read. The rest is only copied. */
+/** The types of the parts of a model that are read. The rest is only copied. */
 const SHAPE = z.object({
   extensionsUsed: z.array(z.string()).optional(),
   extensionsRequired: z.array(z.string()).optional(),
@@ -37,12 +41,7 @@ const SHAPE = z.object({
   samplers: listOf({}),
   textures: listOf({ source: index, sampler: index, extensions }),
   materials: listOf({}),
-  meshes: listOf({
-    primitives: listOf({
-      attributes: z.object({}),
-      extensions: z.object({ KHR_materials_variants: variants.optional() }),
-    }),
-  }),
+  meshes: z.array(z.object({ primitives: z.array(primitive) })).optional(),
 });
 
 function unsupported(message: string): TexkilnError {
@@ -53,11 +52,12 @@ function unsupported(message: string): TexkilnError {
 function chunksOf(file: Buffer): { text: Buffer; binary?: Buffer } {
   if (file.length < GLB.headerBytes || file.toString('latin1', 0, 4) !== GLB.magic) return { text: file };
   const version = file.readUInt32LE(4);
-  if (version !== GLB.version) throw unsupported(`the file is GLB version ${version}; convert it to glTF 2.0`);
+  if (version !== GLB.version)
+    throw unsupported(`the file is GLB version ${version}; convert it to glTF 2.0`);
   const length = file.readUInt32LE(8);
   if (length > file.length) throw broken(`the file ends after ${file.length} of its ${length} bytes`);
   const chunks: Buffer[] = [];
-  for (let at = GLB.headerBytes; at + GLB.chunkHeaderBytes <= length; ) {
+  for (let at = GLB.headerBytes; at + GLB.chunkHeaderBytes <= length;) {
     const type = file.toString('latin1', at + 4, at + 8);
     if (type !== ['JSON', 'BIN\0'][chunks.length])
       throw unsupported(

@@ -26,7 +26,10 @@ export async function reportOf(
     // A loader makes a picture's levels where the sampler wants them.
     const levelCount = image.levels.length > 1 ? fullChainLength(source) : 1;
     const uploaded = textureBytes({ ...source, format: 'rgba8unorm', levelCount });
-    const before = { fileBytes: source.fileBytes, gpuBytes: source.declaresFormat ? source.gpuBytes : uploaded };
+    const before = {
+      fileBytes: source.fileBytes,
+      gpuBytes: source.declaresFormat ? source.gpuBytes : uploaded,
+    };
     const { fileBytes, gpuBytes } = await engine.inspect(model.images[image.image]);
     images.push({ ...image, before, after: { fileBytes, gpuBytes } });
     if (before.gpuBytes > (sources.get(image.source)?.gpuBytes ?? 0)) sources.set(image.source, before);

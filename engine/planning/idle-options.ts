@@ -31,7 +31,9 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
 }
 
 function whyNoPreset(job: SharedJob, { header }: Plan): string | undefined {
-  return job.preset && header && !holdsBlocks(containerOf(job)) ? `container=${job.container} holds no blocks` : undefined;
+  return job.preset && header && !holdsBlocks(containerOf(job))
+    ? `container=${job.container} holds no blocks`
+    : undefined;
 }
 
 function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Warning[] {
@@ -43,14 +45,22 @@ function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Wa
     );
   if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
   if (blocks && /^(etc2|eac)/.test(blocks[0].format))
-    return unused(job, ['quality'], 'ETC2 and EAC are not optimized for size; encode=etc1s makes small files');
+    return unused(
+      job,
+      ['quality'],
+      'ETC2 and EAC are not optimized for size; encode=etc1s makes small files',
+    );
   // One job may serve a folder of mixed textures, of which a preset leaves some uncompressed.
   if (blocks || (options.preset && !job.format && !job.encode)) return [];
   return unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source, plan: Plan): Warning[] {
-  const reasons = { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan), preset: whyNoPreset(job, plan) };
+  const reasons = {
+    icc: whyNoProfile(job, source),
+    array: whyNoArray(job, source, plan),
+    preset: whyNoPreset(job, plan),
+  };
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),

@@ -28,7 +28,7 @@ interface Uncompressed {
   kind: TextureKind;
 }
 
-const SMALLEST_BLOCKS = FORMATS['astc-4x4-unorm'];
+const BLOCKS_4X4 = FORMATS['uastc-4x4-unorm'];
 
 function isPack(job: TextureJob): boolean {
   return (job.steps?.at(-1) ?? job).op.toLowerCase() === 'pack';
@@ -37,7 +37,9 @@ function isPack(job: TextureJob): boolean {
 /** `pack` writes packed HDR whatever it is given, where `mips` keeps the input's format. */
 function inOwnFormat(job: TextureJob): TextureJob {
   if (!isPack(job)) return job;
-  return job.steps ? { ...job, steps: job.steps.with(-1, { ...job.steps.at(-1), op: 'mips' }) } : { ...job, op: 'mips' };
+  return job.steps
+    ? { ...job, steps: job.steps.with(-1, { ...job.steps.at(-1), op: 'mips' }) }
+    : { ...job, op: 'mips' };
 }
 
 /** A header cannot tell a real alpha channel from an opaque one, so the job must. */
@@ -57,8 +59,8 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';
-  if (format.encoding === 'shared-exponent' && !sources.some((source) => source.format === format.name))
-    return 'hdr';
+  // A sky's role says how its input is read. The result is always light.
+  if (step.op === 'envmap' || step.op === 'atlas') return 'hdr';
   if (role === 'color') {
     // 16-bit sRGB is kept in half floats, but has no values above 1.
     const isHdr = isFloat(format) && !sources.every((source) => source.format.endsWith('16unorm'));
@@ -78,9 +80,9 @@ function settingsFor({ encode, format }: TextureJob, { data, exact }: Row): Chos
   return { quality, zstd };
 }
 
-/** For an uncompressed result. Only `pack` has to be told to keep its format. */
-function ownFormat({ job, header, role }: Uncompressed): FormatName | undefined {
-  if (!isPack(job)) return undefined;
+/** For an uncompressed result. Only `pack` has to be told to keep its format, unless it can copy the input's blocks. */
+function ownFormat({ job, sources, header, role }: Uncompressed): FormatName | undefined {
+  if (!isPack(job) || sources[0].compressedAs) return undefined;
   const { target } = job;
   if (!target || target === 'gltf' || LOADED_FORMATS[target].includes(header.format)) return header.format;
   return substitute(FORMATS[header.format], target, role) ?? header.format;
@@ -92,7 +94,9 @@ function optionsFor({ job: { target, container = 'ktx2' }, kind }: Uncompressed,
   if (target === 'gltf') return own.encode ? own : { ...row.data, format: undefined, encode: 'uastc' };
   if (own.encode === 'etc1s' && (target === 'bevy' || container !== 'ktx2')) return row.data;
   // Their materials read roughness from G, and metalness from B.
-  return kind === 'oneChannel' && container === 'ktx2' && (target === 'three' || target === 'bevy') ? row.data : own;
+  return kind === 'oneChannel' && container === 'ktx2' && (target === 'three' || target === 'bevy')
+    ? row.data
+    : own;
 }
 
 /** The nearest choice that an engine's KTX2 loader takes. Nothing if it takes no blocks of this size. */
@@ -101,10 +105,11 @@ function loadable({ job, header }: Uncompressed, chosen: Chosen): Chosen | undef
   if (!target || target === 'gltf' || container !== 'ktx2') return chosen;
   let format = chosen.format && (UNLOADED_BLOCKS[target][chosen.format] ?? chosen.format);
   if (target === 'godot' || !(chosen.encode ?? codecNamed(format))) return { ...chosen, format };
-  if (format && !isWholeBlocks(header, FORMATS[format]))
-    format = format.replace('6x6', '4x4') as FormatName;
-  if (isWholeBlocks(header, format ? FORMATS[format] : SMALLEST_BLOCKS)) return { ...chosen, format };
-  const size = resizedToBlocks(job, header, SMALLEST_BLOCKS);
+  if (format && isWholeBlocks(header, FORMATS[format])) return { ...chosen, format };
+  // No power of two is a multiple of 6, and resizing every such texture would blur it.
+  format = format?.replace('6x6', '4x4') as FormatName | undefined;
+  if (isWholeBlocks(header, BLOCKS_4X4)) return { ...chosen, format };
+  const size = resizedToBlocks(job, header, BLOCKS_4X4);
   return size ? { ...chosen, format, size } : undefined;
 }
 
@@ -114,7 +119,7 @@ function choose(result: Uncompressed, row: Row, planWith: PlanWith): Chosen {
   const uncompressed = { ...row.exact, format: ownFormat(result) };
   if (own.encode ? job.encode === 'none' : !own.format) return uncompressed;
   const { format } = withFullFormat({ ...job, format: outputOptions.format.parse(own.format) }, planWith);
-  if (!holdsFormat(containerOf(job), format ?? 'uastc-4x4-unorm'))
+  if (!holdsFormat(containerOf(job), format ?? BLOCKS_4X4.name))
     refuse(
       `container=${job.container} cannot hold the blocks of preset=${job.preset}; use ktx2, or preset=desktop`,
     );
@@ -130,7 +135,12 @@ function withAlphaCheck({ job, sources: [source], kind }: Uncompressed, plan: Pl
 }
 
 /** `planPlain` plans texels alone, and `planWith` a whole job. */
-export function planPreset(job: TextureJob, sources: Source[], planPlain: PlanWith, planWith: PlanWith): Plan {
+export function planPreset(
+  job: TextureJob,
+  sources: Source[],
+  planPlain: PlanWith,
+  planWith: PlanWith,
+): Plan {
   const { preset } = job;
   if (!preset || !holdsBlocks(containerOf(job))) return planWith(job);
   const row = PRESETS[preset];
@@ -138,7 +148,8 @@ export function planPreset(job: TextureJob, sources: Source[], planPlain: PlanWi
     const { format = chosen.format, encode = chosen.encode, quality = chosen.quality } = job;
     const { container = traitsOf(job.steps?.at(-1) ?? job).defaultContainer } = job;
     // One job may serve a folder of mixed textures, so its zstd is not at fault where the preset chooses ETC1S.
-    const zstd = chosen.encode === 'etc1s' ? undefined : (job.zstd ?? (containerOf({ container }).zstd ? chosen.zstd : undefined));
+    const givenZstd = chosen.encode === 'etc1s' ? undefined : job.zstd;
+    const zstd = givenZstd ?? (containerOf({ container }).zstd ? chosen.zstd : undefined);
     const plan = planWith({ ...job, ...chosen, format, encode, quality, zstd });
     return plan.header ? { ...plan, options: { ...plan.options, preset } } : plan;
   };

@@ -59,28 +59,39 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
   expect(folder.read('out.glb').includes('IHDR')).toBe(false);
 });
 
-test.for(['out.glb', 'out.gltf'])('with --fallback, %s is valid and works without the extension', async (name) => {
-  const folder = workspace({ 'in.glb': await leaf.glb() });
-  const { stdout } = await folder.run(`gltf in.glb -o ${name} --fallback --strict`);
-  expect(stdout).toMatch(/the download grew from [\d,]+ to [\d,]+ bytes.*--fallback.*\n.*3 images compressed\n$/);
-  expect(await faultsOf(folder, name)).toEqual([]);
-  const { json, images } = await readModel(folder.path(name));
-  expect([json.extensionsUsed, json.extensionsRequired]).toEqual([['KHR_texture_basisu'], undefined]);
-  const [{ occlusionTexture, normalTexture }] = json.materials;
-  const offered = [occlusionTexture, normalTexture].map(({ index }) => {
-    const { source, extensions } = json.textures[index];
-    return [Buffer.from(images[source]), validKtx2(images[extensions.KHR_texture_basisu['source']]).pixelWidth];
-  });
-  expect(offered).toEqual([
-    [LEAF, 16],
-    [FLAT_NORMALS, 12],
-  ]);
-});
+test.for(['out.glb', 'out.gltf'])(
+  'with --fallback, %s is valid and works without the extension',
+  async (name) => {
+    const folder = workspace({ 'in.glb': await leaf.glb() });
+    const { stdout } = await folder.run(`gltf in.glb -o ${name} --fallback --strict`);
+    expect(stdout).toMatch(
+      /the download grew from [\d,]+ to [\d,]+ bytes.*--fallback.*\n.*3 images compressed\n$/,
+    );
+    expect(await faultsOf(folder, name)).toEqual([]);
+    const { json, images } = await readModel(folder.path(name));
+    expect([json.extensionsUsed, json.extensionsRequired]).toEqual([['KHR_texture_basisu'], undefined]);
+    const [{ occlusionTexture, normalTexture }] = json.materials;
+    const offered = [occlusionTexture, normalTexture].map(({ index }) => {
+      const { source, extensions } = json.textures[index];
+      return [
+        Buffer.from(images[source]),
+        validKtx2(images[extensions.KHR_texture_basisu['source']]).pixelWidth,
+      ];
+    });
+    expect(offered).toEqual([
+      [LEAF, 16],
+      [FLAT_NORMALS, 12],
+    ]);
+  },
+);
 
 test('a preset chooses by slot, and an option for a slot wins over it', async () => {
   const folder = workspace({ 'in.glb': await leaf.glb() });
   const { stdout } = await folder.run('gltf in.glb -o out.glb --preset web-small --quality normal=90 --json');
-  const chosen = JSON.parse(stdout).images.map(({ slots, options }) => [slots[0], [options.encode, options.quality]]);
+  const chosen = JSON.parse(stdout).images.map(({ slots, options }) => [
+    slots[0],
+    [options.encode, options.quality],
+  ]);
   expect(Object.fromEntries(chosen)).toEqual({
     baseColorTexture: ['etc1s', ETC1S_QUALITY],
     occlusionTexture: ['uastc', PRESETS['web-small'].data.quality],

@@ -45,7 +45,9 @@ test.skipIf(!hasCorpus)(
   { timeout: 600_000 },
   async () => {
     const folder = workspace({ 'in.glb': await quadModel(...MATERIALS).glb() });
-    const { status, stdout, stderr } = await folder.run('gltf in.glb -o out.glb --preset web-small --strict --json');
+    const { status, stdout, stderr } = await folder.run(
+      'gltf in.glb -o out.glb --preset web-small --strict --json',
+    );
     expect([status, stderr]).toEqual([0, '']);
     const { images, kept } = JSON.parse(stdout);
     expect([images.length, kept]).toEqual([8, []]);
@@ -58,9 +60,13 @@ test.skipIf(!hasCorpus)(
     // A strip may differ from the original's by what its colour lost in the level that is drawn, and by no more.
     const floors = images
       .filter(({ slots }) => slots.includes('baseColorTexture'))
-      .map(({ levels, figures }) => figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)]);
+      .map(
+        ({ levels, figures }) =>
+          figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)],
+      );
     for (const renderer of RENDERERS) {
-      const draw = async (name) => strips(await three.draw({ renderer }, 'model', folder.read(name), SIDE, { lit: true }));
+      const draw = async (name) =>
+        strips(await three.draw({ renderer }, 'model', folder.read(name), SIDE, { lit: true }));
       const [before, after] = [await draw('in.glb'), await draw('out.glb')];
       for (const [strip, codes] of before.entries()) {
         console.log(renderer, strip, new Set(codes).size, psnr(codes, after[strip]), floors[strip]); // TEMP

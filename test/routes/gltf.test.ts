@@ -17,7 +17,7 @@ const gltfOf = (rest) => JSON.stringify({ asset: { version: '2.0' }, ...rest });
 test("a bare body, a form and the client all give the library's model", async () => {
   const options = { effort: { default: 'fast', occlusionTexture: 'best' } } as const;
   const local = await compressGltf(engine, glb, options);
-  expect(local.report.images.map((image) => image.options.effort).toSorted()).toEqual(['best', 'fast']);
+  expect(local.report.images.map((image) => image.options.effort)).toEqual(['fast', 'best']);
 
   const bare = await post('?effort=fast,occlusion=best', glb);
   const form = await post('', formOf(['spec', JSON.stringify(options)], ['model', glb]));
@@ -51,15 +51,33 @@ test.for([
   ['a bad slot', '?quality=nromal=3', glb, 400, 'bad-option', /"nromal" is no texture slot/],
   ['two files', '', formOf(['model', glb], ['image', glb]), 400, 'bad-request', /takes one file/],
   ['a picture', '', picture(4), 422, 'broken-file', /not glTF/],
-  ['a named file', '', gltfOf({ images: [{ uri: 'package.json' }] }), 415, 'unsupported-file', /was not given/],
+  [
+    'a named file',
+    '',
+    gltfOf({ images: [{ uri: 'package.json' }] }),
+    415,
+    'unsupported-file',
+    /was not given/,
+  ],
   ['a wrong type', '', gltfOf({ textures: [null] }), 422, 'broken-file', /^textures\.0 is not/],
-  ['deep JSON', '', gltfOf({ extras: JSON.parse('['.repeat(300) + ']'.repeat(300)) }), 422, 'broken-file', /nests/],
+  [
+    'deep JSON',
+    '',
+    gltfOf({ extras: JSON.parse('['.repeat(300) + ']'.repeat(300)) }),
+    422,
+    'broken-file',
+    /nests/,
+  ],
   ['long JSON', '', gltfOf({ extras: ' '.repeat(8 << 20) }), 413, 'over-limit', /JSON has \d+ bytes/],
   ['a large image', '', await modelOf(68), 413, 'over-limit', /^image \d: width 68/],
   [
     'too many textures',
     '',
-    gltfOf({ images: [{ uri: dataUri }], textures: [{ source: 0 }], materials: [0.1, 0.2, 0.3, 0.4, 0.5].map(usedAs) }),
+    gltfOf({
+      images: [{ uri: dataUri }],
+      textures: [{ source: 0 }],
+      materials: [0.1, 0.2, 0.3, 0.4, 0.5].map(usedAs),
+    }),
     413,
     'over-limit',
     /texture count 5/,

@@ -16,30 +16,31 @@ export function quadModel(...dressers) {
     [0, 1],
     [1, 1],
   ];
-  const strip = (index) => document
-    .createPrimitive()
-    .setAttribute(
-      'POSITION',
-      accessor(
-        'VEC3',
-        corners.flatMap(([u, v]) => [(2 * (u + index)) / dressers.length - 1, 1 - 2 * v, 0]),
-      ),
-    )
-    .setAttribute(
-      'NORMAL',
-      accessor(
-        'VEC3',
-        corners.flatMap(() => [0, 0, 1]),
-      ),
-    )
-    .setAttribute(
-      'TANGENT',
-      accessor(
-        'VEC4',
-        corners.flatMap(() => [1, 0, 0, 1]),
-      ),
-    )
-    .setAttribute('TEXCOORD_0', accessor('VEC2', corners.flat()));
+  const strip = (index) =>
+    document
+      .createPrimitive()
+      .setAttribute(
+        'POSITION',
+        accessor(
+          'VEC3',
+          corners.flatMap(([u, v]) => [(2 * (u + index)) / dressers.length - 1, 1 - 2 * v, 0]),
+        ),
+      )
+      .setAttribute(
+        'NORMAL',
+        accessor(
+          'VEC3',
+          corners.flatMap(() => [0, 0, 1]),
+        ),
+      )
+      .setAttribute(
+        'TANGENT',
+        accessor(
+          'VEC4',
+          corners.flatMap(() => [1, 0, 0, 1]),
+        ),
+      )
+      .setAttribute('TEXCOORD_0', accessor('VEC2', corners.flat()));
   const mesh = document.createMesh();
   for (const [index, dress] of dressers.entries()) {
     const material = document.createMaterial();
@@ -70,6 +71,9 @@ export async function faultsOf(folder, name) {
     externalResourceFunction: async (uri) => new Uint8Array(folder.read(decodeURIComponent(uri))),
   });
   return issues.messages
-    .filter(({ severity, code, message }) => severity === 0 || (severity === 1 && !KTX2_UNKNOWN.test(`${code} ${message}`)))
+    .filter(
+      ({ severity, code, message }) =>
+        severity === 0 || (severity === 1 && !KTX2_UNKNOWN.test(`${code} ${message}`)),
+    )
     .map(({ code, message }) => `${code} ${message}`);
 }

@@ -15,7 +15,10 @@ const CUSTOM_KEY = 7010;
 
 /** Throws unless `ktx validate` has no error or warning about the file, and returns what ktx-parse reads. */
 export function validKtx2(bytes: Uint8Array, { gltf = false } = {}): KTX2Container {
-  const run = spawnSync(KTX, ['validate', ...(gltf ? ['--gltf-basisu'] : []), '--format', 'json', '-'], { input: bytes, encoding: 'utf8' });
+  const run = spawnSync(KTX, ['validate', ...(gltf ? ['--gltf-basisu'] : []), '--format', 'json', '-'], {
+    input: bytes,
+    encoding: 'utf8',
+  });
   if (!run.stdout) throw new Error(`ktx validate gave no verdict: ${run.stderr}`, { cause: run.error });
   const { messages } = JSON.parse(run.stdout) as {
     messages: { id: number; message: string; details: string }[];

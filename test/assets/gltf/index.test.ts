@@ -37,7 +37,12 @@ test('the files of a .gltf come from readResource', async () => {
   const { json, resources } = await quad.gltf();
   const text = Buffer.from(JSON.stringify(json));
   await expect(compressGltf(kiln.engine, text)).rejects.toThrow('which was not given');
-  const { report } = await compressGltf(kiln.engine, text, {}, { readResource: async (uri) => resources[uri] });
+  const { report } = await compressGltf(
+    kiln.engine,
+    text,
+    {},
+    { readResource: async (uri) => resources[uri] },
+  );
   expect(report.download.before).toBe(Buffer.concat([text, ...Object.values(resources)]).length);
 });
 
@@ -45,11 +50,14 @@ test('encode=none keeps the images of its slots, without a warning', async () =>
   const options = { encode: { default: 'none', emissiveTexture: 'uastc' }, strict: true } as const;
   const result = await compressGltf(kiln.engine, await quad.glb(), options);
   const { images, kept } = result.report;
-  expect([images, kept]).toMatchObject([[{ slots: ['emissiveTexture'] }], [{ reason: 'encode is none for its slot' }]]);
+  expect([images, kept]).toMatchObject([
+    [{ slots: ['emissiveTexture'] }],
+    [{ reason: 'encode is none for its slot' }],
+  ]);
   expect(Buffer.from((await parseModel(result.bytes())).images[kept[0].image])).toEqual(WIDE);
 });
 
-test("a signal ends the work with its own reason", async () => {
+test('a signal ends the work with its own reason', async () => {
   const reason = new Error('enough');
   const run = compressGltf(kiln.engine, await quad.glb(), {}, { signal: AbortSignal.abort(reason) });
   await expect(run).rejects.toBe(reason);

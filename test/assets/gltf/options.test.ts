@@ -6,7 +6,10 @@ test.for([
   [60, 60],
   ['60, Normal=90', { default: 60, normalTexture: 90 }],
   ['sheenColorTexture=5', { sheenColorTexture: 5 }],
-  [{ default: '60', basecolor: 90 }, { default: 60, baseColorTexture: 90 }],
+  [
+    { default: '60', basecolor: 90 },
+    { default: 60, baseColorTexture: 90 },
+  ],
 ])('quality=%j is %j, and stays so when it is parsed again', ([given, quality]) => {
   expect(parseGltfOptions(parseGltfOptions({ quality: given }))).toEqual({ quality });
 });

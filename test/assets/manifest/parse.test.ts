@@ -51,7 +51,11 @@ test('a default goes to the jobs that take it, and the output names the containe
 test('a default preset, and the options of its blocks, go to the jobs whose files hold blocks', () => {
   const defaults = { preset: 'web', effort: 'best' };
   const jobs = [{ output: 'a.ktx2' }, { output: 'a.png' }, { op: 'stats', output: 'a.json' }];
-  const text = JSON.stringify({ version: 1, defaults, jobs: jobs.map((job) => ({ input: 'b.png', ...job })) });
+  const text = JSON.stringify({
+    version: 1,
+    defaults,
+    jobs: jobs.map((job) => ({ input: 'b.png', ...job })),
+  });
   expect(parseManifest('m', text).map(({ job }) => job)).toEqual([
     { op: 'mips', container: 'ktx2', ...defaults },
     { op: 'mips', container: 'png' },

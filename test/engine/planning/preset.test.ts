@@ -31,7 +31,7 @@ const INPUTS = {
   '10x6': png(10, 6),
   rg: raw('rg8unorm', Uint8Array, 2),
   float: raw('rgba32float', Float32Array, 4),
-  'float10x8': raw('rgba32float', Float32Array, 4, 10),
+  float10x8: raw('rgba32float', Float32Array, 4, 10),
   uint: raw('r16uint', Uint16Array, 1),
   snorm: raw('rg8snorm', Int8Array, 2),
 };
@@ -122,7 +122,9 @@ test('no preset makes an engine refuse or misdraw what it takes without one', as
       const without = await planned(line, input);
       for (const preset of PRESET_NAMES) {
         const { warnings } = await planned(`${line} preset=${preset}`, input);
-        const added = warnings.filter((code) => code !== 'precision-lost' && !without.warnings.includes(code));
+        const added = warnings.filter(
+          (code) => code !== 'precision-lost' && !without.warnings.includes(code),
+        );
         expect(added, `${line} ${preset} ${input}`).toEqual([]);
       }
     }
@@ -174,12 +176,32 @@ test.for([
   expect(report.warnings.some(({ code }) => code === 'alpha-dropped')).toBe(warns);
 });
 
+test.for([
+  ['bc7', 'color'],
+  ['bc5-rg-snorm', 'data'],
+])('pack with a preset copies %s, which it has no reason to change', async ([format, role]) => {
+  const made = await kiln.run(...jobOf(`mips format=${format} role=${role} backend=cpu`, 'rgb'));
+  const { recipe } = await kiln.engine.plan({ op: 'pack', preset: 'desktop' }, [made.bytes()]);
+  expect(recipe).toBe('texkiln.pack/1+copy/1');
+});
+
+test('a chain that a preset left exact can be updated', async () => {
+  const [job, inputs] = jobOf('mips role=data reduction=max backend=cpu preset=web', 'rgb');
+  const chain = (await kiln.run(job, inputs)).bytes();
+  const updated = await kiln.run({ op: 'update', backend: 'cpu', preset: 'web' }, inputs, {
+    parts: { chain },
+  });
+  expect(validKtx2(updated.bytes()).levels).toEqual(validKtx2(chain).levels);
+});
+
 test('a picture takes no preset, and DDS only the blocks of desktop', async () => {
   expect(await planned('mips preset=web container=png levels=1', 'rgb')).toMatchObject({
     format: 'rgba8unorm-srgb',
     warnings: ['no-effect'],
   });
-  await expect(planned('mips preset=mobile container=dds', 'rgb')).rejects.toThrow('use ktx2, or preset=desktop');
+  await expect(planned('mips preset=mobile container=dds', 'rgb')).rejects.toThrow(
+    'use ktx2, or preset=desktop',
+  );
 });
 
 test('options for blocks do not warn where the preset writes none', async () => {
@@ -191,8 +213,16 @@ test("the manual's table is the code's", () => {
   const [head, , ...rows] = /^\| texture .*(\n\|.*)+/m
     .exec(manual)[0]
     .split('\n')
-    .map((line) => line.split('|').slice(2, -1).map((cell) => cell.replaceAll('`', '').trim()));
-  const spelled = (options) => Object.entries(options).map((entry) => entry.join('=')).join(' ');
+    .map((line) =>
+      line
+        .split('|')
+        .slice(2, -1)
+        .map((cell) => cell.replaceAll('`', '').trim()),
+    );
+  const spelled = (options) =>
+    Object.entries(options)
+      .map((entry) => entry.join('='))
+      .join(' ');
   const kinds = Object.keys(PRESETS.desktop);
   expect(head).toEqual(PRESET_NAMES);
   expect(rows).toEqual(kinds.map((kind) => PRESET_NAMES.map((preset) => spelled(PRESETS[preset][kind]))));
