@@ -91,7 +91,7 @@ function halvesOf(points: Points, cluster: Cluster): Cluster[] {
 /** At most `count` clusters, in an order that keeps similar ones near each other. Weights are whole numbers above 0. */
 export function clustersOf(points: Points, count: number): Cluster[] {
   const byError = [clusterOf(points, Int32Array.from(points.weights.keys()))];
-  while (byError.length < count && byError.at(-1)!.error > 0) {
+  while (byError.length < count && byError[byError.length - 1].error > 0) {
     for (const half of halvesOf(points, byError.pop()!)) {
       let [low, high] = [0, byError.length];
       while (low < high) {
