@@ -25,6 +25,7 @@ const COSTLY: [request: string, width: number, height?: number, layers?: number]
   ['stats?bins=512', 4, 4, 2048],
   ['mips?backend=cpu&format=bc7&effort=best', 4096],
   ['mips?format=astc-4x4-unorm-srgb', 2048],
+  ['mips?encode=uastc&quality=60', 2048],
   ['mips?zstd=22', 4096],
   ['mips?backend=cpu&bleed=true&alphaCutoff=0.5&verify=true', 4096],
   ['convolve?backend=reference&kernel=gaussian:16', 2048],

@@ -37,6 +37,7 @@ export const CASES: Record<string, Case> = {
   'mips/verify/floats': { job: { op: 'mips', verify: true, format: 'rgba16float' }, scale: 1 / 2 },
   'mips/bc7': { job: { op: 'mips', format: 'bc7-rgba-unorm-srgb', effort: 'fast' } },
   'mips/astc': { job: { op: 'mips', format: 'astc-4x4-unorm-srgb' }, scale: 1 / 4 },
+  'mips/quality': { job: { op: 'mips', encode: 'uastc', effort: 'fast', quality: 60 }, scale: 1 / 4 },
   'mips/gpu': { job: { op: 'mips', backend: 'gpu' } },
   'mips/reference': { job: { op: 'mips', backend: 'reference' }, scale: 1 / 2 },
   'pack/png': { job: { op: 'pack', container: 'png' } },

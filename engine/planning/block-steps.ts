@@ -63,7 +63,8 @@ function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
   if (isBc6h(stored)) return countWarnings(counts, format, 'keep');
   if (!isWrittenOpaque(stored) || !counts.translucent) return [];
   const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
-  const remedy = format.codec === 'etc2' ? 'use format=etc2-rgba' : `use BC7 or BC3, cut it out with ${cutOut}`;
+  const remedy =
+    format.codec === 'etc2' ? 'use format=etc2-rgba' : `use BC7 or BC3, cut it out with ${cutOut}`;
   return [alphaDropped(`${format.name} is written opaque`, remedy)];
 }
 

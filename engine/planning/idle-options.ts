@@ -39,7 +39,11 @@ function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
     );
   if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
   if (blocks && /^(etc2|eac)/.test(blocks[0].format))
-    return unused(job, ['quality'], 'ETC2 and EAC are not optimized for size; encode=etc1s makes small files');
+    return unused(
+      job,
+      ['quality'],
+      'ETC2 and EAC are not optimized for size; encode=etc1s makes small files',
+    );
   return blocks ? [] : unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 

@@ -52,7 +52,13 @@ function unloadedAstc(larger: AstcSize): Partial<Record<FormatName, FormatName>>
 
 /** The block formats that a loader has no case for, each with the nearest format that it does load. */
 export const UNLOADED_BLOCKS: Record<EngineName, Partial<Record<FormatName, FormatName>>> = {
-  three: { 'bc6h-rgb-ufloat': 'rgb9e5ufloat', 'bc6h-rgb-float': 'rgba16float', 'etc2-rgb8unorm': 'astc-4x4-unorm', 'etc2-rgba8unorm': 'astc-4x4-unorm', ...unloadedAstc('6x6') },
+  three: {
+    'bc6h-rgb-ufloat': 'rgb9e5ufloat',
+    'bc6h-rgb-float': 'rgba16float',
+    'etc2-rgb8unorm': 'astc-4x4-unorm',
+    'etc2-rgba8unorm': 'astc-4x4-unorm',
+    ...unloadedAstc('6x6'),
+  },
   bevy: {},
   godot: { 'bc4-r-snorm': 'r16float', 'bc5-rg-snorm': 'rg16float', ...unloadedAstc('8x8') },
 };

@@ -5,7 +5,16 @@ import { clamp } from '../rounding.ts';
 import { bitReader, signExtended, TEXELS, widened } from './bits.ts';
 
 /** The small and the large modifier of each table. */
-export const INTENSITIES = [[2, 8], [5, 17], [9, 29], [13, 42], [18, 60], [24, 80], [33, 106], [47, 183]];
+export const INTENSITIES = [
+  [2, 8],
+  [5, 17],
+  [9, 29],
+  [13, 42],
+  [18, 60],
+  [24, 80],
+  [33, 106],
+  [47, 183],
+];
 const DISTANCES = [3, 6, 11, 16, 23, 32, 41, 64];
 
 /** For indices 0 to 3. Each of the next four is 1 less than the size of one of these. */
@@ -82,7 +91,9 @@ function modePlanar(bits: Fields): number[][] {
   ].map((codes) => codes.map((code, c) => widened(code, c === 1 ? 7 : 6)));
   return TEXELS.map((texel) => {
     const [x, y] = [texel % 4, Math.floor(texel / 4)];
-    return origin.map((o, c) => clamp(Math.round(o + (x * (horizontal[c] - o) + y * (vertical[c] - o)) / 4), 0, 255));
+    return origin.map((o, c) =>
+      clamp(Math.round(o + (x * (horizontal[c] - o) + y * (vertical[c] - o)) / 4), 0, 255),
+    );
   });
 }
 
@@ -90,11 +101,17 @@ function decodeColors(block: Uint8Array): number[][] {
   const bits = fieldsOf(block);
   const tops = [63, 55, 47];
   if (bits(33, 33) === 0)
-    return twoSubblocks(bits, [0, 4].map((below) => tops.map((top) => bits(top - below, top - below - 3))), 4);
+    return twoSubblocks(
+      bits,
+      [0, 4].map((below) => tops.map((top) => bits(top - below, top - below - 3))),
+      4,
+    );
   const first = tops.map((top) => bits(top, top - 4));
   const second = tops.map((top, c) => first[c] + signExtended(bits(top - 5, top - 7), 3));
   const overflowed = second.findIndex((code) => code < 0 || code > 31);
-  return overflowed < 0 ? twoSubblocks(bits, [first, second], 5) : [modeT, modeH, modePlanar][overflowed](bits);
+  return overflowed < 0
+    ? twoSubblocks(bits, [first, second], 5)
+    : [modeT, modeH, modePlanar][overflowed](bits);
 }
 
 /** The codes of the eight indices: alphas of 8 bits, or values of 11 bits, widened to 16. */

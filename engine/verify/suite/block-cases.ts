@@ -78,7 +78,7 @@ function rowsOf(format: Format): Row[] {
   ];
 }
 
-/** The search is the same at every effort. At the lower quality, most blocks change. */
+/** An effort only sets how far back this search looks, so one is enough. */
 function rdoRowsOf(format: Format): Row[] {
   if (!RDO_CODECS.some((codec) => codec === format.codec)) return [];
   const patterns: Row[5][] = format.codec === 'bc6h' ? ['mixed', 'bits'] : ['mixed'];

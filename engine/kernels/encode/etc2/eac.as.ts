@@ -2,7 +2,23 @@
 
 import { clamp, leastOf } from '../../shared/lanes.as';
 import { lookUp, TABLE, word } from '../../shared/memory.as';
-import { add, and, dotHalves, isBelow, lesser, loadVec, magnitude, mul, shl, splat, storeVec, sub, Vec, vec4, xor } from '../../shared/vector.as';
+import {
+  add,
+  and,
+  dotHalves,
+  isBelow,
+  lesser,
+  loadVec,
+  magnitude,
+  mul,
+  shl,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  xor,
+} from '../../shared/vector.as';
 import { CROSSING_ERROR, EAC_ROWS, EacLimits } from '../../structs.as.generated';
 import { blockParams, DECODED, forgetAllVectors, inside, TEXELS } from '../block.as';
 
@@ -33,7 +49,9 @@ function nearest(texel: u32): i32 {
   const code = <i32>word(CODES, texel);
   const threshold = blockParams().alphaThreshold;
   const lower = add(shl(errorsOf(loadVec(ENTRIES, 0), code, threshold), 3), vec4(0, 1, 2, 3));
-  return leastOf(lesser(lower, add(shl(errorsOf(loadVec(ENTRIES, 1), code, threshold), 3), vec4(4, 5, 6, 7))));
+  return leastOf(
+    lesser(lower, add(shl(errorsOf(loadVec(ENTRIES, 1), code, threshold), 3), vec4(4, 5, 6, 7))),
+  );
 }
 
 function bestSetting(least: i32, most: i32, limits: EacLimits): i32 {
@@ -43,13 +61,19 @@ function bestSetting(least: i32, most: i32, limits: EacLimits): i32 {
     const span = 2 * <i32>lookUp(EAC_ROWS + 8 * row + 7) + 1;
     const fitting = min((most - least) / (span * scale), 14);
     const last = min(fitting + 1 + limits.multipliers, 15);
-    for (let multiplier = max(fitting - limits.multipliers, i32(scale === 1)); multiplier <= last; multiplier++) {
+    for (
+      let multiplier = max(fitting - limits.multipliers, i32(scale === 1));
+      multiplier <= last;
+      multiplier++
+    ) {
       const middle = (least + most + max(multiplier * scale, 1)) / (2 * scale);
       for (let offset = -limits.bases; offset <= limits.bases; offset++) {
-        const setting = 256 * min(max(middle + offset * (1 + multiplier / 4), 0), 255) + 16 * multiplier + row;
+        const setting =
+          256 * min(max(middle + offset * (1 + multiplier / 4), 0), 255) + 16 * multiplier + row;
         setEntries(setting);
         let error = 0;
-        for (let rest = inside; rest !== 0 && error < bestError; rest &= rest - 1) error += nearest(ctz(rest)) >> 3;
+        for (let rest = inside; rest !== 0 && error < bestError; rest &= rest - 1)
+          error += nearest(ctz(rest)) >> 3;
         if (error >= bestError) continue;
         best = setting;
         bestError = error;

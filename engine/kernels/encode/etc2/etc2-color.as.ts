@@ -2,7 +2,25 @@
 
 import { choose, clamp, leastOf, sumOf } from '../../shared/lanes.as';
 import { lookUp, TABLE, word } from '../../shared/memory.as';
-import { add, divide, dotHalves, isBelow, loadVec, mul, or, shl, shr, splat, storeVec, sub, Vec, vec4, x, y, z } from '../../shared/vector.as';
+import {
+  add,
+  divide,
+  dotHalves,
+  isBelow,
+  loadVec,
+  mul,
+  or,
+  shl,
+  shr,
+  splat,
+  storeVec,
+  sub,
+  Vec,
+  vec4,
+  x,
+  y,
+  z,
+} from '../../shared/vector.as';
 import { DIFFERENTIAL, Etc2Limits, H_ROWS, T_ROWS } from '../../structs.as.generated';
 import { DECODED, forgetAllVectors, hasTexel, inside, TEXELS } from '../block.as';
 
@@ -53,14 +71,18 @@ function setPalette(first: i32, second: i32, bits: i32, row: u32): void {
 /** The error of the nearest entry, above its index. */
 function nearestEntry(texel: u32): i32 {
   const own = FACTORS + 48 * texel;
-  const products = add(dotHalves(loadVec(PALETTE, 3), loadVec(own, 0)), dotHalves(loadVec(PALETTE, 2), loadVec(own, 1)));
+  const products = add(
+    dotHalves(loadVec(PALETTE, 3), loadVec(own, 0)),
+    dotHalves(loadVec(PALETTE, 2), loadVec(own, 1)),
+  );
   return leastOf(add(products, loadVec(PALETTE, 4))) + load<i32>(own, 32);
 }
 
 /** It stops once the error has reached `enough`. */
 function paletteError(mask: u32, enough: i32): i32 {
   let error = 0;
-  for (let rest = mask & inside; rest !== 0 && error < enough; rest &= rest - 1) error += nearestEntry(ctz(rest)) >> 2;
+  for (let rest = mask & inside; rest !== 0 && error < enough; rest &= rest - 1)
+    error += nearestEntry(ctz(rest)) >> 2;
   return error;
 }
 
@@ -68,7 +90,11 @@ function keepPalette(mask: u32): void {
   for (let rest = mask; rest !== 0; rest &= rest - 1) {
     const texel = ctz(rest);
     const index = <u32>nearestEntry(texel) & 3;
-    storeVec(DECODED, texel, vec4(word(PALETTE, index), word(PALETTE, 4 + index), word(PALETTE, 8 + index), 255));
+    storeVec(
+      DECODED,
+      texel,
+      vec4(word(PALETTE, index), word(PALETTE, 4 + index), word(PALETTE, 8 + index), 255),
+    );
     low |= ((index & 1) | ((index & 2) << 15)) << (4 * (texel & 3) + (texel >> 2));
   }
 }
@@ -112,7 +138,9 @@ function bestHalf(mask: u32, bits: i32, near: i32, reach: i32, shifts: i32): i32
     for (let turn = -shifts, last = -1; turn <= shifts + 1; turn++) {
       const shift = turn > shifts ? centering : turn * (3 + <i32>lookUp(4 * row) / 8);
       const own = nearestCodes(add(unpacked(mean), splat(shift)), bits);
-      const codes = packed(clamp(own, sub(unpacked(near), splat(reach)), add(unpacked(near), splat(reach - 1))));
+      const codes = packed(
+        clamp(own, sub(unpacked(near), splat(reach)), add(unpacked(near), splat(reach - 1))),
+      );
       if (codes === last) continue;
       last = codes;
       setPalette(codes, codes, bits, row);
@@ -168,10 +196,15 @@ function twoColorWord(first: u32, second: u32, row: u32): u32 {
 
 function splitMask(split: u32): u32 {
   const direction =
-    split === 0 ? vec4(1, -1, 0, 0) : split === 1 ? vec4(0, 1, -1, 0) : vec4(split === 2 ? -1 : 1, split - 2, 1, 0);
+    split === 0
+      ? vec4(1, -1, 0, 0)
+      : split === 1
+        ? vec4(0, 1, -1, 0)
+        : vec4(split === 2 ? -1 : 1, split - 2, 1, 0);
   const middle: i32 = twiceMiddle(0xffff, direction);
   let mask: u32 = 0;
-  for (let texel: u32 = 0; texel < 16; texel++) mask |= (placeAlong(texel, direction) * 2 > middle ? 1 : 0) << texel;
+  for (let texel: u32 = 0; texel < 16; texel++)
+    mask |= (placeAlong(texel, direction) * 2 > middle ? 1 : 0) << texel;
   return mask;
 }
 
@@ -239,7 +272,11 @@ export function encodeColor(limits: Etc2Limits): u64 {
     const color = loadVec(TEXELS, texel);
     storeVec(FACTORS, 3 * texel, splat(((-8 * x(color)) & 0xffff) | ((-8 * y(color)) << 16)));
     storeVec(FACTORS, 3 * texel + 1, splat(-8 * z(color)));
-    storeVec(FACTORS, 3 * texel + 2, splat(4 * (x(color) * x(color) + y(color) * y(color) + z(color) * z(color))));
+    storeVec(
+      FACTORS,
+      3 * texel + 2,
+      splat(4 * (x(color) * x(color) + y(color) * y(color) + z(color) * z(color))),
+    );
   }
   tryPlane();
   for (let mode: u32 = 0; mode < 4 && colorError > 0; mode++) tryHalves(mode, limits.shifts);
