@@ -14,7 +14,7 @@ type Control = HTMLInputElement | HTMLSelectElement;
 
 /** This many of an operation's own options are in view, with these shared ones. */
 const OWN_IN_VIEW = 6;
-const SHARED_IN_VIEW = ['role', 'format', 'container'];
+const SHARED_IN_VIEW = ['role', 'preset', 'format', 'container'];
 
 function controlFor({ name, description, schema }: Parameter): Control {
   // Only a default of one word fits in a field. The hint has the others.

@@ -121,7 +121,7 @@ test.for(['out.gltf', 'out.glb'])(
     const folder = workspace(Object.fromEntries(files));
     const { status, stdout } = await folder.run(`gltf from/in.gltf -o ${name} --size half --filter kaiser`);
     expect([status, stdout.split('\n').slice(-2)]).toEqual([0, [`${name}: 3 images compressed`, '']]);
-    expect(stdout).toMatch(/^image .*\n( +\d +8×\d +UASTC .*\n){3}total .*\nthe download .*\nout/);
+    expect(stdout).toMatch(/^image .*\n( +\d +8×\d +UASTC .*\n){3}total .*\nthe download grew .*--preset web-small.*\nout/);
     expect(await faultsOf(folder, name)).toEqual([]);
     const model = await readModel(folder.path(name));
     expect(model.json).toMatchObject({ extensions, extensionsUsed: ['ACME_physics', 'KHR_texture_basisu'] });

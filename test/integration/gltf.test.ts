@@ -52,24 +52,20 @@ test.skipIf(!hasCorpus)(
     const { images, kept } = JSON.parse(stdout);
     expect([images.length, kept]).toEqual([8, []]);
     expect(folder.read('out.glb').length).toBeLessThan(folder.read('in.glb').length);
-    console.log(JSON.parse(stdout).download, JSON.parse(stdout).totals); // TEMP
 
     expect(await faultsOf(folder, 'out.glb')).toEqual([]);
     for (const image of (await readModel(folder.path('out.glb'))).images) validKtx2(image, { gltf: true });
 
-    // A strip may differ from the original's by what its colour lost in the level that is drawn, and by no more.
-    const floors = images
-      .filter(({ slots }) => slots.includes('baseColorTexture'))
-      .map(
-        ({ levels, figures }) =>
-          figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)],
-      );
+    // A strip may differ from the original's by what its worst map lost in the level that is drawn, and by no more.
+    const drawnPsnr = images.map(
+      ({ levels, figures }) => figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)],
+    );
+    const floors = [0, 3, 6].map((first) => Math.min(...drawnPsnr.slice(first, first + 3)));
     for (const renderer of RENDERERS) {
       const draw = async (name) =>
         strips(await three.draw({ renderer }, 'model', folder.read(name), SIDE, { lit: true }));
       const [before, after] = [await draw('in.glb'), await draw('out.glb')];
       for (const [strip, codes] of before.entries()) {
-        console.log(renderer, strip, new Set(codes).size, psnr(codes, after[strip]), floors[strip]); // TEMP
         // A black or flat strip would agree with anything like it.
         expect(new Set(codes).size).toBeGreaterThan(64);
         expect(psnr(codes, after[strip]), `${renderer}, material ${strip}`).toBeGreaterThan(floors[strip]);
