@@ -1,15 +1,14 @@
 // What `quality` trades: the size of a KTX2 file against its PSNR on the measuring set, beside `ktx create`.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { JobOf } from '../../core/job.ts';
+import type { ShortName } from '../../core/format-names.ts';
 import type { Image } from '../../core/texture.ts';
 import { createEngine } from '../../engine/index.ts';
 import { texelReader } from '../../oracle/texels.ts';
-import { transcodedByKtx } from '../../test/support/block-decoders.ts';
 import { CORPUS } from '../../test/support/corpus.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { CROP_SIDE, CROPS, missingFiles, readCrop, type CropName } from '../blocks/crops.ts';
@@ -30,7 +29,7 @@ const MOST_TIMES = 3;
 const MARK = { share: 0.13, decibels: 2.8 };
 
 interface Subject {
-  job: Partial<JobOf<'mips'>>;
+  job: { encode?: 'uastc' | 'etc1s'; format?: ShortName; zstd?: number };
   /** What `ktx create` is given. It is left at its default quality. */
   flags?: string[];
 }
@@ -61,7 +60,9 @@ async function cropOf(name: CropName): Promise<Crop> {
 }
 
 function transcodedPsnr({ texels, channels }: Crop, file: Uint8Array): number {
-  return psnr(texels, channels, texelReader({ ...texels, data: transcodedByKtx(file) }));
+  const args = ['extract', '--transcode', 'rgba8', '--raw', '-', '-'];
+  const data = execFileSync(KTX, args, { input: file, maxBuffer: 2 ** 30, stdio: 'pipe' });
+  return psnr(texels, channels, texelReader({ ...texels, data }));
 }
 
 function ktxCreate(crop: Crop, flags: string[]): Trial {

@@ -13,8 +13,8 @@ export interface Limits {
 }
 
 export const LIMITS: Record<Effort, Limits> = {
-  fast: { window: 128, fitted: 2, cost: 80 },
-  normal: { window: 384, fitted: 4, cost: 140 },
+  fast: { window: 128, fitted: 2, cost: 100 },
+  normal: { window: 384, fitted: 4, cost: 170 },
   best: { window: 2048, fitted: 16, cost: 380 },
 };
 
