@@ -1,4 +1,4 @@
-// The formats that each engine's KTX2 loader takes. All of them take UASTC.
+// The formats that each engine's KTX2 loader takes. All of them take UASTC, and all but Bevy's take ETC1S.
 
 import {
   ASTC_SIZES,
