@@ -27,7 +27,7 @@ interface Project {
   extensions: string[];
   /** A glob for files of this name anywhere in the folder. */
   glob(name: string, extensions?: string[]): string;
-  find(glob: string): string[];
+  find: (glob: string) => string[];
 }
 
 const EXTENSIONS = 'png jpg jpeg webp avif tif tiff tga bmp gif exr hdr pfm'.split(' ');
@@ -180,7 +180,7 @@ export function starterManifest(
   });
   const exclude = distinct(names.map(endingGlob)).map((ending) => `${ending}.${oneOf(extensions)}`);
   // Radiance files share an exponent too, so rgb9e5 holds them in a quarter of the default format's space.
-  const radiance = preset ? [] : extensions.filter((name) => name === 'hdr');
+  const radiance: string[] = preset ? [] : extensions.filter((name) => name === 'hdr');
   const others = extensions.filter((name) => !radiance.includes(name));
   const pictures = [
     { input: project.glob('*', others), exclude, optional: true },

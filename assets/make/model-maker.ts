@@ -125,8 +125,9 @@ export function modelMaker(context: Context): Maker<ModelFiles> {
       context.resources.set(path, resources);
       const model = await parseModel(bytes, {
         async readResource(uri) {
-          resources.push(context.files.relative(resourcePath(context.files.absolute(path), uri)));
-          const file = await context.files.read(resources.at(-1)!);
+          const resource = context.files.relative(resourcePath(context.files.absolute(path), uri));
+          resources.push(resource);
+          const file = await context.files.read(resource);
           digests.push(file.digest);
           return file.bytes;
         },
@@ -189,7 +190,7 @@ export function modelMaker(context: Context): Maker<ModelFiles> {
         return deliver(context, target, planned.get(target)!.record, {
           report,
           byteLength: report.download.after,
-          chunks: files.at(-1)!.chunks,
+          chunks: files[files.length - 1].chunks,
           sideFiles: files.slice(0, -1),
         });
       });

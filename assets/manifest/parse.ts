@@ -1,6 +1,6 @@
 import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
-import { type Job, parseJob, parseOptions } from '../../core/job.ts';
+import { parseJob, parseOptions } from '../../core/job.ts';
 import {
   codecOf,
   containerNamedBy,
