@@ -13,7 +13,19 @@ export function lockValue(key: string, digest: string | undefined): string {
   return `${key} ${digest}`;
 }
 
-function lockPath(manifest: string): string {
+/** Finds the files beside a .gltf output: they are named after it and their content, and have its key. */
+export function sideFilesIn(lock: Lock): (output: string) => string[] {
+  const idOf = (stem: string, path: string): string => `${stem} ${String(lock.get(path)).split(' ')[0]}`;
+  const files = new Map<string, string[]>();
+  for (const path of lock.keys()) {
+    const stem = /^(.*)-[\da-f]{12}\.\w+$/s.exec(path)?.[1];
+    if (stem) files.set(idOf(stem, path), [...(files.get(idOf(stem, path)) ?? []), path]);
+  }
+  return (output) =>
+    /\.gltf$/i.test(output) ? (files.get(idOf(output.slice(0, -'.gltf'.length), output)) ?? []) : [];
+}
+
+export function lockPath(manifest: string): string {
   return `${manifest}.lock`;
 }
 
@@ -28,8 +40,13 @@ export function readLock(manifest: string): Lock {
   }
 }
 
-/** Leaves the file alone when it says this already. */
-export async function updateLock(manifest: string, old: Lock, lock: Lock): Promise<void> {
+/**
+ * Changes only these lines, and leaves the file alone when it says this already. It is read again, since a build of
+ * another variant may have written it meanwhile.
+ */
+export async function updateLock(manifest: string, made: Lock, removed: Set<string>): Promise<void> {
+  const old = readLock(manifest);
+  const lock = new Map([...old, ...made].filter(([path]) => !removed.has(path)));
   if (old.size === lock.size && [...lock].every(([path, value]) => old.get(path) === value)) return;
   const outputs = Object.fromEntries([...lock].toSorted(([a], [b]) => (a < b ? -1 : 1)));
   try {

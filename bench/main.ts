@@ -13,6 +13,7 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/formats.ts'),
     import('./sections/textures.ts'),
     import('./sections/quality.ts'),
+    import('./sections/size.ts'),
     import('./sections/encode.ts'),
     import('./sections/engine.ts'),
     import('./sections/raw.ts'),
@@ -26,7 +27,9 @@ async function allScenarios(): Promise<Scenario[]> {
     import('./sections/lighting.ts'),
     import('./sections/probes.ts'),
     import('./sections/build.ts'),
+    import('./sections/build-bc7.ts'),
     import('./sections/rebuild.ts'),
+    import('./sections/plan.ts'),
   ]);
   return sections.flatMap((section) => section.scenarios);
 }

@@ -1,4 +1,4 @@
-import type { DecodeStep } from '../core/steps/blocks.ts';
+import type { DecodeStep, RdoStep } from '../core/steps/blocks.ts';
 import type { HostStep } from '../core/steps/host.ts';
 import type { Image } from '../core/texture.ts';
 import { expectClamp } from './clamp.ts';
@@ -9,7 +9,7 @@ import { expectRoughness } from './normals.ts';
 import { expectSh1 } from './probes.ts';
 import { expectCrop, expectPaste } from './update.ts';
 
-export function expectHostStep(step: Exclude<HostStep, DecodeStep>, inputs: Image[]): Expectation {
+export function expectHostStep(step: Exclude<HostStep, DecodeStep | RdoStep>, inputs: Image[]): Expectation {
   switch (step.kind) {
     case 'arrange':
       return expectArrange(step, inputs);

@@ -3,8 +3,10 @@ import { OPERATION_NAMES, partsOf, type Job } from '../core/job.ts';
 import type { Limits } from '../core/limits.ts';
 import type { Engine, Result } from '../engine/index.ts';
 import { discard, runWithinBudget } from '../engine/internal.ts';
+import type { CachedResult, ResultCache } from '../jobs/result-cache.ts';
 import { checkImages } from '../jobs/spec.ts';
 import { acceptUploads } from './body-parts.ts';
+import { slotIn } from './cached-results.ts';
 import type { RequestScope, UploadedFile } from './context.ts';
 import { clientHas, etagOf } from './etags.ts';
 import { jobFromQuery, parseSpec, withSpec, type Query } from './job-spec.ts';
@@ -19,7 +21,7 @@ function release(result: Result, inputs: UploadedFile[]): void {
 
 export async function operationRoutes(
   app: FastifyInstance,
-  { engine, limits }: { engine: Engine; limits: Limits },
+  { engine, limits, cache }: { engine: Engine; limits: Limits; cache?: ResultCache },
 ): Promise<void> {
   async function answer(reply: FastifyReply, scope: RequestScope, fromUrl: Job): Promise<void> {
     const { request } = reply;
@@ -47,8 +49,18 @@ export async function operationRoutes(
         return 304;
       },
       async run({ inputs, parts }, plan) {
-        const result = await scope.compute((signal) => engine.run(job, inputs, { signal, parts }));
+        const slot = cache && (await slotIn(cache, request.clientId, job, plan));
+        // The cache is read in the job's turn, since the memory that the job reserves is what bounds its result.
+        const result = await scope.compute<Result | CachedResult>(
+          async (signal) => (await slot?.find()) ?? engine.run(job, inputs, { signal, parts }),
+        );
+        const computed = 'release' in result;
+        if (cache) reply.header('Texkiln-Cache', computed ? 'miss' : 'hit');
         await sendResult(reply, result, etag ?? (await etagOf(job, plan, plan.names)));
+        if (!computed) {
+          await Promise.all([scope.sent(), slot?.keep(result)]);
+          return 200;
+        }
         const finished = {
           job,
           upload,
@@ -56,7 +68,11 @@ export async function operationRoutes(
           workingBytes: plan.workingBytes,
           result,
         };
-        const [whole] = await Promise.all([scope.sent(), app.jobFinished(finished, request, scope)]);
+        const [whole] = await Promise.all([
+          scope.sent(),
+          app.jobFinished(finished, request, scope),
+          slot?.keep(result),
+        ]);
         // The stream of an answer that was cut short may still read on.
         if (whole) release(result, inputs);
         return 200;

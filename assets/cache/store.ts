@@ -14,6 +14,7 @@ import {
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../../core/errors.ts';
+import { whileHeld } from '../../engine/runtime/index.ts';
 import { digestOf } from '../digest.ts';
 import { FileError } from '../file-error.ts';
 import { replaceFile } from '../replace-file.ts';
@@ -73,6 +74,11 @@ export class Store {
     return this.#change(() => replaceFile(this.path(subfolder, name), `${digestOf(name + json)}\n${json}\n`));
   }
 
+  /** For a result that is no output, such as a model's texture. */
+  writeFile(digest: string, bytes: Uint8Array): Promise<void> {
+    return this.#change(() => replaceFile(this.path('files', digest), [bytes]));
+  }
+
   /** A hard link costs no time or space. An edit through the other name shows as a wrong digest. */
   keepFile(path: string, digest: string): Promise<void> {
     return this.#change(async () => {
@@ -80,7 +86,7 @@ export class Store {
       const temporary = temporaryIn(dirname(kept));
       try {
         await linkOrCopy(path, temporary);
-        renameSync(temporary, kept);
+        await whileHeld(() => renameSync(temporary, kept));
       } finally {
         removeTemporary(temporary);
       }

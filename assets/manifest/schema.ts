@@ -1,11 +1,21 @@
 // The manifest's JSON Schema, from the operations' declarations.
 
 import * as z from 'zod';
-import { OPERATION_NAMES, type OperationName, OPERATIONS, partsOf, traitsOf } from '../../core/job.ts';
-import { DEFAULT_KEYS, DEFAULT_OPERATION, ENTRY_KEYS, TOP_KEYS } from './keys.ts';
+import { traitsOf } from '../../core/job.ts';
+import {
+  BUILD_OPERATIONS,
+  DEFAULT_KEYS,
+  DEFAULT_OPERATION,
+  ENTRY_KEYS,
+  TOP_KEYS,
+  VARIANT_KEYS,
+  VARIANT_NAME,
+} from './keys.ts';
 
 type Schema = Record<string, unknown>;
 type Properties = Record<string, Schema>;
+
+const OPERATION_NAMES = Object.keys(BUILD_OPERATIONS);
 
 function schemaOf(type: z.ZodType): Schema {
   const {
@@ -26,8 +36,8 @@ function strictObject(properties: Properties): Schema {
 }
 
 /** The options that any of these operations takes. `null` undoes a default. */
-function optionsOf(ops: OperationName[]): Properties {
-  const declared = ops.flatMap((op) => Object.entries(propertiesOf(OPERATIONS[op].options)));
+function optionsOf(ops: string[]): Properties {
+  const declared = ops.flatMap((op) => Object.entries(propertiesOf(BUILD_OPERATIONS[op].options)));
   const properties: Properties = {};
   for (const [name, { description }] of declared) {
     const forms = declared
@@ -39,9 +49,9 @@ function optionsOf(ops: OperationName[]): Properties {
   return properties;
 }
 
-function entryOf(ops: OperationName[]): Schema {
+function entryOf(ops: string[]): Schema {
   const parts = ops
-    .flatMap((op) => Object.entries(partsOf(op)))
+    .flatMap((op) => Object.entries(BUILD_OPERATIONS[op].parts ?? {}))
     .map(([name, { description }]) => [name, { type: 'string', description }] as const);
   const keys = propertiesOf(ENTRY_KEYS);
   const entry = strictObject({
@@ -59,6 +69,7 @@ export function manifestSchema(): Schema {
   const op = { description: `The operation. Default: ${DEFAULT_OPERATION}.`, enum: OPERATION_NAMES };
   const top = propertiesOf(TOP_KEYS);
   const defaults = strictObject({ op, ...propertiesOf(DEFAULT_KEYS), ...optionsOf(OPERATION_NAMES) });
+  const variant = strictObject({ ...propertiesOf(VARIANT_KEYS), ...optionsOf(OPERATION_NAMES) });
   const entry = {
     type: 'object',
     properties: { op },
@@ -78,6 +89,11 @@ export function manifestSchema(): Schema {
     ...strictObject({
       ...top,
       defaults: { description: top.defaults.description, ...defaults },
+      variants: {
+        ...top.variants,
+        propertyNames: { pattern: VARIANT_NAME.source },
+        additionalProperties: { ...variant, type: ['object', 'null'] },
+      },
       jobs: { type: 'array', minItems: 1, items: entry },
     }),
   };

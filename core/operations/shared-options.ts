@@ -12,8 +12,9 @@ import {
   pattern,
   formatChoice,
 } from '../option-types.ts';
+import { PRESET_NAMES } from '../presets.ts';
 import { SIZE_RULE } from '../sizes.ts';
-import { EFFORTS } from '../steps/blocks.ts';
+import { EFFORTS, ETC1S_QUALITY } from '../steps/blocks.ts';
 import type { Part, Values } from './operation.ts';
 
 export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
@@ -178,6 +179,10 @@ export const maxLuminance = number(1e-6, 1e30, {
 
 /** How a texture is written. */
 export const outputOptions = {
+  preset: choice(PRESET_NAMES, {
+    description:
+      'Chooses the format, quality and zstd for where the texture will be used, within what target loads. Any option that is given wins.',
+  }),
   format: formatOption({
     description:
       'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for colour.',
@@ -199,13 +204,19 @@ export const outputOptions = {
   onlyLayer: integer(0, 2 ** 20, {
     description: 'Return this layer or face alone, or this slice of one level of a volume.',
   }),
-  encode: choice(['none', 'uastc'], {
-    description: 'uastc: compress to Basis Universal UASTC, which a loader transcodes for its GPU.',
+  encode: choice(['none', 'uastc', 'etc1s'], {
+    description:
+      'Compress to a format of Basis Universal, which a loader transcodes for its GPU. uastc has the better picture, and etc1s the smaller file.',
     defaultText: 'none; uastc for target gltf',
   }),
   effort: choice(EFFORTS, {
     description: 'How far the block encoder searches. More effort takes longer, and loses less.',
     defaultText: 'normal',
+  }),
+  quality: integer(0, 100, {
+    description:
+      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more. For ETC1S it also sets the size of the codebooks.',
+    defaultText: `100; ${ETC1S_QUALITY} for ETC1S`,
   }),
   minPsnr: number(0, 200, {
     description:
@@ -213,7 +224,7 @@ export const outputOptions = {
   }),
   zstd: integer(1, 22, {
     description: 'Supercompress a KTX2 file with Zstandard at this level.',
-    defaultText: 'none; 9 for UASTC',
+    defaultText: 'none; 9 for UASTC, and for BCn and ASTC with quality below 100',
   }),
   target: choice(['three', 'bevy', 'godot', 'gltf'], {
     description:

@@ -1,6 +1,6 @@
 // Steps that only move texels, are sequential by nature, or run in a library. `gpu` and `cpu` both leave them to a worker thread.
 
-import type { DecodeStep } from './blocks.ts';
+import type { DecodeStep, RdoStep } from './blocks.ts';
 import type { Shape } from '../texture.ts';
 import type { Sh1Step } from './probes.ts';
 import type { Wrap } from './resample.ts';
@@ -89,7 +89,8 @@ export type HostStep =
   | Sh1Step
   | CropStep
   | PasteStep
-  | DecodeStep;
+  | DecodeStep
+  | RdoStep;
 
 const HOST_KINDS = new Set<string>([
   'arrange',
@@ -103,6 +104,7 @@ const HOST_KINDS = new Set<string>([
   'crop',
   'paste',
   'decode',
+  'rdo',
 ]);
 
 export function isHostStep(step: Step): step is HostStep {

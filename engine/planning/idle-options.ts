@@ -1,6 +1,6 @@
 // The options that all operations share, where a job cannot act on them.
 
-import { containerOf } from '../../core/containers.ts';
+import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import type { Warning } from '../../core/errors.ts';
 import { FORMATS, isInteger } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
@@ -30,15 +30,37 @@ function whyNoArray(job: SharedJob, source: Source, { header, options }: Plan): 
   return containerOf(options).marksArray ? undefined : 'only KTX2 marks one layer as an array';
 }
 
-function idleInFile(job: SharedJob, { header, blocks, copy }: Plan): Warning[] {
+function whyNoPreset(job: SharedJob, { header }: Plan): string | undefined {
+  return job.preset && header && !holdsBlocks(containerOf(job))
+    ? `container=${job.container} holds no blocks`
+    : undefined;
+}
+
+function idleInFile(job: SharedJob, { header, blocks, copy, options }: Plan): Warning[] {
   if (!header)
-    return unused(job, ['format', 'container', 'encode', 'effort', 'minPsnr', 'zstd'], 'the result is JSON');
-  if (copy) return unused(job, ['effort'], "the input's blocks are copied");
-  return blocks ? [] : unused(job, ['effort', 'minPsnr'], 'the result is not block-compressed');
+    return unused(
+      job,
+      ['preset', 'format', 'container', 'encode', 'effort', 'quality', 'minPsnr', 'zstd'],
+      'the result is JSON',
+    );
+  if (copy) return unused(job, ['effort', 'quality'], "the input's blocks are copied");
+  if (blocks && /^(etc2|eac)/.test(blocks[0].format))
+    return unused(
+      job,
+      ['quality'],
+      'ETC2 and EAC are not optimized for size; encode=etc1s makes small files',
+    );
+  // One job may serve a folder of mixed textures, of which a preset leaves some uncompressed.
+  if (blocks || (options.preset && !job.format && !job.encode)) return [];
+  return unused(job, ['effort', 'quality', 'minPsnr'], 'the result is not block-compressed');
 }
 
 export function idleOptions(job: SharedJob, source: Source | undefined, plan: Plan): Warning[] {
-  const reasons = source ? { icc: whyNoProfile(job, source), array: whyNoArray(job, source, plan) } : {};
+  const reasons = {
+    icc: source && whyNoProfile(job, source),
+    array: source && whyNoArray(job, source, plan),
+    preset: whyNoPreset(job, plan),
+  };
   return [
     ...Object.entries(reasons).flatMap(([name, reason]) => (reason ? [noEffect(name, reason)] : [])),
     ...(job.strict ? [] : unused(job, ['allow'], 'strict is not set')),

@@ -2,7 +2,7 @@
 // load. envmap orients its own faces.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import { blockFormatOf, FORMATS, type Format, type FormatName } from '../../core/formats.ts';
+import { blockFormatOf, FORMATS, isTranscoded, type Format, type FormatName } from '../../core/formats.ts';
 import { OPERATIONS, traitsOf, type OperationName } from '../../core/job.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { resolveSize } from '../../core/sizes.ts';
@@ -41,8 +41,16 @@ function advice({ op }: TextureJob, setting: string, verb = 'give'): string {
   return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
 }
 
-function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
+export function isWholeBlocks({ width, height }: Size, { blockWidth, blockHeight }: Format): boolean {
   return width % blockWidth === 0 && height % blockHeight === 0;
+}
+
+/** The `size` that rounds level 0 up to whole square blocks, unless the job fixes its size. */
+export function resizedToBlocks(job: TextureJob, header: Size, blocks: Format): string | undefined {
+  const isFixed = job.onlyLevel !== undefined || job.baseLevel || /^(same|\d+x\d+)$/.test(`${job.size}`);
+  if (!takesSize(job) || isFixed) return undefined;
+  const { width, height } = resolveSize(`multiple:${blocks.blockWidth}`, header);
+  return `${width}x${height}`;
 }
 
 function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
@@ -62,7 +70,7 @@ function checkWholeBlocks(job: TextureJob, size: Size, blocks: Format): void {
 /** KTX2Loader reads the layers of only some files, and returns the others as one 2D texture. */
 function threeWarnings({ layers, cube }: TextureHeader, { options }: Plan): Warning[] {
   const codec = blockFormatOf(options)?.codec;
-  const whole = cube ? codec !== undefined && layers === 6 : codec === 'uastc' || layers === 1;
+  const whole = cube ? codec !== undefined && layers === 6 : isTranscoded(codec) || layers === 1;
   if (whole) return [];
   const cubeRemedy =
     layers === 6 ? 'load it with loadSky or loadEnvironment of texkiln/three' : 'make a file for each cube';
@@ -124,6 +132,8 @@ function loadedFormat(job: TextureJob, engine: EngineName, plan: Plan): FormatNa
 
 function checkBlocks(job: TextureJob, engine: EngineName, blocks: Format, plan: Plan): void {
   const { name } = blocks;
+  // Its loader knows no BasisLZ supercompression.
+  if (engine === 'bevy' && blocks.codec === 'etc1s') cannotLoad(job, 'ETC1S', 'use encode=uastc');
   const nearest = UNLOADED_BLOCKS[engine][name];
   if (nearest) {
     const { role } = shapingOptions(job, plan);
@@ -209,10 +219,11 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
 
 function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): Plan {
   const { format, container = 'ktx2', encode = 'uastc' } = given;
-  if (encode !== 'uastc') cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC');
+  if (!isTranscoded(encode))
+    cannotLoad(given, `encode=${encode}`, 'leave that out: it takes only UASTC and ETC1S');
   if (container !== 'ktx2') cannotLoad(given, `container=${container}`, 'use ktx2');
   if (format && format !== 'rgba8unorm' && format !== 'rgba8unorm-srgb')
-    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC`);
+    cannotLoad(given, format, `leave out format=${format}: it takes only UASTC and ETC1S`);
 
   let job: TextureJob = { ...given, encode };
   const { header } = planWith(job);
@@ -220,12 +231,8 @@ function planForGltf(given: TextureJob, sources: Source[], planWith: PlanWith): 
   if (header.premultiplied && isOpen(job, { outputAlpha: 'straight' }))
     job = { ...job, outputAlpha: 'straight' };
   if (header.bottomUp) job = { ...job, flipY: job.flipY ?? false };
-  const sizeIsFixed =
-    !takesSize(job) || job.onlyLevel !== undefined || /^(same|\d+x\d+)$/.test(`${job.size}`);
-  if (!isWholeBlocks(header, GLTF_BLOCKS) && !sizeIsFixed) {
-    const { width, height } = resolveSize(`multiple:${GLTF_BLOCKS.blockWidth}`, header);
-    job = { ...job, size: `${width}x${height}` };
-  }
+  if (!isWholeBlocks(header, GLTF_BLOCKS))
+    job = { ...job, size: resizedToBlocks(job, header, GLTF_BLOCKS) ?? job.size };
   const plan = planWith(job);
   const isLight = plan.header!.cube && traitsOf(lastStep(job, plan)).orientsForTarget === true;
   checkGltf(job, sources, plan.header!, isLight);

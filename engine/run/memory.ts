@@ -10,6 +10,7 @@ import { hostStepBytes } from '../kernels/host/cost.ts';
 import { kernelPasses, WASM_FUSION } from '../kernels/lower.ts';
 import { twinBytes, twinOf } from '../kernels/shared/twin-bands.ts';
 import { stagesOf, type Plan } from '../planning/plan.ts';
+import { etc1sWork } from './etc1s.ts';
 import { decodedBytes, type InputFile } from './inputs.ts';
 import { runsAtOnce } from './runs-at-once.ts';
 import { levelBytes } from './verification/stored-images.ts';
@@ -46,8 +47,10 @@ export function texelBytesOf(job: Job, files: InputFile[], plan: Plan): number {
   const joined = ({ info }: InputFile): number => ((job.volume ?? info.depth) ? textureBytes(info) : 0);
   const decoded = sum(files.map((file) => decodedBytes(file) + joined(file)));
   const stored = header ? textureBytes({ ...header, format: (blocks?.[0] ?? header).format }) : 0;
-  // An atlas is put together before it is encoded.
-  const encoded = blocks ? stored + (assemble ? textureBytes(header!) : 0) : 0;
+  // An `rdo` step has the encoder's blocks beside its own, and an atlas is put together before it is encoded.
+  const encoded = blocks
+    ? (blocks[0].kind === 'rdo' ? 2 : 1) * stored + (assemble ? textureBytes(header!) : 0)
+    : 0;
   const written = options.zstd !== undefined || containerOf(options).deflates ? 2 * stored : 0;
   const copies = job.verify || job.backend === 'reference' ? 2 : 1;
   return (decoded + made + encoded) * copies + written;
@@ -83,6 +86,6 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const { zstd } = options;
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
-  const own = Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + figureCount * FIGURE_BYTES;
+  const own = Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + etc1sWork(plan).bytes + figureCount * FIGURE_BYTES;
   return Math.max(Math.ceil(own), plan.earlier ? workingBytesOf(job, plan.earlier) : 0);
 }

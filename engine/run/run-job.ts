@@ -7,12 +7,13 @@ import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
-import { writtenFormat } from '../planning/plan.ts';
+import { backendWork } from '../planning/plan.ts';
 import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
 import { findingsOf } from './findings.ts';
 import { nextTurn } from '../runtime/next-turn.ts';
 import { prepare } from './prepare.ts';
 import { createResult } from './result.ts';
+import { decoderWith, sharedTexels } from './shared-decoding.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
 import { withOracle } from './verification/oracle-queue.ts';
 import { mismatchError } from './verification/report.ts';
@@ -48,7 +49,7 @@ export async function runJob(
   { limits, threads, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
-  { signal, parts, pendingSeconds }: RunOptions = {},
+  { signal, parts, pendingSeconds, decodings }: RunOptions = {},
 ): Promise<Result> {
   const timings: Record<string, number> = {};
   const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
@@ -64,13 +65,15 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    return [planned, await backends.choose(job.backend ?? 'auto', planned.plan, pendingSeconds)] as const;
+    return [planned, await backends.choose(job.backend ?? 'auto', backendWork(planned.plan), pendingSeconds)] as const;
   });
   const { plan, summary } = prepared;
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
   async function computeTexels(watch?: Watcher): Promise<Computation> {
-    const decoded = await stage('decode', () => decodeSources(prepared, threads, signal));
-    return stage('compute', () => compute(plan, decoded, backend, { signal, watch }));
+    const decoded = await stage('decode', () =>
+      decodeSources(prepared, threads, signal, decoderWith(decodings)),
+    );
+    return stage('compute', () => compute(plan, decoded, backend, { threads, signal, watch }));
   }
 
   async function finish(judge?: ResultJudge): Promise<Result> {
@@ -94,22 +97,22 @@ export async function runJob(
     if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
 
     const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
-    const file = await stage('encode', () =>
-      write({ ...plan, recipe }, (copied ?? computed).stored, findings, threads, signal),
-    );
+    const { stored } = copied ?? computed;
+    const file = await stage('encode', () => write({ ...plan, recipe }, stored, findings, threads, signal));
     const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
     const report: Report = {
       op: job.op,
       recipe,
       options: plan.options,
-      format: writtenFormat(plan),
+      format: plan.header && stored[0][0].format,
       backend: backend.name,
       warnings,
       timings,
       levels: file.levels,
       figures: findings.figures,
     };
-    return createResult(file, verify ? { ...report, verify } : report, summary, prepared.allBytes);
+    const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
+    return createResult(file, verify ? { ...report, verify } : report, summary, borrowed);
   }
   if (!job.verify || backend.name === 'reference') return finish();
   return withOracle(threads, signal, (queue) => finish(new ResultJudge(plan, termsOf(job), queue)));

@@ -1,8 +1,9 @@
 // The figures that come from counting texels, and those of compression.
 
 import { FORMATS, isFloat } from '../../core/formats.ts';
-import type { EncodeStep } from '../../core/steps/blocks.ts';
+import type { BlockStep } from '../../core/steps/blocks.ts';
 import type { Step } from '../../core/steps/step.ts';
+import { encodesAlpha } from '../blocks/block.ts';
 import { addTallies, emptyTally, type Tally } from '../expectation.ts';
 import { highest, lowest } from '../rounding.ts';
 import { codeOfHalf } from '../texels.ts';
@@ -60,7 +61,7 @@ export function coverageByLevel(steps: Step[], tallies: Tallies, layers: number)
 
 /** One level of blocks, over all its layers. */
 export interface Encoded extends Tally {
-  step: EncodeStep;
+  step: BlockStep;
   texels: number;
 }
 
@@ -81,8 +82,8 @@ function psnrOf(levels: Encoded[], channels: number): number {
 
 /** In dB, and not finite where nothing was lost. Alpha counts only where the format holds it and some texel is translucent. */
 export function psnrs(levels: Encoded[]): { all: number; byLevel: number[]; channels: string } {
-  const { codec, channels: held } = FORMATS[levels[0].step.format];
-  const hasAlpha = codec !== 'bc1' && codec !== 'bc6h' && levels.some(({ counts }) => counts.translucent);
+  const { name: format, channels: held } = FORMATS[levels[0].step.format];
+  const hasAlpha = encodesAlpha(format) && levels.some(({ counts }) => counts.translucent);
   const channels = held === 4 && !hasAlpha ? 3 : held;
   return {
     all: psnrOf(levels, channels),

@@ -1,8 +1,10 @@
-import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
-import { bytesOf, readModel } from '../../assets/gltf/model.ts';
+import { bytesOf } from '../../assets/gltf/model.ts';
+import { readModel } from '../../assets/gltf/read-model.ts';
+import { PRESETS } from '../../core/presets.ts';
+import { ETC1S_QUALITY } from '../../core/steps/blocks.ts';
 import { transcodedByKtx } from '../support/block-decoders.ts';
-import { paint, quadModel } from '../support/gltf.ts';
+import { faultsOf, paint, quadModel } from '../support/gltf.ts';
 import { validKtx2 } from '../support/ktx.ts';
 import { workspace } from './built-cli.ts';
 
@@ -17,21 +19,6 @@ const leaf = quadModel((material, texture) => {
   material.setAlphaMode('MASK').setAlphaCutoff(0.4).setBaseColorTexture(color).setOcclusionTexture(color);
   material.setNormalTexture(texture(FLAT_NORMALS)).setExtras({ artist: 'kept' });
 });
-
-/** The validator has no support for KHR_texture_basisu, and warns twice of each image of it. */
-const KTX2_UNKNOWN = /^VALUE_NOT_IN_LIST Invalid value 'image\/ktx2'|^IMAGE_UNRECOGNIZED_FORMAT/;
-
-/** The Khronos validator's errors and warnings. */
-async function faultsOf(folder, name) {
-  const { issues } = await validateBytes(new Uint8Array(folder.read(name)), {
-    externalResourceFunction: async (uri) => new Uint8Array(folder.read(decodeURIComponent(uri))),
-  });
-  expect(issues.numErrors).toBe(0);
-  return issues.messages
-    .filter(({ severity }) => severity < 2)
-    .map(({ code, message }) => `${code} ${message}`)
-    .filter((fault) => !KTX2_UNKNOWN.test(fault));
-}
 
 test('a .glb gets a chain for each use of an image, keeps its meshes, and is valid', async () => {
   const folder = workspace({ 'in.glb': await leaf.glb() });
@@ -72,6 +59,47 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
   expect(folder.read('out.glb').includes('IHDR')).toBe(false);
 });
 
+test.for(['out.glb', 'out.gltf'])(
+  'with --fallback, %s is valid and works without the extension',
+  async (name) => {
+    const folder = workspace({ 'in.glb': await leaf.glb() });
+    const { stdout } = await folder.run(`gltf in.glb -o ${name} --fallback --strict`);
+    expect(stdout).toMatch(
+      /the download grew from [\d,]+ to [\d,]+ bytes.*--fallback.*\n.*3 images compressed\n$/,
+    );
+    expect(await faultsOf(folder, name)).toEqual([]);
+    const { json, images } = await readModel(folder.path(name));
+    expect([json.extensionsUsed, json.extensionsRequired]).toEqual([['KHR_texture_basisu'], undefined]);
+    const [{ occlusionTexture, normalTexture }] = json.materials;
+    const offered = [occlusionTexture, normalTexture].map(({ index }) => {
+      const { source, extensions } = json.textures[index];
+      return [
+        Buffer.from(images[source]),
+        validKtx2(images[extensions.KHR_texture_basisu['source']]).pixelWidth,
+      ];
+    });
+    expect(offered).toEqual([
+      [LEAF, 16],
+      [FLAT_NORMALS, 12],
+    ]);
+  },
+);
+
+test('a preset chooses by slot, and an option for a slot wins over it', async () => {
+  const folder = workspace({ 'in.glb': await leaf.glb() });
+  const { stdout } = await folder.run('gltf in.glb -o out.glb --preset web-small --quality normal=90 --json');
+  const chosen = JSON.parse(stdout).images.map(({ slots, options }) => [
+    slots[0],
+    [options.encode, options.quality],
+  ]);
+  expect(Object.fromEntries(chosen)).toEqual({
+    baseColorTexture: ['etc1s', ETC1S_QUALITY],
+    occlusionTexture: ['uastc', PRESETS['web-small'].data.quality],
+    normalTexture: ['uastc', 90],
+  });
+  for (const image of (await readModel(folder.path('out.glb'))).images) validKtx2(image, { gltf: true });
+});
+
 test('--effort applies to every image', async () => {
   const folder = workspace({ 'in.glb': await leaf.glb() });
   const { images } = JSON.parse((await folder.run('gltf in.glb -o out.glb --effort fast --json')).stdout);
@@ -93,7 +121,9 @@ test.for(['out.gltf', 'out.glb'])(
     const folder = workspace(Object.fromEntries(files));
     const { status, stdout } = await folder.run(`gltf from/in.gltf -o ${name} --size half --filter kaiser`);
     expect([status, stdout.split('\n').slice(-2)]).toEqual([0, [`${name}: 3 images compressed`, '']]);
-    expect(stdout).toMatch(/^(image \d .*\n){3}out/);
+    expect(stdout).toMatch(
+      /^image .*\n( +\d +8×\d +UASTC .*\n){3}total .*\nthe download grew .*--preset web-small.*\nout/,
+    );
     expect(await faultsOf(folder, name)).toEqual([]);
     const model = await readModel(folder.path(name));
     expect(model.json).toMatchObject({ extensions, extensionsUsed: ['ACME_physics', 'KHR_texture_basisu'] });

@@ -81,8 +81,8 @@ function exr(quarters, names) {
 /** The most that a result's format moves a flat colour, in 8-bit codes. */
 function errorOf({ format, encode }, role) {
   const { codec = encode, encoding } = FORMATS[format];
-  // 5 bits of blue, between two endpoints or as a mantissa. The other codecs and rgb9e5 lose a bit.
-  const coarse = codec === 'bc1' || codec === 'bc3' || format === 'rg11b10ufloat';
+  // 5 bits of blue, between two endpoints or as a mantissa, or ETC2's 6. The other codecs and rgb9e5 lose a bit.
+  const coarse = ['bc1', 'bc3', 'etc2'].includes(codec) || format === 'rg11b10ufloat';
   const own = coarse ? 2 : Number(codec !== undefined || format === 'rgb9e5ufloat');
   // Light is rounded to a linear code, which is 3.4 sRGB codes at 50.
   if (role === 'color' && encoding === 'unorm') return 3.4 * (own + 0.5);
@@ -136,7 +136,7 @@ test('the target refuses every format that is not drawn here', async () => {
 describe.for(RENDERERS)('%s', (renderer) => {
   test.for(CASES)('%j is drawn wrongly exactly if the target warns', async (job) => {
     const format = FORMATS[job.format];
-    const hasAlpha = format.channels === 4 && format.codec !== 'bc1';
+    const hasAlpha = format.channels === 4 && format.codec !== 'bc1' && !job.format.startsWith('etc2-rgb8');
     const quarters = hasAlpha ? QUARTERS[job.role] : opaque(QUARTERS[job.role]);
     if (job.role === 'normal' && holdsNoNormals(format))
       return expect(run(job, png(quarters))).rejects.toThrow('cannot hold normals');

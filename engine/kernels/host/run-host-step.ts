@@ -1,4 +1,4 @@
-import type { DecodeStep } from '../../../core/steps/blocks.ts';
+import type { DecodeStep, RdoStep } from '../../../core/steps/blocks.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { ClampStep, HostStep } from '../../../core/steps/host.ts';
 import type { Image } from '../../../core/texture.ts';
@@ -10,7 +10,7 @@ import { sh1 } from './harmonics.ts';
 import { arrange, bleed, merge } from './moves.ts';
 import { widenRoughness } from './roughness.ts';
 
-function imageOf(step: Exclude<HostStep, DecodeStep | ClampStep>, inputs: Image[]): Image {
+function imageOf(step: Exclude<HostStep, DecodeStep | ClampStep | RdoStep>, inputs: Image[]): Image {
   switch (step.kind) {
     case 'arrange':
       return arrange(step, inputs);
@@ -34,7 +34,10 @@ function imageOf(step: Exclude<HostStep, DecodeStep | ClampStep>, inputs: Image[
 }
 
 /** Runs on a worker thread, on inputs that are its own. */
-export async function runHostStep(step: HostStep, inputs: Image[]): Promise<[Image, Counts]> {
+export async function runHostStep(
+  step: Exclude<HostStep, RdoStep>,
+  inputs: Image[],
+): Promise<[Image, Counts]> {
   if (step.kind === 'decode') return [await decodeBlocks(inputs[0]), emptyCounts()];
   if (step.kind === 'clamp') return clampLuminance(step, inputs);
   const image = imageOf(step, inputs);

@@ -20,12 +20,21 @@ test('a JSON Schema validator accepts right manifests and refuses wrong ones', a
   };
   const right = [
     [{ op: 'brdf', input: undefined, size: 64 }],
+    [{ op: 'gltf', preset: 'web', quality: { normalTexture: 80 }, fallback: true }],
+    [
+      { variants: ['web'], budget: { bytes: '2 MB' } },
+      { variants: { web: { zstd: 3, budget: { gpuBytes: 9 } }, raw: null } },
+    ],
+    [{ constants: { 2: 0, normalMap: 'flat' } }, { budget: { bytes: 1 } }],
     [{ op: 'mips', role: 'normal', zstd: null, parts: { normalMap: 'n.png' } }],
     [{ depth: 'reversed' }, { defaults: { op: 'hiz', zstd: 3 } }],
   ];
   const wrong = [
     [{ op: 'brdf' }],
     [{ op: 'mips', input: undefined }],
+    [{ op: 'gltf', role: 'data' }],
+    [{}, { variants: { web: { sise: 'half' } } }],
+    [{ budget: { bytes: 'lots' } }],
     [{ rol: 'data' }],
     [{ op: 'pack', depth: 'reversed' }],
     [{ levels: 99 }],
