@@ -9,7 +9,7 @@ const REPEAT_PREDICTIONS = 256;
 const LONG_RUN = 63;
 
 /** Where a block's endpoint comes from: a neighbour, or a difference from the block before. */
-export const PREDICTION = { left: 0, above: 1, aboveLeft: 2, delta: 3 };
+const PREDICTION = { left: 0, above: 1, aboveLeft: 2, delta: 3 };
 
 export interface Entries {
   /** Five bits each of R, G and B from the lowest up, and then the modifier table's number. */
@@ -31,12 +31,15 @@ const MODELS = ['predictions', 'deltas', 'selectors', 'runs'] as const;
 type Model = (typeof MODELS)[number];
 type PutModelSymbol = (model: Model, symbol: number) => void;
 
-/** The selectors that a slice has used lately, which have symbols of their own. */
-export function selectorHistory(): { recent: Uint16Array; use: (selector: number) => number } {
-  const recent = new Uint16Array(HISTORY_SIZE);
+/**
+ * Keeps the selectors that a slice has used lately in `recent`, where they have symbols of their own. The function that it
+ * returns takes the next selector, and gives the place that it had, or −1.
+ */
+export function selectorHistory(
+  recent: Int32Array = new Int32Array(HISTORY_SIZE),
+): (selector: number) => number {
   let next = HISTORY_SIZE / 2;
-  /** Returns the place that it had, or −1. */
-  function use(selector: number): number {
+  return (selector) => {
     const place = recent.indexOf(selector);
     if (place < 0) {
       recent[next] = selector;
@@ -46,11 +49,11 @@ export function selectorHistory(): { recent: Uint16Array; use: (selector: number
       recent[place >> 1] = selector;
     }
     return place;
-  }
-  return { recent, use };
+  };
 }
 
-export function predictionOf({ columns, endpoints }: Slice, block: number, endpoint: number): number {
+function predictionOf({ columns, endpoints }: Slice, block: number): number {
+  const endpoint = endpoints[block];
   const hasLeft = block % columns > 0;
   if (hasLeft && endpoints[block - 1] === endpoint) return PREDICTION.left;
   if (block < columns) return PREDICTION.delta;
@@ -66,8 +69,7 @@ function predictionSymbols(slice: Slice): Uint8Array {
   for (let block = 0; block < endpoints.length; block++) {
     const x = block % columns;
     const y = (block - x) / columns;
-    symbols[(y >> 1) * across + (x >> 1)] |=
-      predictionOf(slice, block, endpoints[block]) << (2 * (x & 1) + 4 * (y & 1));
+    symbols[(y >> 1) * across + (x >> 1)] |= predictionOf(slice, block) << (2 * (x & 1) + 4 * (y & 1));
   }
   return symbols;
 }
@@ -90,9 +92,9 @@ function putSlice(slice: Slice, entries: Entries, putIn: PutModelSymbol, put: Pu
   const { columns, endpoints } = slice;
   const [endpointCount, firstRecent] = [entries.endpoints.length, entries.selectors.length];
   const predictions = predictionSymbols(slice);
-  const history = selectorHistory();
+  const use = selectorHistory();
   const selectors = slice.selectors.map((selector) => {
-    const place = history.use(selector);
+    const place = use(selector);
     return place < 0 ? selector : firstRecent + place;
   });
 
@@ -114,7 +116,7 @@ function putSlice(slice: Slice, entries: Entries, putIn: PutModelSymbol, put: Pu
   for (let block = 0, group = 0, groupsPut = 0, selectorsPut = 0; block < endpoints.length; block++) {
     const startsGroup = (block % columns) % 2 === 0 && Math.floor(block / columns) % 2 === 0;
     if (startsGroup && group++ === groupsPut) groupsPut += putPredictions(groupsPut);
-    if (predictionOf(slice, block, endpoints[block]) === PREDICTION.delta) {
+    if (predictionOf(slice, block) === PREDICTION.delta) {
       const before = block > 0 ? endpoints[block - 1] : 0;
       putIn('deltas', (endpoints[block] - before + endpointCount) % endpointCount);
     }

@@ -11,17 +11,19 @@ import type { Image, Texture } from '../../core/texture.ts';
 import type * as OracleWork from '../../oracle/work.ts';
 import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
 import type { EncodedImage, Etc1sSettings } from '../kernels/etc1s/etc1s.ts';
+import type { Etc1sKernels } from '../kernels/etc1s/kernels.ts';
 import { piecesFrom, type BytePipe } from '../runtime/byte-pipe.ts';
 import type { FileDigest } from '../runtime/digest-file.ts';
 import type { ThreadPool } from '../runtime/thread-pool.ts';
 import { buffersOf, type Answer } from '../runtime/thread.ts';
 import { decodePlainPng } from './cpu/png-decoder.ts';
-import { instantiate, type KernelCall } from './cpu/wasm.ts';
+import { createMemory, instantiate, type KernelCall } from './cpu/wasm.ts';
 import { imageBuffers } from './images.ts';
 
 export type OracleCall = [name: keyof typeof OracleWork, ...args: unknown[]];
 
 let runKernel: (call: KernelCall) => void;
+let etc1sKernels: Etc1sKernels | undefined;
 
 async function optimize(step: RdoStep, [texels, blocks]: Image[]): Promise<[Image, Counts]> {
   const [{ optimizeStrip }, { renewUastcHints }] = await Promise.all([
@@ -76,9 +78,16 @@ export const TASKS = {
     return { value: [image, counts], transfer: imageBuffers([image]) };
   },
 
-  async encodeEtc1s(images: Image[][], settings: Etc1sSettings): Promise<Answer<EncodedImage[][]>> {
-    const { encodeEtc1s } = await import('../kernels/etc1s/etc1s.ts');
-    const value = encodeEtc1s(images, settings);
+  async encodeEtc1s(
+    images: Image[][],
+    settings: Etc1sSettings,
+    kernels: WebAssembly.Module,
+  ): Promise<Answer<EncodedImage[][]>> {
+    const [{ encodeEtc1s }, { instantiateEtc1s }] = await Promise.all([
+      import('../kernels/etc1s/etc1s.ts'),
+      import('../kernels/etc1s/kernels.ts'),
+    ]);
+    const value = encodeEtc1s(images, settings, (etc1sKernels ??= instantiateEtc1s(kernels, createMemory())));
     return {
       value,
       transfer: imageBuffers(value.flat().flatMap(({ coded, decoded }) => [coded, decoded ?? coded])),

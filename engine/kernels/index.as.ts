@@ -11,6 +11,8 @@ export { encodeBc7 } from './encode/bc7/bc7.as';
 export { encodeEtc2 } from './encode/etc2/etc2.as';
 export { renewUastcHints } from './encode/uastc/renew-hints.as';
 export { encodeUastc } from './encode/uastc/uastc.as';
+export { fitEtc1sBlock } from './etc1s/block.as';
+export { chooseEtc1sEntries, startEtc1sPass } from './etc1s/choices.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
 export { unfilterPng } from './png/png.as';
 export { resampleFloats } from './resample/resample-floats.as';

@@ -2,6 +2,7 @@
 
 import type { Outcome } from '../../core/steps/step.ts';
 import { textureBytes, type Image } from '../../core/texture.ts';
+import { compiledKernels } from '../backends/cpu/wasm.ts';
 import { copyImages, imageBuffers } from '../backends/images.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { etc1sBytes, etc1sSeconds } from '../kernels/etc1s/limits.ts';
@@ -38,7 +39,7 @@ export async function runEtc1s(
   const levels = await threads.use(
     async (thread) => {
       const copies = await mapConcurrently(texels, 1, copyImages);
-      return thread.call('encodeEtc1s', [copies, settings], imageBuffers(copies.flat()));
+      return thread.call('encodeEtc1s', [copies, settings, compiledKernels()], imageBuffers(copies.flat()));
     },
     { signal, short: seconds <= SHORT_SECONDS, workingBytes: bytes },
   );

@@ -14,6 +14,8 @@ test('formats lists every format, with other names that a job takes for it', asy
     'bc1',
     'bc3',
     'bc7',
+    'etc2-rgb',
+    'etc2-rgba',
     ...ASTC_SIZES.map((size) => `astc-${size}`),
     ...FORMAT_CHOICES,
   ]);

@@ -1,5 +1,4 @@
 // One block of ETC1S. Its endpoint is a colour and a table of four modifiers, and its selector gives each texel one of them.
-// Errors leave out the squares of the texels' own codes, which no choice changes.
 
 import type { Slice } from '../../../codecs/basis/etc1s-bitstream.ts';
 import type { Image } from '../../../core/texture.ts';
@@ -52,57 +51,7 @@ export function loadBlock(
   return sum;
 }
 
-/** For each rank, −2 R, −2 G, −2 B and the sum of their squares. Its dot product with (R, G, B, 1) is a texel's error. */
-export function fillPalette(endpoint: number, palettes: Int32Array, at: number): void {
-  for (let rank = 0; rank < 4; rank++, at += 4) {
-    palettes[at + 3] = 0;
-    for (let channel = 0; channel < 3; channel++) {
-      const code = decodedCode(endpoint, channel, rank);
-      palettes[at + channel] = -2 * code;
-      palettes[at + 3] += code * code;
-    }
-  }
-}
-
-/** Fills in each texel's error at each rank, and its best rank. Returns the error with those. */
-export function fillErrors(
-  texels: Int32Array,
-  palettes: Int32Array,
-  at: number,
-  errors: Int32Array,
-  ranks: Uint8Array,
-): number {
-  let sum = 0;
-  for (let texel = 0; texel < 16; texel++) {
-    const red = texels[3 * texel];
-    const green = texels[3 * texel + 1];
-    const blue = texels[3 * texel + 2];
-    let key = 1 << 29;
-    for (let rank = 0, entry = at; rank < 4; rank++, entry += 4) {
-      const dot = Math.imul(red, palettes[entry]) + Math.imul(green, palettes[entry + 1]);
-      const error = (dot + Math.imul(blue, palettes[entry + 2]) + palettes[entry + 3]) | 0;
-      errors[4 * texel + rank] = error;
-      key = Math.min(key, (error << 2) | rank);
-    }
-    ranks[texel] = key & 3;
-    sum += key >> 2;
-  }
-  return sum;
-}
-
-/** For each rank, the sums of R, G and B over the texels that have it, and their count. */
-export function fillSums(texels: Int32Array, selector: number, sums: Int32Array): void {
-  sums.fill(0);
-  for (let texel = 0; texel < 16; texel++) {
-    const at = 4 * ((selector >> (2 * texel)) & 3);
-    sums[at] += texels[3 * texel];
-    sums[at + 1] += texels[3 * texel + 1];
-    sums[at + 2] += texels[3 * texel + 2];
-    sums[at + 3]++;
-  }
-}
-
-/** The endpoint with the least error, for such sums over any number of blocks. */
+/** The endpoint with the least error, for texels whose R, G, B and count have these sums at each rank. */
 export function bestEndpoint(sums: Float64Array): number {
   let best = 0;
   let least = Infinity;
@@ -115,7 +64,7 @@ export function bestEndpoint(sums: Float64Array): number {
         let error = 0;
         for (let rank = 0; rank < 4; rank++) {
           const decoded = DECODED[128 * table + 4 * code + rank];
-          error += decoded * (decoded * sums[4 * rank + 3] - 2 * sums[4 * rank + channel]);
+          error += decoded * (decoded * sums[12 + rank] - 2 * sums[4 * channel + rank]);
         }
         key = Math.min(key, 32 * error + code);
       }

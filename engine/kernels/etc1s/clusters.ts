@@ -105,42 +105,22 @@ export function clustersOf(points: Points, count: number): Cluster[] {
   return byError.toSorted((a, b) => a.members.byteOffset - b.members.byteOffset);
 }
 
-/** Fills `found` with the numbers of the clusters that are nearest to the point at `values[at]`, and `distances` with theirs. */
-function findNearest(
+/** The numbers of the `wanted` clusters that are nearest to a point. */
+export function nearestClusters(
+  { size, values }: Points,
+  point: number,
   clusters: Cluster[],
-  values: Uint8Array,
-  at: number,
-  found: Int32Array,
-  distances: Float64Array,
-): void {
-  for (let rank = 0; rank < found.length; rank++) distances[rank] = Infinity;
-  for (let cluster = 0; cluster < clusters.length; cluster++) {
-    const own = distance(values, at, clusters[cluster].mean);
-    let rank = found.length - 1;
-    if (own >= distances[rank]) continue;
-    for (; rank > 0 && distances[rank - 1] > own; rank--) {
-      distances[rank] = distances[rank - 1];
-      found[rank] = found[rank - 1];
-    }
-    distances[rank] = own;
-    found[rank] = cluster;
-  }
-}
-
-/** A search among the points. It gives the `wanted` nearest of `count` clusters, until its next call. */
-export function nearbySearch(
-  points: Points,
-  count: number,
   wanted: number,
-): { clusters: Cluster[]; search: (values: Uint8Array, at: number) => Int32Array } {
-  const clusters = clustersOf(points, count);
-  const found = new Int32Array(Math.min(wanted, clusters.length));
-  const distances = new Float64Array(found.length);
-  return {
-    clusters,
-    search(values, at) {
-      findNearest(clusters, values, at, found, distances);
-      return found;
-    },
-  };
+): number[] {
+  const [found, distances]: number[][] = [[], []];
+  for (let cluster = 0; cluster < clusters.length; cluster++) {
+    const own = distance(values, size * point, clusters[cluster].mean);
+    let rank = found.length;
+    while (rank > 0 && distances[rank - 1] > own) rank--;
+    if (rank >= wanted) continue;
+    found.splice(rank, 0, cluster);
+    distances.splice(rank, 0, own);
+    found.length = Math.min(found.length, wanted);
+  }
+  return found;
 }

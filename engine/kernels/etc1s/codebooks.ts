@@ -3,16 +3,10 @@
 import type { Entries } from '../../../codecs/basis/etc1s-bitstream.ts';
 import { widened } from '../decode/block.ts';
 import { LARGE_MODIFIERS } from '../decode/etc2.ts';
-import {
-  bestEndpoint,
-  bestSelector,
-  endpointOf,
-  fillErrors,
-  fillPalette,
-  loadBlock,
-  type SourceSlice,
-} from './block.ts';
+import { bestEndpoint, bestSelector, endpointOf, loadBlock, type SourceSlice } from './block.ts';
 import { clustersOf, type Points } from './clusters.ts';
+import type { Etc1sKernels } from './kernels.ts';
+import type { Limits } from './limits.ts';
 
 /** The first two entries of each codebook give exact black and exact white, which as alpha are clear and opaque. */
 const FIXED: Entries = { endpoints: [0, 0x7fff], selectors: [0, -1] };
@@ -41,7 +35,7 @@ export function selectorPoints(selectors: number[], weights = selectors.map(() =
   return { size: 16, values, weights };
 }
 
-function selectorOf(ranks: ArrayLike<number>): number {
+function selectorOf(ranks: Float64Array): number {
   let selector = 0;
   for (let texel = 0; texel < 16; texel++) selector |= Math.round(ranks[texel]) << (2 * texel);
   return selector;
@@ -53,54 +47,20 @@ function nearestTable(large: number): number {
   return table;
 }
 
-/** Gives a block's own endpoint, and leaves its texels' ranks in `ranks`. */
-function blockFitter(ranks: Uint8Array): (slice: SourceSlice, block: number) => number {
-  const [texels, palette, errors] = [new Int32Array(48), new Int32Array(16), new Int32Array(64)];
-  let [best, least] = [0, 0];
-  function consider(endpoint: number): void {
-    fillPalette(endpoint, palette, 0);
-    const error = fillErrors(texels, palette, 0, errors, ranks);
-    if (error >= least) return;
-    best = endpoint;
-    least = error;
-  }
-  return (slice, block) => {
-    const grey = loadBlock(slice, block, texels) / 48;
-    let [red, green, blue, darkest, brightest] = [0, 0, 0, 765, 0];
-    for (let at = 0; at < 48; at += 3) {
-      red += texels[at] / 16;
-      green += texels[at + 1] / 16;
-      blue += texels[at + 2] / 16;
-      darkest = Math.min(darkest, texels[at] + texels[at + 1] + texels[at + 2]);
-      brightest = Math.max(brightest, texels[at] + texels[at + 1] + texels[at + 2]);
-    }
-    const table = nearestTable((brightest - darkest) / 6);
-    least = Infinity;
-    // Moving the colour along grey changes how its channels round, and the modifiers make up for it.
-    for (const shift of [0, -3, 3, (brightest + darkest) / 6 - grey])
-      consider(endpointOf(red + shift, green + shift, blue + shift, table));
-    if (table > 0) consider(best - (1 << 15));
-    if (table < 7) consider((best & 0x7fff) | ((table + 1) << 15));
-    fillPalette(best, palette, 0);
-    fillErrors(texels, palette, 0, errors, ranks);
-    return best;
-  };
-}
-
 /** Codebooks of about these sizes at most. It gives each block of the slices an endpoint to start from. */
-export function firstEntries(slices: SourceSlice[], endpointCount: number, selectorCount: number): Entries {
+export function firstEntries(slices: SourceSlice[], limits: Limits, kernels: Etc1sKernels): Entries {
   const blocks = slices.reduce((sum, { endpoints }) => sum + endpoints.length, 0);
   const stride = Math.floor(blocks / SAMPLED_BLOCKS) | 1;
-  const ranks = new Uint8Array(16);
-  const fit = blockFitter(ranks);
+  const { texels } = kernels.load({});
   const [uses, weights] = [new Map<number, number>(), new Map<number, number>()];
   let seen = 0;
   const own = slices.map((slice) =>
     Int32Array.from(slice.endpoints, (_, block) => {
-      const endpoint = fit(slice, block);
+      loadBlock(slice, block, texels);
+      const endpoint = kernels.fitEtc1sBlock();
       uses.set(endpoint, (uses.get(endpoint) ?? 0) + 1);
       if (seen++ % stride === 0) {
-        const selector = selectorOf(ranks);
+        const selector = texels[48];
         weights.set(selector, (weights.get(selector) ?? 0) + LARGE_MODIFIERS[endpoint >> 15] ** 2);
       }
       return endpoint;
@@ -108,14 +68,14 @@ export function firstEntries(slices: SourceSlice[], endpointCount: number, selec
   );
 
   const distinct = [...uses.keys()];
-  const colors = clustersOf(endpointPoints(distinct, [...uses.values()]), endpointCount);
+  const colors = clustersOf(endpointPoints(distinct, [...uses.values()]), limits.endpoints);
   const places = new Map(
     colors.flatMap(({ members }, place) => Array.from(members, (point) => [distinct[point], place] as const)),
   );
   for (const [at, { endpoints }] of slices.entries())
     for (let block = 0; block < endpoints.length; block++)
       endpoints[block] = FIXED.endpoints.length + places.get(own[at][block])!;
-  const patterns = clustersOf(selectorPoints([...weights.keys()], [...weights.values()]), selectorCount);
+  const patterns = clustersOf(selectorPoints([...weights.keys()], [...weights.values()]), limits.selectors);
   return {
     endpoints: [
       ...FIXED.endpoints,

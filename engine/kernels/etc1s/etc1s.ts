@@ -12,6 +12,7 @@ import { createImage, type Image } from '../../../core/texture.ts';
 import { decodedCode, type SourceSlice } from './block.ts';
 import { chooseEntries } from './choices.ts';
 import { firstEntries, refittedEntries } from './codebooks.ts';
+import type { Etc1sKernels } from './kernels.ts';
 import { EFFORT_LIMITS, limitsOf } from './limits.ts';
 import { alphasFrom, lossesOf } from './losses.ts';
 
@@ -57,7 +58,11 @@ function decodeSlices([color, alpha]: SourceSlice[], { endpoints, selectors }: E
 }
 
 /** Takes RGBA8 `images[level][layer]`. If they are all opaque, the result has no alpha. It blocks, so call it on a worker thread. */
-export function encodeEtc1s(images: Image[][], settings: Etc1sSettings): EncodedImage[][] {
+export function encodeEtc1s(
+  images: Image[][],
+  settings: Etc1sSettings,
+  kernels: Etc1sKernels,
+): EncodedImage[][] {
   const hasAlpha = images.flat().some(({ data }) => alphasFrom(255, data) < data.length / 4);
   const kinds = hasAlpha ? [false, true] : [false];
   const slices = images.map((layers) =>
@@ -65,12 +70,15 @@ export function encodeEtc1s(images: Image[][], settings: Etc1sSettings): Encoded
   );
   const all = slices.flat(2);
 
-  const { endpoints, selectors, lambda } = limitsOf(settings.quality);
+  const limits = limitsOf(settings.quality);
   const { passes, searched } = EFFORT_LIMITS[settings.effort];
-  let entries = firstEntries(all, endpoints, selectors);
+  let entries = firstEntries(all, limits, kernels);
   // The first pass has none before it to tell what a symbol takes.
   for (let pass = 0; pass < passes; pass++)
-    entries = refittedEntries(all, chooseEntries(all, entries, pass > 0 ? lambda : 0, searched));
+    entries = refittedEntries(
+      all,
+      chooseEntries(all, entries, { lambda: pass > 0 ? limits.lambda : 0, searched }, kernels),
+    );
 
   const { codebooks, coded } = writeEtc1s(all, entries);
   const format = (hasAlpha ? settings.format : settings.format.replace('rgba', 'rgb')) as FormatName;

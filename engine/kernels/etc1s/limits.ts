@@ -44,5 +44,5 @@ export function etc1sSeconds(blocks: number, quality: number, effort: Effort): n
 
 /** The thread's copy of the texels, what they decode to, the choices for colour and alpha, and the codebooks' tallies. */
 export function etc1sBytes(blocks: number): number {
-  return blocks * (2 * 64 + 2 * 12) + Math.min(blocks * 4096, 48 << 20);
+  return blocks * (2 * 64 + 2 * 12) + Math.min(blocks * 512, 48 << 20);
 }

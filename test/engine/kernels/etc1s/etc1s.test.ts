@@ -1,14 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { decodeEtc1s } from '../../../../codecs/basis/decode.ts';
 import { EFFORTS } from '../../../../core/steps/blocks.ts';
+import { compiledKernels, createMemory } from '../../../../engine/backends/cpu/wasm.ts';
+import { instantiateEtc1s } from '../../../../engine/kernels/etc1s/kernels.ts';
 import { encodeEtc1s } from '../../../../engine/kernels/etc1s/etc1s.ts';
 import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
 import { imageFrom, texelsOf } from '../../../support/backends.ts';
 
+const [simd, scalar] = (['simd', 'scalar'] as const).map((build) =>
+  instantiateEtc1s(compiledKernels(build), createMemory()),
+);
+
 /** Encodes one image, which Basis Universal must decode to the texels that the encoder meant. */
-async function encoded(image, settings = {}) {
+async function encoded(image, settings = {}, kernels = simd) {
   const usual = { format: 'etc1s-rgba-unorm', effort: 'normal', quality: 50, keepsDecoded: true } as const;
-  const [[result]] = encodeEtc1s([[image]], { ...usual, ...settings });
+  const [[result]] = encodeEtc1s([[image]], { ...usual, ...settings }, kernels);
   const [decoded] = await decodeEtc1s([result.coded]);
   expect(Buffer.compare(decoded.data, result.decoded.data)).toBe(0);
   return result;
@@ -34,6 +40,11 @@ describe.for(['flat', 'ramps', 'regions', 'noise', 'mixed'])('%s', (pattern) => 
     const { coded } = await encoded(patterned(pattern, 67, 45), { quality });
     expect(coded.format).toBe('etc1s-rgba-unorm');
   });
+});
+
+test('the build without SIMD gives the same bytes', async () => {
+  const image = patterned('mixed', 67, 45);
+  expect((await encoded(image, {}, scalar)).coded).toEqual((await encoded(image)).coded);
 });
 
 test('runs of any length are coded, and take almost nothing', async () => {
