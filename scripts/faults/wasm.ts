@@ -171,4 +171,11 @@ export const WASM_FAULTS: Fault[] = [
     wrong: 'place',
     suspects: 'blocks/eac',
   },
+  {
+    name: "ETC1S takes a texel's error with the wrong sign",
+    file: 'engine/kernels/etc1s/block.as.ts',
+    right: 'splat(-2)',
+    wrong: 'splat(2)',
+    suspects: 'blocks/etc1s',
+  },
 ];

@@ -33,6 +33,9 @@ const LARGE_SHAPE = '1029x515';
 /** One kernel serves all of ASTC's sizes, and the others get a few cases each. */
 const FULLY_TRIED_ASTC = /^astc-(4x4|6x6|8x8)-unorm$/;
 
+/** No baseline judges ETC1S, so this many dB must show that its search works. The patterns are far harder than pictures. */
+const ETC1S_FLOOR = 13;
+
 /** A shader takes seconds to compile on a software adapter, so these are few. */
 const QUICK = new Set([
   'bc1-rgba-unorm/rgba8unorm/cutoff',
@@ -63,7 +66,7 @@ function variantsOf({ name, codec, encoding, channels }: Format): Variant[] {
 
 function rowsOf(format: Format): Row[] {
   const [sources, variants] = [sourcesOf(format), variantsOf(format)];
-  // ETC1S has no kernel, so its cases only check the figures and the file.
+  // ETC1S is the same code on every backend, so it gets only a few cases.
   if (format.codec === 'etc1s' || (format.codec === 'astc' && !FULLY_TRIED_ASTC.test(format.name)))
     return product([format], sources, ['normal'] as const, variants, [PATTERN_SHAPE, '3x5'], [
       'mixed',
@@ -78,7 +81,7 @@ function rowsOf(format: Format): Row[] {
   ];
 }
 
-/** The search is the same at every effort. At the lower quality, most blocks change. */
+/** An effort only sets how far back this search looks, so one is enough. */
 function rdoRowsOf(format: Format): Row[] {
   if (!RDO_CODECS.some((codec) => codec === format.codec)) return [];
   const patterns: Row[5][] = format.codec === 'bc6h' ? ['mixed', 'bits'] : ['mixed'];
@@ -98,6 +101,7 @@ function blockCase(row: Row): Case {
     ...(isTranscoded(codec) ? { format: texels, encode: codec } : { format }),
     effort,
     ...(quality !== undefined && { quality }),
+    ...(codec === 'etc1s' && { minPsnr: ETC1S_FLOOR }),
     ...VARIANTS[variant],
     ...(pattern === 'bits' && { nonFinite: 'keep' }),
   };

@@ -89,7 +89,7 @@ test('etc1s/1 keeps its bytes at each effort, on any backend', async () => {
   };
   const digests = [];
   for (const effort of EFFORTS) digests.push(await digestOf({ effort }));
-  expect(digests).toEqual(['d3c78ea10134', '09bdedba4493', 'f43631fdc556']);
+  expect(digests).toEqual(['8411728351b8', '59a0be95ab3d', 'a45670da959e']);
   expect(await digestOf({ backend: 'gpu' })).toBe(digests[1]);
 });
 
