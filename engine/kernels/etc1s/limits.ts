@@ -38,8 +38,8 @@ export function limitsOf(quality: number): Limits {
 export function etc1sSeconds(blocks: number, quality: number, effort: Effort): number {
   const { passes, searched } = EFFORT_LIMITS[effort];
   const selectors = Math.min(limitsOf(quality).selectors, blocks);
-  const pass = 3 + (Math.sqrt(selectors) * (4 + searched)) / 100;
-  return 1e-6 * (blocks * (5 + passes * pass) + 40 * selectors);
+  const pass = 1.5 + (Math.sqrt(selectors) * (4 + searched)) / 250;
+  return 1e-6 * (blocks * (2 + passes * pass) + 80 * selectors);
 }
 
 /** The thread's copy of the texels, what they decode to, the choices for colour and alpha, and the codebooks' tallies. */

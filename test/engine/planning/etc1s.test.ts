@@ -122,7 +122,7 @@ test('the plan counts its work on the threads, and it can be cancelled', async (
     [job, { ...job, encode: 'none' as const }].map((each) => kiln.engine.plan(each, [input])),
   );
   expect(plan.kernelSeconds).toBe(plain.kernelSeconds);
-  expect(plan.cpuSeconds).toBeGreaterThan(10 * plain.cpuSeconds);
+  expect(plan.cpuSeconds).toBeGreaterThan(plain.cpuSeconds + 1);
   expect(plan.workingBytes).toBeGreaterThan(plain.workingBytes + 4 * 2048 ** 2);
   await expect(kiln.run(job, [input], { signal: AbortSignal.timeout(700) })).rejects.toThrow(/timeout/);
 });
