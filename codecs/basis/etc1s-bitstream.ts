@@ -132,7 +132,7 @@ export function symbolCounts(slices: Slice[], entries: Entries): Record<Model, n
     selectors: histogram([], entries.selectors.length + HISTORY_SIZE + 1),
     runs: histogram([], LONG_RUN + 1),
   };
-  const count: PutModelSymbol = (model, symbol) => void counts[model][symbol]++;
+  const count: PutModelSymbol = (model, symbol) => counts[model][symbol]++;
   for (const slice of slices) putSlice(slice, entries, count, () => {});
   return counts;
 }
