@@ -96,7 +96,9 @@ async function runCase(
       seconds: secondsSince(start),
     };
   } catch (error) {
-    return { name, status: 'error', message: String(error), seconds: secondsSince(start) };
+    // Missing a case's `minPsnr` is a wrong result, though the job ends there.
+    const status = error instanceof TexkilnError && error.code === 'low-psnr' ? 'fail' : 'error';
+    return { name, status, message: String(error), seconds: secondsSince(start) };
   }
 }
 
