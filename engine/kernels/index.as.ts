@@ -22,6 +22,8 @@ export { envmapFromPanorama } from './envmap/envmap-from-panorama.as';
 export { envmapHarmonics } from './envmap/envmap-harmonics.as';
 export { envmapPatches } from './envmap/envmap-patches.as';
 export { envmapResize } from './envmap/envmap-resize.as';
+export { fitEtc1sBlock } from './etc1s/block.as';
+export { chooseEtc1sEntries, startEtc1sPass } from './etc1s/choices.as';
 export { halveSrgb8, halveUnorm8 } from './halve/halve.as';
 export { unfilterPng } from './png/png.as';
 export { resampleFloats } from './resample/resample-floats.as';

@@ -230,8 +230,8 @@ export const WASM_FAULTS: Fault[] = [
   {
     name: 'encoders count texels beyond the edge',
     file: 'engine/kernels/encode/block.as.ts',
-    right: 'min(block.width - left, 4)',
-    wrong: '4',
+    right: 'min(block.width - left, block.blockSize.x)',
+    wrong: 'block.blockSize.x',
     suspects: 'blocks/bc4',
   },
   {
@@ -296,5 +296,12 @@ export const WASM_FAULTS: Fault[] = [
     right: '4 * (place & 3) + (place >> 2)',
     wrong: 'place',
     suspects: 'blocks/eac',
+  },
+  {
+    name: "ETC1S takes a texel's error with the wrong sign",
+    file: 'engine/kernels/etc1s/block.as.ts',
+    right: 'splat(-2)',
+    wrong: 'splat(2)',
+    suspects: 'blocks/etc1s',
   },
 ];

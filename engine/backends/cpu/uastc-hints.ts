@@ -37,7 +37,7 @@ const instance = once((): RenewHints => {
     memory.set(decoded, source / 4);
     memory[dest / 4] = block.getInt32(0, true);
     memory[dest / 4 + 1] = price;
-    run(call);
+    run([call]);
     block.setInt32(0, memory[dest / 4], true);
   };
 });
