@@ -97,7 +97,7 @@ function ktxCreate(crop: Crop, flags: string[]): Trial {
 /** On the straight line between the two trials around that size. The curve bends above that line. */
 function atSize(curve: Trial[], kB: number): Trial {
   const above = curve.findIndex((trial) => trial.kB >= kB);
-  if (above < 0) return curve.at(-1)!;
+  if (above < 0) return curve[curve.length - 1];
   if (above === 0) return { ...curve[0], dB: -Infinity };
   const [low, high] = [curve[above - 1], curve[above]];
   const share = (kB - low.kB) / (high.kB - low.kB);
@@ -134,7 +134,7 @@ function againstPeer(ours: Trial[][], theirs: Trial[]): string[] {
 
 function againstMark(ours: Trial[][]): string[] {
   const curve = ours.map(meanOf);
-  const full = curve.at(-1)!;
+  const full = curve[curve.length - 1];
   const lost = full.dB - atSize(curve, (1 - MARK.share) * full.kB).dB;
   return [againstLimit(`dB for ${100 * MARK.share} % of the size`, lost, MARK.decibels)];
 }

@@ -181,7 +181,7 @@ export class Search {
       if (ranked.length <= this.#limits.fitted) continue;
       ranked.pop();
       // A line seldom saves more than half of the bits.
-      most = Math.min(most, ranked.at(-1)!.cost + (this.#lambda * bits) / 2);
+      most = Math.min(most, ranked[ranked.length - 1].cost + (this.#lambda * bits) / 2);
     }
     return ranked.map(({ line }) => line);
   }
