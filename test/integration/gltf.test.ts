@@ -58,7 +58,8 @@ test.skipIf(!hasCorpus)(
 
     // A strip may differ from the original's by what its worst map lost in the level that is drawn, and by no more.
     const drawnPsnr = images.map(
-      ({ levels, figures }) => figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)],
+      ({ levels, figures }) =>
+        figures.psnrByLevel[levels.findIndex(({ width }) => width === SIDE / MATERIALS.length)],
     );
     const floors = [0, 3, 6].map((first) => Math.min(...drawnPsnr.slice(first, first + 3)));
     for (const renderer of RENDERERS) {
