@@ -38,7 +38,7 @@ function isPack(job: TextureJob): boolean {
 function inOwnFormat(job: TextureJob): TextureJob {
   if (!isPack(job)) return job;
   return job.steps
-    ? { ...job, steps: job.steps.with(-1, { ...job.steps.at(-1), op: 'mips' }) }
+    ? { ...job, steps: [...job.steps.slice(0, -1), { ...job.steps.at(-1), op: 'mips' }] }
     : { ...job, op: 'mips' };
 }
 
