@@ -86,6 +86,10 @@ export function workingBytesOf(job: Job, plan: Plan): number {
   const { zstd } = options;
   const compressing =
     typeof zstd === 'number' ? levelBytes(plan).map((bytes) => zstdWorkingBytes(bytes, zstd)) : [];
-  const own = Math.min(runs, runsAtOnce(levels)) * ofRun + sum(compressing) + etc1sWork(plan).bytes + figureCount * FIGURE_BYTES;
+  const own =
+    Math.min(runs, runsAtOnce(levels)) * ofRun +
+    sum(compressing) +
+    etc1sWork(plan).bytes +
+    figureCount * FIGURE_BYTES;
   return Math.max(Math.ceil(own), plan.earlier ? workingBytesOf(job, plan.earlier) : 0);
 }

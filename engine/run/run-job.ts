@@ -65,7 +65,10 @@ export async function runJob(
   const [prepared, backend] = await stage('plan', async () => {
     const planned = await prepare(job, inputs, limits, parts);
     failIfStrict(job, planned.plan.warnings);
-    return [planned, await backends.choose(job.backend ?? 'auto', backendWork(planned.plan), pendingSeconds)] as const;
+    return [
+      planned,
+      await backends.choose(job.backend ?? 'auto', backendWork(planned.plan), pendingSeconds),
+    ] as const;
   });
   const { plan, summary } = prepared;
   const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
