@@ -7,7 +7,7 @@ import { TexkilnError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { stepsFor, type Step } from '../../core/steps/step.ts';
 import { secondsOf, shaderSeconds } from '../kernels/cost.ts';
-import { stagesOf, type Plan } from '../planning/plan.ts';
+import { backendWork, stagesOf, type Plan } from '../planning/plan.ts';
 import type { AdapterReport, Engine, JobPlan, Seconds } from '../types.ts';
 import { levelBytes } from './verification/stored-images.ts';
 import type { Estimate } from './within-budget.ts';
@@ -40,7 +40,7 @@ export function secondsByPlace(
   const texels = (): number =>
     stagesOf(plan).reduce((sum, { runs, levels }) => sum + runs * shaderSeconds(levels), 0);
   const adapter = backend === 'gpu' ? texels() : 0;
-  const adapterBlocks = backend === 'gpu' ? secondsOf(plan, shaderSeconds) - adapter : 0;
+  const adapterBlocks = backend === 'gpu' ? secondsOf(backendWork(plan), shaderSeconds) - adapter : 0;
   const oracle = job.verify || backend === 'reference' ? SLOWDOWN.oracle * texels() : 0;
   const steps = secondsOf(plan, (outputs: Step[]) => STEP_SECONDS * stepsFor(outputs).length);
   return {
