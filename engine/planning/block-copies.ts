@@ -8,7 +8,7 @@ import type { Step } from '../../core/steps/step.ts';
 import { planCompression, UASTC_ZSTD, type PlanWith, type TextureJob } from './compression.ts';
 import { unused, type Plan, type Source } from './plan.ts';
 
-const KEEPS_LEVELS = ['mips', 'pack'];
+export const KEEPS_LEVELS = ['mips', 'pack'];
 
 /** The same blocks as sRGB, or not. */
 function asEncoded(blocks: Format, { encoding }: Format): Format | undefined {

@@ -82,9 +82,14 @@ function withFormatOfLastStep(job: GivenJob): GivenJob {
   };
 }
 
-/** The operation that makes the result, with its resolved options. */
-export function lastStep({ op }: TextureJob, { options }: Plan): Options & { op: string } {
-  return (options.steps as TextureJob['steps'])?.at(-1) ?? { op, ...options };
+/** The job's one operation, or each of a pipeline's, with its resolved options. */
+export function resolvedSteps({ op }: TextureJob, { options }: Plan): (Options & { op: string })[] {
+  return (options.steps as TextureJob['steps']) ?? [{ op, ...options }];
+}
+
+/** The one that makes the result. */
+export function lastStep(job: TextureJob, plan: Plan): Options & { op: string } {
+  return resolvedSteps(job, plan).at(-1);
 }
 
 function holdsColor(job: TextureJob, plan: Plan): boolean {
@@ -135,18 +140,28 @@ function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: Pl
   )({ ...job, format: name, zstd, storedAs: storedAs(job, format) });
 }
 
-function depthWarnings(sources: Source[], { format }: TextureHeader, name: string): Warning[] {
-  const deep = deepFormat({}, sources);
-  if (!deep || FORMATS[format].bits[0] > 8) return [];
-  const remedy = isFloat(deep)
+function depthRemedy({ target }: TextureJob, deep: Format): string {
+  if (target === 'gltf')
+    return 'KHR_texture_basisu has no deeper format, so give allow=precision-lost if that will do';
+  return isFloat(deep)
     ? 'bc6h, rgb9e5ufloat or rgba16float keeps HDR'
     : 'bc4 and bc5 encode one or two channels from all their bits, and an uncompressed format keeps them';
-  const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${remedy}`;
+}
+
+function depthWarnings(
+  job: TextureJob,
+  sources: Source[],
+  { format }: TextureHeader,
+  name: string,
+): Warning[] {
+  const deep = deepFormat({}, sources);
+  if (!deep || FORMATS[format].bits[0] > 8) return [];
+  const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${depthRemedy(job, deep)}`;
   return [{ code: 'precision-lost', message }];
 }
 
 function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
-  if ((lastStep(job, plan).reduction ?? 'average') === 'average') return [];
+  if (resolvedSteps(job, plan).every(({ reduction = 'average' }) => reduction === 'average')) return [];
   const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
   return [{ code: 'not-conservative', message }];
 }
@@ -177,7 +192,11 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
     ...plan,
     recipe: `${plan.recipe}+${recipe}`,
     options: { ...plan.options, ...naming, effort },
-    warnings: [...plan.warnings, ...depthWarnings(sources, header, name), ...foldWarnings(job, plan, name)],
+    warnings: [
+      ...plan.warnings,
+      ...depthWarnings(job, sources, header, name),
+      ...foldWarnings(job, plan, name),
+    ],
   };
   const quality = rdoQuality(job, blocks);
   const encoding = { ...storedAs(job, blocks), effort, quality, minPsnr, target: job.target };

@@ -8,7 +8,8 @@ import { traitsOf } from '../../core/job.ts';
 import { outputOptions } from '../../core/operations/shared-options.ts';
 import { PRESETS, type PresetOptions, type TextureKind } from '../../core/presets.ts';
 import type { TextureHeader } from '../../core/texture.ts';
-import { withFullFormat, type PlanWith, type TextureJob } from './compression.ts';
+import { KEEPS_LEVELS } from './block-copies.ts';
+import { resolvedSteps, withFullFormat, type PlanWith, type TextureJob } from './compression.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Plan, Source } from './plan.ts';
 import { givenOptions, shapingOptions } from './target-faults.ts';
@@ -49,18 +50,24 @@ function asksForAlpha(job: TextureJob, sources: Source[]): boolean {
   return sources.some(({ hasAlpha }) => hasAlpha) && givenOptions(job).some(asks);
 }
 
+/** Bounds, such as a Hi-Z, and tables that a shader looks up. */
+function makesExactValues(step: { op: string; reduction?: unknown }): boolean {
+  const { refusesCompression, takesNoInput = false } = traitsOf(step);
+  return refusesCompression !== undefined || takesNoInput || (step.reduction ?? 'average') !== 'average';
+}
+
 function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const header = plan.header!;
   const format = FORMATS[header.format];
-  const step = shapingOptions(job, plan);
-  const { role = 'color', reduction = 'average' } = step;
-  if (traitsOf(step).refusesCompression || reduction !== 'average' || isInteger(format) || header.depth)
-    return 'exact';
+  const { role = 'color' } = shapingOptions(job, plan);
+  // A pipeline's later steps store what the earlier ones made, as in hiz and then pack.
+  const steps = resolvedSteps(job, plan);
+  if (steps.some(makesExactValues) || isInteger(format) || header.depth) return 'exact';
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';
   // A sky's role says how its input is read. The result is always light.
-  if (step.op === 'envmap' || step.op === 'atlas') return 'hdr';
+  if (isFloat(format) && steps.some((step) => traitsOf(step).readsSkies)) return 'hdr';
   if (role === 'color') {
     // 16-bit sRGB is kept in half floats, but has no values above 1.
     const isHdr = isFloat(format) && !sources.every((source) => source.format.endsWith('16unorm'));
@@ -80,9 +87,18 @@ function settingsFor({ encode, format }: TextureJob, { data, exact }: Row): Chos
   return { quality, zstd };
 }
 
-/** For an uncompressed result. Only `pack` has to be told to keep its format, unless it can copy the input's blocks. */
-function ownFormat({ job, sources, header, role }: Uncompressed): FormatName | undefined {
-  if (!isPack(job) || sources[0].compressedAs) return undefined;
+/** Whether every GPU that the preset is for reads these blocks. */
+function suitsPreset({ preset }: TextureJob, blocks: FormatName): boolean {
+  const { codec } = FORMATS[blocks];
+  if (isTranscoded(codec)) return true;
+  return blocks.startsWith('bc') ? preset === 'desktop' : preset === 'mobile' && codec !== 'uastc-hdr';
+}
+
+/** For an uncompressed result. Without a format, `pack` would write packed HDR, and an input's blocks may be copied. */
+function ownFormat({ job, sources: [source], header, role }: Uncompressed): FormatName | undefined {
+  const wouldCopyWrongly =
+    source?.blocks && !suitsPreset(job, source.blocks) && KEEPS_LEVELS.includes(job.op);
+  if (!wouldCopyWrongly && (!isPack(job) || source.compressedAs)) return undefined;
   const { target } = job;
   if (!target || target === 'gltf' || LOADED_FORMATS[target].includes(header.format)) return header.format;
   return substitute(FORMATS[header.format], target, role) ?? header.format;

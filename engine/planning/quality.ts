@@ -16,7 +16,7 @@ function formatFactor({ codec, blockWidth, blockHeight }: Format): number {
 }
 
 /** The curve makes each step of `quality` take about as much off a file. */
-export function lambdaOf(quality: number, blocks: Format, texels: Format): number {
+function lambdaOf(quality: number, blocks: Format, texels: Format): number {
   const [s, unit] = [(100 - quality) / 25, codeUnit(texels)];
   return (s + s * s * s) * formatFactor(blocks) * unit * unit;
 }

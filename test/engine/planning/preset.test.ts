@@ -84,6 +84,13 @@ test.for([
   ['mips role=data reduction=max', 'rgb', always('rgba8unorm')],
   ['mips volume=true', 'rgb', always('rgba8unorm-srgb')],
   ['hiz depth=standard', 'grey16', always('r32float')],
+  ['pipeline steps=[{"op":"hiz","depth":"standard"},{"op":"pack"}]', 'grey16', always('r32float')],
+  [
+    'pipeline steps=[{"op":"mips","role":"data","reduction":"max"},{"op":"pack"}]',
+    'rgb',
+    always('rgba8unorm'),
+  ],
+  ['pipeline steps=[{"op":"envmap","faceSize":4,"role":"color"},{"op":"pack"}]', 'rgb16', HDR],
 ] as const)('%s of %s gets its format in each preset', async ([line, input, formats]) => {
   const plans = await Promise.all(PRESET_NAMES.map((preset) => planned(`${line} preset=${preset}`, input)));
   expect(plans.map(({ format }) => format)).toEqual(formats);
@@ -185,6 +192,24 @@ test.for([
   expect(recipe).toBe('texkiln.pack/1+copy/1');
 });
 
+test.for(['pack', 'mips'])('%s copies no blocks that the GPUs of its preset cannot read', async (op) => {
+  const made = await kiln.run(...jobOf('mips format=bc5-rg-snorm role=data backend=cpu', 'rgb'));
+  const plans = await Promise.all(
+    PRESET_NAMES.map((preset) => kiln.engine.plan({ op, preset, levels: 1 } as any, [made.bytes()])),
+  );
+  expect(plans.map(({ options }) => options.format)).toEqual([
+    'bc5-rg-snorm',
+    'rg8snorm',
+    'rg8snorm',
+    'rg8snorm',
+  ]);
+});
+
+test.for(PRESET_NAMES)("%s leaves brdf's table in half floats", async (preset) => {
+  const { options } = await kiln.engine.plan({ op: 'brdf', preset }, []);
+  expect([options.format, options.encode]).toEqual(['rg16float', undefined]);
+});
+
 test('a chain that a preset left exact can be updated', async () => {
   const [job, inputs] = jobOf('mips role=data reduction=max backend=cpu preset=web', 'rgb');
   const chain = (await kiln.run(job, inputs)).bytes();
@@ -202,6 +227,22 @@ test('a picture takes no preset, and DDS only the blocks of desktop', async () =
   await expect(planned('mips preset=mobile container=dds', 'rgb')).rejects.toThrow(
     'use ktx2, or preset=desktop',
   );
+});
+
+test.for(['{"op":"hiz","depth":"standard"}', '{"op":"mips","reduction":"max"}'])(
+  'a format that is given wins after the step %s, with a warning',
+  async (step) => {
+    const line = `pipeline preset=desktop format=bc4 steps=[${step},{"op":"pack"}]`;
+    const { format, warnings } = await planned(line, 'grey16');
+    expect([format, warnings]).toEqual(['bc4-r-unorm', ['not-conservative']]);
+  },
+);
+
+test('a deep image for glTF is not sent to a format that glTF refuses', async () => {
+  const { warnings } = await kiln.engine.plan(...jobOf('mips preset=web target=gltf', 'grey16'));
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/; KHR_texture_basisu has no deeper/),
+  ]);
 });
 
 test('options for blocks do not warn where the preset writes none', async () => {
