@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import type { GLTF } from '@gltf-transform/core';
 import * as z from 'zod';
 import { TexkilnError } from '../../core/errors.ts';
-import { broken, bytesOf, GLB, isUrl, itemAt, type Model } from './model.ts';
+import { broken, bytesOf, GLB, isUrl, itemAt, objectsIn, type Model } from './model.ts';
 
 export interface ParsedModel extends Model {
   /** Of the model's file, and of those that it names. */
@@ -72,6 +72,13 @@ function chunksOf(file: Buffer): { text: Buffer; binary?: Buffer } {
   return { text: chunks[0], binary: chunks[1] };
 }
 
+/** Some exporters write null for a property that is absent. In an extension it may mean something. */
+function dropNulls(json: GLTF.IGLTF): void {
+  for (const [object] of objectsIn(json, (_, path) => !path.includes('extensions'))) {
+    for (const key of Object.keys(object)) if (object[key] === null) delete object[key];
+  }
+}
+
 function jsonOf(text: Buffer): GLTF.IGLTF {
   let json: GLTF.IGLTF | null;
   try {
@@ -87,6 +94,8 @@ function jsonOf(text: Buffer): GLTF.IGLTF {
     throw unsupported(`asset.version is ${found}, not 2.0; give a glTF 2.0 model`);
   }
   if (!isUtf8(text)) throw broken("the model's JSON is not UTF-8, so its names would change");
+  if (SHAPE.safeParse(json).success) return json!;
+  dropNulls(json!);
   const [issue] = SHAPE.safeParse(json).error?.issues ?? [];
   if (issue) throw broken(`${issue.path.join('.')} is not as glTF defines it (${issue.message})`);
   return json!;

@@ -50,3 +50,16 @@ test.each(['gltf', 'glb'])(
     expect((await readModel(path(`b.${type}`))).json.nodes).toEqual([{ name: 'café' }]);
   },
 );
+
+test('null is read as an absent property, except in extras and extensions', async () => {
+  const own = { extras: { note: null }, extensions: { ACME_physics: { mass: null } } };
+  const json = {
+    asset: { version: '2.0' },
+    buffers: [{ uri: 'data:;base64,eA==', byteLength: 1 }],
+    bufferViews: [{ buffer: 0, byteOffset: null, byteLength: 1, extensions: null }],
+    images: [{ uri: null, bufferView: 0, ...own }],
+    samplers: null,
+  };
+  const model = await readModel(workspace({ 'a.gltf': JSON.stringify(json) }).path('a.gltf'));
+  expect([model.images.map(String), model.json.images]).toEqual([['x'], [{ bufferView: 0, ...own }]]);
+});
