@@ -2,7 +2,7 @@
 
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { Engine, JobPlan, Result } from '../../engine/index.ts';
-import { chunksOf } from '../../engine/runtime/index.ts';
+import { chunksOf, nextTurn } from '../../engine/runtime/index.ts';
 import {
   compressTextures,
   mapTextures,
@@ -44,6 +44,8 @@ export async function prepareModel(
   options: GltfOptions,
   limits?: Limits,
 ): Promise<PreparedModel> {
+  // Parsing a model and searching it each hold the event loop, so other work runs between them.
+  await nextTurn();
   const plan = planModel(input, options);
   if (limits) checkLimit(limits, 'maxLayers', 'texture count', plan.textures.length);
   return {

@@ -5,7 +5,7 @@ import type { JobSpec } from '../../core/job.ts';
 import type { Result } from '../../engine/index.ts';
 import { mapConcurrently } from '../../engine/runtime/index.ts';
 import { checkMovable } from './files.ts';
-import { labelOf, type Model } from './model.ts';
+import { labelOf, withCopied, type Model } from './model.ts';
 import { optionsForSlots, type GltfOptions } from './options.ts';
 import type { ImageReport, KeptImage } from './report.ts';
 import { rewire } from './rewire.ts';
@@ -42,7 +42,8 @@ const EXPECTED_WARNINGS = new Set(['icc-ignored', 'orientation-ignored', 'no-eff
 /** Reads no image, and does not change `input`. */
 export function planModel(input: Model, options: GltfOptions): ModelPlan {
   checkMovable(input);
-  const model = { json: structuredClone(input.json), buffers: input.buffers, images: input.images };
+  const json = withCopied(input.json, ['materials', 'textures', 'images']);
+  const model = { json, buffers: input.buffers, images: input.images };
   const { conversions, kept, warnings } = rewire(model.json, input, options);
   const textures = conversions.map(({ settings, source, image, slots }) => ({
     source,

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import type { GLTF } from '@gltf-transform/core';
 import { TexkilnError } from '../../core/errors.ts';
-import { bytesOf, GLB, isUrl, objectsIn, type Model, type Span } from './model.ts';
+import { bytesOf, GLB, isUrl, objectsIn, withCopied, type Model, type Span } from './model.ts';
 
 export interface ModelFile {
   name: string;
@@ -120,7 +120,7 @@ function glbOf(json: GLTF.IGLTF, buffer: Uint8Array[]): Uint8Array[] {
  * writing them in this order never breaks an older model in the same folder.
  */
 export function modelFiles(input: Model, name: string): ModelFile[] {
-  const model = { ...input, json: structuredClone(input.json) };
+  const model = { ...input, json: withCopied(input.json, ['bufferViews', 'images']) };
   const { json, images } = model;
   const binary = /\.glb$/i.test(name);
   const buffer = joinBuffers(model, embedImages(model, binary));

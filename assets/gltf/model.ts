@@ -60,6 +60,12 @@ export function objectsIn(
   return found;
 }
 
+/** JSON in which these lists may be changed. The rest is shared, since a scene's nodes and accessors can be megabytes. */
+export function withCopied(json: GLTF.IGLTF, lists: (keyof GLTF.IGLTF)[]): GLTF.IGLTF {
+  const copies = lists.filter((name) => name in json).map((name) => [name, structuredClone(json[name])]);
+  return { ...json, ...Object.fromEntries(copies) } as GLTF.IGLTF;
+}
+
 export function itemAt<Item>(list: Item[] | undefined, index: number, kind: string): NonNullable<Item> {
   const item = list?.[index];
   if (item === undefined || item === null)
