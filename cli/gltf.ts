@@ -53,9 +53,11 @@ function tableOf({ images, totals }: GltfReport): string[] {
   );
 }
 
-function remedyForGrowth({ fallback, preset }: GltfOptions): string {
+function remedyForGrowth(images: GltfReport['images'], { fallback }: GltfOptions): string {
   if (fallback) return 'with --fallback it holds the original images too';
-  return preset === 'web-small'
+  const uastc = images.map(({ options }) => options).filter(({ encode }) => encode === 'uastc');
+  if (uastc.length === 0) return 'a lower --quality or a lower --size makes it smaller';
+  return uastc.every(({ preset }) => preset === 'web-small')
     ? '--encode etc1s, a lower --quality or a lower --size makes it smaller'
     : '--preset web-small makes it smaller';
 }
@@ -65,7 +67,9 @@ function downloadLines({ images, download: { before, after } }: GltfReport, opti
   if (images.length === 0) return [];
   const change = `from ${count(before)} to ${count(after)} bytes`;
   if (after <= before) return [`the download shrank ${change}`];
-  return [`the download grew ${change}, ${(after / before).toFixed(2)} times; ${remedyForGrowth(options)}`];
+  return [
+    `the download grew ${change}, ${(after / before).toFixed(2)} times; ${remedyForGrowth(images, options)}`,
+  ];
 }
 
 async function convert(input: string, { output, json, server, ...given }: Arguments): Promise<void> {

@@ -59,6 +59,15 @@ test('a .glb gets a chain for each use of an image, keeps its meshes, and is val
   expect(folder.read('out.glb').includes('IHDR')).toBe(false);
 });
 
+test.for([
+  ['--preset web', '--preset web-small makes'],
+  ['--preset web-small', '--encode etc1s, a lower'],
+  ['--encode etc1s', 'a lower --quality'],
+])('a download that grew with %s is given a remedy that is left to try', async ([flags, remedy]) => {
+  const { stdout } = await workspace({ 'in.glb': await leaf.glb() }).run(`gltf in.glb -o out.glb ${flags}`);
+  expect(stdout).toContain(`times; ${remedy}`);
+});
+
 test.for(['out.glb', 'out.gltf'])(
   'with --fallback, %s is valid and works without the extension',
   async (name) => {
