@@ -1,9 +1,9 @@
 // What the final blocks of a strip have lost, counted as the encoders count it.
 
-import { FORMATS, isSigned, type Format } from '../../../core/formats.ts';
+import { FORMATS, type Format } from '../../../core/formats.ts';
 import type { RdoStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
-import { codeOfOne } from './codes.ts';
+import { normalAngles } from '../encode/normal-angles.ts';
 import type { Part } from './parts.ts';
 
 function decodeStrip({ format, width, height }: RdoStep, file: DataView, parts: Part[]): Int32Array {
@@ -22,31 +22,6 @@ function decodeStrip({ format, width, height }: RdoStep, file: DataView, parts: 
     }
   }
   return strip;
-}
-
-function angles(
-  given: Int32Array,
-  decoded: Int32Array,
-  channels: number[],
-  texels: Format,
-): Counts['angles'] {
-  const [scale, bias] = isSigned(texels) ? [1 / codeOfOne(texels), 0] : [2 / codeOfOne(texels), -1];
-  function setNormal(codes: Int32Array, texel: number, into: Float64Array): void {
-    for (let axis = 0; axis < channels.length; axis++)
-      into[axis] = scale * codes[texel + channels[axis]] + bias;
-    if (channels.length === 2) into[2] = Math.sqrt(Math.max(1 - into[0] * into[0] - into[1] * into[1], 0));
-  }
-  const [a, b] = [new Float64Array(3), new Float64Array(3)];
-  const found = { sum: 0, max: 0 };
-  for (let texel = 0; texel < given.length; texel += 4) {
-    setNormal(given, texel, a);
-    setNormal(decoded, texel, b);
-    const sine = Math.hypot(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]);
-    const degrees = (180 / Math.PI) * Math.atan2(sine, a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
-    found.sum += degrees;
-    found.max = Math.max(found.max, degrees);
-  }
-  return found;
 }
 
 export function lossesOf(
@@ -72,6 +47,6 @@ export function lossesOf(
   return {
     squaredErrors: [...sums],
     ...(alphaThreshold !== undefined && { covered }),
-    ...(normalChannels && { angles: angles(given, decoded, normalChannels, texels) }),
+    ...(normalChannels && { angles: normalAngles(given, decoded, normalChannels, texels) }),
   };
 }

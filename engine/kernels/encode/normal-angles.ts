@@ -1,0 +1,31 @@
+// The angles by which blocks have turned a map's normals, for blocks that were chosen on the host.
+
+import { isSigned, type Format } from '../../../core/formats.ts';
+import type { Counts } from '../../../core/steps/counts.ts';
+import { codeOfOne } from '../rdo/codes.ts';
+
+/** In degrees. `given` and `decoded` hold four codes of `texels` for each texel. */
+export function normalAngles(
+  given: ArrayLike<number>,
+  decoded: ArrayLike<number>,
+  channels: number[],
+  texels: Format,
+): Counts['angles'] {
+  const [scale, bias] = isSigned(texels) ? [1 / codeOfOne(texels), 0] : [2 / codeOfOne(texels), -1];
+  function setNormal(codes: ArrayLike<number>, texel: number, into: Float64Array): void {
+    for (let axis = 0; axis < channels.length; axis++)
+      into[axis] = scale * codes[texel + channels[axis]] + bias;
+    if (channels.length === 2) into[2] = Math.sqrt(Math.max(1 - into[0] * into[0] - into[1] * into[1], 0));
+  }
+  const [a, b] = [new Float64Array(3), new Float64Array(3)];
+  const found = { sum: 0, max: 0 };
+  for (let texel = 0; texel < given.length; texel += 4) {
+    setNormal(given, texel, a);
+    setNormal(decoded, texel, b);
+    const sine = Math.hypot(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]);
+    const degrees = (180 / Math.PI) * Math.atan2(sine, a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+    found.sum += degrees;
+    found.max = Math.max(found.max, degrees);
+  }
+  return found;
+}
