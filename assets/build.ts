@@ -15,6 +15,7 @@ import type { Context, Server } from './make/reuse-target.ts';
 import { summarize, type Summary } from './summary.ts';
 import { checkClashes } from './targets/clashes.ts';
 import { foldersWritten, listTargets, type TargetList } from './targets/list.ts';
+import { findResources } from './targets/resources.ts';
 import { writtenBy } from './targets/target.ts';
 import { removeAbandoned } from './temporary-files.ts';
 
@@ -80,10 +81,11 @@ export async function build(
   const index = new BuildIndex(store, manifest);
   const entries = await entriesOf(manifest, readManifestText(manifest), index);
   const all = listTargets(manifest, entries);
-  checkClashes(manifest, all, reports);
+  const files = new ProjectFiles(root, index, engine);
+  const resources = await findResources(all.targets, files, index);
+  checkClashes(manifest, all, { reports, resources });
   const list = variants ? listTargets(manifest, entriesFor(variants, entries)) : all;
 
-  const files = new ProjectFiles(root, index, engine);
   const lock = readLock(manifest);
   const made: Lock = new Map();
   const context: Context = {
@@ -97,7 +99,7 @@ export async function build(
     lock,
     made,
     lockedBeside: sideFilesIn(lock),
-    resources: new Map(),
+    resources,
     turns: new Map(),
   };
   const { targets, errors } = list;

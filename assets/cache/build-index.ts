@@ -19,8 +19,7 @@ export interface PlanRecord {
   result: string;
   gpuBytes: number;
   warnings: Warning[];
-  /** Of a model: the files that it names, and the names of its textures' results. */
-  resources?: string[];
+  /** Of a model: the names of its textures' results. */
   textures?: string[];
 }
 
@@ -29,6 +28,8 @@ interface Rows {
   entries: Entry[];
   /** By the file's path. */
   digests: { stamp: string; digest: string };
+  /** By a model's path: the files that it names. */
+  uris: { digest: string; uris: string[] };
   /** By the output's path. */
   plans: PlanRecord;
 }
@@ -49,7 +50,7 @@ export class BuildIndex {
   readonly #name: string;
   readonly #old: Tables;
   /** Only what this build has used is saved. */
-  readonly #used: Tables = { entries: {}, digests: {}, plans: {} };
+  readonly #used: Tables = { entries: {}, digests: {}, uris: {}, plans: {} };
 
   constructor(store: Store, manifest: string) {
     this.#store = store;
@@ -64,7 +65,7 @@ export class BuildIndex {
     const plans = Object.entries(stored?.pages.plans ?? {}).map(
       ([output, plan]) => [output, { ...plan, request: '' }] as const,
     );
-    return { entries: {}, digests: {}, plans: Object.fromEntries(plans) };
+    return { entries: {}, digests: {}, uris: {}, plans: Object.fromEntries(plans) };
   }
 
   get<Table extends keyof Rows>(table: Table, key: string): Rows[Table] | undefined {

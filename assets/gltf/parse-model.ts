@@ -136,3 +136,10 @@ export async function parseModel(
   const fileBytes = [...resources.values()].reduce((sum, { length }) => sum + length, file.length);
   return { json, buffers, images, fileBytes };
 }
+
+/** The URIs that `parseModel` gives to `readResource`, in that order. */
+export function resourceUris(file: Buffer): string[] {
+  const { buffers = [], images = [] } = jsonOf(chunksOf(file).text);
+  const named = [...buffers, ...images.filter(({ bufferView }) => bufferView === undefined)];
+  return [...new Set(named.flatMap(({ uri }) => (uri && !isUrl(uri) && !/^data:/i.test(uri) ? uri : [])))];
+}

@@ -47,7 +47,6 @@ interface ModelFiles {
   /** Of the model's file, and then of the files that it names. */
   digests: string[];
   imageDigests: string[];
-  resources: string[];
   /** Each target's plan and its textures. They are kept here, since they hold the model's bytes. */
   plans: Map<Target, { plan: ModelPlan; textures: Map<TextureJob, PlannedTexture> }>;
 }
@@ -121,21 +120,19 @@ export function modelMaker(context: Context): Maker<ModelFiles> {
   return {
     async load({ inputs: [path] }) {
       const { bytes, digest } = await context.files.read(path);
-      const [digests, resources]: string[][] = [[digest], []];
-      context.resources.set(path, resources);
+      const digests = [digest];
       const model = await parseModel(bytes, {
         async readResource(uri) {
           const resource = context.files.relative(resourcePath(context.files.absolute(path), uri));
-          resources.push(resource);
           const file = await context.files.read(resource);
           digests.push(file.digest);
           return file.bytes;
         },
       });
-      return { model, digests, imageDigests: model.images.map(digestOf), resources, plans: new Map() };
+      return { model, digests, imageDigests: model.images.map(digestOf), plans: new Map() };
     },
 
-    async plan({ model, digests, imageDigests, resources, plans }, target) {
+    async plan({ model, digests, imageDigests, plans }, target) {
       const name = posix.basename(target.output);
       if (!/\.(glb|gltf)$/i.test(name)) refuse(`${target.output} is no model; end output in .glb or .gltf`);
       const { op: _, ...options } = target.job as ModelJob;
@@ -166,7 +163,6 @@ export function modelMaker(context: Context): Maker<ModelFiles> {
           result: digestOf(JSON.stringify([key, judged])),
           gpuBytes,
           warnings: [],
-          resources,
           textures: textures.map(({ record }) => record.result),
         },
         // The textures of all variants are held until their models are written.

@@ -14,6 +14,7 @@ import type { GltfReport } from '../gltf/report.ts';
 import type { LazyEngine } from '../lazy-engine.ts';
 import { lockValue, type Lock } from '../lock-file.ts';
 import type { ProjectFiles } from '../project-files.ts';
+import type { Resources } from '../targets/resources.ts';
 import { besideOutput, readBy, writtenBy, type Target } from '../targets/target.ts';
 
 export type Server = Pick<Engine, 'run' | 'capabilities'>;
@@ -35,8 +36,7 @@ export interface Context {
   server?: Server;
   /** The first call to the server, once a job has needed it. */
   serverReached?: Promise<unknown>;
-  /** By a model's path: the files that it names, as far as it could be read. */
-  resources: Map<string, string[]>;
+  resources: Resources;
   /** By the name of a model's texture in the cache: settles when nobody is making it. */
   turns: Map<string, Promise<void>>;
 }
@@ -192,9 +192,8 @@ export async function withoutRunning(
 export async function reuseTarget(context: Context, target: Target): Promise<Made | undefined> {
   const plan = context.index.get('plans', target.output);
   if (!plan) return undefined;
-  if (plan.resources) context.resources.set(target.inputs[0], plan.resources);
   const digests = [];
-  for (const path of [...readBy(target), ...(plan.resources ?? [])])
+  for (const path of [...readBy(target), ...(context.resources.get(target.inputs[0]) ?? [])])
     digests.push(await context.files.digest(path));
   return plan.request === requestOf(target, digests) ? withoutRunning(context, target, plan) : undefined;
 }

@@ -8,7 +8,15 @@ import { withSlashes } from './globs.ts';
 import type { TargetList } from './list.ts';
 import { memoize } from './memoize.ts';
 import { NameIndex } from './name-index.ts';
+import type { Resources } from './resources.ts';
 import { readBy, type Target, writtenBy } from './target.ts';
+
+/** The files of a build that its manifest does not name. */
+interface OtherFiles {
+  /** Those that the caller will write afterwards. */
+  reports?: string[];
+  resources?: Resources;
+}
 
 /** Gives the same text for two names that are one file on some system: a manifest must work on all of them. */
 function identities(root: string): (path: string) => string {
@@ -34,9 +42,12 @@ function sharedOutput(first: Target, second: Target, [firstPath, path]: string[]
   return `${from} and ${other} would both be written to ${to}; ${remedy}`;
 }
 
-function checkOverwrites(manifest: string, targets: Target[], reports: string[]): void {
+function checkOverwrites(manifest: string, targets: Target[], { reports = [], resources }: OtherFiles): void {
   const identity = identities(dirname(manifest));
   const read = new Set([resolve(manifest), ...targets.flatMap(readBy)].map(identity));
+  const modelNaming = new Map(
+    [...(resources ?? [])].flatMap(([model, paths]) => paths.map((path) => [identity(path), model])),
+  );
   const written = new Map<string, { target: Target; path: string }>();
   for (const target of targets) {
     const fault = (message: string): Error => manifestError(manifest, target.entry.line, message);
@@ -44,6 +55,10 @@ function checkOverwrites(manifest: string, targets: Target[], reports: string[])
       const id = identity(path);
       if (read.has(id))
         throw fault(`${path} is an input, and would be overwritten; choose another output, or exclude it`);
+      if (modelNaming.has(id))
+        throw fault(
+          `${path} is a file of the model ${modelNaming.get(id)}, and would be overwritten; choose another output`,
+        );
       const first = written.get(id);
       if (first) throw fault(sharedOutput(first.target, target, [first.path, path]));
       written.set(id, { target, path });
@@ -51,7 +66,7 @@ function checkOverwrites(manifest: string, targets: Target[], reports: string[])
   }
   for (const path of reports) {
     const id = identity(resolve(path));
-    if (read.has(id) || written.has(id))
+    if (read.has(id) || modelNaming.has(id) || written.has(id))
       refuse(`${path} is one of the build's files; choose another for the report`);
   }
 }
@@ -88,8 +103,7 @@ function checkFeedback(manifest: string, { targets, globs }: TargetList): void {
   }
 }
 
-/** `reports` are files that the caller will write afterwards. */
-export function checkClashes(manifest: string, list: TargetList, reports: string[] = []): void {
-  checkOverwrites(manifest, list.targets, reports);
+export function checkClashes(manifest: string, list: TargetList, others: OtherFiles = {}): void {
+  checkOverwrites(manifest, list.targets, others);
   checkFeedback(manifest, list);
 }

@@ -83,3 +83,13 @@ test('a cached model still meets verify and minPsnr, and a model that lacks a fi
   const missing = { error: { detail: expect.stringContaining('cannot read models/normal.png') } };
   expect((await report()).results).toMatchObject([missing, { status: 'unchanged' }]);
 });
+
+test("neither an output nor a report may replace a model's image", async () => {
+  const { report, write, path, plain } = await models();
+  await expect(report({ reports: [path('models/in.bin')] })).rejects.toThrow("is one of the build's files");
+  write('art/normal.png', checker(5));
+  write('texkiln.json', manifest(MODELS, { input: 'art/*.png', levels: 1, output: 'models/{name}.png' }));
+  const before = plain.stamps();
+  await expect(report()).rejects.toThrow('models/normal.png is a file of the model models/a.gltf');
+  expect(plain.stamps()).toEqual(before);
+});
