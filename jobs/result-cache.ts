@@ -1,7 +1,8 @@
 // Results of single requests, kept in the store of batches so that a team's runners share work.
 //
 // A store tells only names, so each use of a result adds an empty file to an index, whose name says when and how large.
-// Any process can then drop the results that were used longest ago, with no locks.
+// Any process can then drop the results that were used longest ago, with no locks. A name starts with its owner's id
+// and a dash, so that the owner who holds the most loses first.
 
 import { createHash } from 'node:crypto';
 import type { Report } from '../core/report.ts';
@@ -61,6 +62,28 @@ async function parse(name: string, stored: Chunks): Promise<CachedResult | undef
   return { ...head, byteLength: lengthOf(file), chunks: () => file };
 }
 
+interface Use {
+  entry: string;
+  name: string;
+  bytes: number;
+  /** Its bytes, and those of the results that its owner has used since. */
+  depth: number;
+}
+
+/** Each result's latest use, from the one to keep longest. Owners fill the cache evenly, each with its newest results. */
+function inOrderOfClaim(newestFirst: string[]): Use[] {
+  const uses = new Map<string, Use>();
+  const held = new Map<string, number>();
+  for (const entry of newestFirst) {
+    const [, size, name] = entry.split('.');
+    if (!name || uses.has(name)) continue;
+    const [[owner], bytes] = [name.split('-'), Number(size) || 0];
+    held.set(owner, (held.get(owner) ?? 0) + bytes);
+    uses.set(name, { entry, name, bytes, depth: held.get(owner)! });
+  }
+  return [...uses.values()].toSorted((a, b) => a.depth - b.depth);
+}
+
 /** Never fails a request: a fault of the storage is logged, and counts as a miss. */
 export class ResultCache {
   readonly #store: Store;
@@ -105,10 +128,8 @@ export class ResultCache {
     const newestFirst = (await this.#store.list(INDEX)).toSorted().toReversed();
     const kept = new Map<string, string>();
     let total = 0;
-    for (const entry of newestFirst) {
-      const [, bytes, name] = entry.split('.');
-      if (!name || kept.has(name)) continue;
-      total += Number(bytes);
+    for (const { entry, name, bytes } of inOrderOfClaim(newestFirst)) {
+      total += bytes;
       if (total <= this.#limit * (1 - SLACK)) kept.set(name, entry);
     }
     const entries = new Set(kept.values());

@@ -24,12 +24,8 @@ export async function slotIn(
   plan: JobPlan & { names: (string | undefined)[] },
 ): Promise<CacheSlot> {
   const { names, warnings: planned } = plan;
-  const identity = JSON.stringify([
-    clientId,
-    await etagOf(job, plan, names),
-    ...warningInputs(job, names[0]),
-  ]);
-  const name = createHash('sha256').update(identity).digest('hex');
+  const identity = JSON.stringify([await etagOf(job, plan, names), ...warningInputs(job, names[0])]);
+  const name = `${clientId}-${createHash('sha256').update(identity).digest('hex')}`;
   let found: CachedResult | undefined;
   return {
     async find() {

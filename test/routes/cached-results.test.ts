@@ -80,6 +80,14 @@ test('the cache stays within its bytes, and drops what was used longest ago', as
   expect(files()).toEqual(before);
 });
 
+test("one key's flood of results does not push out another's", async () => {
+  const { run, files } = await serve(80_000);
+  await run({}, png(1, 64), KEYS[1]);
+  for (const value of [2, 3, 4, 5]) await run({}, png(value, 64));
+  expect(files()).toHaveLength(3);
+  expect([(await run({}, png(1, 64), KEYS[1])).ran, (await run({}, png(5, 64))).ran]).toEqual([false, false]);
+});
+
 test('a damaged result is made again, and a folder that cannot be written costs only time', async () => {
   const { run, files } = await serve();
   const good = await run({}, png(1));
