@@ -63,13 +63,15 @@ function checkOrder(manifest: string, found: Target[]): void {
 }
 
 /** `found` has the targets of each of an entry's globs. */
-function joined(found: Target[][]): Target[] {
+function joined(entry: Entry, found: Target[][]): Target[] {
+  // Oak_AO.png and oak_rough.png are of one set, since globs ignore case too.
+  const ignoresCase = joinsSets(entry) && entry.joins === 'ordered';
   const byOutput = new Map<string, { first: Target; maps: string[][] }>();
   for (const [glob, targets] of found.entries()) {
     for (const target of targets) {
-      if (!byOutput.has(target.output))
-        byOutput.set(target.output, { first: target, maps: found.map(() => []) });
-      byOutput.get(target.output)!.maps[glob].push(...target.inputs);
+      const output = ignoresCase ? target.output.toLowerCase() : target.output;
+      if (!byOutput.has(output)) byOutput.set(output, { first: target, maps: found.map(() => []) });
+      byOutput.get(output)!.maps[glob].push(...target.inputs);
     }
   }
   return [...byOutput.values()].map(({ first, maps }) => checkedSet({ ...first, inputs: maps.flat() }, maps));
@@ -117,7 +119,7 @@ function targetsOf(manifest: string, entry: Entry, list: TargetList, parseGlob: 
     }
     list.warnings.push({ code: 'no-match', message });
   }
-  return entry.joins ? joined(found) : found.flat();
+  return entry.joins ? joined(entry, found) : found.flat();
 }
 
 /** A job's variants have the same faults. */

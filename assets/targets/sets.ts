@@ -38,13 +38,15 @@ export function checkedSet(target: Target, maps: string[][]): Target {
     return { ...target, job: withConstantInputs(target.job, present, entry.constants) };
   const stem = stemOf(posix.parse(inputs[0]).name);
   const names = missing.map((index) => posix.basename(entry.input[index]).replace(/^\*(?=[-_])/, () => stem));
-  return lacking(target, names.join(' and no '), count > 0 ? `${missing[0]}: 0` : undefined);
+  // Occlusion of 0 would be black.
+  const neutral = /(?<![a-z])ao\b|occlusion/i.test(names[0]) ? 1 : 0;
+  return lacking(target, names.join(' and no '), count > 0 ? `${missing[0]}: ${neutral}` : undefined);
 }
 
 /** Ignores the case of the name, as globs do, so that no system takes a constant where another finds the file. */
 function findFile(root: string, path: string, parseGlob: ParseGlob): string | undefined {
   if (existsSync(resolve(root, path))) return path;
-  const similar = parseGlob(posix.join(posix.dirname(path), `${escapePath(posix.basename(path))}*`)).find();
+  const similar = parseGlob(`${escapePath(path)}*`).find();
   return similar.find((match) => match.path.toUpperCase() === path.toUpperCase())?.path;
 }
 

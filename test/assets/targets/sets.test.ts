@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { parseManifest } from '../../../assets/manifest/parse.ts';
 import { stemOf } from '../../../assets/manifest/template.ts';
+import { listTargets } from '../../../assets/targets/list.ts';
 import { pngOf } from '../../support/engine.ts';
 import { manifest, png, project } from '../project.ts';
 
@@ -30,7 +32,7 @@ test('a stem is a name up to its last _ or -', () => {
 
 test('one job packs every set, and a set that lacks a map fails alone and names it', async () => {
   const { report, texel } = sets(ORM);
-  const detail = expect.stringMatching(/tin_rough.png has no tin_ao.png; .*constants: \{ 0: 0 \}/);
+  const detail = expect.stringMatching(/tin_rough.png has no tin_ao.png; .*constants: \{ 0: 1 \}/);
   expect(await report()).toMatchObject({
     errors: [],
     results: [{ status: 'built' }, { output: 'out/tin_orm.ktx2', error: { code: 'missing-map', detail } }],
@@ -85,4 +87,19 @@ test('backslashes in a glob do not pass for a missing map, or for an exclusion',
     errors: [{ detail: expect.stringContaining('put / between folders') }],
     warnings: [{ message: expect.stringContaining('art\\wip excludes nothing') }],
   });
+});
+
+test("a set's maps are found whatever the case of their names, also in a folder with brackets", async () => {
+  const packed = sets(ORM, { 'Oak_AO.png': png(10), 'oak_rough.png': png(20), 'OAK_metal.png': png(30) });
+  expect(await packed.statuses()).toEqual(['built']);
+  expect(packed.texel('out/Oak_orm.ktx2')).toEqual([10, 20, 30]);
+  const widened = sets(
+    { input: '**/*_rough.png', roughness: 'rgb', parts: { normalMap: '{dir}/{stem}_normal.png' } },
+    { 'a [old]/oak_rough.png': png(20), 'a [old]/Oak_Normal.png': png(128) },
+  );
+  const { targets } = listTargets(
+    widened.path('texkiln.json'),
+    parseManifest('m', `${widened.read('texkiln.json')}`),
+  );
+  expect(targets.map(({ parts }) => parts)).toEqual([{ normalMap: 'a [old]/Oak_Normal.png' }]);
 });
