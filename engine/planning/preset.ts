@@ -56,6 +56,8 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const { role = 'color', reduction = 'average' } = step;
   if (traitsOf(step).refusesCompression || reduction !== 'average' || isInteger(format) || header.depth)
     return 'exact';
+  // A lookup table, whose errors would show on every surface.
+  if (step.op === 'brdf') return 'exact';
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';
