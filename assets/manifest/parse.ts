@@ -1,5 +1,7 @@
 import { containerOf, holdsBlocks } from '../../core/containers.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
+import { codecNamed } from '../../core/format-names.ts';
+import { isTranscoded } from '../../core/formats.ts';
 import { parseJob, parseOptions, traitsOf } from '../../core/job.ts';
 import {
   codecOf,
@@ -44,6 +46,18 @@ function idleDefaults(job: Entry['job'], output: string): string[] {
   if (!holdsBlocks(containerOf({ container: givenContainer(job) ?? containerNamedBy(job, output) })))
     return ofBlocks;
   return job.preset && !job.format && !job.encode ? [] : ['effort', 'quality', 'minPsnr'];
+}
+
+/** `preset`, a block `format` and `encode` each choose the blocks. Lists those that one of a higher rank overrules. */
+function overruled(job: Entry['job'], rankOf: (name: string) => number): string[] {
+  const below = (name: string): string[] =>
+    ['format', 'encode'].filter((other) => rankOf(other) < rankOf(name));
+  const bothChoose = job.op !== 'gltf' && codecNamed(job.format) && isTranscoded(job.encode);
+  return [
+    // A model's preset for some slots leaves the other slots' `encode` in force.
+    ...(typeof job.preset === 'string' ? below('preset') : []),
+    ...(bothChoose ? ['format', 'encode'].flatMap(below) : []),
+  ];
 }
 
 /** Gives a refusal the line of this key. */
@@ -164,6 +178,8 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
       ),
     );
   const merged = Object.assign({ op }, ...options) as Entry['job'] & Fields;
+  const rankOf = (name: string): number => ['defaults', 'variants', 'jobs'].indexOf(`${keyPathOf(name)[0]}`);
+  for (const name of overruled(merged, rankOf)) delete merged[name];
   for (const name of idleDefaults(merged, output)) if (!(name in own)) delete merged[name];
   const fill = (path: string): string => withVariant(path, variant?.name);
   const job = withContainer(source, keyPathOf('output'), merged, fill(output));

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder, Store } from '../../assets/cache/store.ts';
+import { parseManifest } from '../../assets/manifest/parse.ts';
 import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
 import { png, project } from './project.ts';
 
@@ -111,4 +112,30 @@ test('builds of two variants at once both end up in the lock', async () => {
   await report({ variants: ['full'] });
   await slow;
   expect(Object.keys(JSON.parse(read('texkiln.json.lock').toString()).outputs)).toHaveLength(4);
+});
+
+test.each([
+  [{ format: 'bc7' }, { preset: 'web' }, {}, { preset: 'web' }],
+  [{}, { format: 'bc7' }, { preset: 'mobile' }, { preset: 'mobile' }],
+  [{ encode: 'etc1s' }, {}, { preset: 'desktop' }, { preset: 'desktop' }],
+  [{}, { encode: 'uastc' }, { format: 'bc7' }, { format: 'bc7' }],
+  [{ format: 'bc7' }, { encode: 'etc1s' }, {}, { encode: 'etc1s' }],
+  [{ preset: 'web' }, {}, { format: 'bc7' }, { preset: 'web', format: 'bc7' }],
+  [{}, { preset: 'web', encode: 'etc1s' }, {}, { preset: 'web', encode: 'etc1s' }],
+  [{ encode: 'uastc' }, {}, { format: 'rgba8unorm' }, { encode: 'uastc', format: 'rgba8unorm' }],
+  [{ encode: 'uastc' }, {}, { preset: null }, { encode: 'uastc' }],
+])('defaults %j, a variant %j and a job %j choose the blocks by %j', (defaults, only, own, chosen) => {
+  const jobs = [{ input: 'a.png', output: 'a.ktx2', ...own }];
+  const [{ job }] = parseManifest(
+    'm.json',
+    JSON.stringify({ version: 1, defaults, variants: { only }, jobs }),
+  );
+  expect(job).toEqual({ op: 'mips', container: 'ktx2', ...chosen });
+});
+
+test("a variant's preset leaves the BRDF table in half floats", async () => {
+  const variants = { desktop: { preset: 'desktop' }, web: { preset: 'web-small', size: 'max:1024' } };
+  const { report } = project({ 'texkiln.json': manifest([{ op: 'brdf', size: 4 }], variants) });
+  const exact = { format: 'rg16float', warnings: [] };
+  expect((await report()).results).toMatchObject([exact, exact]);
 });
