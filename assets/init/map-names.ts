@@ -30,7 +30,7 @@ export function kindInName(name: string): MapKind | undefined {
 
 /** In the order of glTF's channels. */
 const SET_MAPS = ['(?:mixed_)?ao|ambient_?occlusion|occlusion', 'rough(?:ness)?', 'metal(?:lic|ness)?'];
-const PACKED_MAPS = 'orm|arm|mra|rma';
+const PACKED_MAPS = 'orm|arm|mra|rma|occlusionroughnessmetallic';
 const MAP_NAME = new RegExp(`^(.+?)([-_](?:(${SET_MAPS.join(')|(')})|${PACKED_MAPS}))(${RESOLUTION})$`, 'i');
 
 export interface MaterialSet {

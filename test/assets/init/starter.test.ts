@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkClashes } from '../../../assets/targets/clashes.ts';
 import { parseManifest } from '../../../assets/manifest/parse.ts';
+import { materialSets } from '../../../assets/init/map-names.ts';
 import { starterManifest } from '../../../assets/init/starter.ts';
 import { listTargets } from '../../../assets/targets/list.ts';
 import { png, project } from '../project.ts';
@@ -103,4 +104,10 @@ test('with a target, it compresses, packs sets, turns normals and channels its w
   await report();
   expect([...ktx2('out/new/Gate_orm.ktx2').levels[0].levelData.subarray(0, 3)]).toEqual([255, 90, 0]);
   expect(reds('out/ph/rock_1k_orm.ktx2')).toEqual([60]);
+});
+
+test('a material that Substance has packed already is not packed again', () => {
+  const maps = ['Lid_Roughness.png', 'Lid_Metallic.png'];
+  expect(materialSets(maps)).toHaveLength(1);
+  expect(materialSets([...maps, 'Lid_OcclusionRoughnessMetallic.png'])).toEqual([]);
 });

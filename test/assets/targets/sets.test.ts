@@ -99,7 +99,7 @@ test("a set's maps are found whatever the case of their names, also in a folder 
   );
   const { targets } = listTargets(
     widened.path('texkiln.json'),
-    parseManifest('m', `${widened.read('texkiln.json')}`),
+    parseManifest('m', widened.read('texkiln.json').toString()),
   );
   expect(targets.map(({ parts }) => parts)).toEqual([{ normalMap: 'a [old]/Oak_Normal.png' }]);
 });
