@@ -1,7 +1,7 @@
 // One of the service's passes over a whole image, from a buffer to a buffer.
 
 import { imageBytes } from '../../core/texture.ts';
-import { stagesOf } from '../kernels/shared/bands.ts';
+import { bandStages } from '../kernels/shared/bands.ts';
 import { alignUp, destinationBytes, type Band, type Pass } from '../kernels/shared/pass.ts';
 import { checkBindable } from './buffers.ts';
 import { shaderOf } from './compile.ts';
@@ -34,7 +34,7 @@ export async function addBufferPass(
   const scratch = pass.kernel.scratch
     ? [[bufferBinding(0, 'storage', { buffer: builder.storage(band.scratchBytes!) })]]
     : [];
-  for (const { kernel, params, workgroups } of stagesOf(pass, band)) {
+  for (const { kernel, params, workgroups } of bandStages(pass, band)) {
     const bindings = [...shared, ...builder.paramBindings(params)];
     await builder.dispatch(shaderOf(kernel), [bindings, ...scratch], workgroups);
   }

@@ -2,7 +2,7 @@
 // cannot bind goes through a buffer of padded rows.
 
 import type { Reduction } from '../../core/steps/resample.ts';
-import { stagesOf } from '../kernels/shared/bands.ts';
+import { bandStages } from '../kernels/shared/bands.ts';
 import { pack } from '../kernels/shared/pack.ts';
 import { formatConstant, type Kernel, type WgslPart } from '../kernels/shared/pass.ts';
 import { BandParams, RowsParams } from '../kernels/structs.generated.ts';
@@ -105,7 +105,7 @@ async function addPass(context: Context, pass: TexturePass): Promise<void> {
   const table = bufferBinding(3, 'read-only-storage', { buffer: builder.words(pass.table()) });
 
   for (const band of pass.bands) {
-    const [{ params, workgroups }] = stagesOf(pass, band);
+    const [{ params, workgroups }] = bandStages(pass, band);
     const rows = band.sourceRows.flatMap(({ first, count }) =>
       Array.from({ length: count }, (_, row) => first + row),
     );

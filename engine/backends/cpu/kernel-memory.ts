@@ -1,7 +1,7 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { rowBytes, type Image } from '../../../core/texture.ts';
-import { readCounts, rowsOf, sourcePieces, stagesOf } from '../../kernels/shared/bands.ts';
+import { readCounts, rowsOf, sourcePieces, bandStages } from '../../kernels/shared/bands.ts';
 import { alignUp, COUNTS_BYTES, destinationBytes, rowCount, type Rows } from '../../kernels/shared/pass.ts';
 import { copyShared, type Copy } from '../../runtime/shared-memory.ts';
 import { joinedBands, passesOf, type Joined } from './joined-passes.ts';
@@ -59,7 +59,7 @@ export class KernelMemory {
       const band = bands[index];
       const call = {
         table: table ? undefined : { at: write(pass.table()), bytes: pass.table().byteLength },
-        stages: stagesOf(pass, band).map(({ kernel, params }) => ({
+        stages: bandStages(pass, band).map(({ kernel, params }) => ({
           kernel: kernel.name,
           params: write(params),
         })),

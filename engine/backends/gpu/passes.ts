@@ -1,6 +1,6 @@
 import { TexkilnError } from '../../../core/errors.ts';
 import { UNIFORM_BYTES } from '../../kernels/shaders.ts';
-import { stagesOf, striding } from '../../kernels/shared/bands.ts';
+import { bandStages, striding } from '../../kernels/shared/bands.ts';
 import { bandCost, destinationBytes, COUNTS_BYTES, type Band, type Pass } from '../../kernels/shared/pass.ts';
 import { NO_BASE, partOf } from './dispatch-base.ts';
 import type { Pipelines } from './pipelines.ts';
@@ -52,7 +52,7 @@ export async function bindPass(
   sources: Slice[],
 ): Promise<Dispatch> {
   checkBindings(scope.device, sources);
-  const stages = stagesOf(pass, band);
+  const stages = bandStages(pass, band);
   const compiled = await scope.unlessAborted(Promise.all(stages.map(({ kernel }) => pipelines.get(kernel))));
   const base = { buffer: pipelines.dispatchBase, offset: 0, size: NO_BASE.byteLength };
   const destination = scope.storage(destinationBytes(pass, band));

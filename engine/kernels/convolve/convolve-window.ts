@@ -30,7 +30,7 @@ export function windowBytes(step: ConvolveStep, rows: number): number {
 }
 
 /**
- * The band that `stagesOf` makes. Weights are divided by a power of two, until their magnitudes sum to at most
+ * The band that `makeStages` makes. Weights are divided by a power of two, until their magnitudes sum to at most
  * 1 / `headroom`, and results are multiplied by it again: so no partial sum overflows.
  */
 export function windowBand(
@@ -38,7 +38,7 @@ export function windowBand(
   rows: Rows,
   offset: number,
   headroom: number,
-  stagesOf: (params: StageParams) => Stage[],
+  makeStages: (params: StageParams) => Stage[],
 ): Omit<Band, 'regions'> {
   const { width, height, kernel, wrap } = step;
   const { channels } = FORMATS[step.format];
@@ -56,7 +56,7 @@ export function windowBand(
     ...windowColumns.map((column) => (column === OUTSIDE ? OUTSIDE : column * channels)),
     ...windowRows.map((row) => (row === OUTSIDE ? OUTSIDE : places[row] * width * channels)),
   ]);
-  const [{ params, workgroups }, ...laterStages] = stagesOf((own) =>
+  const [{ params, workgroups }, ...laterStages] = makeStages((own) =>
     pack(ConvolveParams, {
       direct: { firstColumn: 0, endColumn: 0, firstRow: 0 },
       fft: { size: [0, 0], firstPlane: 0, chunksAcross: 0, ofKernel: false },

@@ -60,7 +60,7 @@ function directTwin(step: ConvolveStep): Pass {
     alignUp(weights.byteLength, 64) + 4 * (STRIP_VALUES + (width - 1) * channels) * (rows + height - 1);
   // The rows above and below a band are copied in with it, and it must have enough products to repay that.
   const leastRows = Math.min(Math.ceil(32 / width), height);
-  const stagesOf = (params: StageParams): Stage[] =>
+  const makeStages = (params: StageParams): Stage[] =>
     (step.finite ? [SUM] : [SUM, MARK]).map((kernel) => ({ kernel, params: params({}), workgroups: [1, 1] }));
   const rows = Math.max(leastRows, Math.min(MOST_TWIN_ROWS, step.height));
   return {
@@ -71,7 +71,7 @@ function directTwin(step: ConvolveStep): Pass {
       bandBytes: windowBytes(step, leastRows) + scratchBytes(rows) + weights.byteLength,
       table: () => windowWeights(step.kernel),
       band: (rows, offset) => ({
-        ...windowBand(step, rows, offset, HEADROOM, stagesOf),
+        ...windowBand(step, rows, offset, HEADROOM, makeStages),
         scratchBytes: scratchBytes(rows.count),
       }),
     }),

@@ -75,10 +75,10 @@ function fftTwin(step: ConvolveStep, [width, height]: FftSize): Pass {
       table: () => tableOf(kernel.weights),
       band(rows, offset) {
         const fft = { size: sizeFor(rows.count), firstPlane: 0, chunksAcross: across, ofKernel: false };
-        const stagesOf = (params: StageParams): Stage[] => [
+        const makeStages = (params: StageParams): Stage[] => [
           { kernel: twin, params: params({ fft }), workgroups: [1, 1] },
         ];
-        return { ...windowBand(step, rows, offset, HEADROOM, stagesOf), scratchBytes };
+        return { ...windowBand(step, rows, offset, HEADROOM, makeStages), scratchBytes };
       },
     }),
     rowAlignment: chunkRows,
@@ -105,7 +105,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize, software: boolean): Pa
       const [across] = chunksOf(step, fft, rows.count);
       const planes = planesOf(rows.count);
       const batch = Math.min(planes, BATCH_POINTS / points);
-      const stagesOf = (params: StageParams): Stage[] => {
+      const makeStages = (params: StageParams): Stage[] => {
         const run = (kernels: Kernel[], first: number, count: number, ofKernel: boolean): Stage[] =>
           kernels.map((kernel) => ({
             kernel,
@@ -120,7 +120,7 @@ export function fftPass(step: ConvolveStep, fft: FftSize, software: boolean): Pa
         return stages;
       };
       return {
-        ...windowBand(step, rows, offset, HEADROOM, stagesOf),
+        ...windowBand(step, rows, offset, HEADROOM, makeStages),
         cost: costOf(rows.count),
         scratchBytes: (1 + batch) * points * POINT_BYTES,
       };

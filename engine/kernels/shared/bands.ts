@@ -58,7 +58,7 @@ export function striding(items: number): Stage['workgroups'] {
 }
 
 /** Every run of a kernel that a band takes, in order. */
-export function stagesOf({ kernel, outputs }: Pass, band: Band): Stage[] {
+export function bandStages({ kernel, outputs }: Pass, band: Band): Stage[] {
   const { params, workgroups = striding(outputs[0].width * band.regions[0].count), laterStages = [] } = band;
   return [{ kernel, params, workgroups }, ...laterStages];
 }
