@@ -49,6 +49,11 @@ function asksForAlpha(job: TextureJob, sources: Source[]): boolean {
   return sources.some(({ hasAlpha }) => hasAlpha) && givenOptions(job).some(asks);
 }
 
+/** Whether some block would hold texels of two tiles of an atlas. */
+function mixesTiles({ op, tileSize, border }: Record<string, unknown>): boolean {
+  return op === 'atlas' && (Number(tileSize) + 2 * Number(border)) % BLOCKS_4X4.blockWidth !== 0;
+}
+
 function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const header = plan.header!;
   const format = FORMATS[header.format];
@@ -56,6 +61,8 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const { role = 'color', reduction = 'average' } = step;
   if (traitsOf(step).refusesCompression || reduction !== 'average' || isInteger(format) || header.depth)
     return 'exact';
+  const { steps = [step] } = plan.options as { steps?: Record<string, unknown>[] };
+  if (step.op === 'brdf' || steps.some(mixesTiles)) return 'exact';
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';

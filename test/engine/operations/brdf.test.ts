@@ -115,3 +115,11 @@ test.each([
 ])('%j with %d inputs is refused', async (job, count, message) => {
   await expect(kiln.run(job, Array(count).fill(pngOf(1, [[0, 0, 0, 255]])))).rejects.toThrow(message);
 });
+
+test.each(['desktop', 'mobile', 'web', 'web-small'] as const)(
+  'preset=%s keeps its halves',
+  async (preset) => {
+    const { options } = await kiln.engine.plan({ op: 'brdf', preset }, []);
+    expect([options.format, options.encode]).toEqual(['rg16float', undefined]);
+  },
+);
