@@ -2,6 +2,7 @@ import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { parseJob, partsOf, traitsOf, type Job, type JobOf, type OperationName } from '../../core/job.ts';
 import { inputOptions, outputOptions, runOptions } from '../../core/operations/shared-options.ts';
+import { THREE_ROUGHNESS, type Revision } from '../../core/revisions.ts';
 import { imageCount } from '../../core/texture.ts';
 import { planOnlyLayer } from '../planning/only-layer.ts';
 import { noEffect, type Operands, type Plan, type Source } from '../planning/plan.ts';
@@ -123,6 +124,16 @@ function stageOf(done: Planned[], first: number, earlier: Plan | undefined): Pla
   };
 }
 
+/** texkiln/three trusts a cube's levels by their revision, so it is left out where a later step changes the chain. */
+function revisionsOf(done: Planned[]): Revision[] {
+  return done.flatMap(({ plan: { header, revisions = [] } }, index) => {
+    const keepsChain = done
+      .slice(index + 1)
+      .every(({ op, plan }) => op === 'pack' && plan.header?.levelCount === header?.levelCount);
+    return keepsChain ? revisions : revisions.filter((revision) => revision !== THREE_ROUGHNESS);
+  });
+}
+
 /** The last stage, with what all the jobs say together. */
 function wholeOf(stage: Plan, done: Planned[], operands: Operands): Plan {
   const plans = done.map(({ plan }) => plan);
@@ -139,7 +150,7 @@ function wholeOf(stage: Plan, done: Planned[], operands: Operands): Plan {
     ...stage,
     normalChannels: final.normalChannels && (maker?.normalChannels ?? final.normalChannels),
     recipe: 'texkiln.pipeline/1',
-    revisions: plans.flatMap(({ revisions = [] }) => revisions),
+    revisions: revisionsOf(done),
     options: {
       steps: JSON.parse(JSON.stringify(resolved)),
       ...pick(final.options, Object.keys(outputOptions)),

@@ -51,7 +51,8 @@ fn overlap(xs: vec4f, ys: vec4f, low: vec2f, high: vec2f) -> Overlap {
   let y1 = clamp(y + enter * dy, zero, size.yyyy);
   let y2 = clamp(y + leave * dy, zero, size.yyyy);
   let sums = along(x0, y0, x1, y1) + along(x1, y1, x2, y2) + along(x2, y2, x3, y0.yzwx);
-  if abs(sums.x) < 1e-30 {
+  // An outline that misses the box still leaves its rounding errors, which a sun would light.
+  if abs(sums.x) < max(5e-7 * size.x * size.y, 1e-30) {
     return Overlap(0, origin);
   }
   return Overlap(abs(sums.x), origin + clamp(sums.yz / sums.x, vec2(0f), size));

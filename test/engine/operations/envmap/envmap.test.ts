@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { useEngine } from '../../../support/engine.ts';
+import { BACKENDS, useEngine } from '../../../support/engine.ts';
 import {
   asColor,
   cube,
@@ -91,6 +91,13 @@ test.each([
   const made = await envmap(sun(256, x, y), { faceSize, rotate: x / 7, ...FLOATS });
   for (const level of made.report.levels.keys())
     expect(Math.abs(energyOf(cubeTexels(made, level)) - 1)).toBeLessThan(0.001);
+});
+
+// Each of the three lies outside a sun's outline, but inside its bounding box.
+test.each(BACKENDS)('on %s, a sun leaves no light in the texels that it misses', async (backend) => {
+  const suns = panorama(256, (_, x, y) => (x % 7 === 5 && y % 5 === 3 ? 1e9 : 0));
+  const texels = cubeTexels(await envmap(suns, { backend, faceSize: 64, levels: 1, ...FLOATS }));
+  expect([10900, 12677, 13067].map((at) => texels[at].color[0])).toEqual([0, 0, 0]);
 });
 
 test('a single bright texel gives the cosine lobe, over π', async () => {
@@ -233,4 +240,17 @@ test('for three.js, the roughness r lies at the share r · (2 − r) of a chain 
   expect(shares).toEqual([0, expect.closeTo(0.5, 12), 1]);
   const sky = await envmap(directions, { ...job, kind: 'sky', samples: undefined });
   expect(sky.report.recipe).toBe('texkiln.envmap/1');
+});
+
+test.each([
+  [{ op: 'pack' }, 'texkiln.pipeline/1+three-roughness/1'],
+  [{ op: 'pack', levels: 2 }, 'texkiln.pipeline/1'],
+  [{ op: 'mips', levels: 3 }, 'texkiln.pipeline/1'],
+  [{ op: 'envmap', levels: 3 }, 'texkiln.pipeline/1'],
+])("three.js's specular cube, followed by %j, has the recipe %s", async (next, recipe) => {
+  const steps = [{ op: 'envmap', kind: 'specular', faceSize: 8, samples: 64 }, next];
+  const job = { op: 'pipeline', target: 'three', steps, ...directions.job };
+  expect((await run({ ...job, backend: 'cpu', verify: false }, [directions.data])).report.recipe).toBe(
+    recipe,
+  );
 });
