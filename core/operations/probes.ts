@@ -8,7 +8,7 @@ export const probes = {
   readsSkies: true,
   orientsForTarget: true,
   takesAs: { alpha: 'opaque' },
-  refusesCompression: 'would blend probes that share a block; use an uncompressed format',
+  refusesCompression: 'would blend probes that share a block; leave it out',
   options: {
     grid: pattern(/^[1-9]\d{0,4}(x[1-9]\d{0,4}){2}$/, 'the probes along x, y and z, such as 8x4x8', {
       description: 'Probes along x, y and z, such as 8x4x8. The inputs run along x first, then y, then z.',

@@ -119,9 +119,10 @@ export async function prepare(
       'bad-request',
       `a part of ${job.op} cannot be a volume; pack it with volume=false first`,
     );
+  const { joinsInputs } = traitsOf((job.op === 'pipeline' && job.steps?.[0]) || job);
   for (const source of operands.sources) {
     // Faces that are joined into probes make no layers, so each cube counts once.
-    const layers = traitsOf(job).joinsInputs && source.cube ? source.layers / 6 : source.layers;
+    const layers = joinsInputs && source.cube ? source.layers / 6 : source.layers;
     checkTextureLimits(limits, { ...source, layers });
   }
 

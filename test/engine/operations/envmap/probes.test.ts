@@ -130,10 +130,13 @@ test.each(BACKENDS)('on %s, maxLuminance reports its share of the energy of all 
   expect(texels(0)[0].concat(texels(0)[1])).toEqual([2, 2, 2, 4, 4, 4]);
 });
 
-test('a cube counts once against the limit on layers', async () => {
+test.each([
+  { op: 'probes', grid: '10x10x10' },
+  { op: 'pipeline', steps: [{ op: 'atlas', tileSize: 2 }, { op: 'pack' }] },
+])('in $op, a cube counts once against the limit on layers', async (joining) => {
   const { job, data } = cube(1, () => 1);
   const inputs = Array.from({ length: 1000 }, () => data);
-  const plan = await kiln.engine.plan({ op: 'probes', grid: '10x10x10', cube: true, ...job }, inputs);
+  const plan = await kiln.engine.plan({ ...joining, cube: true, ...job }, inputs);
   expect(plan.memoryBytes).toBeLessThan(2 ** 26);
 });
 
@@ -143,6 +146,7 @@ test.each([
   [{ grid: '2x1x1' }, 'grid=2x1x1 has 2 probes, and the input has 1 panorama'],
   [{ grid: '1x1x1', kind: 'sh1', format: 'rgb9e5ufloat' }, 'use rgba16float'],
   [{ grid: '1x1x1', format: 'bc6h' }, 'would blend probes'],
+  [{ grid: '1x1x1', target: 'gltf' }, /^target=gltf .*; leave it out$/],
   [{ grid: '1x1x1', target: 'godot' }, 'use atlas'],
   [{ grid: '1x1x1', rawWidth: 4, rawHeight: 2, onlyLayer: 0 }, 'run pack'],
 ])('%j is refused', async (job, message) => {
