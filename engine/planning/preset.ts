@@ -50,6 +50,11 @@ function asksForAlpha(job: TextureJob, sources: Source[]): boolean {
   return sources.some(({ hasAlpha }) => hasAlpha) && givenOptions(job).some(asks);
 }
 
+/** Whether some block would hold texels of two tiles of an atlas. */
+function mixesTiles({ op, tileSize, border }: Record<string, unknown>): boolean {
+  return op === 'atlas' && (Number(tileSize) + 2 * Number(border)) % BLOCKS_4X4.blockWidth !== 0;
+}
+
 /** Bounds, such as a Hi-Z, and tables that a shader looks up. */
 function makesExactValues(step: { op: string; reduction?: unknown }): boolean {
   const { refusesCompression, takesNoInput = false } = traitsOf(step);
@@ -62,7 +67,7 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const { role = 'color' } = shapingOptions(job, plan);
   // A pipeline's later steps store what the earlier ones made, as in hiz and then pack.
   const steps = resolvedSteps(job, plan);
-  if (steps.some(makesExactValues) || isInteger(format) || header.depth) return 'exact';
+  if (steps.some(makesExactValues) || steps.some(mixesTiles) || isInteger(format) || header.depth) return 'exact';
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';
