@@ -1,7 +1,7 @@
 // `minPsnr`. It shapes no bytes, so whatever keeps results must check a kept one again.
 
 import { TexkilnError } from './errors.ts';
-import { blockFormatOf } from './formats.ts';
+import { blockFormatOf, type Format } from './formats.ts';
 import type { Report } from './report.ts';
 import type { Size } from './texture.ts';
 
@@ -10,16 +10,21 @@ export const LEAST_JUDGED_TEXELS = 16 * 16;
 
 type Measured = Pick<Report, 'options' | 'figures'> & { levels: Size[] };
 
+function finerThan({ codec, blockWidth }: Format): string {
+  if (codec === 'bc1' || codec === 'bc3') return 'format=bc7';
+  return blockWidth > 4 ? 'format=astc-4x4' : 'an uncompressed format';
+}
+
 function remedyFor(options: Report['options']): string {
-  const { codec } = blockFormatOf(options)!;
-  if (codec === 'etc1s')
+  const blocks = blockFormatOf(options)!;
+  if (blocks.codec === 'etc1s')
     return `${options.quality === 100 ? '' : 'raise quality, '}use encode=uastc, or lower minPsnr`;
-  const effort = options.effort && options.effort !== 'best' ? 'give effort=best, ' : '';
-  const quality = Number(options.quality) < 100 ? 'raise quality, ' : '';
-  const format = codec === 'bc1' || codec === 'bc3' ? 'format=bc7' : 'an uncompressed format';
-  return options.target === 'gltf'
-    ? `${quality && `${quality}or `}lower minPsnr`
-    : `${quality}${effort}use ${format}, or lower minPsnr`;
+  const remedies = [
+    Number(options.quality) < 100 && 'raise quality',
+    options.effort && options.effort !== 'best' && 'give effort=best',
+    options.target !== 'gltf' && `use ${finerThan(blocks)}`,
+  ].filter((remedy) => typeof remedy === 'string');
+  return remedies.length > 0 ? `${remedies.join(', ')}, or lower minPsnr` : 'lower minPsnr';
 }
 
 /** The worst level that `minPsnr` applies to, and its figure. */

@@ -1,4 +1,4 @@
-import { deflateSync } from 'node:zlib';
+import { deflateSync } from '../zlib.ts';
 import { CHROMATICITIES, chromaticitiesOf } from '../../core/color/space.ts';
 import { FORMATS } from '../../core/formats.ts';
 import { rowBytes, type Image, type Texture } from '../../core/texture.ts';

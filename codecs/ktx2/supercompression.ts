@@ -1,4 +1,4 @@
-import { inflateSync } from 'node:zlib';
+import { inflateSync } from '../zlib.ts';
 import { ZSTDDecoder } from 'zstddec';
 import { TexkilnError } from '../../core/errors.ts';
 import { brokenFile } from '../refusals.ts';

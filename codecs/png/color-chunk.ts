@@ -1,6 +1,7 @@
 // The chunk that tells a PNG's readers what its codes mean.
 
-import { crc32, deflateSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
+import { deflateSync } from '../zlib.ts';
 import type { ColorSpace } from '../../core/color/space.ts';
 import { isSrgb } from '../../core/icc/profile.ts';
 import { writeProfile } from '../../core/icc/writer.ts';

@@ -4,8 +4,9 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { callbackify } from 'node:util';
-import { constants, createInflate, crc32, type Inflate } from 'node:zlib';
+import { constants, crc32, type Inflate } from 'node:zlib';
 import { discard } from '../discard.ts';
+import { createInflate } from '../zlib.ts';
 
 const SIGNATURE_BYTES = 8;
 /** A chunk's length and type. The checksum of the chunk before it is read with them. */

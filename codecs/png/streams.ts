@@ -1,7 +1,7 @@
 // sharp inflates a PNG's zlib streams to their ends, however far off. This refuses those that hold far too much.
 
 import { setImmediate } from 'node:timers/promises';
-import { createInflate } from 'node:zlib';
+import { createInflate } from '../zlib.ts';
 import { textAt, viewOf } from '../file-bytes.ts';
 import { brokenFile } from '../refusals.ts';
 import { inflateScanlines } from './scanlines.ts';

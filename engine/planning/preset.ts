@@ -67,7 +67,8 @@ function kindOf(job: TextureJob, sources: Source[], plan: Plan): TextureKind {
   const { role = 'color' } = shapingOptions(job, plan);
   // A pipeline's later steps store what the earlier ones made, as in hiz and then pack.
   const steps = resolvedSteps(job, plan);
-  if (steps.some(makesExactValues) || steps.some(mixesTiles) || isInteger(format) || header.depth) return 'exact';
+  if (steps.some(makesExactValues) || steps.some(mixesTiles) || isInteger(format) || header.depth)
+    return 'exact';
   const movesChannels = givenOptions(job).some(({ swizzle, combine }) => swizzle ?? combine);
   const needsAlpha = asksForAlpha(job, sources);
   if (role === 'normal') return movesChannels || needsAlpha ? 'data' : 'normal';

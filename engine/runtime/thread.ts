@@ -1,7 +1,9 @@
 // The two ends of a worker thread. A message is copied, except for what its transfer list names.
 
-import { parentPort, Worker, type MessagePort } from 'node:worker_threads';
+import { setTimeout } from 'node:timers/promises';
+import { parentPort, Worker, workerData, type MessagePort } from 'node:worker_threads';
 import { TexkilnError, type ErrorCode } from '../../core/errors.ts';
+import { canStop, createStopGuard, useStopGuard, type StopGuard } from '../../core/stop-guard.ts';
 import { builtFile } from './built-file.ts';
 import { Interruption } from './interruption.ts';
 
@@ -36,8 +38,14 @@ export class Thread<Tasks extends TaskTable> {
   alive = true;
   /** The most bytes that one task has taken and given. */
   largestTask = 0;
+  readonly #guard = createStopGuard();
   // The parent's flags, such as --input-type or a loader, are not meant for this script.
-  readonly #worker = new Worker(builtFile('worker.js'), { execArgv: [], resourceLimits: HEAP_LIMITS });
+  readonly #worker = new Worker(builtFile('worker.js'), {
+    execArgv: [],
+    resourceLimits: HEAP_LIMITS,
+    workerData: this.#guard,
+  });
+  #exited = false;
   #settle: ((reply: Reply | Interruption) => void) | undefined;
 
   constructor() {
@@ -49,6 +57,7 @@ export class Thread<Tasks extends TaskTable> {
 
   #died(reason: string): void {
     this.alive = false;
+    this.#exited = true;
     this.#settle?.(new Interruption('internal', `a worker thread stopped (${reason}); run the job again`));
   }
 
@@ -76,6 +85,7 @@ export class Thread<Tasks extends TaskTable> {
   async stop(): Promise<void> {
     this.alive = false;
     this.#worker.ref();
+    while (!canStop(this.#guard) && !this.#exited) await setTimeout(1);
     await this.#worker.terminate();
   }
 }
@@ -83,6 +93,7 @@ export class Thread<Tasks extends TaskTable> {
 /** What the worker's script calls. */
 export function serveTasks(tasks: TaskTable): void {
   const port = parentPort!;
+  useStopGuard(workerData as StopGuard);
   const answer = async (task: string, args: never[]): Promise<void> => {
     try {
       const reply = await tasks[task](...args);

@@ -57,10 +57,15 @@ test('a result that lost nothing passes any floor', async () => {
 test.each([
   [{}, 'give effort=best, use format=bc7, or lower minPsnr'],
   [{ format: 'bc7', effort: 'best' }, 'use an uncompressed format, or lower minPsnr'],
-  [{ format: undefined, target: 'gltf' }, 'lower minPsnr'],
+  [{ format: undefined, target: 'gltf' }, 'give effort=best, or lower minPsnr'],
+  [{ format: undefined, target: 'gltf', effort: 'best' }, 'lower minPsnr'],
+  [
+    { format: 'astc-6x6', quality: 50 },
+    'raise quality, give effort=best, use format=astc-4x4, or lower minPsnr',
+  ],
   [
     { op: 'pipeline', steps: [{ op: 'mips' }], format: 'astc' },
-    'use an uncompressed format, or lower minPsnr',
+    'give effort=best, use an uncompressed format, or lower minPsnr',
   ],
 ])('the remedy for %j is to %s', async (job, remedy) => {
   await expect(mips({ ...job, minPsnr: 60 }, rough)).rejects.toThrow(`below minPsnr=60; ${remedy}`);

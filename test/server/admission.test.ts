@@ -42,7 +42,7 @@ describe('the queue', () => {
     for (let i = 0; i < 3; i++) await service.invited(1e7);
     const side = texels.subarray(0, 4 * 512 ** 2);
     await expectProblem(
-      await service.post(`${raw(512)}&format=astc-4x4-unorm`, side),
+      await service.post(`${raw(512)}&format=astc-4x4-unorm&effort=best`, side),
       429,
       'busy',
       /large jobs/,

@@ -1,6 +1,6 @@
 // ZIP and RLE, which code the differences between bytes, with the even bytes before the odd ones.
 
-import { inflateSync } from 'node:zlib';
+import { inflateSync } from '../../zlib.ts';
 import { blockBytes, damaged, planesOfScanlines, type Decompressor } from './block.ts';
 
 /** Inflates exactly `length` bytes, and stops there. */
