@@ -89,7 +89,8 @@ export function resolvedSteps({ op }: TextureJob, { options }: Plan): (Options &
 
 /** The one that makes the result. */
 export function lastStep(job: TextureJob, plan: Plan): Options & { op: string } {
-  return resolvedSteps(job, plan).at(-1);
+  const steps = resolvedSteps(job, plan);
+  return steps[steps.length - 1];
 }
 
 function holdsColor(job: TextureJob, plan: Plan): boolean {
