@@ -140,7 +140,9 @@ describe.for(RENDERERS)('%s', (renderer) => {
     const quarters = hasAlpha ? QUARTERS[job.role] : opaque(QUARTERS[job.role]);
     if (job.role === 'normal' && holdsNoNormals(format))
       return expect(run(job, png(quarters))).rejects.toThrow('cannot hold normals');
-    const result = await run(job, png(quarters));
+    // Each quarter is whole blocks, in level 1 too.
+    const side = 4 * Math.max(format.blockWidth, 4);
+    const result = await run(job, png(quarters, side, side));
     const wrong = await wrongSlots({ renderer }, result, job.role, quarters);
     expect(wrong.length > 0, `wrong in [${wrong.join()}]`).toBe(targetWarnings(result).length > 0);
   });
