@@ -25,7 +25,7 @@ fn rgb_sum(values: vec4i) -> i32 {
   return values.r + values.g + values.b;
 }
 
-// Towards zero. Some drivers divide negative numbers otherwise.
+// Towards zero, by unsigned division.
 fn quotients(a: vec4i, positive: vec4i) -> vec4i {
   return sign(a) * vec4i(vec4u(abs(a)) / vec4u(positive));
 }
