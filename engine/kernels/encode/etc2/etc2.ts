@@ -13,7 +13,7 @@ const COLOR_LIMITS: Record<Effort, Etc2Limits & { cost: number }> = {
   best: { shifts: 6, splits: 4, cost: 70 },
 };
 const CHANNEL_LIMITS: Record<Effort, EacLimits & { cost: number }> = {
-  fast: { multipliers: 0, bases: 0, cost: 5 },
+  fast: { multipliers: 0, bases: 1, cost: 11 },
   normal: { multipliers: 0, bases: 2, cost: 17 },
   best: { multipliers: 1, bases: 4, cost: 45 },
 };

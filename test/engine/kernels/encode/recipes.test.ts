@@ -33,9 +33,9 @@ const PINNED = [
   [
     'etc2/1',
     { format: 'etc2-rgba8unorm', alphaCutoff: 0.5 },
-    ['2a4940fa5a35', '43643a178a82', '892b229419f4'],
+    ['ac87a36c5d29', '43643a178a82', '892b229419f4'],
   ],
-  ['eac/1', { format: 'eac-rg11unorm' }, ['852ea3aebe82', '3b5edc3decf3', 'b843e889273b']],
+  ['eac/1', { format: 'eac-rg11unorm' }, ['61ba497bcf52', '3b5edc3decf3', 'b843e889273b']],
   ['astc/1', { format: 'astc-4x4-unorm' }, ['d2478bb41675', 'e41a7eea350a', 'd31c9bc3b648']],
   [
     'astc/1',
