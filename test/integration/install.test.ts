@@ -1,9 +1,19 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
+import { VK_FORMAT_BC7_SRGB_BLOCK } from 'ktx-parse';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
@@ -12,7 +22,6 @@ import { installed, kill } from '../../fixtures/services/programs.ts';
 import { validKtx2 } from '../support/ktx.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'texkiln-install-'));
-const source = join(scratch, 'source');
 
 // A user's shell has neither npm's own variables nor this checkout's programs.
 const env = {
@@ -38,10 +47,15 @@ function run(cwd, program, args, timeout = 500_000, PATH = env.PATH) {
   return { stdout, stderr };
 }
 
-/** A repository of the working tree as it stands, so that the test sees what is not committed yet. */
-function commitWorkingTree() {
+/** Copies the working tree as it stands, so that the test sees what is not committed yet. */
+function copyWorkingTree(name) {
   const { stdout } = run('.', 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(source, path));
+  for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(scratch, name, path));
+  return join(scratch, name);
+}
+
+function commitWorkingTree() {
+  const source = copyWorkingTree('repository');
   const identity = [
     '-c',
     'user.name=test',
@@ -56,9 +70,13 @@ function commitWorkingTree() {
   return `git+${pathToFileURL(source).href}`;
 }
 
+/** Packs a copy, because packing builds dist/ anew, and other tests are running from the checkout's. */
 function pack() {
   const path = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
-  if (!existsSync(path)) run('.', 'npm', ['pack', '--pack-destination', scratch]);
+  if (existsSync(path)) return path;
+  const source = copyWorkingTree('packed');
+  symlinkSync(resolve('node_modules'), join(source, 'node_modules'));
+  run(source, 'npm', ['pack', '--pack-destination', scratch]);
   return path;
 }
 
@@ -115,6 +133,15 @@ describe.each([
   test('the command line makes a mip chain', () => {
     run(folder, 'npx', ['--no', 'texkiln', 'mips', 'in.png', '-o', 'out.ktx2']);
     expectCheckerChain(join(folder, 'out.ktx2'));
+  });
+
+  test('the command line makes a verified BC7 chain', () => {
+    const flags = ['--format', 'bc7-rgba-unorm-srgb', '--verify', '--json'];
+    const { stdout } = run(folder, 'npx', ['--no', 'texkiln', 'mips', 'in.png', '-o', 'bc7.ktx2', ...flags]);
+    expect(JSON.parse(stdout).verify.status).toBe('pass');
+    const { vkFormat, levels } = validKtx2(readFileSync(join(folder, 'bc7.ktx2')));
+    expect(vkFormat).toBe(VK_FORMAT_BC7_SRGB_BLOCK);
+    expect(levels.map((level) => level.levelData.length)).toEqual([16, 16, 16]);
   });
 
   test('a build runs once', () => {
