@@ -3,7 +3,7 @@ import type { Image } from '../../core/texture.ts';
 import { assertClose } from '../images.ts';
 import { BufferUsage, inOneComputePass, readBuffer, type Workload } from './timer.ts';
 
-/** The 16-byte words that lie side by side in one load. An image must hold a multiple of four runs. */
+/** The 16-byte words that lie side by side in one load. */
 const RUN = 64;
 const WORKGROUP_SIZE = 256;
 
@@ -15,7 +15,9 @@ function foldedByXor(texels: Uint8Array): Uint8Array {
   });
 }
 
-export function streamingFloor(device: GPUDevice, { data: texels }: Image, inputs: number): Workload {
+export function streamingFloor(device: GPUDevice, { data }: Image, inputs: number): Workload {
+  // It reads four runs at a time, and leaves out the last few KiB of an odd size.
+  const texels = data.subarray(0, data.length - (data.length % (4 * RUN * 16)));
   const module = device.createShaderModule({
     code: readFileSync(new URL('floor.wgsl', import.meta.url), 'utf8'),
   });

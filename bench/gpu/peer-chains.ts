@@ -8,6 +8,7 @@ export const SIZES = [
   [1024, 1024],
   [2048, 2048],
   [4096, 4096],
+  [4095, 4095],
   [1920, 1080],
 ];
 export const FORMATS = ['rgba8unorm', 'rgba8unorm-srgb'] as const;

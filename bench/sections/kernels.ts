@@ -13,10 +13,9 @@ async function open(source: Image, format: Format): Promise<Contest> {
   const ours = await chainOf(source, format, { verify: true });
   const bilinear = await chainOf(source, format, { oddSizes: 'bilinear', alpha: 'independent' });
   const spd = await chainOf(source, 'rgba8unorm', { oddSizes: 'spd' });
-  const oursSpd =
-    source.width === source.height
-      ? undefined
-      : await chainOf(source, format, { oddSizes: 'spd', verify: true });
+  const oursSpd = Number.isInteger(Math.log2(source.width * source.height))
+    ? undefined
+    : await chainOf(source, format, { oddSizes: 'spd', verify: true });
 
   const timer = await GpuTimer.open();
   const { device, inputs } = timer;

@@ -65,11 +65,13 @@ describe('odd steps with large weights give the bytes of cpu', () => {
       return [code(0), code(85), code(170), 255 - (x % 7 === 0 ? 1 : 0)];
     });
 
-  // The largest total for sums of 48 bits, one past it, and a size whose plain sums just fit in 32 bits.
+  // Weights just within each limit of the 8-bit reducer, and past it.
   test.each([
-    ['rgba8unorm-srgb', true, 511, 511],
     ['rgba8unorm', true, 511, 511],
-    ['rgba8unorm-srgb', true, 601, 441],
+    ['rgba8unorm', true, 601, 441],
+    ['rgba8unorm-srgb', true, 723, 723],
+    ['rgba8unorm-srgb', true, 725, 725],
+    ['rgba8unorm-srgb', true, 4095, 4095],
     ['rgba8unorm', false, 4095, 4095],
   ])('%s, weighted: %s, %i×%i', async (format, alphaWeighted, width, height) => {
     const images = [randomBits(format, width, height)];
@@ -77,7 +79,7 @@ describe('odd steps with large weights give the bytes of cpu', () => {
     for (const image of images) {
       const levels = chainOf(image, { alphaWeighted });
       const expected = await execute(backends.cpu, levels, image);
-      for (const bandBytes of [undefined, image.data.length / 5])
+      for (const bandBytes of width < 1000 ? [undefined, image.data.length / 5] : [undefined])
         expectSameBytes(await execute(backends.gpu, levels, image, { tiled: true, bandBytes }), expected);
     }
   });

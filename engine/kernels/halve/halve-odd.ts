@@ -4,7 +4,7 @@
 import { FORMATS } from '../../../core/formats.ts';
 import type { Filter, ResampleStep } from '../../../core/steps/resample.ts';
 import { reducerFor } from '../resample/resample.ts';
-import { layOut, noTable, type Pass, type WgslPart } from '../shared/pass.ts';
+import { layOut, noTable, type Kernel, type Pass } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
 import { halvingParams, halvingShader, isBoxHalving } from './halve.ts';
 
@@ -25,11 +25,25 @@ function rampOf(filter: Filter, from: number, to: number): Ramp {
   return { first: to - 1, last: 1 - to, slope: 2, total: 2 * to };
 }
 
-/** Plain sums of unorm codes must fit in 32 bits, and sums of light times alpha in 48. */
-function fitsBytesReducer({ format, reduction, alphaWeighted }: ResampleStep, totalWeight: number): boolean {
+/**
+ * Where resample-bytes.wgsl splits its sums, if it can make the step at all. Weight times an 8-bit code must fit in
+ * 32 bits. Times 22 bits of light as well, it must fit in 49, or in 54 when it is split at 5 bits.
+ */
+function splitBitsOf(
+  { format, reduction, alphaWeighted }: ResampleStep,
+  totalWeight: number,
+): number | undefined {
   const { encoding, bits } = FORMATS[format];
-  if (reduction !== 'average' || bits[0] !== 8 || (encoding !== 'unorm' && encoding !== 'srgb')) return false;
-  return totalWeight <= (encoding === 'unorm' && !alphaWeighted ? 2 ** 24 : 2 ** 18);
+  if (reduction !== 'average' || bits[0] !== 8 || totalWeight > 2 ** 24) return undefined;
+  if (encoding === 'srgb') return totalWeight > 2 ** 19 ? 5 : 0;
+  return encoding === 'unorm' && (!alphaWeighted || totalWeight <= 2 ** 18) ? 0 : undefined;
+}
+
+function shaderOf(head: ResampleStep, totalWeight: number, side: number): Omit<Kernel, 'name'> {
+  const splitBits = splitBitsOf(head, totalWeight);
+  if (splitBits === undefined) return halvingShader(head, ['halveOdd', ...reducerFor(head).wgsl], side, true);
+  const { wgsl, prelude } = halvingShader(head, ['halveOdd', 'taps', 'resampleBytes'], side, true);
+  return { wgsl, prelude: `${prelude}\nconst SPLIT_BITS = ${splitBits}u;` };
 }
 
 /** The pass that makes the first steps of `chain`, if it can make any. `side` is that of the GPU's workgroups. */
@@ -47,11 +61,8 @@ export function halveOddPass(chain: ResampleStep[], side: number): Pass | undefi
     rampOf(filter, input.height, height),
   ]);
   const totals = ramps.map(([x, y]) => x.total * y.total);
-  const reducer: WgslPart[] = fitsBytesReducer(head, Math.max(...totals))
-    ? ['taps', 'resampleBytes']
-    : reducerFor(head).wgsl;
   return {
-    kernel: { name: 'halveOdd', ...halvingShader(head, ['halveOdd', ...reducer], side, true) },
+    kernel: { name: 'halveOdd', ...shaderOf(head, Math.max(...totals), side) },
     inputs: [source],
     outputs: steps,
     table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable : noTable,
