@@ -7,8 +7,8 @@ import type { Step } from './step.ts';
 
 export const TILE: Size = { width: 128, height: 64 };
 
-/** A histogram's record is long, so its tiles are wider. */
-const HISTOGRAM_TILE: Size = { width: 2048, height: 64 };
+/** A histogram's record is long, so its tiles are wider, though not so wide that a large GPU has too few of them. */
+const HISTOGRAM_TILE: Size = { width: 512, height: 64 };
 
 /** Four channels of counters must fit in 16 KiB of workgroup memory. */
 export const MAX_BINS = 512;

@@ -181,8 +181,8 @@ export const WGSL_FAULTS: Fault[] = [
   {
     name: 'a bin lacks its lower edge',
     file: 'engine/kernels/stats/stats-histogram.wgsl',
-    right: '(keys >= threshold)',
-    wrong: '(keys > threshold)',
+    right: 'keys[texel] >= threshold',
+    wrong: 'keys[texel] > threshold',
     suspects: 'stats/,plain',
   },
   {

@@ -12,7 +12,7 @@ import {
   TILE_WIDTH,
 } from './stats-tile.as';
 
-const HISTOGRAM_TILE_WIDTH: u32 = 2048;
+const HISTOGRAM_TILE_WIDTH: u32 = 512;
 const FLOAT_ZERO: u32 = 0x80000000;
 
 /** The code or float that a key of the table stands for. */

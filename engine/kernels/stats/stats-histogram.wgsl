@@ -1,6 +1,7 @@
 // Each tile's histogram. A bin is found by comparing keys with the table's, so every device finds the same.
 
-const HISTOGRAM_TILE = vec2(2048u, 64u);
+// An invocation counts four columns.
+const HISTOGRAM_TILE = vec2(4u * LANES, 64u);
 const MAX_FIELDS = 515u;
 
 var<workgroup> counts: array<array<atomic<u32>, 4>, MAX_FIELDS>;
@@ -14,15 +15,36 @@ fn look_up(at: vec4u) -> vec4u {
   return vec4(table[at.x], table[at.y], table[at.z], table[at.w]);
 }
 
-fn edges_passed(keys: vec4u) -> vec4u {
-  var passed = vec4(0u);
+// A binary search for each channel of four texels. They go step by step together, so that their loads overlap.
+fn edges_passed(keys: array<vec4u, 4>) -> array<vec4u, 4> {
+  var passed: array<vec4u, 4>;
   for (var stride = 1u << firstLeadingBit(params.fields - 2u); stride > 0u; stride /= 2u) {
-    let next = passed + stride;
-    let reachable = next <= params.reachable_edges;
-    let threshold = look_up(table_starts() + select(vec4(0u), next - 1u, reachable));
-    passed = select(passed, next, reachable & (keys >= threshold));
+    for (var texel = 0u; texel < 4u; texel++) {
+      let next = min(passed[texel] + stride, params.reachable_edges);
+      let threshold = look_up(table_starts() + max(next, vec4(1u)) - 1u);
+      passed[texel] = select(passed[texel], next, keys[texel] >= threshold);
+    }
   }
   return passed;
+}
+
+// Counts the texels that the row has among the four from `xy` on, and returns how many reach the cutoff.
+fn count_four(xy: vec2u) -> vec4u {
+  let texels = load_four(xy);
+  let keys = array(keys_of(texels[0]), keys_of(texels[1]), keys_of(texels[2]), keys_of(texels[3]));
+  let fields = edges_passed(keys);
+  let cutoff = look_up(table_starts() + params.fields - 2u);
+  var covered = vec4(0u);
+  for (var texel = 0u; texel < 4u; texel++) {
+    let counted = finite_keys(keys[texel]) & vec4(xy.x + texel < source_size().x);
+    covered += vec4u(counted & (keys[texel] >= cutoff));
+    for (var channel = 0u; channel < 4u; channel++) {
+      if counted[channel] && channel < source_format().channels {
+        atomicAdd(&counts[fields[texel][channel]][channel], 1u);
+      }
+    }
+  }
+  return covered;
 }
 
 @compute @workgroup_size(LANES)
@@ -31,18 +53,10 @@ fn main(
   @builtin(num_workgroups) tiles: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  let start = tile.xy * HISTOGRAM_TILE;
-  let size = min(HISTOGRAM_TILE, source_size() - start);
-  let cutoff = look_up(table_starts() + params.fields - 2u);
+  let end = min((tile.xy + 1u) * HISTOGRAM_TILE, source_size());
   var covered = vec4(0u);
-  for (var index = lane; index < size.x * size.y; index += LANES) {
-    let keys = keys_of(load(start + vec2(index % size.x, index / size.x)));
-    let finite = finite_keys(keys);
-    let fields = edges_passed(keys);
-    covered += vec4u(finite & (keys >= cutoff));
-    for (var channel = 0u; channel < source_format().channels; channel++) {
-      atomicAdd(&counts[fields[channel]][channel], u32(finite[channel]));
-    }
+  for (var xy = tile.xy * HISTOGRAM_TILE + vec2(4u * lane, 0u); all(xy < end); xy.y++) {
+    covered += count_four(xy);
   }
   for (var channel = 0u; channel < 4u; channel++) {
     atomicAdd(&counts[params.fields - 1u][channel], covered[channel]);
