@@ -1,5 +1,10 @@
-import { describe, expect, it } from 'vitest';
-import { FEATURE_LEVELS } from '../support/device.ts';
+import fastifyStatic from '@fastify/static';
+import Fastify from 'fastify';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { randomImage } from '../support/backends.ts';
+import { useBrowser } from '../support/browser.ts';
+import { expectSameLevels, FEATURE_LEVELS, serviceLevels } from '../support/device.ts';
+import { useEngine } from '../support/engine.ts';
 import { runScript } from '../support/run-script.ts';
 
 const PRINTS = {
@@ -31,4 +36,44 @@ describe.each(FEATURE_LEVELS)('on a %s device', (featureLevel) => {
     expect(stdout.trim().split('\n'), stderr).toEqual(lines);
     expect(status, stderr).toBe(0);
   });
+});
+
+describe('in Chromium', () => {
+  const PAGE = `<!doctype html><link rel="icon" href="data:,">
+    <script type="importmap">{ "imports": { "texkiln/webgpu": "/dist/webgpu.js" } }</script>`;
+  const browser = useBrowser();
+  const service = useEngine();
+  const server = Fastify()
+    .register(fastifyStatic, { root: process.cwd(), index: false })
+    .get('/', (_, reply) => reply.type('text/html').send(PAGE));
+  let url;
+  beforeAll(async () => void (url = await server.listen({ host: '127.0.0.1', port: 0 })));
+  afterAll(() => server.close());
+
+  it.each(Object.entries(PRINTS))('examples/%s.js runs on the built package', async (name, lines) => {
+    const { page, errors } = await browser.open(url);
+    const printed = [];
+    page.on('console', (message) => message.type() === 'log' && printed.push(message.text()));
+    await page.evaluate(`import('/examples/${name}.js').then(() => {})`);
+    expect(errors).toEqual([]);
+    expect(printed).toEqual(lines);
+  });
+
+  it.each(['bc7-rgba-unorm-srgb', 'astc-6x6-unorm-srgb', 'etc2-rgba8unorm-srgb'])(
+    "mips that are compressed to %s have the service's bytes",
+    async (format) => {
+      const image = randomImage('rgba8unorm-srgb', 36, 12);
+      const { page, errors } = await browser.open(url);
+      const call = JSON.stringify([{ ...image, data: [...image.data] }, format]);
+      const levels = await page.evaluate<number[][]>(
+        `import('/test/integration/compress-in-page.js').then(({ compress }) => compress(...${call}))`,
+      );
+      expect(errors).toEqual([]);
+      const expected = await serviceLevels(service, { op: 'mips', format }, image);
+      expectSameLevels(
+        levels.map((level) => Uint8Array.from(level)),
+        expected,
+      );
+    },
+  );
 });
