@@ -4,13 +4,11 @@ import { stepsFor, type Outcome, type Step } from '../../core/steps/step.ts';
 import type { Image } from '../../core/texture.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import type { Backend, ExecuteOptions } from './backend.ts';
-import { hostStepRunner } from './host-steps.ts';
+import { runHostStep } from './host-steps.ts';
 import type { Threads } from './tasks.ts';
 
-/** One job's backend. It runs the host steps on `threads`, and gives `kernels` all that can be made between them. */
+/** Runs the host steps on `threads`, and gives `kernels` all that can be made between them. */
 export function withHostSteps(kernels: Backend, threads: Threads): Backend {
-  const runHostStep = hostStepRunner(threads);
-
   async function execute(
     wanted: Step[],
     sources: Map<Step, Image>,
@@ -34,7 +32,7 @@ export function withHostSteps(kernels: Backend, threads: Threads): Backend {
       }
       await mapConcurrently(ready, threads.size, async (step) => {
         const inputs = step.inputs.map((input) => images.get(input)!);
-        const [image, counts] = await runHostStep(step, inputs, options.signal);
+        const [image, counts] = await runHostStep(step, inputs, threads, options);
         images.set(step, image);
         countsByStep.set(step, counts);
       });

@@ -8,9 +8,10 @@ import { traitsOf } from '../../core/job.ts';
 import { checkTextureLimits, type Limits } from '../../core/limits.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import type { SourceInfo } from '../../core/source.ts';
+import type { DecodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import { imageCount, shapeOf, textureBytes, type Image } from '../../core/texture.ts';
-import { hostStepRunner } from '../backends/host-steps.ts';
+import { runHostStep } from '../backends/host-steps.ts';
 import { cutFaces, faceLayoutOf, facesHeader, type FaceLayout } from './faces.ts';
 import { pngDecoderOn, SHORT_DECODE_TEXELS } from './png-decoding.ts';
 import type { Threads } from '../backends/tasks.ts';
@@ -147,13 +148,12 @@ export async function decodeBlocks(
   signal?: AbortSignal,
 ): Promise<Image[][]> {
   if (!FORMATS[images[0][0].format].codec) return images;
-  const runHostStep = hostStepRunner(threads);
   return mapConcurrently(images, threads.size, (layers) =>
     mapConcurrently(layers, threads.size, async (blocks) => {
       const shape = { ...shapeOf(blocks), format: FORMATS[blocks.format].texels };
-      return (
-        await runHostStep({ kind: 'decode', inputs: [sourceStep(blocks)], ...shape }, [blocks], signal)
-      )[0];
+      const step: DecodeStep = { kind: 'decode', inputs: [sourceStep(blocks)], ...shape };
+      const [texels] = await runHostStep(step, [blocks], threads, { job: images, signal });
+      return texels;
     }),
   );
 }

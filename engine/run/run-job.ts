@@ -5,16 +5,18 @@ import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Report, VerifyReport } from '../../core/report.ts';
 import { withoutRevisions } from '../../core/revisions.ts';
+import type { Image } from '../../core/texture.ts';
+import type { Backend } from '../backends/backend.ts';
 import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { backendWork } from '../planning/plan.ts';
+import type { Input, Result, RunOptions } from '../types.ts';
 import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
 import { findingsOf } from './findings.ts';
-import { nextTurn } from '../runtime/next-turn.ts';
-import { prepare } from './prepare.ts';
+import { prepare, type Prepared } from './prepare.ts';
 import { createResult } from './result.ts';
 import { decoderWith, sharedTexels } from './shared-decoding.ts';
-import type { Input, Result, RunOptions } from '../types.ts';
+import { Stopwatch } from './stopwatch.ts';
 import { withOracle } from './verification/oracle-queue.ts';
 import { mismatchError } from './verification/report.ts';
 import { ResultJudge } from './verification/result-judge.ts';
@@ -45,78 +47,94 @@ export function failIfStrict(job: Job, all: Warning[]): void {
   );
 }
 
+/** A job that has its plan and its backend. */
+interface Planned extends Omit<Resources, 'backends'>, Pick<RunOptions, 'signal' | 'decodings'> {
+  job: Job;
+  prepared: Prepared;
+  backend: Backend;
+  stopwatch: Stopwatch;
+}
+
+/** A plan that copies blocks decodes them too, if its figures or the oracle need texels. */
+async function computeJob(
+  { job, prepared, backend, threads, signal, decodings, stopwatch }: Planned,
+  watch?: Watcher,
+): Promise<[computed: Computation, stored: Image[][]]> {
+  const { plan } = prepared;
+  const copied = plan.copy && (await stopwatch.time('decode', () => copyBlocks(prepared, threads, signal)));
+  if (copied && !plan.copy?.needsTexels && !job.verify) return [copied, copied.stored];
+
+  const decoded = await stopwatch.time('decode', () =>
+    decodeSources(prepared, threads, signal, decoderWith(decodings)),
+  );
+  const computed = await stopwatch.time('compute', () =>
+    compute(plan, decoded, backend, { threads, signal, watch }),
+  );
+  return [computed, (copied ?? computed).stored];
+}
+
+/** Fails the job on a mismatch. The oracle's own result has no `verdict` to ask for. */
+async function check(
+  { job, backend, stopwatch }: Planned,
+  verdict: () => Promise<VerifyReport> | undefined,
+): Promise<VerifyReport | undefined> {
+  if (!job.verify) return undefined;
+  const report = await stopwatch.time<VerifyReport>(
+    'verify',
+    async () => verdict() ?? { status: 'not-independent', levels: [] },
+  );
+  if (report.status === 'fail') throw mismatchError(report, backend.name);
+  return report;
+}
+
+async function runPlanned(planned: Planned, judge?: ResultJudge): Promise<Result> {
+  const { job, prepared, backend, limits, threads, signal, decodings, stopwatch } = planned;
+  const { plan } = prepared;
+  const [computed, stored] = await computeJob(planned, judge?.watch);
+  await check(planned, () => judge?.judgeTexels(computed));
+
+  const findings = await findingsOf(plan, computed, signal);
+  const warnings = [...plan.warnings, ...findings.warnings];
+  failIfStrict(job, warnings);
+  if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
+
+  const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
+  const file = await stopwatch.time('encode', () =>
+    write({ ...plan, recipe }, stored, findings, threads, signal),
+  );
+  const verify = await check(planned, () => judge?.judgeFile(computed, findings, file, limits));
+  const report: Report = {
+    op: job.op,
+    recipe,
+    options: plan.options,
+    format: plan.header && stored[0][0].format,
+    backend: backend.name,
+    warnings,
+    timings: stopwatch.timings,
+    levels: file.levels,
+    figures: findings.figures,
+  };
+  const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
+  return createResult(file, verify ? { ...report, verify } : report, prepared.summary, borrowed);
+}
+
 export async function runJob(
   { limits, threads, backends }: Resources,
   job: Job,
   inputs: readonly Input[],
   { signal, parts, pendingSeconds, decodings }: RunOptions = {},
 ): Promise<Result> {
-  const timings: Record<string, number> = {};
-  const stage = async <Value>(name: string, work: () => Promise<Value>): Promise<Value> => {
-    await nextTurn();
-    signal?.throwIfAborted();
-    const start = performance.now();
-    const value = await work();
-    timings[name] = Math.round(((timings[name] ?? 0) + performance.now() - start) * 100) / 100;
-    signal?.throwIfAborted();
-    return value;
-  };
+  const stopwatch = new Stopwatch(signal);
+  const prepared = await stopwatch.time('plan', () => prepare(job, inputs, limits, parts));
+  const { plan } = prepared;
+  failIfStrict(job, plan.warnings);
+  const backend = await stopwatch.time('plan', () =>
+    backends.choose(job.backend ?? 'auto', backendWork(plan), pendingSeconds),
+  );
 
-  const [prepared, backend] = await stage('plan', async () => {
-    const planned = await prepare(job, inputs, limits, parts);
-    failIfStrict(job, planned.plan.warnings);
-    return [
-      planned,
-      await backends.choose(job.backend ?? 'auto', backendWork(planned.plan), pendingSeconds),
-    ] as const;
-  });
-  const { plan, summary } = prepared;
-  const copied = plan.copy && (await stage('decode', () => copyBlocks(prepared, threads, signal)));
-  async function computeTexels(watch?: Watcher): Promise<Computation> {
-    const decoded = await stage('decode', () =>
-      decodeSources(prepared, threads, signal, decoderWith(decodings)),
-    );
-    return stage('compute', () => compute(plan, decoded, backend, { threads, signal, watch }));
-  }
-
-  async function finish(judge?: ResultJudge): Promise<Result> {
-    const check = async (
-      work: (judge: ResultJudge) => Promise<VerifyReport>,
-    ): Promise<VerifyReport | undefined> => {
-      if (!job.verify) return undefined;
-      const report = await stage('verify', async () =>
-        judge ? work(judge) : { status: 'not-independent' as const, levels: [] },
-      );
-      if (report.status === 'fail') throw mismatchError(report, backend.name);
-      return report;
-    };
-    const computed =
-      copied && !plan.copy?.needsTexels && !job.verify ? copied : await computeTexels(judge?.watch);
-    await check((oracle) => oracle.judgeTexels(computed));
-
-    const findings = await findingsOf(plan, computed, signal);
-    const warnings = [...plan.warnings, ...findings.warnings];
-    failIfStrict(job, warnings);
-    if (backend.name === 'reference') warnings.push(REFERENCE_WARNING);
-
-    const recipe = withoutRevisions(plan.recipe, plan.idleRevisions?.(computed));
-    const { stored } = copied ?? computed;
-    const file = await stage('encode', () => write({ ...plan, recipe }, stored, findings, threads, signal));
-    const verify = await check((oracle) => oracle.judgeFile(computed, findings, file, limits));
-    const report: Report = {
-      op: job.op,
-      recipe,
-      options: plan.options,
-      format: plan.header && stored[0][0].format,
-      backend: backend.name,
-      warnings,
-      timings,
-      levels: file.levels,
-      figures: findings.figures,
-    };
-    const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
-    return createResult(file, verify ? { ...report, verify } : report, summary, borrowed);
-  }
-  if (!job.verify || backend.name === 'reference') return finish();
-  return withOracle(threads, signal, (queue) => finish(new ResultJudge(plan, termsOf(job), queue)));
+  const planned = { job, prepared, backend, limits, threads, signal, decodings, stopwatch };
+  if (!job.verify || backend.name === 'reference') return runPlanned(planned);
+  return withOracle(threads, signal, (queue) =>
+    runPlanned(planned, new ResultJudge(plan, termsOf(job), queue)),
+  );
 }

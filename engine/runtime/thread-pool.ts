@@ -15,6 +15,8 @@ export interface Loan {
   signal?: AbortSignal;
   /** The work ends within a fraction of a second. */
   short?: boolean;
+  /** Loans that give the same object queue at most `size` at a time, so that a later job need not wait for them all. */
+  job?: object;
   /** What the work takes on the thread, where that is more than it is given and gives back. */
   workingBytes?: number;
 }
@@ -27,6 +29,7 @@ export class ThreadPool<Tasks extends TaskTable> {
   readonly size: number;
   readonly #forLongWork: WeightedSemaphore;
   readonly #forAnyWork: WeightedSemaphore;
+  readonly #forJob = new WeakMap<object, WeightedSemaphore>();
   #idle: Thread<Tasks>[] = [];
 
   constructor(size: number) {
@@ -41,15 +44,21 @@ export class ThreadPool<Tasks extends TaskTable> {
       this.#idle.unshift(new Thread());
   }
 
+  #shareOf(job: object): WeightedSemaphore {
+    if (!this.#forJob.has(job)) this.#forJob.set(job, new WeightedSemaphore(this.size));
+    return this.#forJob.get(job)!;
+  }
+
   async use<Value>(
     work: (thread: Thread<Tasks>) => Promise<Value>,
-    { signal, short = false, workingBytes = 0 }: Loan = {},
+    { signal, job, short = false, workingBytes = 0 }: Loan = {},
   ): Promise<Value> {
     const releases: (() => void)[] = [];
     let started = Infinity;
     let thread: Thread<Tasks> | undefined;
     const stop = (): void => void thread?.stop();
     try {
+      if (job) releases.push(await this.#shareOf(job).acquire(1, signal));
       if (!short) releases.push(await this.#forLongWork.acquire(1, signal));
       releases.push(await this.#forAnyWork.acquire(1, signal));
       signal?.throwIfAborted();

@@ -6,7 +6,6 @@ import type { Rows } from '../../kernels/shared/pass.ts';
 import { bandsAtOnce, twinBands, twinOf } from '../../kernels/shared/twin-bands.ts';
 import { mapConcurrently } from '../../runtime/concurrency.ts';
 import { nextTurn } from '../../runtime/next-turn.ts';
-import { WeightedSemaphore } from '../../runtime/semaphore.ts';
 import { copyShared, copySharedInPieces } from '../../runtime/shared-memory.ts';
 import type { Backend, ExecuteOptions } from '../backend.ts';
 import type { Thread } from '../../runtime/thread.ts';
@@ -43,8 +42,6 @@ export class CpuBackend implements Backend {
   readonly #threads: Threads;
   readonly #module: WebAssembly.Module;
   readonly #memories = new WeakMap<Thread<Tasks>, KernelMemory>();
-  /** A job's other bands wait here and not in the pool, where every later job would have to wait behind them. */
-  readonly #turns = new WeakMap<object, WeightedSemaphore>();
   readonly #ownMemory = new KernelMemory();
   readonly #runKernel: (calls: KernelCall[]) => void;
   #spentMs = 0;
@@ -114,22 +111,14 @@ export class CpuBackend implements Backend {
     return counts;
   }
 
-  async #runOnThreads(run: Run, { signal, bandBytes, job = run }: ExecuteOptions): Promise<Counts[]> {
+  async #runOnThreads(run: Run, { signal, bandBytes, job }: ExecuteOptions): Promise<Counts[]> {
     const { main } = run.joined;
     const bands = twinBands(main, bandBytes);
-    const loan = joinedCost(run.joined) / bands.length > LONG_COST ? { signal } : { short: true };
-    const turns = this.#turns.get(job) ?? new WeightedSemaphore(this.#threads.size);
-    this.#turns.set(job, turns);
+    const loan = joinedCost(run.joined) / bands.length > LONG_COST ? { job, signal } : { job, short: true };
     try {
-      return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(main)), async (rows) => {
-        const release = await turns.acquire(1);
-        try {
-          signal?.throwIfAborted();
-          return await this.#threads.use((thread) => this.#runBandOn(thread, run, rows), loan);
-        } finally {
-          release();
-        }
-      });
+      return await mapConcurrently(bands, Math.min(this.#threads.size, bandsAtOnce(main)), (rows) =>
+        this.#threads.use((thread) => this.#runBandOn(thread, run, rows, signal), loan),
+      );
     } finally {
       this.#threads.retire(
         (thread) => (this.#memories.get(thread)?.wasm.buffer.byteLength ?? 0) > RETIRING_BYTES,
@@ -137,7 +126,8 @@ export class CpuBackend implements Backend {
     }
   }
 
-  async #runBandOn(thread: Thread<Tasks>, run: Run, rows: Rows): Promise<Counts> {
+  async #runBandOn(thread: Thread<Tasks>, run: Run, rows: Rows, signal?: AbortSignal): Promise<Counts> {
+    signal?.throwIfAborted();
     let memory = this.#memories.get(thread);
     if (!memory) {
       memory = new KernelMemory();

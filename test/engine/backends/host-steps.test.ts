@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../../core/formats.ts';
-import { hostStepRunner } from '../../../engine/backends/host-steps.ts';
+import { runHostStep } from '../../../engine/backends/host-steps.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { decodeBlocks } from '../../../engine/kernels/decode/decode.ts';
 import { noise } from '../../../fixtures/content.ts';
 import { threads } from '../../support/backends.ts';
 
-const run = hostStepRunner(threads);
+const run = (step, inputs) => runHostStep(step, inputs, threads);
 
 test.for(['astc-4x4-unorm', 'astc-8x5-unorm-srgb', 'bc7-rgba-unorm'] as const)(
   '%s decodes in strips as it does whole',
