@@ -5,7 +5,8 @@ import { containerOf, holdsFormat } from '../../core/containers.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { FORMATS, isFloat, isTranscoded, reinterpreted, type Format } from '../../core/formats.ts';
 import type { Step } from '../../core/steps/step.ts';
-import { planCompression, UASTC_ZSTD, type PlanWith, type TextureJob } from './compression.ts';
+import { planCompression, UASTC_ZSTD } from './compression.ts';
+import type { PlanWith, TextureJob } from './texture-job.ts';
 import { unused, type Plan, type Source } from './plan.ts';
 
 export const KEEPS_LEVELS = ['mips', 'pack'];

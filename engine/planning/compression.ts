@@ -20,6 +20,7 @@ import { outputOptions } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
 import { imageBytes, imageCount, type TextureHeader } from '../../core/texture.ts';
 import { withBlockSteps } from './block-steps.ts';
+import { lastStep, resolvedSteps, type PlanWith, type TextureJob } from './texture-job.ts';
 import { texelsFor } from './block-texels.ts';
 import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
@@ -27,25 +28,8 @@ import { writtenFormat, type Plan, type Source } from './plan.ts';
 import { rdoQuality, withQuality } from './quality.ts';
 import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
 
-type Options = Record<string, unknown>;
-
-/** The options of any job that compression and targets read or set. */
-export type TextureJob = Values<typeof outputOptions> & {
-  op: string;
-  format?: FormatName;
-  size?: string | number;
-  baseLevel?: number;
-  /** Set while a job is planned in the texels of a block format. */
-  storedAs?: StoredAs;
-  flipY?: boolean;
-  steps?: (Options & { op: string })[];
-};
-
 /** Its `format` may still be a short name. */
 type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 'format'>;
-
-/** Plans a job. It may be called several times, to see what other options would give. */
-export type PlanWith = (job: TextureJob) => Plan;
 
 /** An id changes with anything that changes its encoder's blocks. */
 const RECIPES: Record<EncodedCodec | 'etc1s', Revision> = {
@@ -80,17 +64,6 @@ function withFormatOfLastStep(job: GivenJob): GivenJob {
     format,
     steps: [...job.steps.slice(0, -1), { ...job.steps[job.steps.length - 1], format: undefined }],
   };
-}
-
-/** The job's one operation, or each of a pipeline's, with its resolved options. */
-export function resolvedSteps({ op }: TextureJob, { options }: Plan): (Options & { op: string })[] {
-  return (options.steps as TextureJob['steps']) ?? [{ op, ...options }];
-}
-
-/** The one that makes the result. */
-export function lastStep(job: TextureJob, plan: Plan): Options & { op: string } {
-  const steps = resolvedSteps(job, plan);
-  return steps[steps.length - 1];
 }
 
 function holdsColor(job: TextureJob, plan: Plan): boolean {

@@ -6,7 +6,7 @@ import { FORMATS, isInteger } from '../../core/formats.ts';
 import { traitsOf } from '../../core/job.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { InputJob, runOptions } from '../../core/operations/shared-options.ts';
-import type { TextureJob } from './compression.ts';
+import type { TextureJob } from './texture-job.ts';
 import { noEffect, unused, type Plan, type Source } from './plan.ts';
 
 type SharedJob = InputJob & TextureJob & Values<typeof runOptions>;

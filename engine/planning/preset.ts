@@ -9,12 +9,13 @@ import { outputOptions } from '../../core/operations/shared-options.ts';
 import { PRESETS, type PresetOptions, type TextureKind } from '../../core/presets.ts';
 import type { TextureHeader } from '../../core/texture.ts';
 import { KEEPS_LEVELS } from './block-copies.ts';
-import { resolvedSteps, withFullFormat, type PlanWith, type TextureJob } from './compression.ts';
+import { withFullFormat } from './compression.ts';
+import { resolvedSteps, type PlanWith, type TextureJob } from './texture-job.ts';
 import { alphaDropped } from './dropped-alpha.ts';
 import type { Plan, Source } from './plan.ts';
 import { givenOptions, shapingOptions } from './target-faults.ts';
 import { LOADED_FORMATS, substitute, UNLOADED_BLOCKS } from './target-formats.ts';
-import { isWholeBlocks, resizedToBlocks } from './target.ts';
+import { isWholeBlocks, resizedToBlocks } from './target-sizes.ts';
 import { ifTranslucent } from './translucency.ts';
 
 type Row = Record<TextureKind, PresetOptions>;

@@ -14,12 +14,10 @@ import { traitsOf } from '../../core/job.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import type { Revision } from '../../core/revisions.ts';
 import type { TextureHeader } from '../../core/texture.ts';
-import { lastStep, type TextureJob } from './compression.ts';
+import { lastStep, type TextureJob } from './texture-job.ts';
 import type { Plan, Source } from './plan.ts';
+import type { Setting } from './remedies.ts';
 import { LOADED_FORMATS, widened, type EngineName } from './target-formats.ts';
-
-/** One option and its value. */
-export type Setting = Pick<TextureJob, 'format' | 'outputAlpha' | 'flipY'>;
 
 export interface Fault {
   code: string;
