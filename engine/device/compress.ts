@@ -11,7 +11,7 @@ import {
 import { EFFORTS, type Effort, type EncodeStep } from '../../core/steps/blocks.ts';
 import { sourceStep } from '../../core/steps/step.ts';
 import type { Size } from '../../core/texture.ts';
-import { alphaThresholdFor, texelsFor } from '../planning/block-texels.ts';
+import { alphaThresholdFor, texelsFor } from '../planning/blocks/texels.ts';
 import { converted } from '../planning/conversion.ts';
 import { addCompression, type CompressedLevel } from './compress-levels.ts';
 import { checkOptions } from './options.ts';

@@ -1,16 +1,16 @@
 import type { Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { withRevisions } from '../../core/revisions.ts';
-import { planBlocks } from '../planning/block-copies.ts';
-import { checkZstd, withFullFormat } from '../planning/compression.ts';
+import { planBlocks } from '../planning/blocks/copies.ts';
+import { checkZstd, withFullFormat } from '../planning/blocks/compression.ts';
 import type { PlanWith } from '../planning/texture-job.ts';
 import { idleOptions } from '../planning/idle-options.ts';
 import { planOnlyLayer } from '../planning/only-layer.ts';
 import type { Operands, Plan } from '../planning/plan.ts';
-import { planPreset } from '../planning/preset.ts';
+import { planPreset } from '../planning/targets/preset.ts';
 import { withSlices } from '../planning/slices.ts';
 import { planOperation } from './plan-operation.ts';
-import { planTarget } from '../planning/target.ts';
+import { planTarget } from '../planning/targets/target.ts';
 
 /** The options that say how the input files are read. They belong to the recipe of every operation. */
 function readingOptions(job: InputJob): InputJob {

@@ -1,8 +1,8 @@
 import { traitsOf, type Job } from '../../core/job.ts';
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { arranged, storesBottomUp } from '../planning/arrangement.ts';
-import { withAlphaCheck } from '../planning/dropped-alpha.ts';
-import { planMultipliedCodes } from '../planning/multiplied-codes.ts';
+import { withAlphaCheck } from '../planning/alpha/dropped-alpha.ts';
+import { planMultipliedCodes } from '../planning/alpha/multiplied-codes.ts';
 import type { Operands, Plan, Planner } from '../planning/plan.ts';
 import { checkTakesVolumes } from '../planning/slices.ts';
 import { withColorHeeded, withProfile } from './color/embedded-profile.ts';

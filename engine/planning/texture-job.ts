@@ -4,7 +4,7 @@ import type { FormatName } from '../../core/formats.ts';
 import type { Values } from '../../core/operations/operation.ts';
 import type { outputOptions } from '../../core/operations/shared-options.ts';
 import type { Plan } from './plan.ts';
-import type { StoredAs } from './stored-as.ts';
+import type { StoredAs } from './blocks/stored-as.ts';
 
 type Options = Record<string, unknown>;
 

@@ -110,7 +110,7 @@ export const HOST_FAULTS: Fault[] = [
   },
   {
     name: 'PSNR has the wrong peak',
-    file: 'engine/planning/block-figures.ts',
+    file: 'engine/planning/blocks/figures.ts',
     right: "2 ** bits - (encoding === 'snorm' ? 2 : 1)",
     wrong: '2 ** bits',
     suspects: 'blocks/bc4',

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { FORMAT_CHOICES, FORMATS } from '../../core/formats.ts';
-import { LOADED_FORMATS, UNLOADED_BLOCKS } from '../../engine/planning/target-formats.ts';
+import { LOADED_FORMATS, UNLOADED_BLOCKS } from '../../engine/planning/targets/formats.ts';
 import { encodeExr } from '../../fixtures/exr.ts';
 import { encodePng } from '../../fixtures/png.ts';
 import { useEngine } from '../support/engine.ts';

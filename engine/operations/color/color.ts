@@ -6,7 +6,7 @@ import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../../cor
 import type { JobOf } from '../../../core/job.ts';
 import type { ColorStep } from '../../../core/steps/color.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { planAlpha } from '../../planning/alpha.ts';
+import { planAlpha } from '../../planning/alpha/alpha.ts';
 import { readSource, type Read } from '../../planning/conversion.ts';
 import { countsOf, countWarnings } from '../../planning/counts.ts';
 import { planOutput } from '../../planning/output.ts';

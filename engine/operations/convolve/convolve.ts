@@ -4,7 +4,7 @@ import type { JobOf } from '../../../core/job.ts';
 import type { ConvolutionKernel } from '../../../core/steps/convolve.ts';
 import { emptyCounts } from '../../../core/steps/counts.ts';
 import type { Step } from '../../../core/steps/step.ts';
-import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
+import { planAlpha, type AlphaPlan } from '../../planning/alpha/alpha.ts';
 import {
   asRead,
   converted,

@@ -6,7 +6,7 @@ import type { ChannelSource } from '../../../core/steps/convert.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import type { Plan, Source } from '../../planning/plan.ts';
-import { ifTranslucent } from '../../planning/translucency.ts';
+import { ifTranslucent } from '../../planning/alpha/translucency.ts';
 import type { MipsJob } from './mips-job.ts';
 
 /** A channel of one of the sources, or a constant. */

@@ -8,7 +8,7 @@ import type { CountStep } from '../../../core/steps/host.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { describeExtent, shapeOf, type Size } from '../../../core/texture.ts';
 import { hasPlainChannels } from '../../kernels/host/channel.ts';
-import { planAlpha, type AlphaPlan } from '../../planning/alpha.ts';
+import { planAlpha, type AlphaPlan } from '../../planning/alpha/alpha.ts';
 import { asRead, converted, ownChannels, readSource } from '../../planning/conversion.ts';
 import { noEffect, type Plan, type Source } from '../../planning/plan.ts';
 import { AREA_MEAN } from './chain.ts';

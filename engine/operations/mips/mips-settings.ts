@@ -10,7 +10,7 @@ import { defaultFormat, readSource, transferWarnings } from '../../planning/conv
 import { outputFormat } from '../../planning/output.ts';
 import { noEffect, unused, type Source } from '../../planning/plan.ts';
 import { defaultRole } from '../../planning/role.ts';
-import { isBc6h } from '../../planning/stored-as.ts';
+import { isBc6h } from '../../planning/blocks/stored-as.ts';
 import { levelCountFor, type ResampleRule } from './chain.ts';
 import { planCovering, type Covering } from './covered-texels.ts';
 import { checkFold, roundsOutward } from './folds.ts';

@@ -14,7 +14,7 @@ import {
   doubtAboutSignedData,
   keptColor,
 } from '../../planning/role.ts';
-import { isBc6h } from '../../planning/stored-as.ts';
+import { isBc6h } from '../../planning/blocks/stored-as.ts';
 import { withProfile } from '../color/embedded-profile.ts';
 import { packedChannels, withPartedAlphaCheck } from './channel-packing.ts';
 import { withMaskCheck } from './covered-texels.ts';
