@@ -26,7 +26,7 @@ import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
 import { writtenFormat, type Plan, type Source } from '../plan.ts';
 import { rdoQuality, withQuality } from './quality.ts';
-import { deepFormat, storedAs, type StoredAs } from './stored-as.ts';
+import { deepFormat, storedAs } from './stored-as.ts';
 
 /** Its `format` may still be a short name. */
 type GivenJob = Omit<TextureJob, 'format'> & Pick<Values<typeof outputOptions>, 'format'>;
