@@ -11,7 +11,7 @@ export const atlas = {
   takesAs: { alpha: 'opaque' },
   options: {
     kind: choice(['sky', 'diffuse'], {
-      description: "sky: each probe's light as it is. diffuse: its irradiance divided by π.",
+      description: "sky: each probe's picture. diffuse: each probe's irradiance divided by π.",
       defaultText: 'sky',
     }),
     projection: choice(['equirect', 'cube', 'octahedral'], {
@@ -20,13 +20,13 @@ export const atlas = {
     }),
     tileSize: integer(2, 1024, {
       description: 'Side of a tile, without its border.',
-      defaultText: "an octahedral input's own; otherwise 64, and for diffuse 18",
+      defaultText: "64; 18 for diffuse; the input's size for octahedral tiles",
     }),
     border: integer(0, 64, {
-      description: 'Texels around each tile that continue it. Bilinear filtering needs 1.',
+      description: 'Width of the border around each tile, in texels. Bilinear filtering needs 1.',
       defaultText: '1',
     }),
-    columns: integer(1, 2048, { description: 'Tiles in a row.', defaultText: 'as many as make a square' }),
+    columns: integer(1, 2048, { description: 'Tiles in a row.', defaultText: 'enough for a square atlas' }),
     maxLuminance,
     ...inputOptions,
     ...outputOptions,

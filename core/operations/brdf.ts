@@ -3,7 +3,7 @@ import type { Operation } from './operation.ts';
 import { outputOptions, runOptions } from './shared-options.ts';
 
 export const brdf = {
-  summary: 'Make the split-sum table that goes with a specular cube',
+  summary: 'Make the split-sum BRDF table that a shader needs with a specular cube',
   takesNoInput: true,
   options: {
     size: side(1024, { description: 'Side of the table, as 128 or 128x128.', defaultText: '128' }),

@@ -19,18 +19,19 @@ export const color = {
       defaultText: "the embedded profile, else the file's tags, else srgb",
     }),
     to: choice(SPACE_NAMES, {
-      description: "The result's colour space. Float formats hold linear light in its primaries.",
+      description:
+        "The result's colour space. A float format holds linear light with that space's primaries.",
       defaultText: 'srgb',
     }),
     flatten: pattern(BACKGROUND, 'white, black, #rrggbb or three numbers from 0 to 255, such as 255,128,0', {
       description:
-        'Composite on this sRGB colour, in linear light, for an opaque result: white, black, #rrggbb or R,G,B.',
+        'Make the result opaque by compositing it, in linear light, over this sRGB colour: white, black, #rrggbb or R,G,B.',
     }),
     ...inputOptions,
     ...outputOptions,
     format: formatOption({
       description: 'Texel format of the result: any that is unsigned normalized, sRGB or float.',
-      defaultText: "the input's depth; rgba16float from 8 bits to a linear space",
+      defaultText: "the input's bit depth; rgba16float if 8-bit input goes to a linear space",
     }),
     ...runOptions,
   },

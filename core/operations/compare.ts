@@ -17,22 +17,22 @@ export const compare = {
     }),
     maxError: number(0, 2 ** 32, {
       description:
-        'Fail if any texel differs by more: in codes, for HDR in stops, and for normals in degrees.',
+        'Fail if any texel differs by more than this. The unit is codes, or stops for HDR, or degrees for normals.',
     }),
     role: choice(['color', 'data', 'normal'], {
       description:
-        'color: floats are light, and are measured in stops. data: floats are measured as they are. normal: errors are angles.',
-      defaultText: "the role in either file's recipe, or else what mips would take",
+        'How errors are measured. color: in stops, for floats. data: as plain differences. normal: as angles.',
+      defaultText: "the role in either file's recipe, or else the default role of mips",
     }),
     normalRange: mips.options.normalRange,
     onlyLevel: integer(0, 15, {
       description: 'Compare this level alone. An input of one level is taken to be that level.',
       defaultText: 'every level that both have',
     }),
-    difference: flag({ description: 'Also make a PNG that shows where they differ.' }),
+    difference: flag({ description: 'Also make a PNG that shows where the textures differ.' }),
     differenceLevel: integer(0, 15, {
       description: 'The level that the difference image shows.',
-      defaultText: 'the first that fails, or else the first',
+      defaultText: 'the first level that fails, or else the first level compared',
     }),
     ...fileOptions,
   },

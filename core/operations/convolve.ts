@@ -7,7 +7,7 @@ export const convolve = {
   summary: 'Convolve each channel with a kernel: blur, sharpen or any weights, in linear light',
   options: {
     kernel: kernelOption({
-      description: `Required. ${KERNEL_FORMS}; or a JSON file of rows. Both sides are odd, and weights are not normalized.`,
+      description: `Required. ${KERNEL_FORMS}; or a JSON file of rows. Width and height must be odd. Weights are not normalized.`,
     }),
     wrap: choice(['zero', 'repeat', 'clamp'], {
       description: 'What lies beyond the edge: zeros, the image again, or the nearest texel.',
@@ -19,7 +19,7 @@ export const convolve = {
     }),
     alpha: choice(['independent', 'weighted', 'opaque'], {
       description:
-        'independent: alpha is one more channel. weighted: a texel gives colour in proportion to its alpha. ' +
+        'independent: alpha is one more channel. weighted: colour is weighted by alpha, so transparent texels add none. ' +
         'opaque: alpha is ignored and written as 1.',
       defaultText: 'independent',
     }),
@@ -27,5 +27,5 @@ export const convolve = {
     ...outputOptions,
     ...runOptions,
   },
-  parts: { kernel: { description: 'The kernel as a JSON file of rows, in place of the option.' } },
+  parts: { kernel: { description: 'The kernel as a JSON file of rows, in place of the kernel option.' } },
 } satisfies Operation;

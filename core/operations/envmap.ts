@@ -13,22 +13,22 @@ export const envmap = {
     kind: choice(['sky', 'diffuse', 'specular', 'sh'], {
       description:
         'sky: the picture, with mips. diffuse: irradiance divided by π. ' +
-        'specular: GGX, with perceptual roughness level / (levels − 1), or as three.js wants it for that target. sh: nine spherical harmonics, as JSON.',
+        'specular: GGX reflections, rougher at each level, up to a roughness of 1. sh: nine spherical harmonics, as JSON.',
       defaultText: 'sky',
     }),
     faceSize: integer(1, 4096, {
       description: 'Side of a face at level 0.',
       defaultText:
-        "a cube's own, or a quarter of a panorama's width as a power of two up to 1024; for specular at most 256; for diffuse 32",
+        "a cube's face size, or a quarter of a panorama's width, rounded down to a power of two and at most 1024; at most 256 for specular; 32 for diffuse",
     }),
     levels: integer(1, 13, {
       description: 'Number of levels, level 0 included.',
-      defaultText: 'the full chain; for specular down to 8×8; for diffuse 1',
+      defaultText: 'the full chain; down to 8×8 for specular; 1 for diffuse',
     }),
     samples: integer(64, 8192, {
       description:
-        'Roughly how many patches of sky a diffuse or specular texel sums. They cover the sky, so fewer add no noise.',
-      defaultText: '1024; for diffuse 4096',
+        'Roughly how many patches of sky each diffuse or specular texel sums. Fewer are quicker and less exact, but add no noise.',
+      defaultText: '1024; 4096 for diffuse',
     }),
     rotate: number(-360, 360, {
       description: 'Degrees to turn the sky about the vertical, to the right as seen from inside.',

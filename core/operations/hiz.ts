@@ -11,10 +11,11 @@ export const hiz = {
   options: {
     reduction: choice(['min', 'max', 'minmax'], {
       description:
-        'What each texel keeps. minmax: the minimum in R and the maximum in G. Give this or depth.',
+        'Which depth each texel keeps. minmax: the minimum in R and the maximum in G. Give either reduction or depth.',
     }),
     depth: choice(['standard', 'reversed'], {
-      description: 'The depth convention. standard: far is 1, so max. reversed: far is 0, so min.',
+      description:
+        'Keep the farthest depth. standard: far is 1, so the maximum is kept. reversed: far is 0, so the minimum is kept.',
     }),
     ...chainOptions,
     ...inputOptions,

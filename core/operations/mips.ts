@@ -17,16 +17,18 @@ export const mips = {
   options: {
     ...chainOptions,
     baseLevel: integer(0, 15, {
-      description: "Keep a KTX2 or DDS input's levels up to this one, and make the rest from it.",
+      description:
+        "Keep a KTX2 or DDS input's levels from 0 to this level, and make the smaller levels from it.",
       defaultText: '0',
     }),
     reduction: choice(['average', 'min', 'max', 'minmax'], {
       description:
-        'What a texel keeps of those that it covers. minmax: the minimum of R and B, the maximum of G and A.',
+        'How texels are combined into a smaller level. minmax: the minimum of R and B, the maximum of G and A.',
       defaultText: 'average',
     }),
     filter: choice(['box', 'triangle', 'mitchell', 'lanczos3', 'kaiser'], {
-      description: 'The filter for levels and for size. The last three are sharper, and ring a little.',
+      description:
+        'The filter for making levels and for resizing. mitchell, lanczos3 and kaiser are sharper, and ring a little.',
       defaultText: 'box',
     }),
     wrap: pattern(
@@ -39,11 +41,12 @@ export const mips = {
       },
     ),
     alphaCutoff: number(0, 1, {
-      description: "Keep level 0's share of texels whose alpha is at least this, at every level.",
+      description:
+        'The threshold of your alpha test. Alpha is scaled so that every level keeps the coverage of level 0.',
     }),
     ...bleedOptions,
     normalY: choice(['keep', 'flip'], {
-      description: 'flip: invert green, between the OpenGL and DirectX conventions.',
+      description: 'flip: invert green, to convert normals between the OpenGL and DirectX conventions.',
       defaultText: 'keep',
     }),
     normalZ: choice(['keep', 'rebuild'], {
@@ -56,7 +59,7 @@ export const mips = {
     }),
     roughness: pattern(/^[rgba]{1,4}$/, 'channel letters, such as g or rgb', {
       description:
-        'The channels that hold perceptual roughness, such as g or rgb. They are widened by the normalMap part.',
+        'The channels that hold perceptual roughness, such as g or rgb. Roughness is raised where the normals of normalMap vary.',
     }),
     swizzle: pattern(/^[rgba01]{4}$/, 'four of r, g, b, a, 0 and 1, such as bgr1', {
       description: 'Where each channel comes from: four of r, g, b, a, 0 and 1, such as bgr1.',
@@ -66,12 +69,12 @@ export const mips = {
       'an input and its channel, or 0 or 1, for each channel, as in 0.r,1.r,2.r',
       {
         description:
-          'Pack channels of several inputs, counted from 0, into one texture: 0.r,1.r,2.r takes the red of three.',
+          'Pack channels of several inputs, counted from 0, into one texture: 0.r,1.r,2.r makes RGB from the red of three inputs.',
       },
     ),
     alpha: choice(['weighted', 'independent', 'opaque'], {
       description:
-        'weighted: a texel gives colour in proportion to its alpha. independent: alpha is one more channel. ' +
+        'weighted: colour is weighted by alpha, so transparent texels add none. independent: alpha is one more channel. ' +
         'opaque: alpha is ignored and written as 1.',
       defaultText: 'weighted for color, else independent',
     }),
@@ -81,7 +84,7 @@ export const mips = {
   },
   parts: {
     normalMap: {
-      description: 'The normal map whose spread widens roughness, against specular shimmer.',
+      description: 'The normal map for the roughness option, which reduces specular shimmer.',
       image: true,
     },
     mask: maskPart,

@@ -11,13 +11,13 @@ import {
 } from './shared-options.ts';
 
 export const pack = {
-  summary: 'Convert to another texel format, packed HDR by default, and report what that cost',
+  summary: 'Convert to another texel format, packed HDR by default, and report the error',
   keepsNormals: true,
   takesVolumes: true,
   options: {
     levels: integer(1, 16, {
-      description: 'Number of levels. Those that the input lacks are made as mips makes them.',
-      defaultText: "the input's own",
+      description: 'Number of levels. Levels that the input lacks are made as in mips.',
+      defaultText: 'as many as the input has',
     }),
     ...bleedOptions,
     maxLuminance,

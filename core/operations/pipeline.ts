@@ -30,7 +30,7 @@ export const pipeline = {
       fromJson,
       {
         description:
-          'The jobs, in order. Options for reading and running belong to the pipeline, not to a step.',
+          'The jobs to run, in order, as a JSON list. Give options for reading and running, such as backend, to the pipeline and not to a step.',
       },
     ),
     ...inputOptions,

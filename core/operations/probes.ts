@@ -15,7 +15,7 @@ export const probes = {
     }),
     kind: choice(['ambient-cube', 'sh1'], {
       description:
-        "ambient-cube: irradiance divided by π along the six axes, in Bevy's layout. sh1: its first four spherical harmonics.",
+        "ambient-cube: irradiance divided by π along the six axes, in Bevy's layout. sh1: the first four spherical harmonics of that irradiance.",
       defaultText: 'ambient-cube',
     }),
     maxLuminance,
@@ -23,7 +23,7 @@ export const probes = {
     ...outputOptions,
     format: formatOption({
       description: 'Texel format of the result, by its WebGPU, Vulkan or DXGI name.',
-      defaultText: 'rgb9e5ufloat; for sh1 rgba16float',
+      defaultText: 'rgb9e5ufloat; rgba16float for sh1',
     }),
     ...runOptions,
   },

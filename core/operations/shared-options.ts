@@ -31,9 +31,9 @@ export const runOptions = {
   }),
   verify: flagOr('full', {
     description:
-      'Check the result against the CPU oracle before anything is returned. With full, no costly step is only sampled.',
+      'Check the result against the CPU oracle before anything is returned. full: check every texel, even in steps that are slow to check.',
   }),
-  strict: flag({ description: 'Fail the job on any warning that allow does not list.' }),
+  strict: flag({ description: 'Fail the job on any warning, except those listed in allow.' }),
   allow: names(0, 64, {
     description:
       'Warning codes that do not fail a strict job, such as target-layers. They are still reported.',
@@ -68,7 +68,7 @@ export const inputOptions = {
     defaultText: 'stored',
   }),
   icc: choice(['ignore', 'convert'], {
-    description: 'convert: turn a picture into sRGB, from its ICC profile or its colour tags.',
+    description: 'convert: turn a picture into sRGB, using its ICC profile or its colour tags.',
     defaultText: 'ignore, with a warning',
   }),
   flipY: flag({ description: 'Store the bottom row first.', defaultText: "the input's own order" }),
@@ -79,11 +79,11 @@ export const inputOptions = {
   }),
   array: flag({
     description: 'The inputs are the layers of an array, even if there is only one.',
-    defaultText: 'whether there are several',
+    defaultText: 'true for several inputs',
   }),
   volume: flag({
     description:
-      'The inputs or layers are the slices of a 3D texture. false: the slices of a volume are layers.',
+      'The inputs or layers are the slices of a 3D texture. false: read the slices of a volume as layers.',
     defaultText: 'what the file says',
   }),
   channels: names(1, 4, {
@@ -156,24 +156,24 @@ export const chainOptions = {
 export const bleedOptions = {
   bleed: flag({
     description:
-      'Give each texel that alpha or the mask part leaves uncovered the colour of the nearest covered one.',
-    defaultText: 'whether bleedRadius is given',
+      'Give each uncovered texel the colour of the nearest covered texel. Alpha or a mask says which texels are covered.',
+    defaultText: 'false; true if bleedRadius is given',
   }),
   bleedRadius: integer(1, 65536, {
-    description: 'How many texels colour bleeds in each level, counted across plus down.',
+    description: 'How far colour bleeds in each level, in texels. A diagonal step counts as 2.',
     defaultText: 'no limit',
   }),
 };
 
 export const maskPart: Part = {
   description:
-    "An image of the input's size that is black where a texel is not covered, for levels and for bleed.",
+    "An image of the input's size that is black where texels are uncovered. Smaller levels leave those texels out, and bleed fills them.",
   image: true,
 };
 
 export const maxLuminance = number(1e-6, 1e30, {
   description:
-    'Dim each input texel that is brighter than this, and keep its hue. The report says how much energy that took.',
+    'Dim each input texel that is brighter than this, and keep its hue. The report says how much energy was removed.',
   defaultText: 'no limit',
 });
 
@@ -181,16 +181,16 @@ export const maxLuminance = number(1e-6, 1e30, {
 export const outputOptions = {
   preset: choice(PRESET_NAMES, {
     description:
-      'Chooses the format, quality and zstd for where the texture will be used, within what target loads. Any option that is given wins.',
+      'Choose format, quality and zstd for a platform, among the formats that the target can load. Options that you give override the preset.',
   }),
   format: formatOption({
     description:
-      'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc1, bc3, bc7 and astc-4x4 to astc-12x12 are sRGB for colour.',
-    defaultText: 'the one that holds the source unchanged',
+      'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. The short names bc1, bc3, bc7 and astc-4x4 to astc-12x12 choose sRGB for colour.',
+    defaultText: 'a format that holds the input unchanged',
   }),
   outputAlpha: choice(['same', 'straight', 'premultiplied'], {
     description: "Whether the result's colour is multiplied by alpha, in linear light.",
-    defaultText: 'same; for colour in PNG straight, and in EXR premultiplied',
+    defaultText: 'same as the input; straight for colour in PNG, premultiplied for colour in EXR',
   }),
   nonFinite: choice(['clamp', 'error', 'keep'], {
     description: 'What happens to NaN and Inf. clamp: NaN becomes 0 and ±Inf ±65504, with a warning.',
@@ -215,7 +215,7 @@ export const outputOptions = {
   }),
   quality: integer(0, 100, {
     description:
-      'Trades the picture for the size of the file. Below 100, blocks are chosen so that zstd or an archive shrinks them more. For ETC1S it also sets the size of the codebooks.',
+      'Lower quality gives a smaller file. Below 100, blocks are chosen so that zstd or an archive shrinks them more. For ETC1S it also sets the size of the codebooks.',
     defaultText: `100; ${ETC1S_QUALITY} for ETC1S`,
   }),
   minPsnr: number(0, 200, {
@@ -228,7 +228,7 @@ export const outputOptions = {
   }),
   target: choice(['three', 'bevy', 'godot', 'gltf'], {
     description:
-      'What will draw the result. It chooses defaults that draw right there, warns of options that do not, and refuses what cannot load.',
+      'The engine that will draw the result. texkiln picks defaults that suit it, warns of options that would draw wrongly, and refuses what the engine cannot load.',
   }),
 };
 
@@ -236,5 +236,5 @@ export const outputOptions = {
 export const packedFormat = formatOption({
   description:
     'Texel or block format of the result, by its WebGPU, Vulkan or DXGI name. bc6h is compressed HDR.',
-  defaultText: "rgb9e5ufloat; in pack, a DDS or compressed input's own",
+  defaultText: 'rgb9e5ufloat; pack keeps the format of a DDS or compressed input',
 });

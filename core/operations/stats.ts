@@ -17,7 +17,8 @@ export const stats = {
   takesVolumes: true,
   options: {
     projection: choice(['flat', 'equirect', 'cube'], {
-      description: 'equirect and cube weight weightedMean, luminance and exposure by solid angle.',
+      description:
+        'How the image covers a sphere. With equirect or cube, weightedMean, luminance and exposure are weighted by solid angle.',
       defaultText: 'flat; cube for a cube',
     }),
     alpha: choice(['weighted', 'independent'], {
@@ -55,7 +56,10 @@ export const stats = {
         'error: NaN or Inf fails the job. Otherwise they are counted, and left out of the other figures.',
       defaultText: 'keep',
     }),
-    onlyLevel: integer(0, 15, { description: 'Measure this level of a KTX2 input.', defaultText: '0' }),
+    onlyLevel: integer(0, 15, {
+      description: 'Measure this level of a KTX2 or DDS input.',
+      defaultText: '0',
+    }),
     onlyLayer: outputOptions.onlyLayer.meta({ description: 'Measure this layer, face or slice alone.' }),
     format: idle(outputOptions.format),
     outputAlpha: idle(outputOptions.outputAlpha),

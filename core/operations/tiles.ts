@@ -45,8 +45,8 @@ export const tiles = {
       reductionsIn,
       {
         description:
-          'sum, average, min, max or minmax; or a list with one for each channel, which may also hold weight, ' +
-          'weighted (the mean by the weight channel), argmin, argmax and payload (from the texel that won the key before it).',
+          'sum, average, min, max or minmax; or a list with a name for each channel. A list may also hold weighted ' +
+          '(a mean weighted by the channel named weight) and payload (the value at the texel that an argmin or argmax before it picks).',
         defaultText: 'average',
       },
     ),
@@ -65,18 +65,18 @@ export const tiles = {
     ...outputOptions,
     format: formatOption({
       description: 'r32float, rg32float or rgba32float.',
-      defaultText: "the one with a channel for each reduction in a list, or else for each of the input's",
+      defaultText: 'a channel for each reduction in a list, or else for each channel of the input',
     }),
     container: choice(
       containerNames((container) => holdsFormat(container, 'r32float')),
       {
         description:
-          'File type of the result. raw: levels largest first, tightly packed, layers inside a level. ktx2 and exr hold one block size.',
+          'File type of the result. raw: levels largest first, tightly packed, layers inside a level. ktx2, dds and exr hold one block size.',
         defaultText: 'raw',
       },
     ),
     onlyLevel: integer(0, 5, {
-      description: 'Return this level alone. 0 is that of the smallest of blocks.',
+      description: 'Return this level alone. Level 0 has the smallest block size.',
     }),
     ...runOptions,
   },

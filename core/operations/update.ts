@@ -22,7 +22,7 @@ function range(axes: number, examples: string, help: OptionHelp): Option<number[
 }
 
 function ofChain<T>(declared: Option<T>): Option<T> {
-  return declared.meta({ ...declared.meta(), defaultText: "the chain's own" });
+  return declared.meta({ ...declared.meta(), defaultText: 'as the chain was made' });
 }
 
 export const update = {
@@ -33,13 +33,13 @@ export const update = {
     rect: range(2, 'x,y,width,height, or x,y alone', {
       description:
         'The texels of level 0 that change: x,y,width,height, or x,y to place the whole input. ' +
-        "The input has the rectangle's size, or the chain's.",
+        "The input must be the size of the rectangle, or of the chain's level 0.",
       defaultText: 'the whole level',
     }),
     layers: range(1, 'first,count, or first alone', {
       description:
-        'The layers or faces that change: first,count, or first to place all those of the input. ' +
-        'The input has that many layers, or as many as the chain.',
+        'The layers or faces that change: first,count, or first alone to place every layer of the input. ' +
+        'The input must have count layers, or as many as the chain.',
       defaultText: 'all',
     }),
     reduction: ofChain(mips.options.reduction),

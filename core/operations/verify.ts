@@ -13,19 +13,19 @@ export const verify = {
     }),
     match: choice(['exact', 'conservative'], {
       description:
-        'What is asked of minima and maxima. conservative: only that a texel bounds every source texel that its area touches.',
+        'How minima and maxima are checked. conservative: a texel only has to bound every source texel that its area touches.',
       defaultText: 'exact',
     }),
     difference: flag({ description: 'Also make a PNG that shows where a level differs.' }),
     differenceLevel: integer(0, 15, {
       description: 'The level that the difference image shows.',
-      defaultText: 'the first that fails',
+      defaultText: 'the first level that fails',
     }),
   },
   parts: {
     candidate: {
       description:
-        'Judge this instead of our own result: a KTX2 or DDS file, a PNG or EXR of one level, raw levels, or JSON figures. Without an image, its level 0 is the source.',
+        'Check this file instead of the result of texkiln: a KTX2 or DDS file, a PNG or EXR of one level, raw levels, or JSON figures. Without a source image, the file is checked against its own level 0.',
     },
   },
 } satisfies Operation;
