@@ -1,5 +1,5 @@
 // Corrected rules that change some results. A job that one applies to has it added to its recipe id, as in
-// `texkiln.mips/1+tiff-alpha/1`, and every other job keeps its id. docs/upgrading.md has a row for each.
+// `texkiln.mips/1+tiff-planes/1`, and every other job keeps its id. docs/upgrading.md has an entry for each.
 
 export type Revision = `${string}/${number}`;
 

@@ -29,9 +29,9 @@ flag on the command line (\`--odd-sizes spd\`). Values are case-insensitive. An 
 names any known one that is near. A part is a file beside the inputs: a multipart part of that name, a flag with a path,
 or an entry in the library's \`parts\`.
 
-An option that a job cannot act on gives the warning \`no-effect\`, and one that it must not act on is an error. Both say
-why. There is no warning where the input already is as an option asks, so one job fits a folder of mixed files:
-\`icc=convert\` on an sRGB picture, \`orient=exif\` on an upright one, or \`alpha\` on an opaque one.`;
+An option that does not apply to a job gives the warning \`no-effect\`. An option that would make the result wrong is an
+error. Both say why. There is no warning if the input is already as the option asks, so one job fits a folder of mixed
+files. Examples are \`icc=convert\` on an sRGB picture, \`orient=exif\` on an upright picture, and \`alpha\` on an opaque picture.`;
 
 function row({ name, description, defaultText, isSwitch, choices, range }: Flag): string {
   const listed = (isSwitch && choices.length === 0 ? ['true', 'false'] : choices)

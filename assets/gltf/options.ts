@@ -55,7 +55,7 @@ const { preset, encode, quality, effort, minPsnr, size, filter, zstd, backend, v
 const SLOT_OPTIONS = {
   preset: bySlot(preset, {
     description:
-      'web: UASTC with rate-distortion optimization. web-small: ETC1S for colour. Like the next four, it takes values by slot, as in web-small,emissiveTexture=web.',
+      'web: UASTC with rate-distortion optimization. web-small: ETC1S for colour. preset, encode, quality, effort and minPsnr take a value for each slot, as in web-small,emissiveTexture=web.',
   }),
   encode: bySlot(encode, {
     description: "uastc or etc1s, or none to keep a slot's images, as in etc1s,normalTexture=uastc.",

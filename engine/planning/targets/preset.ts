@@ -44,10 +44,13 @@ function inOwnFormat(job: TextureJob): TextureJob {
     : { ...job, op: 'mips' };
 }
 
-/** A header cannot tell a real alpha channel from an opaque one, so the job must. */
+/**
+ * A header cannot tell a real alpha channel from an opaque one, so the job must. `pack` bleeds lightmaps, whose alpha
+ * only marks the texels that were baked.
+ */
 function asksForAlpha(job: TextureJob, sources: Source[]): boolean {
   const asks = ({ alpha = 'opaque', alphaCutoff, bleed }: Record<string, unknown>): boolean =>
-    alpha !== 'opaque' || alphaCutoff !== undefined || bleed === true;
+    alpha !== 'opaque' || alphaCutoff !== undefined || (bleed === true && !isPack(job));
   return sources.some(({ hasAlpha }) => hasAlpha) && givenOptions(job).some(asks);
 }
 
@@ -181,6 +184,6 @@ export function planPreset(
   const plain = planPlain(inOwnFormat(job));
   if (!plain.header) return planWith(job);
   const { role } = shapingOptions(job, plain);
-  const result = { job, sources, header: plain.header, role, kind: kindOf(inOwnFormat(job), sources, plain) };
+  const result = { job, sources, header: plain.header, role, kind: kindOf(job, sources, plain) };
   return withAlphaCheck(result, planChosen(choose(result, row, planPlain)));
 }

@@ -83,6 +83,8 @@ test.for([
   ['pipeline steps=[{"op":"atlas","tileSize":8},{"op":"pack"}]', 'float', always('rgb9e5ufloat')],
   ['probes grid=1x1x1', 'float', always('rgb9e5ufloat')],
   ['mips alpha=weighted', 'float', always('rgba32float')],
+  ['mips bleed=true', 'float', always('rgba32float')],
+  ['pack bleed=true', 'float', HDR],
   ['pack role=data', 'float', always('rgba32float')],
   ['mips', 'uint', always('r16uint')],
   ['mips', 'snorm', always('rg8snorm')],
