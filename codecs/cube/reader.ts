@@ -23,6 +23,11 @@ const UNIT_RANGES: Record<string, number[]> = {
   LUT_1D_INPUT_RANGE: [0, 1],
   LUT_3D_INPUT_RANGE: [0, 1],
 };
+/** Resolve's keywords without a value. */
+const VIDEO_RANGES = {
+  LUT_IN_VIDEO_RANGE: ['input', 'map colours to that range before the look-up'],
+  LUT_OUT_VIDEO_RANGE: ['output', 'map colours from that range after the look-up'],
+};
 
 interface Line {
   number: number;
@@ -85,9 +90,17 @@ function domainWarnings(keywords: Map<string, Line>): Warning[] {
     const line = keywords.get(name);
     return line && numbersOf(line, 1, unit.length).join() !== unit.join() ? [line.words.join(' ')] : [];
   });
-  if (others.length === 0) return [];
-  const message = `the table has ${others.join(' and ')}, which a texture cannot hold; map colours from that range to 0 to 1 before the look-up`;
-  return [{ code: 'domain-ignored', message }];
+  const messages = Object.entries(VIDEO_RANGES)
+    .filter(([name]) => keywords.has(name))
+    .map(
+      ([, [side, remedy]]) =>
+        `the table says that its ${side} is in video range, 64 to 940 of 1023, which a texture cannot record; ${remedy}`,
+    );
+  if (others.length > 0)
+    messages.unshift(
+      `the table has ${others.join(' and ')}, which a texture cannot hold; map colours from that range to 0 to 1 before the look-up`,
+    );
+  return messages.map((message) => ({ code: 'domain-ignored', message }));
 }
 
 async function inspect(bytes: Uint8Array): Promise<SourceInfo> {

@@ -47,6 +47,16 @@ test('a 1D table is one row, and another domain is warned of', async () => {
 });
 
 test.each([
+  ['LUT_IN_VIDEO_RANGE', 'input'],
+  ['LUT_OUT_VIDEO_RANGE', 'output'],
+])("Resolve's %s is warned of", async (keyword, side) => {
+  const { info } = await read(`LUT_3D_SIZE 2\n${keyword}\n${TABLE}`);
+  expect(info.warnings).toMatchObject([
+    { code: 'domain-ignored', message: expect.stringContaining(`its ${side} is in video range`) },
+  ]);
+});
+
+test.each([
   [`${FILE}0 0 0\n`, '9 entries, and size 2 needs 8'],
   [FILE.replace('1 1 0\n', ''), '7 entries, and size 2 needs 8'],
   [FILE.replace('1 1 0\n', '1 1\n'), 'line 9 is "1 1", and should hold 3 numbers'],
