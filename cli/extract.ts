@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
 import type { BudgetedEngine } from '../assets/lazy-engine.ts';
-import { refuse, type Warning } from '../core/errors.ts';
+import { refuse, withoutAdvice, type Warning } from '../core/errors.ts';
 import { parseOptions } from '../core/job.ts';
 import { extract, type ExtractOptions } from '../core/operations/extract.ts';
 import { levelSize, type TextureHeader } from '../core/texture.ts';
@@ -72,7 +72,7 @@ async function extractFile(
   const ofImages = found
     .flat()
     .filter(({ code }, at, all) => all.findIndex((other) => other.code === code) === at);
-  return { files, warnings: [...extraction.warnings, ...ofImages] };
+  return { files, warnings: [...extraction.warnings.map(withoutAdvice), ...ofImages] };
 }
 
 async function run(path: string, { outDir, json, ...given }: Arguments): Promise<void> {

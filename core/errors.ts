@@ -52,6 +52,11 @@ export interface Warning {
   message: string;
 }
 
+/** A reader's warning may end by advising options of a job, which `compare` and `extract` do not have. */
+export function withoutAdvice(warning: Warning): Warning {
+  return { ...warning, message: warning.message.replace(/; [^;]*\bgive \w+=[^;]*$/, '') };
+}
+
 /** The warnings that fail a job with these options. */
 export function strictWarnings(
   { strict, allow = [] }: { strict?: boolean; allow?: string[] },

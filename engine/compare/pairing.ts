@@ -1,6 +1,6 @@
 // Which images of two files are compared, as their headers decide it.
 
-import { refuse, TexkilnError, type Warning } from '../../core/errors.ts';
+import { refuse, TexkilnError, withoutAdvice, type Warning } from '../../core/errors.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import type { CompareOptions } from '../../core/operations/compare.ts';
 import { imageCount, levelExtent, textureBytes, type Extent } from '../../core/texture.ts';
@@ -97,7 +97,7 @@ export async function pair(
   const message = `${longer?.name} has ${longer?.levelCount} levels, and the other input matches only ${levels.length}; the rest are not compared`;
   const warnings = [
     ...sources.flatMap(({ name, warnings }) =>
-      warnings.map((own) => ({ ...own, message: `${name}: ${own.message}` })),
+      warnings.map((own) => withoutAdvice({ ...own, message: `${name}: ${own.message}` })),
     ),
     ...(longer ? [{ code: 'levels-ignored', message }] : []),
     ...ofScale,

@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { pngOf } from '../support/engine.ts';
 import { workspace } from './built-cli.ts';
@@ -59,3 +60,15 @@ test.each([
   const { run } = workspace({ 'a.png': grey(0), 'folder/a.png': grey(0) });
   expect(await run(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });
+
+test.each(['compare a.jpg a.jpg', 'extract a.jpg --out-dir out'])(
+  '%s advises no option that only jobs have',
+  async (line) => {
+    const turned = await sharp(await grey(100))
+      .withMetadata({ orientation: 6 })
+      .jpeg()
+      .toBuffer();
+    const { stderr } = await workspace({ 'a.jpg': turned }).run(line);
+    expect(stderr).toMatch(/EXIF orientation 6; its texels are used in stored order \[/);
+  },
+);
