@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { FileError } from '../assets/file-error.ts';
 import { existingStats, replaceFile } from '../assets/replace-file.ts';
 import { refuse } from '../core/errors.ts';
+import { reportFailure } from './failures.ts';
 import { examine, STANDARD_STREAM } from './input-files.ts';
 
 type Chunks = Iterable<Uint8Array>;
@@ -20,12 +21,12 @@ export function identity(path: string): string {
 
 /** Refuses, before any work, an output that would replace an input or another output, or mix with the report. */
 export function checkOutputs(outputs: (string | undefined)[], inputs: string[]): void {
-  const taken = new Set(inputs.map(identity));
+  const taken = new Map(inputs.map((path) => [identity(path), 'an input']));
   for (const path of outputs.filter((output) => output !== undefined)) {
     if (path === STANDARD_STREAM || path === '') refuse('standard output holds the report; name a file');
-    if (taken.has(identity(path)))
-      refuse(`${path} is named twice, and would be overwritten; choose another file`);
-    taken.add(identity(path));
+    const clash = taken.get(identity(path));
+    if (clash) refuse(`${path} is ${clash}, and would be overwritten; choose another place to write`);
+    taken.set(identity(path), 'named twice');
   }
 }
 
@@ -45,4 +46,9 @@ export async function writeOutput(path: string, chunks: Chunks): Promise<void> {
   } catch (cause) {
     throw new FileError(`write ${path === STANDARD_STREAM ? 'standard output' : path}`, cause);
   }
+}
+
+/** A failure is reported and not thrown, so that the verdict and the other reports still come out. */
+export async function writeReport(path: string, text: string): Promise<void> {
+  await writeOutput(path, [Buffer.from(text)]).catch(reportFailure);
 }

@@ -9,7 +9,7 @@ import { refuse } from '../../core/errors.ts';
 import { reportFailure } from '../failures.ts';
 import { addInitCommand } from '../init.ts';
 import { print, printJson } from '../messages.ts';
-import { checkOutputs, writeOutput } from '../output-files.ts';
+import { checkOutputs, writeReport } from '../output-files.ts';
 import type { StrictCommand } from '../strict-command.ts';
 import { BuildProgress } from './progress.ts';
 
@@ -34,9 +34,8 @@ async function optionsOf({ variant, server, junit, summary, ...flags }: Flags): 
 }
 
 async function writeReports(report: BuildReport, { junit, summary }: Flags): Promise<void> {
-  if (junit) await writeOutput(junit, [Buffer.from((await import('./junit.ts')).junitOfBuild(report))]);
-  if (summary)
-    await writeOutput(summary, [Buffer.from((await import('./markdown.ts')).markdownOfBuild(report))]);
+  if (junit) await writeReport(junit, (await import('./junit.ts')).junitOfBuild(report));
+  if (summary) await writeReport(summary, (await import('./markdown.ts')).markdownOfBuild(report));
 }
 
 async function buildOnce(manifest: string, flags: Flags, engine: LazyEngine): Promise<BuildReport> {

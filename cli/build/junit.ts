@@ -3,12 +3,10 @@
 import type { BuildReport } from '../../assets/build.ts';
 import type { Outcome } from '../../assets/make/make-targets.ts';
 import type { BudgetVerdict } from '../../assets/summary.ts';
-import { junitOfCases } from '../../engine/internal.ts';
+import { junitOfCases, type CaseResult } from '../../engine/internal.ts';
 import { overBudgetText, sizeText } from './text.ts';
 
-type TestCase = Parameters<typeof junitOfCases>[1][number];
-
-function outputCase(outcome: Outcome): TestCase {
+function outputCase(outcome: Outcome): CaseResult {
   const name = outcome.output;
   if (outcome.status === 'failed') return { name, status: 'fail', message: outcome.error.detail, seconds: 0 };
   if (outcome.status === 'stale')
@@ -18,7 +16,7 @@ function outputCase(outcome: Outcome): TestCase {
   return { name, status: 'pass', seconds: Math.round(timings.reduce((sum, ms) => sum + ms, 0)) / 1000 };
 }
 
-function budgetCase(budget: BudgetVerdict): TestCase {
+function budgetCase(budget: BudgetVerdict): CaseResult {
   const name = `budget/${budget.scope}/${budget.measure}`;
   if (!budget.largest) return { name, status: 'pass', seconds: 0 };
   const largest = budget.largest.map(({ output, size }) => `${sizeText(size)} ${output}`);
@@ -26,7 +24,7 @@ function budgetCase(budget: BudgetVerdict): TestCase {
 }
 
 export function junitOfBuild({ manifest, results, errors, budgets, seconds }: BuildReport): string {
-  const unmatched = errors.map(({ code, detail }, index): TestCase => {
+  const unmatched = errors.map(({ code, detail }, index): CaseResult => {
     return { name: `manifest/${code}/${index + 1}`, status: 'fail', message: detail, seconds: 0 };
   });
   const cases = [...results.map(outputCase), ...unmatched, ...budgets.map(budgetCase)];

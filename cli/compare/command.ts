@@ -4,13 +4,14 @@ import type { BudgetedEngine } from '../../assets/lazy-engine.ts';
 import type { CompareReport } from '../../core/compare-report.ts';
 import { refuse, TexkilnError } from '../../core/errors.ts';
 import { compare, parseCompareOptions, type CompareOptions } from '../../core/operations/compare.ts';
+import type { CaseResult } from '../../engine/internal.ts';
 import { reportFailure } from '../failures.ts';
 import { inFlagTerms } from '../flags.ts';
 import { checkStandardInput, examine, inputName, readJobFiles } from '../input-files.ts';
 import { addFlags } from '../job-flags.ts';
 import { print, printJson, printWarning } from '../messages.ts';
 import { withEngine } from '../one-shot-engine.ts';
-import { checkOutputs, writeOutput } from '../output-files.ts';
+import { checkOutputs, writeOutput, writeReport } from '../output-files.ts';
 import type { StrictCommand } from '../strict-command.ts';
 import { pairFolders, type Pair } from './folders.ts';
 import { summaryOf, tableOf } from './text.ts';
@@ -112,7 +113,7 @@ async function compareAll(paths: string[], { json, junit, difference, ...given }
 
   const { junitOfCases } = await import('../../engine/internal.ts');
   const outcomes: Outcome[] = [];
-  const cases: Parameters<typeof junitOfCases>[1] = [];
+  const cases: CaseResult[] = [];
   await withEngine(async (opened) => {
     for (const task of tasks) {
       const start = performance.now();
@@ -130,7 +131,7 @@ async function compareAll(paths: string[], { json, junit, difference, ...given }
   const status = passed === outcomes.length ? 'pass' : 'fail';
   if (json) printJson(inFolder ? { status, files: outcomes } : outcomes[0]);
   else if (inFolder) print(`${status}: ${passed} of ${outcomes.length} passed`);
-  if (junit) await writeOutput(junit, [Buffer.from(junitOfCases('texkiln compare', cases))]);
+  if (junit) await writeReport(junit, junitOfCases('texkiln compare', cases));
 }
 
 export function addCompareCommand(program: StrictCommand): void {

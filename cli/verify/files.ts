@@ -14,7 +14,7 @@ import { inFlagTerms } from '../flags.ts';
 import { checkStandardInput, inputName, readJobFiles } from '../input-files.ts';
 import { splitParts } from '../job-flags.ts';
 import { about, print, printJson, printWarning } from '../messages.ts';
-import { checkOutputs, writeOutput } from '../output-files.ts';
+import { checkOutputs, writeOutput, writeReport } from '../output-files.ts';
 import { withRunner } from './runner.ts';
 import { describeVerification, NOT_INDEPENDENT } from './text.ts';
 
@@ -94,7 +94,7 @@ export async function verifyFiles(
   const status = passed === cases.length ? 'pass' : 'fail';
   if (junit) {
     const { junitOfCases } = await import('../../engine/internal.ts');
-    await writeOutput(junit, [Buffer.from(junitOfCases(`texkiln verify ${job.op}`, cases))]);
+    await writeReport(junit, junitOfCases(`texkiln verify ${job.op}`, cases));
   }
   if (json) printJson(several ? { status, files: outcomes } : outcomes[0]);
   else if (several) print(`${status}: ${passed} of ${cases.length} passed`);

@@ -5,7 +5,7 @@ import type { Comparison, SuiteReport } from '../../engine/internal.ts';
 import { longName } from '../flags.ts';
 import { readInput } from '../input-files.ts';
 import { print, printJson } from '../messages.ts';
-import { checkOutputs, writeOutput } from '../output-files.ts';
+import { checkOutputs, writeReport } from '../output-files.ts';
 import { showProgress } from './progress.ts';
 import { withRunner } from './runner.ts';
 
@@ -104,9 +104,8 @@ export async function verifySuite(paths: string[], given: SuiteArguments): Promi
 
     if (given.json) printJson(report);
     else print(...(baseline ? describeChanges(baseline) : []), summarize(report));
-    if (given.report)
-      await writeOutput(given.report, [Buffer.from(`${JSON.stringify(report, undefined, 2)}\n`)]);
-    if (given.junit) await writeOutput(given.junit, [Buffer.from(junitOf(report))]);
-    if (given.html) await writeOutput(given.html, [Buffer.from(htmlOf(earlier!, report))]);
+    if (given.report) await writeReport(given.report, `${JSON.stringify(report, undefined, 2)}\n`);
+    if (given.junit) await writeReport(given.junit, junitOf(report));
+    if (given.html) await writeReport(given.html, htmlOf(earlier!, report));
   });
 }

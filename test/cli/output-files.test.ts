@@ -75,3 +75,23 @@ describe.skipIf(process.platform === 'win32')('on POSIX', () => {
     expect(list().filter((file) => file !== 'a.ktx2')).toEqual(['a.png']);
   });
 });
+
+test.each([
+  'compare a.png a.png --junit a.png/r.xml',
+  'verify --op hiz --depth standard a.png --backend cpu --junit a.png/r.xml',
+  'verify --suite --backend cpu --filter mips/r8unorm/area/3x5 --report a.png/r.json',
+])('a report file that cannot be written leaves --json one verdict: %s', async (line) => {
+  const { status, stdout, stderr } = await workspace({ 'a.png': png }).run(`${line} --json`);
+  expect([status, JSON.parse(stdout).status]).toEqual([1, 'pass']);
+  expect(stderr).toContain('cannot write a.png/r.');
+});
+
+test.each([
+  ['extract a.png --out-dir .', 'a.png is an input'],
+  ['compare a.png a.png --junit out --difference out', 'out is named twice'],
+])('%s says what would be overwritten', async (line, message) => {
+  expect(await workspace({ 'a.png': png }).run(line)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
