@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadBasis, type BasisEncoder } from '../../codecs/basis/module.ts';
+import { loadBasis, type Basis } from '../../codecs/basis/module.ts';
 import { FORMATS, type Format, type FormatName } from '../../core/formats.ts';
 import type { Effort } from '../../core/steps/blocks.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
@@ -13,14 +13,29 @@ import { cpuTime } from '../comparison.ts';
 import { png } from '../images.ts';
 import type { Encoder } from './encoders.ts';
 
-/** What Basis Universal has for writing BCn, which only this benchmark calls. */
-interface DdsEncoder extends BasisEncoder {
+interface BasisEncoder {
+  setSliceSourceImage(slice: 0, rgba: Uint8Array, width: number, height: number, type: 0): boolean;
+  setStatusOutput(on: boolean): void;
+  setMipGen(on: boolean): void;
+  setPerceptual(on: boolean): void;
+  setLDRChannelWeights(red: number, green: number, blue: number, alpha: number): void;
+  setKTX2AndBasisSRGBTransferFunc(on: boolean): void;
+  setFormatMode(mode: number): void;
+  setCreateKTX2File(on: boolean): void;
+  setKTX2UASTCSupercompression(on: boolean): void;
+  setPackUASTCFlags(flags: number): void;
+  /** Returns the file's length, or 0 on failure. */
+  encode(file: Uint8Array): number;
   setDDSFormat(name: string): boolean;
   setDDSBC7Encoder(encoder: number): void;
   setDDSBC7FLevel(level: number): void;
   setDDSBC7EScalarLevel(level: number): void;
   encodeToDDS(file: Uint8Array): number;
+  delete(): void;
 }
+
+/** The module that texkiln decodes with has an encoder too. */
+type BasisWithEncoder = Basis & { BasisEncoder: new () => BasisEncoder };
 
 const BC7F_NON_ANALYTICAL = 2;
 const BC7E_SCALAR = 1;
@@ -45,14 +60,14 @@ function blocksIn(file: Uint8Array, { width, height }: Image, format: FormatName
 /** `choose` sets the encoder up, and returns the call that writes the file and gives its length. */
 function basis(
   name: string,
-  choose: (encoder: DdsEncoder, format: Format) => (file: Uint8Array) => number,
+  choose: (encoder: BasisEncoder, format: Format) => (file: Uint8Array) => number,
 ): Encoder {
   return {
     name,
     async encode(texels, format) {
       const { data, width, height } = asRgba(texels);
       const file = new Uint8Array(HEADER_ROOM + imageBytes({ format, width, height }));
-      const encoder = new (await loadBasis()).BasisEncoder() as DdsEncoder;
+      const encoder = new ((await loadBasis()) as BasisWithEncoder).BasisEncoder();
       try {
         assert.ok(encoder.setSliceSourceImage(0, data, width, height, 0));
         encoder.setStatusOutput(false);
@@ -72,7 +87,7 @@ function basis(
   };
 }
 
-function basisBcn(name: string, choose: (encoder: DdsEncoder) => void = () => {}): Encoder {
+function basisBcn(name: string, choose: (encoder: BasisEncoder) => void = () => {}): Encoder {
   return basis(name, (encoder, { codec }) => {
     assert.ok(encoder.setDDSFormat(codec!));
     choose(encoder);

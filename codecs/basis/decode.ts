@@ -6,13 +6,15 @@ import { createImage, type Image } from '../../core/texture.ts';
 import type { Etc1sImage } from '../ktx2/basis-lz.ts';
 import { writeKtx2 } from '../ktx2/writer.ts';
 import { plainSource } from '../plain-source.ts';
-import { BASIS_MAX_WIDTH, forgetBasis, loadBasis, type Basis } from './module.ts';
+import { forgetBasis, loadBasis, type Basis } from './module.ts';
 
-// Values of Basis Universal's enumerations. It would otherwise smooth the edges of large ASTC blocks, as no GPU does.
+const MAX_WIDTH = 16384;
+/** Values of Basis Universal's `transcoder_texture_format`. */
 const TARGET = { rgba8: 13, rgba16float: 25 };
+/** Without this flag it smooths the edges of large ASTC blocks, which no GPU does. */
 const NO_DEBLOCKING = 128;
 
-/** `decode` gives nothing where the data is at fault. */
+/** `decode` returns undefined for corrupt data. */
 async function decoding<Value>(what: string, decode: (basis: Basis) => Value | undefined): Promise<Value> {
   const basis = await loadBasis();
   let cause: unknown;
@@ -41,13 +43,13 @@ function narrowed(rgba: Image, format: FormatName, second: number): Image {
   return image;
 }
 
-/** Of ASTC or UASTC. */
+/** Decodes an image of ASTC or UASTC blocks. */
 export async function decodeWithBasis(blocks: Image): Promise<Image> {
   const format = FORMATS[blocks.format];
-  if (blocks.width > BASIS_MAX_WIDTH) {
+  if (blocks.width > MAX_WIDTH) {
     throw new TexkilnError(
       'over-limit',
-      `width ${blocks.width} is over the ${BASIS_MAX_WIDTH} that ${format.name} can be decoded at; give the image that it was made from`,
+      `width ${blocks.width} is over the ${MAX_WIDTH} that ${format.name} can be decoded at; give the image that it was made from`,
     );
   }
   const [decoded, target] = isFloat(format)

@@ -1,28 +1,11 @@
-// Basis Universal as WASM. Its package exports only a wrapper, which prints to stdout.
-
-export const BASIS_MAX_WIDTH = 16384;
+// The decoders of Basis Universal's WASM build, loaded directly: its package exports only a wrapper, which prints to stdout.
 
 /** An object in the module's memory, which no garbage collector frees. */
 interface Owned {
   delete(): void;
 }
 
-export interface BasisEncoder extends Owned {
-  setSliceSourceImage(slice: 0, rgba: Uint8Array, width: number, height: number, type: 0): boolean;
-  setStatusOutput(on: boolean): void;
-  setMipGen(on: boolean): void;
-  setPerceptual(on: boolean): void;
-  setLDRChannelWeights(red: number, green: number, blue: number, alpha: number): void;
-  setKTX2AndBasisSRGBTransferFunc(on: boolean): void;
-  setFormatMode(mode: number): void;
-  setCreateKTX2File(on: boolean): void;
-  setKTX2UASTCSupercompression(on: boolean): void;
-  setPackUASTCFlags(flags: number): void;
-  /** Returns the file's length, or 0 on failure. */
-  encode(file: Uint8Array): number;
-}
-
-export interface BasisFile extends Owned {
+interface BasisFile extends Owned {
   startTranscoding(): unknown;
   transcodeImageWithFlags(
     into: Uint8Array,
@@ -37,7 +20,7 @@ export interface BasisFile extends Owned {
   close(): void;
 }
 
-export interface Etc1sDecoder extends Owned {
+interface Etc1sDecoder extends Owned {
   decodePalettes(
     endpointCount: number,
     endpoints: Uint8Array,
@@ -61,7 +44,6 @@ export interface Etc1sDecoder extends Owned {
 
 export interface Basis {
   initializeBasis(): void;
-  BasisEncoder: new () => BasisEncoder;
   KTX2File: new (file: Uint8Array) => BasisFile;
   LowLevelETC1SImageTranscoder: new () => Etc1sDecoder;
 }

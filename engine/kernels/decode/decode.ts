@@ -2,7 +2,7 @@
 
 import { decodeWithBasis } from '../../../codecs/basis/decode.ts';
 import { viewOf } from '../../../codecs/file-bytes.ts';
-import { FORMATS, type Format } from '../../../core/formats.ts';
+import { FORMATS, type BlockCodec, type Format } from '../../../core/formats.ts';
 import { createImage, type Image } from '../../../core/texture.ts';
 import { bc6hDecoder } from './bc6h.ts';
 import { bc7Decoder } from './bc7.ts';
@@ -12,7 +12,8 @@ import { etc2Decoder } from './etc2.ts';
 import { rgtcDecoder } from './rgtc.ts';
 import { s3tcDecoder } from './s3tc.ts';
 
-const DECODERS: Partial<Record<string, (format: Format) => BlockDecoder>> = {
+/** Basis Universal decodes the other codecs. The decoders in astc.ts and uastc.ts serve only rdo. */
+const DECODERS: Partial<Record<BlockCodec, (format: Format) => BlockDecoder>> = {
   bc1: s3tcDecoder,
   bc2: s3tcDecoder,
   bc3: s3tcDecoder,
