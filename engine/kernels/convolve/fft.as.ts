@@ -51,8 +51,11 @@ function imaginaryTurnedBack(point: usize, twiddle: usize): Floats {
   return sub(mul(imaginary(point), loadSplat(twiddle)), mul(real(point), loadNextSplat(twiddle)));
 }
 
-/** Its points lie `step` bytes apart. Its twiddles are entries k, 2k and 3k from `twiddles` on, and `turn` is 8k. */
-function forwardButterfly(a: usize, step: u32, twiddles: usize, turn: u32): void {
+/**
+ * Its points lie `step` bytes apart. Its twiddles are entries k, 2k and 3k from `twiddles` on, and `turn` is 8k.
+ * In the innermost level they are all 1, so it serves the inverse too, which only swaps the odd results.
+ */
+function butterfly(a: usize, step: u32, twiddles: usize, turn: u32, innermost: bool, forwards: bool): void {
   const b = a + step;
   const c = b + step;
   const d = c + step;
@@ -65,9 +68,15 @@ function forwardButterfly(a: usize, step: u32, twiddles: usize, turn: u32): void
   const oddY = add(imaginary(b), imaginary(d));
   const turnedX = sub(imaginary(b), imaginary(d));
   storePoint(a, add(evenX, oddX), add(evenY, oddY));
-  storeTurned(c, sub(evenX, oddX), sub(evenY, oddY), twiddles + 2 * turn);
-  storeTurned(b, add(restX, turnedX), add(restY, turnedY), twiddles + turn);
-  storeTurned(d, sub(restX, turnedX), sub(restY, turnedY), twiddles + 3 * turn);
+  if (innermost) {
+    storePoint(c, sub(evenX, oddX), sub(evenY, oddY));
+    storePoint(forwards ? b : d, add(restX, turnedX), add(restY, turnedY));
+    storePoint(forwards ? d : b, sub(restX, turnedX), sub(restY, turnedY));
+  } else {
+    storeTurned(c, sub(evenX, oddX), sub(evenY, oddY), twiddles + 2 * turn);
+    storeTurned(b, add(restX, turnedX), add(restY, turnedY), twiddles + turn);
+    storeTurned(d, sub(restX, turnedX), sub(restY, turnedY), twiddles + 3 * turn);
+  }
 }
 
 function inverseButterfly(a: usize, step: u32, twiddles: usize, turn: u32): void {
@@ -94,29 +103,11 @@ function inverseButterfly(a: usize, step: u32, twiddles: usize, turn: u32): void
   storePoint(d, sub(restX, turnedX), sub(restY, turnedY));
 }
 
-/** The innermost level, whose twiddles are all 1. The inverse differs only in where its odd results go. */
 function innermostLevel(line: usize, length: u32, forwards: bool): void {
-  const second: u32 = forwards ? POINT_BYTES : 3 * POINT_BYTES;
-  const fourth: u32 = 4 * POINT_BYTES - second;
   const end = line + length * POINT_BYTES;
   let a = line;
-  do {
-    const b = a + POINT_BYTES;
-    const c = a + 2 * POINT_BYTES;
-    const d = a + 3 * POINT_BYTES;
-    const evenX = add(real(a), real(c));
-    const restX = sub(real(a), real(c));
-    const evenY = add(imaginary(a), imaginary(c));
-    const restY = sub(imaginary(a), imaginary(c));
-    const oddX = add(real(b), real(d));
-    const turnedY = sub(real(d), real(b));
-    const oddY = add(imaginary(b), imaginary(d));
-    const turnedX = sub(imaginary(b), imaginary(d));
-    storePoint(a, add(evenX, oddX), add(evenY, oddY));
-    storePoint(c, sub(evenX, oddX), sub(evenY, oddY));
-    storePoint(a + second, add(restX, turnedX), add(restY, turnedY));
-    storePoint(a + fourth, sub(restX, turnedX), sub(restY, turnedY));
-  } while ((a += 4 * POINT_BYTES) < end);
+  do inline.always(butterfly(a, POINT_BYTES, 0, 0, true, forwards));
+  while ((a += 4 * POINT_BYTES) < end);
 }
 
 /** The outermost level of a length that is no power of four. */
@@ -148,7 +139,7 @@ function level(line: usize, length: u32, n: u32, forwards: bool): void {
   do {
     let a = line + k * POINT_BYTES;
     do {
-      if (forwards) inline.always(forwardButterfly(a, step, twiddles, 8 * k));
+      if (forwards) inline.always(butterfly(a, step, twiddles, 8 * k, false, true));
       else inline.always(inverseButterfly(a, step, twiddles, 8 * k));
     } while ((a += 4 * step) < end);
   } while (++k < n / 4);
