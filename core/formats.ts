@@ -254,6 +254,11 @@ export function isSigned({ encoding }: Format): boolean {
   return encoding === 'snorm' || encoding === 'sint' || encoding === 'float';
 }
 
+/** The highest code of the first channel of a format that is not float. In a normalised one it stands for 1. */
+export function highestCode(format: Format): number {
+  return 2 ** (format.bits[0] - Number(isSigned(format))) - 1;
+}
+
 /** The format that reads the same bits in another encoding, if the table has one. */
 export function reinterpreted(format: Format, encoding: Encoding): Format | undefined {
   const layout = ({ codec, name, bits, offsets }: Format): string =>

@@ -1,7 +1,7 @@
 // Chooses the scale for two textures, from their formats and what their headers say.
 
 import { refuse, type Warning } from '../../core/errors.ts';
-import { FORMATS, isFloat, isInteger, isSigned, type Format } from '../../core/formats.ts';
+import { FORMATS, highestCode, isFloat, isInteger, isSigned } from '../../core/formats.ts';
 import type { CompareOptions } from '../../core/operations/compare.ts';
 import type { Role } from '../../core/operations/shared-options.ts';
 import { recipeOptions } from '../../core/recipe-options.ts';
@@ -30,10 +30,6 @@ function holdsLight(source: Source): boolean {
   return (
     isFloat(format) || (format.encoding === 'unorm' && !source.space && madeWith(source)?.role === 'color')
   );
-}
-
-function highestCode(format: Format): number {
-  return 2 ** (format.bits[0] - Number(isSigned(format))) - 1;
 }
 
 function rangeOf(sources: Source[], role: Role): Pick<Scale, 'unit' | 'one'> & { peak: number } {

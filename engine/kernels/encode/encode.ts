@@ -2,6 +2,7 @@
 
 import {
   FORMATS,
+  highestCode,
   isFloat,
   isSigned,
   reinterpreted,
@@ -38,7 +39,7 @@ const ENCODERS: Record<EncodedCodec, (step: EncodeStep) => Encoder> = {
 const WORKGROUP_SIDE = 8;
 
 function codeRange(source: Format, { name }: Format): { least: number; most: number } {
-  const most = isFloat(source) ? shared.LARGEST_HALF : 2 ** (source.bits[0] - Number(isSigned(source))) - 1;
+  const most = isFloat(source) ? shared.LARGEST_HALF : highestCode(source);
   return { least: isSigned(source) && name !== 'bc6h-rgb-ufloat' ? -most : 0, most };
 }
 

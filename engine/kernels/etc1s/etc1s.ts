@@ -5,16 +5,16 @@
 
 import { writeEtc1s, type Entries } from '../../../codecs/basis/etc1s-bitstream.ts';
 import type { Etc1sImage } from '../../../codecs/ktx2/basis-lz.ts';
-import type { FormatName } from '../../../core/formats.ts';
+import { FORMATS, type FormatName } from '../../../core/formats.ts';
 import type { EncodeStep } from '../../../core/steps/blocks.ts';
-import type { Counts } from '../../../core/steps/counts.ts';
+import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import { createImage, type Image } from '../../../core/texture.ts';
+import { lossesOf } from '../encode/losses.ts';
 import { decodedCode, type SourceSlice } from './block.ts';
 import { chooseEntries } from './choices.ts';
 import { firstEntries, refittedEntries } from './codebooks.ts';
 import type { Etc1sKernels } from './kernels.ts';
 import { EFFORT_LIMITS, limitsOf } from './limits.ts';
-import { alphasFrom, lossesOf } from './losses.ts';
 
 export interface Etc1sSettings extends Pick<
   EncodeStep,
@@ -28,6 +28,12 @@ export interface EncodedImage {
   coded: Etc1sImage;
   counts: Counts;
   decoded?: Image;
+}
+
+function countTranslucent(rgba: Uint8Array): number {
+  let count = 0;
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] < 255) count++;
+  return count;
 }
 
 function sliceOf(image: Image, isAlpha: boolean): SourceSlice {
@@ -63,7 +69,7 @@ export function encodeEtc1s(
   settings: Etc1sSettings,
   kernels: Etc1sKernels,
 ): EncodedImage[][] {
-  const hasAlpha = images.flat().some(({ data }) => alphasFrom(255, data) < data.length / 4);
+  const hasAlpha = images.flat().some(({ data }) => countTranslucent(data) > 0);
   const kinds = hasAlpha ? [false, true] : [false];
   const slices = images.map((layers) =>
     layers.map((image) => kinds.map((isAlpha) => sliceOf(image, isAlpha))),
@@ -90,7 +96,11 @@ export function encodeEtc1s(
       const decoded = decodeSlices(own, entries);
       return {
         coded: { format, width, height, data, level, flags: 0, colorBytes: parts[0].length, codebooks },
-        counts: lossesOf(settings, original, decoded.data),
+        counts: {
+          ...emptyCounts(),
+          translucent: countTranslucent(original),
+          ...lossesOf(settings, FORMATS.rgba8unorm, original, decoded.data),
+        },
         ...(settings.keepsDecoded && { decoded }),
       };
     }),

@@ -1,6 +1,6 @@
 // A strip's texels as the codes that its blocks aim at: four for each texel, and 0 for a channel that the blocks lack.
 
-import { FORMATS, isFloat, isSigned, type Format } from '../../../core/formats.ts';
+import { FORMATS, highestCode, isFloat, isSigned, type Format } from '../../../core/formats.ts';
 import { emptyCounts, type Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
 import { clamped } from '../decode/block.ts';
@@ -11,10 +11,6 @@ const INFINITE_HALF = 0x7c00;
 /** Its bits, as sign and magnitude. */
 export function codeOfHalf(half: number): number {
   return half > 0x7fff ? -(half & 0x7fff) : half;
-}
-
-export function codeOfOne(texels: Format): number {
-  return (1 << (texels.bits[0] - Number(isSigned(texels)))) - 1;
 }
 
 /** How many codes of these texels count as one of 8 bits. In a half, 16 codes are about one per cent. */
@@ -53,7 +49,7 @@ function fromNormalized(
     byteOffset,
     (8 * length) / bits[0],
   );
-  const least = -codeOfOne(format);
+  const least = -highestCode(format);
   let translucent = 0;
   for (let texel = 0, at = 0; at < stored.length; texel += 4) {
     for (let channel = 0; channel < channels; channel++)

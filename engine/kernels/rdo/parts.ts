@@ -1,6 +1,6 @@
 // Each format as the search sees it. The halves of a BC3 or BC5 block are parts, and any other block is one part.
 
-import { isSigned, type Format } from '../../../core/formats.ts';
+import { highestCode, isSigned, type Format } from '../../../core/formats.ts';
 import type { RdoCodec } from '../../../core/steps/blocks.ts';
 import { astcDecoder, astcLoneChannel, astcModes } from '../decode/astc.ts';
 import { bc6hDecoder } from '../decode/bc6h.ts';
@@ -10,7 +10,7 @@ import { rampDecoder } from '../decode/rgtc.ts';
 import { colorDecoder } from '../decode/s3tc.ts';
 import { uastcDecoder, uastcModeAt, uastcVariant } from '../decode/uastc.ts';
 import { astcLayout } from './astc-layout.ts';
-import { codeOfHalf, codeOfOne } from './codes.ts';
+import { codeOfHalf } from './codes.ts';
 import type { Decode, IndexLayout } from './index-layout.ts';
 import { texelLayout } from './texel-layout.ts';
 
@@ -47,7 +47,7 @@ function colorPart(offset: number, hasAlpha: boolean): Part {
 
 function rampPart(offset: number, channel: number, texels: Format): Part {
   const layout = texelLayout({ bytes: 8, firstBit: 16, planes: [3], anchored: false });
-  const [decodeRamp, values] = [rampDecoder(isSigned(texels), codeOfOne(texels)), new Int32Array(16)];
+  const [decodeRamp, values] = [rampDecoder(isSigned(texels), highestCode(texels)), new Int32Array(16)];
   const decode: Decode = (file, at, codes) => {
     decodeRamp(file, at, values);
     codes.fill(0);

@@ -8,9 +8,9 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { RdoCodec, RdoStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Image } from '../../../core/texture.ts';
+import { lossesOf } from '../encode/losses.ts';
 import { codesOf, codeUnit } from './codes.ts';
-import { lossesOf } from './losses.ts';
-import { PARTS } from './parts.ts';
+import { PARTS, type Part } from './parts.ts';
 import { Search, type RenewHints } from './search.ts';
 import { Target } from './target.ts';
 
@@ -21,6 +21,24 @@ const HALF_SMOOTH_VARIANCE = 32;
 
 function shareOfLambda(variance: number): number {
   return (variance + SMOOTH_SHARE * HALF_SMOOTH_VARIANCE) / (variance + HALF_SMOOTH_VARIANCE);
+}
+
+function decodeStrip({ format, width, height }: RdoStep, file: DataView, parts: Part[]): Int32Array {
+  const { blockWidth, blockHeight, bytes } = FORMATS[format];
+  const [strip, block] = [new Int32Array(4 * width * height), new Int32Array(4 * blockWidth * blockHeight)];
+  for (let top = 0, at = 0; top < height; top += blockHeight) {
+    for (let left = 0; left < width; left += blockWidth, at += bytes) {
+      const length = 4 * Math.min(blockWidth, width - left);
+      for (const { offset, decode } of parts) {
+        decode(file, at + offset, block);
+        for (let y = 0; y < Math.min(blockHeight, height - top); y++) {
+          const row = 4 * ((top + y) * width + left);
+          for (let code = 0; code < length; code++) strip[row + code] += block[4 * y * blockWidth + code];
+        }
+      }
+    }
+  }
+  return strip;
 }
 
 /** Changes `blocks` in place. It blocks, so call it on a worker thread. */
@@ -48,5 +66,5 @@ export function optimizeStrip(step: RdoStep, texels: Image, blocks: Image, renew
       }
     }
   }
-  return { ...counts, ...lossesOf(step, input, codes, file, parts) };
+  return { ...counts, ...lossesOf(step, input, codes, decodeStrip(step, file, parts)) };
 }
