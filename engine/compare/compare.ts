@@ -1,20 +1,21 @@
 // Two textures are decoded, and measured in strips on the threads.
 
 import { availableParallelism } from 'node:os';
-import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
+import { pngOfRgb } from '../../codecs/png/rgb.ts';
 import type { CompareReport } from '../../core/compare-report.ts';
 import type { Limits } from '../../core/limits.ts';
 import { parseCompareOptions, type CompareOptions } from '../../core/operations/compare.ts';
 import { imageBytes, type Image } from '../../core/texture.ts';
-import type { StripPair, Sums } from '../../oracle/compare/measure.ts';
+import type { StripPair } from '../../oracle/compare/measure.ts';
 import type { Scale } from '../../oracle/compare/scale.ts';
 import { windowFor } from '../../oracle/compare/ssim.ts';
 import { copyImages, imageBuffers } from '../backends/images.ts';
-import type { Threads } from '../backends/tasks.ts';
+import type { TASKS, Threads } from '../backends/tasks.ts';
 import { about, decodedBytes, decodeFile } from '../run/inputs.ts';
 import type { Estimate } from '../run/within-budget.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { SHORT_SECONDS } from '../runtime/thread-pool.ts';
+import type { Thread } from '../runtime/thread.ts';
 import type { Input, RunOptions } from '../types.ts';
 import { failuresOf, figuresOf } from './figures.ts';
 import { pair } from './pairing.ts';
@@ -53,21 +54,24 @@ function stripsOf(images: Image[], scale: Scale): StripPair[] {
   });
 }
 
-function isShort({ images: [{ width, height }] }: StripPair): boolean {
-  return width * height * SECONDS_PER_TEXEL <= SHORT_SECONDS;
-}
-
-function measureOn(threads: Threads, strip: StripPair, signal?: AbortSignal): Promise<Sums> {
+/** Runs `call` on a thread, with a copy of the strip whose buffers can be transferred. */
+function onThread<Value>(
+  threads: Threads,
+  strip: StripPair,
+  signal: AbortSignal | undefined,
+  call: (thread: Thread<typeof TASKS>, copy: StripPair, transfer: ArrayBuffer[]) => Promise<Value>,
+): Promise<Value> {
+  const [{ width, height }] = strip.images;
   return threads.use(
     async (thread) => {
       const images = await copyImages(strip.images);
-      return thread.call('measure', [{ ...strip, images }], imageBuffers(images));
+      return call(thread, { ...strip, images }, imageBuffers(images));
     },
-    { signal, short: isShort(strip) },
+    { signal, short: width * height * SECONDS_PER_TEXEL <= SHORT_SECONDS },
   );
 }
 
-async function paintOn(
+async function differencePng(
   threads: Threads,
   strips: StripPair[],
   largest: number,
@@ -76,24 +80,13 @@ async function paintOn(
   const [{ width }] = strips[0].images;
   const height = strips.reduce((sum, { rows }) => sum + rows, 0);
   const picture = new Uint8Array(3 * width * height);
-  await mapConcurrently(strips, threads.size, (strip, index) =>
-    threads.use(
-      async (thread) => {
-        const images = await copyImages(strip.images);
-        const colors = await thread.call(
-          'paintDifference',
-          [{ ...strip, images }, largest],
-          imageBuffers(images),
-        );
-        picture.set(colors, 3 * width * index * strips[0].rows);
-      },
-      { signal, short: isShort(strip) },
-    ),
-  );
-  const sharp = await loadSharp();
-  return sharp(picture, { raw: { width, height, channels: 3 }, limitInputPixels: false })
-    .png()
-    .toBuffer();
+  await mapConcurrently(strips, threads.size, async (strip, index) => {
+    const colors = await onThread(threads, strip, signal, (thread, copy, transfer) =>
+      thread.call('paintDifference', [copy, largest], transfer),
+    );
+    picture.set(colors, 3 * width * index * strips[0].rows);
+  });
+  return pngOfRgb(picture, { width, height });
 }
 
 export async function compareTextures(
@@ -114,7 +107,9 @@ export async function compareTextures(
     a[own[0]].map((image, layer) => stripsOf([image, b[own[1]][layer]], scale)),
   );
   const all = strips.flat(2);
-  const found = await mapConcurrently(all, threads.size, (strip) => measureOn(threads, strip, signal));
+  const found = await mapConcurrently(all, threads.size, (strip) =>
+    onThread(threads, strip, signal, (thread, copy, transfer) => thread.call('measure', [copy], transfer)),
+  );
   const sums = new Map(all.map((strip, index) => [strip, found[index]]));
 
   const { role, peaks } = scale;
@@ -148,7 +143,7 @@ export async function compareTextures(
   const index = levels.findIndex((each) => each.level === level);
   const { maxError } = levels[index];
   const layer = strips[index].findIndex((image) => figures([image]).maxError === maxError);
-  const png = await paintOn(threads, strips[index][layer], maxError, signal);
+  const png = await differencePng(threads, strips[index][layer], maxError, signal);
   return { ...report, difference: { level, layer, maxError, png } };
 }
 

@@ -1,6 +1,6 @@
 // What `verify` is asked beyond the job: how strictly to judge, and for a difference image.
 
-import { loadSharp } from '../../codecs/pictures/sharp-loader.ts';
+import { pngOfRgb } from '../../codecs/png/rgb.ts';
 import { refuse } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Criteria } from '../../core/operations/verify.ts';
@@ -43,10 +43,6 @@ export async function differenceOf(
   const level = criteria.differenceLevel ?? first?.verdict.level ?? 0;
   const { verdict, drawings, shown } = judgements[level];
   const layer = (verdict.firstMismatches.at(0) ?? drawings.at(0))?.layer ?? 0;
-  const sharp = await loadSharp();
-  const raw = { width: shown.width, height: shown.height, channels: 3 } as const;
-  const png = await sharp(pictureOf(judgements[level], layer), { raw, limitInputPixels: false })
-    .png()
-    .toBuffer();
+  const png = await pngOfRgb(pictureOf(judgements[level], layer), shown);
   return { difference: { level, layer, png } };
 }

@@ -64,10 +64,7 @@ test.each([
 test.each(['compare a.jpg a.jpg', 'extract a.jpg --out-dir out'])(
   '%s advises no option that only jobs have',
   async (line) => {
-    const turned = await sharp(await grey(100))
-      .withMetadata({ orientation: 6 })
-      .jpeg()
-      .toBuffer();
+    const turned = await sharp(grey(100)).withMetadata({ orientation: 6 }).jpeg().toBuffer();
     const { stderr } = await workspace({ 'a.jpg': turned }).run(line);
     expect(stderr).toMatch(/EXIF orientation 6; its texels are used in stored order \[/);
   },
