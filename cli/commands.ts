@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<AddCommand>> = {
   compare: async () => (await import('./compare/command.ts')).addCompareCommand,
   extract: async () => (await import('./extract.ts')).addExtractCommand,
   build: async () => (await import('./build/command.ts')).addBuildCommand,
+  init: async () => (await import('./init.ts')).addInitCommand,
   gltf: async () => (await import('./gltf.ts')).addGltfCommand,
   info: async () => (await import('./info.ts')).addInfoCommand,
   formats: async () => (await import('./formats.ts')).addFormatsCommand,

@@ -7,7 +7,6 @@ import { lockPath } from '../../assets/lock-file.ts';
 import { findManifest } from '../../assets/manifest/manifest.ts';
 import { refuse } from '../../core/errors.ts';
 import { reportFailure } from '../failures.ts';
-import { addInitCommand } from '../init.ts';
 import { print, printJson } from '../messages.ts';
 import { checkOutputs, writeReport } from '../output-files.ts';
 import type { StrictCommand } from '../strict-command.ts';
@@ -107,5 +106,4 @@ export function addBuildCommand(program: StrictCommand): void {
     .option('--schema', "Print the manifest's JSON Schema, and build nothing.")
     .action(run);
   command.repeatable.add(variant);
-  addInitCommand(program);
 }
