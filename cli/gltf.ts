@@ -3,6 +3,7 @@ import { FileError } from '../assets/file-error.ts';
 import { labelOf } from '../assets/gltf/model.ts';
 import { gltf, parseGltfOptions, type GltfOptions } from '../assets/gltf/options.ts';
 import type { BeforeAndAfter, GltfReport, TextureBytes } from '../assets/gltf/report.ts';
+import { counted } from '../core/counted.ts';
 import { refuse, TexkilnError } from '../core/errors.ts';
 import { FORMATS, type FormatName } from '../core/formats.ts';
 import { reportFailure } from './failures.ts';
@@ -104,7 +105,7 @@ async function convert(input: string, { output, json, server, ...given }: Argume
     const owner = texture === undefined ? '' : ` with texture ${texture}`;
     print(`${labelOf(original, image)}: kept${owner}, because ${reason}`);
   }
-  const compressed = `${images.length} ${images.length === 1 ? 'image' : 'images'} compressed`;
+  const compressed = `${counted(images.length, 'image')} compressed`;
   print(...downloadLines(report, options));
   print(`${output}: ${compressed}${kept.length > 0 ? `, ${kept.length} kept` : ''}`);
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../assets/failure.ts';
 import type { BudgetedEngine } from '../assets/lazy-engine.ts';
+import { counted } from '../core/counted.ts';
 import { OPERATIONS, type Job } from '../core/job.ts';
 import type { Report } from '../core/report.ts';
 import { describeExtent } from '../core/texture.ts';
@@ -36,7 +37,7 @@ function summarize({ report, byteLength }: Result): string {
   const facts = [
     levels.length > 0 && describeExtent(levels[0]).replaceAll('x', '×'),
     format,
-    levels.length > 0 && `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
+    levels.length > 0 && counted(levels.length, 'level'),
     `${byteLength} bytes`,
     `backend ${backend}`,
     verify && `verify ${describeStatus(verify)}`,

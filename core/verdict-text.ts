@@ -1,5 +1,6 @@
 // Verdicts in words, for errors, the command and the web page.
 
+import { counted } from './counted.ts';
 import type { BadFigure, BadTexel, BlockFailure, LevelVerdict, VerifyReport } from './report.ts';
 
 const UNITS = {
@@ -9,10 +10,6 @@ const UNITS = {
   depth: ' in depth',
   absolute: '',
 };
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 function threeDigits(value: number): string {
   if (value >= 1e6 || (value > 0 && value < 1e-4)) return Number(value.toPrecision(3)).toExponential();

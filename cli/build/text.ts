@@ -2,6 +2,7 @@
 
 import type { BuildReport } from '../../assets/build.ts';
 import type { BudgetVerdict, Totals } from '../../assets/summary.ts';
+import { counted } from '../../core/counted.ts';
 
 const UNITS = ['kB', 'MB', 'GB', 'TB'];
 
@@ -25,7 +26,7 @@ export function namedTotals({ variants, totals }: BuildReport): [name: string, T
 }
 
 export function totalsText({ outputs, bytes, gpuBytes, lowestPsnr }: Totals): string {
-  const sizes = `${outputs} ${outputs === 1 ? 'output' : 'outputs'}, ${sizeText(bytes)}, ${sizeText(gpuBytes)} on the GPU`;
+  const sizes = `${counted(outputs, 'output')}, ${sizeText(bytes)}, ${sizeText(gpuBytes)} on the GPU`;
   return lowestPsnr ? `${sizes}, lowest PSNR ${lowestPsnr.psnr} dB in ${lowestPsnr.output}` : sizes;
 }
 

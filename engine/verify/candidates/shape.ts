@@ -1,5 +1,6 @@
 // How a candidate's bytes line up with the steps of a plan.
 
+import { counted } from '../../../core/counted.ts';
 import { TexkilnError } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { SourceInfo } from '../../../core/source.ts';
@@ -16,8 +17,7 @@ export function rawLevelCount(levels: number[], length: number): number | undefi
 }
 
 function describe({ width, height, depth, format, levelCount, layers }: TextureHeader): string {
-  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-  return `${width}×${height}${depth ? `×${depth}` : ''} ${format} with ${count(levelCount, 'level')} and ${count(layers, 'layer')}`;
+  return `${width}×${height}${depth ? `×${depth}` : ''} ${format} with ${counted(levelCount, 'level')} and ${counted(layers, 'layer')}`;
 }
 
 /** `candidate` is a file's header, or the length of raw levels. */

@@ -1,5 +1,6 @@
 // Two runs of the suite side by side, as one page that needs no other file.
 
+import { counted } from '../../../core/counted.ts';
 import { compareWith } from './baseline.ts';
 import type { CaseResult, SuiteReport } from './run.ts';
 
@@ -85,7 +86,7 @@ function runsTable(runs: SuiteReport[]): string {
 }
 
 function verdict(compared: number, broken: number, failing: number, changed: number): string {
-  const cases = (count: number): string => `${count} case${count === 1 ? '' : 's'}`;
+  const cases = (count: number): string => counted(count, 'case');
   const say = (kind: string, text: string): string => `<p class="verdict ${kind}">${text}</p>`;
   if (broken > 0)
     return say('fail', `${cases(broken)} passed before and ${broken === 1 ? 'fails' : 'fail'} now.`);
