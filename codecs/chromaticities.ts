@@ -17,7 +17,7 @@ export function sameChromaticities(a: number[], b: number[]): boolean {
   return a.every((value, index) => Math.abs(value - b[index]) <= TOLERANCE);
 }
 
-/** For a file of linear light. */
+/** For EXR and Radiance files, which hold linear light. */
 export function namePrimaries(chromaticities: number[]): NamedPrimaries {
   const match = Object.entries(CHROMATICITIES).find(([, known]) => sameChromaticities(known, chromaticities));
   if (match) return { primaries: match[0] as Primaries, warnings: [] };

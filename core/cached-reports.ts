@@ -5,7 +5,7 @@ import type { Job } from './job.ts';
 import type { Report } from './report.ts';
 import { roleInName } from './role-in-name.ts';
 
-/** These leave the texels as they are, but decide warnings that only a run can give. */
+/** What a cache's key needs beyond the recipe: it changes no texel, but decides warnings that only a run can give. */
 export function warningInputs(job: Job, firstName: string | undefined): unknown[] {
   const { role, format, backend = 'auto' } = job as Record<string, unknown>;
   return [roleInName(firstName), role, format, backend];

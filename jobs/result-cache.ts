@@ -67,11 +67,11 @@ interface Use {
   name: string;
   bytes: number;
   /** Its bytes, and those of the results that its owner has used since. */
-  depth: number;
+  ownerBytes: number;
 }
 
-/** Each result's latest use, from the one to keep longest. Owners fill the cache evenly, each with its newest results. */
-function inOrderOfClaim(newestFirst: string[]): Use[] {
+/** Each result's latest use, in the order in which results are kept: owners share the cache evenly, each with its newest results. */
+function inKeepingOrder(newestFirst: string[]): Use[] {
   const uses = new Map<string, Use>();
   const held = new Map<string, number>();
   for (const entry of newestFirst) {
@@ -79,9 +79,9 @@ function inOrderOfClaim(newestFirst: string[]): Use[] {
     if (!name || uses.has(name)) continue;
     const [[owner], bytes] = [name.split('-'), Number(size) || 0];
     held.set(owner, (held.get(owner) ?? 0) + bytes);
-    uses.set(name, { entry, name, bytes, depth: held.get(owner)! });
+    uses.set(name, { entry, name, bytes, ownerBytes: held.get(owner)! });
   }
-  return [...uses.values()].toSorted((a, b) => a.depth - b.depth);
+  return [...uses.values()].toSorted((a, b) => a.ownerBytes - b.ownerBytes);
 }
 
 /** Never fails a request: a fault of the storage is logged, and counts as a miss. */
@@ -128,7 +128,7 @@ export class ResultCache {
     const newestFirst = (await this.#store.list(INDEX)).toSorted().toReversed();
     const kept = new Map<string, string>();
     let total = 0;
-    for (const { entry, name, bytes } of inOrderOfClaim(newestFirst)) {
+    for (const { entry, name, bytes } of inKeepingOrder(newestFirst)) {
       total += bytes;
       if (total <= this.#limit * (1 - SLACK)) kept.set(name, entry);
     }

@@ -100,7 +100,7 @@ export async function parseSpec(spec: unknown, limits: Limits): Promise<Spec> {
   return entries;
 }
 
-/** One job stands for an item an image, unless it makes one texture of several. */
+/** A spec of one job gives an item for each image, unless the job joins them into one texture. */
 function entriesOf(spec: Spec, imageCount: number): Entry[] {
   if (Array.isArray(spec)) return spec;
   checkImages(spec.job, imageCount > 0);
@@ -176,7 +176,8 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
   const find = imageFinder(files, images);
   const entries = entriesOf(spec, images.length);
   const defaultName = namer(givenNames(entries));
-  const jobs = new Map<string, number>();
+  const jobs: JobSpec[] = [];
+  const indexByText = new Map<string, number>();
 
   function resolve(
     { given, job, name, inputs: references = [], parts: own = {} }: Entry,
@@ -187,13 +188,12 @@ export function resolveItems(spec: Spec, files: FormFile[]): Pick<Batch, 'jobs' 
     for (const [file, { field }] of shared) if (field in partsOf(job.op)) parts[field] = file;
     for (const [part, reference] of Object.entries(own)) parts[part] = find(reference);
     const text = Array.isArray(spec) ? JSON.stringify(given) : '';
-    if (!jobs.has(text)) jobs.set(text, distinct.push(given) - 1);
+    if (!indexByText.has(text)) indexByText.set(text, jobs.push(given) - 1);
     name ??= defaultName(job, inputs.length > 0 ? (files[inputs[0]].name ?? String(index)) : job.op);
-    return { name, job: jobs.get(text)!, inputs, parts };
+    return { name, job: indexByText.get(text)!, inputs, parts };
   }
 
-  const distinct: JobSpec[] = [];
   const items = entries.map((entry, index) => aboutItem(index, () => resolve(entry, index)));
   checkAllUsed(files, items);
-  return { jobs: distinct, items };
+  return { jobs, items };
 }

@@ -95,7 +95,7 @@ function footprint(filter: Filter, wrap: Wrap, from: number, to: number, x: numb
     .map(({ index, weight }) => ({ index: wrapped(index, from, wrap), weight }));
 }
 
-export function footprints(filter: Filter, wrap: Wrap, from: number, to: number): Tap[][] {
+function footprints(filter: Filter, wrap: Wrap, from: number, to: number): Tap[][] {
   return Array.from({ length: to }, (_, x) => footprint(filter, wrap, from, to, x));
 }
 

@@ -7,8 +7,8 @@ import type { Image } from '../core/texture.ts';
 import { bandsOf, rowsOf, type Band } from './bands.ts';
 import { boundBands, checkBounds, type Bound } from './bounds.ts';
 import { byteMeansSkipper, isByteMean } from './byte-means.ts';
-import { compare } from './comparison.ts';
 import { expectationFrom, readingsOf, type Readings } from './intermediates.ts';
+import { judgeTexels } from './judge-texels.ts';
 import { chooseTexels, sampleSize } from './sampling/sample.ts';
 import type { Rows } from './texels.ts';
 import { addFindings, judgementOf, pictureOf, type Findings, type Terms } from './verdict.ts';
@@ -111,7 +111,7 @@ export function judgeBand(
     size === undefined ? undefined : chooseTexels(step, size, inputs[0][0], actual, band.top, band.bottom);
   const skip =
     isByteMean(step) && inputs[0].length === 1 ? byteMeansSkipper(step, inputs[0][0], actual) : undefined;
-  return compare(expectationFrom(step, inputs), actual, band, terms, { marks, skip });
+  return judgeTexels(expectationFrom(step, inputs), actual, band, terms, { marks, skip });
 }
 
 /** The texels of a level that has no check. A source is the same image, unless it is the candidate's. */

@@ -42,7 +42,7 @@ function colorTags(colors: Pick<Box, 'type' | 'contents'>[], points: CodePoints 
   return points && colors.every(isCodePoints) ? cicpTags(points.primaries, points.transfer) : {};
 }
 
-/** Whether a conversion from these tags differs from one that goes by the file's first `colr`, of whatever item. */
+/** Whether `avif-cicp/1` changes this file's conversion: before it, the first `colr` of any item gave the tags. */
 function differsFromFirst(tags: ColorTags, { shared }: Items): boolean {
   const colors = shared.filter(({ type }) => type === 'colr');
   const first = colors.find(isCodePoints);

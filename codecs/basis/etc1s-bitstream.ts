@@ -74,7 +74,7 @@ function predictionSymbols(slice: Slice): Uint8Array {
   return symbols;
 }
 
-/** It is 0 where the run is too short to code. */
+/** How often `symbol` repeats from `start`, or 0 where that is too few to code as a run. */
 function runLength(symbols: Uint8Array | Uint16Array, start: number, symbol: number): number {
   let end = start;
   while (end < symbols.length && symbols[end] === symbol) end++;

@@ -71,7 +71,7 @@ function codeLengths(counts: number[], longest: number): number[] {
   }
 }
 
-/** For symbols that occur this often. */
+/** `counts` says how often each symbol occurs. */
 export function huffmanCode(counts: number[], longest = LONGEST_CODE): HuffmanCode {
   const lengths = codeLengths(counts, longest);
   const codes = lengths.map(() => 0);

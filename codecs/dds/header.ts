@@ -8,9 +8,9 @@ export const LEGACY_BYTES = 128;
 export const DX10_BYTES = 148;
 
 /**
- * Each field's byte offset. The reserved words are where writers leave their marks. Ours keeps what a DDS header cannot
- * say: the format by its Vulkan number, in a byte each the primaries, the transfer function and the alpha mode, and
- * the role as an index of `MARKED_OPTIONS`.
+ * Each field's byte offset. Writers leave their marks in the reserved words. Ours keeps what a DDS header cannot say:
+ * `markedFormat` is the Vulkan number, `markedColor` has a byte each for the primaries, the transfer function and the
+ * alpha mode, and `markedRole` is an index of `MARKED_OPTIONS`.
  */
 const OFFSETS = {
   signature: 0,

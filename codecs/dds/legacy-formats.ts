@@ -119,7 +119,7 @@ function codedLayout(fourCC: number): TexelLayout {
   throw unsupportedFile(LABEL, `has the format code ${code}`, REMEDY);
 }
 
-/** Not of a file with a palette. */
+/** The layout of a file that has no DX10 header. The reader deals with palettes itself. */
 export function legacyLayout(header: Header): TexelLayout {
   const { formatFlags, fourCC, bitCount } = header;
   if (formatFlags & FORMAT_FLAGS.fourCC || (fourCC !== 0 && bitCount === 0)) return codedLayout(fourCC);

@@ -13,7 +13,7 @@ export function narrowRange(bits: number): CodeRange {
   return { black: 16 << (bits - 8), white: 235 << (bits - 8) };
 }
 
-/** For stored R, G and B, which a job keeps unless it converts colour. */
+/** Narrow-range RGB is stretched only for a job that converts colour. Any other keeps the stored values, with a warning. */
 export function rangesOnRequest(
   ranges: CodeRange[],
   revision: Revision,

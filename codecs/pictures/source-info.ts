@@ -6,6 +6,7 @@ import { isSrgb, parseProfile, type Profile } from '../../core/icc/profile.ts';
 import type { SourceInfo } from '../../core/source.ts';
 import type { ReadOptions } from '../codec.ts';
 import { iccIgnored } from '../on-request.ts';
+import { plainSource } from '../plain-source.ts';
 import { profileTransfer } from './color-tags.ts';
 import type { PictureTags, PictureType } from './picture-type.ts';
 
@@ -81,18 +82,8 @@ export function describePicture(
   const revisions = [...(tags.revisions ?? [])];
   if (outranked && options.profile === 'apply') revisions.push('png-cicp/1');
   return {
-    fileType: type.name,
-    format: storedFormat(metadata, tags),
-    width: metadata.width,
-    height: metadata.height,
-    levelCount: 1,
-    layers: 1,
-    cube: false,
-    array: false,
+    ...plainSource(type.name, { ...metadata, format: storedFormat(metadata, tags) }),
     premultiplied: tags.premultiplied ?? false,
-    primaries: 'bt709',
-    bottomUp: false,
-    declaresFormat: false,
     hasAlpha: metadata.channels > colorChannels(metadata),
     ...(colorChannels(metadata) === 1 && { grey: true }),
     taggedTransfer: appliesLut ? 'srgb' : (tags.transfer ?? (profile && profileTransfer(profile))),

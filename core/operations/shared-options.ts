@@ -17,7 +17,7 @@ import { SIZE_RULE } from '../sizes.ts';
 import { EFFORTS, ETC1S_QUALITY } from '../steps/blocks.ts';
 import type { Part, Values } from './operation.ts';
 
-export const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
+const BACKEND_NAMES = ['gpu', 'cpu', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
 
 const ROLES = ['color', 'data', 'normal'] as const;

@@ -129,13 +129,13 @@ function decodeChannel(block: Uint8Array, isAlpha: boolean): number[] {
   return TEXELS.map((texel) => palette[bits(47 - 3 * columnOrder(texel), 45 - 3 * columnOrder(texel))]);
 }
 
-/** Of RGB8, or of RGBA8, which has 16 bytes. */
+/** A block of 8 bytes is RGB8, and one of 16 is RGBA8. */
 export function decodeEtc2(block: Uint8Array): number[][] {
   const alphas = block.length > 8 ? decodeChannel(block, true) : undefined;
   return decodeColors(block.subarray(-8)).map((color, texel) => [...color, alphas?.[texel] ?? 255]);
 }
 
-/** Of R11, or of RG11, which has 16 bytes. */
+/** A block of 8 bytes is R11, and one of 16 is RG11. */
 export function decodeEac(block: Uint8Array): number[][] {
   const channels = (block.length > 8 ? [0, 8] : [0]).map((at) => decodeChannel(block.subarray(at), false));
   return TEXELS.map((texel) => channels.map((codes) => codes[texel]));

@@ -183,7 +183,7 @@ export function chartAt({ onto, width }: SkyProjectStep, y: number): Chart {
   return onto === 'cube' ? faceChart(Math.floor(y / width)) : OCTAHEDRON;
 }
 
-/** From the step's directions to its input's. */
+/** The orientation that takes the step's directions back to its input's. */
 export function wayBack({ mirror, turn }: Orientation): Orientation {
   return { mirror, turn: mirror ? turn : -turn };
 }

@@ -52,7 +52,7 @@ export function faceDirection(face: number, s: number, t: number): Vector {
   return [along(0), along(1), along(2)];
 }
 
-/** Of the centre of a texel of a cube's tall image. */
+/** The direction through a texel's centre, in an image that stacks a cube's six faces. */
 export function texelDirection(x: number, y: number, side: number): Vector {
   return faceDirection(Math.floor(y / side), across(x + 0.5, side), across((y % side) + 0.5, side));
 }
@@ -61,7 +61,7 @@ function angleFromCentre(s: number, t: number): number {
   return Math.atan2(s * t, Math.sqrt(1 + s * s + t * t));
 }
 
-/** Of a rectangle on a face. */
+/** The solid angle of a rectangle on a face. */
 export function rectangleAngle(left: number, right: number, top: number, bottom: number): number {
   return (
     angleFromCentre(right, bottom) -
@@ -76,7 +76,7 @@ export function texelAngle(x: number, y: number, side: number): number {
   return rectangleAngle(across(x, side), across(x + 1, side), across(row, side), across(row + 1, side));
 }
 
-/** Of a convex polygon of unit vectors, as a fan of triangles (Van Oosterom and Strackee). */
+/** The solid angle of a convex polygon of unit vectors, as a fan of triangles (Van Oosterom and Strackee). */
 export function polygonAngle(corners: Vector[]): number {
   const [a] = corners;
   let sum = 0;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sourceStep } from '../../core/steps/step.ts';
 import { byteMeansSkipper } from '../../oracle/byte-means.ts';
-import { compare } from '../../oracle/comparison.ts';
+import { judgeTexels } from '../../oracle/judge-texels.ts';
 import { imageOf } from '../../oracle/evaluate.ts';
 import { expectResample } from '../../oracle/resample.ts';
 import { randomImage } from '../support/backends.ts';
@@ -28,7 +28,13 @@ test.each(rows)(
     const findings = (skip?) => {
       asked = 0;
       const counted = (x, y) => (asked++, expected(x, y));
-      return compare(counted, image, { top: 0, bottom: step.height }, { layer: 0, picture: true }, { skip });
+      return judgeTexels(
+        counted,
+        image,
+        { top: 0, bottom: step.height },
+        { layer: 0, picture: true },
+        { skip },
+      );
     };
     expect(findings()).toEqual(findings(byteMeansSkipper(step, input, image)));
     expect(asked).toBeLessThan((step.width * step.height) / 4);

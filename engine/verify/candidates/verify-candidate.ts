@@ -24,7 +24,7 @@ import { prepareFor } from './job.ts';
 import { openCandidate } from './open.ts';
 
 interface Trial {
-  ruling: VerifyReport & Pick<Verification, 'difference' | 'psnrByLevel'>;
+  report: VerifyReport & Pick<Verification, 'difference' | 'psnrByLevel'>;
   plan: Plan;
   judged: Pick<Image, 'data'>[][];
 }
@@ -66,34 +66,34 @@ export async function verifyCandidate(
 
     if (!plan.header) {
       refuseTexelCriteria(criteria, 'JSON');
-      const ruling = await judgeGivenFigures(
+      const report = await judgeGivenFigures(
         plan,
         parseFigures(candidate.bytes),
         await judgeWith(),
         criteria.tolerance,
         queue,
       );
-      return { ruling, plan, judged: [[{ data: candidate.bytes }]] };
+      return { report, plan, judged: [[{ data: candidate.bytes }]] };
     }
     const held = await candidate.images(plan);
     const name = candidate.compressedAs ?? (FORMATS[held[0][0].format].codec && held[0][0].format);
     if (name) {
       refuseTexelCriteria(criteria, name);
-      const ruling = await judgeGivenBlocks(
+      const report = await judgeGivenBlocks(
         plan,
         held,
         await judgeWith(),
         { ...job, ...criteria, name },
         queue,
       );
-      return { ruling, plan, judged: held };
+      return { report, plan, judged: held };
     }
     const levels = await asRuns(plan, held);
     const judgements = await (await judgeWith(levels)).judgements();
     const failures = await filledCells(plan, held[0][0]);
-    const report = verifyReport(judgements, { fileFailures: failures.length > 0 ? failures : undefined });
+    const ofTexels = verifyReport(judgements, { fileFailures: failures.length > 0 ? failures : undefined });
     return {
-      ruling: { ...inVolumeTerms(plan, report), ...(await differenceOf(judgements, criteria)) },
+      report: { ...inVolumeTerms(plan, ofTexels), ...(await differenceOf(judgements, criteria)) },
       plan,
       judged: levels,
     };
@@ -108,7 +108,7 @@ export async function verifyCandidate(
         match: criteria.match,
         ...change,
       });
-      return (await trial(other.job, other.criteria, true)).ruling.status === 'pass';
+      return (await trial(other.job, other.criteria, true)).report.status === 'pass';
     } catch (error) {
       // Not every convention suits every job.
       if (error instanceof TexkilnError && error.code !== 'internal') return false;
@@ -116,12 +116,12 @@ export async function verifyCandidate(
     }
   }
 
-  const { ruling, plan, judged } = await trial(job, criteria, false);
+  const { report, plan, judged } = await trial(job, criteria, false);
   return {
-    ...ruling,
+    ...report,
     ...aboutJob(job, plan, unused(job, ['backend'], 'a candidate is judged by the oracle alone')),
     backend: 'candidate',
-    alternatives: ruling.status === 'fail' ? await findAlternatives(job, plan.options, passes) : [],
+    alternatives: report.status === 'fail' ? await findAlternatives(job, plan.options, passes) : [],
     digest: await digestOf(judged),
   };
 }

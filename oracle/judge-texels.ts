@@ -126,7 +126,7 @@ function measurer(findings: Findings, format: Format, terms: Terms): Measure {
 }
 
 /** With `marks`, only the texels that have one are judged. `skip` passes over texels that it finds right. */
-export function compare(
+export function judgeTexels(
   expected: Expectation,
   image: Rows,
   span: Span,
