@@ -36,7 +36,7 @@ const MAX_EXPANSION = { [SUPERCOMPRESSION.zstd]: 32_768, [SUPERCOMPRESSION.zlib]
 /** Real files have a handful of keys, and the longest that we read is a recipe. */
 const MAX_KEYS = 10_000;
 const MAX_ENTRY_BYTES = 64;
-const MAX_RECIPE_BYTES = 4096;
+const MAX_RECIPE_BYTES = 65536;
 
 type Header = Record<(typeof FIELDS)[number], number>;
 

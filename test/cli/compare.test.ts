@@ -69,3 +69,11 @@ test.each(['compare a.jpg a.jpg', 'extract a.jpg --out-dir out'])(
     expect(stderr).toMatch(/EXIF orientation 6; its texels are used in stored order \[/);
   },
 );
+
+test('the role is read from the recipe of the longest pipeline', async () => {
+  const blur = { op: 'convolve', role: 'normal', kernel: [0, 1, 2].map(() => [0.125, 0.125, 0.125]) };
+  const steps = [...Array.from({ length: 15 }, () => blur), { op: 'mips', role: 'normal' }];
+  const { run } = workspace({ 'a.png': grey(200) });
+  await run(`pipeline a.png --steps ${JSON.stringify(steps)} --backend cpu`);
+  expect(JSON.parse((await run('compare a.ktx2 a.ktx2 --json')).stdout).role).toBe('normal');
+});
