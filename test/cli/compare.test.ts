@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { pngOf } from '../support/engine.ts';
 import { workspace } from './built-cli.ts';
@@ -58,4 +59,21 @@ test.each([
 ])('%s is a usage error', async (line, message) => {
   const { run } = workspace({ 'a.png': grey(0), 'folder/a.png': grey(0) });
   expect(await run(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+test.each(['compare a.jpg a.jpg', 'extract a.jpg --out-dir out'])(
+  '%s advises no option that only jobs have',
+  async (line) => {
+    const turned = await sharp(grey(100)).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+    const { stderr } = await workspace({ 'a.jpg': turned }).run(line);
+    expect(stderr).toMatch(/EXIF orientation 6; its texels are used in stored order \[/);
+  },
+);
+
+test('the role is read from the recipe of the longest pipeline', async () => {
+  const blur = { op: 'convolve', role: 'normal', kernel: [0, 1, 2].map(() => [0.125, 0.125, 0.125]) };
+  const steps = [...Array.from({ length: 15 }, () => blur), { op: 'mips', role: 'normal' }];
+  const { run } = workspace({ 'a.png': grey(200) });
+  await run(`pipeline a.png --steps ${JSON.stringify(steps)} --backend cpu`);
+  expect(JSON.parse((await run('compare a.ktx2 a.ktx2 --json')).stdout).role).toBe('normal');
 });
