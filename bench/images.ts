@@ -5,7 +5,7 @@ import type { Result } from '../engine/index.ts';
 import { noise, photoLike } from '../fixtures/content.ts';
 
 /** Noise is the worst case for tables and caches, and a photo the usual one. */
-export const CONTENTS = { photo: photoLike, noise };
+const CONTENTS = { photo: photoLike, noise };
 export type Content = keyof typeof CONTENTS;
 export const CONTENT_NAMES = Object.keys(CONTENTS) as Content[];
 

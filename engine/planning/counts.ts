@@ -1,13 +1,10 @@
 // What conversions counted on their way, as warnings.
 
+import { counted } from '../../core/counted.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import type { Format } from '../../core/formats.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { Step } from '../../core/steps/step.ts';
-
-function texels(count: number): string {
-  return `${count} texel${count === 1 ? '' : 's'}`;
-}
 
 export type NonFinite = 'clamp' | 'error' | 'keep';
 
@@ -18,7 +15,7 @@ export function countsOf(countsByStep: Map<Step, Counts>, steps: Step[]): Counts
 }
 
 export function nonFiniteCounts({ nan, infinite }: Counts): string {
-  return `the input has ${texels(nan)} with NaN and ${texels(infinite)} with Inf`;
+  return `the input has ${counted(nan, 'texel')} with NaN and ${counted(infinite, 'texel')} with Inf`;
 }
 
 export function countWarnings(counts: Counts, format: Format, nonFinite: NonFinite): Warning[] {
@@ -40,7 +37,7 @@ export function countWarnings(counts: Counts, format: Format, nonFinite: NonFini
     }
   }
   if (counts.clamped > 0) {
-    const message = `${texels(counts.clamped)} lay outside the range of ${format.name} and saturated; use a wider format to avoid that`;
+    const message = `${counted(counts.clamped, 'texel')} lay outside the range of ${format.name} and saturated; use a wider format to avoid that`;
     warnings.push({ code: 'clamped', message });
   }
   return warnings;

@@ -1,5 +1,6 @@
 // From a panorama or six faces to a cube of light of any size, with its energy kept.
 
+import { counted } from '../../../core/counted.ts';
 import { refuse, TexkilnError, type Warning } from '../../../core/errors.ts';
 import { FORMATS } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
@@ -127,7 +128,7 @@ function shapeWarnings({ width, height }: Source): Warning[] {
 
 function rangeWarnings(count: number, { nonFinite }: SkyJob): Warning[] {
   if (count === 0) return [];
-  const found = `the input has ${count} texel${count === 1 ? '' : 's'} with light below 0 or above 2^64`;
+  const found = `the input has ${counted(count, 'texel')} with light below 0 or above 2^64`;
   if (nonFinite === 'error')
     throw new TexkilnError('out-of-range', `${found}; mend them, or use nonFinite=clamp`);
   return [{ code: 'light-out-of-range', message: `${found}; it was clamped` }];

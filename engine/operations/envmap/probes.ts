@@ -1,3 +1,4 @@
+import { counted } from '../../../core/counted.ts';
 import { refuse, TexkilnError } from '../../../core/errors.ts';
 import { FORMATS, isFloat, type Format } from '../../../core/formats.ts';
 import type { JobOf } from '../../../core/job.ts';
@@ -32,7 +33,7 @@ function holdsCubes(job: ProbesJob, { cube, layers, width, height }: Source, cou
   if (found === count) return faces;
   throw new TexkilnError(
     'bad-request',
-    `grid=${job.grid} has ${count} probes, and the input has ${found} ${faces ? 'cube' : 'panorama'}${found === 1 ? '' : 's'}; give one for each probe`,
+    `grid=${job.grid} has ${count} probes, and the input has ${counted(found, faces ? 'cube' : 'panorama')}; give one for each probe`,
   );
 }
 
