@@ -20,6 +20,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { clientOf, MIPS } from '../jobs/client.ts';
 import { installed, kill } from '../../fixtures/services/programs.ts';
 import { validKtx2 } from '../support/ktx.ts';
+import { brokenLinks, manualPages } from '../support/markdown.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'texkiln-install-'));
 
@@ -142,6 +143,12 @@ describe.each([
     const { vkFormat, levels } = validKtx2(readFileSync(join(folder, 'bc7.ktx2')));
     expect(vkFormat).toBe(VK_FORMAT_BC7_SRGB_BLOCK);
     expect(levels.map((level) => level.levelData.length)).toEqual([16, 16, 16]);
+  });
+
+  test('the package holds the manual, and its links work', () => {
+    const root = join(folder, 'node_modules', manifest.name);
+    expect(manualPages(root)).toEqual(manualPages());
+    expect(brokenLinks(root)).toEqual([]);
   });
 
   test('a build runs once', () => {
