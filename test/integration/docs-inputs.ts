@@ -23,9 +23,8 @@ function radiance(width, height) {
   return encodeRadiance(`-Y ${height} +X ${width}`, texels.flat());
 }
 
-/** Each channel runs from 0.02 to 1, which docs/verify.md gives as the extremes of a depth buffer. */
 function exr(names, height = SIDE) {
-  const ramp = Float32Array.from(times(SIDE * height, (at) => Math.max(0.02, (at % SIDE) / (SIDE - 1))));
+  const ramp = Float32Array.from(times(SIDE * height, (at) => (1 + (at % SIDE)) / SIDE));
   return encodeExr({ width: SIDE, height, channels: Object.fromEntries(names.map((name) => [name, ramp])) });
 }
 

@@ -144,7 +144,7 @@ test.concurrent.for(pages)('%s', async (page, { onTestFinished }) => {
       await prepare(folder, command);
       const local = command
         .replaceAll(SERVER, url)
-        .replace(/(?<=--server[ =]|TEXKILN_SERVER=)https?:\S+/, url)
+        .replace(/(?<=(--server[ =]|TEXKILN_SERVER=)['"]?)https?:[^\s'"]+/g, url)
         .replace('/jobs/ID', batch);
       const { status, output } = await shell.run(local);
       // A command succeeds, unless its comment says "exits 1".
