@@ -14,7 +14,7 @@ const SIDE = 32;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 const shade = (x, y) => [60 + x + y, 40 + x, 20 + y, 255];
-const picture = (side = SIDE) => paint(side, side, shade);
+const picture = (height = SIDE) => paint(SIDE, height, shade);
 const normals = () => paint(SIDE, SIDE, (x, y) => [112 + x, 112 + y, 254, 255]);
 const cutOut = () => paint(SIDE, SIDE, (x, y) => [40, 140, 30, x > y ? 255 : 0]);
 
@@ -55,6 +55,8 @@ async function made(job, ...inputs) {
 const INPUTS: [RegExp, (command: string, name: string) => unknown][] = [
   [/normal.*\.png$/i, normals],
   [/(leaf|fence).*\.png$/, cutOut],
+  // The mask of an .hdr lightmap.
+  [/(yard|lightmap).*\.png$/, () => picture(SIDE / 2)],
   [/\.png$/, () => picture()],
   [
     /\.(jpe?g|tiff?|webp|avif)$/,
@@ -68,8 +70,7 @@ const INPUTS: [RegExp, (command: string, name: string) => unknown][] = [
     () => encodeTga({ width: 4, height: 4, type: 2, bits: 32, descriptor: 8, data: times(64, () => 200) }),
   ],
   [/probe.*\.hdr$/, () => radiance(8, 4)],
-  [/(sky|sunset|studio).*\.hdr$/, () => radiance(SIDE, SIDE / 2)],
-  [/\.hdr$/, () => radiance(SIDE, SIDE)],
+  [/\.hdr$/, () => radiance(SIDE, SIDE / 2)],
   [/depth.*\.exr$/, () => exr(['Z'])],
   [
     /render.*\.exr$/,
@@ -77,12 +78,8 @@ const INPUTS: [RegExp, (command: string, name: string) => unknown][] = [
   ],
   [/(sky|sunset|studio|probe).*\.exr$/, () => exr(['R', 'G', 'B'], SIDE / 2)],
   [/\.exr$/, () => exr(['R', 'G', 'B', 'A'])],
-  [/hiz.*\.ktx2$/, () => made({ op: 'hiz', depth: 'reversed' }, exr(['Z']))],
   [/sky.*\.ktx2$/, () => made({ cube: true }, ...times(6, () => picture()))],
   [/fog.*\.ktx2$/, () => made({ volume: true }, ...times(SIDE, () => picture()))],
-  [/wall.*\.ktx2$/, () => made({}, picture(256))],
-  [/astc.*\.ktx2$/, () => made({ format: 'astc-4x4' }, picture())],
-  [/normal.*\.ktx2$/, () => made({}, normals())],
   [/\.ktx2$/, () => made({}, picture())],
   [/\.dds$/, () => made({ format: 'bc7', container: 'dds' }, picture())],
   [/\.(bin|raw)$/, raw],
@@ -97,7 +94,6 @@ const MATERIAL = ['wood_color', 'wood_normal', 'wood_ao', 'wood_roughness'];
 /** The files that stand for a folder or a pattern. A grid of probes and a volume need more than two. */
 function filesOf(word, command) {
   if (/^art\/?$/.test(word)) return MATERIAL.map((name) => `art/${name}.png`);
-  if (word === 'build/') return MATERIAL.map((name) => `build/${name}.ktx2`);
   const grid = /grid\W+(\d+)x(\d+)x(\d+)/.exec(command)?.slice(1);
   const probes = word.includes('probe') && grid?.reduce((count, side) => count * Number(side), 1);
   const pattern = word.replaceAll(/\*\*\/|\{dir\}\//g, '').replace(/\{(\w+),.*\}/, '$1');
@@ -109,8 +105,7 @@ function filesOf(word, command) {
 
 const OUTPUT =
   /(\s(-o|-D|--(output|out-dir|cache-dir|junit|report|summary|html|difference))|>|\b(output|figures):)\s*\S+|exclude:.*/g;
-const INPUT =
-  /(?<=^|[\s'"@=[])(?:[\w*{][\w*{},/.-]*\.(?:[a-z]\w+|\{[\w,]+\})|art\/?|build\/)(?=$|[\s'",;\]])/gm;
+const INPUT = /(?<=^|[\s'"@=[])(?:[\w*{][\w*{},/.-]*\.(?:[a-z]\w+|\{[\w,]+\})|art\/?)(?=$|[\s'",;\]])/gm;
 
 /** Writes the files that a command or a manifest reads, unless an earlier command has made them. */
 export async function writeInputs(folder: string, command: string) {
@@ -119,7 +114,8 @@ export async function writeInputs(folder: string, command: string) {
       .replaceAll(OUTPUT, ' ')
       .replaceAll(/#.*|(--channels|jq( -\w+)*) \S+/g, '')
       .match(INPUT) ?? [];
-  for (const name of words.flatMap((word) => filesOf(word, command))) {
+  const missing = words.filter((word) => !existsSync(join(folder, word)));
+  for (const name of missing.flatMap((word) => filesOf(word, command))) {
     const path = join(folder, name);
     if (existsSync(path)) continue;
     const make = INPUTS.find(([pattern]) => pattern.test(name))?.[1];

@@ -10,7 +10,6 @@ import { addCommands } from '../../cli/commands.ts';
 import { StrictCommand } from '../../cli/strict-command.ts';
 import { kill } from '../../fixtures/services/programs.ts';
 import { CLI } from '../cli/built-cli.ts';
-import { clientOf } from '../jobs/client.ts';
 import { FENCED, manualPages } from '../support/markdown.ts';
 import { writeInputs } from './docs-inputs.ts';
 
@@ -20,7 +19,6 @@ const LEFT_OUT = [
   /texkiln (serve|worker)\b|--watch/, // These stay up.
   /--suite/, // It takes minutes.
   /--install-driver/, // It downloads a driver.
-  /cursor=/, // The reader copies the cursor from an earlier answer.
 ];
 /** architecture.md has its reader add this operation. */
 const EXERCISE = /texkiln red /;
@@ -104,7 +102,10 @@ function openShell(cwd) {
     set -o pipefail
     texkiln() { '${process.execPath}' '${CLI}' "$@"; }
     npx() { [ "$1" = texkiln ] && "$@"; }
-    curl() { command curl -q -sS --fail-with-body --noproxy '*' --connect-to ::${new URL(url).host} "$@"; }
+    curl() {
+      [[ " $*" =~ \\ (--fail|-[a-zA-Z]*f) ]] || set -- --fail-with-body "$@"
+      command curl -q -sS --noproxy '*' --connect-to ::${new URL(url).host} "$@"
+    }
   `);
   return {
     async run(command) {
@@ -136,7 +137,6 @@ test.concurrent.for(pages)('%s', async (page, { onTestFinished }) => {
   const shell = openShell(folder);
   onTestFinished(shell.close);
   const failures = [];
-  let batch;
   for (const { command, manifest } of stepsOf(page)) {
     if (manifest) await writeManifest(folder, manifest);
     else if (!runs(command)) await parseFlags(command);
@@ -144,15 +144,11 @@ test.concurrent.for(pages)('%s', async (page, { onTestFinished }) => {
       await prepare(folder, command);
       const local = command
         .replaceAll(SERVER, url)
-        .replace(/(?<=(--server[ =]|TEXKILN_SERVER=)['"]?)https?:[^\s'"]+/g, url)
-        .replace('/jobs/ID', batch);
+        .replace(/(?<=(--server[ =]|TEXKILN_SERVER=)['"]?)https?:[^\s'"]+/g, url);
       const { status, output } = await shell.run(local);
       // A command succeeds, unless its comment says "exits 1".
       if (status !== Number(/#.*exits (\d)/.exec(command)?.[1] ?? 0))
         failures.push(`${command}\nexited ${status}: ${output.slice(-1000)}`);
-      // The commands after one that sends a batch call it ID, and expect its results.
-      const sent = /\s-F /.test(command) && /\/jobs\/[0-9a-f]{32}/.exec(output)?.[0];
-      if (sent) await clientOf(url).finished(`/v1${(batch = sent)}`);
     }
   }
   expect(failures).toEqual([]);
