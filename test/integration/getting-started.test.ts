@@ -1,8 +1,7 @@
 // Follows docs/getting-started.md for three.js, and looks at what its page draws.
 
 import { once } from 'node:events';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
@@ -17,10 +16,11 @@ const browser = useBrowser();
 const manual = /## For three\.js(.*?)\n## /s.exec(readFileSync('docs/getting-started.md', 'utf8'))[1];
 
 async function serveFolder({ path }) {
-  const server = createServer(async ({ url }, response) => {
-    response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'text/html');
-    if (url === '/favicon.ico') return response.end();
-    response.end(await readFile(path(url)).catch(() => void response.writeHead(404)));
+  const server = createServer(({ url }, response) => {
+    const found = existsSync(path(url));
+    const type = url.endsWith('.js') ? 'text/javascript' : 'text/html';
+    response.writeHead(found || url === '/favicon.ico' ? 200 : 404, { 'content-type': type });
+    response.end(found ? readFileSync(path(url)) : '');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
