@@ -27,8 +27,8 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 export interface Leniency {
   /** A number may also be this many last places of a float32 off, unless it must be exact. */
   tolerance?: number;
-  /** Named figures may be left out. */
-  partial?: boolean;
+  /** The figures are someone else's. They may leave some out, and print a float32 with only the digits that name it. */
+  foreign?: boolean;
 }
 
 export function emptyFigureVerdict(): FigureVerdict {
@@ -64,12 +64,9 @@ export function judgeFigures(
   if (isNear(expected)) {
     const { exact, margin } = expected;
     const allowed = margin + (leniency.tolerance ?? 0) * FLOAT_ERROR * Math.abs(exact);
-    return record(
-      typeof actual === 'number' && Math.abs(actual - exact) <= allowed,
-      exact,
-      described(actual),
-      allowed,
-    );
+    const isRight = (number: number): boolean =>
+      Math.abs(number - exact) <= allowed || (leniency.foreign === true && Math.fround(number) === exact);
+    return record(typeof actual === 'number' && isRight(actual), exact, described(actual), allowed);
   }
   if (Array.isArray(expected)) {
     if (!Array.isArray(actual) || actual.length !== expected.length)
@@ -86,7 +83,7 @@ export function judgeFigures(
   return [
     ...unknown.map(path),
     ...Object.entries(expected).flatMap(([key, item]) =>
-      item === undefined || (leniency.partial && !(key in actual))
+      item === undefined || (leniency.foreign && !(key in actual))
         ? []
         : judgeFigures(verdict, item, actual[key], leniency, path(key)),
     ),

@@ -45,7 +45,7 @@ export async function judgeGivenFigures(
   const figures = emptyFigureVerdict();
   const unknown = judgeFigures(figures, await expectedFigures(plan, evidence, queue), given, {
     tolerance,
-    partial: true,
+    foreign: true,
   });
   if (unknown.length > 0)
     refuse(

@@ -269,6 +269,14 @@ describe('a JSON candidate', () => {
     ]);
   });
 
+  test('may print a float32 with only the digits that name it', async () => {
+    const status = async (min) => {
+      const parts = { candidate: json({ layers: [{ min: [min] }] }) };
+      return (await kiln.engine.verify(stats, [floats(0.02, 2, 3, 6)], { parts })).status;
+    };
+    expect([await status(0.02), await status(0.020000001)]).toEqual(['pass', 'fail']);
+  });
+
   test('has its tolerance in last places of a float32', async () => {
     const status = async (tolerance) =>
       (await judge(json({ layers: [{ min: [1 + 2.5 * 2 ** -23] }] }), { tolerance })).status;
