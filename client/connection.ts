@@ -30,6 +30,13 @@ export interface Connection {
   foreignAnswer(): TexkilnError;
 }
 
+/** For the web page, which shows what a request is doing. */
+export interface Transport {
+  fetch?: (url: URL, init: RequestInit) => Promise<Response>;
+  /** Called before a wait after 429. */
+  onWait?: (seconds: number) => void;
+}
+
 /** Told to wait longer, the client gives up at once. */
 const LONGEST_WAIT_SECONDS = 60;
 
@@ -106,7 +113,7 @@ function reasonOf(error: unknown): string {
   return inner?.message || inner?.code || message;
 }
 
-export function connect(options: ClientOptions): Connection {
+export function connect(options: ClientOptions, transport: Transport = {}): Connection {
   const { url, retries = 5 } = options;
   const apiKey = options.apiKey?.trim();
   checkOptions({ url, apiKey, retries });
@@ -120,7 +127,8 @@ export function connect(options: ClientOptions): Connection {
     };
     const headers = { ...call.headers, ...(apiKey && { Authorization: `Bearer ${apiKey}` }) };
     // A followed redirect would turn a POST into a GET, or send the files somewhere else.
-    const response = await fetch(new URL(path, base), { ...call, headers, redirect: 'manual' }).catch(
+    const init: RequestInit = { ...call, headers, redirect: 'manual' };
+    const response = await (transport.fetch ?? fetch)(new URL(path, base), init).catch(
       failure(`no answer from ${base.href}`, 'check the address, and that the server is running'),
     );
     const body = await response
@@ -137,7 +145,9 @@ export function connect(options: ClientOptions): Connection {
       if (response.status !== 429 || left === 0 || seconds > LONGEST_WAIT_SECONDS)
         throw errorOf(response, body, base);
       // Up to a quarter more, so that clients refused together do not return together.
-      await pause(seconds * (1 + Math.random() / 4), call.signal);
+      const wait = seconds * (1 + Math.random() / 4);
+      transport.onWait?.(wait);
+      await pause(wait, call.signal);
     }
   }
 

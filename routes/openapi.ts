@@ -14,6 +14,7 @@ import { VERSION } from '../core/version.ts';
 import { jobPaths } from './jobs-openapi.ts';
 import { PROBLEM_STATUS, PROBLEM_TYPE } from './problems.ts';
 import { MODEL_HEADERS, REPORT_HEADERS } from './results.ts';
+import { WITH_DOWNLOADS } from './swagger-downloads.ts';
 
 const TEXT = { type: 'string' };
 const FILE = { type: 'string', format: 'binary' };
@@ -190,6 +191,10 @@ function openApiDocument(): object {
 export async function openApiRoutes(app: FastifyInstance): Promise<void> {
   const document = openApiDocument() as StaticDocumentSpec['document'];
   await app.register(swagger, { mode: 'static', specification: { document } });
-  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'texkiln API' } });
+  await app.register(swaggerUi, {
+    routePrefix: '/docs',
+    theme: { title: 'texkiln API' },
+    uiConfig: WITH_DOWNLOADS,
+  });
   app.get('/openapi.json', () => document);
 }

@@ -1,7 +1,5 @@
 // Text reaches the page only as text nodes: nothing here, or anywhere else, parses HTML.
 
-import type { Extent } from '../../core/texture.ts';
-
 export function byId<Type extends HTMLElement = HTMLElement>(id: string, type?: new () => Type): Type {
   const found = document.getElementById(id);
   if (!found || (type && !(found instanceof type))) throw new Error(`the page has no such element as ${id}`);
@@ -24,20 +22,12 @@ export function show(id: string, ...children: (Node | string)[]): void {
   byId(id).hidden = children.length === 0;
 }
 
-/** The first cell of a row is its heading. */
-export function table(headings: string[], rows: string[][]): HTMLTableElement {
+/** The first cell of a row is its heading. A table that is too wide scrolls sideways. */
+export function table(headings: string[], rows: (Node | string)[][]): HTMLElement {
   const head = element('tr', {}, ...headings.map((text) => element('th', { scope: 'col' }, text)));
   const body = rows.map(([first, ...rest]) =>
     element('tr', {}, element('th', { scope: 'row' }, first), ...rest.map((text) => element('td', {}, text))),
   );
-  return element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
-}
-
-export function figure(value: number | null): string {
-  if (value === null) return '–';
-  return String(Number.isInteger(value) && Math.abs(value) <= 2 ** 32 ? value : Number(value.toPrecision(4)));
-}
-
-export function sizeText({ width, height, depth }: Extent): string {
-  return [width, height, ...(depth ? [depth] : [])].join('×');
+  const whole = element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
+  return element('div', { className: 'table' }, whole);
 }

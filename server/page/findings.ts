@@ -1,7 +1,7 @@
 // What a report or an error says, in the server's words.
 
-import { type Report, TexkilnError, type Warning } from '../../client/index.ts';
-import type { VerifyReport } from '../../core/report.ts';
+import { TexkilnError, type Warning } from '../../core/errors.ts';
+import type { Report, VerifyReport } from '../../core/report.ts';
 import { verdictTable } from '../../core/verdict-text.ts';
 import { byId, element, show, table } from './elements.ts';
 
@@ -34,16 +34,22 @@ function showJson(value: unknown): void {
 export function showReport(report: Report): void {
   showWarnings(report.warnings);
   if (report.verify) showVerdict(report.verify);
+  else show('verdict');
   showJson(report);
   // Without texels, the figures are the result.
   byId('report', HTMLDetailsElement).open = report.levels.length === 0;
 }
 
 export function showError(error: unknown): void {
-  if (!(error instanceof TexkilnError)) return show('error', String(error));
-  show('error', error.message, element('code', {}, error.code));
-  if (error.code === 'unauthorized') byId('api-key').focus();
-  if (error.code !== 'oracle-mismatch') return;
-  showVerdict(error.data.report as VerifyReport);
-  showJson(error.data.report);
+  if (error instanceof TexkilnError) {
+    show('error', error.message, element('code', {}, error.code));
+    if (error.code === 'unauthorized') byId('api-key').focus();
+    if (error.code === 'oracle-mismatch') {
+      showVerdict(error.data.report as VerifyReport);
+      showJson(error.data.report);
+    }
+  } else {
+    show('error', String(error));
+  }
+  byId('error').scrollIntoView({ block: 'nearest' });
 }

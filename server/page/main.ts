@@ -1,149 +1,122 @@
-import { createClient, type Result } from '../../client/index.ts';
-import { curlLine } from './curl.ts';
-import { byId, show, sizeText } from './elements.ts';
+// A job's way through the page: run it, show its figures, then fetch its texels and show those.
+
+import type { Result } from '../../engine/types.ts';
+import { byId, show } from './elements.ts';
 import { showError, showReport } from './findings.ts';
-import { type FilledJob, readJob, showFields } from './job-form.ts';
-import { showLevels } from './levels.ts';
+import { type FilledJob, isSameJob, openForm, readJob } from './job-form.ts';
 import { fetchOperations } from './operations.ts';
-import { previewOf, type Rerun } from './preview.ts';
-import { showStatistics } from './statistics.ts';
+import { type Preview, showPreview } from './preview.ts';
+import { jobRunner, type RunJob } from './service.ts';
+import { sourceJob } from './source-job.ts';
+import { hideStatistics, showStatistics } from './statistics.ts';
+import { showIdle, showProgress } from './status.ts';
+import { outputName, showSummary } from './summary.ts';
+import { plainTexture, textureOf } from './texture.ts';
 
-const RESULT_PARTS = [
-  'download',
-  'error',
-  'warnings',
-  'viewer',
-  'preview-note',
-  'statistics',
-  'verdict',
-  'command',
-  'report',
-];
+const apiKey = byId('api-key', HTMLInputElement);
+let running: { job: FilledJob; controller: AbortController } | undefined;
+/** The job whose result is on the page. */
+let shown: FilledJob | undefined;
 
-const base = new URL('.', location.href);
-const picker = byId('files', HTMLInputElement);
-const download = byId('download', HTMLAnchorElement);
-let dropped: File[] = [];
-let takesImages = true;
-let running = new AbortController();
-
-/** Never the name of an input, which curl would overwrite. */
-function outputName({ report }: Result, images: File[], parts: File[]): string {
-  const extension = report.levels.length > 0 ? (report.options.container as string) : 'json';
-  const stem = images[0]?.name.replace(/(?<=.)\.[^.]*$/, '') ?? report.op;
-  const plain = `${stem}.${extension}`;
-  const taken = [...images, ...parts].some(({ name }) => name.toLowerCase() === plain.toLowerCase());
-  return taken ? `${stem}.${report.op}.${extension}` : plain;
+function markIfOld(): void {
+  const isOld = shown !== undefined && !isSameJob(shown, readJob());
+  byId('result').classList.toggle('old', isOld);
+  // While the new job runs, there is nothing to ask for.
+  byId('old').hidden = !isOld || (running !== undefined && isSameJob(running.job, readJob()));
 }
 
-function summaryOf({ report: { levels, format, backend }, byteLength }: Result): string {
-  const [first] = levels;
-  const shape = first && [
-    sizeText(first),
-    format,
-    `${levels.length} ${levels.length === 1 ? 'level' : 'levels'}`,
-  ];
-  return [...(shape ?? []), `${byteLength.toLocaleString('en')} bytes`, `backend ${backend}`].join(' · ');
+function hidePreview(): void {
+  byId('viewer').hidden = true;
+  show('coverage');
+  hideStatistics();
 }
 
-function showResult(
-  { op, options, parts }: FilledJob,
-  images: File[],
+function hideResult(): void {
+  shown = undefined;
+  for (const id of ['summary', 'warnings', 'preview-note', 'verdict', 'command', 'report'])
+    byId(id).hidden = true;
+  hidePreview();
+}
+
+async function fetchPreview(
+  job: FilledJob,
   result: Result,
-  withKey: boolean,
-): void {
-  const output = outputName(result, images, Object.values(parts));
-  byId('status').textContent = `${output} · ${summaryOf(result)}`;
-  const file = new Blob([...result.chunks()] as BlobPart[], { type: result.contentType });
-  Object.assign(download, { href: URL.createObjectURL(file), download: output, hidden: false });
-  showReport(result.report);
-
-  const url = new URL(`v1/${op}`, base);
-  url.search = new URLSearchParams(options).toString();
-  const files = [...images.map((image) => ['image', image] as const), ...Object.entries(parts)];
-  show('curl', curlLine({ url, files: files.map(([part, { name }]) => [part, name]), output, withKey }));
-  byId('command').hidden = false;
+  runner: (task: string) => RunJob,
+): Promise<Preview> {
+  const { report } = result;
+  const texture = await textureOf(result, runner('Decoding the file'));
+  const spec = sourceJob({ op: job.op, ...job.options }, report);
+  if (!spec) return { report, texture };
+  try {
+    const source = await runner('Making the uncompressed levels')(spec, job.images, job.parts);
+    return { report, texture, source: plainTexture(source) };
+  } catch (error) {
+    if ((error as Error).name === 'AbortError') throw error;
+    show('preview-note', `The source cannot be shown beside the result: ${(error as Error).message}`);
+    return { report, texture };
+  }
 }
 
-/** Ends the last job, and takes down what it showed. */
-function restart(status: string): AbortSignal {
-  running.abort();
-  running = new AbortController();
-  URL.revokeObjectURL(download.href);
-  for (const id of [...RESULT_PARTS, 'cancel']) byId(id).hidden = true;
-  byId('status').textContent = status;
-  return running.signal;
+async function runAndShow(job: FilledJob, signal: AbortSignal): Promise<string> {
+  const runner = (task: string): RunJob =>
+    jobRunner(apiKey.value, signal, (progress) => showProgress(task, progress));
+  const result = await runner(`Running ${job.op}`)({ op: job.op, ...job.options }, job.images, job.parts);
+  const { report } = result;
+  shown = job;
+  markIfOld();
+  show('preview-note');
+  showSummary(job, result, apiKey.value !== '');
+  showReport(report);
+  if (report.levels.length === 0) {
+    hidePreview();
+    if (job.op === 'stats') showStatistics(report);
+  } else {
+    // The last picture keeps its place until the new one has come.
+    byId('result').classList.add('decoding');
+    try {
+      showPreview(await fetchPreview(job, result, runner));
+    } catch (error) {
+      hidePreview();
+      signal.throwIfAborted();
+      show('preview-note', `The result is whole, but cannot be shown: ${(error as Error).message}`);
+    } finally {
+      byId('result').classList.remove('decoding');
+    }
+  }
+  return `Made ${outputName(job, report)} on ${report.backend}.`;
+}
+
+function finish(status: string): void {
+  running?.controller.abort();
+  running = undefined;
+  showIdle(status);
+  markIfOld();
 }
 
 async function run(): Promise<void> {
-  if (takesImages && dropped.length === 0) return picker.click();
-  const images = takesImages ? dropped : [];
   const job = readJob();
-  const signal = restart(`Running ${job.op}…`);
-  byId('cancel').hidden = false;
+  // Enter in a field is both a change and a submit.
+  if (running && isSameJob(running.job, job)) return;
+  running?.controller.abort();
+  running = { job, controller: new AbortController() };
+  const { signal } = running.controller;
+  show('error');
+  markIfOld();
+  // On a phone the result lies below the form.
+  byId('controls').scrollIntoView();
   try {
-    const apiKey = byId('api-key', HTMLInputElement).value;
-    const client = createClient({ url: base, apiKey });
-    const runWith: Rerun = (changes) =>
-      client.run({ op: job.op, ...job.options, ...changes }, images, { parts: job.parts, signal });
-    const result = await runWith({});
-    showResult(job, images, result, apiKey !== '');
-    if (job.op === 'stats') showStatistics('Statistics of layer 0', result.report);
-    if (result.report.levels.length > 0)
-      showLevels(await previewOf(result, client, runWith, signal), client, signal);
+    finish(await runAndShow(job, signal));
   } catch (error) {
     if (signal.aborted) return;
-    if (!download.hidden)
-      show('preview-note', `The result is whole, but cannot be shown: ${(error as Error).message}`);
-    else {
-      byId('status').textContent = `${job.op} failed.`;
-      showError(error);
-    }
-  }
-  byId('cancel').hidden = true;
-}
-
-function take(files: FileList | null | undefined): void {
-  if (!files?.length) return;
-  dropped = [...files];
-  byId('file-names').textContent = dropped.map(({ name }) => name).join(', ');
-  // So that choosing the same file again, after it was edited, counts as a change.
-  picker.value = '';
-  void run();
-}
-
-function listen(): void {
-  byId('job').addEventListener('submit', (event) => {
-    event.preventDefault();
-    void run();
-  });
-  byId('cancel').addEventListener('click', () => restart('Cancelled.'));
-  picker.addEventListener('change', () => take(picker.files));
-  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
-    document.addEventListener(type, (event) => {
-      document.body.classList.toggle('dragging', type === 'dragover');
-      // A part's own field takes what is dropped on it.
-      if ((event.target as Element).matches?.('input[type=file][name]')) return;
-      event.preventDefault();
-      if (type === 'drop') take(event.dataTransfer?.files);
-    });
+    hideResult();
+    finish(`${job.op} failed.`);
+    showError(error);
   }
 }
 
+byId('cancel').addEventListener('click', () => finish('Cancelled.'));
 try {
-  const operations = await fetchOperations();
-  const choice = byId('operation', HTMLSelectElement);
-  choice.append(...operations.map(({ op }) => new Option(op)));
-  const choose = (): void => {
-    const operation = operations[choice.selectedIndex];
-    takesImages = operation.takesImages;
-    byId('drop').hidden = !takesImages;
-    showFields(operation, operations);
-  };
-  choice.addEventListener('change', choose);
-  choose();
-  listen();
-  take(picker.files);
+  openForm(await fetchOperations(), { onRun: () => void run(), onEdit: markIfOld });
 } catch (error) {
   showError(error);
 }

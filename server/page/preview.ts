@@ -1,80 +1,98 @@
-// From a result to texels that can be shown. What a browser cannot unpack, the server does.
+// Puts a texture in the viewer, and has the viewer and the statistics follow the place that is chosen.
 
-import type { Client, JobSpec, Result } from '../../client/index.ts';
-import { blockFormatOf, type FormatName, FORMATS, isFloat } from '../../core/formats.ts';
-import type { LevelInfo } from '../../core/report.ts';
-import type { Picture } from './texels.ts';
+import { isFloat, isInteger } from '../../core/formats.ts';
+import type { Report } from '../../core/report.ts';
+import { alphaTestOf, showCoverage } from './coverage.ts';
+import { cubeCamera } from './cube-camera.ts';
+import { byId } from './elements.ts';
+import { flatCamera } from './flat-camera.ts';
+import { figure } from './numbers.ts';
+import { chosenPlace, offerPlaces } from './place.ts';
+import { measure } from './statistics.ts';
+import { type Range, rangeOf } from './texels.ts';
+import { formatOf, stepsOf, type Texture } from './texture.ts';
+import { view } from './viewer.ts';
 
 export interface Preview {
-  levels: LevelInfo[];
-  /** The number of `levels[0]` in its chain. */
-  firstLevel: number;
-  cube: boolean;
-  picture(level: number, layer: number): Picture;
+  report: Report;
+  texture: Texture;
+  /** Its levels before compression. */
+  source?: Texture;
 }
 
-/** Runs the job again, with these options changed. */
-export type Rerun = (changes: Record<string, unknown>) => Promise<Result>;
+const lookAround = byId('look-around', HTMLInputElement);
+const stretch = byId('stretch', HTMLInputElement);
+const cutOut = byId('cut-out', HTMLInputElement);
+const layer = byId('layer', HTMLSelectElement);
+const flat = flatCamera();
+const cube = cubeCamera();
+/** With the range of its first level, once that has been needed. */
+let shown: (Preview & { ownRange?: Range }) | undefined;
 
-// Places in a KTX2 file. The flags are counted from the start of its data format descriptor.
-const FACE_COUNT = 36;
-const DESCRIPTOR_OFFSET = 48;
-const FLAGS = 15;
-
-function previewOfPlain(result: Result, firstLevel: number): Preview {
-  const { levels, options } = result.report;
-  const format = FORMATS[options.format as FormatName];
-  const { buffer } = result.bytes();
-  const header = result.contentType === 'image/ktx2' ? new DataView(buffer) : undefined;
-  const premultiplied = header
-    ? (header.getUint8(header.getUint32(DESCRIPTOR_OFFSET, true) + FLAGS) & 1) === 1
-    : options.outputAlpha === 'premultiplied';
-  return {
-    levels,
-    firstLevel,
-    cube: header?.getUint32(FACE_COUNT, true) === 6,
-    picture(level, layer) {
-      const { width, height, offset } = levels[level];
-      const size = width * height * format.bytes;
-      return {
-        format,
-        width,
-        height,
-        premultiplied,
-        data: new DataView(buffer, offset + layer * size, size),
-      };
-    },
-  };
+/** Depths and heights often fill a sliver of their format's range, and so do counts. */
+function needsStretch(report: Report): boolean {
+  const format = formatOf(report);
+  const isDeepGrey = format.channels === 1 && (isFloat(format) || (format.bits[0] > 8 && !format.codec));
+  return isDeepGrey || isInteger(format) || stepsOf(report).some(({ op }) => op === 'hiz');
 }
 
-/** Raw blocks have no header for the server to read, so the job is run again for one. */
-async function withHeader(result: Result, rerun: Rerun): Promise<Result> {
-  const { op, options } = result.report;
-  if (options.container !== 'raw') return result;
-  // A target has more to say about KTX2. Only envmap needs it for raw texels too.
-  const target = op === 'envmap' ? {} : { target: undefined };
-  return rerun({ container: 'ktx2', verify: false, strict: false, ...target });
+function stretchedRange(): Range | undefined {
+  if (!shown || !stretch.checked) return undefined;
+  shown.ownRange ??= rangeOf(shown.texture.levels[0]);
+  return shown.ownRange;
 }
 
-export async function previewOf(
-  result: Result,
-  client: Client,
-  rerun: Rerun,
-  signal: AbortSignal,
-): Promise<Preview> {
-  const { options } = result.report;
-  const firstLevel = Number(options.onlyLevel ?? 0);
-  const blocks = blockFormatOf(options);
-  const liesByLevel = options.container === 'ktx2' || options.container === 'raw';
-  if (liesByLevel && !blocks && options.zstd === undefined) return previewOfPlain(result, firstLevel);
-
-  const format = FORMATS[blocks?.texels ?? (options.format as FormatName)];
-  const unpack: JobSpec = {
-    op: 'pack',
-    format: format.name,
-    role: isFloat(format) || format.encoding === 'srgb' ? 'color' : 'data',
-    nonFinite: 'keep',
-  };
-  const file = await withHeader(result, rerun);
-  return previewOfPlain(await client.run(unpack, [file.bytes()], { signal }), firstLevel);
+function draw(): void {
+  if (!shown) return;
+  const { report, texture, source } = shown;
+  const place = chosenPlace(report, texture);
+  const [partOf, camera] =
+    texture.cube && lookAround.checked ? [place.cubeIn, cube.camera] : [place.pictureIn, flat];
+  const range = stretchedRange();
+  byId('range').textContent = range ? range.map(figure).join(' to ') : '';
+  view({
+    picture: partOf(texture),
+    source: source && partOf(source),
+    camera,
+    range,
+    cutoff: cutOut.checked ? alphaTestOf(report)?.cutoff : undefined,
+    normals: stepsOf(report).at(-1)!.role === 'normal',
+  });
 }
+
+function measurePlace(): void {
+  if (!shown) return;
+  const { name, pictureIn } = chosenPlace(shown.report, shown.texture);
+  const state = formatOf(shown.report).codec ? 'decoded' : 'as stored';
+  void measure(`${name}, ${state}`, pictureIn(shown.texture), stretchedRange());
+}
+
+/** The level, the zoom and the rest stay as they were, so that two results can be compared at one spot. */
+export function showPreview(preview: Preview): void {
+  const { report, texture } = preview;
+  if (!shown || needsStretch(shown.report) !== needsStretch(report)) stretch.checked = needsStretch(report);
+  shown = preview;
+  const layers = layer.length;
+  offerPlaces(report, texture);
+  // A new cube opens on +Z, where the middle of a panorama is.
+  if (texture.cube && layer.length !== layers) {
+    layer.selectedIndex = 4;
+    cube.turnTo(4);
+  }
+  const test = alphaTestOf(report);
+  byId('look-around-field').hidden = !texture.cube;
+  byId('cut-out-field').hidden = !test;
+  byId('cutoff').textContent = String(test?.cutoff);
+  byId('viewer').hidden = false;
+  showCoverage(report, texture);
+  draw();
+  measurePlace();
+}
+
+layer.addEventListener('input', () => cube.turnTo(layer.selectedIndex % 6));
+for (const id of ['level', 'layer', 'axis', 'slice', 'stretch']) {
+  byId(id).addEventListener('input', draw);
+  // A slider sends this only once it is let go.
+  byId(id).addEventListener('change', measurePlace);
+}
+for (const control of [lookAround, cutOut]) control.addEventListener('input', draw);

@@ -1,65 +1,82 @@
-import type { Client, Report } from '../../client/index.ts';
-import { element, figure, show, table } from './elements.ts';
-import type { Picture } from './texels.ts';
+// The table and histogram of a `stats` report: of the user's own job, or of the picture in the viewer.
 
-interface Histogram {
-  edges: number[];
-  counts: number[][];
-  below: number[];
-  above: number[];
-}
+import { isInteger } from '../../core/formats.ts';
+import type { Report } from '../../core/report.ts';
+import { byId, element, show, table } from './elements.ts';
+import { type Histogram, plot } from './histogram.ts';
+import { figure } from './numbers.ts';
+import { jobRunner } from './service.ts';
+import { waitText } from './status.ts';
+import { codeOfOne, type Picture, type Range } from './texels.ts';
 
 type Figures = Record<'min' | 'mean' | 'max' | 'variance' | 'nonFinite', (number | null)[]> & {
   histogram?: Histogram;
 };
 
-const SVG = 'http://www.w3.org/2000/svg';
+let measuring = new AbortController();
 
-function svgElement(tag: string, attributes: Record<string, string>): SVGElement {
-  const made = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return made;
-}
-
-/** Heights are square roots, so that one full bin, such as opaque alpha, does not flatten the rest. */
-function plot({ edges, counts, below, above }: Histogram): Node[] {
-  const tallest = Math.max(1, ...counts.flat());
-  const chart = svgElement('svg', {
-    class: 'histogram',
-    viewBox: `0 0 ${edges.length - 1} 1`,
-    preserveAspectRatio: 'none',
-    role: 'img',
-    'aria-label': 'Histogram',
-  });
-  for (const [channel, bins] of counts.entries()) {
-    const steps = bins.map((count) => `V${1 - Math.sqrt(count / tallest)}h1`).join('');
-    chart.append(svgElement('path', { class: `channel-${'RGBA'[channel]}`, d: `M0 1${steps}V1` }));
-  }
-  const outside = [...below, ...above].reduce((sum, count) => sum + count, 0);
-  const caption = `height is √count${outside > 0 ? `; ${outside} values lie outside` : ''}`;
-  const labels = [figure(edges[0]), caption, figure(edges[edges.length - 1])];
-  return [chart, element('small', { className: 'axis' }, ...labels.map((text) => element('span', {}, text)))];
-}
-
-/** Shows the first layer of a `stats` report. */
-export function showStatistics(title: string, report: Report): void {
-  const [{ min, mean, max, variance, nonFinite, histogram }] = report.figures.layers as Figures[];
+function present({ min, mean, max, variance, nonFinite, histogram }: Figures, { options }: Report): Node[] {
   const rows = min.map((_, channel) => {
+    const name = 'RGBA'[channel];
     const deviation = variance[channel] === null ? null : Math.sqrt(variance[channel]);
     return [
-      'RGBA'[channel],
+      element('b', { className: `channel-${name}` }, name),
       ...[min[channel], mean[channel], max[channel], deviation, nonFinite[channel]].map(figure),
     ];
   });
   const figures = table(['channel', 'min', 'mean', 'max', 'deviation', 'NaN, Inf'], rows);
-  show('statistics', element('h2', {}, title), figures, ...(histogram ? plot(histogram) : []));
+  return histogram ? [figures, plot(histogram, options.histogramScale === 'log')] : [figures];
 }
 
-export async function measure(
-  client: Client,
-  { format, width, height, data }: Picture,
-  signal: AbortSignal,
-): Promise<Report> {
-  const job = { op: 'stats', role: 'data', rawFormat: format.name, rawWidth: width, rawHeight: height };
-  return (await client.run(job, [new Blob([data])], { signal })).report;
+export function hideStatistics(): void {
+  measuring.abort();
+  show('statistics');
+}
+
+/** Shows the result of a `stats` job, with a choice of its layers and cubes. */
+export function showStatistics(report: Report): void {
+  const { layers, cubes = [] } = report.figures as Record<string, Figures[]>;
+  const first = Number(report.options.onlyLayer ?? 0);
+  const choice = element(
+    'select',
+    { ariaLabel: 'Statistics of' },
+    ...layers.map((_, index) => new Option(`layer ${first + index}`)),
+    ...cubes.map((_, index) => new Option(`cube ${index}`)),
+  );
+  const body = element('div', {}, ...present(layers[0], report));
+  choice.addEventListener('change', () =>
+    body.replaceChildren(...present([...layers, ...cubes][choice.selectedIndex], report)),
+  );
+  show('statistics', element('h2', {}, 'Statistics of ', choice.length > 1 ? choice : choice.value), body);
+}
+
+/** `stats` takes normalized values from 0 to 1, where a range is in codes. */
+function histogramOptions({ format }: Picture, range: Range | undefined): object {
+  if (!range || range[0] === range[1]) return {};
+  const [histogramMin, histogramMax] = range.map((code) =>
+    isInteger(format) ? code : code / codeOfOne(format, 0),
+  );
+  return { histogramMin, histogramMax };
+}
+
+/** Has the service measure a picture, with a histogram over `range` if there is one. */
+export async function measure(name: string, picture: Picture, range: Range | undefined): Promise<void> {
+  measuring.abort();
+  measuring = new AbortController();
+  const { signal } = measuring;
+  const { format, width, height, data } = picture;
+  const run = jobRunner(byId('api-key', HTMLInputElement).value, signal, (progress) => {
+    if (progress.stage === 'wait') show('statistics', waitText(progress.seconds));
+  });
+  const raw = { rawFormat: format.name, rawWidth: width, rawHeight: height };
+  try {
+    const { report } = await run({ op: 'stats', role: 'data', ...raw, ...histogramOptions(picture, range) }, [
+      new Blob([data]),
+    ]);
+    const [figures] = report.figures.layers as Figures[];
+    show('statistics', element('h2', {}, `Statistics of ${name}`), ...present(figures, report));
+  } catch (error) {
+    if (!signal.aborted)
+      show('statistics', element('h2', {}, `No statistics of ${name}`), (error as Error).message);
+  }
 }

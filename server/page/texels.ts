@@ -1,21 +1,19 @@
-// Stored texels as numbers, and as colours for a screen.
+// Stored texels as numbers.
 
-import { type Format, isFloat, isInteger, isSigned } from '../../core/formats.ts';
+import { type Format, isFloat, isSigned } from '../../core/formats.ts';
 
-/** One layer of one level. */
 export interface Picture {
   format: Format;
   width: number;
   height: number;
+  /** The layers, faces or slices, which follow each other in `data`. */
+  layers: number;
   premultiplied: boolean;
   data: DataView<ArrayBuffer>;
 }
 
-export interface Look {
-  stops: number;
-  /** `rgba`, `rgb`, or one channel to show as grey. */
-  channels: string;
-}
+/** The lowest and the highest value. */
+export type Range = [low: number, high: number];
 
 /** Half, and the 11- and 10-bit floats, which have its exponent and no sign. */
 function smallFloat(field: number, bits: number): number {
@@ -27,9 +25,9 @@ function smallFloat(field: number, bits: number): number {
   return field >> 15 ? -size : size;
 }
 
-/** Codes for normalized and integer formats, and values for float formats. */
-export function texelAt({ format, width, data }: Picture, x: number, y: number): number[] {
-  const start = (y * width + x) * format.bytes;
+/** Codes for normalized and integer formats, and values for float formats. `index` counts row by row, through all layers. */
+export function texelAt({ format, data }: Picture, index: number): number[] {
+  const start = index * format.bytes;
   return format.bits.map((bits, channel) => {
     const offset = format.offsets[channel];
     const at = start + offset / 8;
@@ -47,35 +45,21 @@ export function texelAt({ format, width, data }: Picture, x: number, y: number):
   });
 }
 
-const LINEAR_OF_CODE = Array.from({ length: 256 }, (_, code) =>
-  code <= 10 ? code / 255 / 12.92 : ((code / 255 + 0.055) / 1.055) ** 2.4,
-);
-
-function encodeSrgb(linear: number): number {
-  return linear <= 0.003_130_8 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
+/** The code that stands for 1. */
+export function codeOfOne(format: Format, channel: number): number {
+  return isFloat(format) ? 1 : 2 ** (format.bits[channel] - (isSigned(format) ? 1 : 0)) - 1;
 }
 
-/** Gives straight RGBA from 0 to 255. sRGB and float texels are light; the others are shown over their range. */
-export function screenColors(
-  { format, premultiplied }: Picture,
-  { stops, channels }: Look,
-): (texel: number[]) => number[] {
-  const isLight = isFloat(format) || format.encoding === 'srgb';
-  const gain = 2 ** stops;
-  const ranges = format.bits.map((bits) => (isFloat(format) ? 1 : 2 ** bits - 1));
-  const middle = isSigned(format) && !isFloat(format) ? 0.5 : 0;
-  const shown = channels.length > 1 ? [0, 1, 2] : Array.from('rgb', () => 'rgba'.indexOf(channels));
-  const sources = format.channels === 1 && channels.length > 1 ? [0, 0, 0] : shown;
-  const hasAlpha = format.channels === 4 && !isInteger(format);
-  return (texel) => {
-    const alpha = hasAlpha ? (texel[3] / ranges[3]) * (middle ? 2 : 1) : 1;
-    const scale = premultiplied && channels === 'rgba' && alpha > 0 ? gain / alpha : gain;
-    const color = sources.map((channel) => {
-      if (channel >= texel.length) return channel === 3 ? 255 : 0;
-      const value = texel[channel] / ranges[channel];
-      if (!isLight || channel === 3) return 255 * (value * scale + middle);
-      return 255 * encodeSrgb((isFloat(format) ? value : LINEAR_OF_CODE[texel[channel]]) * scale);
-    });
-    return [...color, channels === 'rgba' ? 255 * alpha : 255];
-  };
+/** Of the finite red, green and blue texels, as `texelAt` gives them. */
+export function rangeOf(picture: Picture): Range {
+  let [low, high] = [Infinity, -Infinity];
+  for (let index = 0; index < picture.width * picture.height * picture.layers; index++) {
+    const texel = texelAt(picture, index);
+    for (let channel = 0; channel < Math.min(texel.length, 3); channel++) {
+      if (!Number.isFinite(texel[channel])) continue;
+      low = Math.min(low, texel[channel]);
+      high = Math.max(high, texel[channel]);
+    }
+  }
+  return low <= high ? [low, high] : [0, 1];
 }

@@ -1,126 +1,81 @@
-// Draws the part of a picture that is in view, so that the cost follows the screen and not the texture.
+// How the picture is shown: alone, against its source or as their difference, with the exposure and channels chosen.
 
-import { byId, figure } from './elements.ts';
-import { type Picture, screenColors, texelAt } from './texels.ts';
+import { isFloat } from '../../core/formats.ts';
+import type { Camera } from './camera.ts';
+import { difference, heatColor, type Look, screenColors } from './colors.ts';
+import { FACES } from './cube-camera.ts';
+import { byId, element, show } from './elements.ts';
+import { figure } from './numbers.ts';
+import { type Palette, paletteOf } from './paint.ts';
+import { showScene } from './stage.ts';
+import { type Picture, texelAt } from './texels.ts';
 
-type Point = [x: number, y: number];
-
-const ZOOMS = [1, 2, 4, 8, 16, 32, 64];
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-const LONG_STEP = 16;
-
-function clamp(value: number, low: number, high: number): number {
-  return Math.min(Math.max(value, low), high);
+export interface Subject extends Pick<Look, 'range' | 'cutoff' | 'normals'> {
+  /** One layer, or the six faces of a cube. */
+  picture: Picture;
+  /** The same before compression. */
+  source?: Picture;
+  camera: Camera;
 }
 
-/** Returns the function that puts a picture in the viewer. */
-export function createViewer(): (picture: Picture) => void {
-  const [stage, canvas] = [byId('stage'), byId('canvas', HTMLCanvasElement)];
-  const [zoom, channels] = [byId('zoom', HTMLSelectElement), byId('channels', HTMLSelectElement)];
-  const exposure = byId('exposure', HTMLInputElement);
-  let picture: Picture | undefined;
-  /** From 0 to 1, so that every level shows the same place. */
-  let centre: Point = [0.5, 0.5];
-  let cursor: Point = [0, 0];
-  /** Pixels a texel, and the first pixel in view. */
-  let [scale, corner]: [number, Point] = [1, [0, 0]];
+const channels = byId('channels', HTMLSelectElement);
+const exposure = byId('exposure', HTMLInputElement);
+const whiteAt = byId('white-at', HTMLSelectElement);
+let subject: Subject | undefined;
 
-  function layOut({ width, height }: Picture): void {
-    const fit = Math.min(stage.clientWidth / width, stage.clientHeight / height);
-    scale = Number(zoom.value) || Math.floor(fit) || fit;
-    canvas.width = clamp(Math.floor(width * scale), 1, stage.clientWidth);
-    canvas.height = clamp(Math.floor(height * scale), 1, stage.clientHeight);
-    const first = (at: number, texels: number, pixels: number): number =>
-      clamp(
-        Math.round(at * texels * scale - pixels / 2),
-        0,
-        Math.max(Math.floor(texels * scale) - pixels, 0),
-      );
-    corner = [first(centre[0], width, canvas.width), first(centre[1], height, canvas.height)];
-  }
-
-  function under({ width, height }: Picture, x: number, y: number): Point {
-    const along = (pixel: number, texels: number): number => clamp(Math.floor(pixel / scale), 0, texels - 1);
-    return [along(corner[0] + x, width), along(corner[1] + y, height)];
-  }
-
-  function draw(): void {
-    if (!picture || stage.clientWidth === 0) return;
-    layOut(picture);
-    const stops = Number(exposure.value);
-    byId('stops').textContent = `${stops > 0 ? '+' : ''}${stops} EV`;
-    const colorOf = screenColors(picture, { stops, channels: channels.value });
-    const image = new ImageData(canvas.width, canvas.height);
-    const pitch = 4 * image.width;
-    for (let y = 0, lastRow = -1; y < image.height; y++) {
-      const [, row] = under(picture, 0, y);
-      if (row === lastRow) {
-        image.data.copyWithin(y * pitch, (y - 1) * pitch, y * pitch);
-        continue;
-      }
-      for (let x = 0, lastColumn = -1, color: number[] = []; x < image.width; x++) {
-        const [column] = under(picture, x, y);
-        if (column !== lastColumn) color = colorOf(texelAt(picture, column, row));
-        image.data.set(color, y * pitch + 4 * x);
-        lastColumn = column;
-      }
-      lastRow = row;
-    }
-    const context = canvas.getContext('2d')!;
-    context.putImageData(image, 0, 0);
-    if (stage.matches(':focus-visible')) outlineCursor(context);
-  }
-
-  function outlineCursor(context: CanvasRenderingContext2D): void {
-    const [x, y] = cursor.map((texel, axis) => texel * scale - corner[axis]);
-    for (const [gap, color] of [
-      [0.5, '#fff'],
-      [1.5, '#000'],
-    ] as const) {
-      context.strokeStyle = color;
-      context.strokeRect(x - gap, y - gap, scale + 2 * gap, scale + 2 * gap);
-    }
-  }
-
-  function inspect(shown: Picture, [x, y]: Point): void {
-    cursor = [clamp(x, 0, shown.width - 1), clamp(y, 0, shown.height - 1)];
-    const values = texelAt(shown, ...cursor).map((value, channel) => `${'RGBA'[channel]} ${figure(value)}`);
-    byId('texel').textContent = `Texel ${cursor.join(', ')}: ${values.join('  ')}`;
-  }
-
-  canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
-  canvas.addEventListener('pointermove', ({ buttons, movementX, movementY, offsetX, offsetY }) => {
-    if (!picture) return;
-    if (buttons === 1) {
-      centre = [
-        (corner[0] + canvas.width / 2 - movementX) / (picture.width * scale),
-        (corner[1] + canvas.height / 2 - movementY) / (picture.height * scale),
-      ];
-      draw();
-    }
-    inspect(picture, under(picture, offsetX, offsetY));
-  });
-  stage.addEventListener('keydown', (event) => {
-    if (!picture || !(event.key in ARROWS) || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const [dx, dy] = ARROWS[event.key].map((step) => step * (event.shiftKey ? LONG_STEP : 1));
-    inspect(picture, [cursor[0] + dx, cursor[1] + dy]);
-    centre = [(cursor[0] + 0.5) / picture.width, (cursor[1] + 0.5) / picture.height];
-    draw();
-  });
-  for (const type of ['focus', 'blur']) stage.addEventListener(type, draw);
-  for (const control of [zoom, channels, exposure]) control.addEventListener('input', draw);
-  zoom.append(...ZOOMS.map((factor) => new Option(`${factor}×`, String(factor))));
-  new ResizeObserver(draw).observe(stage);
-
-  return (next) => {
-    picture = next;
-    inspect(next, [Math.floor(centre[0] * next.width), Math.floor(centre[1] * next.height)]);
-    draw();
-  };
+function valuesAt(picture: Picture, index: number): string {
+  return texelAt(picture, index)
+    .map((value, channel) => `${'RGBA'[channel]} ${figure(value)}`)
+    .join(' ');
 }
+
+function inspect({ picture, source }: Subject, index: number): void {
+  const { width, height, layers } = picture;
+  const row = Math.floor(index / width);
+  const face = layers > 1 ? ` of ${FACES[Math.floor(row / height)]}` : '';
+  const lines = [`Texel ${index % width}, ${row % height}${face}: ${valuesAt(picture, index)}`];
+  if (source) lines.push(`Source: ${valuesAt(source, index)}`);
+  show('texel', ...lines.map((line) => element('span', {}, line)));
+}
+
+function colorPalette(picture: Picture, look: Look): Palette {
+  const colorOf = screenColors(picture, look);
+  return paletteOf(picture, (index) => colorOf(texelAt(picture, index)));
+}
+
+function differencePalette(picture: Picture, source: Picture, look: Look): Palette {
+  const { format } = picture;
+  const white = Number(whiteAt.value);
+  const codes = Math.round(white * (2 ** format.bits[0] - 1));
+  show('white-unit', isFloat(format) ? 'of the texel’s brightness' : `of the range, or ${codes} codes`);
+  return paletteOf(picture, (index) =>
+    heatColor(difference(format, look.channels, texelAt(picture, index), texelAt(source, index)) / white),
+  );
+}
+
+function update(): void {
+  const shown = subject;
+  if (!shown) return;
+  const { picture, source, camera, ...options } = shown;
+  const stops = exposure.valueAsNumber;
+  const look = { ...options, stops, channels: channels.value };
+  const view = source ? byId('views').querySelector<HTMLInputElement>(':checked')!.value : 'result';
+  byId('views').hidden = !source;
+  byId('heat-scale').hidden = view !== 'difference';
+  byId('exposure-field').hidden = view === 'difference';
+  byId('stops').textContent = `${stops > 0 ? '+' : ''}${stops} EV`;
+  showScene({
+    picture,
+    camera,
+    palette: view === 'difference' ? differencePalette(picture, source!, look) : colorPalette(picture, look),
+    sourcePalette: view === 'slider' ? colorPalette(source!, look) : undefined,
+    inspect: (index) => inspect(shown, index),
+  });
+}
+
+export function view(next: Subject): void {
+  subject = next;
+  update();
+}
+
+for (const control of [byId('views'), channels, exposure, whiteAt]) control.addEventListener('input', update);

@@ -1,0 +1,47 @@
+// The source of a compressed result: the levels that its blocks were made from.
+
+import type { Report } from '../../core/report.ts';
+import type { Spec } from './service.ts';
+import { formatOf, stepsOf } from './texture.ts';
+
+const UNCOMPRESSED = {
+  // A target has no say in a raw file, except in which way a sky faces.
+  container: 'raw',
+  encode: 'none',
+  preset: undefined,
+  quality: undefined,
+  effort: undefined,
+  minPsnr: undefined,
+  zstd: undefined,
+  verify: undefined,
+  strict: undefined,
+};
+
+/** What a block format, a preset or a target may have chosen for the last step. */
+function choicesOf(report: Report): Record<string, unknown> {
+  const { size, alpha, outputAlpha } = stepsOf(report).at(-1)!;
+  const { codec, texels } = formatOf(report);
+  // BC6H's levels are made without alpha, and the halves that it decodes to have one.
+  const ignoresAlpha = codec === 'bc6h' && alpha === 'weighted' && outputAlpha === 'straight';
+  return { format: texels, size, alpha: ignoresAlpha ? 'opaque' : alpha, outputAlpha };
+}
+
+/** The job that gives the source. There is none for blocks that were copied, or for a sky that faces as glTF's does. */
+export function sourceJob(given: Spec, report: Report): Spec | undefined {
+  if (!('psnr' in report.figures)) return undefined;
+  const isGltf = given.target === 'gltf';
+  if (isGltf && stepsOf(report).some(({ op }) => op === 'envmap' || op === 'atlas')) return undefined;
+
+  const { container, flipY } = report.options;
+  const job = {
+    ...given,
+    ...UNCOMPRESSED,
+    target: isGltf ? undefined : given.target,
+    // A DDS file has its top row first, whatever its input had.
+    flipY: flipY ?? (container === 'dds' ? false : undefined),
+  };
+  if (given.op !== 'pipeline') return { ...job, ...choicesOf(report) };
+  const steps = JSON.parse(given.steps as string) as Spec[];
+  const last = { ...steps.at(-1), ...choicesOf(report) };
+  return { ...job, format: undefined, steps: steps.with(-1, last as Spec) };
+}
