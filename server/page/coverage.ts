@@ -58,6 +58,6 @@ export function showCoverage(report: Report, { levels }: Texture): void {
     button.addEventListener('click', () => chooseLevel(index));
     return button;
   });
-  const heading = element('h2', {}, `Coverage of each level: texels with alpha ≥ ${test.cutoff}`);
+  const heading = element('h2', {}, `Coverage: texels with alpha ≥ ${test.cutoff}`);
   show('coverage', heading, element('div', { className: 'thumbnails' }, ...buttons));
 }

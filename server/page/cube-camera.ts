@@ -17,17 +17,19 @@ const HEADINGS: Point[] = [
 ];
 const KEY_TURN = Math.PI / 36;
 
+/** `right` and `down` run from −1 to 1 over the face. */
+function texelOf(face: number, right: number, down: number, size: number): number {
+  const column = Math.min(Math.floor(((right + 1) / 2) * size), size - 1);
+  const row = Math.min(Math.floor(((down + 1) / 2) * size), size - 1);
+  return (face * size + row) * size + column;
+}
+
 /** The index of the texel in a direction. */
 function texelToward(x: number, y: number, z: number, size: number): number {
   const major = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  const at = (face: number, right: number, down: number): number => {
-    const column = Math.min(Math.floor(((right / major + 1) / 2) * size), size - 1);
-    const row = Math.min(Math.floor(((down / major + 1) / 2) * size), size - 1);
-    return (face * size + row) * size + column;
-  };
-  if (major === Math.abs(x)) return x > 0 ? at(0, -z, -y) : at(1, z, -y);
-  if (major === Math.abs(y)) return y > 0 ? at(2, x, z) : at(3, x, -z);
-  return z > 0 ? at(4, x, -y) : at(5, -x, -y);
+  if (major === Math.abs(x)) return texelOf(x > 0 ? 0 : 1, -z / x, -y / major, size);
+  if (major === Math.abs(y)) return texelOf(y > 0 ? 2 : 3, x / major, z / y, size);
+  return texelOf(z > 0 ? 4 : 5, x / z, -y / major, size);
 }
 
 export function cubeCamera(): { camera: Camera; turnTo: (face: number) => void } {

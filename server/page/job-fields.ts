@@ -18,7 +18,10 @@ function controlFor({ name, description, schema }: Parameter): Control {
   // Only a default of one word fits in a field. The hint has the others.
   const unset = /Default: (\S+)\.$/.exec(description)?.[1] ?? 'default';
   const choices = schema.type === 'boolean' ? ['true', 'false'] : schema.enum;
-  if (!choices) return element('input', { name, type: 'text', placeholder: unset, spellcheck: false });
+  if (!choices) {
+    const placeholder = name === 'quality' ? `${schema.minimum} to ${schema.maximum}` : unset;
+    return element('input', { name, type: 'text', placeholder, spellcheck: false });
+  }
   const options = choices.map((choice) => new Option(choice));
   return element(
     'select',

@@ -10,8 +10,8 @@ import { jobRunner, type RunJob } from './service.ts';
 import { sourceJob } from './source-job.ts';
 import { hideStatistics, showStatistics } from './statistics.ts';
 import { showIdle, showProgress } from './status.ts';
-import { outputName, showSummary } from './summary.ts';
-import { plainTexture, textureOf } from './texture.ts';
+import { showSummary } from './summary.ts';
+import { plainTexture, stepsOf, textureOf } from './texture.ts';
 
 const apiKey = byId('api-key', HTMLInputElement);
 let running: { job: FilledJob; controller: AbortController } | undefined;
@@ -21,8 +21,7 @@ let shown: FilledJob | undefined;
 function markIfOld(): void {
   const isOld = shown !== undefined && !isSameJob(shown, readJob());
   byId('result').classList.toggle('old', isOld);
-  // While the new job runs, there is nothing to ask for.
-  byId('old').hidden = !isOld || (running !== undefined && isSameJob(running.job, readJob()));
+  byId('old').hidden = !isOld || running !== undefined;
 }
 
 function hidePreview(): void {
@@ -69,7 +68,7 @@ async function runAndShow(job: FilledJob, signal: AbortSignal): Promise<string> 
   showReport(report);
   if (report.levels.length === 0) {
     hidePreview();
-    if (job.op === 'stats') showStatistics(report);
+    if (stepsOf(report).at(-1)!.op === 'stats') showStatistics(report);
   } else {
     // The last picture keeps its place until the new one has come.
     byId('result').classList.add('decoding');
@@ -83,7 +82,7 @@ async function runAndShow(job: FilledJob, signal: AbortSignal): Promise<string> 
       byId('result').classList.remove('decoding');
     }
   }
-  return `Made ${outputName(job, report)} on ${report.backend}.`;
+  return `Done, on the ${report.backend} backend.`;
 }
 
 function finish(status: string): void {

@@ -8,6 +8,7 @@ import { figure } from './numbers.ts';
 import { jobRunner } from './service.ts';
 import { waitText } from './status.ts';
 import { codeOfOne, type Picture, type Range } from './texels.ts';
+import { stepsOf } from './texture.ts';
 
 type Figures = Record<'min' | 'mean' | 'max' | 'variance' | 'nonFinite', (number | null)[]> & {
   histogram?: Histogram;
@@ -15,17 +16,15 @@ type Figures = Record<'min' | 'mean' | 'max' | 'variance' | 'nonFinite', (number
 
 let measuring = new AbortController();
 
-function present({ min, mean, max, variance, nonFinite, histogram }: Figures, { options }: Report): Node[] {
-  const rows = min.map((_, channel) => {
-    const name = 'RGBA'[channel];
-    const deviation = variance[channel] === null ? null : Math.sqrt(variance[channel]);
-    return [
-      element('b', { className: `channel-${name}` }, name),
-      ...[min[channel], mean[channel], max[channel], deviation, nonFinite[channel]].map(figure),
-    ];
-  });
-  const figures = table(['channel', 'min', 'mean', 'max', 'deviation', 'NaN, Inf'], rows);
-  return histogram ? [figures, plot(histogram, options.histogramScale === 'log')] : [figures];
+function present({ min, mean, max, variance, nonFinite, histogram }: Figures, report: Report): Node[] {
+  const deviation = variance.map((value) => (value === null ? null : Math.sqrt(value)));
+  const columns = { min, mean, max, deviation, ...(nonFinite.some(Boolean) && { 'NaN, Inf': nonFinite }) };
+  const rows = min.map((_, channel) => [
+    element('b', { className: `channel-${'RGBA'[channel]}` }, 'RGBA'[channel]),
+    ...Object.values(columns).map((column) => figure(column[channel])),
+  ]);
+  const figures = table(['channel', ...Object.keys(columns)], rows);
+  return histogram ? [figures, plot(histogram, stepsOf(report).at(-1)!.histogramScale === 'log')] : [figures];
 }
 
 export function hideStatistics(): void {

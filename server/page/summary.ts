@@ -13,7 +13,7 @@ import { formatOf } from './texture.ts';
 type Tile = [name: string, value: string, detail: string];
 
 /** Never the name of an input, which curl would overwrite. */
-export function outputName({ images, parts }: FilledJob, report: Report): string {
+function outputName({ images, parts }: FilledJob, report: Report): string {
   const extension = report.levels.length > 0 ? (report.options.container as string) : 'json';
   const stem = images[0]?.name.replace(/(?<=.)\.[^.]*$/, '') ?? report.op;
   const plain = `${stem}.${extension}`;
@@ -93,7 +93,7 @@ export function showSummary(job: FilledJob, result: Result, withKey: boolean): v
   const link = byId('download', HTMLAnchorElement);
   URL.revokeObjectURL(link.href);
   const file = new Blob([...result.chunks()] as BlobPart[], { type: result.contentType });
-  Object.assign(link, { href: URL.createObjectURL(file), download: output });
+  Object.assign(link, { href: URL.createObjectURL(file), download: output, title: output });
   byId('summary').hidden = false;
   showCommand(job, output, withKey);
 }
