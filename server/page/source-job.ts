@@ -26,17 +26,24 @@ function choicesOf(report: Report): Record<string, unknown> {
   return { format: texels, size, alpha: ignoresAlpha ? 'opaque' : alpha, outputAlpha };
 }
 
-/** The job that gives the source. There is none for blocks that were copied, or for a sky that faces as glTF's does. */
-export function sourceJob(given: Spec, report: Report): Spec | undefined {
-  if (!('psnr' in report.figures)) return undefined;
-  const isGltf = given.target === 'gltf';
-  if (isGltf && stepsOf(report).some(({ op }) => op === 'envmap' || op === 'atlas')) return undefined;
+/** Whether some options give the same levels uncompressed. */
+function hasSource(given: Spec, report: Report): boolean {
+  const ops = stepsOf(report).map(({ op }) => op);
+  const wasEncoded = 'psnr' in report.figures;
+  // Only this target turns a sky in its way, and it always compresses.
+  const isGltfSky = given.target === 'gltf' && (ops.includes('envmap') || ops.includes('atlas'));
+  // `pack` has no option to make its levels without alpha.
+  const dropsAlpha = report.warnings.some(({ code }) => code === 'alpha-dropped');
+  return wasEncoded && !isGltfSky && !(ops.at(-1) === 'pack' && dropsAlpha && report.levels.length > 1);
+}
 
+export function sourceJob(given: Spec, report: Report): Spec | undefined {
+  if (!hasSource(given, report)) return undefined;
   const { container, flipY } = report.options;
   const job = {
     ...given,
     ...UNCOMPRESSED,
-    target: isGltf ? undefined : given.target,
+    target: given.target === 'gltf' ? undefined : given.target,
     // A DDS file has its top row first, whatever its input had.
     flipY: flipY ?? (container === 'dds' ? false : undefined),
   };

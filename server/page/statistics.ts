@@ -29,6 +29,7 @@ function present({ min, mean, max, variance, nonFinite, histogram }: Figures, re
 
 export function hideStatistics(): void {
   measuring.abort();
+  byId('statistics').ariaBusy = null;
   show('statistics');
 }
 
@@ -67,6 +68,7 @@ export async function measure(name: string, picture: Picture, range: Range | und
   const run = jobRunner(byId('api-key', HTMLInputElement).value, signal, (progress) => {
     if (progress.stage === 'wait') show('statistics', waitText(progress.seconds));
   });
+  byId('statistics').ariaBusy = 'true';
   const raw = { rawFormat: format.name, rawWidth: width, rawHeight: height };
   try {
     const { report } = await run({ op: 'stats', role: 'data', ...raw, ...histogramOptions(picture, range) }, [
@@ -78,4 +80,5 @@ export async function measure(name: string, picture: Picture, range: Range | und
     if (!signal.aborted)
       show('statistics', element('h2', {}, `No statistics of ${name}`), (error as Error).message);
   }
+  if (!signal.aborted) byId('statistics').ariaBusy = null;
 }

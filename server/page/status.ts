@@ -7,7 +7,7 @@ import type { Progress } from './service.ts';
 const bar = byId('progress', HTMLProgressElement);
 
 export function waitText(seconds: number): string {
-  return `The server is busy. Trying again in ${Math.max(Math.round(seconds), 1)} s…`;
+  return `The server is busy. Waiting ${Math.max(Math.round(seconds), 1)} s to try again…`;
 }
 
 /** `task` is what the server is asked to do, such as "Running mips". */

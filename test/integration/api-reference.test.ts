@@ -26,7 +26,7 @@ test('"Try it out" offers a texture as a download, and still draws a PNG', async
     await execute(container);
     const link = answer.locator(`a[download="texture.${container}"]`);
     const [file] = await Promise.all([page.waitForEvent('download'), link.click()]);
-    const expected = await service.engine.run({ op: 'mips', backend: 'cpu', container }, [CHECKER]);
+    const expected = await service.engine.run({ op: 'mips', backend: 'cpu', container }, [CHECKER], {});
     expect(readFileSync(await file.path())).toEqual(Buffer.from(expected.bytes()));
     expect(await answer.locator('img').count()).toBe(0);
   }

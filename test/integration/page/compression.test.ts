@@ -33,6 +33,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
     const { report, byteLength } = await service.engine.run(
       { op: 'mips', encode: 'etc1s', backend: 'cpu' },
       Object.values(PHOTO),
+      {},
     );
     const figures = await text('figures');
     for (const figure of [
@@ -58,7 +59,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
 
     await page.getByRole('radio', { name: 'Difference' }).check();
     await page.getByLabel('White at').selectOption('25 %');
-    await page.getByLabel('Channels').last().selectOption('G');
+    await page.locator('#channels').selectOption('G');
     expect(await text('white-unit')).toContain('64 codes');
     const heats = texelsOf(await pixels()).map(([red, green, blue]) => red + green + blue);
     expect(heats).toEqual(

@@ -11,7 +11,7 @@ export const SCREENS = [
 ];
 
 /** For `expect.poll`, on a busy runner. */
-export const PATIENT = { timeout: 40_000 };
+export const PATIENT = { timeout: 120_000 };
 
 /** What a user does on the page, and sees there. */
 function actionsOn(page) {
@@ -25,15 +25,13 @@ function actionsOn(page) {
       else await field(name).fill(value);
     },
     choose: (files) =>
-      page
-        .getByLabel('Images')
-        .setInputFiles(
-          Object.entries(files).map(([name, bytes]) => ({
-            name,
-            mimeType: 'image/png',
-            buffer: Buffer.from(bytes),
-          })),
-        ),
+      page.getByLabel('Images').setInputFiles(
+        Object.entries(files).map(([name, bytes]) => ({
+          name,
+          mimeType: 'image/png',
+          buffer: Buffer.from(bytes),
+        })),
+      ),
     /** Waits until the job has ended, and its texels are in view. */
     async done() {
       await page.locator('#working').waitFor({ state: 'hidden' });

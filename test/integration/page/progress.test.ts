@@ -44,7 +44,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
     await choose({ 'checker.png': await checkerPng(8) });
     await expect
       .poll(() => text('status'), PATIENT)
-      .toMatch(/^The server is busy. Trying again in [45]\d s…$/);
+      .toMatch(/^The server is busy. Waiting [45]\d s to try again…$/);
     expect(await isInView('status')).toBe(true);
     await page.clock.fastForward(51_000);
     await done();

@@ -90,6 +90,7 @@ test.each(
 
 test.each([
   ['plain texels', { op: 'mips' }, OPAQUE],
+  ['levels that pack made without alpha', { op: 'pack', format: 'bc1', levels: 2 }, TRANSLUCENT],
   ['copied blocks', { op: 'pack' }, (await run({ op: 'mips', format: 'bc7' }, [OPAQUE])).bytes()],
   ["a sky in glTF's orientation", { op: 'envmap', target: 'gltf', faceSize: 4 }, OPAQUE],
 ])('there is no source for %s', async (_, job, input) => {

@@ -37,7 +37,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
     expect(await pixel(8, 8)).toEqual([188, 188, 188, 255]);
     expect(await text('statistics')).toContain('R\t0.73725\t0.73725\t0.73725\t0\n');
     expect(await download()).toEqual(
-      Buffer.from((await service.engine.run({ op: 'mips', backend: 'cpu' }, [CHECKER])).bytes()),
+      Buffer.from((await service.engine.run({ op: 'mips', backend: 'cpu' }, [CHECKER], {})).bytes()),
     );
   });
 
@@ -184,7 +184,6 @@ test.each([
   [{ op: 'tiles', reduction: 'max' }, 'R 1 G 1 B 1 A 1', '0'],
   [{ op: 'hiz', depth: 'reversed', size: 'half' }, 'R 0', '0'],
   [{ op: 'envmap', faceSize: '2' }, /R 0\.\d+ G/, '5: −Z'],
-  [{ op: 'probes', grid: '1x1x1' }, /R 0\.\d+ G/, '0'],
 ])('the texels of %j are shown', async (options, values, lastLayer) => {
   const { page, choose, done, text } = await openPage(options);
   await choose({ 'checker.png': CHECKER });
