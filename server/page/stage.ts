@@ -73,6 +73,7 @@ canvas.addEventListener('dblclick', ({ offsetX, offsetY }) => {
   frame?.centreOn([offsetX, offsetY]);
   zoom.value = zoom.value === '0' ? DOUBLE_CLICK_ZOOM : '0';
   draw();
+  inspect(frame?.cursor);
 });
 canvas.addEventListener('keydown', (event) => {
   if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;

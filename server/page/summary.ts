@@ -46,7 +46,8 @@ function fileTile({ report, byteLength }: Result): Tile {
   // A loader chooses what UASTC and ETC1S become.
   const isFinal = report.levels.length > 0 && formatOf(report).vkName !== '';
   const memory = isFinal ? [`${bytesText(gpuBytes(report))} on the GPU`] : [];
-  return ['File', bytesText(byteLength), [counted(byteLength, 'byte'), ...memory].join(' · ')];
+  const exact = byteLength >= 1000 ? [counted(byteLength, 'byte')] : [];
+  return ['File', bytesText(byteLength), [...exact, ...memory].join(' · ')];
 }
 
 function lossTiles({ figures, options }: Report): Tile[] {

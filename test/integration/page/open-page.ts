@@ -19,7 +19,7 @@ function actionsOn(page) {
   const field = (name) => page.locator(`form [name=${name}], #compression [name=${name}]`).first();
   return {
     field,
-    async set(name, value) {
+    set: async (name, value) => {
       if (await field(name).evaluate(({ tagName }) => tagName === 'SELECT'))
         await field(name).selectOption(value);
       else await field(name).fill(value);
@@ -33,7 +33,7 @@ function actionsOn(page) {
         })),
       ),
     /** Waits until the job has ended, and its texels are in view. */
-    async done() {
+    done: async () => {
       await page.locator('#working').waitFor({ state: 'hidden' });
       expect(await page.locator('#error:visible, #preview-note:visible').allInnerTexts()).toEqual([]);
       await canvas.waitFor();
@@ -44,7 +44,7 @@ function actionsOn(page) {
     pixels: () =>
       canvas.evaluate((own) => [...own.getContext('2d').getImageData(0, 0, own.width, own.height).data]),
     /** Drags from the middle of an element. */
-    async drag(selector, right, down) {
+    drag: async (selector, right, down) => {
       await page.locator(selector).scrollIntoViewIfNeeded();
       const { x, y, width, height } = await page.locator(selector).boundingBox();
       await page.mouse.move(x + width / 2, y + height / 2);
@@ -57,7 +57,7 @@ function actionsOn(page) {
         const { top, bottom } = own.getBoundingClientRect();
         return top >= 0 && bottom <= innerHeight;
       }),
-    async download() {
+    download: async () => {
       const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
       return readFileSync(await file.path());
     },

@@ -41,43 +41,42 @@ function psnrOf(one, other, channels) {
   return sum === 0 ? null : Math.round(1000 * Math.log10((peak ** 2 * errors.length) / sum)) / 100;
 }
 
-test.each(
-  [
-    ...['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7', 'etc2-rgb', 'etc2', 'eac-rg11'].map((format) => [
-      { format },
-      [TRANSLUCENT],
-    ]),
-    [{ encode: 'uastc', quality: '50' }, [TRANSLUCENT]],
-    [{ encode: 'etc1s' }, [TRANSLUCENT]],
-    [{ preset: 'web-small', minPsnr: '1' }, [OPAQUE]],
-    [{ format: 'bc5s', role: 'normal' }, [OPAQUE]],
-    [{ preset: 'desktop', role: 'normal' }, [OPAQUE]],
-    // The reader and the encoder's figures round the alpha of ASTC differently, by up to a code.
-    [{ preset: 'mobile' }, [OPAQUE]],
-    [{ preset: 'mobile', target: 'three' }, [OPAQUE]],
-    [{ preset: 'desktop', target: 'three' }, [TRANSLUCENT]],
-    [{ preset: 'desktop', target: 'bevy', alphaCutoff: '0.5' }, [TRANSLUCENT]],
-    [{ preset: 'desktop', target: 'godot' }, [BOTTOM_UP]],
-    [{ target: 'gltf' }, [BOTTOM_UP]],
-    [{ format: 'bc7', outputAlpha: 'premultiplied' }, [TRANSLUCENT]],
-    [{ format: 'bc7', container: 'dds' }, [BOTTOM_UP]],
-    [{ format: 'bc7', flipY: 'true', onlyLevel: '1' }, [OPAQUE]],
-    [{ format: 'astc-5x4', container: 'raw' }, [OPAQUE, OPAQUE]],
-    [{ encode: 'uastc', container: 'raw' }, [OPAQUE]],
-    [{ format: 'bc7', container: 'raw', volume: 'true' }, [OPAQUE, TRANSLUCENT]],
-    [{ format: 'bc7', volume: 'true' }, [OPAQUE, TRANSLUCENT]],
-    [{ op: 'pack', preset: 'desktop' }, [TRANSLUCENT]],
-    [{ op: 'pack', format: 'bc6h', levels: '2' }, [OPAQUE]],
-    [{ op: 'convolve', kernel: 'gaussian:1', preset: 'desktop' }, [TRANSLUCENT]],
-    [{ op: 'color', to: 'display-p3', format: 'bc7' }, [TRANSLUCENT]],
-    [{ op: 'envmap', preset: 'desktop', target: 'bevy' }, [OPAQUE]],
-    [{ op: 'envmap', encode: 'uastc', target: 'three', kind: 'specular', faceSize: '4' }, [OPAQUE]],
-    [{ op: 'atlas', format: 'bc6h', tileSize: '6' }, [OPAQUE]],
-    [{ op: 'brdf', format: 'bc5', size: '8' }, []],
-    [steps({ op: 'color', to: 'srgb' }, { op: 'mips', format: 'bc1' }), [TRANSLUCENT]],
-    [{ ...steps({ op: 'mips' }, { op: 'pack' }), preset: 'web' }, [TRANSLUCENT]],
-  ].map(([options, inputs]) => [{ op: 'mips', ...options }, inputs]),
-)('%j', async (job, inputs) => {
+test.each([
+  ...['bc1', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7', 'etc2-rgb', 'etc2', 'eac-rg11'].map((format) => [
+    { format },
+    [TRANSLUCENT],
+  ]),
+  [{ encode: 'uastc', quality: '50' }, [TRANSLUCENT]],
+  [{ encode: 'etc1s' }, [TRANSLUCENT]],
+  [{ preset: 'web-small', minPsnr: '1' }, [OPAQUE]],
+  [{ format: 'bc5s', role: 'normal' }, [OPAQUE]],
+  [{ preset: 'desktop', role: 'normal' }, [OPAQUE]],
+  // The reader and the encoder's figures round the alpha of ASTC differently, by up to a code.
+  [{ preset: 'mobile' }, [OPAQUE]],
+  [{ preset: 'mobile', target: 'three' }, [OPAQUE]],
+  [{ preset: 'desktop', target: 'three' }, [TRANSLUCENT]],
+  [{ preset: 'desktop', target: 'bevy', alphaCutoff: '0.5' }, [TRANSLUCENT]],
+  [{ preset: 'desktop', target: 'godot' }, [BOTTOM_UP]],
+  [{ target: 'gltf' }, [BOTTOM_UP]],
+  [{ format: 'bc7', outputAlpha: 'premultiplied' }, [TRANSLUCENT]],
+  [{ format: 'bc7', container: 'dds' }, [BOTTOM_UP]],
+  [{ format: 'bc7', flipY: 'true', onlyLevel: '1' }, [OPAQUE]],
+  [{ format: 'astc-5x4', container: 'raw' }, [OPAQUE, OPAQUE]],
+  [{ encode: 'uastc', container: 'raw' }, [OPAQUE]],
+  [{ format: 'bc7', container: 'raw', volume: 'true' }, [OPAQUE, TRANSLUCENT]],
+  [{ format: 'bc7', volume: 'true' }, [OPAQUE, TRANSLUCENT]],
+  [{ op: 'pack', preset: 'desktop' }, [TRANSLUCENT]],
+  [{ op: 'pack', format: 'bc6h', levels: '2' }, [OPAQUE]],
+  [{ op: 'convolve', kernel: 'gaussian:1', preset: 'desktop' }, [TRANSLUCENT]],
+  [{ op: 'color', to: 'display-p3', format: 'bc7' }, [TRANSLUCENT]],
+  [{ op: 'envmap', preset: 'desktop', target: 'bevy' }, [OPAQUE]],
+  [{ op: 'envmap', encode: 'uastc', target: 'three', kind: 'specular', faceSize: '4' }, [OPAQUE]],
+  [{ op: 'atlas', format: 'bc6h', tileSize: '6' }, [OPAQUE]],
+  [{ op: 'brdf', format: 'bc5', size: '8' }, []],
+  [steps({ op: 'color', to: 'srgb' }, { op: 'mips', format: 'bc1' }), [TRANSLUCENT]],
+  [{ ...steps({ op: 'mips' }, { op: 'pack' }), preset: 'web' }, [TRANSLUCENT]],
+])('%j', async (options, inputs) => {
+  const job = { op: 'mips', ...options };
   const result = await run(job, inputs);
   const { figures, format } = result.report;
   const decoded = await textureOf(result, run);
