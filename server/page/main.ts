@@ -11,7 +11,7 @@ import { sourceJob } from './source-job.ts';
 import { hideStatistics, showStatistics } from './statistics.ts';
 import { showIdle, showProgress } from './status.ts';
 import { showSummary } from './summary.ts';
-import { plainTexture, stepsOf, textureOf } from './texture.ts';
+import { lastStep, plainTexture, textureOf } from './texture.ts';
 
 const apiKey = byId('api-key', HTMLInputElement);
 let running: { job: FilledJob; controller: AbortController } | undefined;
@@ -68,7 +68,7 @@ async function runAndShow(job: FilledJob, signal: AbortSignal): Promise<string> 
   showReport(report);
   if (report.levels.length === 0) {
     hidePreview();
-    if (stepsOf(report).at(-1)!.op === 'stats') showStatistics(report);
+    if (lastStep(report).op === 'stats') showStatistics(report);
   } else {
     // The last picture keeps its place until the new one has come.
     byId('result').classList.add('decoding');

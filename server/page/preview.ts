@@ -10,7 +10,7 @@ import { figure } from './numbers.ts';
 import { chosenPlace, offerPlaces } from './place.ts';
 import { measure } from './statistics.ts';
 import { type Range, rangeOf } from './texels.ts';
-import { formatOf, stepsOf, type Texture } from './texture.ts';
+import { formatOf, lastStep, stepsOf, type Texture } from './texture.ts';
 import { view } from './viewer.ts';
 
 export interface Preview {
@@ -56,7 +56,7 @@ function draw(): void {
     camera,
     range,
     cutoff: cutOut.checked ? alphaTestOf(report)?.cutoff : undefined,
-    normals: stepsOf(report).at(-1)!.role === 'normal',
+    normals: lastStep(report).role === 'normal',
   });
 }
 

@@ -2,7 +2,7 @@
 
 import type { Report } from '../../core/report.ts';
 import type { Spec } from './service.ts';
-import { formatOf, stepsOf } from './texture.ts';
+import { formatOf, lastStep, stepsOf } from './texture.ts';
 
 const UNCOMPRESSED = {
   // A target has no say in a raw file, except in which way a sky faces.
@@ -19,7 +19,7 @@ const UNCOMPRESSED = {
 
 /** What a block format, a preset or a target may have chosen for the last step. */
 function choicesOf(report: Report): Record<string, unknown> {
-  const { size, alpha, outputAlpha } = stepsOf(report).at(-1)!;
+  const { size, alpha, outputAlpha } = lastStep(report);
   const { codec, texels } = formatOf(report);
   // BC6H's levels are made without alpha, and the halves that it decodes to have one.
   const ignoresAlpha = codec === 'bc6h' && alpha === 'weighted' && outputAlpha === 'straight';
@@ -34,7 +34,9 @@ function hasSource(given: Spec, report: Report): boolean {
   const isGltfSky = given.target === 'gltf' && (ops.includes('envmap') || ops.includes('atlas'));
   // `pack` has no option to make its levels without alpha.
   const dropsAlpha = report.warnings.some(({ code }) => code === 'alpha-dropped');
-  return wasEncoded && !isGltfSky && !(ops.at(-1) === 'pack' && dropsAlpha && report.levels.length > 1);
+  return (
+    wasEncoded && !isGltfSky && !(lastStep(report).op === 'pack' && dropsAlpha && report.levels.length > 1)
+  );
 }
 
 export function sourceJob(given: Spec, report: Report): Spec | undefined {
@@ -50,5 +52,5 @@ export function sourceJob(given: Spec, report: Report): Spec | undefined {
   if (given.op !== 'pipeline') return { ...job, ...choicesOf(report) };
   const steps = JSON.parse(given.steps as string) as Spec[];
   const last = { ...steps.at(-1), ...choicesOf(report) };
-  return { ...job, format: undefined, steps: steps.with(-1, last as Spec) };
+  return { ...job, format: undefined, steps: [...steps.slice(0, -1), last] };
 }

@@ -8,7 +8,7 @@ import { figure } from './numbers.ts';
 import { jobRunner } from './service.ts';
 import { waitText } from './status.ts';
 import { codeOfOne, type Picture, type Range } from './texels.ts';
-import { stepsOf } from './texture.ts';
+import { lastStep } from './texture.ts';
 
 type Figures = Record<'min' | 'mean' | 'max' | 'variance' | 'nonFinite', (number | null)[]> & {
   histogram?: Histogram;
@@ -24,7 +24,7 @@ function present({ min, mean, max, variance, nonFinite, histogram }: Figures, re
     ...Object.values(columns).map((column) => figure(column[channel])),
   ]);
   const figures = table(['channel', ...Object.keys(columns)], rows);
-  return histogram ? [figures, plot(histogram, stepsOf(report).at(-1)!.histogramScale === 'log')] : [figures];
+  return histogram ? [figures, plot(histogram, lastStep(report).histogramScale === 'log')] : [figures];
 }
 
 export function hideStatistics(): void {

@@ -21,6 +21,11 @@ export function stepsOf({ op, options }: Report): Spec[] {
   return (options.steps as Spec[] | undefined) ?? [{ op, ...options }];
 }
 
+export function lastStep(report: Report): Spec {
+  const steps = stepsOf(report);
+  return steps[steps.length - 1];
+}
+
 export function formatOf({ format }: Report): Format {
   return FORMATS[format as FormatName];
 }

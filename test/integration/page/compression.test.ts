@@ -104,7 +104,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
     ]);
     await page.getByLabel('Zoom').selectOption('1×');
     await page.getByTitle('Show level 2').click();
-    const row = [[...BLUE, 255], ...Array(3).fill([0, 0, 0, 0])];
+    const row = [[...BLUE, 255], ...Array.from({ length: 3 }, () => [0, 0, 0, 0])];
     expect(texelsOf(await pixels())).toEqual([...row, ...row, ...row, ...row]);
     await page.getByLabel('Cut out at 0.5').uncheck();
     expect((await pixel(3))[3]).toBeGreaterThan(0);

@@ -30,7 +30,7 @@ test('the page needs no key, allows only itself, and lists every operation and o
       .evaluate(({ elements }) =>
         [...elements].filter(({ name, type }) => name && type !== 'file').map(({ name }) => name),
       );
-    expect([...names, 'verify'].toSorted()).toEqual(Object.keys(OPERATIONS[op].options).toSorted());
+    expect(new Set([...names, 'verify'])).toEqual(new Set(Object.keys(OPERATIONS[op].options)));
   }
 });
 

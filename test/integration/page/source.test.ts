@@ -75,7 +75,7 @@ test.each([
   [{ op: 'brdf', format: 'bc5', size: '8' }, []],
   [steps({ op: 'color', to: 'srgb' }, { op: 'mips', format: 'bc1' }), [TRANSLUCENT]],
   [{ ...steps({ op: 'mips' }, { op: 'pack' }), preset: 'web' }, [TRANSLUCENT]],
-])('%j', async (options, inputs) => {
+])('%j', async (options: object, inputs) => {
   const job = { op: 'mips', ...options };
   const result = await run(job, inputs);
   const { figures, format } = result.report;

@@ -77,7 +77,7 @@ describe.each(SCREENS)('on a $screen', (screen) => {
     await page.getByText('Statistics of level 0, layer 5: −Z').waitFor();
     await page.getByLabel('Look around').uncheck();
     await page.getByLabel('Zoom').selectOption('1×');
-    expect(await pixels()).toEqual(Array(4).fill([50, 50, 50, 255]).flat());
+    expect(await pixels()).toEqual(Array.from({ length: 4 }, () => [50, 50, 50, 255]).flat());
   });
 
   test('a volume is sliced across each axis', async () => {
@@ -173,7 +173,12 @@ test.each([
   { op: 'pipeline', steps: '[{"op":"mips"}]' },
 ])('a result made with %j is shown', async (options) => {
   const { page, choose, done, pixel } = await openPage(options);
-  await choose({ 'flat.png': pngOf(4, Array(16).fill([200, 100, 50, 255])) });
+  await choose({
+    'flat.png': pngOf(
+      4,
+      Array.from({ length: 16 }, () => [200, 100, 50, 255]),
+    ),
+  });
   await done();
   await page.getByText(/^Statistics of level 0/).waitFor();
   // To the right of any slider.
