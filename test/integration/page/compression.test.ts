@@ -19,7 +19,7 @@ const LEAF = {
 const { service, openPage } = await usePage();
 
 function texelsOf(bytes) {
-  return Array.from({ length: bytes.length / 4 }, (_, at) => [...bytes.slice(4 * at, 4 * at + 4)]);
+  return Array.from({ length: bytes.length / 4 }, (_, at) => Array.from(bytes.slice(4 * at, 4 * at + 4)));
 }
 
 describe.each(SCREENS)('on a $screen', (screen) => {
