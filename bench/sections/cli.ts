@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { read } from 'ktx-parse';
+import type { WideFilter } from '../../core/steps/resample.ts';
 import type { Image } from '../../core/texture.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
@@ -53,11 +54,21 @@ function command(
   };
 }
 
-async function open(source: Image): Promise<Contest> {
+/** What `ktx create` calls each filter. */
+const KTX_FILTERS: Record<'box' | WideFilter, string> = {
+  box: 'box',
+  triangle: 'tent',
+  mitchell: 'mitchell',
+  lanczos3: 'lanczos3',
+  kaiser: 'kaiser',
+};
+
+async function open(source: Image, filter: keyof typeof KTX_FILTERS = 'box'): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
   const [input, path] = [join(folder, 'in.png'), join(folder, 'out.ktx2')];
   writeFileSync(input, await png(source));
-  const mips = ['dist/texkiln.cjs', 'mips', input, '-o', path];
+  const flags = filter === 'box' ? [] : ['--filter', filter, '--backend', 'cpu'];
+  const mips = ['dist/texkiln.cjs', 'mips', input, '-o', path, ...flags];
   await run(process.execPath, [...mips, '--verify']);
   const verified = readFileSync(path);
 
@@ -75,7 +86,7 @@ async function open(source: Image): Promise<Contest> {
     'srgb',
     '--generate-mipmap',
     '--mipmap-filter',
-    'box',
+    KTX_FILTERS[filter],
   ];
   return {
     method: 'wall time of the process, PNG file to KTX2 file',
@@ -124,5 +135,12 @@ export const scenarios: Scenario[] = [
       open: () => open(image(content, side, side)),
     })),
   ),
+  ...(['triangle', 'mitchell', 'lanczos3', 'kaiser'] as const).map((filter) => ({
+    name: `cli/4096x4096/${filter}/photo`,
+    open: () => open(image('photo', 4096, 4096), filter),
+  })),
+  // Alpha differs from texel to texel, so every mean is weighted by it.
+  { name: 'cli/4096x4096/kaiser/noise', open: () => open(image('noise', 4096, 4096), 'kaiser') },
+  { name: 'cli/4095x4095/kaiser/photo', open: () => open(image('photo', 4095, 4095), 'kaiser') },
   { name: 'cli/4096x4096/bc7', open: () => openBc7(4096) },
 ];
