@@ -6,7 +6,8 @@ import { word } from '../shared/memory.as';
 import { loadUnits, setField, storeTexel, zeroUnits } from '../shared/texel.as';
 import { isFloatFormat } from '../shared/values.as';
 import { Format, ResampleParams } from '../structs.as.generated';
-import { resample, tapAt, unpackedAt } from './resample.as';
+import { resampleTile, unpackedRow } from './resample.as';
+import { forEachTile, tapAt, Tile } from './tile.as';
 
 const SIGN: u32 = 0x80000000;
 
@@ -27,15 +28,16 @@ function unpack(format: Format, options: ResampleParams, texel: usize, into: usi
   }
 }
 
-function reduce(format: Format, options: ResampleParams, columns: usize, rows: usize, out: usize): void {
+function reduce(options: ResampleParams, tile: Tile, columns: usize, rows: usize, out: usize): void {
+  const format = options.dest;
   for (let channel: u32 = 0; channel < format.channels; channel++) {
     let least: u32 = ~0;
-    for (let j: u32 = 0; j < options.levels[0].tapCounts.y; j++) {
+    for (let j: u32 = 0; j < tile.rows.tapCount; j++) {
       const row = tapAt(rows, j);
-      for (let i: u32 = 0; i < options.levels[0].tapCounts.x; i++) {
+      for (let i: u32 = 0; i < tile.columns.tapCount; i++) {
         const column = tapAt(columns, i);
         if (row.weight * column.weight !== 0)
-          least = min(least, word(unpackedAt(options, column, row), channel));
+          least = min(least, word(unpackedRow(tile, row.index) + (column.index << 4), channel));
       }
     }
     const ordered = least ^ inversion(options, channel);
@@ -48,5 +50,5 @@ function reduce(format: Format, options: ResampleParams, columns: usize, rows: u
 }
 
 export function resampleFold(): void {
-  resample(unpack, reduce);
+  forEachTile((options, tile) => resampleTile(options, tile, unpack, reduce));
 }

@@ -2,7 +2,7 @@ import { FORMATS } from '../../../core/formats.ts';
 import type { Reduction, ResampleStep } from '../../../core/steps/resample.ts';
 import type { Size } from '../../../core/texture.ts';
 import { pack } from '../shared/pack.ts';
-import { formatFields, joinTables } from '../shared/pass.ts';
+import { alignUp, formatFields, joinTables } from '../shared/pass.ts';
 import { ResampleWithTaps } from '../structs.generated.ts';
 import type { TapTable } from './taps.ts';
 
@@ -19,6 +19,19 @@ export interface LevelTaps {
   rows: TapTable;
   /** Of its first texel, in the destination. */
   offset: number;
+}
+
+/** As in tile.as.ts. */
+const TILE = { width: 64, height: 32, run: 8 };
+
+/** The working memory of a twin: what `forEachTile` in tile.as.ts reserves. */
+export function tileBytes({ sourceSize, columns, rows }: LevelTaps): number {
+  const [columnTaps, rowTaps] = [TILE.width * columns.count, TILE.height * rows.count];
+  const width = alignUp(Math.min(columnTaps, sourceSize.width), TILE.run);
+  const height = alignUp(Math.min(rowTaps, sourceSize.height), TILE.run);
+  const numbers = alignUp(4 * Math.max(sourceSize.width, sourceSize.height), 16);
+  const axes = 16 * (columnTaps + rowTaps) + 4 * (width + height);
+  return numbers + axes + 40 * TILE.width * TILE.height + 8 * width * TILE.height + 20 * width * height;
 }
 
 /** `rings` says that some weight of the whole image is negative, which must not depend on the band. */

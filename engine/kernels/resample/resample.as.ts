@@ -1,43 +1,34 @@
-// What the resampling kernels share: the loop over a band's texels. The CPU makes one level a pass.
+// What the kernels share that make each texel from all its taps. Floats must: the order of their sums decides their bits.
 
-import { dest, params, scratch, source } from '../shared/memory.as';
-import { Format, ResampleParams, ResampleWithTaps } from '../structs.as.generated';
+import { source, word } from '../shared/memory.as';
+import { Format, ResampleParams } from '../structs.as.generated';
+import { Tile } from './tile.as';
 
-/** A pair of a `TapTable`. */
-@unmanaged
-class Tap {
-  index: u32;
-  weight: i32;
+/** Where a source row of the tile is, once unpacked. A texel takes 16 bytes. */
+export function unpackedRow(tile: Tile, index: u32): usize {
+  return tile.unpacked + ((index * tile.columns.sourceSize) << 4);
 }
 
-export function tapAt(taps: usize, number: u32): Tap {
-  return changetype<Tap>(taps + (number << 3));
-}
-
-/** Where the unpacked texel of two taps is. */
-export function unpackedAt(options: ResampleParams, column: Tap, row: Tap): usize {
-  return scratch + ((row.index * options.levels[0].sourceSize.x + column.index) << 4);
-}
-
-/** Unpacks each source channel once, to 32 bits, then has `reduce` make each texel from its taps. */
-export function resample(
+/** Unpacks each source channel to 32 bits, then has `reduce` make each texel from the taps of its column and its row. */
+export function resampleTile(
+  options: ResampleParams,
+  tile: Tile,
   unpack: (format: Format, options: ResampleParams, texel: usize, into: usize) => void,
-  reduce: (format: Format, options: ResampleParams, columns: usize, rows: usize, out: usize) => void,
+  reduce: (options: ResampleParams, tile: Tile, columns: usize, rows: usize, out: usize) => void,
 ): void {
-  const taps = changetype<ResampleWithTaps>(params).taps;
-  const options = changetype<ResampleWithTaps>(params).params;
-  const format = options.format;
-  const level = options.levels[0];
-  const texels = level.sourceSize.x * level.sourceSize.y;
-  for (let index: u32 = 0; index < texels; index++) {
-    unpack(format, options, source + index * format.bytes, scratch + (index << 4));
-  }
-  let out = dest + level.offset;
-  for (let y: u32 = 0; y < level.size.y; y++) {
-    const rows = changetype<usize>(taps[level.firstTaps.y + y * level.tapCounts.y]);
-    for (let x: u32 = 0; x < level.size.x; x++, out += options.dest.bytes) {
-      const columns = changetype<usize>(taps[level.firstTaps.x + x * level.tapCounts.x]);
-      reduce(options.dest, options, columns, rows, out);
+  let into = tile.unpacked;
+  for (let y: u32 = 0; y < tile.rows.sourceSize; y++) {
+    const row = source + word(tile.rows.offsets, y);
+    for (let x: u32 = 0; x < tile.columns.sourceSize; x++, into += 16) {
+      // Lanes without a channel are summed too, and what was left there could be denormal, which is slow.
+      store<u64>(into, 0);
+      store<u64>(into, 0, 8);
+      unpack(options.format, options, row + word(tile.columns.offsets, x), into);
     }
+  }
+  for (let y: u32 = 0; y < tile.rows.size; y++) {
+    let out = tile.out + y * tile.outPitch;
+    for (let x: u32 = 0; x < tile.columns.size; x++, out += options.dest.bytes)
+      reduce(options, tile, tile.columns.tapsOf(x), tile.rows.tapsOf(y), out);
   }
 }

@@ -12,7 +12,7 @@ import {
   type Rows,
 } from '../shared/pass.ts';
 import { srgbUnitsTable } from '../shared/srgb-tables.ts';
-import { resampleParams } from './resample-params.ts';
+import { resampleParams, tileBytes } from './resample-params.ts';
 import { hasNegativeWeight, tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** The parts that define `reduce` for a step, and the WASM kernel that does the same. */
@@ -81,7 +81,7 @@ export function resamplePass(steps: ResampleStep[]): Pass {
         offset: regions[level].offset,
       }));
       const params = resampleParams(head, rings, levels);
-      const scratchBytes = 16 * source.width * rowCount(sourceRows);
+      const scratchBytes = tileBytes(levels[0]);
       return { sourceRows, regions, params, scratchBytes, workgroups: steps.length > 1 ? [1, 1] : undefined };
     },
   };

@@ -3,7 +3,7 @@
 import type { ResampleStep, Slices } from '../../../core/steps/resample.ts';
 import { once, rowCount, stepPass, type Pass, type Rows } from '../shared/pass.ts';
 import { bandTaps, resamplePass } from './resample.ts';
-import { resampleParams } from './resample-params.ts';
+import { resampleParams, tileBytes } from './resample-params.ts';
 import { hasNegativeWeight, tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** Every tap across slices with every tap across rows, for some rows of the output. */
@@ -52,7 +52,7 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
       const sourceSize = { width: source.width, height: rowCount(sourceRows) };
       const level = { size: { width, height: band.count }, sourceSize, columns, rows, offset };
       const params = resampleParams(step, rings, [level]);
-      return { sourceRows, params, scratchBytes: 16 * sourceSize.width * sourceSize.height };
+      return { sourceRows, params, scratchBytes: tileBytes(level) };
     },
   });
 }

@@ -3,7 +3,7 @@
 import type { WindowStep } from '../../../core/steps/update.ts';
 import { once, stepPass, type Pass } from '../shared/pass.ts';
 import { resamplePass } from './resample.ts';
-import { resampleParams } from './resample-params.ts';
+import { resampleParams, tileBytes } from './resample-params.ts';
 import { tapTable, type TapTable } from './taps.ts';
 
 /**
@@ -51,7 +51,7 @@ export function windowPass(step: WindowStep): Pass {
       };
       // A window is only ever cut from a box filter, which does not ring.
       const params = resampleParams(whole, false, [level]);
-      return { sourceRows: [sourceRows], params, scratchBytes: 16 * from.width * sourceRows.count };
+      return { sourceRows: [sourceRows], params, scratchBytes: tileBytes(level) };
     },
   });
 }
