@@ -17,58 +17,62 @@ import {
   storeVec,
   sub,
   Vec,
-  w,
-  x,
   xor,
-  y,
-  z,
 } from '../shared/vector.as';
 import { Format } from '../structs.as.generated';
+import { EXACT_BITS } from './separable.as';
 import { inWholeRuns, Tile } from './tile.as';
 
 export function planeBytes(tile: Tile): u32 {
   return (inWholeRuns(tile.columns.sourceSize) * tile.rows.sourceSize) << 2;
 }
 
-/** The word that starts `offset` bytes into each texel. Reads up to 3 bytes past a texel, for which the host leaves room. */
-export function gatherWords(tile: Tile, offset: u32, to: usize): void {
-  const first = tile.columns.offsets;
-  const end = first + (inWholeRuns(tile.columns.sourceSize) << 2);
-  for (let line: u32 = 0; line < tile.rows.sourceSize; line++) {
-    const row = source + word(tile.rows.offsets, line) + offset;
-    for (let column = first; column < end; column += 16, to += 16) {
-      store<u32>(to, load<u32>(row + load<u32>(column)));
-      store<u32>(to, load<u32>(row + load<u32>(column, 4)), 4);
-      store<u32>(to, load<u32>(row + load<u32>(column, 8)), 8);
-      store<u32>(to, load<u32>(row + load<u32>(column, 12)), 12);
+/**
+ * The word that starts `offset` bytes into each texel. Returns the bits that differ among them. Reads up to 3 bytes past
+ * a texel, for which the host leaves room.
+ */
+export function gatherWords(tile: Tile, offset: u32, to: usize): u32 {
+  const start = tile.columns.offsets;
+  const end = start + (inWholeRuns(tile.columns.sourceSize) << 2);
+  let inAny: u32 = 0;
+  let inAll: u32 = ~0;
+  for (let y: u32 = 0; y < tile.rows.sourceSize; y++) {
+    const row = source + word(tile.rows.offsets, y) + offset;
+    for (let columns = start; columns < end; columns += 16, to += 16) {
+      const a = load<u32>(row + load<u32>(columns));
+      const b = load<u32>(row + load<u32>(columns, 4));
+      const c = load<u32>(row + load<u32>(columns, 8));
+      const d = load<u32>(row + load<u32>(columns, 12));
+      store<u32>(to, a);
+      store<u32>(to, b, 4);
+      store<u32>(to, c, 8);
+      store<u32>(to, d, 12);
+      inAny |= a | b | c | d;
+      inAll &= a & b & c & d;
     }
   }
+  return inAny ^ inAll;
 }
 
-/** `loadUnits` of the words that hold the channel. Says whether the units differ. */
-export function unpackUnits(tile: Tile, format: Format, channel: u32, words: usize, to: usize): bool {
+/** `loadUnits`, from the words that hold the channel. */
+export function unpackUnits(tile: Tile, format: Format, channel: u32, words: usize, to: usize): void {
   forgetVectors(tile.vectors);
   const shift = format.offsets[channel] & 31;
   const mask = splat(fieldMask(format, channel));
   const zero = splat(zeroUnits(format, channel));
   // The comparison is signed, so it must leave 32-bit units alone.
   const lowest = splat(lowestUnits(format) > 0 ? lowestUnits(format) : i32.MIN_VALUE);
-  const first = splat(load<u32>(words));
-  let differences = splat(0);
-  for (const end = to + planeBytes(tile); to < end; words += 16, to += 16) {
+  for (const end = to + planeBytes(tile); to < end; words += 16, to += 16)
     storeVec(to, 0, greater(xor(and(shr(loadVec(words), shift), mask), zero), lowest));
-    differences = or(differences, xor(loadVec(words), first));
-  }
-  differences = and(shr(differences, shift), mask);
-  return (x(differences) | y(differences) | z(differences) | w(differences)) !== 0;
 }
 
-export function decodeSrgb(tile: Tile, units: usize): void {
-  for (const end = units + planeBytes(tile); units < end; units += 16) {
-    store<u32>(units, srgbToUnits(load<u32>(units)));
-    store<u32>(units, srgbToUnits(load<u32>(units, 4)), 4);
-    store<u32>(units, srgbToUnits(load<u32>(units, 8)), 8);
-    store<u32>(units, srgbToUnits(load<u32>(units, 12)), 12);
+/** The light of every fourth byte from `codes` on. */
+export function decodeSrgb(tile: Tile, codes: usize, to: usize): void {
+  for (const end = to + planeBytes(tile); to < end; codes += 16, to += 16) {
+    store<u32>(to, srgbToUnits(load<u8>(codes)));
+    store<u32>(to, srgbToUnits(load<u8>(codes, 4)), 4);
+    store<u32>(to, srgbToUnits(load<u8>(codes, 8)), 8);
+    store<u32>(to, srgbToUnits(load<u8>(codes, 12)), 12);
   }
 }
 
@@ -110,10 +114,10 @@ function storeAsFloats(to: usize, values: Vec): void {
   }
 }
 
-/** `bits` bits of each word, from `shift` up, as float64. */
-export function toFloats(tile: Tile, units: usize, shift: u32, bits: u32, to: usize): void {
+/** EXACT_BITS of each word, from `shift` up, as float64. */
+export function toFloats(tile: Tile, units: usize, shift: u32, to: usize): void {
   forgetVectors(tile.vectors);
-  const mask = splat((1 << bits) - 1);
+  const mask = splat((1 << min(EXACT_BITS, 32 - shift)) - 1);
   for (const end = units + planeBytes(tile); units < end; units += 16, to += 32)
     inline.always(storeAsFloats(to, and(shr(loadVec(units), shift), mask)));
 }
