@@ -34,11 +34,27 @@ export function bandTaps(table: TapTable, { first, count }: Rows, sourceHeight: 
   return [{ ...table, pairs }, sourceRows];
 }
 
-/** Dividing and packing a sum take as long as about ten taps. Sums of floats and of normals take twice as long. */
+/** Of the shader. Dividing and packing a sum take as long as about ten taps. Sums of floats and of normals take twice as long. */
 function texelCost({ filter, format, normals, inputs: [input], width, height }: ResampleStep): number {
   const taps = tapCount(filter, input.width, width) * tapCount(filter, input.height, height);
   const channelTaps = (10 + taps) * FORMATS[format].channels;
   return channelTaps / (normals || isFloat(FORMATS[format]) ? 4 : 8);
+}
+
+/** A twin unpacks each source texel once. It sums floats in lanes, and whole numbers one axis at a time. */
+function twinCost(step: ResampleStep): number {
+  if (step.reduction !== 'average') return texelCost(step);
+  const { filter, width, height } = step;
+  const [input] = step.inputs;
+  const format = FORMATS[step.format];
+  const [across, down] = [tapCount(filter, input.width, width), tapCount(filter, input.height, height)];
+  const sourceTexels = (input.width * input.height) / (width * height);
+  if (step.normals || isFloat(format))
+    return 2 + (format.channels * (2 + sourceTexels)) / 5 + (across * down) / 8;
+  const taps = (down * input.width) / width + across;
+  // Weighting by alpha triples the time, but only of the tiles in which alpha varies.
+  const sums = step.alphaWeighted || format.bits[0] === 32 ? 1.8 : 1;
+  return (sums * format.channels * (6 + 3 * sourceTexels + taps)) / 80;
 }
 
 /**
@@ -63,6 +79,7 @@ export function resamplePass(steps: ResampleStep[]): Pass {
     outputs: steps,
     table: FORMATS[head.format].encoding === 'srgb' ? srgbUnitsTable : noTable,
     cost: texelCost(head),
+    twin: { cost: twinCost(head) },
     rowAlignment: steps.length > 1 ? head.height : 1,
     band(rows) {
       const { tables, rings } = taps();

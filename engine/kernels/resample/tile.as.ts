@@ -101,7 +101,8 @@ function cutAxis(axis: Axis, pairs: usize, size: u32, pitch: u32, numbers: usize
     tap.weight = word(pairs, 2 * at + 1);
     tap.floatWeight = tap.weight;
   }
-  for (let at = count; at < inWholeRuns(count); at++) store<u32>(offsets + (at << 2), word(offsets, count - 1));
+  for (let at = count; at < inWholeRuns(count); at++)
+    store<u32>(offsets + (at << 2), word(offsets, count - 1));
   axis.size = size;
   axis.sourceSize = count;
 }

@@ -27,7 +27,8 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
   const [source] = step.inputs;
   const [sourceHeight, height] = [source.height / from, step.height / to];
   const oneSlice: ResampleStep = { ...step, height, inputs: [{ ...source, height: sourceHeight }] };
-  const { kernel, cost, table } = resamplePass([oneSlice]);
+  const { kernel, cost, twin, table } = resamplePass([oneSlice]);
+  const sliceTaps = tapCount(filter, from, to);
   const taps = once(() => {
     const tables = [
       tapTable(filter, wrap[0], source.width, width),
@@ -39,7 +40,8 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
 
   return stepPass(step, {
     kernel,
-    cost: cost * tapCount(filter, from, to),
+    cost: cost * sliceTaps,
+    twin: { cost: twin!.cost! * sliceTaps },
     table,
     band(band, offset) {
       const { tables, rings } = taps();

@@ -19,7 +19,7 @@ function cutTaps(table: TapTable, first: number, count: number, start: number, l
 export function windowPass(step: WindowStep): Pass {
   const { whole, from, to } = step;
   const [source] = whole.inputs;
-  const { kernel, cost, table } = resamplePass([whole]);
+  const { kernel, cost, twin, table } = resamplePass([whole]);
   const tables = once(() => [
     tapTable(whole.filter, whole.wrap[0], source.width, whole.width),
     tapTable(whole.filter, whole.wrap[1], source.height, whole.height),
@@ -28,6 +28,7 @@ export function windowPass(step: WindowStep): Pass {
   return stepPass(step, {
     kernel,
     cost,
+    twin,
     table,
     band({ first, count }, offset) {
       const [columns, rows] = tables();

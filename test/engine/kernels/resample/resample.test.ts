@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
+import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
 import { resampled } from '../../../../engine/operations/mips/chain.ts';
+import { ThreadPool } from '../../../../engine/runtime/thread-pool.ts';
 import {
   AVERAGE,
   chainOf,
@@ -16,6 +18,7 @@ import {
 } from '../../../support/backends.ts';
 
 const backends = useBackends();
+const scalar = new CpuBackend(new ThreadPool(1), 'scalar');
 const weighable = (format) => FORMATS[format].channels === 4 && !isInteger(FORMATS[format]);
 
 /** Both backends satisfy the oracle, and give the same bytes where that is promised. */
@@ -114,4 +117,52 @@ test('every sRGB code survives a constant image', async () => {
   expect(texelsOf(gpu.results[0]).map(([red]) => red)).toEqual(
     Array.from({ length: 256 }, (_, code) => code),
   );
+});
+
+describe('the tiles of cpu', () => {
+  // 150×70 and 75×35 both end in a part of a tile.
+  const [width, height] = [150, 70];
+
+  test.each(['rgba8unorm-srgb', 'bgra8unorm', 'rgba8snorm', 'rgb10a2unorm', 'rgba16unorm', 'rg32sint'])(
+    '%s has the bytes of gpu, where alpha is opaque, clear or varied over a whole tile',
+    async (format) => {
+      const texels = texelsOf(randomBits(format, width, height));
+      // The first tile reads only the left 134 columns, and the second none of the left 120.
+      const alphas = [
+        (x, code) => (x < 136 ? 2 ** 32 : code),
+        (x, code) => (x < 110 ? code : 0),
+        (_, code) => Math.max(1, code),
+      ];
+      for (const [index, alphaAt] of alphas.slice(0, weighable(format) ? 3 : 1).entries()) {
+        const image = imageFrom(format, width, height, (x, y) =>
+          texels[y * width + x].map((code, channel) => (channel === 3 ? alphaAt(x, code) : code)),
+        );
+        const rule = { filter: 'kaiser', wrap: ['clamp', 'repeat'], alphaWeighted: weighable(format) };
+        const levels = chainOf(image, rule).slice(0, 2);
+        const cpu = await execute(backends.cpu, levels, image);
+        expectSameBytes(await execute(backends.gpu, levels, image), cpu, `alpha ${index}`);
+        expectSameBytes(await execute(scalar, levels, image), cpu, `alpha ${index} without SIMD`);
+      }
+    },
+  );
+
+  test.each(['r16float', 'rgba32float'])('%s has the same bytes without SIMD', async (format) => {
+    const terms = [0, -0, 0, -0, 1, -1, 0.25, 2 ** -149, NaN, Infinity];
+    const picks = randomBits('rgba8unorm', width, height).data;
+    // Further down, texels take more of the terms. The first rows hold only zeros of both signs.
+    const image = imageFrom(format, width, height, (x, y) =>
+      Array.from(
+        { length: FORMATS[format].channels },
+        (_, channel) => terms[picks[4 * (y * width + x) + channel] % (2 + (y >> 3))],
+      ),
+    );
+    for (const filter of ['area', 'mitchell']) {
+      const levels = chainOf(image, { filter, alphaWeighted: weighable(format), finite: false }).slice(0, 2);
+      expectSameBytes(
+        await execute(scalar, levels, image),
+        await execute(backends.cpu, levels, image),
+        filter,
+      );
+    }
+  });
 });
