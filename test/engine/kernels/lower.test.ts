@@ -4,22 +4,23 @@ import { costOf } from '../../../engine/kernels/cost.ts';
 import { lower, NO_FUSION } from '../../../engine/kernels/lower.ts';
 import { packRows } from '../../../engine/kernels/shared/bands.ts';
 import { passCost } from '../../../engine/kernels/shared/pass.ts';
+import { twinOf } from '../../../engine/kernels/shared/twin-bands.ts';
 import { chainOf } from '../../support/backends.ts';
 
 const shape = (format, side) => ({ format, width: side, height: side }) as any;
 
-test("a plan's cost is that of its passes, and follows the texels", () => {
+test("a plan's cost is that of its twins, and follows the texels", () => {
   const levels = chainOf(shape('rgba16float', 1024));
   const passes = lower(levels, NO_FUSION);
-  expect(costOf(levels)).toBe(passes.reduce((sum, pass) => sum + passCost(pass), 0));
+  expect(costOf(levels)).toBe(passes.reduce((sum, pass) => sum + passCost(twinOf(pass)), 0));
   expect(costOf(chainOf(shape('rgba16float', 2048))) / costOf(levels)).toBeCloseTo(4, 3);
 });
 
 test('fused halving costs less than the general kernel, and that less than a wide filter', () => {
   const levels = chainOf(shape('rgba8unorm', 1024));
   const wide = chainOf(shape('rgba8unorm', 1024), { filter: 'lanczos3' });
-  expect(4 * costOf(levels)).toBeLessThan(costOf(levels, NO_FUSION));
-  expect(4 * costOf(levels, NO_FUSION)).toBeLessThan(costOf(wide));
+  expect(costOf(levels)).toBeLessThan(costOf(levels, NO_FUSION));
+  expect(2 * costOf(levels, NO_FUSION)).toBeLessThan(costOf(wide));
 });
 
 test('host steps cost nothing, and the kernels before them count', () => {

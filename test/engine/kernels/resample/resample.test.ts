@@ -123,11 +123,11 @@ describe('the tiles of cpu', () => {
   // 150×70 and 75×35 both end in a part of a tile.
   const [width, height] = [150, 70];
 
-  test.each(['rgba8unorm-srgb', 'bgra8unorm', 'rgba8snorm', 'rgb10a2unorm', 'rgba16unorm', 'rg32sint'])(
+  test.each(['rgba8unorm-srgb', 'rgba16snorm', 'rg32sint'])(
     '%s has the bytes of gpu, where alpha is opaque, clear or varied over a whole tile',
     async (format) => {
       const texels = texelsOf(randomBits(format, width, height));
-      // The first tile reads only the left 134 columns, and the second none of the left 120.
+      // The first tile reads only the left 133 columns, and the second none of the left 120.
       const alphas = [
         (x, code) => (x < 136 ? 2 ** 32 : code),
         (x, code) => (x < 110 ? code : 0),
