@@ -39,11 +39,11 @@ export const WASM_FAULTS: Fault[] = [
     suspects: '/weighted',
   },
   {
-    name: 'hidden colours widen the range of a ringing filter',
-    file: 'engine/kernels/resample/planes.as.ts',
-    right: 'coverage ? or(keys, isEqual(loadVec(coverage + at), none)) : keys',
-    wrong: 'keys',
-    suspects: '/lanczos3',
+    name: 'a range of colours ends at the least',
+    file: 'engine/kernels/resample/means.as.ts',
+    right: 'highOf(loadVec(ranges + at))',
+    wrong: 'lowOf(loadVec(ranges + at))',
+    suspects: '/weighted',
   },
   {
     name: 'a tile trusts the numbers of the tile before it',
