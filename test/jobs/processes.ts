@@ -26,7 +26,7 @@ export async function startProcess(command, env) {
 /** A batch that lasts long enough to be interrupted, with another result for each item. */
 export function useLongBatch() {
   const shared = useEngine({ threads: 1, oneShot: true });
-  const job = { op: 'mips', backend: 'cpu', filter: 'lanczos3' };
+  const job = { op: 'mips', backend: 'cpu', filter: 'lanczos3', format: 'rgba16float' };
   const images = Promise.all(Array.from({ length: 24 }, (_, index) => checkerPng(200 + index)));
   return {
     async submit(server) {
