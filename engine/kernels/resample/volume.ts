@@ -3,7 +3,7 @@
 import type { ResampleStep, Slices } from '../../../core/steps/resample.ts';
 import { once, rowCount, stepPass, type Pass, type Rows } from '../shared/pass.ts';
 import { bandTaps, resamplePass } from './resample.ts';
-import { resampleParams } from './resample-params.ts';
+import { resampleParams, tileBytes } from './resample-params.ts';
 import { hasNegativeWeight, tapCount, tapTable, type TapTable } from './taps.ts';
 
 /** Every tap across slices with every tap across rows, for some rows of the output. */
@@ -27,7 +27,8 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
   const [source] = step.inputs;
   const [sourceHeight, height] = [source.height / from, step.height / to];
   const oneSlice: ResampleStep = { ...step, height, inputs: [{ ...source, height: sourceHeight }] };
-  const { kernel, cost, table } = resamplePass([oneSlice]);
+  const { kernel, cost, twin, table } = resamplePass([oneSlice]);
+  const sliceTaps = tapCount(filter, from, to);
   const taps = once(() => {
     const tables = [
       tapTable(filter, wrap[0], source.width, width),
@@ -39,7 +40,8 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
 
   return stepPass(step, {
     kernel,
-    cost: cost * tapCount(filter, from, to),
+    cost: cost * sliceTaps,
+    twin: { cost: twin!.cost! * sliceTaps },
     table,
     band(band, offset) {
       const { tables, rings } = taps();
@@ -52,7 +54,7 @@ export function volumePass(step: ResampleStep, { from, to }: Slices): Pass {
       const sourceSize = { width: source.width, height: rowCount(sourceRows) };
       const level = { size: { width, height: band.count }, sourceSize, columns, rows, offset };
       const params = resampleParams(step, rings, [level]);
-      return { sourceRows, params, scratchBytes: 16 * sourceSize.width * sourceSize.height };
+      return { sourceRows, params, scratchBytes: tileBytes(level) };
     },
   });
 }

@@ -3,7 +3,7 @@
 import type { WindowStep } from '../../../core/steps/update.ts';
 import { once, stepPass, type Pass } from '../shared/pass.ts';
 import { resamplePass } from './resample.ts';
-import { resampleParams } from './resample-params.ts';
+import { resampleParams, tileBytes } from './resample-params.ts';
 import { tapTable, type TapTable } from './taps.ts';
 
 /**
@@ -19,7 +19,7 @@ function cutTaps(table: TapTable, first: number, count: number, start: number, l
 export function windowPass(step: WindowStep): Pass {
   const { whole, from, to } = step;
   const [source] = whole.inputs;
-  const { kernel, cost, table } = resamplePass([whole]);
+  const { kernel, cost, twin, table } = resamplePass([whole]);
   const tables = once(() => [
     tapTable(whole.filter, whole.wrap[0], source.width, whole.width),
     tapTable(whole.filter, whole.wrap[1], source.height, whole.height),
@@ -28,6 +28,7 @@ export function windowPass(step: WindowStep): Pass {
   return stepPass(step, {
     kernel,
     cost,
+    twin,
     table,
     band({ first, count }, offset) {
       const [columns, rows] = tables();
@@ -51,7 +52,7 @@ export function windowPass(step: WindowStep): Pass {
       };
       // A window is only ever cut from a box filter, which does not ring.
       const params = resampleParams(whole, false, [level]);
-      return { sourceRows: [sourceRows], params, scratchBytes: 16 * from.width * sourceRows.count };
+      return { sourceRows: [sourceRows], params, scratchBytes: tileBytes(level) };
     },
   });
 }
