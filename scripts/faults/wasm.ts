@@ -46,6 +46,13 @@ export const WASM_FAULTS: Fault[] = [
     suspects: '/weighted',
   },
   {
+    name: 'hidden colours widen a range',
+    file: 'engine/kernels/resample/planes.as.ts',
+    right: 'coverage ? or(keys, isEqual(loadVec(coverage + at), none)) : keys',
+    wrong: 'keys',
+    suspects: '/kaiser',
+  },
+  {
     name: 'a tile trusts the numbers of the tile before it',
     file: 'engine/kernels/resample/tile.as.ts',
     right: ' || word(offsets, number) !== index * pitch',

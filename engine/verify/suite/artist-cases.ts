@@ -31,7 +31,15 @@ const FEATURES = {
   bleed: { bleed: true, wrap: 'repeat' },
   flipped: { flipY: true, swizzle: 'bgr1' },
 };
-const QUICK_FEATURES = new Set(['lanczos3', 'premultiplied', 'normal', 'cutoff', 'bleed', 'flipped']);
+const QUICK_FEATURES = new Set([
+  'lanczos3',
+  'kaiser',
+  'premultiplied',
+  'normal',
+  'cutoff',
+  'bleed',
+  'flipped',
+]);
 
 const PIPELINES = {
   'color-mips': [{ op: 'color', to: 'display-p3' }, { op: 'mips' }],
