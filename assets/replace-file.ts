@@ -12,8 +12,8 @@ import {
   renameSync,
   type Stats,
   statSync,
-  writeFile,
   writeFileSync,
+  writev,
 } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
@@ -23,8 +23,10 @@ import { openTemporary, removeTemporary } from './temporary-files.ts';
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** A shorter chunk is written at once. */
+/** Less is written at once. */
 const LONG_WRITE_BYTES = 2 ** 18;
+/** A process that exits waits for the write in progress. */
+const CHUNKS_A_WRITE = 64;
 
 /** Throws where the path cannot lead to a file, as when a folder in it is a file. */
 export function existingStats(path: string): Stats | undefined {
@@ -42,11 +44,23 @@ function followLinks(path: string): string {
   return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
-async function writeChunks(fd: number, chunks: Chunks): Promise<void> {
-  for await (const chunk of chunks) {
-    if (chunk.length < LONG_WRITE_BYTES) writeFileSync(fd, chunk);
-    else await promisify(writeFile)(fd, chunk);
+async function writeTogether(fd: number, chunks: Uint8Array[]): Promise<void> {
+  const isLong = chunks.reduce((sum, { length }) => sum + length, 0) >= LONG_WRITE_BYTES;
+  let written = isLong ? (await promisify(writev)(fd, chunks)).bytesWritten : 0;
+  // A write that stops short, as on a full disk, reports no error. Writing the rest does.
+  for (const chunk of chunks) {
+    if (written < chunk.length) writeFileSync(fd, chunk.subarray(written));
+    written = Math.max(0, written - chunk.length);
   }
+}
+
+async function writeChunks(fd: number, chunks: Chunks): Promise<void> {
+  if (Symbol.asyncIterator in chunks) {
+    for await (const chunk of chunks) await writeTogether(fd, [chunk]);
+    return;
+  }
+  const left = [...chunks];
+  while (left.length > 0) await writeTogether(fd, left.splice(0, CHUNKS_A_WRITE));
 }
 
 /**

@@ -10,7 +10,7 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 /**
  * V8 counts buffers against its heap, and would collect all of it about once a large job, for a quarter of the
- * server's time. This lets the heap grow fivefold in between. 64 MiB more of buffers still starts a collection.
+ * event loop's time. This lets the heap grow fivefold in between. 64 MiB more of buffers still starts a collection.
  */
 export function collectLessOften(): void {
   setFlagsFromString('--heap-growing-percent=400');

@@ -5,7 +5,6 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { pino } from 'pino';
 import { buildApp, type Shared } from './app.ts';
 import type { ServerConfig } from './config.ts';
-import { collectLessOften } from './garbage.ts';
 import { openEngine } from './open-engine.ts';
 
 const IDLE_SWEEP_MS = 50;
@@ -70,7 +69,6 @@ export async function runApp(
 ): Promise<void> {
   const { limits, threads, service, batches } = config;
   const logger = pino({ level: config.logLevel, serializers: { req: describeRequest } });
-  collectLessOften();
   const engine = await openEngine({ limits, threads });
   try {
     // Opens the GPU now, so that the first job does not wait for it.

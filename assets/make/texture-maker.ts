@@ -3,10 +3,15 @@
 import { withoutWarnings } from '../../core/cached-reports.ts';
 import type { Job } from '../../core/job.ts';
 import type { RunOptions } from '../../engine/index.ts';
+import { discard } from '../../engine/internal.ts';
 import { requestOf, withoutRunning, type Context } from './reuse-target.ts';
 import type { Maker } from './run-group.ts';
 import { asAsked, deliver, planJob, runJob, type JobFiles } from './run-job.ts';
 import type { Target } from '../targets/target.ts';
+
+function everyFile({ inputs, parts }: JobFiles): JobFiles['inputs'] {
+  return [...inputs, ...Object.values(parts)];
+}
 
 export function textureMaker(context: Context): Maker<JobFiles> {
   const jobOf = ({ job }: Target): Job => asAsked(context, job as Job);
@@ -20,13 +25,13 @@ export function textureMaker(context: Context): Maker<JobFiles> {
 
     async plan(files, target) {
       const planned = await planJob(context, jobOf(target), files);
-      const digests = [...files.inputs, ...Object.values(files.parts)].map(({ digest }) => digest);
+      const digests = everyFile(files).map(({ digest }) => digest);
       return { ...planned, record: { request: requestOf(target, digests), ...planned.record } };
     },
 
-    run(files, group, plans, pendingSeconds) {
+    async run(files, group, plans, pendingSeconds) {
       const decodings: RunOptions['decodings'] = group.targets.size > 1 ? new Map() : undefined;
-      return group.attempt(async (target) => {
+      await group.attempt(async (target) => {
         const { record } = plans.get(target)!;
         // An earlier variant may have had the same result.
         const reused = decodings && (await withoutRunning(context, target, record));
@@ -36,6 +41,9 @@ export function textureMaker(context: Context): Maker<JobFiles> {
         const delivery = { report, byteLength: result.byteLength, chunks: result.chunks() };
         return deliver(context, target, record, delivery).finally(() => result.release());
       });
+      // A small file may share its buffer with others.
+      for (const { bytes } of everyFile(files))
+        if (bytes.length === bytes.buffer.byteLength) discard(bytes.buffer as ArrayBuffer);
     },
   };
 }
