@@ -5,6 +5,7 @@ export { blockUnusedLoaders } from '../codecs/pictures/sharp-loader.ts';
 export { shareGpuAmong } from './backends/gpu/buffer-pool.ts';
 
 export { discard } from '../codecs/discard.ts';
+export { repaysGpu } from './backends/backends.ts';
 export { openAdapter } from './backends/gpu/dawn.ts';
 export { cachedDriver, installSoftwareDriver } from './backends/gpu/software-driver.ts';
 export type { Threads } from './backends/tasks.ts';

@@ -14,6 +14,11 @@ import { withHostSteps } from './with-host-steps.ts';
 /** What a hardware GPU takes to open, and to load a job's shaders. Its driver keeps them, so only a first run compiles. */
 const START_SECONDS = { open: 0.25, shaders: 0.25 };
 
+/** Whether a one-shot engine opens a GPU for kernels that take this long on one core. */
+export function repaysGpu(seconds: number, threads: Threads, isOpen = false): boolean {
+  return seconds / threads.size > (isOpen ? 0 : START_SECONDS.open) + START_SECONDS.shaders;
+}
+
 /** Opens each backend when a job first needs it, and chooses among them. */
 export class Backends {
   readonly gpu = new RecoveringGpu();
@@ -49,8 +54,8 @@ export class Backends {
   /** An engine that lasts always gains. A one-shot engine does if `cpu` would take longer than the GPU takes to start. */
   #repaysGpu(work: Work, pendingSeconds: number): boolean {
     if (!this.#oneShot) return true;
-    const start = (this.gpu.state === 'open' ? 0 : START_SECONDS.open) + START_SECONDS.shaders;
-    return Math.max(secondsOf(work, kernelSeconds), pendingSeconds) / this.#threads.size > start;
+    const seconds = Math.max(secondsOf(work, kernelSeconds), pendingSeconds);
+    return repaysGpu(seconds, this.#threads, this.gpu.state === 'open');
   }
 
   #onGpu(gpu: GpuBackend, outputs: Step[]): Backend {
