@@ -22,6 +22,8 @@ const INLINE = { cost: 1 << 16, bandBytes: 1 << 20 };
 const CROWDED = { runs: 8, cost: 1 << 14 };
 /** A band of this kernel is quicker than the copy that fills its memory, so it always stays. */
 const INLINE_KERNEL = 'halveUnorm8';
+/** Handing over a band of this kernel costs the event loop as much as copying a MiB, so its bands are larger. */
+const QUICK = { kernel: 'halveSrgb8', bandBytes: 4 << 20 };
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
 /** A band that costs more than this, about a tenth of a second, is long work, and is cancelled by stopping its thread. */
@@ -35,6 +37,10 @@ function runsInline(joined: Joined, runs = 1): boolean {
     (joinedCost(joined) <= (runs >= CROWDED.runs ? CROWDED : INLINE).cost && bandBytes <= INLINE.bandBytes) ||
     kernel.name === INLINE_KERNEL
   );
+}
+
+function bandsForThreads({ main }: Joined, bandBytes?: number): Rows[] {
+  return twinBands(main, bandBytes ?? (main.kernel.name === QUICK.kernel ? QUICK.bandBytes : undefined));
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's WASM memory in bands. */
@@ -60,7 +66,7 @@ export class CpuBackend implements Backend {
   prepare(outputs: Step[]): void {
     const passes = joinPasses(kernelPasses(outputs, WASM_FUSION).map(twinOf), outputs);
     const forThreads = passes.filter((joined) => !runsInline(joined));
-    this.#threads.start(Math.max(0, ...forThreads.map(({ main }) => twinBands(main).length)));
+    this.#threads.start(Math.max(0, ...forThreads.map((joined) => bandsForThreads(joined).length)));
   }
 
   async execute(wanted: Step[], sources: Map<Step, Image>, options: ExecuteOptions = {}): Promise<Outcome> {
@@ -116,7 +122,7 @@ export class CpuBackend implements Backend {
 
   async #runOnThreads(run: Run, { signal, bandBytes, job = run }: ExecuteOptions): Promise<Counts[]> {
     const { main } = run.joined;
-    const bands = twinBands(main, bandBytes);
+    const bands = bandsForThreads(run.joined, bandBytes);
     const loan = joinedCost(run.joined) / bands.length > LONG_COST ? { signal } : { short: true };
     const turns = this.#turns.get(job) ?? new WeightedSemaphore(this.#threads.size);
     this.#turns.set(job, turns);
