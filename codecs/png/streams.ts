@@ -18,7 +18,7 @@ const CHUNKS_A_TURN = 2 ** 14;
 const MAX_NOTES = 10_000;
 const MAX_NAME_BYTES = 80;
 const HEADER_CHUNK = 8;
-const IEND = 0x4945_4e44;
+const [IDAT, IEND] = [0x4944_4154, 0x4945_4e44];
 /** By colour type. */
 export const SAMPLES = [1, 0, 3, 1, 2, 0, 4];
 
@@ -39,8 +39,11 @@ async function notesIn(bytes: Uint8Array): Promise<Uint8Array[]> {
   for (let count = 1, at = HEADER_CHUNK; at + 8 <= bytes.length; count++) {
     if (count % CHUNKS_A_TURN === 0) await setImmediate();
     const length = view.getUint32(at);
-    if (view.getUint32(at + 4) === IEND) break;
-    const note = noteStream(textAt(bytes, at + 4, 4), bytes.subarray(at + 8, at + 8 + length));
+    const type = view.getUint32(at + 4);
+    if (type === IEND) break;
+    // A large file has thousands of IDAT chunks, and this runs on the event loop.
+    const note =
+      type !== IDAT && noteStream(textAt(bytes, at + 4, 4), bytes.subarray(at + 8, at + 8 + length));
     if (note && notes.push(note) > MAX_NOTES)
       throw brokenFile('PNG', `it has more than ${MAX_NOTES} compressed profiles or texts`);
     at += 12 + length;
