@@ -100,6 +100,7 @@ export async function build(
     made,
     lockedBeside: sideFilesIn(lock),
     resources,
+    gpuChoice: { pendingSeconds: 0, settled: server !== undefined },
     turns: new Map(),
   };
   const { targets, errors } = list;

@@ -65,28 +65,24 @@ function groupOf(
   };
 }
 
-/** Returns the kernels' seconds of the targets that it leaves pending. */
-async function run(context: Context, group: Group, pendingSeconds?: number): Promise<number> {
-  if (group.targets.size === 0) return 0;
+async function run(context: Context, group: Group): Promise<void> {
+  if (group.targets.size === 0) return;
   try {
     // Imported late, since they load the engine.
     const { runGroup } = await import('./run-group.ts');
     const [{ job }] = group.targets;
-    return job.op === 'gltf'
-      ? await runGroup(context, (await import('./model-maker.ts')).modelMaker(context), group, pendingSeconds)
-      : await runGroup(
-          context,
-          (await import('./texture-maker.ts')).textureMaker(context),
-          group,
-          pendingSeconds,
-        );
+    if (job.op === 'gltf')
+      await runGroup(context, (await import('./model-maker.ts')).modelMaker(context), group);
+    else await runGroup(context, (await import('./texture-maker.ts')).textureMaker(context), group);
   } catch (error) {
     await group.attempt(() => Promise.reject(error));
-    return 0;
   }
 }
 
-/** The first round leaves the costly targets pending, so that the second can weigh them together against opening a GPU. */
+/**
+ * Costly targets wait until enough of them are known to repay opening a GPU, or until all are known. Only those that
+ * wait are read twice.
+ */
 export async function makeTargets(
   context: Context,
   targets: Target[],
@@ -102,11 +98,15 @@ export async function makeTargets(
   const groups = byFiles(targets).map((members) => groupOf(context, members, finish));
   const atOnce = Math.max(FILES_A_CORE * availableParallelism(), context.server ? FILES_ON_A_SERVER : 0);
   progress?.start(targets.length);
-  const pending = await mapConcurrently(groups, atOnce, async (group) => {
+  const waiting: Group[] = [];
+  await mapConcurrently(groups, atOnce, async (group) => {
     await group.attempt((target) => reuseTarget(context, target));
-    return run(context, group);
+    await run(context, group);
+    if (group.targets.size > 0) waiting.push(group);
+    // Now, since at the end they would run beside idle cores.
+    while (context.gpuChoice.settled && waiting.length > 0) await run(context, waiting.pop()!);
   });
-  const seconds = pending.reduce((sum, each) => sum + each, 0);
-  await mapConcurrently(groups, atOnce, (group) => run(context, group, seconds));
+  context.gpuChoice.settled = true;
+  await mapConcurrently(waiting, atOnce, (group) => run(context, group));
   return targets.map((target) => outcomes.get(target)!);
 }

@@ -37,6 +37,8 @@ export interface Context {
   /** The first call to the server, once a job has needed it. */
   serverReached?: Promise<unknown>;
   resources: Resources;
+  /** The kernels' seconds of the costly targets planned so far, and whether the choice waits for no more of them. */
+  gpuChoice: { pendingSeconds: number; settled: boolean };
   /** By the name of a model's texture in the cache: settles when nobody is making it. */
   turns: Map<string, Promise<void>>;
 }

@@ -2,7 +2,7 @@
 
 import { checkLimit } from '../../core/limits.ts';
 import type { JobPlan } from '../../engine/index.ts';
-import { runWithinBudget } from '../../engine/internal.ts';
+import { repaysGpu, runWithinBudget } from '../../engine/internal.ts';
 import type { PlanRecord } from '../cache/build-index.ts';
 import { withoutRunning, type Context, type Group } from './reuse-target.ts';
 import { readBy, type Target } from '../targets/target.ts';
@@ -21,21 +21,23 @@ export interface Maker<Files> {
 /** A job with less work than this for each byte of its files is bound by decoding them, so no GPU would speed it up. */
 const DECODING_SECONDS_A_BYTE = 1e-8;
 
-/**
- * Without `pendingSeconds`, the work of the whole build, targets that a GPU might speed up are only planned, and their
- * kernels' seconds are returned. They are read again to be run, which takes far less than their kernels do.
- */
-export async function runGroup<Files>(
-  context: Context,
-  maker: Maker<Files>,
-  group: Group,
-  pendingSeconds?: number,
-): Promise<number> {
-  const { limits, memory } = await context.engine.open();
+/** The kernels' seconds of the group's targets that a GPU might speed up. */
+function costlySeconds({ targets }: Group, plans: Map<Target, Planned>, byteLength: number): number {
+  return [...targets]
+    .filter(({ job }) => (job.backend ?? 'auto') === 'auto')
+    .map((target) => plans.get(target)!.kernelSeconds)
+    .filter((seconds) => seconds > byteLength * DECODING_SECONDS_A_BYTE)
+    .reduce((sum, seconds) => sum + seconds, 0);
+}
+
+/** Until it is settled whether the build opens a GPU, a group with costly targets is only planned, and keeps them. */
+export async function runGroup<Files>(context: Context, maker: Maker<Files>, group: Group): Promise<void> {
+  const { limits, memory, threads } = await context.engine.open();
+  const { gpuChoice } = context;
   const [first] = group.targets;
   const byteLength = readBy(first).reduce((sum, path) => sum + context.files.size(path), 0);
   checkLimit(limits, 'maxUploadBytes', 'input byte count', byteLength);
-  return runWithinBudget({
+  await runWithinBudget({
     files: { byteLength, load: () => maker.load(first) },
     reserve: (bytes) => memory.acquire(bytes),
     async plan(files) {
@@ -51,17 +53,17 @@ export async function runGroup<Files>(
     },
     async withoutRunning({ plans }) {
       await group.attempt((target) => withoutRunning(context, target, plans.get(target)!.record));
-      if (group.targets.size === 0) return 0;
-      if (pendingSeconds !== undefined || context.server) return undefined;
-      const costly = [...group.targets]
-        .filter(({ job }) => (job.backend ?? 'auto') === 'auto')
-        .map((target) => plans.get(target)!.kernelSeconds)
-        .filter((seconds) => seconds > byteLength * DECODING_SECONDS_A_BYTE);
-      return costly.length > 0 ? costly.reduce((sum, seconds) => sum + seconds) : undefined;
+      if (group.targets.size === 0) return 'done';
+      const seconds = costlySeconds(group, plans, byteLength);
+      if (gpuChoice.settled || seconds === 0) return undefined;
+      gpuChoice.pendingSeconds += seconds;
+      gpuChoice.settled = repaysGpu(gpuChoice.pendingSeconds, threads);
+      return gpuChoice.settled ? undefined : 'later';
     },
     async run(files, { plans }) {
-      await maker.run(files, group, plans, pendingSeconds);
-      return 0;
+      const isCostly = costlySeconds(group, plans, byteLength) > 0;
+      await maker.run(files, group, plans, isCostly ? gpuChoice.pendingSeconds : undefined);
+      return 'done';
     },
   });
 }
