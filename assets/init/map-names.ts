@@ -3,8 +3,11 @@
 import { posix } from 'node:path';
 import { roleInName } from '../../core/role-in-name.ts';
 
-/** `mra` is metalness, roughness and occlusion in red, green and blue, and `rma` has roughness first. */
-export type MapKind = 'color' | 'normal' | 'directX' | 'data' | 'mra' | 'rma';
+/**
+ * `mra` is metalness, roughness and occlusion in red, green and blue, and `rma` has roughness first. `letter` is data
+ * by Unreal's `_R` or `_M`. Such maps are never packed, since `_M` may be metalness or a mask.
+ */
+export type MapKind = 'color' | 'normal' | 'directX' | 'data' | 'letter' | 'mra' | 'rma';
 
 /** Such as `_2k`. */
 const RESOLUTION = String.raw`(?:[-_]\d+k)?`;
@@ -20,6 +23,7 @@ const ENDINGS: [MapKind, RegExp][] = [
   ['mra', ending('mra')],
   ['rma', ending('rma')],
   ['data', ending('opacity|ambientocclusion|glossiness')],
+  ['letter', ending('r|m')],
   ['color', ending('d|bc|emission')],
 ];
 

@@ -45,6 +45,7 @@ const PRESET_OF: Record<NonNullable<Job['target']>, PresetName> = {
 const KINDS = {
   color: { role: 'color', words: 'colour' },
   data: { role: 'data', words: 'data' },
+  letter: { role: 'data', words: "data by Unreal's _R or _M" },
   mra: { role: 'data', words: 'packed metalness, roughness and occlusion', forTarget: { swizzle: 'bgra' } },
   rma: { role: 'data', words: 'packed roughness, metalness and occlusion', forTarget: { swizzle: 'brga' } },
   normal: { role: 'normal', words: 'normals' },

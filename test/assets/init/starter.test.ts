@@ -36,6 +36,8 @@ const STUDIO = {
   'ue/T_Metal_D.png': 1,
   'ue/T_Metal_N.png': 200,
   'ue/T_Metal_MRA.png': 3,
+  'ue/T_Rock_R.png': 4,
+  'ue/T_Rock_M.png': 5,
   // ambientCG and Substance
   'cg/Wood01_1K-PNG_NormalDX.png': 200,
   'cg/Wood01_1K-PNG_AmbientOcclusion.png': 10,
@@ -67,10 +69,11 @@ function studio(options) {
 
 test("with no target or preset, each tool's names give roles, and every image keeps its values", () => {
   const { jobs, counts, guesses } = studio({});
-  expect(counts).toEqual({ color: 1, normal: 4, data: 11 });
-  expect(Object.keys(jobs)).toHaveLength(16);
+  expect(counts).toEqual({ color: 1, normal: 4, data: 13 });
+  expect(Object.keys(jobs)).toHaveLength(18);
   expect(new Set(Object.values(jobs).flatMap(Object.keys))).toEqual(new Set(['op', 'role', 'container']));
   expect(guesses).toContainEqual(expect.stringMatching(/^2 taken as DirectX's normals.*need normalY: flip/));
+  expect(guesses).toContain("2 taken as data by Unreal's _R or _M, such as art/ue/T_Rock_M.png");
 });
 
 test('with a target, it compresses, packs sets, turns normals and channels its way, and says so', async () => {
@@ -83,6 +86,8 @@ test('with a target, it compresses, packs sets, turns normals and channels its w
     'ue/T_Metal_D': undefined,
     'ue/T_Metal_N': 'normal',
     'ue/T_Metal_MRA': 'bgra',
+    'ue/T_Rock_R': 'data',
+    'ue/T_Rock_M': 'data',
     'cg/Wood01_1K-PNG_NormalDX': 'flip',
     'cg/Wood01_1K-PNG_orm': '0.r,1.r,0',
     Door_orm: '1,0.r,1.r',
