@@ -40,6 +40,8 @@ export interface Entry {
   job: Job | ModelJob;
   /** Whether the inputs that share an output make one texture. */
   joins: Joining;
+  /** Its variant asks for a size, which its operation cannot give. */
+  ignoresSize: boolean;
 }
 
 export function manifestsIn(folder: string): string[] {

@@ -198,6 +198,7 @@ function parseEntry(source: Source, index: number, own: Fields, defaults: Fields
     budgets: [...(variant?.budgets ?? []), ...budgetsOf(scope, budget)],
     job,
     joins: job.op !== 'gltf' && joiningOf(job),
+    ignoresSize: op === 'pack' && (variant?.fields.size ?? 'same') !== 'same',
   };
   for (const [name, value] of Object.entries(constants)) {
     const fault = constantFault([name, value], entry);

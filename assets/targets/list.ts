@@ -103,6 +103,10 @@ function targetsOf(manifest: string, entry: Entry, list: TargetList, parseGlob: 
   });
 
   const where = `${manifest}:${entry.line}`;
+  if (entry.ignoresSize) {
+    const message = `${where}: the size of variant ${entry.variant} has no effect, since pack does not resize; use op: mips, or list the job's variants`;
+    list.warnings.push({ code: 'no-effect', message });
+  }
   for (const glob of entry.exclude.filter(hasWindowsPath))
     list.warnings.push({ code: 'no-match', message: `${where}: ${glob} excludes nothing; ${USE_SLASHES}` });
   const isMistyped = unmatched.some(hasWindowsPath);

@@ -139,3 +139,15 @@ test("a variant's preset leaves the BRDF table in half floats", async () => {
   const exact = { format: 'rg16float', warnings: [] };
   expect((await report()).results).toMatchObject([exact, exact]);
 });
+
+test("a variant's size that pack cannot give is said, once for the job", async () => {
+  const texts = manifest([{ op: 'pack', input: '*.png' }], {
+    full: { size: 'same' },
+    small: { size: 'half' },
+  });
+  const { report } = project({ 'texkiln.json': texts, 'a.png': png(1), 'b.png': png(2) });
+  const message = expect.stringMatching(
+    /:\d+: the size of variant small has no effect, since pack does not resize/,
+  );
+  expect(await report()).toMatchObject({ ok: true, warnings: [{ code: 'no-effect', message }] });
+});
