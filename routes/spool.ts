@@ -69,7 +69,8 @@ export class Spool {
   }
 
   async read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = new Uint8Array(end - start);
+    // Not cleared, since every byte is read into it.
+    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
     const fileEnd = Math.min(end, this.#written);
     let at = start;
     while (at < fileEnd) {

@@ -46,8 +46,8 @@ export interface ServerConfig extends EngineConfig {
   warnings: string[];
 }
 
-/** One event loop can receive, hash and send the bytes that this many cores decode. */
-const CORES_A_PROCESS = 4;
+/** Receiving, hashing and sending take an event loop about a third of a plain job's time, so this leaves it some room. */
+const CORES_A_PROCESS = 2;
 /** By default. Each opens the GPU, which takes some of its memory. */
 const MOST_PROCESSES = 8;
 

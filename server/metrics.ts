@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { FastifyInstance } from 'fastify';
 import {
   AggregatorRegistry,
@@ -42,7 +43,11 @@ export class Metrics {
 
   constructor(engine: Engine, queue: Queue, capacity: Capacity) {
     // They need Node's own performance hooks.
-    if (!process.versions.deno) collectDefaultMetrics({ register: this.registry });
+    if (!process.versions.deno) {
+      collectDefaultMetrics({ register: this.registry });
+      const busySeconds = (): number => performance.eventLoopUtilization().active / 1000;
+      this.#total('event_loop_busy_seconds_total', 'Time that event loops did not wait.', busySeconds);
+    }
     this.#gauge('queue_length', 'Requests that are uploading or waiting.', () => queue.length);
     this.#gauge('queue_size', 'The most that may be.', () => queue.size, 'first');
     this.#gauge('jobs_running', 'Jobs that hold a worker.', () => capacity.running);

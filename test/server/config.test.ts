@@ -82,7 +82,8 @@ test("the budget is half of the cgroup's limit", () => {
 
 test.each([
   [2, 32, 1],
-  [16, 32, 4],
+  [6, 32, 3],
+  [16, 32, 8],
   [16, 3, 2],
   [16, 0.25, 1],
   [16, 63, 1],
