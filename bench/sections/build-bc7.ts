@@ -1,17 +1,16 @@
 // A cold BC7 build of a folder of pictures, against only decoding them.
 
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import type { BuildReport } from '../../assets/build.ts';
 import { createEngine } from '../../engine/index.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import { type Contest, type Scenario, wallTime } from '../comparison.ts';
 import { pngSeries } from '../png-series.ts';
 import { SHARP_DECODE, sharpDecode } from '../sharp-decode.ts';
+import { runTexkiln, type Usage, usageNotes } from '../usage.ts';
 
 const JOB = { op: 'mips', format: 'bc7', role: 'color' };
 const MARK = "With a GPU, the mark is 0.7 × sharp's rate, which is 1.43 × its time.";
@@ -27,9 +26,11 @@ async function open(count: number, side: number): Promise<Contest> {
     writeFileSync(input(index), fileWith(image.data.subarray(4 * side * index, 4 * side * (index + 1))));
 
   const backends = new Set<string | undefined>();
+  const rounds: Usage[] = [];
   async function build(): Promise<void> {
-    const args = ['dist/texkiln.cjs', 'build', project, '--json'];
-    const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 26 });
+    const { stdout, stderr, usage } = await runTexkiln(['build', project, '--json']);
+    assert.ok(stdout, stderr);
+    rounds.push(usage);
     const { counts, results } = JSON.parse(stdout) as BuildReport;
     assert.equal(counts.built, count);
     for (const result of results) if (result.status === 'built') backends.add(result.backend);
@@ -62,7 +63,11 @@ async function open(count: number, side: number): Promise<Contest> {
     baselines: [SHARP_DECODE],
     maxRounds: 3,
     contenders: [{ name: 'texkiln build, cold', sample, check }, sharpDecode(input(0), count)],
-    notes: () => [`The build ran on ${[...backends].join(' and ')}. ${MARK}`],
+    // The first was the check.
+    notes: () => [
+      ...usageNotes(rounds.slice(1), count),
+      `The build ran on ${[...backends].join(' and ')}. ${MARK}`,
+    ],
     close: () => rmSync(folder, { recursive: true }),
   };
 }

@@ -18,6 +18,7 @@ import { type Contender, type Contest, type Scenario, wallTime } from '../compar
 import { assertClose, image } from '../images.ts';
 import { pngSeries } from '../png-series.ts';
 import { againstLimit } from '../table.ts';
+import { runTexkiln, type Usage, usageNotes } from '../usage.ts';
 
 const run = promisify(execFile);
 const CREATE = 'create --format R8G8B8A8_SRGB --assign-tf srgb --generate-mipmap --mipmap-filter box'.split(
@@ -113,14 +114,15 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
       return kind.check(file, source, index);
     })[0];
 
-  async function build(name: string, expected: keyof BuildReport['counts']): Promise<void> {
+  async function build(name: string, expected: keyof BuildReport['counts']): Promise<Usage> {
     const manifest = join(folder, name, 'texkiln.json');
     writeFileSync(
       manifest,
       JSON.stringify({ version: 1, jobs: [{ input: '../*.png', output: '{name}.ktx2', ...kind.job }] }),
     );
-    const { stdout } = await run(process.execPath, ['dist/texkiln.cjs', 'build', manifest]);
-    assert.match(stdout, new RegExp(`^${count} ${expected} in`, 'm'));
+    const { stdout, stderr, usage } = await runTexkiln(['build', manifest]);
+    assert.match(stdout, new RegExp(`^${count} ${expected} in`, 'm'), stderr);
+    return usage;
   }
 
   /** Clearing up is not timed. */
@@ -142,12 +144,13 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
     };
   }
 
+  const rounds: Usage[] = [];
   return {
     method: `wall time for ${count} PNG files of ${content} on ${cores} cores, at most ${kind.maxRounds} rounds`,
     baselines: [BASELINE],
     maxRounds: kind.maxRounds,
     contenders: [
-      cold(COLD, 'cold', () => build('cold', 'built')),
+      cold(COLD, 'cold', async () => rounds.push(await build('cold', 'built'))),
       cold(BASELINE, 'ktx', () =>
         mapConcurrently(indices, cores, (index) =>
           run(KTX, [...CREATE, ...kind.flags, input(index), output('ktx', index)]),
@@ -163,7 +166,8 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
         sample: () => wallTime(() => build('warm', 'unchanged')),
       },
     ],
-    notes: kind.notes,
+    // The first was the check.
+    notes: (rows) => [...usageNotes(rounds.slice(1), count), ...(kind.notes?.(rows) ?? [])],
     close: () => rmSync(folder, { recursive: true }),
   };
 }

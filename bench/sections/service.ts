@@ -9,12 +9,14 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Image } from '../../core/texture.ts';
 import { createEngine } from '../../engine/index.ts';
+import { readServerConfig } from '../../server/config.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import { wallTime, type Contest, type Scenario } from '../comparison.ts';
 import { CONTENT_NAMES, image, png } from '../images.ts';
 import { startServer } from '../load/server.ts';
 import type { Answer, Order } from '../service-client.ts';
 import { SHARP_DECODE, sharpDecode } from '../sharp-decode.ts';
+import { type Usage, usageNotes } from '../usage.ts';
 
 const CLIENTS = 32;
 const CLIENT_PROCESSES = Math.ceil(availableParallelism() / 4);
@@ -70,6 +72,22 @@ async function open(source: Image, options: Options, reference: object): Promise
     await Promise.all(Array.from({ length: CLIENTS }, (_, client) => keepSending(client)));
   }
 
+  const rounds: Usage[] = [];
+  const { processes } = readServerConfig({ ...process.env, HOST: '127.0.0.1' }).service;
+  const totals = (): Promise<number[]> =>
+    Promise.all(
+      ['process_cpu_seconds_total', 'texkiln_event_loop_busy_seconds_total'].map((name) =>
+        server.metric(name),
+      ),
+    );
+  async function sample(): Promise<number> {
+    const before = await totals();
+    const wallMs = await wallTime(() => postAll(JOBS, false));
+    const [cpuMs, loopMs] = (await totals()).map((seconds, index) => 1000 * (seconds - before[index]));
+    rounds.push({ wallMs, cpuMs, loopMs });
+    return wallMs;
+  }
+
   return {
     method:
       `wall time of ${JOBS} jobs from ${CLIENTS} clients on loopback, which read every byte into one buffer ` +
@@ -77,15 +95,13 @@ async function open(source: Image, options: Options, reference: object): Promise
     baselines: [SHARP_DECODE],
     maxRounds: 3,
     contenders: [
-      {
-        name: 'service',
-        check: () => postAll(2 * CLIENTS, true),
-        sample: () => wallTime(() => postAll(JOBS, false)),
-      },
+      { name: 'service', check: () => postAll(2 * CLIENTS, true), sample },
       sharpDecode(path, JOBS),
     ],
-    notes: (rows) =>
-      rows.map(({ name, medianMs }) => `${name}: ${((1000 * JOBS) / medianMs).toFixed(1)} a second`),
+    notes: (rows) => [
+      ...rows.map(({ name, medianMs }) => `${name}: ${((1000 * JOBS) / medianMs).toFixed(1)} a second`),
+      ...usageNotes(rounds, JOBS, processes),
+    ],
     async close() {
       clients.stop();
       await server.stop();
