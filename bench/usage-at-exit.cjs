@@ -1,7 +1,10 @@
 // Preloaded by usage.ts. It is CommonJS, since the module loader would start libuv's pool before the command sizes it.
 
+const { writeSync } = require('node:fs');
+const { performance } = require('node:perf_hooks');
+
 process.on('exit', () => {
   const { user, system } = process.cpuUsage();
   const loopMs = performance.now() - performance.nodeTiming.idleTime;
-  require('node:fs').writeSync(3, JSON.stringify({ cpuMs: (user + system) / 1000, loopMs }));
+  writeSync(3, JSON.stringify({ cpuMs: (user + system) / 1000, loopMs }));
 });

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cacheFolder, Store } from '../../assets/cache/store.ts';
 import { digestOf } from '../../assets/digest.ts';
 import { LazyEngine } from '../../assets/lazy-engine.ts';
+import { ProjectFiles } from '../../assets/project-files.ts';
 import { pngOf } from '../support/engine.ts';
 import { engineWith, manifest, png, project, settle } from './project.ts';
 
@@ -344,4 +345,20 @@ describe('the recipes in the docs', () => {
     await report();
     expect(reds('build/day.ktx2')).toEqual([0, 1, 2, 3, 4, 5]);
   });
+});
+
+test.each([
+  ['cannot repay a GPU wait, and are read twice', 8, 4],
+  ['repay a GPU run at once, and are read once', 1024, 2],
+])('costly sources that %s', async (_, side, reads) => {
+  const job = { input: '*.png', format: 'bc7', role: 'color', levels: 1 };
+  const { statuses } = project({
+    'texkiln.json': manifest(job),
+    'a.png': png(1, side),
+    'b.png': png(2, side),
+  });
+  const read = vi.spyOn(ProjectFiles.prototype, 'read');
+  onTestFinished(() => read.mockRestore());
+  expect(await statuses()).toEqual(['built', 'built']);
+  expect(read).toHaveBeenCalledTimes(reads);
 });

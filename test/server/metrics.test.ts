@@ -24,6 +24,9 @@ test('metrics count answers, bytes, stages and backends', async () => {
   })) {
     expect(await service.metric(name), name).toBe(value);
   }
+  const busy = await service.metric('event_loop_busy_seconds_total');
+  expect(busy).toBeGreaterThan(0);
+  expect(busy).toBeLessThan(process.uptime());
 });
 
 test('a matching If-None-Match is 304, and runs nothing', async () => {
