@@ -1,4 +1,5 @@
 // Preloaded by usage.ts. It is CommonJS, since the module loader would start libuv's pool before the command sizes it.
+/// <reference types="node" />
 
 const { writeSync } = require('node:fs');
 const { performance } = require('node:perf_hooks');
