@@ -57,12 +57,22 @@ export function withoutAdvice(warning: Warning): Warning {
   return { ...warning, message: warning.message.replace(/; [^;]*\bgive \w+=[^;]*$/, '') };
 }
 
+interface Strictness {
+  strict?: boolean;
+  allow?: string[];
+}
+
 /** The warnings that fail a job with these options. */
-export function strictWarnings(
-  { strict, allow = [] }: { strict?: boolean; allow?: string[] },
-  warnings: Warning[],
-): Warning[] {
+export function strictWarnings({ strict, allow = [] }: Strictness, warnings: Warning[]): Warning[] {
   return strict
     ? warnings.filter(({ code }) => !allow.some((allowed) => allowed.toLowerCase() === code))
     : [];
+}
+
+export function failIfStrict(options: Strictness, all: Warning[], subject = 'job'): void {
+  const warnings = strictWarnings(options, all);
+  if (warnings.length === 0) return;
+  const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
+  const message = `strict is set, and the ${subject} has warnings that allow does not list. ${list}`;
+  throw new TexkilnError('strict-warning', message, { data: { warnings } });
 }

@@ -1,6 +1,6 @@
 // A model's textures as mips jobs, and the model with their results. The caller says what runs a job.
 
-import { strictWarnings, TexkilnError, type Warning } from '../../core/errors.ts';
+import { failIfStrict, TexkilnError, type Warning } from '../../core/errors.ts';
 import type { JobSpec } from '../../core/job.ts';
 import type { Result } from '../../engine/index.ts';
 import { mapConcurrently } from '../../engine/runtime/index.ts';
@@ -77,14 +77,6 @@ export function mapTextures<Value>(
   );
 }
 
-function failIfStrict(options: GltfOptions, all: Warning[]): void {
-  const warnings = strictWarnings(options, all);
-  if (warnings.length === 0) return;
-  const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
-  const message = `strict is set, and the model has warnings that allow does not list. ${list}`;
-  throw new TexkilnError('strict-warning', message, { data: { warnings } });
-}
-
 export async function compressTextures(
   plan: ModelPlan,
   make: MakeTexture,
@@ -105,6 +97,6 @@ export async function compressTextures(
       images[index].warnings.map(({ code, message }) => ({ code, message: `${label}: ${message}` })),
     ),
   );
-  failIfStrict(plan.options, warnings);
+  failIfStrict(plan.options, warnings, 'model');
   return { model, images, kept: plan.kept, warnings };
 }

@@ -1,6 +1,6 @@
 // A job's way through the engine: plan from headers, decode, compute, verify, write.
 
-import { strictWarnings, TexkilnError, type Warning } from '../../core/errors.ts';
+import { failIfStrict, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Report, VerifyReport } from '../../core/report.ts';
@@ -32,19 +32,6 @@ export interface Resources {
   limits: Limits;
   threads: Threads;
   backends: Pick<Backends, 'choose'>;
-}
-
-export function failIfStrict(job: Job, all: Warning[]): void {
-  const warnings = strictWarnings(job, all);
-  if (warnings.length === 0) return;
-  const list = warnings.map(({ code, message }) => `${code}: ${message}`).join('. ');
-  throw new TexkilnError(
-    'strict-warning',
-    `strict is set, and the job has warnings that allow does not list. ${list}`,
-    {
-      data: { warnings },
-    },
-  );
 }
 
 /** A job that has its plan and its backend. */

@@ -1,12 +1,11 @@
 // What verifying our own result and verifying a candidate share.
 
-import type { Warning } from '../../core/errors.ts';
+import { failIfStrict, type Warning } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Criteria } from '../../core/operations/verify.ts';
 import type { Verification } from '../../core/report.ts';
 import type { Image } from '../../core/texture.ts';
 import type { Plan } from '../planning/plan.ts';
-import { failIfStrict } from '../run/run-job.ts';
 import type { OracleQueue } from '../run/verification/oracle-queue.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, RunOptions } from '../types.ts';

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
 import { ThreadPool } from '../../engine/runtime/thread-pool.ts';
+import { EXACT, runExact } from '../released/recipe-cases.ts';
 import {
   chainOf,
   execute,
@@ -11,8 +12,18 @@ import {
   randomImage,
   useBackends,
 } from '../support/backends.ts';
+import { useEngine } from '../support/engine.ts';
 
 const backends = useBackends();
+const kiln = useEngine();
+
+test.each(Object.keys(EXACT).filter((name) => name.startsWith('basis ')))(
+  'the compressed job "%s" has the same bytes on gpu and cpu',
+  async (name) => {
+    const [gpu, cpu] = [await runExact(kiln.engine, name, 'gpu'), await runExact(kiln.engine, name, 'cpu')];
+    expect(Buffer.compare(gpu.bytes(), cpu.bytes())).toBe(0);
+  },
+);
 
 describe('the same bytes on gpu and cpu', () => {
   const jobs = [

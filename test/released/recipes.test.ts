@@ -24,12 +24,11 @@ test.each(casesOf(false))('%s has the released bytes, recipe and key', async (na
   }
 });
 
-test.each(casesOf(true))('%s has a new recipe and key, and one result', async (name, pinned) => {
-  const [gpu, cpu] = [await runExact(kiln.engine, name, 'gpu'), await runExact(kiln.engine, name, 'cpu')];
+test.each(casesOf(true))('%s has a new recipe and key', async (name, pinned) => {
+  const cpu = await runExact(kiln.engine, name, 'cpu');
   const { codec } = FORMATS[cpu.report.format];
   expect(cpu.report.recipe).toBe(pinned.recipe.replace('+basis/1', `+${codec}/1`));
   expect(await cpu.key()).not.toBe(pinned.key);
-  expect(Buffer.compare(gpu.bytes(), cpu.bytes())).toBe(0);
 });
 
 test.each(Object.entries(bounded))('%s is within its bound of the released values', async (name, pinned) => {

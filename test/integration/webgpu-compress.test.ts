@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { FORMATS } from '../../../core/formats.ts';
-import { EFFORTS } from '../../../core/steps/blocks.ts';
-import { levelSize, rowBytes, unstack } from '../../../core/texture.ts';
-import { prepareCompress, prepareMips } from '../../../engine/device/index.ts';
-import { decodeBlocks } from '../../../oracle/blocks/decode.ts';
-import { imageFrom, randomImage, texelsOf } from '../../support/backends.ts';
-import { expectSameLevels, serviceLevels, T, useDevice, withProperties } from '../../support/device.ts';
-import { useEngine } from '../../support/engine.ts';
-import { sampledTexels } from '../../support/sampled-texels.ts';
+import { FORMATS } from '../../core/formats.ts';
+import { EFFORTS } from '../../core/steps/blocks.ts';
+import { levelSize, rowBytes, unstack } from '../../core/texture.ts';
+import { prepareCompress, prepareMips } from '../../engine/device/index.ts';
+import { decodeBlocks } from '../../oracle/blocks/decode.ts';
+import { imageFrom, randomImage, texelsOf } from '../support/backends.ts';
+import { expectSameLevels, serviceLevels, T, useDevice, withProperties } from '../support/device.ts';
+import { useEngine } from '../support/engine.ts';
+import { sampledTexels } from '../support/sampled-texels.ts';
 
 const service = useEngine();
 const gpu = useDevice('core', () => ({ requiredFeatures: ['texture-compression-bc'] }));
