@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,8 +14,13 @@ export const KTX = fileURLToPath(new URL(`../../node_modules/ktx2tools/bin/${BIN
 /** The validator's note on any key that the specification does not define. */
 const CUSTOM_KEY = 7010;
 
+/** Backends often write the same file, and a large process is slow to start a program. */
+const validated = new Set<string>();
+
 /** Throws unless `ktx validate` has no error or warning about the file, and returns what ktx-parse reads. */
 export function validKtx2(bytes: Uint8Array, { gltf = false } = {}): KTX2Container {
+  const key = `${gltf} ${createHash('sha256').update(bytes).digest('hex')}`;
+  if (validated.has(key)) return read(bytes);
   const run = spawnSync(KTX, ['validate', ...(gltf ? ['--gltf-basisu'] : []), '--format', 'json', '-'], {
     input: bytes,
     encoding: 'utf8',
@@ -29,6 +35,7 @@ export function validKtx2(bytes: Uint8Array, { gltf = false } = {}): KTX2Contain
       faults.map(({ id, message, details }) => `ktx validate ${id}: ${message} ${details}`).join('\n'),
     );
   }
+  validated.add(key);
   return read(bytes);
 }
 

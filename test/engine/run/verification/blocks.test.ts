@@ -47,7 +47,7 @@ describe('verify', () => {
   test('judges the faces that an environment map is assembled into', async () => {
     const [sky, texels] = rawOf(randomImage('rgba16float', 16, 8));
     const options = { op: 'envmap', format: 'bc6h-rgb-ufloat', faceSize: 8, levels: 2, ...sky };
-    const report = await kiln.engine.verify(options, [texels]);
+    const report = await kiln.engine.verify({ ...options, backend: 'cpu' }, [texels]);
     // prettier-ignore
     expect([report.status, counted(report as any)]).toEqual(['pass', [[24, 0], [6, 0]]]);
   });

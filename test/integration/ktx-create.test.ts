@@ -1,16 +1,16 @@
 // Compressed files that Khronos's `ktx` makes, against what it decodes from them.
 
 import { expect, test } from 'vitest';
-import { writeKtx2 } from '../../../codecs/ktx2/writer.ts';
-import { readerFor } from '../../../codecs/readers.ts';
-import { DEFAULT_LIMITS } from '../../../core/limits.ts';
-import { ASTC_SIZES, FORMATS } from '../../../core/formats.ts';
-import { noise } from '../../../fixtures/content.ts';
-import { encodePng } from '../../../fixtures/png.ts';
-import { noiseTexture } from '../../../fixtures/texture.ts';
-import { decodedAstc, transcodedByKtx } from '../../support/block-decoders.ts';
-import { createdByKtx, validKtx2 } from '../../support/ktx.ts';
-import { readPicture, readStored } from '../read-picture.ts';
+import { writeKtx2 } from '../../codecs/ktx2/writer.ts';
+import { readerFor } from '../../codecs/readers.ts';
+import { DEFAULT_LIMITS } from '../../core/limits.ts';
+import { ASTC_SIZES, FORMATS } from '../../core/formats.ts';
+import { noise } from '../../fixtures/content.ts';
+import { encodePng } from '../../fixtures/png.ts';
+import { noiseTexture } from '../../fixtures/texture.ts';
+import { decodedAstc, transcodedByKtx } from '../support/block-decoders.ts';
+import { createdByKtx, validKtx2 } from '../support/ktx.ts';
+import { readPicture, readStored } from '../codecs/read-picture.ts';
 
 /** Ramps with some noise, and a varying alpha. */
 function picture(width, height, seed = 1) {

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { ASTC_SIZES, FORMATS } from '../../../../core/formats.ts';
-import { EFFORTS } from '../../../../core/steps/blocks.ts';
-import { CpuBackend } from '../../../../engine/backends/cpu/cpu-backend.ts';
-import { distinctPatterns, patternOf } from '../../../../engine/kernels/encode/astc/patterns.ts';
-import { blockPatternBytes } from '../../../../engine/verify/suite/block-patterns.ts';
-import { decodeBlocks } from '../../../../oracle/blocks/decode.ts';
-import { judgeStrip } from '../../../../oracle/blocks/judge.ts';
-import { blockVerdict } from '../../../../oracle/blocks/verdict.ts';
-import { halfOf } from '../../../../oracle/texels.ts';
+import { ASTC_SIZES, FORMATS } from '../../core/formats.ts';
+import { EFFORTS } from '../../core/steps/blocks.ts';
+import { CpuBackend } from '../../engine/backends/cpu/cpu-backend.ts';
+import { distinctPatterns, patternOf } from '../../engine/kernels/encode/astc/patterns.ts';
+import { blockPatternBytes } from '../../engine/verify/suite/block-patterns.ts';
+import { decodeBlocks } from '../../oracle/blocks/decode.ts';
+import { judgeStrip } from '../../oracle/blocks/judge.ts';
+import { blockVerdict } from '../../oracle/blocks/verdict.ts';
+import { halfOf } from '../../oracle/texels.ts';
 import {
   execute,
   expectSameBytes,
@@ -17,7 +17,7 @@ import {
   texelsOf,
   threads,
   useBackends,
-} from '../../../support/backends.ts';
+} from '../support/backends.ts';
 
 const backends = useBackends();
 const scalar = new CpuBackend(threads, 'scalar');

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../../../core/formats.ts';
-import { floatBits } from '../../../../engine/kernels/shared/pass.ts';
-import { srgbLight } from '../../../../engine/kernels/shared/srgb-tables.ts';
-import { converted } from '../../../../engine/planning/conversion.ts';
-import { countConvert } from '../../../../oracle/convert.ts';
+import { TEXEL_FORMAT_NAMES, FORMATS, isFloat, isInteger } from '../../core/formats.ts';
+import { floatBits } from '../../engine/kernels/shared/pass.ts';
+import { srgbLight } from '../../engine/kernels/shared/srgb-tables.ts';
+import { converted } from '../../engine/planning/conversion.ts';
+import { countConvert } from '../../oracle/convert.ts';
 import {
   execute,
   expectSameBytes,
@@ -12,7 +12,7 @@ import {
   randomImage,
   sourceOf,
   useBackends,
-} from '../../../support/backends.ts';
+} from '../support/backends.ts';
 
 const backends = useBackends();
 
