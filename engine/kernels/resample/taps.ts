@@ -58,18 +58,23 @@ function wideWeights(filter: WideFilter, from: number, to: number): Weights {
   // Positions are counted in 1 / (2 · to) of a source texel, which makes them whole.
   const unit = 2 * Math.max(from, to);
   const reach = FILTER_RADIUS[filter] * unit;
-  return (x) => {
-    const centre = (2 * x + 1) * from - to;
-    const first = Math.floor((centre - reach) / (2 * to)) + 1;
+  const weightsFrom = (start: number): number[] => {
     const sums = [0];
-    for (let at = 2 * to * first; at < centre + reach; at += 2 * to) {
-      sums.push(sums[sums.length - 1] + curve(filter, Math.abs(at - centre) / unit));
-    }
+    for (let at = start; at < reach; at += 2 * to)
+      sums.push(sums[sums.length - 1] + curve(filter, Math.abs(at) / unit));
     // Rounding the running total keeps the sum exact. The nudge settles exact ties upward.
     const rounded = sums.map((sum) =>
       Math.floor((WIDE_TOTAL * sum) / sums[sums.length - 1] + 0.5 + 2 ** -20),
     );
-    return [first, rounded.slice(1).map((sum, index) => sum - rounded[index])];
+    return rounded.slice(1).map((sum, index) => sum - rounded[index]);
+  };
+  // Where an even size is halved, all texels have one phase.
+  const byPhase: number[][] = [];
+  return (x) => {
+    const centre = (2 * x + 1) * from - to;
+    const first = Math.floor((centre - reach) / (2 * to)) + 1;
+    const start = 2 * to * first - centre;
+    return [first, (byPhase[start + reach] ??= weightsFrom(start))];
   };
 }
 
