@@ -73,16 +73,6 @@ function exclusion(glob: string): (path: string) => boolean {
   return (path) => matches(path) || matches(path.replace(/^(\.\.\/)+/, ''));
 }
 
-/** Compiling thousands of globs takes a fifth of their planning, so one such as `oak_*.png` is not compiled. */
-function matcher(glob: string): (path: string) => boolean {
-  const [, start, end] = /^([\w-]*)\*([\w.-]+)$/.exec(glob.toLowerCase()) ?? [];
-  if (!end) return picomatch(glob, MATCHING);
-  return (path) => {
-    const name = path.toLowerCase();
-    return /^[^./][^/]*$/.test(name) && name.startsWith(start) && name.slice(start.length).endsWith(end);
-  };
-}
-
 /** Parses globs that start from `root`. Those that search the same folders share one listing of them. */
 export function globsIn(root: string): ParseGlob {
   const exclusionOf = memoize(exclusion);
@@ -104,7 +94,7 @@ export function globsIn(root: string): ParseGlob {
     const [, folders, name] = FOLDERS_AND_NAME.exec(rest) ?? [];
     function select(paths: NameIndex): Match[] {
       // Not kept, since thousands of compiled patterns slow the garbage collector down.
-      const matches = matcher(rest);
+      const matches = picomatch(rest, MATCHING);
       const found = paths.candidates(name ?? '*').filter((below) => matches(below) && !neverSearched(below));
       return inNaturalOrder(found)
         .map((below) => ({ path: posix.join(base, below), below }))
