@@ -50,7 +50,7 @@ export const WASM_FAULTS: Fault[] = [
     file: 'engine/kernels/resample/planes.as.ts',
     right: 'coverage ? or(keys, isEqual(loadVec(coverage + at), none)) : keys',
     wrong: 'keys',
-    suspects: '/kaiser',
+    suspects: '/larger',
   },
   {
     name: 'a tile trusts the numbers of the tile before it',

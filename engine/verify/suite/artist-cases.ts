@@ -31,14 +31,12 @@ const FEATURES = {
   bleed: { bleed: true, wrap: 'repeat' },
   flipped: { flipY: true, swizzle: 'bgr1' },
 };
-const QUICK_FEATURES = new Set([
-  'lanczos3',
-  'kaiser',
-  'premultiplied',
-  'normal',
-  'cutoff',
-  'bleed',
-  'flipped',
+const QUICK = new Set([
+  ...['lanczos3', 'premultiplied', 'normal', 'cutoff', 'bleed', 'flipped'].map(
+    (name) => `rgba16unorm/${name}`,
+  ),
+  // It rings and is weighted by alpha, with so few taps that a mean can leave the range of the colours that show.
+  'rgba8unorm-srgb/larger',
 ]);
 
 const PIPELINES = {
@@ -74,7 +72,7 @@ function featureCases(): Case[] {
   return product(FORMATS, namesOf(FEATURES), SHAPES)
     .filter(([format, feature]) => !(feature.startsWith('normal') && format.endsWith('srgb')))
     .map(([format, feature, shape]) => {
-      const quick = format === 'rgba16unorm' && shape === '67x45' && QUICK_FEATURES.has(feature);
+      const quick = shape === '67x45' && QUICK.has(`${format}/${feature}`);
       const signed = feature.startsWith('normal') && format.endsWith('float');
       return patternCase(
         `mips/${format}/${feature}`,
