@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import { stringify } from 'yaml';
+import { counted } from '../../core/counted.ts';
 import type { Job } from '../../core/job.ts';
 import type { PresetName } from '../../core/presets.ts';
 import { MANIFEST_VERSION } from '../manifest/manifest.ts';
@@ -143,7 +144,7 @@ function guessesAbout(found: string[], sets: MaterialSet[], { target }: StarterO
     return `${paths.length} taken as ${row.words}, such as ${paths[0]}${advice || hint || ''}`;
   });
   if (sets.length === 0) return lines;
-  const count = `${sets.length} material ${sets.length === 1 ? 'set' : 'sets'}`;
+  const count = counted(sets.length, 'material set');
   const example = pathsOf(sets.slice(0, 1)).join(' and ');
   return [
     ...lines,

@@ -4,6 +4,7 @@ import { withoutWarnings } from '../../core/cached-reports.ts';
 import type { Job } from '../../core/job.ts';
 import type { RunOptions } from '../../engine/index.ts';
 import { discard } from '../../engine/internal.ts';
+import { buffersOf } from '../../engine/runtime/index.ts';
 import { requestOf, withoutRunning, type Context } from './reuse-target.ts';
 import type { Maker } from './run-group.ts';
 import { asAsked, deliver, planJob, runJob, type JobFiles } from './run-job.ts';
@@ -41,9 +42,7 @@ export function textureMaker(context: Context): Maker<JobFiles> {
         const delivery = { report, byteLength: result.byteLength, chunks: result.chunks() };
         return deliver(context, target, record, delivery).finally(() => result.release());
       });
-      // A small file may share its buffer with others.
-      for (const { bytes } of everyFile(files))
-        if (bytes.length === bytes.buffer.byteLength) discard(bytes.buffer as ArrayBuffer);
+      for (const buffer of buffersOf(everyFile(files).map(({ bytes }) => bytes))) discard(buffer);
     },
   };
 }

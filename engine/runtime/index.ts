@@ -9,3 +9,4 @@ export { jsonInPieces } from './json.ts';
 export { nextTurn } from './next-turn.ts';
 export { WeightedSemaphore, type Release, type Semaphore } from './semaphore.ts';
 export { ThreadPool } from './thread-pool.ts';
+export { buffersOf } from './thread.ts';
