@@ -16,8 +16,8 @@ const HISTOGRAM_TILE_WIDTH: u32 = 512;
 const FLOAT_ZERO: u32 = 0x80000000;
 
 /** The code or float that a key of the table stands for. */
-function thresholdOf(channel: u32, edge: u32): f64 {
-  const key = lookUp(channel * (optionsOf().fields - 1) + edge);
+function thresholdOf(channel: u32, place: u32): f64 {
+  const key = lookUp(channel * (optionsOf().fields - 1) + place);
   if (!isFloatFormat(formatOf())) return <f64>key - <f64>zeroUnits(formatOf(), channel);
   return reinterpret<f32>(key >= FLOAT_ZERO ? key - FLOAT_ZERO : 0 - key);
 }
@@ -30,11 +30,11 @@ function countChannel(record: usize, channel: u32, left: u32, top: u32): void {
   const counts = thresholds + (firstStride << 4);
   for (let edge: u32 = 0; edge < 2 * firstStride; edge++) {
     const reachable = edge < optionsOf().reachableEdges[channel];
-    store<f64>(thresholds + (edge << 3), reachable ? thresholdOf(channel, edge) : Infinity);
+    store<f64>(thresholds + (edge << 3), reachable ? thresholdOf(channel, 1 + edge) : Infinity);
   }
   memory.fill(counts, 0, fields << 2);
 
-  const cutoff = thresholdOf(channel, fields - 2);
+  const cutoff = thresholdOf(channel, 0);
   const plane = planeOf(channel);
   let covered: u32 = 0;
   for (let x = left; x < min(left + HISTOGRAM_TILE_WIDTH, optionsOf().size.x); x += TILE_WIDTH) {

@@ -46,7 +46,7 @@ function firstKey(format: Format, channel: number, passes: (stored: number) => b
 }
 
 export interface Thresholds {
-  /** For each channel, the first key past each edge, and then the cutoff's. */
+  /** For each channel, the first key that reaches the cutoff, and then the first past each edge. */
   table: Uint32Array;
   /** For each of four channels, how many edges any key gets past. */
   reachable: number[];
@@ -66,12 +66,8 @@ export function thresholdsOf({ edges, cutoff }: Binning, format: Format, decodeS
       )
       .filter((key) => key !== undefined);
     reachable[channel] = keys.length;
-    table.set(keys, channel * stride);
-    table[channel * stride + edges.length] = firstKey(
-      format,
-      channel,
-      (stored) => meaning(stored) >= cutoff,
-    )!;
+    const covering = firstKey(format, channel, (stored) => meaning(stored) >= cutoff)!;
+    table.set([covering, ...keys], channel * stride);
   }
   return { table, reachable };
 }
