@@ -1,13 +1,15 @@
 // The steps that compress a plan's levels, and what they report.
 
+import { counted } from '../../../core/counted.ts';
 import type { Warning } from '../../../core/errors.ts';
+import type { Format } from '../../../core/formats.ts';
 import { checkMinPsnr } from '../../../core/min-psnr.ts';
 import type { BlockStep, Effort, EncodeStep } from '../../../core/steps/blocks.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import { sourceStep, stepsFor } from '../../../core/steps/step.ts';
 import { imageCount, levelSize } from '../../../core/texture.ts';
 import { angleFigures, coverageFigures, psnrFigures, type EncodedLevel } from './figures.ts';
-import { countsOf, countWarnings } from '../counts.ts';
+import { countsOf, nonFiniteWarnings } from '../counts.ts';
 import { alphaDropped } from '../alpha/dropped-alpha.ts';
 import type { Computed, Findings, Plan } from '../plan.ts';
 import { atQuality } from './quality.ts';
@@ -58,9 +60,16 @@ function fromInput({ blocks = [], levels, header }: Plan): BlockStep[] {
   return blocks.filter(isKept);
 }
 
+/** The encoder is given halves, so all that it clamps is what the unsigned format lacks: values below 0. */
+function negativeWarnings({ clamped }: Counts, { name }: Format): Warning[] {
+  const message = `${counted(clamped, 'texel')} had a value below 0, which became 0 in ${name}; use format=bc6h-rgb-float to keep the sign`;
+  return clamped > 0 ? [{ code: 'clamped', message }] : [];
+}
+
 function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
   const { format } = stored;
-  if (isBc6h(stored)) return countWarnings(counts, format, 'keep');
+  if (isBc6h(stored))
+    return [...nonFiniteWarnings(counts, format, 'keep'), ...negativeWarnings(counts, format)];
   if (!isWrittenOpaque(stored) || !counts.translucent) return [];
   const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
   const remedy =

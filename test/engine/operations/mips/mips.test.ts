@@ -193,7 +193,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
       });
       expect(report.warnings).toContainEqual({
         code: 'clamped',
-        message: expect.stringContaining('1 texel lay outside'),
+        message: expect.stringContaining('1 texel had a magnitude too large for rgba16float'),
       });
     });
 

@@ -125,6 +125,22 @@ describe('BC6H', () => {
     for (const { message } of result.report.warnings) expect(message).not.toContain('rgba16float');
   });
 
+  test.each([{ op: 'mips' }, { op: 'color' }, { op: 'convolve', kernel: 'box:1' }])(
+    '%j tells values that are too large from negative ones, and each remedy works',
+    async (job) => {
+      const warningsOf = async (format) =>
+        (await pack({ ...job, format }, [1e6, -3, 2, 1])).report.warnings.map(({ message }) => message);
+      expect(await warningsOf('bc6h')).toEqual([
+        expect.stringMatching(
+          /^16 texels had a magnitude too large for bc6h-rgb-ufloat .*; use a wider format/,
+        ),
+        expect.stringMatching(/^16 texels had a value below 0, .*; use format=bc6h-rgb-float /),
+      ]);
+      expect(await warningsOf('bc6h-rgb-float')).toEqual([expect.stringContaining('too large')]);
+      expect(await warningsOf('rgba32float')).toEqual([]);
+    },
+  );
+
   test('nonFinite=error fails, and keep lets no NaN spread to the next level', async () => {
     await expect(pack({ nonFinite: 'error' }, [NaN, 1, 1, 1])).rejects.toMatchObject({ code: 'non-finite' });
     const last = decodedLevels(await pack({ nonFinite: 'keep', levels: 4 }, [NaN, 1, 1, 1]))[3];
