@@ -88,7 +88,7 @@ export function planTiles(job: TilesJob, { sources: [source] }: Operands): Plan 
       ...output.warnings,
     ],
     conclude: ({ countsByStep }) => ({
-      warnings: countWarnings(countsOf(countsByStep, [values]), format, nonFinite),
+      warnings: countWarnings(countsOf(countsByStep, [values]), format, nonFinite, job),
       figures: {},
     }),
   };

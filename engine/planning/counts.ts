@@ -1,10 +1,12 @@
 // What conversions counted on their way, as warnings.
 
+import { containerOf, holdsFormat } from '../../core/containers.ts';
 import { counted } from '../../core/counted.ts';
 import { TexkilnError, type Warning } from '../../core/errors.ts';
 import { isFloat, type Format } from '../../core/formats.ts';
 import { addCounts, emptyCounts, type Counts } from '../../core/steps/counts.ts';
 import type { Step } from '../../core/steps/step.ts';
+import { formatRemedy, type Destination } from './targets/remedies.ts';
 
 export type NonFinite = 'clamp' | 'error' | 'keep';
 
@@ -29,14 +31,26 @@ export function nonFiniteWarnings(counts: Counts, format: Format, nonFinite: Non
   return [{ code, message: `${found}, which ${format.name} cannot keep; NaN became 0, and Inf saturated` }];
 }
 
-function clampedWarnings({ clamped }: Counts, format: Format): Warning[] {
+function rangeRemedy(job: Destination, format: Format): string {
+  if (isFloat(format) && format.bits[0] === 32)
+    return 'no format is wider, so give allow=clamped if that will do';
+  const container = holdsFormat(containerOf(job), 'rgba32float') ? '' : ' and container=ktx2';
+  return formatRemedy(job, 'clamped', `use a wider format${container} to avoid that`);
+}
+
+function clampedWarnings({ clamped }: Counts, format: Format, job: Destination): Warning[] {
   if (clamped === 0) return [];
   const isHalf = isFloat(format) && format.bits[0] === 16;
   const found = isHalf ? 'had a magnitude too large for' : 'lay outside the range of';
-  const message = `${counted(clamped, 'texel')} ${found} ${format.name} and saturated; use a wider format to avoid that`;
+  const message = `${counted(clamped, 'texel')} ${found} ${format.name} and saturated; ${rangeRemedy(job, format)}`;
   return [{ code: 'clamped', message }];
 }
 
-export function countWarnings(counts: Counts, format: Format, nonFinite: NonFinite): Warning[] {
-  return [...nonFiniteWarnings(counts, format, nonFinite), ...clampedWarnings(counts, format)];
+export function countWarnings(
+  counts: Counts,
+  format: Format,
+  nonFinite: NonFinite,
+  job: Destination,
+): Warning[] {
+  return [...nonFiniteWarnings(counts, format, nonFinite), ...clampedWarnings(counts, format, job)];
 }

@@ -123,7 +123,7 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
       ...output.options,
     },
     warnings: [
-      ...storageWarnings(to.space, output.header, job.container),
+      ...storageWarnings(to.space, output.header, job),
       ...droppedLevels(source, 'converted'),
       ...(source.hasAlpha ? [] : unused(job, ['flatten'], 'the input has no alpha')),
       ...(job.icc === 'ignore'
@@ -135,7 +135,7 @@ export function planColor(job: JobOf<'color'>, { sources: [source], files }: Ope
       ...output.warnings,
     ],
     conclude: ({ countsByStep }) => ({
-      warnings: countWarnings(countsOf(countsByStep, [step]), format, nonFinite),
+      warnings: countWarnings(countsOf(countsByStep, [step]), format, nonFinite, job),
       figures: {},
     }),
   };

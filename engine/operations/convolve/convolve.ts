@@ -127,7 +127,7 @@ export function planConvolve(job: JobOf<'convolve'>, { sources: [source], files 
       return {
         warnings: [
           ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
-          ...countWarnings(counts, format, nonFinite),
+          ...countWarnings(counts, format, nonFinite, job),
         ],
         figures: { strategy },
       };

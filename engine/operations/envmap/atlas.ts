@@ -109,7 +109,7 @@ export function planAtlas(job: AtlasJob, { sources: [source] }: Operands): Plan 
     conclude: (computed) => ({
       warnings: [
         ...tiles.findings(computed),
-        ...countWarnings(countsOf(computed.countsByStep, [tile]), format, 'clamp'),
+        ...countWarnings(countsOf(computed.countsByStep, [tile]), format, 'clamp', job),
       ],
       figures: atlasIndex(grid, names),
     }),

@@ -10,7 +10,7 @@ import type { Orientation, SkyResizeStep } from '../../../core/steps/envmap.ts';
 import type { ClampStep } from '../../../core/steps/host.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { converted, ownChannels, readSource, type Read } from '../../planning/conversion.ts';
-import { countsOf, countWarnings } from '../../planning/counts.ts';
+import { countsOf, nonFiniteWarnings } from '../../planning/counts.ts';
 import { clamped } from '../../planning/fireflies.ts';
 import { unused, type Computed, type Source } from '../../planning/plan.ts';
 import { defaultRole, doubtAboutRole, transferTags } from '../../planning/role.ts';
@@ -115,7 +115,7 @@ export function readLight(job: SkyJob, source: Source, surface: 'panorama' | 'cu
     ],
     findings: ({ firstImage, countsByStep }) => [
       ...(job.role === undefined ? doubtAboutRole(role, source, firstImage) : []),
-      ...countWarnings(countsOf(countsByStep, [step]), LIGHT, nonFinite),
+      ...nonFiniteWarnings(countsOf(countsByStep, [step]), LIGHT, nonFinite),
     ],
   };
 }

@@ -171,7 +171,7 @@ function planCube(job: EnvmapJob, kind: Kind, sky: Sky, source: Source, runs: nu
     conclude({ countsByStep }) {
       const narrowed = format !== LIGHT;
       return {
-        warnings: narrowed ? countWarnings(countsOf(countsByStep, chain), format, 'clamp') : [],
+        warnings: narrowed ? countWarnings(countsOf(countsByStep, chain), format, 'clamp', job) : [],
         figures: kind === 'specular' ? { roughness: written.map((level) => roughnesses[level]) } : {},
       };
     },

@@ -111,7 +111,7 @@ export function planProbes(job: ProbesJob, { sources: [source] }: Operands): Pla
     conclude: (computed) => ({
       warnings: [
         ...sky.findings(computed),
-        ...countWarnings(countsOf(computed.countsByStep, [probe]), format, 'clamp'),
+        ...countWarnings(countsOf(computed.countsByStep, [probe]), format, 'clamp', job),
       ],
       figures: {},
     }),

@@ -6,6 +6,7 @@ import type { Rounding } from '../../../core/steps/convert.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Reduction } from '../../../core/steps/resample.ts';
 import { countWarnings, nonFiniteCounts, type NonFinite } from '../../planning/counts.ts';
+import type { Destination } from '../../planning/targets/remedies.ts';
 import { AREA_MEAN, type ResampleRule } from './chain.ts';
 
 export type Fold = Exclude<Reduction, 'average'>;
@@ -47,11 +48,17 @@ export function outward(reduction: Fold): Rounding[] {
   );
 }
 
-export function outwardWarnings(counts: Counts, format: Format, nonFinite: NonFinite): Warning[] {
+export function outwardWarnings(
+  counts: Counts,
+  format: Format,
+  nonFinite: NonFinite,
+  job: Destination,
+): Warning[] {
   const warnings = countWarnings(
     nonFinite === 'error' ? counts : { ...counts, nan: 0, infinite: 0 },
     format,
     nonFinite,
+    job,
   );
   if (counts.nan === 0) return warnings;
   const message = `${nonFiniteCounts(counts)}; NaN became the value that hides nothing: the lowest in a minimum, the highest in a maximum`;

@@ -58,7 +58,7 @@ export function planHiz(job: JobOf<'hiz'>, { sources: [source] }: Operands): Pla
           `${counts.clamped} of the depths lie outside the range of ${format.name}, so the pyramid could not bound them; use a float format`,
         );
       }
-      return { warnings: outwardWarnings(counts, format, nonFinite), figures: {} };
+      return { warnings: outwardWarnings(counts, format, nonFinite, job), figures: {} };
     },
   };
 }

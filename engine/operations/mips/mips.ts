@@ -110,7 +110,7 @@ export function planChain(
         ...(guessed ? doubtAboutRole(role, source, firstImage) : []),
         ...(asStored && signedBlocks && !job.role ? doubtAboutSignedData(source, firstImage) : []),
         ...(asStored && role === 'normal' ? doubtAboutNormals(firstImage, job) : []),
-        ...(settings.bounds ? outwardWarnings : countWarnings)(counts, held, job.nonFinite ?? 'clamp'),
+        ...(settings.bounds ? outwardWarnings : countWarnings)(counts, held, job.nonFinite ?? 'clamp', job),
       ];
       return {
         warnings,

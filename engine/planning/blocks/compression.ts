@@ -25,6 +25,7 @@ import { texelsFor } from './texels.ts';
 import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
 import { writtenFormat, type Plan, type Source } from '../plan.ts';
+import { formatRemedy } from '../targets/remedies.ts';
 import { rdoQuality, withQuality } from './quality.ts';
 import { deepFormat, storedAs } from './stored-as.ts';
 
@@ -115,11 +116,9 @@ function planTexels(job: TextureJob, format: Format, deep: boolean, planWith: Pl
 }
 
 function depthRemedy({ target }: TextureJob, deep: Format): string {
-  if (target === 'gltf')
-    return 'KHR_texture_basisu has no deeper format, so give allow=precision-lost if that will do';
-  return isFloat(deep)
-    ? 'bc6h, rgb9e5ufloat or rgba16float keeps HDR'
-    : 'bc4 and bc5 encode one or two channels from all their bits, and an uncompressed format keeps them';
+  if (!isFloat(deep))
+    return 'bc4 and bc5 encode one or two channels from all their bits, and an uncompressed format keeps them';
+  return `${target === 'three' ? '' : 'bc6h, '}rgb9e5ufloat or rgba16float keeps HDR`;
 }
 
 function depthWarnings(
@@ -130,13 +129,15 @@ function depthWarnings(
 ): Warning[] {
   const deep = deepFormat({}, sources);
   if (!deep || FORMATS[format].bits[0] > 8) return [];
-  const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${depthRemedy(job, deep)}`;
+  const remedy = formatRemedy(job, 'precision-lost', depthRemedy(job, deep));
+  const message = `${name} holds 8-bit values from 0 to 1, and the input is ${deep.name}, so its values lose precision; ${remedy}`;
   return [{ code: 'precision-lost', message }];
 }
 
 function foldWarnings(job: TextureJob, plan: Plan, name: string): Warning[] {
   if (resolvedSteps(job, plan).every(({ reduction = 'average' }) => reduction === 'average')) return [];
-  const message = `${name} is lossy, so a texel may not bound those that it covers; use an uncompressed format`;
+  const remedy = formatRemedy(job, 'not-conservative', 'use an uncompressed format');
+  const message = `${name} is lossy, so a texel may not bound those that it covers; ${remedy}`;
   return [{ code: 'not-conservative', message }];
 }
 

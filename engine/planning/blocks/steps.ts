@@ -19,7 +19,7 @@ export interface Encoding extends StoredAs {
   effort: Effort;
   quality?: number;
   minPsnr?: number;
-  /** It limits what a job below `minPsnr` can do instead. */
+  /** It limits the formats that a remedy may name. */
   target?: string;
 }
 
@@ -66,18 +66,23 @@ function negativeWarnings({ clamped }: Counts, { name }: Format): Warning[] {
   return clamped > 0 ? [{ code: 'clamped', message }] : [];
 }
 
-function lossWarnings(stored: StoredAs, counts: Counts): Warning[] {
+function alphaRemedy({ format, target }: Encoding): string {
+  if (format.codec === 'etc2') return 'use format=etc2-rgba';
+  // Godot draws BC1 opaque, even where it is cut out.
+  if (target === 'godot') return 'use BC7 or BC3';
+  const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
+  return `use BC7 or BC3, cut it out with ${cutOut}`;
+}
+
+function lossWarnings(stored: Encoding, counts: Counts): Warning[] {
   const { format } = stored;
   if (isBc6h(stored))
     return [...nonFiniteWarnings(counts, format, 'keep'), ...negativeWarnings(counts, format)];
   if (!isWrittenOpaque(stored) || !counts.translucent) return [];
-  const cutOut = format.name.includes('rgba') ? 'alphaCutoff in mips' : 'format=bc1 and alphaCutoff';
-  const remedy =
-    format.codec === 'etc2' ? 'use format=etc2-rgba' : `use BC7 or BC3, cut it out with ${cutOut}`;
-  return [alphaDropped(`${format.name} is written opaque`, remedy)];
+  return [alphaDropped(`${format.name} is written opaque`, alphaRemedy(stored))];
 }
 
-function withBlockFindings(own: Findings, plan: Plan, stored: StoredAs, computed: Computed): Findings {
+function withBlockFindings(own: Findings, plan: Plan, stored: Encoding, computed: Computed): Findings {
   const blocks = plan.blocks!;
   const levels = blocks.map((step, level): EncodedLevel => ({
     step,

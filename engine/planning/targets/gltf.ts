@@ -5,11 +5,16 @@ import { traitsOf } from '../../../core/job.ts';
 import type { TextureHeader } from '../../../core/texture.ts';
 import type { Plan, Source } from '../plan.ts';
 import { cannotLoad, isOpen } from './remedies.ts';
-import { primariesRemedy } from './faults.ts';
+import { givenOptions, primariesRemedy } from './faults.ts';
 import { checkWholeBlocks, checkWholeChain, isWholeBlocks, resizedToBlocks } from './sizes.ts';
 import { lastStep, type PlanWith, type TextureJob } from '../texture-job.ts';
 
 const GLTF_BLOCKS = FORMATS['uastc-4x4-unorm'];
+
+function curveRemedy(job: TextureJob): string {
+  if (!givenOptions(job).some(({ op }) => op === 'color')) return 'leave out format, or give role=data';
+  return `give to=srgb${job.format ? ', and leave out format' : ''}`;
+}
 
 /** What KHR_texture_basisu requires of an image. The cube of a light is no material's texture, and has its own levels. */
 function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, isLight: boolean): void {
@@ -24,7 +29,7 @@ function checkGltf(job: TextureJob, sources: Source[], header: TextureHeader, is
   if (srgb && header.primaries !== 'bt709')
     cannotLoad(job, `colour with ${header.primaries} primaries`, primariesRemedy({ job, sources }));
   if (!srgb && header.primaries !== 'unspecified')
-    cannotLoad(job, 'colour that is not encoded as sRGB', 'leave out format, or give role=data');
+    cannotLoad(job, 'colour that is not encoded as sRGB', curveRemedy(job));
   checkWholeBlocks(job, header, GLTF_BLOCKS);
 }
 

@@ -18,6 +18,15 @@ export function advice({ op }: TextureJob, setting: string, verb = 'give'): stri
   return `${op === 'update' ? 'make the chain again with' : verb} ${setting}`;
 }
 
+/** The options that limit the formats in which a job can write its result. */
+export type Destination = Pick<TextureJob, 'container' | 'target' | 'encode'>;
+
+/** A warning's remedy that takes another format, unless glTF rules that out. Of a pipeline's steps, only the last has `encode`. */
+export function formatRemedy({ target, encode }: Destination, code: string, remedy: string): string {
+  if (target !== 'gltf' || !encode) return remedy;
+  return `KHR_texture_basisu has no format that avoids this, so give allow=${code} if that will do`;
+}
+
 export function cannotLoad({ target }: TextureJob, problem: string, remedy: string): never {
   refuse(`target=${target} cannot load ${problem}; ${remedy}`);
 }
