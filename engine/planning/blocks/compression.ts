@@ -24,6 +24,7 @@ import { lastStep, resolvedSteps, type PlanWith, type TextureJob } from '../text
 import { texelsFor } from './texels.ts';
 import { planEtc1s } from './etc1s.ts';
 import { inTermsOf } from './format-wording.ts';
+import { mixedProbeWarnings } from './mixed-probes.ts';
 import { writtenFormat, type Plan, type Source } from '../plan.ts';
 import { formatRemedy } from '../targets/remedies.ts';
 import { rdoQuality, withQuality } from './quality.ts';
@@ -171,6 +172,7 @@ export function planCompression(job: TextureJob, sources: Source[], planWith: Pl
       ...plan.warnings,
       ...depthWarnings(job, sources, header, name),
       ...foldWarnings(job, plan, name),
+      ...mixedProbeWarnings(plan, blocks),
     ],
   };
   const quality = rdoQuality(job, blocks);
