@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { TexkilnError } from '../core/errors.ts';
 import { putFile } from './files.ts';
+import { resolveItems, type FormFile } from './items.ts';
 import { digestOf } from './record-format.ts';
 import { KEYS, newFolder, type Batch, type Contents } from './records.ts';
-import { resolveItems, type FormFile, type Spec } from './spec.ts';
+import type { Spec } from './spec.ts';
 import { CALLS_AT_ONCE, type Store } from './store.ts';
 
 export const ID_PATTERN = /^[\da-f]{32}$/;

@@ -1,7 +1,8 @@
 // What it takes to accept a batch is bounded, whatever its spec asks for.
 
 import { expect, test } from 'vitest';
-import { MAX_ITEMS, parseSpec, resolveItems } from '../../jobs/spec.ts';
+import { resolveItems } from '../../jobs/items.ts';
+import { MAX_ITEMS, parseSpec } from '../../jobs/spec.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { batchForm, filesIn, MIPS, temporaryFolder, until } from '../jobs/client.ts';
 import { startEmbedded } from '../jobs/embedded.ts';
