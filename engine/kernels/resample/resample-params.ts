@@ -24,7 +24,7 @@ export interface LevelTaps {
 /** As in tile.as.ts. */
 const TILE = { width: 64, height: 32, run: 8 };
 
-/** The working memory of a twin: what `forEachTile` in tile.as.ts reserves. */
+/** The working memory of a twin: what `forEachTile` in tile.as.ts reserves. resample-params.test.ts holds the two together. */
 export function tileBytes({ sourceSize, columns, rows }: LevelTaps): number {
   const [columnTaps, rowTaps] = [TILE.width * columns.count, TILE.height * rows.count];
   const width = alignUp(Math.min(columnTaps, sourceSize.width), TILE.run);
