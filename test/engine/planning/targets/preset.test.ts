@@ -248,7 +248,7 @@ test.for(['{"op":"hiz","depth":"standard"}', '{"op":"mips","reduction":"max"}'])
 test('a deep image for glTF is not sent to a format that glTF refuses', async () => {
   const { warnings } = await kiln.engine.plan(...jobOf('mips preset=web target=gltf', 'grey16'));
   expect(warnings.map(({ message }) => message)).toEqual([
-    expect.stringMatching(/; KHR_texture_basisu has no deeper/),
+    expect.stringMatching(/; KHR_texture_basisu has no format that avoids this/),
   ]);
 });
 
