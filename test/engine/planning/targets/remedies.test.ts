@@ -9,7 +9,13 @@ const suite = useEngine({ oneShot: true });
 
 const light = (value) => rawOf(imageFrom('rgba32float', 16, 8, () => [value, value, value, 1]));
 const SUN = light(900);
-const GLASS = [{}, pngOf(4, Array(16).fill([200, 100, 50, 128]))] as const;
+const GLASS = [
+  {},
+  pngOf(
+    4,
+    Array.from({ length: 16 }, () => [200, 100, 50, 128]),
+  ),
+] as const;
 const DEEP = [{}, encodePng({ width: 4, height: 4, depth: 16, samples: Array(64).fill(65535) })] as const;
 
 async function remedyOf(job, [raw, data], code: string): Promise<string | undefined> {
