@@ -259,11 +259,17 @@ export function highestCode(format: Format): number {
   return 2 ** (format.bits[0] - Number(isSigned(format))) - 1;
 }
 
+function layoutOf({ codec, name, bits, offsets }: Format, encoding: Encoding): string {
+  return `${encoding} ${codec ? name.replace('-srgb', '') : `${bits.join()}@${offsets.join()}`}`;
+}
+
+const BY_LAYOUT = new Map(
+  Object.values(FORMATS).map((format) => [layoutOf(format, format.encoding), format]),
+);
+
 /** The format that reads the same bits in another encoding, if the table has one. */
 export function reinterpreted(format: Format, encoding: Encoding): Format | undefined {
-  const layout = ({ codec, name, bits, offsets }: Format): string =>
-    codec ? name.replace('-srgb', '') : `${bits.join()}@${offsets.join()}`;
-  return Object.values(FORMATS).find((row) => row.encoding === encoding && layout(row) === layout(format));
+  return BY_LAYOUT.get(layoutOf(format, encoding));
 }
 
 /** The r, rg or rgba format of an encoding and channel width that has room for `channels` channels. */

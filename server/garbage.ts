@@ -1,4 +1,5 @@
-// `result.release()` frees a result. It cannot free a job's working images, or a picture that sharp decoded.
+// A job frees its decoded sources, and `result.release()` its result. Neither frees working images, or a picture that
+// sharp decoded.
 
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';

@@ -2,11 +2,11 @@
 
 import type { Image } from '../../core/texture.ts';
 import type { Contest, Scenario } from '../comparison.ts';
-import { residentChain } from '../gpu/chain.ts';
+import { lastLevels, residentChain } from '../gpu/chain.ts';
 import { streamingFloor } from '../gpu/floor.ts';
 import { chainOf, FORMATS, methodOf, SIZES, type Format } from '../gpu/peer-chains.ts';
 import { renderPasses, singlePassDownsampler } from '../gpu/peers.ts';
-import { GpuTimer } from '../gpu/timer.ts';
+import { GpuTimer, type Workload } from '../gpu/timer.ts';
 import { CONTENT_NAMES, image } from '../images.ts';
 
 async function open(source: Image, format: Format): Promise<Contest> {
@@ -19,8 +19,15 @@ async function open(source: Image, format: Format): Promise<Contest> {
 
   const timer = await GpuTimer.open();
   const { device, inputs } = timer;
+  // These show what each dispatch adds.
+  const starts: Workload[] = [];
+  for (const level of lastLevels(device, ours).slice(0, -1)) {
+    const start = await residentChain(device, ours.slice(0, level + 1), inputs);
+    starts.push({ ...start, name: `texkiln, to level ${level}` });
+  }
   const workloads = [
     await residentChain(device, ours, inputs),
+    ...starts,
     ...(oursSpd
       ? [{ ...(await residentChain(device, oursSpd, inputs, { filter: 'spd' })), name: 'texkiln, spd' }]
       : []),

@@ -30,12 +30,11 @@ export function hostStepSeconds(step: HostStep): number {
   return UNIT_SECONDS * hostStepCost(step);
 }
 
-/** What one core takes to make `outputs`, host steps included. */
-export function stepSeconds(outputs: Step[]): number {
-  const host = stepsFor(outputs)
+/** What one core takes for the host steps on the way to `outputs`. */
+export function hostSeconds(outputs: Step[]): number {
+  return stepsFor(outputs)
     .filter(isHostStep)
     .reduce((sum, step) => sum + hostStepSeconds(step), 0);
-  return kernelSeconds(outputs) + host;
 }
 
 /** What a plan asks of a backend. */
@@ -50,7 +49,7 @@ export interface Work {
   earlier?: Work;
 }
 
-/** Of all runs together, by `kernelSeconds` or `stepSeconds`. */
+/** Of all runs together, by `kernelSeconds` or `hostSeconds`. */
 export function secondsOf(
   { levels, runs, blocks = [], header, assemble, earlier }: Work,
   seconds: (outputs: Step[]) => number,

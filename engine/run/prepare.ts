@@ -6,7 +6,7 @@ import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.t
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
-import { kernelSeconds, secondsOf, stepSeconds } from '../kernels/cost.ts';
+import { hostSeconds, kernelSeconds, secondsOf } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
 import { isExact } from '../planning/exactness.ts';
 import { backendWork, stagesOf, unused, writtenFormat, type Operands, type Plan } from '../planning/plan.ts';
@@ -145,9 +145,10 @@ export async function prepare(
   const { recipe, options, warnings } = plan;
   let key: Promise<string> | undefined;
   const identity = [recipe, options, parts.map(({ part }) => part)];
+  const ofKernels = secondsOf(backendWork(plan), kernelSeconds);
   const planned = {
-    cpuSeconds: secondsOf(backendWork(plan), stepSeconds) + etc1sWork(plan).seconds,
-    kernelSeconds: secondsOf(backendWork(plan), kernelSeconds),
+    cpuSeconds: ofKernels + secondsOf(backendWork(plan), hostSeconds) + etc1sWork(plan).seconds,
+    kernelSeconds: ofKernels,
   };
   return {
     job,

@@ -8,13 +8,12 @@ import type { WrittenFile } from './write.ts';
 /** A smaller buffer may be a pool's or a table's, and is not worth freeing. */
 const LEAST_FREED_BYTES = 1 << 19;
 
-/** The buffers behind `pieces` that the job made. A level that it left unchanged may be a view of an input. */
-function ownBuffers(pieces: Uint8Array[], inputs: Uint8Array[]): ArrayBuffer[] {
-  const buffers = new Set(pieces.map(({ buffer }) => buffer));
-  for (const { buffer } of inputs) buffers.delete(buffer);
-  return [...buffers]
-    .filter((buffer) => buffer instanceof ArrayBuffer)
-    .filter(({ byteLength }) => byteLength >= LEAST_FREED_BYTES);
+/** Frees the buffers behind `views`, except those behind `kept`: a level that a job left unchanged is a view of its source. */
+export function free(views: Uint8Array[], kept: Uint8Array[]): void {
+  const buffers = new Set(views.map(({ buffer }) => buffer));
+  for (const { buffer } of kept) buffers.delete(buffer);
+  for (const buffer of buffers)
+    if (buffer instanceof ArrayBuffer && buffer.byteLength >= LEAST_FREED_BYTES) discard(buffer);
 }
 
 /** `inputs` are all the caller's files, parts included. */
@@ -53,7 +52,7 @@ export function createResult(file: WrittenFile, report: Report, plan: JobPlan, i
     },
     key: () => plan.key(),
     release() {
-      if (pieces) for (const buffer of ownBuffers(pieces, inputs)) discard(buffer);
+      if (pieces) free(pieces, inputs);
       pieces = undefined;
     },
   };

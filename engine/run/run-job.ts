@@ -11,10 +11,17 @@ import type { Backends } from '../backends/backends.ts';
 import type { Threads } from '../backends/tasks.ts';
 import { backendWork } from '../planning/plan.ts';
 import type { Input, Result, RunOptions } from '../types.ts';
-import { compute, copyBlocks, decodeSources, type Computation, type Watcher } from './compute.ts';
+import {
+  compute,
+  copyBlocks,
+  decodeSources,
+  type Computation,
+  type Decoded,
+  type Watcher,
+} from './compute.ts';
 import { findingsOf } from './findings.ts';
 import { prepare, type Prepared } from './prepare.ts';
-import { createResult } from './result.ts';
+import { createResult, free } from './result.ts';
 import { decoderWith, sharedTexels } from './shared-decoding.ts';
 import { Stopwatch } from './stopwatch.ts';
 import { withOracle } from './verification/oracle-queue.ts';
@@ -46,7 +53,7 @@ interface Planned extends Omit<Resources, 'backends'>, Pick<RunOptions, 'signal'
 async function computeJob(
   { job, prepared, backend, threads, signal, decodings, stopwatch }: Planned,
   watch?: Watcher,
-): Promise<[computed: Computation, stored: Image[][]]> {
+): Promise<[computed: Computation, stored: Image[][], decoded?: Decoded]> {
   const { plan } = prepared;
   const copied = plan.copy && (await stopwatch.time('decode', () => copyBlocks(prepared, threads, signal)));
   if (copied && !plan.copy?.needsTexels && !job.verify) return [copied, copied.stored];
@@ -57,7 +64,7 @@ async function computeJob(
   const computed = await stopwatch.time('compute', () =>
     compute(plan, decoded, backend, { threads, signal, watch }),
   );
-  return [computed, (copied ?? computed).stored];
+  return [computed, (copied ?? computed).stored, decoded];
 }
 
 /** Fails the job on a mismatch. The oracle's own result has no `verdict` to ask for. */
@@ -77,7 +84,7 @@ async function check(
 async function runPlanned(planned: Planned, judge?: ResultJudge): Promise<Result> {
   const { job, prepared, backend, limits, threads, signal, decodings, stopwatch } = planned;
   const { plan } = prepared;
-  const [computed, stored] = await computeJob(planned, judge?.watch);
+  const [computed, stored, decoded = []] = await computeJob(planned, judge?.watch);
   await check(planned, () => judge?.judgeTexels(computed));
 
   const findings = await findingsOf(plan, computed, signal);
@@ -102,6 +109,8 @@ async function runPlanned(planned: Planned, judge?: ResultJudge): Promise<Result
     figures: findings.figures,
   };
   const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
+  const spent = decodings ? [] : decoded.flat(2).map(({ data }) => data);
+  free(spent, [...borrowed, ...file.pieces]);
   return createResult(file, verify ? { ...report, verify } : report, prepared.summary, borrowed);
 }
 

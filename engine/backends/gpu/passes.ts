@@ -38,9 +38,9 @@ function checkBindings({ limits }: GPUDevice, sources: Slice[]): void {
   );
 }
 
-function bind(scope: GpuScope, layout: GPUBindGroupLayout, resources: Slice[]): GPUBindGroup {
+function bind({ device }: GpuScope, layout: GPUBindGroupLayout, resources: Slice[]): GPUBindGroup {
   const entries = resources.map((resource, binding) => ({ binding, resource }));
-  return scope.guarded(() => scope.device.createBindGroup({ layout, entries }));
+  return device.createBindGroup({ layout, entries });
 }
 
 /** Binds a band to `sources`, which hold the rows that it reads, and to a new destination. */
@@ -55,26 +55,28 @@ export async function bindPass(
   const stages = bandStages(pass, band);
   const compiled = await scope.unlessAborted(Promise.all(stages.map(({ kernel }) => pipelines.get(kernel))));
   const base = { buffer: pipelines.dispatchBase, offset: 0, size: NO_BASE.byteLength };
-  const destination = scope.storage(destinationBytes(pass, band));
-  const table = scope.words(pass.table());
-  // The layout is the same for a pass that has no inputs.
-  const buffers = [sources[0] ?? table, destination, table, sources.at(-1) ?? table];
-  const scratch = stages.some(({ kernel }) => kernel.scratch)
-    ? bind(scope, pipelines.scratchLayout, [scope.storage(band.scratchBytes!)])
-    : undefined;
-  const launches = stages.map((stage, index) => {
-    const params = scope.words(stage.params);
-    // No pooled buffer is smaller than the uniform.
-    const bindGroup = bind(scope, pipelines.layout, [
-      params,
-      ...buffers,
-      { ...params, size: UNIFORM_BYTES },
-      base,
-    ]);
-    return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
+  return scope.guarded(() => {
+    const destination = scope.storage(destinationBytes(pass, band));
+    const table = scope.words(pass.table());
+    // The layout is the same for a pass that has no inputs.
+    const buffers = [sources[0] ?? table, destination, table, sources.at(-1) ?? table];
+    const scratch = stages.some(({ kernel }) => kernel.scratch)
+      ? bind(scope, pipelines.scratchLayout, [scope.storage(band.scratchBytes!)])
+      : undefined;
+    const launches = stages.map((stage, index) => {
+      const params = scope.words(stage.params);
+      // No pooled buffer is smaller than the uniform.
+      const bindGroup = bind(scope, pipelines.layout, [
+        params,
+        ...buffers,
+        { ...params, size: UNIFORM_BYTES },
+        base,
+      ]);
+      return { pipeline: compiled[index], bindGroup, scratch, workgroups: stage.workgroups };
+    });
+    const encodes = pass.outputs[0].kind === 'encode';
+    return { stages: launches, destination, cost: bandCost(pass, band), encodes, base: base.buffer };
   });
-  const encodes = pass.outputs[0].kind === 'encode';
-  return { stages: launches, destination, cost: bandCost(pass, band), encodes, base: base.buffer };
 }
 
 export function record(compute: GPUComputePassEncoder, { stages }: Pick<Dispatch, 'stages'>): void {

@@ -50,6 +50,8 @@ export class GpuScope {
   readonly #signal: AbortSignal | undefined;
   readonly #held: GPUBuffer[] = [];
   readonly #errors: Promise<GPUError | null>[] = [];
+  readonly #uploaded = new Map<Uint32Array, Slice>();
+  #guarding = false;
 
   constructor(device: GPUDevice, pool: BufferPool, signal?: AbortSignal) {
     this.device = device;
@@ -59,12 +61,15 @@ export class GpuScope {
 
   /** Runs device calls so that `end` reports their errors. Error scopes are a stack, so `calls` cannot wait. */
   guarded<Value>(calls: () => Value): Value {
+    if (this.#guarding) return calls();
     this.#signal?.throwIfAborted();
+    this.#guarding = true;
     this.device.pushErrorScope('validation');
     this.device.pushErrorScope('out-of-memory');
     try {
       return calls();
     } finally {
+      this.#guarding = false;
       // An error scope fails only with the device, which the next transfer reports.
       const pop = (): Promise<GPUError | null> => this.device.popErrorScope().catch(() => null);
       this.#errors.push(pop(), pop());
@@ -98,10 +103,12 @@ export class GpuScope {
     return { buffer, offset: 0, size };
   }
 
-  /** For parameters and tables. `writeBuffer` is too slow for images. */
+  /** For parameters, and for tables, which a chain's levels share. `writeBuffer` is too slow for images. */
   words(words: Uint32Array): Slice {
+    if (this.#uploaded.has(words)) return this.#uploaded.get(words)!;
     const slice = this.storage(words.byteLength, 'words');
     this.guarded(() => this.device.queue.writeBuffer(slice.buffer, 0, words as Uint32Array<ArrayBuffer>));
+    this.#uploaded.set(words, slice);
     return slice;
   }
 
@@ -161,6 +168,7 @@ export class GpuScope {
   /** Frees the storage, and throws if the device refused any call. What was read back is then not valid. */
   async end(): Promise<void> {
     const error = (await Promise.all(this.#errors.splice(0))).find((found) => found !== null);
+    this.#uploaded.clear();
     for (const buffer of this.#held.splice(0)) {
       if (error) buffer.destroy();
       else this.#pool.giveBack(buffer);

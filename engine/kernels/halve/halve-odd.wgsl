@@ -5,18 +5,11 @@
 
 const MOST_TAPS = 9u;
 
-// The workgroup's texels of the level that it made last.
-var<workgroup> tile: array<Words, SIDE * SIDE>;
+// The workgroup's texels of the even levels and of the odd ones. A level reads one tile and writes the other.
+var<workgroup> tiles: array<array<Words, SIDE * SIDE>, 2>;
 
-// The level that taps read.
-struct Reading {
-  in_tile: bool,
-  size: vec2u,
-  // Of the tile's first texel.
-  origin: vec2u,
-}
-
-var<private> reading: Reading;
+// Of the first texel in the tile that taps read.
+var<private> origin: vec2u;
 
 fn rule() -> Rule {
   return Rule(FORMAT, ALPHA_WEIGHTED, MAX_CHANNELS, false);
@@ -36,14 +29,18 @@ fn tap_at(level: u32, xy: vec2u, number: u32) -> Tap {
   let last = max(vec2(0), ramps.last + ramps.slope * vec2i(xy));
   let tap = vec2(number % 3u, number / 3u);
   let weights = select(select(ramps.total - first - last, first, tap == vec2(0u)), last, tap == vec2(2u));
-  let at = min(2u * xy + tap, reading.size - 1u) - reading.origin;
-  if reading.in_tile {
-    return Tap(texel_of(tile[at.y * SIDE + at.x]), weights.x * weights.y);
+  if level == 0u {
+    return Tap(load(min(2u * xy + tap, params.source_size - 1u)), weights.x * weights.y);
   }
-  return Tap(load(at), weights.x * weights.y);
+  let at = min(2u * xy + tap, level_size(level - 1u) - 1u) - origin;
+  return Tap(texel_of(tiles[(level - 1u) % 2u][at.y * SIDE + at.x]), weights.x * weights.y);
 }
 
+// It is called with constants, so that the parameters of every level are loaded at once.
 fn make_level(level: u32, group: vec2u, local: vec2u) {
+  if level >= params.level_count {
+    return;
+  }
   let scale = 1u << (params.level_count - 1u - level);
   let own = params.span * scale;
   let xy = group * own + local;
@@ -55,21 +52,18 @@ fn make_level(level: u32, group: vec2u, local: vec2u) {
     }
   }
   if level + 1u < params.level_count {
-    workgroupBarrier();
-    tile[local.y * SIDE + local.x] = words_of(texel);
+    tiles[level % 2u][local.y * SIDE + local.x] = words_of(texel);
     workgroupBarrier();
   }
-  reading = Reading(true, level_size(level), group * own);
+  origin = group * own;
 }
 
 @compute @workgroup_size(SIDE, SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
   opaque_zero = group.z;
   share_srgb_tables(local.y * SIDE + local.x);
-  // The first level is made apart from the loop, so that neither has to ask where it reads.
-  reading = Reading(false, params.source_size, vec2(0u));
   make_level(0u, group.xy, local.xy);
-  for (var level = 1u; level < params.level_count; level++) {
-    make_level(level, group.xy, local.xy);
-  }
+  make_level(1u, group.xy, local.xy);
+  make_level(2u, group.xy, local.xy);
+  make_level(3u, group.xy, local.xy);
 }

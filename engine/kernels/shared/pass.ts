@@ -1,7 +1,7 @@
 // A pass is one run of a kernel. `gpu` and `cpu` have kernels that read the same parameters, so steps
 // are lowered, fused and cut into bands once for both.
 
-import type { Format } from '../../../core/formats.ts';
+import { FORMATS, type Format, type FormatName } from '../../../core/formats.ts';
 import type { Counts } from '../../../core/steps/counts.ts';
 import type { Step } from '../../../core/steps/step.ts';
 import { imageBytes } from '../../../core/texture.ts';
@@ -185,9 +185,11 @@ export function formatFields(format: Format): FormatStruct {
   return { ...format, bits: [...format.bits, 5], offsets: [...format.offsets, 27] };
 }
 
+const formatValue = remembered((name: FormatName) => wgslValue(FormatStruct, formatFields(FORMATS[name])));
+
 /** A format as a WGSL constant, for a shader that is compiled for it alone. */
 export function formatConstant(name: string, format: Format): string {
-  return `const ${name} = ${wgslValue(FormatStruct, formatFields(format))};`;
+  return `const ${name} = ${formatValue(format.name)};`;
 }
 
 export function floatBits(value: number): number {

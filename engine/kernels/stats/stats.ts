@@ -28,27 +28,24 @@ function preludeOf(format: string, decodeSrgb: string): string {
   return `fn source_format() -> Format { return ${format}; }\nfn decodes_srgb() -> bool { return ${decodeSrgb}; }`;
 }
 
-/** The range kernel has to keep up with memory, so it alone is compiled for each format. */
+/** The range and the histogram are quick enough to gain by a shader for each format. */
 function kernelOf({ mode, decodeSrgb }: StatsStep, format: Format): Kernel {
-  const prelude = preludeOf('params.format', 'params.decode_srgb != 0u');
+  const general = preludeOf('params.format', 'params.decode_srgb != 0u');
+  const own = `${preludeOf('FORMAT', String(decodeSrgb))}\n${formatConstant('FORMAT', format)}`;
   switch (mode) {
     case 'range':
       return {
         name: 'statsRange',
         wgsl: [...PARTS, 'statsTree', 'statsRange'],
-        prelude: [
-          preludeOf('FORMAT', String(decodeSrgb)),
-          formatConstant('FORMAT', format),
-          // More rows of wide texels would take too many registers.
-          `const ROWS_AT_ONCE = ${format.bytes <= 4 ? 16 : 32 / format.bytes}u;`,
-        ].join('\n'),
+        // More rows of wide texels would take too many registers.
+        prelude: `${own}\nconst ROWS_AT_ONCE = ${format.bytes <= 4 ? 16 : 32 / format.bytes}u;`,
       };
     case 'spread':
-      return { name: 'statsSpread', wgsl: [...PARTS, 'statsTree', 'statsSpread'], prelude };
+      return { name: 'statsSpread', wgsl: [...PARTS, 'statsTree', 'statsSpread'], prelude: general };
     case 'weighted':
-      return { name: 'statsWeighted', wgsl: [...PARTS, 'statsTree', 'statsWeighted'], prelude };
+      return { name: 'statsWeighted', wgsl: [...PARTS, 'statsTree', 'statsWeighted'], prelude: general };
     case 'histogram':
-      return { name: 'statsHistogram', wgsl: [...PARTS, 'statsHistogram'], prelude };
+      return { name: 'statsHistogram', wgsl: [...PARTS, 'statsHistogram'], prelude: own };
   }
 }
 

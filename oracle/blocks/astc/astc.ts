@@ -3,7 +3,7 @@
 
 import type { Format } from '../../../core/formats.ts';
 import { bitReader, field, type BitReader } from '../bits.ts';
-import { BLOCK_MODES, type BlockMode } from './block-mode.ts';
+import { blockModeOf, type BlockMode } from './block-mode.ts';
 import { endpointsOf, valueCount } from './endpoints.ts';
 import { eachTexel, infilled, infillOf, partitionsOf } from './footprint.ts';
 import { endpointRange, readSequence } from './integer-sequence.ts';
@@ -81,7 +81,7 @@ function interpolatedTexels(
   channels: DecodeMode[],
 ): number[][] | undefined {
   const read = bitReader(block);
-  const mode = BLOCK_MODES[read(11)];
+  const mode = blockModeOf(read(11));
   if (!mode || mode.grid[0] > format.blockWidth || mode.grid[1] > format.blockHeight) return undefined;
   const header = readHeader(block, read, mode);
   const { seed, endpointModes, dualChannel } = header;

@@ -29,7 +29,8 @@ function gridOf(mode: number): Grid | undefined {
   return a === 0 ? [6, 10] : a === 1 ? [10, 6] : undefined;
 }
 
-function blockModeOf(mode: number): BlockMode | undefined {
+/** Undefined for one that is reserved, or illegal in every block size. */
+export function blockModeOf(mode: number): BlockMode | undefined {
   const grid = gridOf(mode);
   if (!grid) return undefined;
   // One layout spends the two flags on the grid's height.
@@ -42,6 +43,3 @@ function blockModeOf(mode: number): BlockMode | undefined {
   if (weightCount > 64 || weightBits < 24 || weightBits > 96) return undefined;
   return { grid, planes, range, weightCount, weightBits };
 }
-
-/** Those that are reserved or illegal in every block size are undefined. */
-export const BLOCK_MODES = Array.from({ length: 2048 }, (_, mode) => blockModeOf(mode));

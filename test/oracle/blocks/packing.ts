@@ -1,7 +1,7 @@
 // Blocks written field by field.
 
 import type { PlainBlock } from '../../../oracle/blocks/astc/baseline.ts';
-import { BLOCK_MODES } from '../../../oracle/blocks/astc/block-mode.ts';
+import { blockModeOf } from '../../../oracle/blocks/astc/block-mode.ts';
 import { endpointRange, readSequence, sequenceBits } from '../../../oracle/blocks/astc/integer-sequence.ts';
 import { ENDPOINT_VALUES, WEIGHTS } from '../../../oracle/blocks/astc/ranges.ts';
 
@@ -45,6 +45,8 @@ function sequence(integers: number[], range): number[][] {
       return [...fields, ...sequence(integers.slice(pieces.length), range)];
   }
 }
+
+const BLOCK_MODES = Array.from({ length: 2048 }, (_, mode) => blockModeOf(mode));
 
 /** One partition with direct RGBA endpoints, and the fewest weight bits that hold its weights. */
 export function astcBlock({ endpoints, grid, weights }: PlainBlock): Uint8Array {
