@@ -19,10 +19,6 @@ import { compiledKernels, instantiate, type Build, type KernelCall } from './was
 const INLINE = { cost: 1 << 16, bandBytes: 1 << 20 };
 /** Among this many runs at once, as for a volume of probes, the event loop would be the limit, so it keeps less. */
 const CROWDED = { runs: 8, cost: 1 << 14 };
-/** A band of this kernel is quicker than the copy that fills its memory, so it always stays. */
-const INLINE_KERNEL = 'halveUnorm8';
-/** Handing over a band of this kernel costs the event loop as much as copying a MiB, so its bands are larger. */
-const QUICK = { kernel: 'halveSrgb8', bandBytes: 4 << 20 };
 /** The event loop gets a turn once bands have taken this much of its time, whichever jobs and layers they are of. */
 const SLICE_MS = 0.5;
 /** A band that costs more than this, about a tenth of a second, is long work, and is cancelled by stopping its thread. */
@@ -31,15 +27,13 @@ const LONG_COST = 1 << 22;
 const RETIRING_BYTES = 64 << 20;
 
 function runsInline(joined: Joined, runs = 1): boolean {
-  const { bandBytes = 0, kernel } = joined.main;
-  return (
-    (joinedCost(joined) <= (runs >= CROWDED.runs ? CROWDED : INLINE).cost && bandBytes <= INLINE.bandBytes) ||
-    kernel.name === INLINE_KERNEL
-  );
+  const { bandBytes = 0, inline = false } = joined.main;
+  const { cost } = runs >= CROWDED.runs ? CROWDED : INLINE;
+  return inline || (joinedCost(joined) <= cost && bandBytes <= INLINE.bandBytes);
 }
 
-function bandsForThreads({ main }: Joined, bandBytes?: number): Rows[] {
-  return twinBands(main, bandBytes ?? (main.kernel.name === QUICK.kernel ? QUICK.bandBytes : undefined));
+function bandsForThreads({ main }: Joined, bandBytes = main.handOverBytes): Rows[] {
+  return twinBands(main, bandBytes);
 }
 
 /** WASM kernels on worker threads. Images stay with the host, and pass through each thread's WASM memory in bands. */

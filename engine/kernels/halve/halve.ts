@@ -120,6 +120,7 @@ export function halvePass(kernel: HalvingKernel, steps: ResampleStep[], mostLeve
     outputs: steps,
     table: kernel === 'halveSrgb8' ? srgbUnitsTable : noTable,
     cost: 1,
+    twin: kernel === 'halveUnorm8' ? { inline: true } : { handOverBytes: 4 << 20 },
     rowAlignment: 2 ** (steps.length - 1),
     band({ first, count }) {
       const last = first + count === head.height;

@@ -82,6 +82,10 @@ export interface Pass {
   rowAlignment: number;
   /** Of a twin whose bands cannot always fit a cache: the most memory that one takes. */
   bandBytes?: number;
+  /** Of a twin that takes less time than copying its texels to a thread would: the event loop runs it. */
+  inline?: boolean;
+  /** Of a twin so quick that handing a band to a thread counts: how much it reads there, in place of a cache's worth. */
+  handOverBytes?: number;
   /** What differs on `cpu`, where that is much quicker for its cost than the shader is, or needs other bands. */
   twin?: Partial<Pass>;
   /** Lookup tables. Every call gives the same array. */

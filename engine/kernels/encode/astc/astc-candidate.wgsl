@@ -36,7 +36,7 @@ struct Candidate {
   ends: array<vec2u, 3>,
   stored: array<vec2u, 3>,
   // A byte for each point and plane, from 0 to 64.
-  weights: array<u32, MOST_WEIGHTS / 4>,
+  weights: array<u32, min(MOST_WEIGHTS / 4, (TEXEL_COUNT + 1) / 2)>,
 }
 
 var<private> candidate: Candidate;
@@ -53,8 +53,9 @@ var<private> has_sides: bool;
 var<private> low_most: i32;
 var<private> high_least: i32;
 
+// With `unpack4xU8`, the whole encoder takes 6 % longer on an H100.
 fn codes_of(bytes: u32) -> vec4i {
-  return vec4i(unpack4xU8(bytes));
+  return vec4i(vec4(bytes & 255u, extractBits(bytes, 8u, 8u), extractBits(bytes, 16u, 8u), bytes >> 24u));
 }
 
 fn is_high(texel: u32) -> bool {

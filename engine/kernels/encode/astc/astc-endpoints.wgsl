@@ -25,9 +25,14 @@ fn rgb_sum(values: vec4i) -> i32 {
   return values.r + values.g + values.b;
 }
 
-// Towards zero, by unsigned division.
+// Of values that are not negative. Signed division takes longer.
+fn divided(a: vec4i, positive: vec4i) -> vec4i {
+  return vec4i(vec4u(a) / vec4u(positive));
+}
+
+// Towards zero.
 fn quotients(a: vec4i, positive: vec4i) -> vec4i {
-  return sign(a) * vec4i(vec4u(abs(a)) / vec4u(positive));
+  return sign(a) * divided(abs(a), positive);
 }
 
 fn aim_endpoints(subset: u32) {
@@ -40,14 +45,14 @@ fn aim_endpoints(subset: u32) {
     squares += weights * weights;
     weighted += weights * codes_of(texels[texel]);
   }
-  let count = max(subset_moments[subset].count, 1);
+  let count = vec4(max(subset_moments[subset].count, 1));
   let total = subset_moments[subset].sums;
-  let variance = max(squares - sum * sum / count, vec4(1));
-  let slope = clamp(quotients(256 * (weighted - sum * total / count), variance), vec4(-2048), vec4(2048));
-  let a = quotients(256 * total - slope * sum + 32 * count, vec4(64 * count));
+  let variance = max(squares - divided(sum * sum, count), vec4(1));
+  let slope = clamp(quotients(256 * (weighted - divided(sum * total, count)), variance), vec4(-2048), vec4(2048));
+  let a = quotients(256 * total - slope * sum + 32 * count, 64 * count);
   let b = a + slope;
-  let bb = squares / (4 * count) + 1;
-  let ab = max(16 * sum / count - bb, vec4(0));
+  let bb = divided(squares, 4 * count) + 1;
+  let ab = max(divided(16 * sum, count) - bb, vec4(0));
   let aa = max(1024 - bb - 2 * ab, vec4(1));
   // Where one end is out of range, the other makes up for it.
   aims[subset] = Aim(

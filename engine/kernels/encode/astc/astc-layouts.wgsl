@@ -62,17 +62,25 @@ fn layout_of(family: AstcFamily, number: u32) -> Layout {
   return Layout(family.subsets, pattern, select(ONE_PLANE, number, family.planes == 2u));
 }
 
+// What a line through these texels leaves over, in the channels of the first plane.
+fn left_over(moments: Moments, family: AstcFamily, parts: Layout) -> i32 {
+  let spread = of_channels(covariance(moments), !lanes_of(1u << parts.lone_channel));
+  return estimated_error(spread, moments.count, 2u + family.planes);
+}
+
 fn rank_layouts(family: AstcFamily) -> Ranking {
+  let whole = subset_moments[WHOLE];
   var ranking = empty_ranking();
   for (var number = 0u; number < select(family.ranked, 4u - u32(opaque), family.planes == 2u); number++) {
     let parts = layout_of(family, number);
-    take_moments(parts);
+    var rest = whole;
     var error = 0;
-    for (var subset = 0u; subset < parts.subsets; subset++) {
-      let spread = of_channels(covariance(subset_moments[subset]), !lanes_of(1u << parts.lone_channel));
-      error += estimated_error(spread, subset_moments[subset].count, 2u + family.planes);
+    for (var subset = 1u; subset < parts.subsets; subset++) {
+      let moments = moments_in(mask_of(parts.pattern, subset));
+      error += left_over(moments, family, parts);
+      rest = moments_without(rest, moments);
     }
-    ranking = ranked(ranking, keys_of(vec4(error), vec4(number)).x);
+    ranking = ranked(ranking, keys_of(vec4(error + left_over(rest, family, parts)), vec4(number)).x);
   }
   return ranking;
 }
