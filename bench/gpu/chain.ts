@@ -28,7 +28,7 @@ function stepsOf(levels: Image[], rule: Partial<ResampleRule>): Step[] {
 /** The last level that each dispatch of the chain makes. */
 export function lastLevels(device: GPUDevice, levels: Image[]): number[] {
   const steps = stepsOf(levels, {});
-  return lower(steps, gpuFusion(device)).map(({ outputs }) => steps.indexOf(outputs.at(-1)!));
+  return lower(steps, gpuFusion(device)).map(({ outputs }) => steps.indexOf(outputs[outputs.length - 1]));
 }
 
 /** The engine's own dispatches for the chain `expected`, on resident buffers. */

@@ -253,7 +253,9 @@ test('orderly restarts do not count against an item', async () => {
     await server.close();
     server = await start({ folder: server.folder, hold: () => hold });
   }
-  expect((await server.finished(path)).status).toBe('succeeded');
+  expect((await server.finished(path)).items.map(({ status, error }) => error ?? status)).toEqual([
+    'succeeded',
+  ]);
 });
 
 describe('a folder written in format version 1', () => {
