@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { BuildReport } from '../../assets/build.ts';
 import { createEngine } from '../../engine/index.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
-import { type Contest, type Scenario, wallTime } from '../comparison.ts';
+import type { Contest, Scenario } from '../comparison.ts';
 import { pngSeries } from '../png-series.ts';
 import { SHARP_DECODE, sharpDecode } from '../sharp-decode.ts';
 import { runTexkiln, type Usage, usageNotes } from '../usage.ts';
@@ -27,22 +27,29 @@ async function open(count: number, side: number): Promise<Contest> {
 
   const backends = new Set<string | undefined>();
   const rounds: Usage[] = [];
-  async function build(): Promise<void> {
-    const { stdout, stderr, usage } = await runTexkiln(['build', project, '--json']);
-    assert.ok(stdout, stderr);
-    rounds.push(usage);
-    const { counts, results } = JSON.parse(stdout) as BuildReport;
-    assert.equal(counts.built, count);
-    for (const result of results) if (result.status === 'built') backends.add(result.backend);
-  }
-
   /** Clearing up is not timed. */
-  function sample(): Promise<number> {
+  async function build(entry: object, outputs: number): Promise<Usage> {
     rmSync(project, { recursive: true, force: true });
     mkdirSync(project);
-    const jobs = [{ input: '../*.png', output: '{name}.ktx2', ...JOB }];
+    const jobs = [{ output: '{name}.ktx2', ...JOB, ...entry }];
     writeFileSync(join(project, 'texkiln.json'), JSON.stringify({ version: 1, jobs }));
-    return wallTime(build);
+    const { stdout, stderr, usage } = await runTexkiln(['build', project, '--json']);
+    assert.ok(stdout, stderr);
+    const { counts, results } = JSON.parse(stdout) as BuildReport;
+    assert.equal(counts.built, outputs);
+    for (const result of results) if (result.status === 'built') backends.add(result.backend);
+    return usage;
+  }
+
+  async function sample(): Promise<number> {
+    const usage = await build({ input: '../*.png' }, count);
+    rounds.push(usage);
+    return usage.wallMs;
+  }
+
+  /** Mostly the start and the end of the process and of its GPU, which sharp's time leaves out. */
+  async function sampleOne(): Promise<number> {
+    return (await build({ input: '../0.png', backend: backends.has('gpu') ? 'gpu' : 'cpu' }, 1)).wallMs;
   }
 
   async function check(): Promise<void> {
@@ -62,7 +69,11 @@ async function open(count: number, side: number): Promise<Contest> {
     method: `wall time for ${count} PNG files on ${availableParallelism()} cores, at most 3 rounds; ${content}`,
     baselines: [SHARP_DECODE],
     maxRounds: 3,
-    contenders: [{ name: 'texkiln build, cold', sample, check }, sharpDecode(input(0), count)],
+    contenders: [
+      { name: 'texkiln build, cold', sample, check },
+      { name: 'the same with one file', sample: sampleOne, check: async () => void (await sampleOne()) },
+      sharpDecode(input(0), count),
+    ],
     // The first was the check.
     notes: () => [
       ...usageNotes(rounds.slice(1), count),
