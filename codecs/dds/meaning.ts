@@ -16,7 +16,7 @@ const NORMAL_IN_ALPHA =
 const OTHER_CHANNELS: [codes: RegExp, what: string][] = [
   [/^RXGB$/, 'has red in alpha; give swizzle=agb1 to move it'],
   [/^(A2D5|xGxR)$/, NORMAL_IN_ALPHA],
-  [/^(xGBR|RxBG|RBxG|xRBG|RGxB)$/, 'has a colour channel in alpha; give swizzle to move it'],
+  [/^(xGBR|RxBG|RBxG|xRBG|RGxB)$/, 'has a colour channel in alpha; give swizzle=CHANNELS to move it'],
   [/^(YCG1|YCG2|AEXP)$/, "is coded with GIMP's YCoCg or alpha exponent; export it without that"],
 ];
 

@@ -39,6 +39,22 @@ test('so does a part whose layers an update passes through', async () => {
   expect(before.equals(chain)).toBe(true);
 });
 
+test('a job frees no decoded texels that its caller, its result or a later job still reads', async () => {
+  const input = texels();
+  const png = await sharp(input, { raw: { width: 1024, height: 512, channels: 4 } })
+    .png()
+    .toBuffer();
+  const job = { op: 'pack', container: 'raw', backend: 'cpu', role: 'data' };
+  const narrowed = { ...job, format: 'r8unorm' };
+  await kiln.run({ ...narrowed, ...RAW }, [input]);
+  expect(input.equals(texels())).toBe(true);
+  expect(input.equals((await kiln.run(job, [png])).bytes())).toBe(true);
+
+  const decodings = new Map();
+  await kiln.run(narrowed, [png], { decodings });
+  expect(input.equals((await kiln.run(job, [png], { decodings })).bytes())).toBe(true);
+});
+
 test('a released result refuses to be read, even part of the way through, and keeps its report and key', async () => {
   const result = await kiln.run({ op: 'mips', ...RAW }, [texels()]);
   const plan = await kiln.engine.plan({ op: 'mips', ...RAW }, [texels()]);
