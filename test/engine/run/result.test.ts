@@ -44,7 +44,7 @@ test('a job frees no decoded texels that its caller, its result or a later job s
   const png = await sharp(input, { raw: { width: 1024, height: 512, channels: 4 } })
     .png()
     .toBuffer();
-  const job = { op: 'pack', container: 'raw', backend: 'cpu', role: 'data' };
+  const job = { op: 'pack', format: 'rgba8unorm', container: 'raw', backend: 'cpu', role: 'data' };
   const narrowed = { ...job, format: 'r8unorm' };
   await kiln.run({ ...narrowed, ...RAW }, [input]);
   expect(input.equals(texels())).toBe(true);
