@@ -71,7 +71,11 @@ async function open(count: number, side: number): Promise<Contest> {
     maxRounds: 3,
     contenders: [
       { name: 'texkiln build, cold', sample, check },
-      { name: 'the same with one file', sample: sampleOne, check: async () => void (await sampleOne()) },
+      {
+        name: 'the same with one file',
+        sample: sampleOne,
+        check: async () => assert.ok((await sampleOne()) > 0),
+      },
       sharpDecode(input(0), count),
     ],
     // The first was the check.
