@@ -14,6 +14,7 @@ import { describeFile } from './run/describe.ts';
 import { withRetry } from './runtime/interruption.ts';
 import { prepare } from './run/prepare.ts';
 import { runJob } from './run/run-job.ts';
+import { summaryOf } from './run/summary.ts';
 import { ThreadPool } from './runtime/thread-pool.ts';
 import type { Capabilities, Engine, EngineOptions, RunOptions } from './types.ts';
 import { verifyJob } from './verify/verify-job.ts';
@@ -88,7 +89,7 @@ export async function createEngineOn(pool: Threads | undefined, options: EngineO
     compare: (given, inputs, runOptions) =>
       asJob(() => compareTextures(resources, given, inputs, runOptions), runOptions),
     plan: (job, inputs, { parts } = {}) =>
-      whileOpen(async () => (await prepare(parseJob(job), inputs, limits, parts)).summary),
+      whileOpen(async () => summaryOf(await prepare(parseJob(job), inputs, limits, parts))),
     inspect: (input) => whileOpen(() => describeFile(input, limits)),
     capabilities: () => whileOpen(capabilities),
     health: () => ({

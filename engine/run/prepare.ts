@@ -6,15 +6,12 @@ import { checkLimit, checkTextureLimits, type Limits } from '../../core/limits.t
 import type { InputJob } from '../../core/operations/shared-options.ts';
 import { stepsFor } from '../../core/steps/step.ts';
 import { imageBytes, textureBytes } from '../../core/texture.ts';
-import { hostSeconds, kernelSeconds, secondsOf } from '../kernels/cost.ts';
 import { planJob } from '../operations/plan-job.ts';
-import { isExact } from '../planning/exactness.ts';
-import { backendWork, stagesOf, unused, writtenFormat, type Operands, type Plan } from '../planning/plan.ts';
+import { stagesOf, unused, type Operands, type Plan } from '../planning/plan.ts';
 import { stack } from '../planning/stack.ts';
 import { mapConcurrently } from '../runtime/concurrency.ts';
 import { digestOfBytes } from '../runtime/digest.ts';
 import type { Input, JobPlan, RunOptions } from '../types.ts';
-import { etc1sWork } from './etc1s.ts';
 import {
   about,
   asFaces,
@@ -24,19 +21,17 @@ import {
   readOptionsOf,
   type InputFile,
 } from './inputs.ts';
-import { texelBytesOf, workingBytesOf } from './memory.ts';
-import { secondsByPlace } from './time.ts';
+import { texelBytesOf } from './memory.ts';
 
 const HEADERS_AT_ONCE = 8;
 
-export interface Prepared {
+export interface Prepared extends Pick<JobPlan, 'memoryBytes' | 'key'> {
   job: Job;
   /** The files of each source, in the order of their layers. */
   files: InputFile[][];
   /** The caller's memory: every input and part. */
   allBytes: Uint8Array[];
   plan: Plan;
-  summary: JobPlan;
 }
 
 export function labelOf(
@@ -142,30 +137,7 @@ export async function prepare(
     );
   }
 
-  const { recipe, options, warnings } = plan;
   let key: Promise<string> | undefined;
-  const identity = [recipe, options, parts.map(({ part }) => part)];
-  const ofKernels = secondsOf(backendWork(plan), kernelSeconds);
-  const planned = {
-    cpuSeconds: ofKernels + secondsOf(backendWork(plan), hostSeconds) + etc1sWork(plan).seconds,
-    kernelSeconds: ofKernels,
-  };
-  return {
-    job,
-    files,
-    allBytes,
-    plan,
-    summary: {
-      recipe,
-      options,
-      warnings,
-      memoryBytes,
-      workingBytes: workingBytesOf(job, plan),
-      ...planned,
-      seconds: secondsByPlace(job, plan, planned),
-      exact: job.backend !== 'reference' && isExact(plan),
-      gpuBytes: plan.header ? textureBytes({ ...plan.header, format: writtenFormat(plan)! }) : 0,
-      key: () => (key ??= digestOfBytes(identity, allBytes)),
-    },
-  };
+  const identity = [plan.recipe, plan.options, parts.map(({ part }) => part)];
+  return { job, files, allBytes, plan, memoryBytes, key: () => (key ??= digestOfBytes(identity, allBytes)) };
 }

@@ -2,7 +2,7 @@ import { discard } from '../../codecs/discard.ts';
 import { TexkilnError } from '../../core/errors.ts';
 import type { Report } from '../../core/report.ts';
 import { chunksOf } from '../runtime/digest.ts';
-import type { JobPlan, Result } from '../types.ts';
+import type { Result } from '../types.ts';
 import type { WrittenFile } from './write.ts';
 
 /** A smaller buffer may be a pool's or a table's, and is not worth freeing. */
@@ -17,7 +17,12 @@ export function free(views: Uint8Array[], kept: Uint8Array[]): void {
 }
 
 /** `inputs` are all the caller's files, parts included. */
-export function createResult(file: WrittenFile, report: Report, plan: JobPlan, inputs: Uint8Array[]): Result {
+export function createResult(
+  file: WrittenFile,
+  report: Report,
+  key: Result['key'],
+  inputs: Uint8Array[],
+): Result {
   let pieces: Uint8Array[] | undefined = file.pieces;
   const byteLength = pieces.reduce((sum, { length }) => sum + length, 0);
 
@@ -50,7 +55,7 @@ export function createResult(file: WrittenFile, report: Report, plan: JobPlan, i
       }
       return copy;
     },
-    key: () => plan.key(),
+    key,
     release() {
       if (pieces) free(pieces, inputs);
       pieces = undefined;

@@ -111,7 +111,7 @@ async function runPlanned(planned: Planned, judge?: ResultJudge): Promise<Result
   const borrowed = [...prepared.allBytes, ...sharedTexels(decodings)];
   const spent = decodings ? [] : decoded.flat(2).map(({ data }) => data);
   free(spent, [...borrowed, ...file.pieces]);
-  return createResult(file, verify ? { ...report, verify } : report, prepared.summary, borrowed);
+  return createResult(file, verify ? { ...report, verify } : report, prepared.key, borrowed);
 }
 
 export async function runJob(

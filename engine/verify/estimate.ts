@@ -2,6 +2,7 @@ import type { Limits } from '../../core/limits.ts';
 import { parseVerifySpec, type VerifySpec } from '../../core/operations/verify.ts';
 import { textureBytes } from '../../core/texture.ts';
 import { prepare } from '../run/prepare.ts';
+import { summaryOf } from '../run/summary.ts';
 import type { Estimate } from '../run/within-budget.ts';
 import { ThreadPool } from '../runtime/thread-pool.ts';
 import type { Input, RunOptions } from '../types.ts';
@@ -17,11 +18,12 @@ export async function estimateVerify(
 ): Promise<Estimate> {
   const { job } = parseVerifySpec(spec);
   if (file === undefined)
-    return (await prepare({ ...job, backend: job.backend ?? 'gpu', verify: true }, inputs, limits, parts))
-      .summary;
+    return summaryOf(
+      await prepare({ ...job, backend: job.backend ?? 'gpu', verify: true }, inputs, limits, parts),
+    );
   // Nothing is decoded here, so no thread starts.
   const candidate = await openCandidate(job, file, inputs, { limits, threads: new ThreadPool(1) });
-  const { summary } = await prepareFor(candidate, job, limits, parts);
+  const summary = summaryOf(await prepareFor(candidate, job, limits, parts));
   const candidateBytes = candidate.info ? textureBytes(candidate.info) : candidate.bytes.length;
   // No backend runs, and the oracle may judge only a sample.
   const seconds = {
