@@ -7,6 +7,7 @@ import { CpuBackend } from './cpu/cpu-backend.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
 import { referenceBackend } from './reference.ts';
+import { RunQueue } from './run-queue.ts';
 import type { Threads } from './tasks.ts';
 import { withBlocksOn } from './with-blocks-on.ts';
 import { withHostSteps } from './with-host-steps.ts';
@@ -24,6 +25,7 @@ export class Backends {
   readonly gpu = new RecoveringGpu();
   readonly #threads: Threads;
   readonly #oneShot: boolean;
+  readonly #gpuRuns = new RunQueue();
   #cpu: CpuBackend | undefined;
 
   constructor(threads: Threads, oneShot: boolean) {
@@ -60,7 +62,8 @@ export class Backends {
 
   #onGpu(gpu: GpuBackend, outputs: Step[]): Backend {
     gpu.prepare(outputs);
-    return withHostSteps(this.gpu.forJob(), this.#threads);
+    const kernels = this.gpu.forJob();
+    return withHostSteps(this.#oneShot ? this.#gpuRuns.around(kernels) : kernels, this.#threads);
   }
 
   #onCpu(outputs: Step[]): Backend {
