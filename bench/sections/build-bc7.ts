@@ -1,19 +1,38 @@
 // A cold BC7 build of a folder of pictures, against only decoding them.
 
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import type { BuildReport } from '../../assets/build.ts';
 import { createEngine } from '../../engine/index.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
-import type { Contest, Scenario } from '../comparison.ts';
+import { wallTime, type Contest, type Scenario } from '../comparison.ts';
 import { pngSeries } from '../png-series.ts';
 import { SHARP_DECODE, sharpDecode } from '../sharp-decode.ts';
 import { runTexkiln, type Usage, usageNotes } from '../usage.ts';
 
 const JOB = { op: 'mips', format: 'bc7', role: 'color' };
 const MARK = "With a GPU, the mark is 0.7 × sharp's rate, which is 1.43 × its time.";
+
+/** The part of a build that is not files: a process that starts, compresses texels that it has in memory, and ends. */
+const COMPRESSOR = `
+  import { readFileSync } from 'node:fs';
+  import { createEngine } from './dist/index.js';
+  const [job, texels] = [JSON.parse(process.argv[1]), readFileSync(process.argv[2])];
+  const engine = await createEngine({ oneShot: true });
+  let left = Number(process.argv[3]);
+  await Promise.all(Array.from({ length: 4 }, async () => {
+    while (left-- > 0) {
+      const result = await engine.run(job, [texels]);
+      console.log(result.report.format);
+      result.release();
+    }
+  }));
+  await engine.close();
+`;
 
 async function open(count: number, side: number): Promise<Contest> {
   const folder = mkdtempSync(join(tmpdir(), 'texkiln-bench-'));
@@ -25,31 +44,32 @@ async function open(count: number, side: number): Promise<Contest> {
   for (let index = 0; index < count; index++)
     writeFileSync(input(index), fileWith(image.data.subarray(4 * side * index, 4 * side * (index + 1))));
 
+  const texels = join(folder, 'texels.bin');
+  writeFileSync(texels, image.data);
+
   const backends = new Set<string | undefined>();
   const rounds: Usage[] = [];
   /** Clearing up is not timed. */
-  async function build(entry: object, outputs: number): Promise<Usage> {
+  async function sample(): Promise<number> {
     rmSync(project, { recursive: true, force: true });
     mkdirSync(project);
-    const jobs = [{ output: '{name}.ktx2', ...JOB, ...entry }];
+    const jobs = [{ input: '../*.png', output: '{name}.ktx2', ...JOB }];
     writeFileSync(join(project, 'texkiln.json'), JSON.stringify({ version: 1, jobs }));
     const { stdout, stderr, usage } = await runTexkiln(['build', project, '--json']);
     assert.ok(stdout, stderr);
     const { counts, results } = JSON.parse(stdout) as BuildReport;
-    assert.equal(counts.built, outputs);
+    assert.equal(counts.built, count);
     for (const result of results) if (result.status === 'built') backends.add(result.backend);
-    return usage;
-  }
-
-  async function sample(): Promise<number> {
-    const usage = await build({ input: '../*.png' }, count);
     rounds.push(usage);
     return usage.wallMs;
   }
 
-  /** Mostly the start and the end of the process and of its GPU, which sharp's time leaves out. */
-  async function sampleOne(): Promise<number> {
-    return (await build({ input: '../0.png', backend: backends.has('gpu') ? 'gpu' : 'cpu' }, 1)).wallMs;
+  async function compressAlone(): Promise<void> {
+    const raw = { rawFormat: image.format, rawWidth: side, rawHeight: side };
+    const job = { ...JOB, ...raw, backend: backends.has('gpu') ? 'gpu' : 'cpu' };
+    const args = ['--input-type=module', '-e', COMPRESSOR, JSON.stringify(job), texels, `${count}`];
+    const { stdout } = await promisify(execFile)(process.execPath, args);
+    assert.equal(stdout, 'bc7-rgba-unorm-srgb\n'.repeat(count));
   }
 
   async function check(): Promise<void> {
@@ -71,11 +91,7 @@ async function open(count: number, side: number): Promise<Contest> {
     maxRounds: 3,
     contenders: [
       { name: 'texkiln build, cold', sample, check },
-      {
-        name: 'the same with one file',
-        sample: sampleOne,
-        check: async () => assert.ok((await sampleOne()) > 0),
-      },
+      { name: 'compressing alone, cold', check: compressAlone, sample: () => wallTime(compressAlone) },
       sharpDecode(input(0), count),
     ],
     // The first was the check.
