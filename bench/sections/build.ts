@@ -42,7 +42,8 @@ interface Kind {
   job: Record<string, string>;
   /** More flags of `ktx create`. */
   flags: string[];
-  maxRounds: number;
+  /** Where ktx would take many minutes, it makes only this many files on each core, once, and its time is scaled up. */
+  ktxFilesACore?: number;
   /** Of a file's level 0. ktx averages in sRGB, so no other level has one right value for both. */
   check(file: Buffer, source: Image, index: number): Record<string, number> | void;
   notes?: Contest['notes'];
@@ -57,7 +58,6 @@ const TEXELS: Kind = {
   picture: async (side) => ({ image: image('photo', side, side), content: 'a generated photo' }),
   job: {},
   flags: [],
-  maxRounds: 3,
   check(file, source, index) {
     const [{ levelData }] = read(file).levels;
     const end = -4 * source.width;
@@ -70,7 +70,7 @@ const UASTC: Kind = {
   picture: (side) => mosaic(OPAQUE_CROPS, side),
   job: { encode: 'uastc' },
   flags: ['--encode', 'uastc', '--threads', '1'],
-  maxRounds: 1,
+  ktxFilesACore: 2,
   check(file, source, index) {
     // The other files have the same blocks, but for their last row.
     if (index > 0) return undefined;
@@ -107,8 +107,8 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
 
   const buffer = Buffer.alloc(2 * source.data.length);
   /** Returns the figures of the first. */
-  const checkFiles = (name: string): Record<string, number> | void =>
-    indices.map((index) => {
+  const checkFiles = (name: string, made = indices): Record<string, number> | void =>
+    made.map((index) => {
       const file = readInto(buffer, output(name, index));
       assert.equal(read(file).levels.length, fullChainLength(source));
       return kind.check(file, source, index);
@@ -126,36 +126,35 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
   }
 
   /** Clearing up is not timed. */
-  function cold(label: string, name: string, work: () => Promise<unknown>): Contender {
-    const sample = (): Promise<number> => {
+  function cold(label: string, name: string, work: () => Promise<unknown>, made = indices): Contender {
+    const sample = async (): Promise<number> => {
       clear(name);
-      return wallTime(work);
+      return ((await wallTime(work)) * count) / made.length;
     };
     let checkedMs = 0;
-    // One round of ktx may take minutes, and it has no cache to warm, so the checked run serves as that round.
-    const runsOnce = label === BASELINE && kind.maxRounds === 1;
     return {
       name: label,
-      sample: runsOnce ? async () => checkedMs : sample,
+      // ktx has no cache to warm, so the checked run can serve as every round.
+      sample: label === BASELINE && kind.ktxFilesACore ? async () => checkedMs : sample,
       async check() {
         checkedMs = await sample();
-        return checkFiles(name);
+        return checkFiles(name, made);
       },
     };
   }
 
+  const ofKtx = indices.slice(0, cores * (kind.ktxFilesACore ?? count));
+  const create = (index: number): Promise<unknown> =>
+    run(KTX, [...CREATE, ...kind.flags, input(index), output('ktx', index)]);
+  const scaled = ofKtx.length < count ? `; ktx's time is scaled up from one round of ${ofKtx.length}` : '';
   const rounds: Usage[] = [];
   return {
-    method: `wall time for ${count} PNG files of ${content} on ${cores} cores, at most ${kind.maxRounds} rounds`,
+    method: `wall time for ${count} PNG files of ${content} on ${cores} cores, at most 3 rounds${scaled}`,
     baselines: [BASELINE],
-    maxRounds: kind.maxRounds,
+    maxRounds: 3,
     contenders: [
       cold(COLD, 'cold', async () => rounds.push(await build('cold', 'built'))),
-      cold(BASELINE, 'ktx', () =>
-        mapConcurrently(indices, cores, (index) =>
-          run(KTX, [...CREATE, ...kind.flags, input(index), output('ktx', index)]),
-        ),
-      ),
+      cold(BASELINE, 'ktx', () => mapConcurrently(ofKtx, cores, create), ofKtx),
       {
         name: 'texkiln build, unchanged',
         check: async () => {
