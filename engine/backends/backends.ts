@@ -7,10 +7,10 @@ import { CpuBackend } from './cpu/cpu-backend.ts';
 import type { GpuBackend } from './gpu/gpu-backend.ts';
 import { RecoveringGpu } from './gpu/recovering-gpu.ts';
 import { referenceBackend } from './reference.ts';
-import { RunQueue } from './run-queue.ts';
 import type { Threads } from './tasks.ts';
 import { withBlocksOn } from './with-blocks-on.ts';
 import { withHostSteps } from './with-host-steps.ts';
+import { createRunQueue, withRunQueue } from './with-run-queue.ts';
 
 /** What a hardware GPU takes to open, and to load a job's shaders. Its driver keeps them, so only a first run compiles. */
 const START_SECONDS = { open: 0.25, shaders: 0.25 };
@@ -25,7 +25,7 @@ export class Backends {
   readonly gpu = new RecoveringGpu();
   readonly #threads: Threads;
   readonly #oneShot: boolean;
-  readonly #gpuRuns = new RunQueue();
+  readonly #gpuRuns = createRunQueue();
   #cpu: CpuBackend | undefined;
 
   constructor(threads: Threads, oneShot: boolean) {
@@ -63,7 +63,7 @@ export class Backends {
   #onGpu(gpu: GpuBackend, outputs: Step[]): Backend {
     gpu.prepare(outputs);
     const kernels = this.gpu.forJob();
-    return withHostSteps(this.#oneShot ? this.#gpuRuns.around(kernels) : kernels, this.#threads);
+    return withHostSteps(this.#oneShot ? withRunQueue(kernels, this.#gpuRuns) : kernels, this.#threads);
   }
 
   #onCpu(outputs: Step[]): Backend {
