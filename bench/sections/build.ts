@@ -14,7 +14,7 @@ import { texelReader } from '../../oracle/texels.ts';
 import { KTX } from '../../test/support/ktx.ts';
 import { mosaic, OPAQUE_CROPS } from '../blocks/mosaic.ts';
 import { psnr } from '../blocks/psnr.ts';
-import { type Contender, type Contest, type Scenario, wallTime } from '../comparison.ts';
+import { type Contest, type Scenario, wallTime } from '../comparison.ts';
 import { assertClose, image } from '../images.ts';
 import { pngSeries } from '../png-series.ts';
 import { againstLimit } from '../table.ts';
@@ -126,35 +126,38 @@ async function open(kind: Kind, count: number, side: number): Promise<Contest> {
   }
 
   /** Clearing up is not timed. */
-  function cold(label: string, name: string, work: () => Promise<unknown>, made = indices): Contender {
-    const sample = async (): Promise<number> => {
-      clear(name);
-      return ((await wallTime(work)) * count) / made.length;
-    };
-    let checkedMs = 0;
-    return {
-      name: label,
-      // ktx has no cache to warm, so the checked run can serve as every round.
-      sample: label === BASELINE && kind.ktxFilesACore ? async () => checkedMs : sample,
-      async check() {
-        checkedMs = await sample();
-        return checkFiles(name, made);
-      },
-    };
+  function cold(name: string, work: () => Promise<unknown>): Promise<number> {
+    clear(name);
+    return wallTime(work);
   }
+
+  const rounds: Usage[] = [];
+  const timeBuild = (): Promise<number> =>
+    cold('cold', async () => rounds.push(await build('cold', 'built')));
 
   const ofKtx = indices.slice(0, cores * (kind.ktxFilesACore ?? count));
   const create = (index: number): Promise<unknown> =>
     run(KTX, [...CREATE, ...kind.flags, input(index), output('ktx', index)]);
+  const timeKtx = async (): Promise<number> =>
+    ((await cold('ktx', () => mapConcurrently(ofKtx, cores, create))) * count) / ofKtx.length;
+  let checkedKtxMs = 0;
+
   const scaled = ofKtx.length < count ? `; ktx's time is scaled up from one round of ${ofKtx.length}` : '';
-  const rounds: Usage[] = [];
   return {
     method: `wall time for ${count} PNG files of ${content} on ${cores} cores, at most 3 rounds${scaled}`,
     baselines: [BASELINE],
     maxRounds: 3,
     contenders: [
-      cold(COLD, 'cold', async () => rounds.push(await build('cold', 'built'))),
-      cold(BASELINE, 'ktx', () => mapConcurrently(ofKtx, cores, create), ofKtx),
+      { name: COLD, sample: timeBuild, check: () => timeBuild().then(() => checkFiles('cold')) },
+      {
+        name: BASELINE,
+        // ktx has no cache to warm, so the checked run can serve as every round.
+        sample: kind.ktxFilesACore ? async () => checkedKtxMs : timeKtx,
+        async check() {
+          checkedKtxMs = await timeKtx();
+          return checkFiles('ktx', ofKtx);
+        },
+      },
       {
         name: 'texkiln build, unchanged',
         check: async () => {
